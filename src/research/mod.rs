@@ -1,0 +1,1 @@
+//! What to look up for an issue, and which results are worth a mention.

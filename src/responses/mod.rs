@@ -1,0 +1,1 @@
+//! Checks a responses.json and plans its replies and tracking table.

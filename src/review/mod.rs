@@ -1,0 +1,1 @@
+//! Turns review findings into a prompt for a coding agent.

@@ -1,0 +1,1 @@
+//! Categories of issue, and what each needs to be actionable.

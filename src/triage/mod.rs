@@ -1,0 +1,3 @@
+//! The triage conversation, as pure decisions.
+
+pub mod rules;
