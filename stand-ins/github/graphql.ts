@@ -1,0 +1,201 @@
+// GitHub's GraphQL API for pull requests, run against GitHub's own schema so that a wrong query fails here too.
+
+import type { GraphQLFieldResolver, GraphQLSchema } from "graphql";
+import { isVisible, Pull, type Review, type ReviewComment } from "./pull.ts";
+import { type Commit, commitsBetween, type Repo } from "./repo.ts";
+import { type Context, canSee, permits, route } from "./route.ts";
+import { isBot, webUrl } from "./wire.ts";
+
+const MAX_PAGE = 100;
+const MAX_COMMITS = 250;
+
+interface Paging {
+  first?: number;
+  last?: number;
+  after?: string;
+}
+
+/** An error with the `type` that GitHub puts beside its message. */
+class Problem extends Error {
+  readonly type: string;
+
+  constructor(type: string, message: string) {
+    super(message);
+    this.type = type;
+  }
+}
+
+let loadedSchema: GraphQLSchema | undefined;
+
+export const graphqlRoute = route("POST /graphql", "token", async (context) => {
+  // Loaded on first use: the schema takes half a second, and most runs never ask.
+  const { buildClientSchema, graphql } = await import("graphql");
+  loadedSchema ??= buildClientSchema((await import("@octokit/graphql-schema")).schema.json as never);
+  const { data, errors } = await graphql({
+    schema: loadedSchema,
+    source: context.json?.query ?? "",
+    variableValues: context.json?.variables,
+    operationName: context.json?.operationName,
+    rootValue: rootOf(context),
+    fieldResolver: resolveField,
+  });
+  const described = errors?.map((error) => ({
+    ...error.toJSON(),
+    type: (error.originalError as Problem)?.type,
+  }));
+  return { body: { data, errors: described } };
+});
+
+/** A field that we leave out is an error, never a null that could pass for GitHub's answer. */
+const resolveField: GraphQLFieldResolver<Record<string, unknown>, unknown> = (source, args, _, field) => {
+  if (!(field.fieldName in source))
+    throw new Error(`The stand-in lacks ${field.parentType}.${field.fieldName}.`);
+  const value = source[field.fieldName];
+  return typeof value === "function" ? value(args) : value;
+};
+
+function rootOf(context: Context) {
+  const { github, caller } = context;
+  const threadById = (id: string) => {
+    const roots = [...github.repos.values()]
+      .filter((repo) => canSee(caller, repo))
+      .map((repo) => repo.reviewComments.get(Number(id.replace(/^PRRT_/, ""))));
+    return exists(roots.find(Boolean), `a node with the global id of '${id}'`);
+  };
+  return {
+    viewer: actor(caller.login),
+    node: ({ id }: { id: string }) => threadNode(threadById(id), caller.login),
+    nodes: ({ ids }: { ids: string[] }) => ids.map((id) => threadNode(threadById(id), caller.login)),
+    repository: ({ owner, name }: { owner: string; name: string }) => {
+      const repo = github.repos.get(`${owner}/${name}`.toLowerCase());
+      return repoNode(exists(repo && canSee(caller, repo) ? repo : undefined, "a Repository"), caller.login);
+    },
+    resolveReviewThread: ({ input }: { input: { threadId: string } }) => {
+      const root = threadById(input.threadId);
+      const { pull } = root.review;
+      const allowed = caller.installation
+        ? permits(caller, pull.repo, "contents:write")
+        : pull.repo.canPush(caller.login) || caller.login === pull.author;
+      if (!allowed) throw new Problem("FORBIDDEN", "Resource not accessible by integration");
+      pull.resolve(root, caller.login);
+      return { clientMutationId: null, thread: threadNode(root, caller.login) };
+    },
+  };
+}
+
+function repoNode(repo: Repo, viewer: string) {
+  return {
+    id: `R_${repo.id}`,
+    databaseId: repo.id,
+    nameWithOwner: repo.fullName,
+    isPrivate: repo.private,
+    pullRequest: ({ number }: { number: number }) => {
+      const pull = repo.issues.get(number);
+      return pullNode(
+        exists(pull instanceof Pull ? pull : undefined, `a PullRequest numbered ${number}`),
+        viewer,
+      );
+    },
+    object: ({ expression, oid }: { expression?: string; oid?: string }) => {
+      const commit = repo.resolve(expression ?? oid ?? "");
+      return commit ? commitNode(commit) : null;
+    },
+  };
+}
+
+function pullNode(pull: Pull, viewer: string) {
+  const roots = () => pull.reviewComments.filter(({ root, review }) => !root && isVisible(review, viewer));
+  const commits = () => commitsBetween(pull.base, pull.head).slice(0, MAX_COMMITS);
+  const reviews = () => pull.reviews.filter((review) => isVisible(review, viewer));
+  return {
+    id: `PR_${pull.id}`,
+    number: pull.number,
+    title: pull.title,
+    body: pull.body ?? "",
+    url: webUrl(pull),
+    state: pull.state.toUpperCase(),
+    author: actor(pull.author),
+    headRefName: pull.branch,
+    headRefOid: pull.head.sha,
+    baseRefOid: pull.base.sha,
+    reviewThreads: connection(roots, (root) => threadNode(root, viewer)),
+    reviews: connection(reviews, reviewNode),
+    commits: connection(commits, (commit) => ({ commit: commitNode(commit) })),
+  };
+}
+
+function threadNode(root: ReviewComment, viewer: string) {
+  const comments = () => [root, ...root.review.pull.repliesTo(root)];
+  return {
+    __typename: "PullRequestReviewThread",
+    id: `PRRT_${root.id}`,
+    isResolved: root.resolvedBy !== undefined,
+    isOutdated: root.outdated ?? false,
+    resolvedBy: root.resolvedBy ? actor(root.resolvedBy) : null,
+    ...placeOf(root),
+    comments: connection(comments, (comment) => commentNode(comment, viewer)),
+  };
+}
+
+function commentNode(comment: ReviewComment, viewer: string): object {
+  const { id, root, review, author, body, createdAt, updatedAt, outdated = false } = comment;
+  return {
+    ...idsOf("PRRC", id),
+    ...placeOf(comment),
+    body,
+    createdAt,
+    updatedAt,
+    outdated,
+    url: `${webUrl(review.pull)}#discussion_r${id}`,
+    author: actor(author),
+    viewerDidAuthor: author === viewer,
+    replyTo: () => (root ? commentNode(root, viewer) : null),
+    pullRequestReview: () => reviewNode(review),
+  };
+}
+
+function reviewNode({ id, author, body, state, commit, submittedAt }: Review) {
+  return { ...idsOf("PRR", id), author: actor(author), body, state, submittedAt, commit: commitNode(commit) };
+}
+
+function commitNode({ sha, message, at }: Commit) {
+  return { __typename: "Commit", oid: sha, abbreviatedOid: sha.slice(0, 7), message, committedDate: at };
+}
+
+function idsOf(prefix: string, id: number) {
+  return { id: `${prefix}_${id}`, fullDatabaseId: `${id}` };
+}
+
+function placeOf({ path, line, startLine, outdated }: ReviewComment) {
+  const current = outdated ? { line: null, startLine: null } : { line, startLine };
+  return { path, ...current, originalLine: line, originalStartLine: startLine };
+}
+
+/** GraphQL leaves `[bot]` off a bot's login. */
+function actor(login: string) {
+  return { __typename: isBot(login) ? "Bot" : "User", login: login.replace(/\[bot\]$/, "") };
+}
+
+function connection<Item>(list: () => Item[], toNode: (item: Item) => object) {
+  return ({ first, last, after }: Paging) => {
+    const size = first ?? last;
+    if (size === undefined) throw new Problem("MISSING_PAGINATION_BOUNDARIES", "Provide `first` or `last`.");
+    if (size > MAX_PAGE)
+      throw new Problem("EXCESSIVE_PAGINATION", `${size} records exceed the limit of 100.`);
+    const items = list();
+    const start = last ? Math.max(items.length - last, 0) : Number(after ? atob(after) : 0);
+    const nodes = items.slice(start, start + size).map(toNode);
+    const end = start + nodes.length;
+    return {
+      totalCount: items.length,
+      nodes,
+      edges: () => nodes.map((node, index) => ({ node, cursor: btoa(`${start + index + 1}`) })),
+      pageInfo: { hasNextPage: end < items.length, endCursor: nodes.length > 0 ? btoa(`${end}`) : null },
+    };
+  };
+}
+
+function exists<Thing>(thing: Thing | undefined, what: string): Thing {
+  if (thing === undefined) throw new Problem("NOT_FOUND", `Could not resolve to ${what}.`);
+  return thing;
+}

@@ -1,0 +1,98 @@
+// Routes for issues, their comments, labels and events.
+
+import { Refusal } from "../../http.ts";
+import type { Comment, Issue } from "../issue.ts";
+import type { Repo } from "../repo.ts";
+import {
+  bodyOf,
+  type Context,
+  found,
+  invalid,
+  issueOf,
+  page,
+  repoRoute,
+  requirePush,
+  since,
+  sorted,
+} from "../route.ts";
+import { commentJson, eventJson, issueJson, labelJson } from "../wire.ts";
+
+export const issueRoutes = [
+  repoRoute("GET /issues", "issues:read", (repo, context) => {
+    const state = context.query.get("state") ?? "open";
+    const issues = liveIssues(repo).filter((issue) => state === "all" || issue.state === state);
+    return page(context, sorted(context, since(context, issues), "desc"), issueJson);
+  }),
+  repoRoute("POST /issues", "issues:write", (repo, context) => {
+    const { json, caller } = context;
+    if (typeof json?.title !== "string") throw invalid("title", "Title is missing", "missing_field");
+    const body = json.body ? bodyOf(context) : null;
+    return {
+      status: 201,
+      body: issueJson(repo.openIssue({ title: json.title, body, author: caller.login })),
+    };
+  }),
+
+  repoRoute("GET /issues/comments/{id}", "issues:read", (repo, context) => {
+    return { body: commentJson(commentOf(repo, context)) };
+  }),
+  repoRoute("PATCH /issues/comments/{id}", "issues:write", (repo, context) => {
+    const comment = commentOf(repo, context);
+    requirePush(context, repo, comment.author);
+    comment.issue.editComment(comment, bodyOf(context), context.caller.login);
+    return { body: commentJson(comment) };
+  }),
+  repoRoute("DELETE /issues/comments/{id}", "issues:write", (repo, context) => {
+    const comment = commentOf(repo, context);
+    requirePush(context, repo, comment.author);
+    comment.issue.deleteComment(comment, context.caller.login);
+    return { status: 204 };
+  }),
+
+  repoRoute("GET /issues/{number}", "issues:read", (repo, context) => ({
+    body: issueJson(issueOf(repo, context)),
+  })),
+  repoRoute("GET /issues/{number}/comments", "issues:read", (repo, context) => {
+    return page(context, since(context, issueOf(repo, context).comments), commentJson);
+  }),
+  repoRoute("POST /issues/{number}/comments", "issues:write", (repo, context) => {
+    const issue = issueOf(repo, context);
+    if (issue.locked) throw new Refusal(403, "Unable to create comment because issue is locked.");
+    return { status: 201, body: commentJson(issue.comment(bodyOf(context), context.caller.login)) };
+  }),
+  repoRoute("GET /issues/{number}/events", "issues:read", (repo, context) => {
+    return page(context, issueOf(repo, context).events, (event) => eventJson(repo, event));
+  }),
+
+  repoRoute("GET /labels", "issues:read", (repo, context) => {
+    return page(context, [...repo.labels.values()], ({ name }) => labelJson(repo, name));
+  }),
+  repoRoute("GET /issues/{number}/labels", "issues:read", (repo, context) => {
+    return page(context, issueOf(repo, context).labels, (name) => labelJson(repo, name));
+  }),
+  repoRoute("POST /issues/{number}/labels", "issues:write", (repo, context) => {
+    const issue = issueOf(repo, context);
+    requirePush(context, repo);
+    const names = context.json?.labels ?? context.json;
+    if (!Array.isArray(names) || names.length === 0)
+      throw invalid("labels", "Labels must be a list of names");
+    for (const name of names) issue.label(name.name ?? name, context.caller.login);
+    return { body: issueJson(issue).labels };
+  }),
+  repoRoute("DELETE /issues/{number}/labels/{name}", "issues:write", (repo, context) => {
+    const issue = issueOf(repo, context);
+    requirePush(context, repo);
+    if (!issue.unlabel(`${context.params.name}`, context.caller.login))
+      throw new Refusal(404, "Label does not exist");
+    return { body: issueJson(issue).labels };
+  }),
+];
+
+/** Pull requests too, as in GitHub's lists. */
+export function liveIssues(repo: Repo): Issue[] {
+  return [...repo.issues.values()].filter(({ deleted, movedTo }) => !deleted && !movedTo);
+}
+
+function commentOf(repo: Repo, { params }: Context): Comment {
+  return found(repo.comments.get(Number(params.id)));
+}

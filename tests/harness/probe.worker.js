@@ -1,0 +1,137 @@
+// Runs inside workerd, around the compiled Worker, to show the harness what workerd does not: what is running,
+// which alarms are set, and how many subrequests each invocation makes. It also moves the clock, and keeps
+// every request on loopback.
+
+import { env } from "cloudflare:workers";
+import { AsyncLocalStorage } from "node:async_hooks";
+
+const real = { Date, fetch: fetch.bind(globalThis), setTimeout, clearTimeout };
+const TIMER_CHECK_MS = 50;
+
+const invocation = new AsyncLocalStorage();
+/** By object id. Times are on the moved clock. */
+const alarms = new Map(env.PROBE.alarms.map((alarm) => [alarm.id, alarm]));
+const timers = new Map();
+let { skew } = env.PROBE;
+let running = 0;
+let lastTimer = 0;
+let busiest = { name: "nothing", subrequests: 0 };
+let memory;
+
+globalThis.Date = class extends real.Date {
+  constructor(...parts) {
+    super(...(parts.length > 0 ? parts : [Date.now()]));
+  }
+
+  static now() {
+    return real.Date.now() + skew;
+  }
+};
+
+// A timer can only fire in the request that set it, so each looks at the clock for itself.
+globalThis.setTimeout = (callback, delay = 0, ...args) => {
+  const [id, due] = [++lastTimer, Date.now() + delay];
+  const wait = () => timers.set(id, real.setTimeout(check, Math.min(due - Date.now(), TIMER_CHECK_MS)));
+  const check = () => (Date.now() < due ? wait() : timers.delete(id) && callback(...args));
+  wait();
+  return id;
+};
+globalThis.clearTimeout = (id) => {
+  real.clearTimeout(timers.get(id) ?? null);
+  timers.delete(id);
+};
+
+globalThis.fetch = (input, init) => {
+  const current = invocation.getStore();
+  if (current && ++current.subrequests > busiest.subrequests) busiest = current;
+  const request = new Request(input, init);
+  const { hostname, pathname, search } = new URL(request.url);
+  if (hostname === "127.0.0.1") return real.fetch(request);
+  return real.fetch(new Request(`${env.PROBE.outside}/${hostname}${pathname}${search}`, request));
+};
+
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...args) {
+    super(...args);
+    memory = this.exports.memory;
+  }
+};
+
+async function observe(name, work) {
+  running += 1;
+  try {
+    return await invocation.run({ name, subrequests: 0 }, work);
+  } finally {
+    running -= 1;
+  }
+}
+
+export function probeEntrypoint(Entrypoint) {
+  return {
+    async fetch(request, _, context) {
+      const { pathname, searchParams } = new URL(request.url);
+      if (pathname !== "/__probe") {
+        return observe(`${request.method} ${pathname}`, () => new Entrypoint(context, env).fetch(request));
+      }
+      if (searchParams.has("skew")) await moveClock(Number(searchParams.get("skew")));
+      return Response.json({
+        running,
+        busiest,
+        alarms: [...alarms.values()],
+        wasmBytes: memory?.buffer.byteLength,
+      });
+    },
+    scheduled: (event, _, context) => observe("cron", () => new Entrypoint(context, env).scheduled(event)),
+  };
+}
+
+/** workerd's scheduler keeps real time, so alarms that are now near are set again. */
+async function moveClock(to) {
+  skew = to;
+  const near = [...alarms.values()].filter(({ at }) => at < Date.now() + env.PROBE.nearMs);
+  const stubOf = ({ binding, id, name }) =>
+    name ? env[binding].getByName(name) : env[binding].get(env[binding].idFromString(id));
+  await Promise.all(near.map((alarm) => stubOf(alarm).fetch("http://object/__probe")));
+}
+
+export function probeObject(DurableObject, binding) {
+  return class {
+    #inner;
+    #storage;
+    #key;
+
+    constructor(state, _) {
+      const { storage } = state;
+      const key = { binding, id: `${state.id}`, name: state.id.name };
+      const [set, remove] = [storage.setAlarm.bind(storage), storage.deleteAlarm.bind(storage)];
+      const get = storage.getAlarm.bind(storage);
+      storage.setAlarm = (time) => {
+        alarms.set(key.id, { ...key, at: Number(time) });
+        return set(Number(time) - skew);
+      };
+      storage.getAlarm = async () => ((await get()) === null ? null : (alarms.get(key.id)?.at ?? Date.now()));
+      storage.deleteAlarm = () => {
+        alarms.delete(key.id);
+        return remove();
+      };
+      [this.#storage, this.#key] = [storage, key];
+      this.#inner = new DurableObject(state, env);
+    }
+
+    async fetch(request) {
+      const { pathname } = new URL(request.url);
+      if (pathname !== "/__probe") return observe(`${binding} ${pathname}`, () => this.#inner.fetch(request));
+      const alarm = alarms.get(this.#key.id);
+      if (alarm && !alarm.ringing) await this.#storage.setAlarm(alarm.at);
+      return new Response();
+    }
+
+    async alarm(info) {
+      // It stays on the list until it has run to its end, because workerd runs a failed one again.
+      const ringing = { ...this.#key, at: Date.now(), ringing: true };
+      alarms.set(ringing.id, ringing);
+      await observe(`${binding} alarm`, () => this.#inner.alarm(info));
+      if (alarms.get(ringing.id) === ringing) alarms.delete(ringing.id);
+    }
+  };
+}
