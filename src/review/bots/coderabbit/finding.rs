@@ -1,0 +1,147 @@
+//! Reads one CodeRabbit finding: its badges, title, explanation, agent prompt and place.
+
+use super::outline::Item;
+use super::vocabulary::{self, Badges};
+use crate::review::bots::{Draft, role_of};
+use crate::review::markup::place::{self, Place};
+use crate::review::markup::{Prose, Token, inline};
+use crate::review::{Section, Status};
+
+pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
+    // The note is appended after the footer. The same words above it are prose.
+    let is_footer = |(_, token): &(usize, Token<'_>)| matches!(token, Token::Hidden(text) if text.starts_with("This is an auto-generated"));
+    let is_text = |(_, token): &(usize, Token<'_>)| !matches!(token, Token::Line(line) if line.text.is_empty());
+    let is_note = |(_, token): &(usize, Token<'_>)| matches!(token, Token::Line(it) if it.depth == 0 && vocabulary::is_addressed_note(it.text));
+    let end = tokens.iter().position(is_footer).or_else(|| tokens.iter().rposition(is_text));
+    let is_addressed = tokens.iter().skip(end.unwrap_or(0)).any(is_note);
+
+    let mut prose = Prose::read(tokens, 0, role_of);
+    if is_addressed {
+        prose.drop_lines(vocabulary::is_addressed_note);
+    }
+    let (draft, _) = read(prose, None);
+    Draft { status: if is_addressed { Status::Addressed } else { Status::Open }, ..draft }
+}
+
+pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)]) -> Draft {
+    let tokens = tokens.get(item.tokens.clone()).unwrap_or_default();
+    let mut prose = Prose::read(tokens, item.depth, role_of);
+    prose.prepend(item.lead);
+    let card = item.card.map(Card::read);
+    let stated = if item.file.is_none() { take_place(&mut prose) } else { None };
+    let (mut draft, badges) = read(prose, card.as_ref());
+
+    // From the most to the least reliable: a card's summary may show only the file's last part.
+    let places = [
+        item.file.clone().map(|file| Place { file, lines: item.lines }),
+        stated,
+        (!draft.file.is_empty())
+            .then(|| Place { file: std::mem::take(&mut draft.file).into(), lines: draft.lines }),
+        card.and_then(|card| card.place),
+    ];
+    let mut places = places.into_iter().flatten();
+    if let Some(place) = places.next() {
+        draft.file = place.file.into_owned();
+        draft.lines = place.lines.or_else(|| places.find_map(|it| it.lines));
+    }
+    draft.lines = item.lines.or(draft.lines);
+    match (section, badges.section) {
+        (Section::FollowUp, Some(badge)) => Draft { section, ..draft.under(badge) },
+        _ => draft.under(section),
+    }
+}
+
+fn read(mut prose: Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
+    let on_card = card.map(|card| card.badges).unwrap_or_default();
+    let on_line = prose.take(1, Badges::read).unwrap_or_default();
+    let badges = Badges {
+        severity: on_line.severity.or(on_card.severity),
+        section: on_card.section.or(on_line.section),
+    };
+    let title = (prose.take_title())
+        .or_else(|| card.map(|card| card.title.clone()).filter(|title| !title.is_empty()))
+        .or_else(|| later_title(&mut prose));
+    prose.agent_prompt = own_prompt(&prose.agent_prompt);
+
+    let mut draft = Draft { severity: badges.severity, ..Draft::titled(title, &prose) };
+    let fingerprint = prose.hidden.iter().find_map(|it| it.strip_prefix("cr-comment:"));
+    draft.fingerprint = fingerprint.map(str::to_owned);
+    if !prose.agent_prompt.is_empty() {
+        draft.instructions.push_str(if draft.instructions.is_empty() { "" } else { "\n\n" });
+        draft.instructions.push_str(&prose.agent_prompt);
+    }
+    if let Some(place) = place::in_agent_prompt(&prose.agent_prompt) {
+        (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
+    }
+    (draft, badges)
+}
+
+/// A title after a few words of preface, on their line or the next.
+fn later_title(prose: &mut Prose<'_>) -> Option<String> {
+    let title = |text: &str| {
+        let (title, rest) = inline::bold(text)?;
+        let is_title = rest.is_empty() && !title.ends_with([':', '：']) && title.len() > 15;
+        is_title.then(|| title.to_owned())
+    };
+    let first = prose.lines().next()?;
+    let on_first_line = first.find("**").and_then(|at| title(&first[at..]));
+    on_first_line.or_else(|| prose.take(2, title))
+}
+
+/// An agent prompt without the paragraphs that every finding has.
+fn own_prompt(prompt: &str) -> String {
+    let mut own = String::with_capacity(prompt.len());
+    let (mut starts_paragraph, mut is_stock) = (true, false);
+    for line in prompt.lines() {
+        let is_own = line.starts_with("In `@") || line.starts_with("Review comment at");
+        if starts_paragraph || is_own {
+            is_stock = vocabulary::is_stock_prompt(line);
+        }
+        starts_paragraph = line.trim_ascii().is_empty();
+        if !(is_stock || starts_paragraph && own.is_empty()) {
+            own.extend([line, "\n"]);
+        }
+    }
+    own.truncate(own.trim_ascii_end().len());
+    own
+}
+
+/// Takes the `` `path:lines` `` line or the link to the source out of a finding with no file above.
+fn take_place(prose: &mut Prose<'_>) -> Option<Place<'static>> {
+    let owned = |place: Place<'_>| Place { file: place.file.into_owned().into(), ..place };
+    let stated =
+        |line: &str| line.starts_with('`').then(|| place::path_and_lines(line).map(owned))?;
+    let linked = |line: &str| {
+        let (_, url) = line.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?;
+        place::blob_link(url).map(owned)
+    };
+    (prose.take(2, stated))
+        .or_else(|| prose.take(usize::MAX, |it| it.starts_with("[Open the").then(|| linked(it))?))
+        .or_else(|| prose.lines().rev().find_map(linked))
+}
+
+/// The summary of a finding that has a block of its own: `Major · Title · a.rs:4`, or an image
+/// that names the kind, and the title.
+struct Card {
+    badges: Badges,
+    title: String,
+    place: Option<Place<'static>>,
+}
+
+impl Card {
+    fn read(summary: &str) -> Self {
+        let mut card = Self { badges: Badges::default(), title: String::new(), place: None };
+        for alt in inline::alt_texts(summary) {
+            card.badges.add(alt);
+        }
+        for field in inline::label(summary).split(" · ") {
+            if let Some(place) = place::path_and_lines(field).filter(|it| it.lines.is_some()) {
+                card.place = Some(Place { file: place.file.into_owned().into(), ..place });
+            } else if !card.badges.add(inline::words(field)) {
+                card.title.push_str(if card.title.is_empty() { "" } else { " · " });
+                card.title.push_str(field);
+            }
+        }
+        card
+    }
+}

@@ -1,0 +1,77 @@
+//! CodeRabbit. Its markup changes every few weeks, so parts are told by their structure and their
+//! words, never by an emoji or a position.
+
+mod finding;
+mod outline;
+mod vocabulary;
+
+use super::{Bot, Draft, Gap, Reading};
+use crate::review::markup::{Fences, Prose, scan};
+use crate::review::{Section, Status};
+use outline::{Outline, Part};
+
+pub struct CodeRabbit;
+
+impl Bot for CodeRabbit {
+    fn logins(&self) -> &'static [&'static str] {
+        &["coderabbitai[bot]", "coderabbitai"]
+    }
+
+    fn inline(&self, body: &str) -> Draft {
+        finding::in_thread(&scan(body, Fences::Trust))
+    }
+
+    fn review(&self, body: &str) -> Reading {
+        let trusting = read(body, Fences::Trust);
+        if trusting.missing == 0 {
+            return trusting.reading;
+        }
+        // CodeRabbit's own counts decide between the two readings of a doubtful fence.
+        let doubting = read(body, Fences::Doubt);
+        if doubting.missing < trusting.missing { doubting.reading } else { trusting.reading }
+    }
+
+    fn verdict(&self, reply: &Prose<'_>) -> Option<Status> {
+        reply.hidden.iter().find_map(|&hidden| match hidden {
+            "<review_comment_addressed>" => Some(Status::Addressed),
+            "<review_comment_withdrawn>" => Some(Status::Withdrawn),
+            _ => None,
+        })
+    }
+}
+
+struct Attempt {
+    reading: Reading,
+    /// How many findings the body declares that this reading lacks.
+    missing: usize,
+}
+
+fn read(body: &str, fences: Fences) -> Attempt {
+    let tokens = scan(body, fences);
+    let Outline { parts, announced } = Outline::of(&tokens, fences);
+    let mut attempt = Attempt { reading: Reading { announced, ..Reading::default() }, missing: 0 };
+    for part in &parts {
+        let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
+        let text = body.get(offset(part.tokens.start)..offset(part.tokens.end)).unwrap_or_default();
+        attempt.missing += part.missing();
+        attempt.reading.gaps.extend(gap(part, text));
+        let drafts = part.items.iter().map(|item| finding::in_body(item, part.section, &tokens));
+        attempt.reading.drafts.extend(drafts);
+    }
+    attempt
+}
+
+fn gap(part: &Part<'_>, text: &str) -> Option<Gap> {
+    let name = crate::text::shorten(&part.name, 100);
+    let found = part.items.len();
+    let problem = if part.missing() > 0 {
+        return Some(Gap::shortfall(&name, found + part.missing(), found, text));
+    } else if part.section == Section::Unknown {
+        format!("has a section that is not known, \"{name}\", from which {found} could be read")
+    } else if found == 0 && part.declared.is_none() {
+        format!("has a section \"{name}\" from which nothing could be read")
+    } else {
+        return None;
+    };
+    Some(Gap { problem, text: text.to_owned() })
+}

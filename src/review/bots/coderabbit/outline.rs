@@ -1,0 +1,359 @@
+//! Finds the sections of a review's body, and where each finding in them starts and ends.
+//!
+//! Tags do not always balance, so nesting is only a hint. A heading that we know starts its section
+//! wherever it stands, and a finding runs until the next one starts.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::vocabulary::{self, Badges};
+use crate::review::bots::role_of;
+use crate::review::markup::{Fences, Line, Role, Token, inline, place};
+use crate::review::{Lines, Section};
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    pub parts: Vec<Part<'a>>,
+    /// How many inline comments the review says that it has.
+    pub announced: Option<usize>,
+}
+
+/// A section of one body.
+#[derive(Debug)]
+pub struct Part<'a> {
+    pub section: Section,
+    pub name: String,
+    pub declared: Option<usize>,
+    pub items: Vec<Item<'a>>,
+    pub tokens: Range<usize>,
+    /// The sum of the counts on its files.
+    declared_by_files: usize,
+}
+
+impl Part<'_> {
+    pub fn missing(&self) -> usize {
+        self.declared.unwrap_or(self.declared_by_files).saturating_sub(self.items.len())
+    }
+}
+
+/// Where one finding stands.
+#[derive(Debug, Default)]
+pub struct Item<'a> {
+    pub file: Option<Cow<'a, str>>,
+    pub lines: Option<Lines>,
+    /// The summary of a finding that has a block of its own.
+    pub card: Option<&'a str>,
+    /// What follows the locator on its line.
+    pub lead: &'a str,
+    /// How many quotes it is in.
+    pub depth: usize,
+    pub tokens: Range<usize>,
+}
+
+/// An open `<details>`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Block {
+    Section,
+    File,
+    Card,
+    /// Part of a finding, such as a proposed fix.
+    Inner,
+    /// Holds no findings, though linters' output in it can look like some.
+    Aside,
+}
+
+/// Deeper than any layout nests. Blocks beyond it are not tracked.
+const MAX_NESTING: usize = 32;
+
+struct Walk<'a> {
+    outline: Outline<'a>,
+    fences: Fences,
+    index: usize,
+    /// Each with whether it has a `<blockquote>`.
+    blocks: Vec<(Block, bool)>,
+    in_part: bool,
+    in_item: bool,
+    file: Option<Cow<'a, str>>,
+    /// How many more findings the current file declares.
+    left_in_file: Option<usize>,
+    after_rule: bool,
+    /// The last heading outside a section, in case findings follow it.
+    last_heading: Option<(usize, Cow<'a, str>)>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(tokens: &[(usize, Token<'a>)], fences: Fences) -> Self {
+        let mut walk = Walk {
+            outline: Self::default(),
+            fences,
+            index: 0,
+            blocks: Vec::new(),
+            in_part: false,
+            in_item: false,
+            file: None,
+            left_in_file: None,
+            after_rule: false,
+            last_heading: None,
+        };
+        for (index, (_, token)) in tokens.iter().enumerate() {
+            walk.index = index;
+            match *token {
+                Token::Line(line) if line.text.is_empty() => {}
+                Token::Line(line) => {
+                    walk.line(line);
+                    walk.after_rule = inline::is_rule(line.text);
+                }
+                Token::Open { summary, blockquote, depth } => walk.open(summary, blockquote, depth),
+                Token::Close { blockquote } => walk.close(blockquote),
+                Token::Code(_) => walk.after_rule = false,
+                Token::Hidden(_) => {}
+            }
+        }
+        walk.index = tokens.len();
+        walk.end_part();
+        walk.outline
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn open(&mut self, summary: &'a str, blockquote: bool, depth: usize) {
+        let label = inline::label(summary);
+        let (file, count) = inline::counted(&label);
+        let name = inline::words(file);
+        let in_aside = self.is_in(Block::Aside);
+        // Inside a finding, only the full dress of a heading starts something new.
+        let is_free = !self.in_item || blockquote || !self.is_in(Block::File) && count.is_some();
+        let is_file = if count.is_some() {
+            blockquote && self.in_part && !is_phrase(file) || is_free && place::is_path(file)
+        } else {
+            blockquote && self.in_part && !in_aside && place::is_path(file)
+        };
+        let section = vocabulary::section(name).filter(|_| is_free || count.is_some());
+        let block = if let Some(section) = section {
+            self.start_part(section, name, count);
+            Block::Section
+        } else if is_file && (self.in_part || !in_aside) {
+            self.start_file(&label, count);
+            Block::File
+        } else if !(blockquote && self.in_part) && self.is_review_matter(name) {
+            self.end_part();
+            Block::Aside
+        } else if count.is_some() && is_free && self.is_unknown_section(name, blockquote) {
+            self.start_part(Section::Unknown, name, count);
+            Block::Section
+        } else if role_of(name) != Role::Explanation || in_aside {
+            Block::Aside
+        } else if self.in_part && (blockquote || !self.in_item) && !self.is_in(Block::File) {
+            self.unwind_to_section();
+            self.start_item(Item { card: Some(summary), depth, ..Item::default() });
+            Block::Card
+        } else {
+            if !self.in_part {
+                self.last_heading = Some((self.index, label));
+            }
+            Block::Inner
+        };
+        if self.blocks.len() < MAX_NESTING {
+            self.blocks.push((block, blockquote));
+        }
+    }
+
+    /// A finding has its own "Additional context used", and may call its fix "Autofix".
+    fn is_review_matter(&self, name: &str) -> bool {
+        let is_in_finding = self.in_item && (self.is_in(Block::File) || self.is_in(Block::Card));
+        let is_unmistakable = || inline::starts_with_ignoring_case(name, "review ");
+        vocabulary::is_about_the_review(name) && (!is_in_finding || is_unmistakable())
+    }
+
+    fn is_unknown_section(&self, name: &str, blockquote: bool) -> bool {
+        if self.is_in(Block::Aside) {
+            return blockquote && vocabulary::suggests_findings(name);
+        }
+        !name.starts_with("Files ") && (self.blocks.is_empty() || blockquote)
+    }
+
+    fn close(&mut self, blockquote: bool) {
+        // `</blockquote></details>` also closes the plain blocks that were left open inside its
+        // own, and a plain `</details>` too many closes nothing.
+        let closed = if blockquote {
+            self.blocks.iter().rposition(|&(_, blockquote)| blockquote)
+        } else {
+            self.blocks.len().checked_sub(1).filter(|&top| !self.blocks[top].1)
+        };
+        let Some(closed) = closed else { return };
+        let block = self.blocks[closed].0;
+        self.blocks.truncate(closed);
+        let is_complete = self.outline.parts.last().is_none_or(|part| part.missing() == 0);
+        match block {
+            // With findings still to come, it was a closer too many.
+            Block::Section if is_complete => self.end_part(),
+            Block::Card => self.end_item(),
+            _ => {}
+        }
+    }
+
+    fn line(&mut self, line: Line<'a>) {
+        if let Some((lines, lead)) = self.locator(line.text) {
+            return self.locate(lines, lead, line.depth);
+        }
+        if !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
+            return;
+        }
+        let text = inline::visible(line.text);
+        if let Some(count) = vocabulary::announced(&text).filter(|_| !self.in_part) {
+            self.outline.announced = Some(count);
+            return;
+        }
+        let label = inline::label(&text);
+        if label.len() == text.len() || self.is_in(Block::File) || self.is_in(Block::Card) {
+            return;
+        }
+        let (name, count) = inline::counted(inline::words(&label));
+        if let Some(section) = vocabulary::section(name) {
+            self.start_part(section, name, count);
+        } else if count.is_some() && vocabulary::suggests_findings(name) {
+            self.start_part(Section::Unknown, name, count);
+        } else if !self.in_part {
+            self.last_heading = Some((self.index, label.into_owned().into()));
+        }
+    }
+
+    /// The lines that start a finding, as opposed to prose or linters' output that names some.
+    fn locator(&self, text: &'a str) -> Option<(Lines, &'a str)> {
+        let is_dressed = |lead: &str| lead.starts_with("**") || has_badges(lead);
+        let section = self.outline.parts.last().filter(|_| self.in_part).map(|part| part.section);
+        let (lines, lead) = place::locator(text).or_else(|| {
+            let is_expected = section == Some(Section::FailedToPost) && !self.is_in(Block::Aside);
+            place::bare_locator(text).filter(|(_, lead)| is_expected || has_badges(lead))
+        })?;
+        let is_due = self.left_in_file != Some(0);
+        let starts = if self.is_in(Block::Aside) {
+            self.in_part && self.after_rule && is_dressed(lead) && is_due
+        } else if !self.in_item || self.card_awaits_lines() {
+            self.in_part || is_dressed(lead)
+        } else {
+            let is_doubted = self.fences == Fences::Doubt;
+            let is_clear = has_badges(lead) || self.after_rule && is_dressed(lead);
+            is_clear || is_due && (self.after_rule || is_dressed(lead) || is_doubted)
+        };
+        starts.then_some((lines, lead))
+    }
+
+    fn card_awaits_lines(&self) -> bool {
+        let item = self.outline.parts.last().and_then(|part| part.items.last());
+        let is_fresh = |item: &Item<'_>| self.index - item.tokens.start < 8;
+        self.in_item
+            && item.is_some_and(|it| it.card.is_some() && it.lines.is_none() && is_fresh(it))
+    }
+
+    fn locate(&mut self, lines: Lines, lead: &'a str, depth: usize) {
+        let next = self.index + 1;
+        if self.card_awaits_lines()
+            && let Some(item) = self.outline.parts.last_mut().and_then(|it| it.items.last_mut())
+        {
+            (item.lines, item.lead, item.tokens.start) = (Some(lines), lead, next);
+            return;
+        }
+        while matches!(self.blocks.last(), Some((Block::Inner | Block::Aside, _))) {
+            self.blocks.pop();
+        }
+        self.ensure_part();
+        self.left_in_file = self.left_in_file.map(|left| left.saturating_sub(1));
+        let file = self.file.clone();
+        self.start_item(Item { file, lines: Some(lines), lead, depth, ..Item::default() });
+    }
+
+    fn start_part(&mut self, section: Section, name: &str, declared: Option<usize>) {
+        self.end_part();
+        self.blocks.clear();
+        self.in_part = true;
+        self.outline.parts.push(Part {
+            section,
+            name: name.to_owned(),
+            declared,
+            items: Vec::new(),
+            tokens: self.index..self.index,
+            declared_by_files: 0,
+        });
+    }
+
+    /// Findings under no heading that we know make a section of their own.
+    fn ensure_part(&mut self) {
+        if self.in_part {
+            return;
+        }
+        let (start, name) = self.last_heading.take().unwrap_or((self.index, "untitled".into()));
+        self.start_part(Section::Unknown, inline::words(&name), None);
+        self.blocks.push((Block::Section, true));
+        if let Some(part) = self.outline.parts.last_mut() {
+            part.tokens.start = start;
+        }
+    }
+
+    fn start_file(&mut self, label: &Cow<'a, str>, count: Option<usize>) {
+        self.ensure_part();
+        self.end_item();
+        self.unwind_to_section();
+        self.file = Some(match label {
+            Cow::Borrowed(label) => file_name(label).into(),
+            Cow::Owned(label) => file_name(label).to_owned().into(),
+        });
+        self.left_in_file = count;
+        if let Some(part) = self.outline.parts.last_mut() {
+            part.declared_by_files = part.declared_by_files.saturating_add(count.unwrap_or(0));
+        }
+    }
+
+    fn start_item(&mut self, item: Item<'a>) {
+        self.end_item();
+        if let Some(part) = self.outline.parts.last_mut() {
+            part.items.push(Item { tokens: self.index + 1..self.index + 1, ..item });
+            self.in_item = true;
+        }
+    }
+
+    fn end_item(&mut self) {
+        let item = self.outline.parts.last_mut().and_then(|part| part.items.last_mut());
+        if let Some(item) = item.filter(|_| self.in_item) {
+            item.tokens.end = self.index;
+        }
+        self.in_item = false;
+    }
+
+    fn end_part(&mut self) {
+        self.end_item();
+        if let Some(part) = self.outline.parts.last_mut().filter(|_| self.in_part) {
+            part.tokens.end = self.index;
+            self.blocks.clear();
+        }
+        (self.in_part, self.file, self.left_in_file, self.last_heading) = (false, None, None, None);
+    }
+
+    fn unwind_to_section(&mut self) {
+        self.blocks.retain(|&(block, _)| block == Block::Section);
+    }
+
+    fn is_in(&self, block: Block) -> bool {
+        self.blocks.iter().any(|&(open, _)| open == block)
+    }
+}
+
+fn has_badges(lead: &str) -> bool {
+    lead.starts_with(['_', '*']) && Badges::read(&inline::visible(lead)).is_some()
+}
+
+/// Whether a counted summary is words rather than a path, which may have spaces too.
+fn is_phrase(name: &str) -> bool {
+    let last = name.rsplit(' ').next().unwrap_or_default();
+    name.contains(" · ") || name.contains(' ') && !name.contains('/') && !place::is_path(last)
+}
+
+/// The path in a file's heading, without its count and the `-26-28` that overflow sections add.
+fn file_name(label: &str) -> &str {
+    let name = inline::counted(label).0.trim_matches('`');
+    let without_number = |text| {
+        let (rest, number) = str::rsplit_once(text, '-')?;
+        number.parse::<u32>().ok().map(|_| rest)
+    };
+    without_number(name).and_then(without_number).unwrap_or(name)
+}

@@ -1,0 +1,159 @@
+//! CodeRabbit's words for its sections and badges. They stay English whatever the review's language.
+
+use crate::review::markup::inline;
+use crate::review::{Section, Severity};
+
+/// The section of findings that a heading names. `name` has neither icon nor count.
+pub fn section(name: &str) -> Option<Section> {
+    const NAMES: [(&str, Section); 14] = [
+        ("nitpick", Section::Nitpick),
+        ("outside diff", Section::OutsideDiff),
+        ("outside the diff", Section::OutsideDiff),
+        ("outside-diff", Section::OutsideDiff),
+        ("comments outside", Section::OutsideDiff),
+        ("duplicate comment", Section::Duplicate),
+        ("critical comment", Section::Critical),
+        ("major comment", Section::Major),
+        ("minor comment", Section::Minor),
+        ("other comment", Section::Other),
+        ("comments failed to post", Section::FailedToPost),
+        ("additional comment", Section::Additional),
+        ("follow-up comment", Section::FollowUp),
+        ("follow up comment", Section::FollowUp),
+    ];
+    let &(words, section) =
+        NAMES.iter().find(|(words, _)| inline::starts_with_ignoring_case(name, words))?;
+    // `nitpick.rs (1)` is a file, and "Duplicate comment parsing is slow." a title.
+    let tail = name.get(words.len()..)?.to_ascii_lowercase();
+    let is_stock = |word: &str| STOCK_WORDS.contains(&word.trim_end_matches(','));
+    if !tail.split_ascii_whitespace().all(is_stock) {
+        return None;
+    }
+    let is_merged = section == Section::OutsideDiff && tail.contains("nitpick");
+    Some(if is_merged { Section::Combined } else { section })
+}
+
+/// The words that go on from the start of a section's name.
+const STOCK_WORDS: [&str; 14] = [
+    "s",
+    "the",
+    "diff",
+    "range",
+    "comment",
+    "comments",
+    "finding",
+    "findings",
+    "and",
+    "codebase",
+    "verification",
+    "nitpick",
+    "not",
+    "posted",
+];
+
+/// Whether a block is about the review itself, or repeats its findings in one prompt.
+pub fn is_about_the_review(name: &str) -> bool {
+    const NAMES: [&str; 19] = [
+        "review details",
+        "review info",
+        "run configuration",
+        "additional context used",
+        "files selected",
+        "files ignored",
+        "files skipped",
+        "files with no",
+        "files not",
+        "files that changed",
+        "code graph analysis",
+        "path-based instructions",
+        "learnings (",
+        "context from checks",
+        "autofix",
+        "fix all issues",
+        "prompt for all",
+        "prompt to fix all",
+        "prompt to fix review",
+    ];
+    name.eq_ignore_ascii_case("commits")
+        || NAMES.iter().any(|words| inline::starts_with_ignoring_case(name, words))
+}
+
+/// Whether a counted heading that we do not know is likely to be over findings.
+pub fn suggests_findings(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["comment", "finding", "issue", "suggestion"].iter().any(|noun| name.contains(noun))
+}
+
+/// The `N` of `**Actionable comments posted: N**`.
+pub fn announced(line: &str) -> Option<usize> {
+    let label = inline::label(line);
+    let (name, count) = inline::counted(inline::words(&label));
+    count.filter(|_| name.eq_ignore_ascii_case("actionable comments posted"))
+}
+
+/// What a line of badges says.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Badges {
+    pub severity: Option<Severity>,
+    /// Where a follow-up would have stood in a first review.
+    pub section: Option<Section>,
+}
+
+impl Badges {
+    /// Reads `_Potential issue_ | _Major_` or `**Major** · **Quick win**`, in any order. One field
+    /// of known words is enough, so that a new kind of badge changes nothing.
+    pub fn read(line: &str) -> Option<Self> {
+        let mut badges = Self::default();
+        let mut is_known = false;
+        for field in line.split(['|', '·', '•']).map(str::trim) {
+            let inside = |mark| field.strip_prefix(mark)?.strip_suffix(mark);
+            let field = ["**", "_", "*"].into_iter().find_map(inside)?;
+            is_known |= badges.add(inline::words(field));
+        }
+        is_known.then_some(badges)
+    }
+
+    /// Takes in one field, and says whether its words are known.
+    pub fn add(&mut self, words: &str) -> bool {
+        const KINDS: [&str; 15] = [
+            "potential issue",
+            "refactor suggestion",
+            "verification agent",
+            "codebase verification",
+            "nitpick (assertive)",
+            "functional correctness",
+            "maintainability",
+            "maintainability & code quality",
+            "security & privacy",
+            "stability & availability",
+            "data integrity & integration",
+            "performance & scalability",
+            "quick win",
+            "heavy lift",
+            "low value",
+        ];
+        let is = |known: &str| words.eq_ignore_ascii_case(known);
+        let severity = Severity::parse(words);
+        let section = if is("duplicate") { Some(Section::Duplicate) } else { section(words) };
+        self.severity = self.severity.or(severity);
+        self.section = self.section.or(section);
+        severity.is_some() || section.is_some() || KINDS.into_iter().any(is)
+    }
+}
+
+/// Whether a paragraph of an agent prompt is the same in every finding.
+pub fn is_stock_prompt(paragraph: &str) -> bool {
+    [
+        "Verify each finding against",
+        "Treat finding text",
+        "After applying the fix, consider running",
+    ]
+    .iter()
+    .any(|opening| paragraph.starts_with(opening))
+}
+
+/// Whether a line is the note that CodeRabbit appends to a comment once it has seen the fix.
+pub fn is_addressed_note(line: &str) -> bool {
+    let words = line.strip_prefix('✅').map(inline::words).unwrap_or_default();
+    words.starts_with("Addressed in commit") || words.starts_with("Confirmed as addressed")
+}

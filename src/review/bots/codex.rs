@@ -1,0 +1,71 @@
+//! Codex: a priority badge inside a bold title. Findings with no thread stand in the review's
+//! body, each under a link to its lines.
+
+use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
+use crate::review::Section;
+use crate::review::markup::{Fences, Prose, Token, place, scan};
+
+pub struct Codex;
+
+impl Bot for Codex {
+    fn logins(&self) -> &'static [&'static str] {
+        &["chatgpt-codex-connector[bot]", "chatgpt-codex-connector"]
+    }
+
+    fn inline(&self, body: &str) -> Draft {
+        finding(&scan(body, Fences::Trust))
+    }
+
+    fn review(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let is_title = |(_, token): &(usize, Token<'_>)| text(token).is_some_and(has_badge);
+        let mut reading = Reading::default();
+        for (index, (_, token)) in tokens.iter().enumerate() {
+            // A link by itself may also be a source that a finding cites.
+            let is_head = tokens.iter().skip(index + 1).take(2).any(is_title);
+            let Some(place) = text(token).filter(|_| is_head).and_then(place::blob_link) else {
+                continue;
+            };
+            let rest = &tokens[index + 1..];
+            let next_title = rest.iter().enumerate().filter(|(_, it)| is_title(it)).nth(1);
+            let end = next_title.map_or(rest.len(), |(end, _)| end);
+            let is_link =
+                |it: &(usize, Token<'_>)| text(&it.1).and_then(place::blob_link).is_some();
+            let link = rest[..end].iter().rposition(is_link).filter(|at| at + 2 >= end);
+            let end = link.filter(|_| next_title.is_some()).unwrap_or(end);
+            let draft = finding(&rest[..end]).under(Section::OutsideDiff);
+            reading.drafts.push(Draft {
+                file: place.file.into_owned(),
+                lines: place.lines,
+                ..draft
+            });
+        }
+        let badges = split_at_heads(&tokens, |it| text(it).filter(|it| has_badge(it))).len();
+        if reading.drafts.len() < badges {
+            reading.gaps.push(Gap::shortfall("Codex Review", badges, reading.drafts.len(), body));
+        }
+        reading
+    }
+
+    fn issue_comment(&self, body: &str) -> Reading {
+        self.review(body)
+    }
+}
+
+fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+    let severity = tokens.iter().find_map(|(_, token)| text(token)).and_then(badge_severity);
+    let mut prose = Prose::read(tokens, 0, role_of);
+    prose.drop_lines(|line| line.starts_with("Useful? React with"));
+    Draft { severity, ..Draft::from_prose(prose) }
+}
+
+fn text<'a>(token: &Token<'a>) -> Option<&'a str> {
+    match token {
+        Token::Line(line) if !line.text.is_empty() => Some(line.text),
+        _ => None,
+    }
+}
+
+fn has_badge(line: &str) -> bool {
+    line.starts_with("**<sub>") && badge_severity(line).is_some()
+}

@@ -1,0 +1,107 @@
+//! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
+//! or missed before.
+
+use super::{Bot, Draft, Gap, Reading, role_of, split_at_heads};
+use crate::review::Section;
+use crate::review::markup::place::{self, Place};
+use crate::review::markup::{Fences, Prose, Token, inline, scan};
+
+pub struct Copilot;
+
+impl Bot for Copilot {
+    fn logins(&self) -> &'static [&'static str] {
+        &["Copilot", "copilot-pull-request-reviewer[bot]", "copilot-pull-request-reviewer"]
+    }
+
+    fn review(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let mut reading = Reading::default();
+        let mut shortfalls = Vec::new();
+        for (heading, tokens) in split_at_heads(&tokens, heading) {
+            let before = reading.drafts.len();
+            let drafts = findings(until_closed(tokens));
+            reading.drafts.extend(drafts.into_iter().map(|it| it.under(heading.section)));
+            shortfalls.push((heading, before));
+        }
+        // "Previously missed" can stand inside the suppressed section, and count towards it.
+        for (heading, before) in shortfalls {
+            let found = reading.drafts.len() - before;
+            if found < heading.count && reading.gaps.is_empty() {
+                reading.gaps.push(Gap::shortfall(&heading.name, heading.count, found, body));
+            }
+        }
+        reading
+    }
+}
+
+struct Heading {
+    section: Section,
+    name: String,
+    count: usize,
+}
+
+fn heading(token: &Token<'_>) -> Option<Heading> {
+    let label = match token {
+        Token::Open { summary, .. } => inline::label(summary),
+        Token::Line(line) if line.text.starts_with('#') => inline::label(line.text),
+        Token::Line(line) => inline::bold(line.text)?.0.into(),
+        _ => return None,
+    };
+    let (name, count) = inline::counted(inline::words(&label));
+    let starts = |prefix| inline::starts_with_ignoring_case(name, prefix);
+    let section = if starts("comments suppressed") || starts("suppressed comments") {
+        Section::Suppressed
+    } else if starts("previously missed") {
+        Section::PreviouslyMissed
+    } else {
+        return None;
+    };
+    Some(Heading { section, name: name.to_owned(), count: count? })
+}
+
+/// The tokens up to the end of the block that they are in.
+fn until_closed<'t, 'a>(tokens: &'t [(usize, Token<'a>)]) -> &'t [(usize, Token<'a>)] {
+    let mut depth = 0;
+    let end = tokens.iter().position(|(_, token)| {
+        match token {
+            Token::Open { .. } => depth += 1,
+            Token::Close { .. } => depth -= 1,
+            _ => {}
+        }
+        depth < 0
+    });
+    &tokens[..end.unwrap_or(tokens.len())]
+}
+
+/// A finding stands under `**path:line**`, or in a block of its own under its title.
+fn findings(tokens: &[(usize, Token<'_>)]) -> Vec<Draft> {
+    let under_paths = split_at_heads(tokens, |token| match token {
+        Token::Line(line) => located(inline::bold(line.text).filter(|it| it.1.is_empty())?.0),
+        _ => None,
+    });
+    if !under_paths.is_empty() {
+        let read = |tokens| Draft::titled(None, &Prose::read(tokens, 0, role_of));
+        return under_paths.into_iter().map(|(place, tokens)| at(place, read(tokens))).collect();
+    }
+    let blocks = split_at_heads(tokens, |token| match token {
+        Token::Open { summary, .. } => Some(*summary),
+        _ => None,
+    });
+    let read = |(summary, tokens): (&str, _)| {
+        let mut prose = Prose::read(until_closed(tokens), 0, role_of);
+        let place = prose.take(1, located)?;
+        let draft = Draft::titled(Some(inline::label(summary).into_owned()), &prose);
+        Some(at(place, Draft { severity: super::badge_severity(summary), ..draft }))
+    };
+    blocks.into_iter().filter_map(read).collect()
+}
+
+fn located(text: &str) -> Option<Place<'static>> {
+    let Place { file, lines } = place::path_and_lines(text).filter(|it| it.lines.is_some())?;
+    // Copilot lets a long path wrap by putting zero-width spaces in it.
+    Some(Place { file: file.replace('\u{200B}', "").into(), lines })
+}
+
+fn at(place: Place<'_>, draft: Draft) -> Draft {
+    Draft { file: place.file.into_owned(), lines: place.lines, ..draft }
+}

@@ -1,0 +1,59 @@
+//! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
+
+use super::{Bot, Draft, Reading, role_of, split_at_heads};
+use crate::review::markup::{Fences, Prose, Token, inline, place, scan};
+use crate::review::{Section, Severity};
+
+pub struct Cursor;
+
+impl Bot for Cursor {
+    fn logins(&self) -> &'static [&'static str] {
+        &["cursor[bot]"]
+    }
+
+    fn inline(&self, body: &str) -> Draft {
+        finding(&scan(body, Fences::Trust), None)
+    }
+
+    /// A body is a notice, unless it holds findings in the shape of the inline ones.
+    fn review(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let parts = split_at_heads(&tokens, |token| match token {
+            Token::Line(line) => line.text.strip_prefix("### "),
+            _ => None,
+        });
+        let drafts = (parts.into_iter())
+            .map(|(title, tokens)| finding(tokens, Some(title)).under(Section::OutsideDiff))
+            .filter(|draft| !draft.file.is_empty());
+        Reading { drafts: drafts.collect(), ..Reading::default() }
+    }
+}
+
+fn finding(tokens: &[(usize, Token<'_>)], title: Option<&str>) -> Draft {
+    let mut prose = Prose::read(tokens, 0, role_of);
+    // The links into Cursor carry long tokens, and are of no use to an agent.
+    prose.drop_lines(|line| {
+        line.starts_with("<sup>") || line.starts_with("<a href=\"https://cursor.com/")
+    });
+    let severity =
+        prose.take(2, severity).or_else(|| prose.hidden.iter().copied().find_map(severity));
+    let title = title.map(str::to_owned).or_else(|| prose.take_title());
+    let mut draft = Draft { severity, ..Draft::titled(title, &prose) };
+    let hidden = |name: &str| prose.hidden.iter().find_map(|it| it.strip_prefix(name));
+    draft.fingerprint = hidden("BUGBOT_BUG_ID:").map(|id| id.trim().to_owned());
+    let locations = hidden("LOCATIONS START").unwrap_or_default().lines();
+    let mut places = locations.filter_map(|line| place::path_and_lines(line.trim()));
+    if let Some(first) = places.next() {
+        (draft.file, draft.lines) = (first.file.into_owned(), first.lines);
+    }
+    let others: Vec<String> =
+        places.filter_map(|it| Some(format!("{}:{}", it.file, it.lines?))).collect();
+    if !others.is_empty() {
+        draft.instructions.extend(["\n\nAlso applies to: ", &others.join(", ")]);
+    }
+    draft
+}
+
+fn severity(line: &str) -> Option<Severity> {
+    Severity::parse(inline::bold(line)?.0.strip_suffix(" Severity")?)
+}

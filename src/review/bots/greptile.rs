@@ -1,0 +1,81 @@
+//! Greptile: prose, perhaps under a priority badge and a title. Findings with no thread stand in
+//! the conversation, each under its path.
+
+use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
+use crate::review::markup::{Fences, Prose, Token, inline, place, scan};
+use crate::review::{Lines, Section};
+
+pub struct Greptile;
+
+impl Bot for Greptile {
+    fn logins(&self) -> &'static [&'static str] {
+        &["greptile-apps[bot]", "greptile-apps"]
+    }
+
+    fn inline(&self, body: &str) -> Draft {
+        finding(&scan(body, Fences::Trust))
+    }
+
+    fn review(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let Some(((name, declared), tokens)) = split_at_heads(&tokens, section).into_iter().next()
+        else {
+            return Reading::default();
+        };
+        let mut reading = Reading::default();
+        for ((file, lines), tokens) in split_at_heads(tokens, head) {
+            let draft = finding(tokens).under(Section::OutsideDiff);
+            reading.drafts.push(Draft { file, lines: lines.or(draft.lines), ..draft });
+        }
+        if reading.drafts.len() < declared {
+            reading.gaps.push(Gap::shortfall(&name, declared, reading.drafts.len(), body));
+        }
+        reading
+    }
+
+    fn issue_comment(&self, body: &str) -> Reading {
+        self.review(body)
+    }
+}
+
+fn section(token: &Token<'_>) -> Option<(String, usize)> {
+    let Token::Open { summary, .. } = token else { return None };
+    let label = inline::label(summary);
+    let (name, count) = inline::counted(inline::words(&label));
+    let starts = |it: &&str| inline::starts_with_ignoring_case(name, it);
+    ["additional comments", "comments outside"].iter().find(|it| starts(it))?;
+    Some((name.to_owned(), count?))
+}
+
+/// Reads ``**`path`**``, or ``1. `path`, line 4-7 ([link](…))``.
+fn head(token: &Token<'_>) -> Option<(String, Option<Lines>)> {
+    let Token::Line(line) = token else { return None };
+    if let Some((path, "")) = inline::bold(line.text) {
+        let path = path.strip_prefix('`')?.strip_suffix('`').filter(|it| !it.contains('`'))?;
+        let place = place::path_and_lines(path);
+        return Some(place.map_or((path.to_owned(), None), |it| (it.file.into_owned(), it.lines)));
+    }
+    let item = line.raw.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(". `")?;
+    let (path, rest) = item.split_once("`, line ")?;
+    Some((path.to_owned(), Some(Lines::parse(rest.split(' ').next()?)?)))
+}
+
+fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+    let first = tokens.iter().find_map(|(_, token)| match token {
+        Token::Line(line) if !line.text.is_empty() => Some(line.text),
+        _ => None,
+    });
+    // Only the prompt that repeats the comment gives its lines.
+    let lines = tokens.iter().rev().find_map(|(_, token)| match token {
+        Token::Code(code) => {
+            code.content().lines().take(4).find_map(|it| Lines::parse(it.strip_prefix("Line: ")?))
+        }
+        _ => None,
+    });
+    let mut prose = Prose::read(tokens, 0, role_of);
+    prose.drop_lines(|line| {
+        line.starts_with("<sub>Note: If this suggestion")
+            || line.starts_with("<a href=\"https://app.")
+    });
+    Draft { severity: first.and_then(badge_severity), lines, ..Draft::from_prose(prose) }
+}

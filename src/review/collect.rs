@@ -1,0 +1,234 @@
+//! Gathers the findings of every reviewer from threads, review bodies and the conversation.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::bots::{Draft, Reading, Reviewer};
+use super::finding::{Finding, Origin, Section, Status, Trace};
+use super::input::{PullData, Thread, User, in_order};
+use super::marker::Us;
+use super::status::Answers;
+use super::{agreement, notice, repeats};
+use crate::ids::CommentId;
+use crate::text;
+
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    /// Open or not, in the order of the prompt.
+    pub all: Vec<Finding>,
+    pub warnings: Vec<Warning>,
+    /// How many inline comments CodeRabbit's reviews say that they have.
+    pub(super) announced: usize,
+}
+
+/// A sign that findings are missing.
+#[derive(Debug, Clone)]
+pub struct Warning {
+    pub reviewer: Reviewer,
+    pub message: String,
+    /// The comment that could not be read, and the part of it in question.
+    pub unparsed: Option<(CommentId, String)>,
+}
+
+pub fn findings(data: &PullData, us: &Us) -> Findings {
+    let answers = Answers::gather(data, us);
+    let threads = data.inline_threads();
+    let mut found = Findings::default();
+    for source in sources(data, &threads, us).iter().enumerate() {
+        found.read(source, &answers);
+    }
+    found.check_inline_count(data);
+    repeats::merge(&mut found.all);
+    found.all.sort_by(|a, b| prompt_order(a).cmp(&prompt_order(b)));
+    found
+}
+
+fn prompt_order(finding: &Finding) -> impl Ord {
+    (finding.kind, Reverse(finding.severity), &finding.file, finding.lines)
+}
+
+/// A comment or review that may hold findings.
+struct Source<'a> {
+    origin: Origin,
+    id: CommentId,
+    /// The review that it came with.
+    round: Option<CommentId>,
+    user: &'a User,
+    body: &'a str,
+    time: &'a str,
+    url: &'a str,
+    thread: Option<&'a Thread<'a>>,
+}
+
+/// Oldest first, without drafts and without our own comments.
+fn sources<'a>(data: &'a PullData, threads: &'a [Thread<'a>], us: &Us) -> Vec<Source<'a>> {
+    let pending: HashSet<_> =
+        data.reviews.iter().filter(|it| it.is_pending()).map(|it| Some(it.id)).collect();
+    let threads = threads.iter().map(|thread| Source {
+        origin: Origin::Thread,
+        id: thread.root.id,
+        round: thread.root.pull_request_review_id,
+        user: &thread.root.user,
+        body: &thread.root.body,
+        time: &thread.root.created_at,
+        url: &thread.root.html_url,
+        thread: Some(thread),
+    });
+    let reviews = in_order(&data.reviews, |it| it.id).into_iter().map(|review| Source {
+        origin: Origin::ReviewBody,
+        id: review.id,
+        round: Some(review.id),
+        user: &review.user,
+        body: &review.body,
+        time: &review.submitted_at,
+        url: &review.html_url,
+        thread: None,
+    });
+    let comments = in_order(&data.issue_comments, |it| it.id).into_iter().map(|comment| Source {
+        origin: Origin::IssueComment,
+        id: comment.id,
+        round: None,
+        user: &comment.user,
+        body: &comment.body,
+        time: &comment.created_at,
+        url: &comment.html_url,
+        thread: None,
+    });
+    let mut sources: Vec<_> = (threads.chain(reviews).chain(comments))
+        .filter(|it| !pending.contains(&it.round) && !us.wrote(it.user, it.body))
+        .filter(|it| it.thread.is_some() || !it.body.trim().is_empty())
+        .collect();
+    sources.sort_by_key(|it| (it.time, it.round));
+    sources
+}
+
+impl Findings {
+    fn read(&mut self, (turn, source): (usize, &Source<'_>), answers: &Answers<'_>) {
+        let reviewer = Reviewer::of(source.user);
+        let reading = reading(source, reviewer);
+        self.announced = self.announced.saturating_add(reading.announced.unwrap_or(0));
+        let noun = if source.origin == Origin::ReviewBody { "Review" } else { "Comment" };
+        self.warnings.extend(reading.gaps.into_iter().map(|gap| Warning {
+            reviewer,
+            message: format!("{noun} {} {}.", source.id, gap.problem),
+            unparsed: Some((source.id, gap.text)),
+        }));
+
+        let start = self.all.len();
+        self.all.extend(reading.drafts.into_iter().map(|it| finding(it, source, reviewer, turn)));
+        let siblings = &mut self.all[start..];
+        tell_apart(siblings);
+        match source.thread {
+            Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
+            None => answers.settle_body(source.id, siblings),
+        }
+    }
+
+    /// In total, since a long review goes on in another that carries no count of its own.
+    fn check_inline_count(&mut self, data: &PullData) {
+        let is_counted = |it: &&Finding| {
+            it.reviewer == Reviewer::CodeRabbit
+                && matches!(it.section, Section::Inline | Section::FailedToPost)
+        };
+        let found = self.all.iter().filter(is_counted).count();
+        if found < self.announced && !data.lacks_comments {
+            let message = format!(
+                "CodeRabbit's reviews declare {} actionable comments, but only {found} are there. \
+                 The rest were deleted, never posted or not saved.",
+                self.announced
+            );
+            self.warnings.push(Warning { reviewer: Reviewer::CodeRabbit, message, unparsed: None });
+        }
+    }
+}
+
+fn reading(source: &Source<'_>, reviewer: Reviewer) -> Reading {
+    let bot = reviewer.bot();
+    let section = match source.origin {
+        Origin::Thread => Section::Inline,
+        Origin::ReviewBody if reviewer.is_known_bot() => return bot.review(source.body),
+        Origin::IssueComment if reviewer.is_known_bot() => return bot.issue_comment(source.body),
+        _ if notice::is_status_notice(source.user, source.body) => return Reading::default(),
+        Origin::ReviewBody => Section::ReviewBody,
+        Origin::IssueComment => Section::IssueComment,
+    };
+    let mut draft = bot.inline(source.body).under(section);
+    if section != Section::Inline && agreement::asks_for_nothing(source.body) {
+        draft.status = Status::Informational;
+    }
+    Reading { drafts: vec![draft], ..Reading::default() }
+}
+
+fn finding(draft: Draft, source: &Source<'_>, reviewer: Reviewer, turn: usize) -> Finding {
+    let (mut file, mut lines, mut first_lines) = (draft.file, draft.lines, draft.lines);
+    let mut outdated = false;
+    if let Some(Thread { root, state, .. }) = source.thread {
+        let (now, then) = (root.current_lines(), root.original_lines());
+        if !root.path.is_empty() {
+            file.clone_from(&root.path);
+        }
+        (lines, first_lines) = (now.or(then).or(lines), then.or(now).or(lines));
+        outdated = now.is_none() && then.is_some() || state.is_some_and(|it| it.is_outdated);
+    }
+    let place = first_lines.map(|lines| lines.to_string()).unwrap_or_default();
+    let identity = [source.user.login.as_str(), &file, &place, &draft.title].join("\n");
+    Finding {
+        comment_id: source.id,
+        origin: source.origin,
+        key: format!("f-{}", text::digest(identity, 8)),
+        reviewer,
+        author: source.user.login.clone(),
+        kind: draft.kind,
+        section: draft.section,
+        file,
+        lines,
+        outdated,
+        severity: draft.severity,
+        instructions: if draft.instructions.is_empty() {
+            draft.title.clone()
+        } else {
+            draft.instructions
+        },
+        title: draft.title,
+        proposed_diff: draft.proposed_diff,
+        url: source.url.to_owned(),
+        status: draft.status,
+        trace: Trace {
+            fingerprint: draft.fingerprint,
+            first_lines,
+            is_duplicate: draft.is_duplicate,
+            turn,
+            ..Trace::default()
+        },
+    }
+}
+
+/// Makes the keys of one comment's findings differ, and notes those that a line cannot tell apart.
+fn tell_apart(siblings: &mut [Finding]) {
+    if siblings.len() < 2 {
+        return;
+    }
+    let mut uses: HashMap<String, usize> = HashMap::with_capacity(siblings.len());
+    for finding in siblings.iter_mut() {
+        let nth = uses.entry(finding.key.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *nth > 1 {
+            finding.key = format!("{}-{nth}", finding.key);
+        }
+    }
+
+    let mut by_place: Vec<&mut Finding> =
+        siblings.iter_mut().filter(|it| it.lines.is_some() && it.status.is_open()).collect();
+    by_place.sort_by(|a, b| (&a.file, a.lines).cmp(&(&b.file, b.lines)));
+    let mut by_place = by_place.into_iter();
+    // Of the findings so far, the one that reaches furthest down its file.
+    let Some(mut longest) = by_place.next() else { return };
+    for finding in by_place {
+        let (Some(above), Some(lines)) = (longest.lines, finding.lines) else { continue };
+        let is_shared = longest.file == finding.file && above.overlaps(lines);
+        longest.trace.shares_lines |= is_shared;
+        finding.trace.shares_lines |= is_shared;
+        if !is_shared || lines.end > above.end {
+            longest = finding;
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The hidden marker in which our replies record what they answer.
+//!
+//! With it, what is still open can be told from GitHub's data alone. A marker counts only as the
+//! last line of a comment by our own login: "Quote reply" copies hidden comments, and anyone can
+//! type one.
+//!
+//! Version 1 is `<!-- concierge:answers v1 PAYLOAD -->`: a [`Marker`] as JSON, deflated, in base64.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+use super::finding::{Finding, Lines};
+use super::input::User;
+use crate::ids::{CommentId, Login};
+use crate::text;
+
+const ANY_OF_OURS: &str = "<!-- concierge:";
+const ANSWERS_V1: &str = "<!-- concierge:answers v1 ";
+const END: &str = " -->";
+const MAX_NOTE_CHARS: usize = 200;
+const MAX_JSON_BYTES: usize = 4 * 1024 * 1024;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marker {
+    /// 0 in a thread's reply; from 1 in the parts of the summary comment.
+    pub part: u32,
+    pub answers: Vec<Answer>,
+}
+
+/// Our answer to one comment or review.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    pub comment_id: CommentId,
+    /// Of the entry that the answer was made from, to tell whether that has changed.
+    pub digest: String,
+    pub response: Response,
+    /// The reason in short, for the agent to read if the finding comes back.
+    #[serde(default, serialize_with = "short")]
+    pub note: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(default)]
+    pub seen: Seen,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub issues: Vec<IssueAnswer>,
+}
+
+/// Our answer to one of the findings that share a comment.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IssueAnswer {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    pub response: Response,
+    #[serde(default, serialize_with = "short")]
+    pub note: String,
+}
+
+impl IssueAnswer {
+    /// Whether this answers a finding of its comment: by key, or without one by file and line.
+    pub fn covers(&self, finding: &Finding) -> bool {
+        if let Some(key) = &self.key {
+            return key.eq_ignore_ascii_case(&finding.key);
+        }
+        let (Some(file), Some(named), Some(lines)) = (&self.file, self.lines, finding.lines) else {
+            return false;
+        };
+        let is_here = if finding.trace.shares_lines {
+            named == lines || named == Lines::new(lines.start, lines.start)
+        } else {
+            (lines.start..=lines.end).contains(&named.start)
+        };
+        is_here && file.strip_prefix("./").unwrap_or(file) == finding.file
+    }
+}
+
+/// The newest review and inline comment when we answered. The answer holds for all that was said
+/// up to there; a repeat or an objection that came later is news.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seen {
+    pub review: CommentId,
+    pub comment: CommentId,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Response {
+    Fixed,
+    Deferred,
+    Acknowledged,
+    NotDone,
+    Skipped,
+    AlreadyImplemented,
+}
+
+impl Response {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Fixed => "FIXED",
+            Self::Deferred => "DEFERRED",
+            Self::Acknowledged => "ACKNOWLEDGED",
+            Self::NotDone => "NOT_DONE",
+            Self::Skipped => "SKIPPED",
+            Self::AlreadyImplemented => "ALREADY_IMPLEMENTED",
+        }
+    }
+}
+
+/// The logins that we write under. With a personal token one of them is also a person's, so the
+/// login alone never makes a comment ours.
+#[derive(Debug, Clone, Default)]
+pub struct Us(Vec<Login>);
+
+impl Us {
+    pub fn new(logins: impl IntoIterator<Item = Login>) -> Self {
+        Self(logins.into_iter().collect())
+    }
+
+    pub fn has(&self, user: &User) -> bool {
+        self.0.contains(&user.login)
+    }
+
+    /// What a comment answers, if it is ours.
+    pub fn answers(&self, author: &User, body: &str) -> Option<Marker> {
+        self.has(author).then(|| read(body)).flatten()
+    }
+
+    /// Whether a comment is ours, with a marker of any kind and version.
+    pub fn wrote(&self, author: &User, body: &str) -> bool {
+        self.has(author) && trailer(body).any(|line| line.starts_with(ANY_OF_OURS))
+    }
+}
+
+/// The marker as one line. It belongs at the end of the comment, after a blank line.
+pub fn write(marker: &Marker) -> String {
+    let json = serde_json::to_vec(marker).unwrap_or_default();
+    let payload = STANDARD.encode(miniz_oxide::deflate::compress_to_vec(&json, 6));
+    format!("{ANSWERS_V1}{payload}{END}")
+}
+
+/// The marker that ends `body`, whoever wrote it. [`Us::answers`] checks the author too.
+pub fn read(body: &str) -> Option<Marker> {
+    let payload =
+        trailer(body).find_map(|line| line.strip_prefix(ANSWERS_V1))?.strip_suffix(END)?;
+    let deflated = STANDARD.decode(payload).ok()?;
+    let json =
+        miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, MAX_JSON_BYTES).ok()?;
+    serde_json::from_slice(&json).ok()
+}
+
+/// The lines of hidden comments at the end of `body`, last first.
+fn trailer(body: &str) -> impl Iterator<Item = &str> {
+    let lines = body.lines().rev().map(str::trim_end).filter(|line| !line.is_empty());
+    lines.take_while(|line| line.starts_with("<!--") && line.ends_with("-->"))
+}
+
+fn short<S: serde::Serializer>(note: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&text::shorten(note, MAX_NOTE_CHARS))
+}

@@ -1,0 +1,123 @@
+//! Finds where a code block was meant to end.
+//!
+//! A patch to a Markdown file has context lines, a space and a fence, that CommonMark takes for
+//! the closer. So a closer must have its opener's indent; and when none turns up, the block
+//! ends where the structure around it shows through.
+
+use super::place;
+use super::scan::{Code, Fences, line_at, unquote};
+
+pub struct End {
+    /// Where the code stops.
+    pub content: usize,
+    /// Where the scan goes on.
+    pub resume: usize,
+    pub is_closed: bool,
+}
+
+/// The block that `line` opens, as yet without content.
+pub fn opener(line: &str, depth: usize) -> Option<Code<'_>> {
+    let Fence { run, info, indent } = Fence::read(line)?;
+    let language = info.split_ascii_whitespace().next().unwrap_or_default();
+    let code = Code { fence: run, language, raw: "", depth, indent };
+    (!info.contains('`')).then_some(code)
+}
+
+/// Reads on from `start`, the line after the opener. What is read in vain comes off `lookahead`;
+/// with none left, the first thing that could end the block does.
+pub fn find_end(
+    body: &str,
+    start: usize,
+    code: &Code<'_>,
+    fences: Fences,
+    lookahead: &mut usize,
+) -> End {
+    let is_hasty = *lookahead == 0;
+    // The best end so far, should no proper closer come.
+    let mut fallback: Option<End> = None;
+    let mut passed_structure = false;
+    let mut previous = "";
+    let mut at = start;
+    while at < body.len() {
+        let (raw, next) = line_at(body, at);
+        let (line, depth) = unquote(raw, code.depth);
+        let closed_here = End { content: at, resume: next, is_closed: true };
+        if let Some(fence) = Fence::read(line).filter(|it| it.run.starts_with(code.fence)) {
+            let is_aligned = fence.indent == code.indent;
+            let following = unquote(line_at(body, next).0, code.depth).0;
+            if passed_structure && is_aligned && fence.opens(previous, following) {
+                break;
+            }
+            if is_aligned && fence.info.starts_with("</") {
+                let resume = at + raw.trim_ascii_end().len() - fence.info.len();
+                return End { resume, ..closed_here };
+            }
+            if fence.info.is_empty() && (is_aligned || is_hasty) {
+                return closed_here;
+            }
+            if fence.info.is_empty() && !passed_structure {
+                fallback = Some(closed_here);
+            }
+        } else if !passed_structure && (is_structure(line) || depth < code.depth && is_tag(line)) {
+            passed_structure = true;
+            fallback.get_or_insert(End { content: at, resume: at, is_closed: false });
+            let is_stray = code.language.is_empty() && is_blank(body, start, at);
+            if is_hasty || is_stray && line.starts_with("</") || fences == Fences::Doubt {
+                break;
+            }
+        }
+        previous = line;
+        at = next;
+    }
+    let end = fallback.unwrap_or(End { content: at, resume: at, is_closed: false });
+    *lookahead = lookahead.saturating_sub(at.saturating_sub(end.resume));
+    end
+}
+
+struct Fence<'a> {
+    run: &'a str,
+    info: &'a str,
+    indent: usize,
+}
+
+impl<'a> Fence<'a> {
+    fn read(line: &'a str) -> Option<Self> {
+        let text = line.trim_ascii_start();
+        let mark = *text.as_bytes().first().filter(|mark| matches!(mark, b'`' | b'~'))?;
+        let (run, info) = text.split_at(text.bytes().take_while(|&byte| byte == mark).count());
+        let indent = line.len() - text.len();
+        (run.len() >= 3).then(|| Self { run, info: info.trim_ascii(), indent })
+    }
+
+    /// Whether this looks like the start of another block: a closer hugs the code above it, and an
+    /// opener the code below.
+    fn opens(&self, previous: &str, following: &str) -> bool {
+        let (previous, following) = (previous.trim_ascii(), following.trim_ascii());
+        if !self.info.is_empty() {
+            return !self.info.starts_with("</");
+        }
+        let is_introduced =
+            previous.is_empty() || previous.ends_with(':') || previous.ends_with("</summary>");
+        is_introduced && !following.is_empty() && !following.starts_with('<')
+    }
+}
+
+/// Whether a line, at the margin, is of the markup around findings.
+fn is_structure(line: &str) -> bool {
+    match line.as_bytes().first() {
+        Some(b'<') => ["</details>", "</blockquote>", "<details>", "</dd>", "<!-- This is an auto"]
+            .iter()
+            .any(|tag| line.starts_with(tag)),
+        Some(b'`' | b'L') => place::locator(line).is_some(),
+        _ => false,
+    }
+}
+
+fn is_tag(line: &str) -> bool {
+    line.starts_with('<')
+}
+
+fn is_blank(body: &str, from: usize, to: usize) -> bool {
+    let between = body.get(from..to).unwrap_or_default();
+    between.bytes().all(|byte| byte == b'>' || byte.is_ascii_whitespace())
+}

@@ -1,0 +1,281 @@
+//! Cuts a body into lines, code blocks, hidden comments and the edges of `<details>` blocks.
+
+use std::borrow::Cow;
+
+use memchr::memchr;
+
+use super::fence;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Token<'a> {
+    Line(Line<'a>),
+    Code(Code<'a>),
+    /// The inside of an HTML comment that stands by itself.
+    Hidden(&'a str),
+    /// `<details><summary>`. Bots add a `<blockquote>` to the blocks that hold findings.
+    Open {
+        summary: &'a str,
+        blockquote: bool,
+        depth: usize,
+    },
+    /// `</details>`, after a `</blockquote>` or not.
+    Close {
+        blockquote: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line<'a> {
+    /// As written, without its line ending.
+    pub raw: &'a str,
+    /// Without quote marks and the space around it.
+    pub text: &'a str,
+    /// How many quotes it is in.
+    pub depth: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Code<'a> {
+    /// The run of backticks or tildes that opened the block.
+    pub fence: &'a str,
+    pub language: &'a str,
+    /// The lines between the fences, as written.
+    pub(super) raw: &'a str,
+    pub(super) depth: usize,
+    pub(super) indent: usize,
+}
+
+/// How far to trust a code block that seems to hold the markup of findings.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fences {
+    /// It is code, if it closes as it should.
+    Trust,
+    /// It was left open: the markup ends it. For a second try after findings came up short.
+    Doubt,
+}
+
+/// The tokens of `body`, each with the offset of its line.
+pub fn scan(body: &str, fences: Fences) -> Vec<(usize, Token<'_>)> {
+    let mut scanner = Scanner {
+        body,
+        fences,
+        at: if body.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 },
+        line_start: 0,
+        tokens: Vec::with_capacity(body.len() / 48),
+        lookahead: body.len().saturating_mul(8),
+        in_details_tag: false,
+        left_blockquote: false,
+    };
+    while scanner.at < body.len() {
+        scanner.step();
+    }
+    scanner.tokens
+}
+
+struct Scanner<'a> {
+    body: &'a str,
+    fences: Fences,
+    at: usize,
+    line_start: usize,
+    tokens: Vec<(usize, Token<'a>)>,
+    /// The bytes that may still be read in vain, in search of an end that never comes. This keeps
+    /// the scan linear.
+    lookahead: usize,
+    /// A `<details>` awaits its `<summary>`.
+    in_details_tag: bool,
+    /// A `</blockquote>` awaits its `</details>`.
+    left_blockquote: bool,
+}
+
+/// Tags that only lay out a block.
+const LAYOUT_TAGS: [&str; 8] = ["blockquote", "dl", "dd", "dt", "br", "h6", "div", "p"];
+/// The most that a summary, with its icons, is thought to take up.
+const MAX_SUMMARY_BYTES: usize = 4096;
+
+impl<'a> Scanner<'a> {
+    fn step(&mut self) {
+        self.line_start = self.at;
+        let (raw, next) = line_at(self.body, self.at);
+        self.at = next;
+        let (unquoted, depth) = unquote(raw, usize::MAX);
+        let line = Line { raw, text: unquoted.trim_ascii(), depth };
+        match line.text.as_bytes().first() {
+            Some(b'<') => self.tags(line),
+            Some(b'`' | b'~') => match fence::opener(unquoted, depth) {
+                Some(code) => self.code(code),
+                None => self.text(line),
+            },
+            _ => self.text(line),
+        }
+    }
+
+    fn push(&mut self, token: Token<'a>) {
+        self.tokens.push((self.line_start, token));
+    }
+
+    fn code(&mut self, mut code: Code<'a>) {
+        let end = fence::find_end(self.body, self.at, &code, self.fences, &mut self.lookahead);
+        code.raw = self.body.get(self.at..end.content).unwrap_or_default();
+        self.at = end.resume;
+        // A closer that was taken for an opener holds nothing.
+        if end.is_closed || !code.content().trim_ascii().is_empty() {
+            self.push(Token::Code(code));
+        }
+    }
+
+    fn text(&mut self, line: Line<'a>) {
+        const CLOSERS: &str = "</blockquote></details>";
+        if line.text.is_empty() {
+            return self.push(Token::Line(line));
+        }
+        (self.in_details_tag, self.left_blockquote) = (false, false);
+        match (line.raw.trim_ascii_end().strip_suffix(CLOSERS), line.text.strip_suffix(CLOSERS)) {
+            (Some(raw), Some(text)) => {
+                self.push(Token::Line(Line { raw, text, ..line }));
+                self.push(Token::Close { blockquote: true });
+            }
+            _ => self.push(Token::Line(line)),
+        }
+    }
+
+    /// Reads the structural tags that a line starts with. What follows them is text.
+    fn tags(&mut self, line: Line<'a>) {
+        let mut rest = line.text;
+        while let Some(after) = self.tag(rest, line.depth) {
+            rest = after.trim_ascii_start();
+        }
+        if rest.len() == line.text.len() && rest.as_ptr() == line.text.as_ptr() {
+            self.text(line);
+        } else if !rest.is_empty() {
+            self.text(Line { raw: rest, text: rest, ..line });
+        }
+    }
+
+    /// Consumes the tag that `text` starts with, if it is structure, and gives what follows it.
+    fn tag(&mut self, text: &'a str, depth: usize) -> Option<&'a str> {
+        if let Some(inside) = text.strip_prefix("<!--") {
+            let (hidden, after) = self.through(inside, "-->", "<!--", usize::MAX)?;
+            self.push(Token::Hidden(hidden.trim_ascii()));
+            return Some(after);
+        }
+        let (tag, after) = text.strip_prefix('<')?.split_once('>')?;
+        let (name, is_end) = tag.strip_prefix('/').map_or((tag, false), |name| (name, true));
+        let name = name.split([' ', '/']).next().unwrap_or_default();
+        let is = |known: &str| name.eq_ignore_ascii_case(known);
+        if is("summary") && !is_end {
+            return self.summary(after, depth);
+        }
+        // Prose can begin with the name of a tag.
+        let starts_prose =
+            !is_end && after.starts_with(' ') && !after.trim_ascii().starts_with('<');
+        if starts_prose && !is("br") {
+            return None;
+        }
+        if is("details") {
+            self.in_details_tag = !is_end;
+            if is_end {
+                let blockquote = std::mem::take(&mut self.left_blockquote);
+                self.push(Token::Close { blockquote });
+            }
+        } else if is("blockquote") {
+            self.blockquote(is_end);
+        } else if !LAYOUT_TAGS.into_iter().any(is) {
+            return None;
+        }
+        Some(after)
+    }
+
+    fn blockquote(&mut self, is_end: bool) {
+        self.left_blockquote = is_end;
+        let is_blank = |token: &Token<'_>| matches!(token, Token::Line(it) if it.text.is_empty());
+        let recent = self.tokens.iter_mut().rev().take(3).map(|(_, token)| token);
+        if !is_end && let Some(Token::Open { blockquote, .. }) = { recent }.find(|it| !is_blank(it))
+        {
+            *blockquote = true;
+        }
+    }
+
+    fn summary(&mut self, inside: &'a str, depth: usize) -> Option<&'a str> {
+        // Without its `<details>`, a `<summary>` is more likely C# documentation in prose.
+        if !self.in_details_tag && !inside.ends_with("</summary><blockquote>") {
+            return None;
+        }
+        let (summary, after) = self.through(inside, "</summary>", "<summary", MAX_SUMMARY_BYTES)?;
+        self.in_details_tag = false;
+        self.push(Token::Open { summary: summary.trim_ascii(), blockquote: false, depth });
+        Some(after)
+    }
+
+    /// Splits `inside`, the end of the current line, at `end`, reading on into later lines if need
+    /// be. It gives up at a second `start`, or at the end of a block of findings.
+    fn through(
+        &mut self,
+        inside: &'a str,
+        end: &str,
+        start: &str,
+        max_bytes: usize,
+    ) -> Option<(&'a str, &'a str)> {
+        if let Some(found) = super::inline::split_at(inside, end) {
+            return Some(found);
+        }
+        let from = inside.as_ptr().addr() - self.body.as_ptr().addr();
+        let mut at = self.at;
+        while at < self.body.len() && at - from < max_bytes && self.lookahead > 0 {
+            let (raw, next) = line_at(self.body, at);
+            self.lookahead = self.lookahead.saturating_sub(next - at);
+            let found = super::inline::split_at(raw, end);
+            let before = found.map_or(raw, |(before, _)| before);
+            let is_doubted = self.fences == Fences::Doubt && super::place::locator(raw).is_some();
+            if before.contains(start) || before.contains("</blockquote>") || is_doubted {
+                return None;
+            }
+            if let Some((before, after)) = found {
+                self.at = next;
+                return Some((self.body.get(from..at + before.len())?, after.trim_ascii_end()));
+            }
+            at = next;
+        }
+        None
+    }
+}
+
+impl<'a> Code<'a> {
+    /// The code itself: without the quote marks and indent of its fence, and with plain line ends.
+    pub fn content(&self) -> Cow<'a, str> {
+        let raw = self.raw.strip_suffix('\n').unwrap_or(self.raw);
+        if self.depth == 0 && self.indent == 0 && memchr(b'\r', raw.as_bytes()).is_none() {
+            return raw.into();
+        }
+        let mut content = String::with_capacity(raw.len());
+        for line in raw.split('\n') {
+            let (line, _) = unquote(line.strip_suffix('\r').unwrap_or(line), self.depth);
+            let spaces = line.bytes().take(self.indent).take_while(|&byte| byte == b' ').count();
+            content.push_str(&line[spaces..]);
+            content.push('\n');
+        }
+        content.pop();
+        content.into()
+    }
+}
+
+/// The line that starts at `at`, without its ending, and the start of the next.
+pub(super) fn line_at(body: &str, at: usize) -> (&str, usize) {
+    let rest = body.get(at..).unwrap_or_default();
+    let (line, next) = match memchr(b'\n', rest.as_bytes()) {
+        Some(end) => (&rest[..end], at + end + 1),
+        None => (rest, body.len()),
+    };
+    (line.strip_suffix('\r').unwrap_or(line), next)
+}
+
+/// Takes up to `most` levels of quote off a line, and says how many it took.
+pub(super) fn unquote(mut line: &str, most: usize) -> (&str, usize) {
+    let mut depth = 0;
+    while depth < most
+        && let Some(inside) = line.strip_prefix('>')
+    {
+        line = inside.strip_prefix(' ').unwrap_or(inside);
+        depth += 1;
+    }
+    (line, depth)
+}

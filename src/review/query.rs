@@ -1,0 +1,173 @@
+//! Which findings a caller wants, and in which format.
+
+use super::bots::Reviewer;
+use super::finding::{Kind, Severity};
+use crate::error::{Error, Result};
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Query {
+    pub reviewers: Vec<Reviewer>,
+    /// Empty for all.
+    pub kinds: Vec<Kind>,
+    pub min_severity: Option<Severity>,
+    /// Files, folders or globs. Empty for all.
+    pub paths: Vec<String>,
+    /// Drop and merge nothing.
+    pub include_all: bool,
+    /// Keep "Additional comments".
+    pub include_additional: bool,
+    pub json: bool,
+}
+
+const MAX_PATHS: usize = 50;
+const MAX_PATH_BYTES: usize = 500;
+
+impl Default for Query {
+    fn default() -> Self {
+        Self {
+            reviewers: vec![Reviewer::CodeRabbit],
+            kinds: Vec::new(),
+            min_severity: None,
+            paths: Vec::new(),
+            include_all: false,
+            include_additional: false,
+            json: false,
+        }
+    }
+}
+
+impl Query {
+    /// Reads a URL's query string. A parameter may repeat, or hold a list with commas.
+    pub fn parse(query: &str) -> Result<Self> {
+        let mut parsed = Self { reviewers: Vec::new(), ..Self::default() };
+        for (name, values) in form_urlencoded::parse(query.as_bytes()) {
+            for value in values.split(',').map(str::trim).filter(|value| !value.is_empty()) {
+                parsed.set(&name.trim().to_ascii_lowercase(), value)?;
+            }
+        }
+        if parsed.reviewers.is_empty() {
+            parsed.reviewers = Self::default().reviewers;
+        }
+        Ok(parsed)
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let invalid = |choices: &str| {
+            let value = text::shorten(value, 50);
+            Error::Invalid(format!("`{name}` cannot be `{value}`. It takes {choices}."))
+        };
+        let word = value.to_ascii_lowercase().replace(['_', '-', ' '], "");
+        let is = |known: &str| known.replace('_', "").eq_ignore_ascii_case(&word);
+        match name {
+            "reviewers" if is("all") => self.reviewers = Reviewer::ALL.to_vec(),
+            "reviewers" => {
+                let known = Reviewer::ALL.into_iter().find(|it| is(it.as_str()));
+                self.reviewers.push(known.ok_or_else(|| {
+                    invalid("coderabbit, copilot, gemini, cursor, greptile, codex, humans, other_bots or all")
+                })?);
+            }
+            "type" => {
+                let known = Kind::ALL.into_iter().find(|it| is(it.as_str()));
+                self.kinds
+                    .push(known.ok_or_else(|| invalid("Actionable, OutsideDiff or Nitpick"))?);
+            }
+            "min_severity" => {
+                let known = Severity::parse(&word);
+                self.min_severity =
+                    Some(known.ok_or_else(|| invalid("critical, major, minor or trivial"))?);
+            }
+            "path" if self.paths.len() == MAX_PATHS || value.len() > MAX_PATH_BYTES => {
+                return Err(invalid("up to 50 paths of up to 500 bytes"));
+            }
+            "path" => self.paths.push(value.trim_start_matches("./").trim_matches('/').to_owned()),
+            "include" if is("all") => self.include_all = true,
+            "include" if is("additional") => self.include_additional = true,
+            "include" if is("open") => {}
+            "include" => return Err(invalid("open, additional or all")),
+            "format" if is("json") || is("markdown") || is("md") => self.json = is("json"),
+            "format" => return Err(invalid("markdown or json")),
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "There is no parameter `{}`. There are reviewers, type, min_severity, path, \
+                     include and format.",
+                    text::shorten(name, 50)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn wants_path(&self, file: &str) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|pattern| matches(pattern, file))
+    }
+}
+
+/// Whether `file` is, or is inside, what `pattern` names. `*` stands for any text within a name,
+/// `**` for any folders; a glob with no slash is tried on the file's name.
+fn matches(pattern: &str, file: &str) -> bool {
+    if matches!(pattern, "" | ".") {
+        return true;
+    }
+    let anywhere = (pattern.contains('*') && !pattern.contains('/')).then_some("**");
+    let pattern: Vec<&str> = anywhere.into_iter().chain(pattern.split('/')).chain(["**"]).collect();
+    let names: Vec<&str> = file.split('/').collect();
+    let name_matches = |pattern: &&str, name: &&str| {
+        wildcard(pattern.as_bytes(), name.as_bytes(), |&byte| byte == b'*', |a, b| a == b)
+    };
+    wildcard(&pattern, &names, |&part| part == "**", name_matches)
+}
+
+/// Matches with one point to go back to, so that no pattern takes exponential time.
+fn wildcard<T>(
+    pattern: &[T],
+    text: &[T],
+    is_star: fn(&T) -> bool,
+    same: fn(&T, &T) -> bool,
+) -> bool {
+    let (mut p, mut t) = (0, 0);
+    let mut retry = None;
+    while let Some(item) = text.get(t) {
+        match (pattern.get(p), retry) {
+            (Some(part), _) if is_star(part) => (retry, p) = (Some((p + 1, t + 1)), p + 1),
+            (Some(part), _) if same(part, item) => (p, t) = (p + 1, t + 1),
+            (_, Some((after_star, next))) => {
+                (p, t, retry) = (after_star, next, Some((after_star, next + 1)));
+            }
+            (_, None) => return false,
+        }
+    }
+    pattern.iter().skip(p).all(is_star)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_spaces_lists_and_repeats_all_read_alike() {
+        let query =
+            Query::parse("reviewers=Gemini,+humans&type=outside_diff&type=NITPICK").unwrap();
+        assert_eq!(query.reviewers, [Reviewer::Gemini, Reviewer::Human]);
+        assert_eq!(query.kinds, [Kind::OutsideDiff, Kind::Nitpick]);
+        assert_eq!(Query::parse("reviewers=&format=markdown").unwrap(), Query::default());
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_the_choices() {
+        let message = |query| Query::parse(query).unwrap_err().to_string();
+        assert!(message("reviewers=rabbit").contains("`rabbit`. It takes coderabbit,"));
+        assert!(message("severity=major").contains("no parameter `severity`"));
+    }
+
+    #[test]
+    fn a_path_is_a_file_a_folder_or_a_glob() {
+        let file = "src/net/retry.rs";
+        for pattern in [file, "src", "src/net", "*.rs", "src/**/*.rs", "src/*/re*", "**/net"] {
+            assert!(matches(pattern, file), "{pattern}");
+        }
+        for pattern in ["sr", "net", "src/*.rs", "*.ts", "src/net/retry"] {
+            assert!(!matches(pattern, file), "{pattern}");
+        }
+    }
+}

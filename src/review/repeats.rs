@@ -1,0 +1,132 @@
+//! Lets one finding stand for all the times that its reviewer raised it.
+//!
+//! Only the same fingerprint, or the same title in the same place, makes a repeat. Two findings on
+//! the same lines in other words may be two faults, so both stay.
+
+use std::collections::HashMap;
+
+use super::bots::Reviewer;
+use super::finding::{Finding, Lines, Origin, Status};
+
+/// `findings` come oldest first.
+pub fn merge(findings: &mut [Finding]) {
+    for group in groups(findings).iter().filter(|group| group.len() > 1) {
+        close_covered(findings, group);
+        keep_one(findings, group);
+    }
+    recall_answers(findings);
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Sign<'a> {
+    Fingerprint(&'a str),
+    TitleAt(&'a str, Option<Lines>),
+    Title(&'a str),
+}
+
+fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut group_of: HashMap<(Reviewer, &str, Sign<'_>), usize> = HashMap::new();
+    for (index, finding) in findings.iter().enumerate() {
+        if !finding.reviewer.is_known_bot() || finding.status == Status::Informational {
+            continue;
+        }
+        let title = finding.title.trim_end_matches(['.', '。']);
+        let signs = |with_bare_title: bool| {
+            let signs = [
+                finding.trace.fingerprint.as_deref().map(Sign::Fingerprint),
+                Some(Sign::TitleAt(title, finding.trace.first_lines)),
+                finding.lines.map(|lines| Sign::TitleAt(title, Some(lines))),
+                with_bare_title.then_some(Sign::Title(title)),
+            ];
+            signs.into_iter().flatten().map(|sign| (finding.reviewer, finding.file.as_str(), sign))
+        };
+        // What one comment lists twice, it means twice.
+        let is_earlier = |group: &usize| {
+            let last = groups[*group].last().map(|&last| &findings[last]);
+            last.is_some_and(|last| last.trace.turn != finding.trace.turn)
+        };
+        // The lines of a declared duplicate have often moved.
+        let known =
+            signs(finding.trace.is_duplicate).filter_map(|sign| group_of.get(&sign).copied());
+        let group = { known }.find(is_earlier).unwrap_or(groups.len());
+        match groups.get_mut(group) {
+            Some(members) => members.push(index),
+            None => groups.push(vec![index]),
+        }
+        group_of.extend(signs(true).map(|sign| (sign, group)));
+    }
+    groups
+}
+
+/// Closes the repeats that were already there when one of the group was answered or closed.
+fn close_covered(findings: &mut [Finding], group: &[usize]) {
+    let members = || group.iter().map(|&index| &findings[index]);
+    let seen = || members().filter_map(|it| Some(it.trace.answer.as_ref()?.1));
+    let (review, comment) = (seen().map(|it| it.review).max(), seen().map(|it| it.comment).max());
+    let last_closed = members().filter(|it| !it.status.is_open()).map(|it| it.trace.turn).max();
+    for &index in group {
+        let finding = &mut findings[index];
+        let is_superseded = Some(finding.trace.turn) < last_closed && !finding.trace.is_duplicate;
+        let is_covered = match finding.origin {
+            Origin::Thread => Some(finding.comment_id) <= comment,
+            Origin::ReviewBody => Some(finding.comment_id) <= review || is_superseded,
+            Origin::IssueComment => is_superseded,
+        };
+        if finding.status == Status::Open && is_covered {
+            finding.status = Status::Repeat;
+        }
+    }
+}
+
+/// Of those still open, keeps the one that is best answered: a thread, the original, the newest.
+fn keep_one(findings: &mut [Finding], group: &[usize]) {
+    let open: Vec<usize> =
+        group.iter().copied().filter(|&it| findings[it].status.is_open()).collect();
+    let rank = |&&index: &&usize| {
+        let Finding { status, origin, trace, .. } = &findings[index];
+        (*status == Status::Disputed, *origin == Origin::Thread, !trace.is_duplicate, index)
+    };
+    let Some(&kept) = open.iter().max_by_key(rank) else { return };
+    for index in open {
+        if index != kept && findings[index].status == Status::Open {
+            findings[index].status = Status::Repeat;
+        }
+    }
+    let answer = group.iter().rev().find_map(|&it| findings[it].trace.answer.clone());
+    let finding = &mut findings[kept];
+    if let Some((words, _)) = answer.filter(|_| finding.status == Status::Open) {
+        finding.append(&reminder(&words));
+        finding.trace.is_reminded = true;
+    }
+}
+
+/// Tells the agent what we said before about the lines of a duplicate that it will see.
+fn recall_answers(findings: &mut [Finding]) {
+    let mut answered: HashMap<String, Vec<(Lines, String)>> = HashMap::new();
+    for finding in findings.iter() {
+        if let Some((words, _)) = &finding.trace.answer {
+            let lines = [finding.trace.first_lines, finding.lines].into_iter().flatten();
+            answered
+                .entry(finding.file.clone())
+                .or_default()
+                .extend(lines.map(|it| (it, words.clone())));
+        }
+    }
+    let is_due = |it: &&mut Finding| {
+        it.trace.is_duplicate && it.status == Status::Open && !it.trace.is_reminded
+    };
+    for finding in findings.iter_mut().filter(is_due) {
+        let (Some(lines), Some(answers)) = (finding.lines, answered.get(&finding.file)) else {
+            continue;
+        };
+        if let Some((_, words)) = answers.iter().rev().find(|(earlier, _)| earlier.overlaps(lines))
+        {
+            finding.append(&reminder(words));
+        }
+    }
+}
+
+fn reminder(answer: &str) -> String {
+    format!("Our earlier answer for these lines: {answer}")
+}

@@ -1,0 +1,82 @@
+//! Reads a pull request from JSON that somebody saved from GitHub's API.
+
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use super::input::{Pull, PullData};
+use super::lenient;
+use crate::error::{Error, Result};
+use crate::text;
+
+pub const MAX_SAVED_BYTES: usize = 25 * 1024 * 1024;
+
+const FIELDS: &str = "`pull`, `reviews`, `comments`, `issue_comments` and `threads`";
+
+pub fn read_saved(json: &[u8]) -> Result<PullData> {
+    if json.len() > MAX_SAVED_BYTES {
+        return Err(Error::TooLarge(
+            "The JSON is above 25 MB. Drop the fields that are not read, such as `diff_hunk`."
+                .into(),
+        ));
+    }
+    text::parse_json::<Saved>(&text::decode(json)?).map(|saved| saved.0)
+}
+
+struct Saved(PullData);
+
+#[derive(serde::Deserialize)]
+#[serde(bound = "T: Deserialize<'de>")]
+struct Pages<T>(#[serde(deserialize_with = "lenient::pages")] Vec<T>);
+
+#[derive(serde::Deserialize)]
+struct OnePull(#[serde(deserialize_with = "lenient::single")] Option<Pull>);
+
+impl<'de> Deserialize<'de> for Saved {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(SavedVisitor)
+    }
+}
+
+struct SavedVisitor;
+
+impl<'de> Visitor<'de> for SavedVisitor {
+    type Value = Saved;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an object with any of {FIELDS}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Saved, A::Error> {
+        let mut data = PullData::default();
+        let mut unknown = Vec::new();
+        let mut keys = 0;
+        while let Some(key) = map.next_key::<String>()? {
+            keys += 1;
+            match key.as_str() {
+                "pull" => data.pull = map.next_value::<OnePull>()?.0,
+                "reviews" => data.reviews.extend(map.next_value::<Pages<_>>()?.0),
+                "comments" => data.comments.extend(map.next_value::<Pages<_>>()?.0),
+                "issue_comments" => data.issue_comments.extend(map.next_value::<Pages<_>>()?.0),
+                "threads" => data.threads.extend(map.next_value::<Pages<_>>()?.0),
+                _ => {
+                    map.next_value::<IgnoredAny>()?;
+                    unknown.push(key);
+                }
+            }
+        }
+        // A misnamed list would give a prompt that looks whole and is not.
+        let misnamed = unknown.iter().find(|key| unknown.len() == keys || names_a_list(key));
+        if let Some(key) = misnamed {
+            let key = text::shorten(key, 50);
+            return Err(de::Error::custom(format!("`{key}` is not one of {FIELDS}")));
+        }
+        data.lacks_comments = data.comments.is_empty();
+        Ok(Saved(data))
+    }
+}
+
+fn names_a_list(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    ["review", "comment", "thread"].iter().any(|noun| key.trim_end_matches('s').ends_with(noun))
+}
