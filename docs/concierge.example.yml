@@ -1,0 +1,49 @@
+# Copy this file to .github/concierge.yml and keep the keys that you want to change.
+
+mode: comment # comment, labels-only, shadow or off
+language: English
+model: true
+
+escalate_to: [maintainer, acme/triage]
+keep_asking_after_maintainer: false
+
+skip:
+  maintainers: true
+  authors: [release-manager]
+  labels: [tracking]
+
+labels:
+  needs_info: needs-info
+  needs_triage: needs-triage
+  categories: true
+
+categories:
+  bug_report:
+    label: "type: bug"
+    checklist:
+      version:
+        question: What does `widget --version` print?
+      operating_system:
+        need: noted
+      runtime_version:
+        need: required
+        weight: 15
+  dependency_conflict:
+    enabled: false
+
+research:
+  similar_issues: true
+  code: true
+  docs: [README.md, docs/]
+  web_for_private: false
+
+review:
+  prompt_after_review: false
+
+limits:
+  rounds: 3
+  questions: 3
+  needs_info_days: 14
+  comments_per_user_per_hour: 5
+  daily_tokens: 500000
+  model_issues_per_author_per_day: 5

@@ -1,0 +1,206 @@
+//! An issue's category, its coarser kind, and its severity.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::is_one_of;
+
+/// What an issue is about. Each category has its own checklist.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Category {
+    BugReport,
+    RuntimeError,
+    BuildIssue,
+    ConfigurationError,
+    DependencyConflict,
+    EnvironmentSetup,
+    DocumentationIssue,
+    FeatureRequest,
+    Question,
+}
+
+impl Category {
+    pub const ALL: [Self; 9] = [
+        Self::BugReport,
+        Self::RuntimeError,
+        Self::BuildIssue,
+        Self::ConfigurationError,
+        Self::DependencyConflict,
+        Self::EnvironmentSetup,
+        Self::DocumentationIssue,
+        Self::FeatureRequest,
+        Self::Question,
+    ];
+
+    /// Reads our own names and those that the .NET bot left in its markers.
+    pub fn parse(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| is_one_of(name, it.name()) || is_one_of(name, it.aliases()))
+    }
+
+    /// The name in markers, JSON and the config file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BugReport => "bug_report",
+            Self::RuntimeError => "runtime_error",
+            Self::BuildIssue => "build_issue",
+            Self::ConfigurationError => "configuration_error",
+            Self::DependencyConflict => "dependency_conflict",
+            Self::EnvironmentSetup => "environment_setup",
+            Self::DocumentationIssue => "documentation_issue",
+            Self::FeatureRequest => "feature_request",
+            Self::Question => "question",
+        }
+    }
+
+    /// The name in a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::BugReport => "bug report",
+            Self::RuntimeError => "runtime error",
+            Self::BuildIssue => "build problem",
+            Self::ConfigurationError => "configuration problem",
+            Self::DependencyConflict => "dependency conflict",
+            Self::EnvironmentSetup => "setup problem",
+            Self::DocumentationIssue => "documentation issue",
+            Self::FeatureRequest => "feature request",
+            Self::Question => "question",
+        }
+    }
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::DocumentationIssue => Kind::Docs,
+            Self::FeatureRequest => Kind::Feature,
+            Self::Question => Kind::Question,
+            _ => Kind::Bug,
+        }
+    }
+
+    fn aliases(self) -> &'static str {
+        match self {
+            Self::BugReport => "bug defect regression",
+            Self::RuntimeError => "runtime runtime_issue crash",
+            Self::BuildIssue => "build build_error build_failure",
+            Self::ConfigurationError => "config configuration config_error configuration_issue",
+            Self::DependencyConflict => "dependency dependencies dependency_issue",
+            Self::EnvironmentSetup => "setup environment install installation setup_issue",
+            Self::DocumentationIssue => "docs doc documentation",
+            Self::FeatureRequest => "feature enhancement",
+            Self::Question => "support usage help",
+        }
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// The four sorts of issue that most repositories label.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Bug,
+    Feature,
+    Question,
+    Docs,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Bug, Self::Feature, Self::Question, Self::Docs];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bug => "bug",
+            Self::Feature => "feature",
+            Self::Question => "question",
+            Self::Docs => "docs",
+        }
+    }
+
+    /// The most general category of this kind.
+    pub fn category(self) -> Category {
+        match self {
+            Self::Bug => Category::BugReport,
+            Self::Feature => Category::FeatureRequest,
+            Self::Question => Category::Question,
+            Self::Docs => Category::DocumentationIssue,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// How much harm the report describes.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl Severity {
+    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Critical];
+
+    pub fn parse(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| is_one_of(name, it.name()))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Critical => "critical",
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_agree_with_serde_and_parse_back() {
+        for category in Category::ALL {
+            assert_eq!(serde_json::json!(category), category.name());
+            assert_eq!(Category::parse(category.name()), Some(category));
+        }
+        for severity in Severity::ALL {
+            assert_eq!(serde_json::json!(severity), severity.name());
+            assert_eq!(Severity::parse(&severity.name().to_uppercase()), Some(severity));
+        }
+    }
+
+    #[test]
+    fn the_dotnet_bots_names_are_mapped() {
+        assert_eq!(Category::parse("build"), Some(Category::BuildIssue));
+        assert_eq!(Category::parse("Runtime"), Some(Category::RuntimeError));
+        assert_eq!(Category::parse("setup"), Some(Category::EnvironmentSetup));
+        assert_eq!(Category::parse("Feature Request"), Some(Category::FeatureRequest));
+        assert_eq!(Category::parse(""), None);
+        assert_eq!(Category::parse("off_topic"), None);
+    }
+}
