@@ -1,0 +1,68 @@
+//! Judges whether the lines under a heading or a question answer it.
+
+use super::attachments;
+use super::environment;
+use super::facts::{Fact, Facts};
+use super::lines::{Line, Style};
+use super::words::{Phrases, Words, substance};
+use crate::taxonomy::{Field, Standing};
+use crate::text::shorten;
+
+/// Longer than this, "I don't know why, but…" goes on to say something.
+const MAX_SHRUG_WORDS: usize = 12;
+const MAX_SHORT_ANSWER_CHARS: usize = 120;
+
+pub const DONT_KNOW: Phrases = Phrases(
+    "dont know, do not know, not sure, no idea, no clue, unsure, idk, dunno, ^unknown$, cant tell, cannot tell, cant say, \
+     dont remember, cant remember, cant share, cannot share, cant provide, dont have, do not have, cant reproduce, \
+     cannot reproduce, ^n a$, ^na$, not applicable, ^?$, no sé, no lo sé, ni idea, não sei, sais pas, aucune idée, weiß nicht, \
+     weiß ich nicht, keine ahnung, non lo so, не знаю, 不知道, 不清楚, 不确定, わかりません, 分かりません, 모르겠",
+);
+const NONE: Phrases =
+    Phrases("^no$, ^none$, ^nope$, ^nothing$, ^nein$, ^non$, ^não$, ^нет$, ^没有$, ^无$, ^なし$");
+const NO_CONTENT: Phrases = Phrases(
+    "^yes$, ^ok$, ^test$, ^see above$, ^as above$, ^see below$, ^see title$, ^same$, ^other$",
+);
+const UNNUMBERED_VERSIONS: Phrases = Phrases(
+    "latest, newest, current, master, main, head, trunk, nightly, dev, stable, beta, all, any, every, 最新",
+);
+
+/// What the lines say about a field that they were written to answer.
+pub fn answer(field: Field, lines: &[Line]) -> Option<Fact> {
+    let first = lines.first()?;
+    let link = lines.iter().find_map(|line| attachments::urls(line.text).next());
+    let unread = link.map(|url| Fact::new(url, url, Standing::Unread));
+    let Some(fact) = Fact::from_lines(lines) else { return unread };
+    let words = Words::of(&fact.value);
+    let has_number = words.text().contains(|c: char| c.is_ascii_digit());
+    if field == Field::DocLocation && link.is_some() {
+        return Some(fact);
+    }
+    if unread.is_some() && substance(words.text()) < 3 && !field.is_environment() {
+        return unread;
+    }
+    let is_shrug =
+        first.style != Style::Code && words.count() <= MAX_SHRUG_WORDS && words.has(DONT_KNOW);
+    if (is_shrug && !has_number) || words.has(NONE) {
+        return Some(Fact { standing: Standing::Unknown, ..fact });
+    }
+    if words.has(NO_CONTENT) {
+        return None;
+    }
+    if !field.is_environment() {
+        return Some(fact);
+    }
+    let is_short = lines.len() == 1 && fact.value.chars().count() <= MAX_SHORT_ANSWER_CHARS;
+    let mut scanned = Facts::default();
+    environment::scan(lines.iter().copied(), &mut scanned);
+    let is_other_field = !scanned.is_empty() && !scanned.has(field);
+    let fits = field != Field::Version || has_number || words.has(UNNUMBERED_VERSIONS);
+    match scanned.get(field) {
+        Some(found) if !is_short || words.count() > 6 => Some(found.clone()),
+        _ if field == Field::Version && is_other_field && !is_short => None,
+        _ => fits.then(|| {
+            let line = fact.value.lines().next().unwrap_or_default().trim_matches(['`', ' ', '-']);
+            Fact::new(&shorten(line, MAX_SHORT_ANSWER_CHARS), first.text, Standing::Given)
+        }),
+    }
+}

@@ -1,0 +1,87 @@
+//! Finds screenshots, files and reproduction links. We point to them, and never open them.
+
+use super::words::{Phrases, Words};
+use crate::text::prefix;
+
+const MAX_URL_BYTES: usize = 500;
+
+const IMAGES: &[&str] = &[".png", ".jpg", ".jpeg", ".webp", ".bmp"];
+const RECORDINGS: &[&str] =
+    &[".gif", ".mp4", ".mov", ".webm", "youtu.be/", "youtube.com/", "loom.com/", "asciinema.org/"];
+const FILES: &[&str] = &[
+    "/files/",
+    ".log",
+    ".zip",
+    "gist.github.com/",
+    "pastebin.com/",
+    "/actions/runs/",
+    "-ci.com/",
+    "circleci.com/",
+    "drive.google.com/",
+];
+const SANDBOXES: &[&str] = &[
+    "codesandbox.io/",
+    "stackblitz.com/",
+    "codepen.io/",
+    "jsfiddle.net/",
+    "jsbin.com/",
+    "replit.com/",
+    "godbolt.org/",
+    "colab.",
+    "://play.",
+    "/play/",
+    "playground",
+    "snack.expo",
+    "repro",
+];
+const SAYS_REPRODUCTION: Phrases = Phrases(
+    "repro, reproduc*, minimal, demo, example project, sample project, example repo*, test case",
+);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AttachmentKind {
+    Screenshot,
+    Recording,
+    /// An upload, a paste or a CI log.
+    File,
+    Reproduction,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Attachment {
+    pub kind: AttachmentKind,
+    pub url: String,
+}
+
+/// The attachments on one line.
+pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
+    let is_embed = line.contains("![") || line.contains("<img ");
+    let says_reproduction =
+        line.contains("://") && Words::of(prefix(line, MAX_URL_BYTES)).has(SAYS_REPRODUCTION);
+    urls(line).filter_map(move |url| {
+        let lower = url.to_ascii_lowercase();
+        let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
+        let is_upload = has(&["/assets/", "user-images."]) && lower.contains("github");
+        let kind = if has(RECORDINGS) || (is_upload && !is_embed && !has(IMAGES)) {
+            AttachmentKind::Recording
+        } else if has(IMAGES) || is_embed {
+            AttachmentKind::Screenshot
+        } else if has(SANDBOXES) || (says_reproduction && !has(&["/issues/", "/pull/"])) {
+            AttachmentKind::Reproduction
+        } else if has(FILES) {
+            AttachmentKind::File
+        } else {
+            return None;
+        };
+        Some(Attachment { kind, url: url.to_owned() })
+    })
+}
+
+pub fn urls(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = line.split(|c: char| c.is_whitespace() || "()[]<>\"'`".contains(c));
+    pieces.filter_map(|piece| {
+        let start = piece.find("https://").or_else(|| piece.find("http://"))?;
+        Some(piece.get(start..)?.trim_end_matches(['.', ',', ';', ':', '!', '?']))
+            .filter(|url| url.len() <= MAX_URL_BYTES)
+    })
+}

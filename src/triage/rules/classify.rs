@@ -1,0 +1,177 @@
+//! Weighs what an issue calls itself and how it is worded, and names its category.
+
+use super::cues::{CRASHES, CUES, FAULTS, KIND_NAMES};
+use super::extract::Report;
+use super::facts::Facts;
+use super::severity::severity;
+use super::templates::Templates;
+use super::topic::Topic;
+use super::words::{Phrases, Words, plain};
+use crate::taxonomy::{Category, Field, Kind, Severity};
+
+/// A label was chosen on purpose, by a maintainer or by the form that the reporter picked.
+const LABEL_WEIGHT: u8 = 16;
+/// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
+const BUG_PRIOR: u8 = 1;
+/// The lead over the runner-up at which we are confident.
+const CLEAR_LEAD: u32 = 5;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Classification {
+    pub category: Category,
+    /// The strongest sign, for the run's record. It holds none of the reporter's own text.
+    pub reason: String,
+    pub confident: bool,
+    pub severity: Severity,
+    pub severity_reason: &'static str,
+}
+
+struct Vote {
+    kind: Kind,
+    weight: u8,
+    reason: String,
+}
+
+#[derive(Default)]
+struct Ballot(Vec<Vote>);
+
+impl Ballot {
+    fn cast(&mut self, kind: Kind, weight: u8, reason: impl Into<String>) {
+        self.0.push(Vote { kind, weight, reason: reason.into() });
+    }
+
+    /// Calling something a bug says less than the other names do: it is every form's default.
+    fn declare(&mut self, kind: Option<Kind>, reason: &str) {
+        if let Some(kind) = kind {
+            self.cast(kind, if kind == Kind::Bug { 4 } else { 12 }, reason);
+        }
+    }
+
+    fn total(&self, kind: Kind) -> u32 {
+        self.0.iter().filter(|vote| vote.kind == kind).map(|vote| u32::from(vote.weight)).sum()
+    }
+}
+
+pub fn classify(
+    report: &Report,
+    stated: &Facts,
+    labels: &[String],
+    templates: &Templates,
+) -> Classification {
+    let mut ballot = Ballot::default();
+    ballot.cast(Kind::Bug, BUG_PRIOR, "nothing marks it as a request or a question");
+    if let Some(kind) =
+        labels.iter().filter(|it| !it.contains("wanted")).find_map(|label| kind_named(label))
+    {
+        ballot.cast(kind, LABEL_WEIGHT, "its label says so");
+    }
+    let (tag, subject) = split_tag(report.title.text);
+    ballot.declare(kind_named(tag), "its title says so");
+    ballot.declare(declared_kind(report), "the reporter chose this type");
+    ballot.declare(
+        templates.kind_used(&report.outline),
+        "it uses the repository's template for this",
+    );
+    vote_on_wording(&mut ballot, &Words::of(subject), &report.prose.words);
+    vote_on_contents(&mut ballot, stated);
+
+    let mut ranking = Kind::ALL;
+    ranking.sort_by_key(|kind| std::cmp::Reverse(ballot.total(*kind)));
+    let [kind, runner_up, ..] = ranking;
+    let confident = ballot.total(kind) >= ballot.total(runner_up) + CLEAR_LEAD;
+    let strongest =
+        ballot.0.into_iter().filter(|vote| vote.kind == kind).max_by_key(|vote| vote.weight);
+    let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
+    let (severity, severity_reason) = severity(category, report);
+    Classification {
+        category,
+        reason: strongest.map(|it| it.reason).unwrap_or_default(),
+        confident,
+        severity,
+        severity_reason,
+    }
+}
+
+pub fn kind_named(name: &str) -> Option<Kind> {
+    let words = Words::of(name);
+    KIND_NAMES.iter().find(|(_, names)| words.has(*names)).map(|(kind, _)| *kind)
+}
+
+/// `[Bug] text`, `feat(cli): text` and `parser: text`, as the tag and the text.
+fn split_tag(title: &str) -> (&str, &str) {
+    let bracketed = title.strip_prefix(['[', '【']).and_then(|rest| rest.split_once([']', '】']));
+    let prefixed =
+        || title.split_once([':', '：']).filter(|(tag, _)| tag.split_whitespace().count() <= 2);
+    bracketed
+        .or_else(prefixed)
+        .filter(|(tag, _)| !tag.contains("Error") && !tag.contains("error"))
+        .unwrap_or(("", title))
+}
+
+/// The answer to "what type of issue is this?", unless it names several.
+fn declared_kind(report: &Report) -> Option<Kind> {
+    let answers = report
+        .outline
+        .under(Topic::Kind)
+        .filter_map(|section| section.lines.first())
+        .map(|line| line.text);
+    let boxes = report.outline.ticked.iter().copied().filter(|text| text.split(' ').count() <= 3);
+    let answer = answers.chain(boxes).find(|text| kind_named(text).is_some())?;
+    let words = Words::of(answer);
+    kind_named(answer).filter(|_| !words.has(Phrases("or, not sure, maybe")))
+}
+
+fn vote_on_wording(ballot: &mut Ballot, title: &Words, body: &Words) {
+    for cue in CUES {
+        if let Some(phrase) = title.found(cue.phrases).next() {
+            ballot.cast(cue.kind, cue.in_title, format!("its title says \"{}\"", plain(phrase)));
+        }
+        // A second phrase of one family adds to the first; a long text shouldn't win by length.
+        for (phrase, weight) in body.found(cue.phrases).zip([cue.in_body, cue.in_body / 2]) {
+            ballot.cast(cue.kind, weight, format!("its text says \"{}\"", plain(phrase)));
+        }
+    }
+}
+
+fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
+    for (field, kind, weight, reason) in [
+        (Field::StepsToReproduce, Kind::Bug, 2, "it gives steps to reproduce"),
+        (Field::ExpectedBehavior, Kind::Bug, 1, "it says what was expected"),
+        (Field::ErrorMessage, Kind::Bug, 1, "it quotes an error"),
+        (Field::StackTrace, Kind::Bug, 1, "it has a stack trace or a log"),
+        (Field::UseCase, Kind::Feature, 4, "it describes a use case"),
+        (Field::ProposedSolution, Kind::Feature, 4, "it proposes a solution"),
+        (Field::Goal, Kind::Question, 5, "it is headed as a question"),
+        (Field::DocLocation, Kind::Docs, 3, "it names a page of the documentation"),
+    ] {
+        if stated.is_given(field) {
+            ballot.cast(kind, weight, reason);
+        }
+    }
+    if !stated.iter().any(|(field, _)| field.is_debugging()) {
+        ballot.cast(Kind::Feature, 1, "it describes no fault");
+    }
+}
+
+/// Goes by the title, the error and the opening: further down, people mention everything they did.
+fn fault(report: &Report, stated: &Facts) -> Category {
+    const FAILS_EARLY: Phrases =
+        Phrases("fail*, error*, cannot, cant, unable, wont, doesnt, ignored, conflict*");
+    let error = Words::of(stated.get(Field::ErrorMessage).map_or("", |fact| &fact.value));
+    let opening = Words::of(report.prose.lead().unwrap_or_default());
+    let sources =
+        [Some(&report.title_words), Some(&error), Some(&opening).filter(|it| it.has(FAILS_EARLY))];
+    let narrower = FAULTS
+        .iter()
+        .find(|(_, phrases)| sources.iter().flatten().any(|words| words.has(*phrases)));
+    let stops = report.title_words.has(CRASHES)
+        || report.title_words.has(Phrases("error, errors, throws"))
+        || opening.has(CRASHES)
+        || (stated.is_given(Field::ErrorMessage)
+            && !error.has(Phrases("no error*, without, silently")));
+    match narrower {
+        Some((category, _)) => *category,
+        None if stops => Category::RuntimeError,
+        None => Category::BugReport,
+    }
+}

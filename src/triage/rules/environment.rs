@@ -1,0 +1,361 @@
+//! Finds versions, operating systems and runtimes wherever they are mentioned.
+
+use super::facts::{Fact, Facts};
+use super::lines::{Line, Style};
+use super::words::{Phrases, is_unspaced};
+use crate::taxonomy::{Field, Standing};
+
+const SYSTEMS: &[&str] = &[
+    "windows",
+    "windows_nt",
+    "win",
+    "wsl",
+    "macos",
+    "macosx",
+    "mac",
+    "osx",
+    "macbook",
+    "darwin",
+    "ventura",
+    "sonoma",
+    "sequoia",
+    "monterey",
+    "linux",
+    "ubuntu",
+    "kubuntu",
+    "debian",
+    "fedora",
+    "centos",
+    "rhel",
+    "archlinux",
+    "manjaro",
+    "alpine",
+    "nixos",
+    "gentoo",
+    "opensuse",
+    "raspbian",
+    "raspberry",
+    "freebsd",
+    "openbsd",
+    "android",
+    "ios",
+    "ipados",
+    "iphone",
+    "ipad",
+    "chromeos",
+    "colab",
+];
+const RUNTIMES: &[&str] = &[
+    "node",
+    "nodejs",
+    "node.js",
+    "deno",
+    "bun",
+    "npm",
+    "yarn",
+    "pnpm",
+    "python",
+    "pip",
+    "conda",
+    "java",
+    "jdk",
+    "openjdk",
+    "kotlin",
+    "gradle",
+    "maven",
+    "go",
+    "golang",
+    "rust",
+    "rustc",
+    "cargo",
+    "ruby",
+    "php",
+    "perl",
+    "dotnet",
+    ".net",
+    "swift",
+    "xcode",
+    "dart",
+    "gcc",
+    "g++",
+    "clang",
+    "llvm",
+    "msvc",
+    "mingw",
+    "studio",
+    "cmake",
+    "bazel",
+    "cuda",
+    "cudnn",
+    "ndk",
+    "docker",
+    "typescript",
+];
+/// These say enough with no number after them.
+const BROWSERS: &[&str] = &["chrome", "chromium", "firefox", "safari"];
+/// Paths and commands that give the system away.
+const TRACES: &[(&str, &str)] = &[
+    ("C:\\", "Windows"),
+    ("D:\\", "Windows"),
+    ("C:/", "Windows"),
+    ("/Users/", "macOS"),
+    ("/opt/homebrew", "macOS"),
+    ("/home/", "Linux"),
+    ("-linux-gnu", "Linux"),
+    ("apt-get ", "Linux"),
+    ("apt install", "Linux"),
+];
+const VERSION_WORDS: &[&str] = &[
+    "version",
+    "versions",
+    "v",
+    "ver",
+    "release",
+    "versión",
+    "versão",
+    "versione",
+    "версия",
+    "версии",
+];
+const LINKING_WORDS: &[&str] = &["is", "was", "=", "=>", "-", "es", "ist", "est"];
+/// Before or after a number, these make it an amount.
+const AMOUNT_WORDS: &[&str] = &[
+    "about", "around", "than", "takes", "took", "returns", "value", "of", "by", "step", "section",
+    "line", "page", "s", "ms", "sec", "seconds", "minutes", "hours", "times", "kb", "mb", "gb",
+    "gib", "ghz", "px", "percent", "license",
+];
+const PREPOSITIONS: &[&str] =
+    &["using", "use", "on", "in", "with", "to", "since", "running", "under", "for", "from", "and"];
+
+/// Ways to name a version without a number.
+pub const MOVING_VERSIONS: Phrases = Phrases(
+    "latest version, latest release, latest stable, latest commit, latest build, latest master, latest main, newest version, \
+     on latest, the latest$, current master, current main, on master, on main$, from master, master branch, main branch, nightly, \
+     última versión, dernière version, neueste version, neuesten version, 最新版",
+);
+const MAX_RUNTIMES: usize = 3;
+
+pub fn is_system(word: &str) -> bool {
+    SYSTEMS.contains(&word)
+}
+
+pub fn is_runtime(word: &str) -> bool {
+    RUNTIMES.contains(&word) || BROWSERS.contains(&word)
+}
+
+/// How sure we are that a number is this project's version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Confidence {
+    InOutput,
+    InProse,
+    CalledVersion,
+}
+
+#[derive(Default)]
+struct Found<'a> {
+    system: Option<&'a str>,
+    trace: Option<Fact>,
+    runtimes: Vec<&'a str>,
+    version: Option<(Confidence, &'a str)>,
+}
+
+/// Adds what the lines say about the environment.
+pub fn scan<'a>(lines: impl Iterator<Item = Line<'a>>, facts: &mut Facts) {
+    let mut found = Found::default();
+    for line in lines {
+        let tokens = Tokens::of(line.text);
+        for index in 0..tokens.items.len() {
+            found.look_at(&tokens, index, line.style);
+        }
+        if found.trace.is_none() {
+            let trace = TRACES.iter().find(|(mark, _)| line.text.contains(mark));
+            found.trace = trace.map(|(mark, system)| {
+                Fact::new(&format!("{system} (inferred)"), mark, Standing::Given)
+            });
+        }
+    }
+    let runtimes = found
+        .runtimes
+        .first()
+        .map(|first| Fact::new(&found.runtimes.join(", "), first, Standing::Given));
+    facts.offer(Field::OperatingSystem, found.system.map(Fact::said).or(found.trace));
+    facts.offer(Field::RuntimeVersion, runtimes);
+    facts.offer(Field::Version, found.version.map(|(_, text)| Fact::said(text)));
+}
+
+impl<'a> Found<'a> {
+    fn look_at(&mut self, tokens: &Tokens<'a>, index: usize, style: Style) {
+        let word = tokens.lower(index);
+        let (name, attached) = split_name(word);
+        let number_at = if attached.is_empty() { tokens.number_after(index) } else { Some(index) };
+        let named = || tokens.span(index, number_at.unwrap_or(index));
+        let previous = tokens.before(index, 1);
+        if is_system(name)
+            || (name == "x" && previous == "os")
+            || (name == "arch" && PREPOSITIONS.contains(&previous))
+        {
+            // "windows" and "win" are plain words too.
+            let is_plain = matches!(tokens.span(index, index), "windows" | "win")
+                && !PREPOSITIONS.contains(&previous);
+            if (number_at.is_some() || !is_plain) && self.system.is_none() {
+                self.system = Some(if name == "x" {
+                    tokens.span(index - 1, number_at.unwrap_or(index))
+                } else {
+                    named()
+                });
+            }
+        } else if is_runtime(name) {
+            let is_new = !self.runtimes.iter().any(|it| it.to_lowercase().starts_with(name));
+            if (number_at.is_some() || BROWSERS.contains(&name))
+                && is_new
+                && self.runtimes.len() < MAX_RUNTIMES
+            {
+                self.runtimes.push(named());
+            }
+        } else if let Some(version) = tokens.version_at(index, style)
+            && self.version.is_none_or(|(best, _)| best < version.0)
+        {
+            self.version = Some(version);
+        }
+    }
+}
+
+/// `python3.11` and `widget@1.2.3` as a name and a number.
+fn split_name(word: &str) -> (&str, &str) {
+    let (name, number) =
+        word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
+    (name.trim_end_matches(['@', '=', '-', '/', '^', '~', ':']), number)
+}
+
+/// How many dotted numbers a word starts with, if it could be a version.
+fn dotted_parts(number: &str) -> usize {
+    let core = number.split(['-', '+', '_', '/']).next().unwrap_or_default();
+    let is_part = |part: &&str| part.starts_with(|c: char| c.is_ascii_digit()) || *part == "x";
+    let parts: Vec<&str> = core.split('.').take(5).take_while(is_part).collect();
+    let is_amount = |fraction: &str| {
+        fraction.len() > 3 || fraction.ends_with(['s', '%', 'x', 'b', 'f']) && fraction != "x"
+    };
+    match parts[..] {
+        [major, ..] if major.parse::<u16>().is_err() => 0,
+        ["0" | "10" | "127" | "172" | "192", _, _, _] => 0,
+        [_, fraction] if is_amount(fraction) => 0,
+        _ => parts.len(),
+    }
+}
+
+fn is_commit(word: &str) -> bool {
+    (7..=40).contains(&word.len())
+        && word.bytes().all(|b| b.is_ascii_hexdigit())
+        && word.contains(|c: char| c.is_ascii_digit())
+        && word.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+/// The words of a line, each with its offset and in lower case.
+struct Tokens<'a> {
+    line: &'a str,
+    items: Vec<(usize, &'a str, String)>,
+}
+
+impl<'a> Tokens<'a> {
+    fn of(line: &'a str) -> Self {
+        let splits =
+            |c: char| c.is_whitespace() || is_unspaced(c) || ",;()[]<>|\"'`*，。：、".contains(c);
+        let mut items = Vec::new();
+        let mut start = 0;
+        for piece in line.split_inclusive(splits) {
+            let word = piece.trim_end_matches(splits).trim_end_matches(['.', ':', '!', '?']);
+            if !word.is_empty() {
+                items.push((start, word, word.to_lowercase()));
+            }
+            start += piece.len();
+        }
+        Self { line, items }
+    }
+
+    fn lower(&self, index: usize) -> &str {
+        self.items.get(index).map_or("", |(_, _, lower)| lower)
+    }
+
+    fn before(&self, index: usize, distance: usize) -> &str {
+        index.checked_sub(distance).map_or("", |it| self.lower(it))
+    }
+
+    fn span(&self, first: usize, last: usize) -> &'a str {
+        let ends = self.items.get(first).zip(self.items.get(last));
+        ends.and_then(|((start, ..), (at, word, _))| self.line.get(*start..at + word.len()))
+            .unwrap_or_default()
+    }
+
+    fn is_filler(&self, index: usize) -> bool {
+        VERSION_WORDS.contains(&self.lower(index)) || LINKING_WORDS.contains(&self.lower(index))
+    }
+
+    /// The number in "Node 20" or "Node version is v20.1".
+    fn number_after(&self, index: usize) -> Option<usize> {
+        let at = (index + 1..index + 4).find(|&at| !self.is_filler(at))?;
+        (dotted_parts(self.lower(at).trim_start_matches('v')) > 0
+            && !AMOUNT_WORDS.contains(&self.lower(at + 1)))
+        .then_some(at)
+    }
+
+    fn version_at(&self, index: usize, style: Style) -> Option<(Confidence, &'a str)> {
+        let word = self.lower(index);
+        let by_style =
+            if style == Style::Prose { Confidence::InProse } else { Confidence::InOutput };
+        if word.contains("://") {
+            let commit = self.span(index, index).split('/').find(|part| is_commit(part));
+            return commit
+                .filter(|_| word.contains("/commit/") || word.contains("/blob/"))
+                .map(|it| (Confidence::InOutput, it));
+        }
+        if is_commit(word)
+            && ["commit", "revision", "rev", "at", "on", "@", "master", "main"]
+                .contains(&self.before(index, 1))
+        {
+            return Some((by_style, self.span(index, index)));
+        }
+        let (prefix, number) = split_name(word);
+        let parts = dotted_parts(number);
+        if parts == 0 || AMOUNT_WORDS.contains(&self.lower(index + 1)) {
+            return None;
+        }
+        if !prefix.is_empty() && prefix != "v" {
+            let is_pinned =
+                word.contains('@') || word.contains("==") || parts >= 3 || style == Style::Prose;
+            let is_package = !prefix.contains(['/', '\\', '=']) || prefix.starts_with('@');
+            return (parts >= 2 && is_pinned && is_package)
+                .then(|| (by_style, self.span(index, index)));
+        }
+        let distance = (1..=3).find(|&it| index < it || !self.is_filler(index - it))?;
+        let name = self.before(index, distance);
+        if is_system(split_name(name).0) || is_runtime(split_name(name).0) || name == "x" {
+            return None;
+        }
+        let is_called = (1..distance).any(|it| VERSION_WORDS.contains(&self.before(index, it)))
+            || self.line.contains("版本");
+        let name_at = index
+            .checked_sub(distance)
+            .filter(|_| !PREPOSITIONS.contains(&name) && name.len() > 1 && name != "the");
+        let is_proper = name_at.is_some_and(|at| self.span(at, at).starts_with(char::is_uppercase));
+        let is_amount = AMOUNT_WORDS.contains(&name);
+        let is_version = is_called
+            || (prefix == "v" && (parts >= 2 || style == Style::Prose))
+            || parts >= 3
+            || (parts == 2 && style == Style::Prose && !is_amount)
+            || (is_proper
+                && !is_amount
+                && number.len() <= 2
+                && PREPOSITIONS.contains(&self.before(index, distance + 1)));
+        let first = name_at.filter(|_| is_proper && distance == 1).unwrap_or(index);
+        is_version.then(|| {
+            (
+                if is_called && style == Style::Prose {
+                    Confidence::CalledVersion
+                } else {
+                    by_style
+                },
+                self.span(first, index),
+            )
+        })
+    }
+}

@@ -1,0 +1,247 @@
+//! The facts that a text states outright: under a label, or in a shape that speaks for itself.
+
+use super::answers::answer;
+use super::attachments::{self, Attachment, AttachmentKind};
+use super::environment::{self, MOVING_VERSIONS};
+use super::evidence::{is_error_line, is_frame};
+use super::facts::{Fact, Facts};
+use super::lines::{Line, Style, list_item};
+use super::outline::{Outline, Section};
+use super::prose::Prose;
+use super::templates::Templates;
+use super::topic::Topic;
+use super::words::{Phrases, Words, fold};
+use crate::taxonomy::{Field, Standing};
+use crate::text::prefix;
+
+const MAX_ATTACHMENTS: usize = 10;
+const MAX_TRACE_LINES: usize = 12;
+/// Four times GitHub's limit in characters, which are up to four bytes each.
+const MAX_TITLE_BYTES: usize = 1024;
+const MAX_BODY_BYTES: usize = 4 * crate::markdown::BODY_LIMIT;
+
+const SAYS_ERROR: Phrases = Phrases(
+    "error*, exception*, message, says, saying, warning*, fails with, failed with, complain*, throws, fehler*, erreur, erro, \
+     ошибк*, 错误, 报错, エラー",
+);
+const NO_ERROR: Phrases = Phrases(
+    "no error*, without any error*, without an error, without error*, not get any error*, dont get any error*, \
+     dont see any error*, isnt any error*, nothing in the log*, nothing in the console, no logs, no message, silently",
+);
+const READS_LIKE_ERROR: &[&str] = &[
+    "error",
+    "cannot ",
+    "can't ",
+    "could not ",
+    "failed",
+    "unable to",
+    "invalid ",
+    "not found",
+    "warning:",
+];
+const TOOLS: Phrases = Phrases(
+    "npm, npx, yarn, pnpm, bun, pip, pip3, uv, poetry, conda, cargo, go, make, cmake, ninja, meson, bazel, gradle, gradlew, mvn, \
+     dotnet, msbuild, docker, gcc, clang, tsc, python, python3, node, bundle, gem, composer, brew, apt, sudo, configure, \
+     xcodebuild, flutter, swift, mix, curl",
+);
+
+/// One issue or comment, taken apart.
+pub struct Report<'a> {
+    pub title: Line<'a>,
+    pub title_words: Words,
+    pub outline: Outline<'a>,
+    /// The body's sentences, without those about the environment.
+    pub prose: Prose<'a>,
+    pub attachments: Vec<Attachment>,
+}
+
+impl<'a> Report<'a> {
+    pub fn read(title: &'a str, body: &'a str, templates: &Templates) -> Self {
+        let title = prefix(title, MAX_TITLE_BYTES).trim_start_matches('\u{feff}').trim();
+        let outline = Outline::read(prefix(body, MAX_BODY_BYTES), templates);
+        let tells = |topic: &Option<Topic>| {
+            !topic.is_some_and(|it| it.is_short() || it == Topic::Environment)
+        };
+        let prose =
+            Prose::of(outline.lines().filter(|(topic, _)| tells(topic)).map(|(_, line)| line));
+        let mut attachments: Vec<Attachment> = Vec::new();
+        for found in outline.lines().flat_map(|(_, line)| attachments::in_line(line.text)) {
+            if attachments.len() < MAX_ATTACHMENTS && !attachments.contains(&found) {
+                attachments.push(found);
+            }
+        }
+        let title_line = Line { text: title, style: Style::Prose, opens_block: true };
+        Self { title: title_line, title_words: Words::of(title), outline, prose, attachments }
+    }
+
+    /// The body's lines, and then the title.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'a>> {
+        self.outline.lines().map(|(_, line)| line).chain([self.title])
+    }
+
+    /// Each run of code or output, outside the sections on the environment.
+    pub fn code_blocks(&self) -> impl Iterator<Item = &[Line<'a>]> {
+        let is_environment =
+            |it: &&Section| it.topic.is_some_and(|it| it.is_short() || it == Topic::Environment);
+        let sections = self.outline.sections.iter().filter(move |it| !is_environment(it));
+        let blocks =
+            sections.flat_map(|it| it.lines.chunk_by(|a, b| a.style == b.style && !b.opens_block));
+        blocks.filter(|block| block.iter().all(|line| line.style != Style::Prose))
+    }
+
+    /// The first attachment of one of these kinds, as a fact.
+    pub fn unread(&self, kinds: &[AttachmentKind]) -> Option<Fact> {
+        let attachment = self.attachments.iter().find(|it| kinds.contains(&it.kind))?;
+        Some(Fact::new(&attachment.url, &attachment.url, Standing::Unread))
+    }
+}
+
+pub fn stated(report: &Report) -> Facts {
+    let mut facts = Facts::default();
+    for section in &report.outline.sections {
+        if let Some(Topic::Field(field)) = section.topic {
+            facts.offer(field, labelled(field, section));
+        }
+    }
+    // A number under "GPU driver" or "Python version" is not this project's version.
+    let is_free = |topic: &Option<Topic>| !topic.is_some_and(Topic::is_short);
+    let free_lines =
+        report.outline.lines().filter(|(topic, _)| is_free(topic)).map(|(_, line)| line);
+    environment::scan(free_lines.chain([report.title]), &mut facts);
+    let mut anywhere = Facts::default();
+    environment::scan(
+        report.outline.lines().filter(|(topic, _)| !is_free(topic)).map(|(_, line)| line),
+        &mut anywhere,
+    );
+    for field in [Field::OperatingSystem, Field::RuntimeVersion] {
+        facts.offer(field, anywhere.get(field).cloned());
+    }
+    facts.offer(Field::Version, moving_version(report));
+
+    let trace: Vec<Line> =
+        report.lines().filter(|line| is_frame(line.text)).take(MAX_TRACE_LINES).collect();
+    facts.offer(Field::StackTrace, Fact::from_lines(&trace));
+    facts.offer(Field::ErrorMessage, error(report));
+    facts.offer(Field::BuildCommand, report.lines().find_map(command).map(Fact::said));
+    facts.offer(Field::StepsToReproduce, report.unread(&[AttachmentKind::Reproduction]));
+    facts.offer(Field::StackTrace, report.unread(&[AttachmentKind::File]));
+    facts
+}
+
+fn labelled(field: Field, section: &Section) -> Option<Fact> {
+    let mut fact = answer(field, &section.lines)?;
+    let error_line = || section.lines.iter().find(|line| is_error_line(line.text));
+    match field {
+        // "3.12" means little without the "Python" of its label.
+        Field::RuntimeVersion | Field::OperatingSystem
+            if fact.value.starts_with(|c: char| c.is_ascii_digit() || c == 'v') =>
+        {
+            let is_name = |word: &&str| {
+                environment::is_runtime(&word.to_lowercase())
+                    || environment::is_system(&word.to_lowercase())
+            };
+            if let Some(name) = section.label.split([' ', '/']).find(is_name) {
+                fact.value = format!("{name} {}", fact.value);
+            }
+        }
+        Field::ErrorMessage if section.lines.len() > 3 => {
+            fact = error_line().map_or(fact, |line| verbatim(line.text))
+        }
+        _ => {}
+    }
+    Some(fact)
+}
+
+fn moving_version(report: &Report) -> Option<Fact> {
+    let prose = Prose::of(report.lines());
+    let phrase = prose.words.found(MOVING_VERSIONS).next()?;
+    Some(Fact::new(
+        super::words::plain(phrase),
+        prose.first_with(Phrases(phrase))?,
+        Standing::Given,
+    ))
+}
+
+fn verbatim(text: &str) -> Fact {
+    Fact::new(text.trim().trim_matches('`'), text, Standing::Given)
+}
+
+fn error(report: &Report) -> Option<Fact> {
+    let printed = |line: &Line| line.style != Style::Prose;
+    let is_error = |line: &Line| is_error_line(line.text);
+    let reads_like_error = |line: &&Line| {
+        let text = line.text.to_ascii_lowercase();
+        READS_LIKE_ERROR.iter().any(|mark| text.contains(mark))
+            && !text.ends_with([';', '{', ')', ','])
+            && !is_frame(line.text)
+    };
+    let line =
+        report.lines().filter(printed).find(is_error).or_else(|| report.lines().find(is_error));
+    let in_block = || report.code_blocks().flatten().find(reads_like_error).map(|line| line.text);
+    let quoted = || {
+        let title = report.title_words.has(SAYS_ERROR).then_some(report.title.text);
+        let mut sentences =
+            report.prose.with(SAYS_ERROR).map(|(sentence, _)| sentence).chain(title);
+        sentences.find_map(|sentence| {
+            quoted_message(sentence).or_else(|| has_error_code(sentence).then_some(sentence))
+        })
+    };
+    let message =
+        line.map(|line| line.text).or_else(quoted).or_else(|| announced(report)).or_else(in_block);
+    message.or_else(|| report.prose.first_with(NO_ERROR)).map(verbatim)
+}
+
+/// The words in quotation marks, or after the colon, in "it says: file not found".
+fn quoted_message(sentence: &str) -> Option<&str> {
+    let is_message = |text: &&str| text.split_whitespace().count() >= 2 && !text.contains("://");
+    let between = |marks: &[char]| sentence.split(marks).skip(1).step_by(2).find(is_message);
+    let after_colon =
+        || sentence.split_once(": ").filter(|(before, _)| Words::of(before).has(SAYS_ERROR));
+    between(&['"', '“', '”', '`', '„', '「', '」'])
+        .or_else(|| after_colon().map(|(_, message)| message).filter(is_message))
+}
+
+/// "a 429 error", "error code 0x80070005"
+fn has_error_code(sentence: &str) -> bool {
+    let is_code = |word: &str| {
+        word.starts_with("0x") || word.parse().is_ok_and(|status: u16| (400..600).contains(&status))
+    };
+    fold(sentence).split(' ').any(is_code)
+}
+
+/// The line below "I get this error:".
+fn announced<'a>(report: &Report<'a>) -> Option<&'a str> {
+    let mut pairs = report
+        .outline
+        .sections
+        .iter()
+        .flat_map(|section| section.lines.iter().zip(section.lines.iter().skip(1)));
+    let (_, next) = pairs.find(|(line, next)| {
+        let introduces = line.text.ends_with([':', '：']) || next.style != Style::Prose;
+        line.style == Style::Prose
+            && introduces
+            && !next.text.contains("://")
+            && Words::of(line.text).has(SAYS_ERROR)
+    })?;
+    Some(next.text)
+}
+
+/// A shell command: after a prompt, or starting with a well-known tool.
+fn command(line: Line<'_>) -> Option<&str> {
+    let starts_with_tool = |text: &&str| {
+        let mut words = text.split_whitespace();
+        let tool = words.next().unwrap_or_default();
+        let is_output = words.next().is_some_and(|next| {
+            next.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '=')
+        });
+        (tool.starts_with("./") || (tool.len() < 12 && TOOLS.lists(tool))) && !is_output
+    };
+    let text = line.text.trim();
+    let text = list_item(text).map_or(text, |(_, item)| item);
+    let has_flag = text.contains(" -") || text.split(' ').count() <= 3 && text.contains(' ');
+    let whole =
+        Some(text).filter(|_| line.style != Style::Prose || has_flag).filter(starts_with_tool);
+    text.strip_prefix("$ ")
+        .or(whole)
+        .or_else(|| text.split('`').skip(1).step_by(2).find(starts_with_tool))
+}

@@ -1,0 +1,268 @@
+//! The facts that a report tells in passing, read in the light of its category.
+
+use super::attachments::{AttachmentKind, urls};
+use super::cues;
+use super::evidence::{is_error_line, is_frame};
+use super::extract::Report;
+use super::facts::{Fact, Facts};
+use super::lines::{Line, Style, list_item};
+use super::topic::Topic;
+use super::words::{Phrases, substance};
+use crate::taxonomy::{Category, Field, Kind, Standing};
+
+/// With this many telling words, a text has described its subject even if no phrase shows it.
+const DESCRIBES: usize = 6;
+/// With this many, a request has explained itself.
+const EXPLAINS: usize = 14;
+
+const TRIGGER: Phrases = Phrases(
+    "when, whenever, every time, each time, as soon as, if i, if you, if we, after, while, upon, once i, i ran, i run, i click*, \
+     i open*, i call*, i press*, i tried to, i try to, trying to, by running, by calling, reproduce, on startup, on start, \
+     on launch, ^run, ^running, ^calling, ^clicking, ^opening, ^using, ^pressing, cuando, al abrir, quando, ao abrir, quand, \
+     lorsque, wenn, beim, sobald, когда, при, 时, 之后, すると, とき, 하면",
+);
+const EXPECTATION: Phrases = Phrases("expect*, should, supposed to, instead of");
+const TRIED: Phrases = Phrases(
+    "i tried, ive tried, have tried, already tried, also tried, we tried, reinstall*, i checked",
+);
+const INSTALLED: Phrases = Phrases(
+    "installed via, installed with, installed it, installed from, installed using, installed through, from source, pip install, \
+     npm install, npm i, brew install, cargo install, apt install, apt get install, conda install, go install, installer, \
+     docker, homebrew, followed the, following the, setup script, install script",
+);
+const MOTIVE: Phrases = Phrases(
+    "because, so that, so i, so we, so users, so you, in order to, use case, usecase, currently, right now, at the moment, today, \
+     would allow, would help, would make, would let, would save, would enable, useful for, useful when, helpful for, i need, we need, \
+     i have to, we have to, annoying, hard to, difficult, tedious, there is no way, theres no way, to avoid, since, otherwise, \
+     porque, para que, parce que, afin de, weil, damit, чтобы, 因为, 目前, ため",
+);
+const WISH: Phrases = Phrases(
+    "would be, would like, id like, please add, propos*, suggest*, could we, can we, could you, should, allow*, add, support",
+);
+const DOC_PLACE: Phrases = Phrases(
+    "readme, changelog, contributing, md, rst, section, page, chapter, guide, tutorial, quickstart, quick start, getting started, \
+     docstring*, docs for, docs of, documentation for, documentation of, api reference, faq, help text, seite, página",
+);
+const DOC_FAULT: Phrases = Phrases(
+    "typo*, wrong, incorrect, outdated, out of date, missing, broken, dead, 404, unclear, confusing, misleading, says, mention*, \
+     explain*, misspel*, undocumented, not documented, point*, no longer",
+);
+const DOC_FIX: Phrases = Phrases("should, instead of, suggest*, replace*, ought to");
+const SETTING: Phrases = Phrases(
+    "i set, ive set, is set to, set to, setting, with the option, i configured, my config has",
+);
+
+/// Fills the gaps in the stated facts, and drops those that mean nothing for the category.
+pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts {
+    let said = |phrases| move || report.prose.first_with(phrases).map(Fact::said);
+    match category.kind() {
+        Kind::Bug => {
+            fault(report, &mut facts, category);
+            facts.retain(|field| {
+                field.is_debugging() || matches!(field, Field::Attempts | Field::Alternatives)
+            });
+        }
+        Kind::Feature => {
+            feature(report, &mut facts);
+            facts.retain(|field| {
+                matches!(field, Field::UseCase | Field::ProposedSolution | Field::Alternatives)
+            });
+        }
+        Kind::Docs => {
+            documentation(report, &mut facts);
+            facts.retain(|field| {
+                matches!(field, Field::DocLocation | Field::DocProblem | Field::SuggestedChange)
+            });
+        }
+        Kind::Question => {
+            let asks = || report.prose.first_telling(Phrases("?"), 2).map(Fact::said);
+            facts.guess(Field::Goal, || {
+                asks().or_else(|| title(report, 2)).or_else(|| description(report))
+            });
+            facts.guess(Field::Attempts, said(TRIED));
+        }
+    }
+    facts
+}
+
+fn fault(report: &Report, facts: &mut Facts, category: Category) {
+    let said = |phrases| move || report.prose.first_with(phrases).map(Fact::said);
+    let shown = || report.unread(&[AttachmentKind::Screenshot, AttachmentKind::Recording]);
+    let copy = |facts: &Facts, field| {
+        facts.get(field).filter(|it| it.standing > Standing::Unknown).cloned()
+    };
+
+    let output = copy(facts, Field::StackTrace);
+    facts.guess(Field::ErrorMessage, || {
+        output.map(first_line).or_else(|| shown().filter(|_| category != Category::BugReport))
+    });
+    let error = copy(facts, Field::ErrorMessage);
+    facts.guess(Field::ActualBehavior, || symptom(report).or(error).or_else(shown));
+    facts.guess(Field::ExpectedBehavior, || {
+        report.prose.first_telling(EXPECTATION, 2).map(Fact::said)
+    });
+    facts.guess(Field::Attempts, said(TRIED));
+
+    let command = copy(facts, Field::BuildCommand);
+    facts.offer(Field::StepsToReproduce, numbered_steps(report));
+    facts.guess(Field::StepsToReproduce, || {
+        let recording = || report.unread(&[AttachmentKind::Recording, AttachmentKind::File]);
+        sample(report).or_else(|| command.clone()).or_else(|| trigger(report)).or_else(recording)
+    });
+
+    let steps = copy(facts, Field::StepsToReproduce);
+    let labelled_steps = || {
+        steps.clone().filter(|_| {
+            report.outline.under(Topic::Field(Field::StepsToReproduce)).next().is_some()
+        })
+    };
+    match category {
+        Category::BuildIssue => facts
+            .guess(Field::BuildCommand, || said(cues::BUILD_COMMANDS)().or_else(labelled_steps)),
+        Category::ConfigurationError => facts.guess(Field::Configuration, || {
+            sample(report).or_else(|| setting(report)).or_else(shown)
+        }),
+        Category::DependencyConflict => {
+            facts.guess(Field::Dependencies, || pinned_packages(report))
+        }
+        Category::EnvironmentSetup => facts.guess(Field::InstallationMethod, || {
+            command.or_else(said(INSTALLED)).or_else(labelled_steps)
+        }),
+        _ => {}
+    }
+    facts.guess(Field::InstallationMethod, said(INSTALLED));
+}
+
+fn feature(report: &Report, facts: &mut Facts) {
+    // Templates shared with bug reports ask for the current and the expected behaviour.
+    let (current, expected) =
+        (facts.get(Field::ActualBehavior).cloned(), facts.get(Field::ExpectedBehavior).cloned());
+    let is_explained =
+        report.prose.substance() >= EXPLAINS || report.code_blocks().next().is_some();
+    if !facts.is_given(Field::UseCase) {
+        let motive = report.prose.first_telling(MOTIVE, 2).map(Fact::said);
+        let in_title = || title(report, 3).filter(|_| report.title_words.has(MOTIVE));
+        facts.offer(
+            Field::UseCase,
+            current
+                .or(motive)
+                .or_else(in_title)
+                .or_else(|| description(report).filter(|_| is_explained)),
+        );
+    }
+    let wish = || report.prose.first_telling(WISH, 3).map(Fact::said);
+    facts.guess(Field::ProposedSolution, || {
+        expected.or_else(wish).or_else(|| title(report, 2)).or_else(|| description(report))
+    });
+}
+
+fn documentation(report: &Report, facts: &mut Facts) {
+    let anywhere = |phrases| {
+        let in_title = || report.title_words.has(phrases).then_some(report.title.text);
+        report.prose.first_with(phrases).or_else(in_title).map(Fact::said)
+    };
+    let link = report
+        .lines()
+        .flat_map(|line| urls(line.text))
+        .find(|url| report.attachments.iter().all(|it| it.url != *url));
+    let names_a_symbol = || {
+        title(report, 2).filter(|it| it.value.contains(['`', '_', '(']) || it.value.contains("::"))
+    };
+    let shown = || report.unread(&[AttachmentKind::Screenshot]);
+    facts.guess(Field::DocLocation, || {
+        link.map(Fact::said).or_else(|| anywhere(DOC_PLACE)).or_else(names_a_symbol).or_else(shown)
+    });
+
+    let (current, expected) =
+        (facts.get(Field::ActualBehavior).cloned(), facts.get(Field::ExpectedBehavior).cloned());
+    let fault = || report.prose.first_telling(DOC_FAULT, 3).map(Fact::said);
+    facts.guess(Field::DocProblem, || {
+        current
+            .or_else(fault)
+            .or_else(|| description(report))
+            .or_else(|| title(report, 4))
+            .or_else(shown)
+    });
+    facts.guess(Field::SuggestedChange, || expected.or_else(|| anywhere(DOC_FIX)));
+}
+
+fn title(report: &Report, least: usize) -> Option<Fact> {
+    (substance(report.title_words.text()) >= least).then(|| Fact::said(report.title.text))
+}
+
+fn first_line(fact: Fact) -> Fact {
+    Fact { value: fact.value.lines().next().unwrap_or_default().to_owned(), ..fact }
+}
+
+/// The opening of a body that says enough.
+fn description(report: &Report) -> Option<Fact> {
+    report.prose.lead().filter(|_| report.prose.substance() >= DESCRIBES).map(Fact::said)
+}
+
+fn symptom(report: &Report) -> Option<Fact> {
+    let named = report.prose.first_telling(cues::SYMPTOMS, 1).map(Fact::said);
+    let failure = || report.prose.first_telling(cues::FAILURES, 4).map(Fact::said);
+    let in_title = || title(report, if report.title_words.has(cues::SYMPTOMS) { 1 } else { 4 });
+    named.or_else(failure).or_else(in_title).or_else(|| description(report))
+}
+
+/// A numbered list of two items or more.
+pub fn numbered_steps(report: &Report) -> Option<Fact> {
+    let is_step = |line: &Line| {
+        line.style == Style::Prose
+            && list_item(line.text).is_some_and(|(number, _)| number.is_some())
+    };
+    report.outline.sections.iter().filter(|it| it.topic != Some(Topic::Formality)).find_map(
+        |section| {
+            let steps: Vec<Line> = section.lines.iter().copied().filter(is_step).collect();
+            Fact::from_lines(&steps).filter(|_| steps.len() >= 2)
+        },
+    )
+}
+
+/// A block of code or input, as opposed to output.
+fn sample(report: &Report) -> Option<Fact> {
+    let is_output = |line: &Line| {
+        line.style == Style::Quoted || is_frame(line.text) || is_error_line(line.text)
+    };
+    let is_session = |block: &[Line]| {
+        block.iter().any(|line| line.text.starts_with("$ ") || line.text.starts_with(">>> "))
+    };
+    let is_sample = |block: &&[Line]| {
+        is_session(block)
+            || !block.iter().any(|line| is_output(line) || line.text.starts_with("Traceback"))
+    };
+    report.code_blocks().find(is_sample).and_then(Fact::from_lines)
+}
+
+fn trigger(report: &Report) -> Option<Fact> {
+    let in_title = || title(report, 4).filter(|_| report.title_words.has(TRIGGER));
+    report.prose.first_telling(TRIGGER, 4).map(Fact::said).or_else(in_title)
+}
+
+fn setting(report: &Report) -> Option<Fact> {
+    let assigns = |text: &str| text.contains('=') || text.contains(": ");
+    let inline = report
+        .lines()
+        .find_map(|line| line.text.split('`').skip(1).step_by(2).find(|it| assigns(it)));
+    let bare = || {
+        report.lines().find_map(|line| {
+            line.text.split(' ').find(|it| it.contains('=') && it.len() > 3 && !it.contains("://"))
+        })
+    };
+    inline.or_else(bare).or_else(|| report.prose.first_telling(SETTING, 3)).map(Fact::said)
+}
+
+/// Lines that name two versions between them.
+fn pinned_packages(report: &Report) -> Option<Fact> {
+    let versions = |line: &Line| {
+        let is_version = |word: &&str| {
+            word.contains(|c: char| c.is_ascii_digit())
+                && word.trim_end_matches('.').contains(['.', '@', '^', '>', '<'])
+        };
+        line.text.split(' ').filter(is_version).count()
+    };
+    let lines: Vec<Line> =
+        report.lines().filter(|line| versions(line) > 0 && !is_frame(line.text)).take(6).collect();
+    Fact::from_lines(&lines).filter(|_| lines.iter().map(versions).sum::<usize>() >= 2)
+}

@@ -1,0 +1,113 @@
+//! The sentences that a person wrote, searchable by phrase.
+
+use super::lines::{Line, Style, list_item, without_markup};
+use super::words::{Phrases, Words, fold, is_unspaced, substance};
+
+#[derive(Debug, Default)]
+pub struct Prose<'a> {
+    /// Each sentence, with its offset in the folded text.
+    sentences: Vec<(usize, &'a str)>,
+    pub words: Words,
+}
+
+impl<'a> Prose<'a> {
+    pub fn of(lines: impl Iterator<Item = Line<'a>>) -> Self {
+        let mut folded = String::new();
+        let mut sentences = Vec::new();
+        for line in lines.filter(|line| is_prose(*line)) {
+            let text = line.text.trim_start();
+            for sentence in split(list_item(text).map_or(text, |(_, item)| item)) {
+                let words = fold(&without_markup(sentence));
+                if !words.is_empty() {
+                    sentences.push((folded.len(), sentence));
+                    folded.extend([&words, "\n"]);
+                }
+            }
+        }
+        Self { sentences, words: Words::index(folded) }
+    }
+
+    /// Each sentence as written and as folded.
+    pub fn sentences(&self) -> impl Iterator<Item = (&'a str, &str)> {
+        self.sentences.iter().map(|(_, sentence)| *sentence).zip(self.words.text().lines())
+    }
+
+    /// The sentences that hold one of the phrases, in their order, as written and as folded.
+    pub fn with(&self, phrases: Phrases) -> impl Iterator<Item = (&'a str, &str)> {
+        let places = phrases.iter().flat_map(|phrase| self.words.places(phrase));
+        let mut found: Vec<usize> =
+            places.map(|at| self.sentences.partition_point(|(start, _)| *start <= at)).collect();
+        found.sort_unstable();
+        found.dedup();
+        found.into_iter().filter_map(|after| {
+            let (start, sentence) = self.sentences.get(after.checked_sub(1)?)?;
+            Some((*sentence, self.words.text().get(*start..)?.lines().next()?))
+        })
+    }
+
+    pub fn first_with(&self, phrases: Phrases) -> Option<&'a str> {
+        self.with(phrases).next().map(|(sentence, _)| sentence)
+    }
+
+    /// The first sentence with one of the phrases and at least so many words that say something.
+    pub fn first_telling(&self, phrases: Phrases, least: usize) -> Option<&'a str> {
+        self.with(phrases)
+            .take(MAX_WEIGHED)
+            .find(|(_, folded)| substance(folded) >= least)
+            .map(|(sentence, _)| sentence)
+    }
+
+    /// The first sentence that is more than a greeting.
+    pub fn lead(&self) -> Option<&'a str> {
+        self.sentences()
+            .take(MAX_WEIGHED)
+            .find(|(_, folded)| substance(folded) >= 2)
+            .map(|(sentence, _)| sentence)
+    }
+
+    pub fn substance(&self) -> usize {
+        substance(self.words.text())
+    }
+}
+
+/// If this many sentences say nothing, the next one won't either.
+const MAX_WEIGHED: usize = 50;
+
+/// Some issue forms put every answer in a code block, so a line there can be prose too.
+fn is_prose(line: Line) -> bool {
+    match line.style {
+        Style::Prose => !line.text.starts_with('|'),
+        Style::Quoted => false,
+        Style::Code => {
+            let words = line.text.split_whitespace();
+            let is_plain = |word: &&str| {
+                word.trim_end_matches([',', '.', '?'])
+                    .chars()
+                    .all(|c| c.is_alphabetic() || c == '\'')
+            };
+            let (plain, all) = (words.clone().filter(is_plain).count(), words.count());
+            line.text.starts_with(char::is_alphabetic)
+                && !line.text.contains(": ")
+                && all >= 6
+                && plain * 5 >= all * 4
+        }
+    }
+}
+
+fn split(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line;
+    std::iter::from_fn(move || {
+        let ends_sentence = |&(at, c): &(usize, char)| {
+            let (before, after) = rest.split_at(at + c.len_utf8());
+            let is_abbreviation =
+                ["e.g.", "i.e.", " vs.", " etc."].iter().any(|it| before.ends_with(it));
+            let is_spaced = after.starts_with(' ') || after.starts_with(is_unspaced);
+            "。！？".contains(c) || (".!?".contains(c) && is_spaced && !is_abbreviation)
+        };
+        let end =
+            rest.char_indices().find(ends_sentence).map_or(rest.len(), |(at, c)| at + c.len_utf8());
+        let (sentence, after) = rest.split_at(end);
+        rest = after.trim_start();
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
