@@ -1,1 +1,28 @@
-//! Checks a responses.json and plans its replies and tracking table.
+//! Checks a responses.json and plans its replies and tracking table. Nothing here does I/O.
+//!
+//! A post goes through [`check`] (the file alone), [`claims`] (the file against the pull request),
+//! [`plan`] (what to write), [`table`] (the description) and [`outcome`] (what came of it).
+
+pub mod check;
+pub mod claims;
+pub mod conversation;
+mod defuse;
+pub mod description;
+pub mod entry;
+mod fences;
+pub mod outcome;
+mod paths;
+pub mod plan;
+pub mod record;
+mod reply;
+pub mod report;
+pub mod skeleton;
+pub mod table;
+
+/// The JSON Schema of a responses.json in its plain spelling. [`check`] forgives more.
+pub const SCHEMA: &str = include_str!("schema.json");
+
+/// Characters as JavaScript counts them, which is never fewer than GitHub does.
+fn length(text: &str) -> usize {
+    text.encode_utf16().count()
+}

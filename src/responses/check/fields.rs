@@ -1,0 +1,126 @@
+//! Reads an object's fields, forgiving spelling and spacing, and reports those it cannot read.
+
+use super::json::Json;
+use crate::redact::redact;
+use crate::responses::report::Report;
+
+/// An object in the file.
+pub struct Fields<'a> {
+    pub pointer: String,
+    members: &'a [(std::borrow::Cow<'a, str>, Json<'a>)],
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(json: &'a Json<'a>, pointer: String) -> Option<Self> {
+        match json {
+            Json::Object(members) => Some(Self { pointer, members }),
+            _ => None,
+        }
+    }
+
+    /// The pointer to a field as the file spells it, or to where it is missing.
+    pub fn at(&self, name: &str) -> String {
+        let key = self.named(name).next().map_or(name, |(key, _)| key);
+        format!("{}/{key}", self.pointer)
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = (&'a str, &'a Json<'a>)> {
+        let members = self.members.iter().map(|(key, value)| (key.as_ref(), value));
+        members.filter(move |(key, _)| same_word(key, name))
+    }
+
+    /// Whether the field is there and not blank.
+    pub fn has(&self, name: &str) -> bool {
+        self.named(name).any(|(_, value)| !is_blank(value))
+    }
+
+    /// A field that is null or blank counts as missing.
+    pub fn get(&self, name: &str, report: &mut Report) -> Option<&'a Json<'a>> {
+        let mut values = self.named(name).map(|(_, value)| value).filter(|value| !is_blank(value));
+        let first = values.next()?;
+        if values.any(|other| other != first) {
+            report.error(
+                self.at(name),
+                format!("`{name}` appears twice, with different values. Keep one."),
+            );
+        }
+        Some(first)
+    }
+
+    /// A string, or a whole number as its digits.
+    pub fn text(&self, name: &str, report: &mut Report) -> Option<String> {
+        let value = self.get(name, report)?;
+        let text = text_of(value);
+        if text.is_none() {
+            report
+                .error(self.at(name), format!("`{name}` must be a string, not {}.", value.kind()));
+        }
+        text
+    }
+
+    /// Text that will be published, and so must hold no secret.
+    pub fn prose(&self, name: &str, report: &mut Report) -> Option<String> {
+        let text = self.text(name, report)?;
+        let redacted = redact(&text);
+        if redacted == text {
+            return Some(text);
+        }
+        report.warn(
+            self.at(name),
+            format!(
+                "`{name}` seems to hold a secret or personal data, which is posted as [redacted]."
+            ),
+        );
+        Some(redacted.into_owned())
+    }
+
+    pub fn count(&self, name: &str, report: &mut Report) -> Option<u64> {
+        let count = text_of(self.get(name, report)?).and_then(|digits| digits.parse().ok());
+        if count.is_none() {
+            report.error(self.at(name), format!("`{name}` must be a whole number, such as 3."));
+        }
+        count
+    }
+
+    /// Reports the field if it is missing; `advice` says what belongs there.
+    pub fn require(&self, name: &str, advice: &str, report: &mut Report) {
+        if !self.has(name) {
+            let state = if self.named(name).next().is_some() { "empty" } else { "missing" };
+            report.error(self.at(name), format!("`{name}` is {state}. {advice}"));
+        }
+    }
+}
+
+pub fn text_of(json: &Json<'_>) -> Option<String> {
+    match json {
+        Json::Text(text) => Some(trim(text).replace("\r\n", "\n").replace('\r', "\n")),
+        Json::Whole(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// Whether `written` is `word` but for case and separators: `Not done`, `commentId`.
+pub fn same_word(written: &str, word: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let kept = text.chars().filter(|&c| !is_space(c) && !matches!(c, '_' | '-'));
+        kept.map(|c| c.to_ascii_lowercase())
+    }
+    // The bound keeps a padded key from being repeated in every pointer below it.
+    written.len() <= 64 && letters(written).eq(letters(word))
+}
+
+fn is_blank(json: &Json<'_>) -> bool {
+    match json {
+        Json::Null => true,
+        Json::Text(text) => trim(text).is_empty(),
+        _ => false,
+    }
+}
+
+fn trim(text: &str) -> &str {
+    text.trim_matches(is_space)
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')
+}

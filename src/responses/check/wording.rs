@@ -1,0 +1,200 @@
+//! Judges an agent's words: empty promises, stock phrases, and how many sentences a reason has.
+
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+/// Stands for code or a quotation: a word of the sentence, but not the author's own.
+const NOT_OWN: &str = " \u{FFFC} ";
+
+const PROMISES: [&str; 7] = [
+    "will do",
+    "will consider",
+    "todo tracked",
+    "in a follow up",
+    "in a followup",
+    "in follow up",
+    "in followup",
+];
+
+/// These often put work off, and sometimes don't.
+const HINTS: [&str; 6] = ["later", "will fix", "will address", "will revisit", "future pr", "tbd"];
+
+/// A reason made of these alone would fit any comment.
+const STOCK_WORDS: &str = "a accordingly ack acknowledged action addressed agreed all already an and \
+    applicable applied as been bug by catch change changes code comment comments deferred done \
+    feedback fix fixed for good has have i ignored implemented is issue issues it lgtm looks made n \
+    na necessary needed no noted not now ok okay per point problem requested required resolved review \
+    reviewer see skipped suggested suggestion thank thanks that the this todo updated was we you";
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Promise {
+    Plain(&'static str),
+    Possible(&'static str),
+}
+
+/// The first promise outside code and quotes.
+pub fn promise(markdown: &str, names_commit: bool) -> Option<Promise> {
+    let words = spaced_words(&without_quotations(&prose(markdown)));
+    let is_promise = |phrase: &&str| {
+        words.match_indices(&format!(" {phrase} ")).any(|(at, found)| {
+            let before = words[..at].rsplit(' ').next().unwrap_or_default();
+            let after = words[at + found.len()..].split(' ').next().unwrap_or_default();
+            let describes_code = phrase.starts_with("will")
+                && (matches!(before, "it" | "which" | "\u{FFFC}") || after == "nothing");
+            // "Fixed in a follow-up commit" looks back, and the commit is checked.
+            !(describes_code || (names_commit && after == "commit"))
+        })
+    };
+    let plain = PROMISES.into_iter().find(is_promise).map(Promise::Plain);
+    plain.or_else(|| HINTS.into_iter().find(is_promise).map(Promise::Possible))
+}
+
+pub fn is_generic(text: &str) -> bool {
+    let words = spaced_words(text);
+    let mut words = words.split(' ').filter(|word| !matches!(*word, "" | "."));
+    words.all(|word| STOCK_WORDS.split(' ').any(|stock| stock == word))
+}
+
+pub fn sentence_count(markdown: &str) -> usize {
+    let ends_sentence = |word: &str| {
+        let word = word.trim_matches(['"', '\'', '”', '’', '(', ')']);
+        let abbreviations = ["e.g.", "i.e.", "etc.", "vs.", "cf.", "approx."];
+        word.ends_with(['.', '!', '?'])
+            && !abbreviations.iter().any(|a| word.eq_ignore_ascii_case(a))
+    };
+    let prose = prose(markdown);
+    let runs = prose.split(['。', '！', '？', '।', '؟', '۔', '\n']);
+    let count = |run: &str| {
+        let words: Vec<&str> = run.split_whitespace().collect();
+        let sentences = words.split_inclusive(|word| ends_sentence(word));
+        sentences
+            .filter(|words| words.iter().any(|word| word.contains(char::is_alphanumeric)))
+            .count()
+    };
+    runs.map(count).sum()
+}
+
+/// The text of Markdown without its code and block quotes, a line for each block.
+fn prose(markdown: &str) -> String {
+    let mut prose = String::new();
+    let mut hidden = 0_usize;
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_)) => hidden += 1,
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock) => {
+                hidden = hidden.saturating_sub(1)
+            }
+            _ if hidden > 0 => {}
+            Event::Text(text) | Event::Html(text) => prose.push_str(&text),
+            Event::Code(_) => prose.push_str(NOT_OWN),
+            Event::SoftBreak | Event::HardBreak => prose.push(' '),
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item) => prose.push('\n'),
+            _ => {}
+        }
+    }
+    prose
+}
+
+fn without_quotations(prose: &str) -> String {
+    let marks = [('"', '"'), ('“', '”'), ('«', '»'), ('「', '」'), ('‘', '’'), ('\'', '\'')];
+    marks.into_iter().fold(prose.to_owned(), |text, (open, close)| {
+        let mut kept = String::with_capacity(text.len());
+        let mut opened_at = None;
+        let mut chars = text.chars().peekable();
+        while let Some(c) = chars.next() {
+            // A mark inside a word is an apostrophe.
+            let after_letter = kept.ends_with(|c: char| c.is_ascii_alphanumeric());
+            let before_letter = chars.peek().is_some_and(char::is_ascii_alphanumeric);
+            match opened_at {
+                Some(start) if c == close && !before_letter => {
+                    kept.truncate(start);
+                    kept.push_str(NOT_OWN);
+                    opened_at = None;
+                    continue;
+                }
+                None if c == open && !after_letter => opened_at = Some(kept.len()),
+                _ if c == '\n' => opened_at = None,
+                _ => {}
+            }
+            kept.push(c);
+        }
+        kept
+    })
+}
+
+/// Lower-case words with one space around each, and a `.` where a phrase cannot run on.
+fn spaced_words(text: &str) -> String {
+    let text = text.to_lowercase().replace("’ll ", " will ").replace("'ll ", " will ");
+    let mut words = String::from(" ");
+    for c in text.chars().chain([' ']) {
+        if c.is_alphanumeric() || matches!(c, '_' | '\u{FFFC}') {
+            words.push(c);
+            continue;
+        }
+        if !words.ends_with(' ') {
+            words.push(' ');
+        }
+        if matches!(c, '.' | ',' | ';' | '!' | '?' | '\n') {
+            words.push_str(". ");
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn promises_are_found_however_they_are_spelled() {
+        for text in [
+            "Will do.",
+            "Good point, we’ll   consider it",
+            "**TODO**: tracked",
+            "I don't mind; it's coming in a\nfollow‑up, that's all",
+            "Got it, will do",
+            "A stray \" and then we WILL DO it",
+            "<details>will do</details>",
+        ] {
+            assert!(matches!(promise(text, false), Some(Promise::Plain(_))), "{text}");
+        }
+    }
+
+    #[test]
+    fn code_quotes_and_other_words_promise_nothing() {
+        for text in [
+            "Removed the `will do` string.",
+            "```\nTODO tracked\n```",
+            "> will consider\n\nNo.",
+            "You wrote \"in a follow-up\", and 'will do', and “later”.",
+            "That will double the cost of the collateral.",
+            "An empty queue will do nothing, and `flush` will do the rest.",
+        ] {
+            assert_eq!(promise(text, false), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_follow_up_commit_is_a_promise_until_it_exists() {
+        assert_eq!(promise("Fixed in a follow-up commit.", true), None);
+        assert!(promise("Coming in a follow-up commit.", false).is_some());
+    }
+
+    #[test]
+    fn sentences_are_counted_in_any_script() {
+        for (text, count) in [
+            ("Added a check in auth.py:45, e.g. for v1.2. It holds", 2),
+            ("Calls `a. B` now.", 1),
+            ("検証を追加しました。テストは通ります。", 2),
+            ("Добавлена проверка. Тесты проходят! Готово?", 3),
+        ] {
+            assert_eq!(sentence_count(text), count, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_reason_is_generic_until_it_names_something() {
+        assert!(is_generic("Fixed the issue. Done as suggested!"));
+        assert!(!is_generic("Fixed the overflow. Done as suggested!"));
+        assert!(!is_generic("検証を追加しました。"));
+    }
+}

@@ -1,0 +1,207 @@
+//! Holds what entries claim against what the pull request has.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+
+use serde::{Deserialize, Serialize};
+
+use super::conversation::{Comment, Conversation};
+use super::entry::{Claim, Entry};
+use super::paths;
+use super::record::Records;
+use super::report::{Report, entry_pointer, quoted};
+use crate::review::Response;
+
+pub const BEADS_FILE: &str = ".beads/issues.jsonl";
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Oldest first.
+    pub commits: Vec<String>,
+    /// Renamed files under both names.
+    pub files: BTreeSet<String>,
+    /// GitHub stops listing files at 3,000, so a missing one proves nothing.
+    pub has_more_files: bool,
+    pub beads: BTreeMap<String, BeadStatus>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BeadStatus {
+    Verified,
+    NotFound,
+    Unverifiable,
+}
+
+impl Evidence {
+    pub fn beads_of(&self, entry: &Entry) -> BTreeMap<String, BeadStatus> {
+        let beads = entry.claims().filter_map(|claim| claim.details.bead_id.as_ref());
+        let status = |bead| self.beads.get(bead).copied().unwrap_or(BeadStatus::Unverifiable);
+        beads.map(|bead| (bead.clone(), status(bead))).collect()
+    }
+
+    fn touches(&self, written: &str) -> bool {
+        let path = paths::without_lines(written);
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let next_in_folder = self.files.range(folder.clone()..).next();
+        self.has_more_files
+            || self.files.contains(path)
+            || self.files.contains(written)
+            || next_in_folder.is_some_and(|file| file.starts_with(&folder))
+    }
+}
+
+/// What has to be looked up for a file's entries.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Questions {
+    pub has_fixes: bool,
+    /// Beads that read `#123`, with that number.
+    pub issues: Vec<(String, u32)>,
+    pub beads: Vec<String>,
+}
+
+impl Questions {
+    pub fn of(entries: &[Entry]) -> Self {
+        let claims = || entries.iter().flat_map(Entry::claims);
+        let mut questions = Self {
+            has_fixes: claims().any(|claim| claim.response == Response::Fixed),
+            ..Self::default()
+        };
+        let beads: BTreeSet<_> =
+            claims().filter_map(|claim| claim.details.bead_id.clone()).collect();
+        for bead in beads {
+            match bead.strip_prefix('#').and_then(|number| number.parse().ok()) {
+                Some(number) => questions.issues.push((bead, number)),
+                None => questions.beads.push(bead),
+            }
+        }
+        questions
+    }
+}
+
+/// Looks `beads` up in the beads file, which has one JSON object on each line.
+pub fn find_beads(file: &str, beads: &[String]) -> Vec<(String, BeadStatus)> {
+    #[derive(Deserialize)]
+    struct Bead {
+        id: String,
+    }
+    let lines = || file.lines().filter(|line| !line.trim().is_empty());
+    let known: BTreeSet<_> = lines()
+        .filter_map(|line| serde_json::from_str::<Bead>(line).ok())
+        .map(|bead| bead.id.to_lowercase())
+        .collect();
+    let is_unreadable = known.is_empty() && lines().next().is_some();
+    let status = |bead: &String| match known.contains(&bead.to_lowercase()) {
+        true => BeadStatus::Verified,
+        false if is_unreadable => BeadStatus::Unverifiable,
+        false => BeadStatus::NotFound,
+    };
+    beads.iter().map(|bead| (bead.clone(), status(bead))).collect()
+}
+
+/// Without `evidence`, only the ids are checked.
+pub fn check(
+    entries: &[Entry],
+    conversation: &Conversation<'_>,
+    records: &Records,
+    evidence: Option<&Evidence>,
+    report: &mut Report,
+) {
+    let history = History::new(evidence.map_or(&[], |evidence| &evidence.commits));
+    for (index, entry) in entries.iter().enumerate() {
+        let pointer = entry_pointer(index);
+        let comment = conversation.comment(entry.comment_id);
+        if comment.is_none() {
+            let message = format!(
+                "{} is not a comment or review that awaits an answer on this pull request. \
+                 GET this address for the ids that do.",
+                entry.comment_id
+            );
+            report.error(format!("{pointer}/comment_id"), message);
+        }
+        let Some(evidence) = evidence else { continue };
+        let earlier =
+            records.get(&entry.comment_id).and_then(|record| record.find(&entry.digest()));
+        let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
+        for claim in entry.claims() {
+            let pointer = match claim.issue {
+                Some(issue) => format!("{pointer}/issues/{issue}"),
+                None => pointer.clone(),
+            };
+            if claim.response == Response::Fixed {
+                check_commit(claim, comment, &history, was_verified, &pointer, report);
+                check_files(claim, evidence, &pointer, report);
+            }
+            check_bead(claim, evidence, &pointer, report);
+        }
+    }
+}
+
+/// The place of each commit in the pull request.
+struct History<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> History<'a> {
+    fn new(commits: &'a [String]) -> Self {
+        Self(commits.iter().map(String::as_str).zip(0..).collect())
+    }
+
+    fn position(&self, prefix: &str) -> Option<usize> {
+        let (sha, position) =
+            self.0.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next()?;
+        (!prefix.is_empty() && sha.starts_with(prefix)).then_some(*position)
+    }
+}
+
+fn check_commit(
+    claim: Claim<'_>,
+    comment: Option<&Comment<'_>>,
+    history: &History<'_>,
+    was_verified: bool,
+    pointer: &str,
+    report: &mut Report,
+) {
+    let Some(commit) = &claim.details.commit else { return };
+    let pointer = format!("{pointer}/commit");
+    let reviewed = comment.and_then(|comment| history.position(comment.reviewed_commit));
+    match history.position(commit) {
+        None if was_verified => report.warn(
+            pointer,
+            format!("Commit {commit} was in this pull request when we accepted this entry, and is gone: was it rebased?"),
+        ),
+        None => report.error(
+            pointer,
+            format!("Commit {commit} is not in this pull request. Push it first; after a rebase, give its new hash."),
+        ),
+        Some(position) if reviewed.is_some_and(|reviewed| position <= reviewed) => report.warn(
+            pointer,
+            format!("The reviewer had already seen commit {commit}. Name the commit with the fix, or answer ALREADY_IMPLEMENTED."),
+        ),
+        Some(_) => {}
+    }
+}
+
+fn check_files(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mut Report) {
+    let lists = [
+        ("files_modified", &claim.details.files_modified),
+        ("tests_added", &claim.details.tests_added),
+    ];
+    for (name, paths) in lists {
+        for (index, path) in paths.iter().enumerate().filter(|(_, path)| !evidence.touches(path)) {
+            let message =
+                format!("This pull request does not touch {}.", quoted(paths::without_lines(path)));
+            report.warn(format!("{pointer}/{name}/{index}"), message);
+        }
+    }
+}
+
+fn check_bead(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mut Report) {
+    let Some(bead) = &claim.details.bead_id else { return };
+    if evidence.beads.get(bead) == Some(&BeadStatus::NotFound) {
+        let home = if bead.starts_with('#') { "this repository's issues" } else { BEADS_FILE };
+        let message = format!(
+            "{} was not found in {home}. Create it first, and push it if it is a bead.",
+            quoted(bead)
+        );
+        report.warn(format!("{pointer}/bead_id"), message);
+    }
+}

@@ -1,0 +1,121 @@
+//! One answer of a responses.json, once it has passed the checks.
+//!
+//! Entries are stored, and named by the digest of their JSON. A new field must therefore be left
+//! out when it is empty, or every entry posted before would look changed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::CommentId;
+use crate::review::{Lines, Response};
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub comment_id: CommentId,
+    pub category: Category,
+    pub response: Response,
+    pub tracking_reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply_text: Option<String>,
+    /// Empty when there are issues: each then has its own.
+    pub details: Details,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub issues: Vec<Issue>,
+}
+
+/// The answer to one of several findings in a comment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Issue {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    pub response: Response,
+    pub details: Details,
+}
+
+/// What backs a response.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action_taken: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files_modified: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tests_added: Vec<String>,
+    /// In lower case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verification: Option<String>,
+    /// The file's `reason` or `explanation`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bead_id: Option<String>,
+}
+
+/// From the lowest priority to the highest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Category {
+    Routine,
+    Important,
+    Blocking,
+    Critical,
+}
+
+impl Category {
+    pub const ALL: [Self; 4] = [Self::Critical, Self::Blocking, Self::Important, Self::Routine];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Routine => "ROUTINE",
+            Self::Important => "IMPORTANT",
+            Self::Blocking => "BLOCKING",
+            Self::Critical => "CRITICAL",
+        }
+    }
+}
+
+/// A response with what backs it: an entry's own, or that of one of its issues.
+#[derive(Debug, Clone, Copy)]
+pub struct Claim<'a> {
+    pub issue: Option<usize>,
+    pub response: Response,
+    pub details: &'a Details,
+}
+
+impl Entry {
+    /// Equal for entries that say the same, however their files were spelled or saved.
+    pub fn digest(&self) -> String {
+        text::digest(serde_json::to_vec(self).unwrap_or_default(), 12)
+    }
+
+    /// Whether the entry gets a table row and no reply.
+    pub fn is_skipped(&self) -> bool {
+        self.response == Response::Skipped
+            && self.issues.iter().all(|issue| issue.response == Response::Skipped)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
+        let own = Claim { issue: None, response: self.response, details: &self.details };
+        let issues = self.issues.iter().enumerate().map(|(index, issue)| Claim {
+            issue: Some(index),
+            response: issue.response,
+            details: &issue.details,
+        });
+        self.issues.is_empty().then_some(own).into_iter().chain(issues)
+    }
+
+    /// Whether the entry says anything that can be held against the repository.
+    pub fn is_verifiable(&self) -> bool {
+        self.claims()
+            .any(|claim| claim.response == Response::Fixed || claim.details.bead_id.is_some())
+    }
+}

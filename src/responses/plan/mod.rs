@@ -1,0 +1,189 @@
+//! Decides everything that a post will write, before any of it is written.
+
+mod rows;
+mod summary;
+mod threads;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::conversation::Conversation;
+use super::entry::Entry;
+use super::record::{Accepted, Record, Records};
+use super::report::Problem;
+use super::table::Row;
+use crate::ids::CommentId;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    pub strict: bool,
+    pub verify: bool,
+    pub dry_run: bool,
+    pub resolve: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { strict: false, verify: true, dry_run: false, resolve: false }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Write {
+    /// `comment_id` is the thread's root.
+    Reply {
+        comment_id: CommentId,
+        body: String,
+    },
+    EditReply {
+        comment_id: CommentId,
+        body: String,
+    },
+    /// Only ever a double of our own.
+    DeleteReply {
+        comment_id: CommentId,
+    },
+    Summary {
+        body: String,
+    },
+    EditSummary {
+        comment_id: CommentId,
+        body: String,
+    },
+    /// A part of our summary that is no longer needed.
+    DeleteSummary {
+        comment_id: CommentId,
+    },
+    /// Waits on the write at index `after`: a thread is not closed without its answer.
+    Resolve {
+        comment_id: CommentId,
+        thread_id: String,
+        after: Option<usize>,
+    },
+    EditDescription {
+        body: String,
+    },
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Plan {
+    /// In order. The description comes after them, as it has to be read at the last moment.
+    pub writes: Vec<Write>,
+    /// In the file's order.
+    pub entries: Vec<Planned>,
+    /// The table, if every write succeeds.
+    pub rows: Vec<Row>,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Planned {
+    pub comment_id: CommentId,
+    pub delivery: Delivery,
+    /// To be stored once the entry is delivered.
+    pub record: Record,
+    /// The row that stands if it is not.
+    pub row_before: Option<Row>,
+}
+
+/// How an entry reaches its reader.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delivery {
+    pub place: Place,
+    pub change: Change,
+    /// Indexes of the writes that carry it.
+    pub writes: Vec<usize>,
+    /// Known beforehand unless the comment is new.
+    pub url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Place {
+    Thread,
+    Summary,
+    Table,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Posted,
+    Updated,
+    Unchanged,
+    Failed,
+}
+
+type Deliveries = BTreeMap<CommentId, Delivery>;
+
+/// Every entry must answer a comment in the conversation, as `claims::check` makes sure.
+pub fn plan(
+    entries: &[Entry],
+    conversation: &Conversation<'_>,
+    before: &Records,
+    options: Options,
+) -> Plan {
+    let after = accept(entries, conversation, before, options);
+    let mut writes = Vec::new();
+    let mut deliveries = threads::plan(entries, conversation, &after, options, &mut writes);
+    deliveries.extend(summary::plan(conversation, &after, &mut writes));
+
+    let planned = entries.iter().map(|entry| {
+        let id = entry.comment_id;
+        let record = after.get(&id).cloned().unwrap_or_default();
+        let in_table = || {
+            let change = match before.get(&id) {
+                None => Change::Posted,
+                Some(old) if *old == record => Change::Unchanged,
+                Some(_) => Change::Updated,
+            };
+            Delivery { place: Place::Table, change, writes: Vec::new(), url: None }
+        };
+        let delivery =
+            deliveries.remove(&id).filter(|_| !entry.is_skipped()).unwrap_or_else(in_table);
+        Planned {
+            comment_id: id,
+            delivery,
+            record,
+            row_before: rows::row_of(id, conversation, before),
+        }
+    });
+    Plan {
+        entries: planned.collect(),
+        writes,
+        rows: rows::all(conversation, &after),
+        warnings: rows::unanswered(entries, conversation, &after),
+    }
+}
+
+fn accept(
+    entries: &[Entry],
+    conversation: &Conversation<'_>,
+    before: &Records,
+    options: Options,
+) -> Records {
+    let last_post =
+        before.values().flat_map(|record| &record.answers).map(|answer| answer.post).max();
+    let post = last_post.unwrap_or(0).saturating_add(1);
+    let mut after = before.clone();
+    for entry in entries {
+        let adds_up =
+            conversation.comment(entry.comment_id).is_some_and(|comment| comment.thread.is_none());
+        let mut answer = Accepted::new(entry.clone(), options.verify, conversation.seen, post);
+        // A mistyped key must not keep an issue's file and line from naming its finding.
+        let keys = conversation.keys_in(entry.comment_id);
+        for issue in answer.entry.issues.iter_mut().filter(|issue| issue.lines.is_some()) {
+            issue.key.take_if(|key| !keys.contains(key.as_str()));
+        }
+        after.entry(entry.comment_id).or_default().accept(answer, adds_up);
+    }
+    after
+}
+
+/// Adds a write, and returns its index.
+fn push(writes: &mut Vec<Write>, write: Write) -> usize {
+    writes.push(write);
+    writes.len() - 1
+}

@@ -1,0 +1,152 @@
+//! Decides, for each inline thread, between a new reply, an edit and silence.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Change, Deliveries, Delivery, Options, Place, Write, push};
+use crate::ids::CommentId;
+use crate::markdown::BODY_LIMIT;
+use crate::responses::conversation::{Conversation, Ours, participants};
+use crate::responses::entry::Entry;
+use crate::responses::record::{Accepted, Records, digest_in};
+use crate::responses::{length, reply};
+use crate::review::marker::{self, Marker};
+use crate::review::{Response, Status, Thread};
+
+/// Past this many replies in a thread, a bot's comment earns no new one: two bots would never stop.
+const REPLIES_TO_BOTS: usize = 2;
+
+pub fn plan(
+    entries: &[Entry],
+    conversation: &Conversation<'_>,
+    records: &Records,
+    options: Options,
+    writes: &mut Vec<Write>,
+) -> Deliveries {
+    let mut by_thread: BTreeMap<usize, Vec<&Accepted>> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| !entry.is_skipped()) {
+        if let Some(thread) =
+            conversation.comment(entry.comment_id).and_then(|comment| comment.thread)
+        {
+            by_thread.entry(thread).or_default().extend(latest(records, entry.comment_id));
+        }
+    }
+    let mut deliveries = Deliveries::new();
+    for (index, answers) in by_thread {
+        let Some(thread) = conversation.threads.get(index) else { continue };
+        let ours = without_doubles(conversation.our_replies(thread), writes);
+        let write = answer(thread, &ours, &answers, records, writes, &mut deliveries);
+        let is_disputed = conversation
+            .findings_in(thread.root.id)
+            .iter()
+            .any(|finding| finding.status == Status::Disputed);
+        // An answer that the reviewer has disputed does not close the thread by being repeated.
+        if options.resolve && (write.is_some() || !is_disputed) {
+            writes.extend(resolution(thread, &answers, write));
+        }
+    }
+    deliveries
+}
+
+fn latest(records: &Records, id: CommentId) -> Option<&Accepted> {
+    records.get(&id)?.answers.last().filter(|answer| !answer.entry.is_skipped())
+}
+
+fn without_doubles<'a>(mut ours: Vec<Ours<'a>>, writes: &mut Vec<Write>) -> Vec<Ours<'a>> {
+    ours.dedup_by(|later, earlier| {
+        let is_double = later.body == earlier.body;
+        writes.extend(is_double.then_some(Write::DeleteReply { comment_id: later.id }));
+        is_double
+    });
+    ours
+}
+
+/// Plans one write at most, and returns its index.
+fn answer(
+    thread: &Thread<'_>,
+    ours: &[Ours<'_>],
+    answers: &[&Accepted],
+    records: &Records,
+    writes: &mut Vec<Write>,
+    deliveries: &mut Deliveries,
+) -> Option<usize> {
+    let said: BTreeMap<_, _> = (ours.iter())
+        .flat_map(|reply| {
+            reply
+                .marker
+                .answers
+                .iter()
+                .map(move |said| (said.comment_id, (said.digest.as_str(), reply.url)))
+        })
+        .collect();
+    let mut changed = BTreeSet::new();
+    let mut has_news = false;
+    for answer in answers {
+        let id = answer.entry.comment_id;
+        match said.get(&id) {
+            Some(&(stamp, url)) if stamp == answer.stamp() => {
+                let url = Some(url.to_owned());
+                deliveries.insert(
+                    id,
+                    Delivery {
+                        place: Place::Thread,
+                        change: Change::Unchanged,
+                        writes: Vec::new(),
+                        url,
+                    },
+                );
+            }
+            earlier => {
+                changed.insert(id);
+                has_news |= earlier.is_none_or(|(stamp, _)| digest_in(stamp) != answer.digest);
+            }
+        }
+    }
+    if changed.is_empty() {
+        return None;
+    }
+
+    let edited =
+        ours.last().filter(|last| !(has_news && earns_new_reply(thread, last, ours.len())));
+    let kept = edited.iter().flat_map(|last| &last.marker.answers).map(|said| said.comment_id);
+    let ids: BTreeSet<_> = kept.chain(changed.iter().copied()).collect();
+    let body =
+        body(thread, &ids.into_iter().filter_map(|id| latest(records, id)).collect::<Vec<_>>());
+    let (write, change) = match edited {
+        Some(last) => (Write::EditReply { comment_id: last.id, body }, Change::Updated),
+        None => (Write::Reply { comment_id: thread.root.id, body }, Change::Posted),
+    };
+    let index = push(writes, write);
+    let url = edited.map(|last| last.url.to_owned());
+    let delivery = Delivery { place: Place::Thread, change, writes: vec![index], url };
+    deliveries.extend(changed.into_iter().map(|id| (id, delivery.clone())));
+    Some(index)
+}
+
+fn earns_new_reply(thread: &Thread<'_>, last: &Ours<'_>, our_count: usize) -> bool {
+    let mut since =
+        thread.replies.iter().filter(|reply| reply.id > last.id && reply.body != last.body);
+    since.any(|reply| our_count < REPLIES_TO_BOTS || !reply.user.is_bot())
+}
+
+fn body(thread: &Thread<'_>, answers: &[&Accepted]) -> String {
+    // A thread is one finding, so its marker needs no issues.
+    let marked = answers.iter().map(|answer| answer.to_marker(&[])).collect();
+    let marker = format!("\n\n{}", marker::write(&Marker { part: 0, answers: marked }));
+    let texts: Vec<_> =
+        answers.iter().map(|answer| reply::paragraphs(answer).join("\n\n")).collect();
+    let text = reply::prefixed(&texts.join("\n\n---\n\n"));
+    reply::publishable(&text, &participants(thread), BODY_LIMIT.saturating_sub(length(&marker)))
+        + &marker
+}
+
+fn resolution(thread: &Thread<'_>, answers: &[&Accepted], after: Option<usize>) -> Option<Write> {
+    let state = thread.state.filter(|state| !state.is_resolved)?;
+    let is_fixed = |entry: &Entry| {
+        entry.response == Response::Fixed
+            && entry.claims().all(|claim| {
+                matches!(claim.response, Response::Fixed | Response::AlreadyImplemented)
+            })
+    };
+    let write = Write::Resolve { comment_id: thread.root.id, thread_id: state.id.clone(), after };
+    answers.iter().all(|answer| is_fixed(&answer.entry)).then_some(write)
+}

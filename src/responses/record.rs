@@ -1,0 +1,196 @@
+//! What we have accepted for each comment, across posts. The table and the summary are drawn
+//! from these records, never from what they said before.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::conversation::Conversation;
+use super::entry::{Category, Details, Entry, Issue};
+use crate::ids::CommentId;
+use crate::review::marker::{Answer, IssueAnswer};
+use crate::review::{Response, Seen};
+
+/// Follows the digest in a marker when the reply says that its claims were not checked.
+const UNCHECKED: char = '?';
+
+pub type Records = BTreeMap<CommentId, Record>;
+
+/// The answers to one comment that still stand, oldest first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub answers: Vec<Accepted>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Accepted {
+    /// Without the issues that a later post answered again.
+    pub entry: Entry,
+    /// Of the entry as it was posted.
+    pub digest: String,
+    /// It makes claims that nobody held against the repository.
+    pub unchecked: bool,
+    /// A later post took over some of its issues.
+    pub overtaken: bool,
+    pub seen: Seen,
+    /// Counts the posts on this pull request.
+    pub post: u32,
+}
+
+impl Record {
+    /// The answer that this entry already is, word for word.
+    pub fn find(&self, digest: &str) -> Option<&Accepted> {
+        self.answers.iter().find(|answer| answer.digest == digest)
+    }
+
+    /// With `adds_up`, earlier answers stay for the findings that `new` does not speak of.
+    pub fn accept(&mut self, new: Accepted, adds_up: bool) {
+        if let Some(same) =
+            self.answers.iter_mut().find(|old| old.digest == new.digest && !old.overtaken)
+        {
+            same.unchecked &= new.unchecked;
+            same.entry = new.entry;
+            return;
+        }
+        let keys: HashSet<_> =
+            new.entry.issues.iter().filter_map(|issue| issue.key.as_ref()).collect();
+        let places = |with_key: bool| -> HashSet<_> {
+            let issues = new.entry.issues.iter().filter(|issue| issue.key.is_some() == with_key);
+            issues.filter_map(place).collect()
+        };
+        let (keyed_places, bare_places) = (places(true), places(false));
+        // Two findings can share a line, so places are compared only where a key is lacking.
+        let stands = |issue: &Issue| match (&issue.key, place(issue)) {
+            (Some(key), place) => {
+                !keys.contains(key) && place.is_none_or(|at| !bare_places.contains(&at))
+            }
+            (None, Some(at)) => !keyed_places.contains(&at) && !bare_places.contains(&at),
+            (None, None) => false,
+        };
+        self.answers.retain_mut(|old| {
+            let count = old.entry.issues.len();
+            old.entry.issues.retain(stands);
+            old.overtaken |= old.entry.issues.len() < count;
+            adds_up && !old.entry.issues.is_empty()
+        });
+        self.answers.push(new);
+    }
+
+    pub fn issues(&self) -> impl Iterator<Item = &Issue> {
+        self.answers.iter().flat_map(|answer| &answer.entry.issues)
+    }
+}
+
+fn place(issue: &Issue) -> Option<(String, u32, u32)> {
+    let lines = issue.lines?;
+    Some((issue.file.clone()?, lines.start, lines.end))
+}
+
+impl Accepted {
+    pub fn new(entry: Entry, verified: bool, seen: Seen, post: u32) -> Self {
+        let unchecked = !verified && entry.is_verifiable();
+        Self { digest: entry.digest(), entry, unchecked, overtaken: false, seen, post }
+    }
+
+    /// Equal stamps mean that a reply already says this.
+    pub fn stamp(&self) -> String {
+        self.digest.chars().chain(self.unchecked.then_some(UNCHECKED)).collect()
+    }
+
+    /// What a marker says of this answer and of these of its issues.
+    pub fn to_marker(&self, issues: &[Issue]) -> Answer {
+        Answer {
+            comment_id: self.entry.comment_id,
+            digest: self.stamp(),
+            response: self.entry.response,
+            note: self.entry.tracking_reason.clone(),
+            commit: self.entry.claims().find_map(|claim| claim.details.commit.clone()),
+            seen: self.seen,
+            issues: issues.iter().map(Issue::to_marker).collect(),
+        }
+    }
+
+    fn from_marker(answer: &Answer) -> Self {
+        let entry = Entry {
+            comment_id: answer.comment_id,
+            category: Category::Routine,
+            response: answer.response,
+            tracking_reason: answer.note.clone(),
+            reply_text: Some(answer.note.clone()),
+            details: Details { commit: answer.commit.clone(), ..Details::default() },
+            issues: answer.issues.iter().map(Issue::from_marker).collect(),
+        };
+        Self {
+            entry,
+            digest: digest_in(&answer.digest).to_owned(),
+            unchecked: answer.digest.ends_with(UNCHECKED),
+            overtaken: false,
+            seen: answer.seen,
+            post: 0,
+        }
+    }
+}
+
+pub fn digest_in(stamp: &str) -> &str {
+    stamp.trim_end_matches(UNCHECKED)
+}
+
+impl Issue {
+    pub fn to_marker(&self) -> IssueAnswer {
+        let note = match self.response {
+            Response::Fixed => self.details.action_taken.as_ref(),
+            _ => self.details.reason.as_ref(),
+        };
+        IssueAnswer {
+            key: self.key.clone(),
+            file: self.file.clone(),
+            lines: self.lines,
+            response: self.response,
+            note: note.cloned().unwrap_or_default(),
+        }
+    }
+
+    fn from_marker(answer: &IssueAnswer) -> Self {
+        let note = Some(answer.note.clone()).filter(|note| !note.is_empty());
+        Self {
+            key: answer.key.clone(),
+            file: answer.file.clone(),
+            lines: answer.lines,
+            description: None,
+            response: answer.response,
+            details: Details { action_taken: note.clone(), reason: note, ..Details::default() },
+        }
+    }
+}
+
+/// Makes records from our markers for the comments that have none, so that answers outlive lost
+/// storage. A marker holds only the start of a reason.
+pub fn recover(records: &mut Records, conversation: &Conversation<'_>) {
+    let mut found = Records::new();
+    for answer in conversation.summary.iter().flat_map(|part| &part.marker.answers) {
+        let answers = &mut found.entry(answer.comment_id).or_default().answers;
+        let recovered = Accepted::from_marker(answer);
+        match answers.last_mut().filter(|last| last.digest == recovered.digest) {
+            Some(last) => last.entry.issues.extend(recovered.entry.issues),
+            None => answers.push(recovered),
+        }
+    }
+    for reply in conversation.threads.iter().flat_map(|thread| conversation.our_replies(thread)) {
+        for answer in &reply.marker.answers {
+            found
+                .insert(answer.comment_id, Record { answers: vec![Accepted::from_marker(answer)] });
+        }
+    }
+    for (id, record) in found {
+        records.entry(id).or_insert(record);
+    }
+}
+
+/// The answers that no comment of ours carries, because SKIPPED posts none.
+pub fn skipped_answers(records: &Records) -> Vec<Answer> {
+    let skipped = records
+        .values()
+        .flat_map(|record| &record.answers)
+        .filter(|answer| answer.entry.is_skipped());
+    skipped.map(|answer| answer.to_marker(&answer.entry.issues)).collect()
+}

@@ -1,0 +1,58 @@
+//! What is wrong with a file, each problem at its JSON Pointer.
+
+use serde::{Deserialize, Serialize};
+
+/// Ten for each entry of the largest file. Past it, a report only says that there are more.
+const MAX_PROBLEMS: usize = 20_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub pointer: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Report {
+    pub fn error(&mut self, pointer: impl Into<String>, message: impl Into<String>) {
+        add(&mut self.errors, pointer.into(), message.into());
+    }
+
+    pub fn warn(&mut self, pointer: impl Into<String>, message: impl Into<String>) {
+        add(&mut self.warnings, pointer.into(), message.into());
+    }
+
+    pub fn passes(&self) -> bool {
+        self.errors.is_empty()
+    }
+
+    pub fn make_strict(&mut self) {
+        self.errors.append(&mut self.warnings);
+    }
+}
+
+fn add(problems: &mut Vec<Problem>, pointer: String, message: String) {
+    if problems.len() < MAX_PROBLEMS {
+        problems.push(Problem { pointer, message });
+    } else if problems.len() == MAX_PROBLEMS {
+        let message = format!("There are more than these {MAX_PROBLEMS}. Mend them and try again.");
+        problems.push(Problem { pointer: String::new(), message });
+    }
+}
+
+/// The pointer to the entry at `index`.
+pub fn entry_pointer(index: usize) -> String {
+    format!("/responses/{index}")
+}
+
+/// A value from the file, short enough to repeat in a message.
+pub fn quoted(value: &str) -> String {
+    format!(
+        "{:?}",
+        crate::text::shorten(&crate::redact::redact(crate::text::prefix(value, 400)), 80)
+    )
+}
