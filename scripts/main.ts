@@ -8,6 +8,11 @@ interface Command {
 }
 
 const forUsers: Record<string, Command> = {
+  start: { summary: "Try it out, with no account and no key", load: () => import("./commands/start.ts") },
+  setup: {
+    summary: "Create the GitHub App and store its secrets",
+    load: () => import("./commands/setup.ts"),
+  },
   dev: { summary: "Run `wrangler dev` on your own settings", load: () => import("./commands/dev.ts") },
   deploy: { summary: "Deploy the Worker to Cloudflare", load: () => import("./commands/deploy.ts") },
 };
@@ -22,6 +27,9 @@ const forDevelopers = Object.fromEntries([
   fromSource("test", "Run every check"),
   fromSource("lint", "Check format, lints and types"),
   fromSource("eval", "Measure the quality of the answers"),
+  fromSource("bench", "Measure speed against the baselines"),
+  fromSource("soak", "Run under faults, and check that nothing is lost or doubled"),
+  fromSource("bundle", "Make what `npm pack` ships"),
 ]);
 
 await exitOnError(async () => {

@@ -37,14 +37,11 @@ export function step(title) {
  * Runs a program on this terminal, and passes on the signals that ask it to stop.
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnOptions & { input?: string }} [options]
+ * @param {import("node:child_process").SpawnOptions} [options]
  * @returns {Promise<number>} Its exit status.
  */
-export function attempt(program, args, { input, ...options } = {}) {
-  const stdin = input === undefined ? "inherit" : "pipe";
-  const child = spawn(program, args, { cwd: root, stdio: [stdin, "inherit", "inherit"], ...options });
-  // A program that exits without reading its input is reported by its status.
-  child.stdin?.on("error", () => {}).end(input);
+export function attempt(program, args, options = {}) {
+  const child = spawn(program, args, { cwd: root, stdio: "inherit", ...options });
   const forward = (/** @type {NodeJS.Signals} */ signal) => child.kill(signal);
   process.on("SIGINT", forward).on("SIGTERM", forward);
   return new Promise((done, fail) => {

@@ -40,7 +40,9 @@ test("every answer fits GitHub's OpenAPI description", async (t) => {
     ...["", "/labels", "/issues", "/contents", "/contents/docs", "/contents/docs/use.md"].map(
       (path) => R + path,
     ),
-    ...["/git/trees/HEAD?recursive=1", `/git/blobs/${sha}`, "/commits/HEAD"].map((path) => R + path),
+    ...["/git/trees/HEAD?recursive=1", `/git/blobs/${sha}`, "/commits", "/commits/HEAD"].map(
+      (path) => R + path,
+    ),
     ...["", "/comments", "/events", "/labels"].map((path) => issue.path + path),
     ...["", "/files", "/commits", "/reviews", "/comments"].map((path) => pull.path + path),
     `${R}/compare/main...${pull.head.sha}`,

@@ -71,6 +71,8 @@ export class GitHub extends StandIn {
   }
 
   protected async answer(call: Call): Promise<Reply> {
+    // An Enterprise Server has the same API under a prefix.
+    call.path = call.path.replace(/^\/api(\/v3|(?=\/graphql$))/, "");
     for (const { method, match, access, handle } of this.#routes) {
       const params = method === call.method && match(call.path);
       if (!params) continue;

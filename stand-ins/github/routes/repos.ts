@@ -47,6 +47,10 @@ export const repoRoutes = [
     return { body: wantsRaw(context) ? text : { ...about, size: Buffer.byteLength(text), ...base64(text) } };
   }),
 
+  repoRoute("GET /commits", "contents:read", (repo, context) => {
+    const history = historyOf(found(repo.resolve(context.query.get("sha") ?? "HEAD"))).reverse();
+    return page(context, history, (commit) => commitJson(repo, commit));
+  }),
   repoRoute("GET /commits/{ref*}", "contents:read", (repo, { params, headers }) => {
     const commit = repo.resolve(`${params.ref}`);
     if (!commit) throw new Refusal(422, `No commit found for SHA: ${params.ref}`);

@@ -1,0 +1,61 @@
+// `setup WORKER_URL`: creates the GitHub App, and stores its secrets.
+
+import { parseArgs } from "node:util";
+import { apiUrlOf, createApp, installUrl } from "../setup/manifest.ts";
+import { cloudflare, devVars } from "../setup/secrets.ts";
+import { CommandError } from "../system.js";
+import { projectFolder } from "../wrangler.ts";
+
+const USAGE = `Usage: concierge setup WORKER_URL [OPTIONS]
+
+WORKER_URL is where GitHub reaches the Worker: the address that \`deploy\` prints, or that of a tunnel to \`dev\`.
+
+  --local            Write the secrets to .dev.vars, not to Cloudflare
+  --org NAME         Create the App in an organization, not in your own account
+  --name NAME        The App's name, which must be free on GitHub
+  --resolve-threads  Also ask for write access to contents, which resolving review threads needs
+  --github URL       The address of a GitHub Enterprise Server`;
+
+const OPTIONS = {
+  local: { type: "boolean" },
+  org: { type: "string" },
+  name: { type: "string" },
+  "resolve-threads": { type: "boolean", default: false },
+  github: { type: "string", default: "https://github.com" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+export async function main(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (values.help) return console.log(USAGE);
+  const [address, ...extra] = positionals;
+  if (!address || extra.length > 0) throw new CommandError(`Give the Worker's address, once.\n\n${USAGE}`);
+
+  const [workerUrl, github] = [webAddress(address), webAddress(values.github)];
+  const destination = (values.local ? devVars : cloudflare)(projectFolder());
+  const request = {
+    name: values.name ?? ["Concierge", values.org].filter(Boolean).join(" for "),
+    workerUrl,
+    github,
+    organization: values.org,
+    mayResolveThreads: values["resolve-threads"],
+  };
+  const app = await createApp(request, (page) => console.log(`Open this in your browser:\n\n  ${page}\n`));
+  const { apiTokenIsIn } = await destination.store({
+    GITHUB_APP_ID: `${app.id}`,
+    GITHUB_APP_PRIVATE_KEY: app.pem,
+    GITHUB_WEBHOOK_SECRET: app.webhook_secret,
+    ...(values.github !== OPTIONS.github.default && { GITHUB_API_URL: apiUrlOf(github) }),
+  });
+  console.log(`The App exists, and its secrets are stored.
+
+  Choose its repositories:  ${installUrl(app)}
+  Dashboard:                ${workerUrl.origin}/dashboard
+  Your API token is in:     ${apiTokenIsIn}`);
+}
+
+function webAddress(text: string): URL {
+  const url = URL.parse(text.includes("://") ? text : `https://${text.trim()}`);
+  if (url && ["http:", "https:"].includes(url.protocol)) return url;
+  throw new CommandError(`"${text}" is not a web address such as https://concierge.example.workers.dev.`);
+}

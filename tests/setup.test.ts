@@ -1,0 +1,125 @@
+// `setup`, with this test as the browser, and the stand-in as GitHub and as Cloudflare's API.
+
+import assert from "node:assert/strict";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { parseEnv } from "node:util";
+import { GitHub } from "../stand-ins/github/index.ts";
+import { launch, packagedCommand } from "./harness/command.ts";
+import { breaches } from "./harness/contract.ts";
+
+const concierge = await packagedCommand();
+
+async function setUp(t) {
+  const github = await new GitHub().listen();
+  const folder = mkdtempSync(join(tmpdir(), "concierge-"));
+  t.after(() => {
+    github.close();
+    rmSync(folder, { recursive: true });
+  });
+  const env = {
+    CLOUDFLARE_API_BASE_URL: `${github.url}/cloudflare`,
+    CLOUDFLARE_API_TOKEN: "stand-in",
+    CLOUDFLARE_ACCOUNT_ID: "account",
+    WRANGLER_HIDE_BANNER: "true",
+  };
+  const setup = (...args) =>
+    launch(t, [concierge, "setup", "--github", github.url, ...args], { cwd: folder, env });
+  return { github, folder, setup };
+}
+
+/** Loads the page and presses its button. Returns the manifest, and where GitHub sends the browser back to. */
+async function submit(command) {
+  const [address] = await command.printed(/http:\/\/127\.0\.0\.1:\d+\/\?state=\S+/);
+  const html = await (await fetch(address)).text();
+  const attribute = (name) =>
+    new RegExp(`${name}="([^"]*)"`)
+      .exec(html)[1]
+      .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+  const body = new URLSearchParams({ manifest: attribute("value") });
+  const response = await fetch(attribute("action"), { method: "POST", body, redirect: "manual" });
+  return { manifest: JSON.parse(attribute("value")), back: response.headers.get("location") };
+}
+
+const visit = (address) => fetch(address, { redirect: "manual" });
+
+test("--local adds the secrets to .dev.vars, and prints none", async (t) => {
+  const { github, folder, setup } = await setUp(t);
+  const path = join(folder, ".dev.vars");
+  writeFileSync(path, "OPENAI_MODEL=mine");
+  const command = setup("bot.example.com", "--local", "--org", "acme", "--name", `A "<b>" & co`);
+  const { manifest, back } = await submit(command);
+  assert.equal(manifest.name, `A "<b>" & co`);
+  assert.equal(manifest.hook_attributes.url, "https://bot.example.com/webhook");
+  const least = { metadata: "read", contents: "read", issues: "write", pull_requests: "write" };
+  assert.deepEqual(manifest.default_permissions, least);
+  assert.equal(github.calls[0].path, "/organizations/acme/settings/apps/new");
+
+  assert.equal((await visit(back.replace(/state=.*/, "state=guess"))).status, 403);
+  assert.match((await visit(back)).headers.get("location"), /\/installations\/new$/);
+  assert.equal(await command.status, 0);
+
+  const { API_TOKEN, ...settings } = parseEnv(readFileSync(path, "utf8"));
+  assert.deepEqual(settings, {
+    OPENAI_MODEL: "mine",
+    GITHUB_API_URL: `${github.url}/api/v3`,
+    GITHUB_APP_ID: `${github.auth.app.id}`,
+    GITHUB_APP_PRIVATE_KEY: github.auth.privateKey,
+    GITHUB_WEBHOOK_SECRET: github.webhooks.secret,
+  });
+  assert.match(API_TOKEN, /^[\w-]{43}$/);
+  assert.equal(statSync(path).mode & 0o777, 0o600);
+  for (const secret of [API_TOKEN, github.webhooks.secret, "PRIVATE KEY"])
+    assert.ok(!command.output.includes(secret));
+  assert.deepEqual(breaches(github.calls), []);
+
+  const again = setup("bot.example.com", "--local");
+  assert.equal(await again.status, 1);
+  assert.match(again.output, /already sets GITHUB_APP_ID/);
+});
+
+test("otherwise wrangler hands them to Cloudflare, and only the API token stays on disk", async (t) => {
+  const { github, folder, setup } = await setUp(t);
+  let secrets: Record<string, { text: string }>;
+  github.route("PATCH /cloudflare/accounts/account/workers/scripts/concierge/secrets-bulk", ({ json }) => {
+    secrets = json.secrets;
+    return { body: { success: true, errors: [], messages: [], result: {} } };
+  });
+  const command = setup("https://bot.example.com/");
+  await visit((await submit(command)).back);
+  assert.equal(await command.status, 0, command.output);
+
+  assert.equal(secrets.GITHUB_APP_PRIVATE_KEY.text, github.auth.privateKey);
+  assert.equal(secrets.API_TOKEN.text, readFileSync(join(folder, ".secrets/api-token"), "utf8"));
+  assert.ok(!existsSync(join(folder, ".secrets/unsent.json")));
+  assert.ok(!command.output.includes(secrets.API_TOKEN.text));
+});
+
+test("if Cloudflare refuses, the key is kept, with the command that sends it", async (t) => {
+  const { github, folder, setup } = await setUp(t);
+  const refusal = { status: 400, body: { success: false, errors: [{ code: 1, message: "No" }] } };
+  github.fail({ on: / \/cloudflare\//, with: refusal, times: Infinity });
+  const command = setup("bot.example.com");
+  await visit((await submit(command)).back);
+  assert.equal(await command.status, 1);
+  assert.match(command.output, /npx wrangler secret bulk \S+unsent\.json/);
+  const unsent = JSON.parse(readFileSync(join(folder, ".secrets/unsent.json"), "utf8"));
+  assert.equal(unsent.GITHUB_APP_PRIVATE_KEY, github.auth.privateKey);
+});
+
+test("a mistake on the command line gets a message, not a stack", async (t) => {
+  const { setup } = await setUp(t);
+  const mistakes = [
+    [[], /Give the Worker's address/],
+    [["ftp://example.com"], /not a web address/],
+    [["bot.example.com", "--lokal"], /Unknown option '--lokal'/],
+  ];
+  for (const [args, message] of mistakes) {
+    const command = setup(...args);
+    assert.equal(await command.status, 1);
+    assert.match(command.output, message);
+    assert.doesNotMatch(command.output, /\n\s+at /);
+  }
+});
