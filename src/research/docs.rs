@@ -1,0 +1,201 @@
+//! Cuts documentation into sections, and decides whether one answers a question.
+
+use std::collections::BTreeSet;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::terms::{Frequencies, terms};
+use crate::text::{prefix, shorten};
+
+/// The longest passage that a comment quotes. A longer section is indexed in several pieces.
+pub const MAX_PASSAGE_BYTES: usize = 900;
+
+const MAX_HEADING_CHARS: usize = 120;
+const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "rst", "adoc", "txt"];
+/// The share of a question, by the rarity of its terms, that an answer must speak of.
+const MIN_COVERAGE: f64 = 0.6;
+/// Words that frame a question without being its subject, as terms.
+const FRAMING: [&str; 10] =
+    ["question", "help", "possibl", "way", "want", "need", "know", "anyon", "use", "get"];
+
+/// A piece of a page under one heading.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Section {
+    pub heading: String,
+    pub text: String,
+    /// The line, counted from 1, on which `text` starts.
+    pub line: usize,
+}
+
+/// Whether `path` is a page under one of the configured `roots`, each a file or a folder. A
+/// configured README stands for a README of any extension.
+pub fn is_page(path: &str, roots: &[String]) -> bool {
+    let path = path.to_ascii_lowercase();
+    let Some((stem, extension)) = path.rsplit_once('.') else { return false };
+    EXTENSIONS.contains(&extension)
+        && roots.iter().any(|root| {
+            let root = root.trim_start_matches("./").trim_matches('/').to_ascii_lowercase();
+            let is_under = path.strip_prefix(&root).is_some_and(|rest| rest.starts_with('/'));
+            path == root || is_under || stem == "readme" && root == "readme.md"
+        })
+}
+
+/// The sections of a Markdown page. Underlined headings make reStructuredText work too.
+pub fn sections(page: &str) -> Vec<Section> {
+    let page = page.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut cutter = Cutter { page: &page, ..Cutter::default() };
+    let mut depth = 0_usize;
+    let mut in_heading = false;
+    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    for (event, range) in Parser::new_ext(&page, options).into_offset_iter() {
+        match event {
+            Event::Start(tag) => {
+                match tag {
+                    _ if depth > 0 => {}
+                    Tag::Heading { .. } => {
+                        cutter.cut();
+                        cutter.heading.clear();
+                        in_heading = true;
+                    }
+                    Tag::HtmlBlock | Tag::MetadataBlock(_) => cutter.cut(),
+                    _ => cutter.add(range),
+                }
+                depth += 1;
+            }
+            Event::End(tag) => {
+                depth = depth.saturating_sub(1);
+                in_heading &= !matches!(tag, TagEnd::Heading(_));
+            }
+            Event::Text(text) | Event::Code(text) if in_heading => cutter.heading.push_str(&text),
+            _ => {}
+        }
+    }
+    cutter.cut();
+    cutter.sections
+}
+
+/// The terms that say what a question is about.
+pub fn subject_terms(question: &str) -> BTreeSet<String> {
+    terms(question).into_iter().filter(|term| !FRAMING.contains(&term.as_str())).collect()
+}
+
+/// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word
+/// is enough only when it is the whole question and the whole heading.
+pub fn answers(section: &Section, subject: &BTreeSet<String>, frequencies: &Frequencies) -> bool {
+    let heading = subject_terms(&section.heading);
+    let text: BTreeSet<String> = terms(&section.text).into_iter().collect();
+    let shared: Vec<&String> =
+        subject.iter().filter(|term| heading.contains(*term) || text.contains(*term)).collect();
+    let covered: f64 = shared.iter().map(|term| frequencies.rarity(term)).sum();
+    let asked: f64 = subject.iter().map(|term| frequencies.rarity(term)).sum();
+    match shared.len() {
+        0 => false,
+        1 => heading == *subject,
+        _ => covered >= MIN_COVERAGE * asked,
+    }
+}
+
+/// Gathers a page's blocks into sections of a quotable size.
+#[derive(Default)]
+struct Cutter<'a> {
+    page: &'a str,
+    heading: String,
+    open: Option<std::ops::Range<usize>>,
+    /// An offset, and the line breaks before it.
+    counted: (usize, usize),
+    sections: Vec<Section>,
+}
+
+impl Cutter<'_> {
+    /// Adds a block, whole if it fits a passage and else line by line.
+    fn add(&mut self, block: std::ops::Range<usize>) {
+        if block.len() <= MAX_PASSAGE_BYTES {
+            return self.extend(block);
+        }
+        let mut start = block.start;
+        for line in self.page.get(block).unwrap_or_default().split_inclusive('\n') {
+            self.extend(start..start + line.len());
+            start += line.len();
+        }
+    }
+
+    fn extend(&mut self, piece: std::ops::Range<usize>) {
+        if self
+            .open
+            .as_ref()
+            .is_some_and(|open| piece.end.saturating_sub(open.start) > MAX_PASSAGE_BYTES)
+        {
+            self.cut();
+        }
+        self.open.get_or_insert(piece.clone()).end = piece.end;
+    }
+
+    fn cut(&mut self) {
+        let Some(open) = self.open.take() else { return };
+        let skipped = self.page.get(self.counted.0..open.start).unwrap_or_default();
+        self.counted = (open.start, self.counted.1 + skipped.matches('\n').count());
+        let text = self.page.get(open).unwrap_or_default().trim_end();
+        self.sections.push(Section {
+            heading: shorten(&self.heading, MAX_HEADING_CHARS).into_owned(),
+            text: prefix(text, MAX_PASSAGE_BYTES).to_owned(),
+            line: self.counted.1 + 1,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PAGE: &str = "---\ntitle: Guide\n---\n# Guide\n\n## Changing the `port`\n\n\
+        The server listens on 8080.\n\n```sh\n# not a heading\nserve --port 9000\n```\n\n\
+        <!-- hidden -->\n\nLogging\n-------\n\nLogs go to standard error.\n";
+
+    #[test]
+    fn a_page_is_cut_at_its_headings() {
+        let found = sections(PAGE);
+        let outline: Vec<_> = found.iter().map(|part| (part.heading.as_str(), part.line)).collect();
+        assert_eq!(outline, [("Changing the port", 8), ("Logging", 20)]);
+        assert!(found[0].text.ends_with("serve --port 9000\n```"));
+        assert_eq!(sections(&format!("\u{feff}{}", PAGE.replace('\n', "\r\n"))), found);
+    }
+
+    #[test]
+    fn a_long_section_is_indexed_to_its_end() {
+        let found =
+            sections(&format!("# Options\n{}- the last one\n", "- an option é\n".repeat(300)));
+        assert!(found.iter().all(|part| part.text.len() <= MAX_PASSAGE_BYTES));
+        assert!(found.last().unwrap().text.ends_with("the last one"));
+    }
+
+    #[test]
+    fn a_section_answers_only_what_it_covers() {
+        let answering = |question: &str| -> Vec<String> {
+            let subject = subject_terms(question);
+            let found = sections(PAGE).into_iter();
+            let found = found.filter(|part| answers(part, &subject, &Frequencies::default()));
+            found.map(|part| part.heading).collect()
+        };
+        assert_eq!(
+            answering("Question: is it possible to change the server's port?"),
+            ["Changing the port"]
+        );
+        assert_eq!(answering("How do I use logging?"), ["Logging"]);
+        assert_eq!(
+            answering("Does the server support TLS client certificates on that port?"),
+            [""; 0]
+        );
+        assert_eq!(answering("Server?"), [""; 0]);
+    }
+
+    #[test]
+    fn pages_are_text_files_under_a_root() {
+        let roots = ["README.md".to_owned(), "docs/".to_owned()];
+        for path in ["Readme.rst", "docs/guide/intro.md"] {
+            assert!(is_page(path, &roots), "{path}");
+        }
+        for path in ["docs/logo.png", "docs-old/intro.md", "vendor/README.md"] {
+            assert!(!is_page(path, &roots), "{path}");
+        }
+    }
+}
