@@ -42,13 +42,18 @@ pub struct ProposedSearch {
 /// The plan without a model.
 pub fn fixed(clues: &Clues<'_>) -> Vec<Step> {
     let title = Query::new(clues.title);
-    let error = clues.error.map(Query::new).filter(|_| clues.kind == Kind::Bug);
+    let error = clues.error.filter(|_| clues.kind == Kind::Bug);
+    let specific = |line| Some(Query::of_error(line)).filter(Query::is_specific);
+    // What stands before the colon was added by the runtime, and is not in the source.
+    let message = error.map(|line| line.split_once(": ").map_or(line, |(_, message)| message));
     let step = |tool: &Tool| {
         let query = match tool {
             Tool::SearchIssues => Some(title.clone()),
             Tool::SearchDocumentation => (clues.kind == Kind::Question).then(|| title.clone()),
-            Tool::SearchCode => error.clone().or_else(|| clues.has_paths.then(Query::default)),
-            Tool::SearchWeb => error.clone(),
+            Tool::SearchCode => {
+                message.and_then(specific).or_else(|| clues.has_paths.then(Query::default))
+            }
+            Tool::SearchWeb => error.and_then(specific),
         };
         query.map(|query| Step { tool: *tool, query })
     };
@@ -78,7 +83,7 @@ mod tests {
     const CRASH: Clues<'static> = Clues {
         title: "Export crashes",
         kind: Kind::Bug,
-        error: Some("TypeError: rows is undefined"),
+        error: Some("Error: sheet has no header row"),
         has_paths: false,
         available: &[SearchIssues, SearchDocumentation, SearchCode],
     };
@@ -90,7 +95,7 @@ mod tests {
     #[test]
     fn the_fixed_plan_follows_the_kind_of_issue() {
         let issues = "SearchIssues export crashes";
-        assert_eq!(outline(fixed(&CRASH)), [issues, "SearchCode typeerror rows undefined"]);
+        assert_eq!(outline(fixed(&CRASH)), [issues, "SearchCode sheet header row"]);
         let question = Clues { kind: Kind::Question, ..CRASH };
         assert_eq!(outline(fixed(&question)), [issues, "SearchDocumentation export crashes"]);
     }

@@ -7,6 +7,7 @@ use super::terms::is_stop_word;
 const MAX_WORDS: usize = 12;
 /// GitHub takes 256 characters, and the operators between the words need some.
 const MAX_BYTES: usize = 200;
+const LONG_IDENTIFIER_BYTES: usize = 12;
 
 /// Plain lower-case words. With no colon, quote, bracket or leading dash, and no capitals for an
 /// operator, a query cannot widen the search that it is put into.
@@ -31,6 +32,39 @@ impl Query {
             }
         }
         Self(words)
+    }
+
+    /// The fixed words of an error line, without the quoted values, paths and numbers that
+    /// differ from one machine to the next.
+    pub fn of_error(line: &str) -> Self {
+        let is_value = |word: &str| {
+            word.contains(['/', '\\', '\'', '"', '`'])
+                || word.contains(|c: char| c.is_ascii_digit())
+        };
+        Self::new(
+            &line.split_whitespace().filter(|word| !is_value(word)).collect::<Vec<_>>().join(" "),
+        )
+    }
+
+    /// Whether `text` holds at least two thirds of the words.
+    pub fn is_echoed_by(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        let held = self.0.iter().filter(|word| text.contains(*word)).count();
+        held > 0 && 3 * held >= 2 * self.0.len()
+    }
+
+    /// The first line of `file`, counted from 1, that holds every word.
+    pub fn line_in(&self, file: &str) -> Option<u32> {
+        let holds_all = |line: &str| self.0.iter().all(|word| line.contains(word));
+        (1..)
+            .zip(file.to_lowercase().lines())
+            .find(|(_, line)| holds_all(line))
+            .map(|(number, _)| number)
+    }
+
+    /// Whether this says enough to point at one thing: three words, or a long identifier.
+    pub fn is_specific(&self) -> bool {
+        self.0.len() >= 3 || self.0.iter().any(|word| word.len() >= LONG_IDENTIFIER_BYTES)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,6 +105,18 @@ mod tests {
     fn qualifiers_and_operators_become_words() {
         let query = Query::new("crash OR repo:other/private -org:acme \"x\" NOT (user：me)");
         assert_eq!(query.text(), "crash repo other private org acme user");
+    }
+
+    #[test]
+    fn an_error_is_searched_without_its_values() {
+        let query = Query::of_error("cannot open 'a.db' in /srv/data: journal locked (code 5)");
+        assert_eq!(query.text(), "cannot open journal locked code");
+        assert_eq!(
+            query.line_in("open()\nfail(\"Cannot open {}: journal locked (code {})\")"),
+            Some(2)
+        );
+        assert!(query.is_echoed_by("Cannot open database, journal is locked"));
+        assert!(!query.is_echoed_by("How to open a journal"));
     }
 
     #[test]
