@@ -1,0 +1,1 @@
+//! What GitHub can tell us about an agent’s claims.

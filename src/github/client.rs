@@ -1,0 +1,210 @@
+//! Sends requests to GitHub: credentials, pacing, redirects, paging and errors.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::failure;
+use crate::error::{Error, Result};
+use crate::ports::{Clock, Http, Method, Request, Response, origin_of};
+use crate::time::Timestamp;
+
+/// GitHub gives up on a request after ten seconds; this leaves its answer time to arrive.
+const TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_REDIRECTS: usize = 3;
+/// 4,000 items, which leaves a few of the Free plan's 50 subrequests for everything else.
+const MAX_PAGES: usize = 40;
+
+/// The credentials behind a client, and the pace that all their users share.
+#[async_trait(?Send)]
+pub trait Access {
+    async fn token(&self) -> Result<String>;
+    /// GitHub refused `token`. Gives a fresh one, or the error that says whose fault it is.
+    async fn renew(&self, token: &str) -> Result<String>;
+    /// Returns when it is our turn to write.
+    async fn pace(&self) -> Result<()> {
+        Ok(())
+    }
+    /// GitHub wants no more writes before `until`.
+    async fn hold(&self, _until: Timestamp) {}
+}
+
+#[derive(Clone)]
+pub struct GitHub {
+    pub(super) base: String,
+    http: Rc<dyn Http>,
+    pub(super) clock: Rc<dyn Clock>,
+    pub(super) access: Rc<dyn Access>,
+}
+
+pub struct Page<T> {
+    pub items: T,
+    /// What to ask for next, if there is more.
+    pub next: Option<String>,
+}
+
+impl GitHub {
+    pub fn new(
+        base: String,
+        http: Rc<dyn Http>,
+        clock: Rc<dyn Clock>,
+        access: Rc<dyn Access>,
+    ) -> Self {
+        Self { base, http, clock, access }
+    }
+
+    /// `path` starts with a slash and may have a query.
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        parse(&self.send(Request::get(path)).await?)
+    }
+
+    /// One page of a list. `path` is the first page's, or a page's `next`.
+    pub async fn page<T: DeserializeOwned>(&self, path: &str) -> Result<Page<T>> {
+        let response = self.send(Request::get(with_page_size(path))).await?;
+        Ok(Page {
+            items: parse(&response)?,
+            next: response.headers.get("link").and_then(next_link),
+        })
+    }
+
+    /// The whole list or an error, never a part.
+    pub async fn list<T: DeserializeOwned>(&self, path: &str) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        let mut next = path.to_owned();
+        for _ in 0..MAX_PAGES {
+            let page = self.page::<Vec<T>>(&next).await?;
+            items.extend(page.items);
+            let Some(url) = page.next else { return Ok(items) };
+            next = url;
+        }
+        Err(Error::TooLarge(format!("GitHub's list at {path} has over {MAX_PAGES} pages.")))
+    }
+
+    /// A paced write. After `Error::Unavailable` it may have landed.
+    pub async fn write<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: &impl Serialize,
+    ) -> Result<T> {
+        self.pace().await?;
+        parse(&self.send(Request::new(method, path).json(body)?).await?)
+    }
+
+    /// A paced delete. What is already gone counts as deleted.
+    pub async fn delete(&self, path: &str) -> Result<()> {
+        self.pace().await?;
+        crate::error::optional(self.send(Request::new(Method::Delete, path)).await).map(drop)
+    }
+
+    /// Waits for our turn to write. Call it before a `send` that writes; it lets a caller read
+    /// after the wait and right before the write.
+    pub async fn pace(&self) -> Result<()> {
+        self.access.pace().await
+    }
+
+    /// Sends a request whose `url` is a path, or an address on the API's own host, without
+    /// pacing. Gives a 2xx or 304 response.
+    pub async fn send(&self, request: Request) -> Result<Response> {
+        Ok(self.follow(request).await?.0)
+    }
+
+    /// `send`, and whether it was redirected.
+    pub(super) async fn follow(&self, mut request: Request) -> Result<(Response, bool)> {
+        for redirects in 0..=MAX_REDIRECTS {
+            request.url = self.resolve(&request.url)?;
+            let response = self.authorized(&request).await?;
+            let is_read = request.method == Method::Get;
+            match (response.status, response.headers.get("location")) {
+                (200..=299 | 304, _) => return Ok((response, redirects > 0)),
+                (307 | 308, Some(location)) => request.url = location.to_owned(),
+                (301 | 302, Some(location)) if is_read => request.url = location.to_owned(),
+                // A write is sent on with 307 after a rename. This is a transfer.
+                (301 | 302, _) => {
+                    return Err(Error::NotFound(format!("{} has moved.", request.path())));
+                }
+                _ => {
+                    let error = failure::classify(&request, &response, self.clock.now());
+                    if let Error::Wait { until, .. } = error
+                        && !is_read
+                    {
+                        self.access.hold(until).await;
+                    }
+                    return Err(error);
+                }
+            }
+        }
+        Err(Error::Unavailable(format!("GitHub keeps redirecting {}.", request.path())))
+    }
+
+    async fn authorized(&self, request: &Request) -> Result<Response> {
+        let token = self.access.token().await?;
+        let response = self.http.send(with_headers(request, &token), TIMEOUT).await?;
+        if response.status != 401 {
+            return Ok(response);
+        }
+        let token = self.access.renew(&token).await?;
+        self.http.send(with_headers(request, &token), TIMEOUT).await
+    }
+
+    /// The token goes to the API's host and nowhere else, whatever a header points to.
+    fn resolve(&self, target: &str) -> Result<String> {
+        if target.starts_with('/') {
+            return Ok(format!("{}{target}", self.base));
+        }
+        if origin_of(target).eq_ignore_ascii_case(origin_of(&self.base)) {
+            return Ok(target.to_owned());
+        }
+        let problem = format!("is not where GitHub points us, which is {}.", origin_of(target));
+        Err(Error::setting("GITHUB_API_URL", problem))
+    }
+}
+
+/// Reads a response's JSON; an empty body reads as `null`.
+pub fn parse<T: DeserializeOwned>(response: &Response) -> Result<T> {
+    let body = String::from_utf8_lossy(&response.body);
+    serde_json::from_str(if body.is_empty() { "null" } else { &body }).map_err(|error| {
+        // Serde's message may quote the text, which could hold a secret.
+        let (line, column) = (error.line(), error.column());
+        Error::Unavailable(format!(
+            "GitHub's answer is unreadable at line {line}, column {column}."
+        ))
+    })
+}
+
+fn with_headers(request: &Request, token: &str) -> Request {
+    let accept = request.headers.get("accept").unwrap_or("application/vnd.github+json");
+    request
+        .clone()
+        .header("accept", accept)
+        .header("authorization", format!("Bearer {token}"))
+        .header("user-agent", concat!("concierge/", env!("CARGO_PKG_VERSION")))
+        .header("x-github-api-version", "2022-11-28")
+}
+
+fn with_page_size(path: &str) -> String {
+    if path.contains("per_page=") {
+        return path.to_owned();
+    }
+    format!("{path}{}per_page=100", if path.contains('?') { '&' } else { '?' })
+}
+
+fn next_link(header: &str) -> Option<String> {
+    let mut links = header.split('<').filter_map(|link| link.split_once('>'));
+    links.find(|(_, relation)| relation.contains("rel=\"next\"")).map(|(url, _)| url.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_next_page_among_the_links() {
+        let header = r#"<https://h/a?labels=x,y&page=1>; rel="prev", <https://h/a?labels=x,y&page=3>; rel="next""#;
+        assert_eq!(next_link(header).unwrap(), "https://h/a?labels=x,y&page=3");
+        assert_eq!(next_link(r#"<https://h/a?page=1>; rel="first""#), None);
+    }
+}

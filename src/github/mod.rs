@@ -1,0 +1,16 @@
+//! GitHub's REST and GraphQL APIs, and its webhooks.
+
+pub mod claims;
+mod client;
+pub mod contents;
+mod failure;
+mod graphql;
+pub mod issues;
+pub mod jwt;
+pub mod labels;
+pub mod pulls;
+pub mod replies;
+pub mod search;
+pub mod webhook;
+
+pub use client::{Access, GitHub, Page, parse};

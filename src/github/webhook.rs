@@ -1,0 +1,149 @@
+//! A webhook delivery: its signature, its two encodings, and the fields that we use.
+
+use std::borrow::Cow;
+
+use hmac::{Hmac, KeyInit, Mac};
+use serde::Deserialize;
+use sha2::Sha256;
+
+use super::issues::{Comment, Issue, Label, Repository, User, or_default};
+use crate::error::{Error, Result};
+use crate::ids::{InstallationId, Repo, ThreadRef};
+use crate::text::{decode, parse_json};
+
+/// Checks `X-Hub-Signature-256` against the raw body, in constant time.
+pub fn is_signed(secret: &str, body: &[u8], header: &str) -> bool {
+    let Some(Ok(claimed)) = header.trim().strip_prefix("sha256=").map(hex::decode) else {
+        return false;
+    };
+    Hmac::<Sha256>::new_from_slice(secret.as_bytes())
+        .is_ok_and(|mac| mac.chain_update(body).verify_slice(&claimed).is_ok())
+}
+
+/// The payload of any event that we take. Which parts are there depends on `name`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    /// `X-GitHub-Event`.
+    #[serde(skip)]
+    pub name: String,
+    /// `X-GitHub-Delivery`, which a redelivery keeps.
+    #[serde(skip)]
+    pub delivery: String,
+    pub action: String,
+    pub repository: Option<Repository>,
+    pub installation: Option<Installation>,
+    #[serde(deserialize_with = "or_default")]
+    pub sender: User,
+    pub issue: Option<Issue>,
+    pub pull_request: Option<Issue>,
+    pub comment: Option<Comment>,
+    pub review: Option<Comment>,
+    pub label: Option<Label>,
+    #[serde(deserialize_with = "or_default")]
+    pub changes: Changes,
+    /// Of a push.
+    #[serde(rename = "ref")]
+    pub git_ref: Option<String>,
+    /// Of a push.
+    pub commits: Vec<Commit>,
+    /// Of `installation_repositories`.
+    pub repositories_removed: Vec<Repository>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Installation {
+    pub id: InstallationId,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Changes {
+    pub title: Option<Change>,
+    pub body: Option<Change>,
+    /// On `opened`, where a transferred issue came from.
+    pub old_issue: Option<Issue>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    #[serde(deserialize_with = "or_default")]
+    pub from: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Commit {
+    pub added: Vec<String>,
+    pub modified: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+impl Event {
+    /// Takes JSON, or a form with JSON in `payload`. The body tells which: headers are unsigned.
+    pub fn parse(name: &str, delivery: &str, body: &[u8]) -> Result<Self> {
+        let text = decode(body)?;
+        let json = if text.trim_start().starts_with('{') { text } else { form_payload(body)? };
+        Ok(Self { name: name.to_owned(), delivery: delivery.to_owned(), ..parse_json(&json)? })
+    }
+
+    pub fn repo(&self) -> Option<Repo> {
+        self.repository.as_ref().map(|repository| self.repo_of(repository))
+    }
+
+    pub fn repo_of(&self, repository: &Repository) -> Repo {
+        Repo {
+            id: repository.id,
+            name: repository.full_name.clone(),
+            private: repository.private,
+            installation: self.installation.as_ref().map(|installation| installation.id),
+        }
+    }
+
+    /// The issue or pull request that this is about.
+    pub fn thread(&self) -> Option<ThreadRef> {
+        let number = self.issue.as_ref().or(self.pull_request.as_ref())?.number;
+        Some(ThreadRef { repo: self.repo()?, number })
+    }
+}
+
+fn form_payload(body: &[u8]) -> Result<Cow<'_, str>> {
+    let payload = form_urlencoded::parse(body).find(|(name, _)| name == "payload");
+    payload.map(|(_, json)| json).ok_or_else(|| {
+        Error::Invalid(
+            "The body is neither a JSON object nor a form with a `payload` field.".into(),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn accepts_githubs_test_vector_and_nothing_near_it() {
+        let (secret, body) = ("It's a Secret to Everybody", b"Hello, World!");
+        let good = "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
+        assert!(is_signed(secret, body, good));
+        assert!(!is_signed(secret, b"Hello, World!\n", good));
+        for bad in ["", "sha256=", &good[7..], &good[..69], &good.replace("17", "18")] {
+            assert!(!is_signed(secret, body, bad), "{bad}");
+        }
+    }
+
+    #[test]
+    fn both_encodings_give_the_same_event() {
+        let json =
+            r#"{"action":"opened","issue":{"number":1,"title":"a+b é","body":null,"user":null}}"#;
+        let form =
+            form_urlencoded::Serializer::new(String::new()).append_pair("payload", json).finish();
+        for body in [json, &form] {
+            let issue = Event::parse("issues", "1", body.as_bytes()).unwrap().issue.unwrap();
+            assert_eq!(
+                (&*issue.title, &*issue.body, issue.user.login.as_str()),
+                ("a+b é", "", "ghost")
+            );
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Where a request goes, and what each kind of server wants in it.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{Prompt, Role};
+use crate::error::{Error, Result};
+use crate::ports::{Method, Request, origin_of};
+use crate::settings::Settings;
+
+const DEFAULT_MODEL: &str = "gpt-6-luna";
+const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+/// Reasoning counts against the cap, and can use it up before the answer starts.
+const REASONING_ALLOWANCE: u32 = 2000;
+
+pub struct Endpoint {
+    url: String,
+    key: Option<String>,
+    is_azure: bool,
+    agent_model: String,
+    critic_model: Option<String>,
+    pub timeout: Duration,
+}
+
+impl Endpoint {
+    pub fn from_settings(settings: &Settings) -> Result<Option<Self>> {
+        let key = settings.get("OPENAI_API_KEY");
+        if key.is_none() && settings.get("OPENAI_ENDPOINT").is_none() {
+            return Ok(None);
+        }
+        let base = settings.url("OPENAI_ENDPOINT", "https://api.openai.com/v1")?;
+        let timeout =
+            settings.get("OPENAI_TIMEOUT_MS").map_or(Ok(DEFAULT_TIMEOUT_MS), |ms| ms.parse());
+        let timeout = timeout.map_err(|_| {
+            Error::setting("OPENAI_TIMEOUT_MS", "must be a whole number of milliseconds.")
+        })?;
+        let is_azure =
+            origin_of(&base).ends_with(".azure.com") || base.contains("/openai/deployments/");
+        Ok(Some(Self {
+            url: completions_url(&base, is_azure),
+            key,
+            is_azure,
+            agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| DEFAULT_MODEL.into()),
+            critic_model: settings.get("OPENAI_CRITIQUE_MODEL"),
+            timeout: Duration::from_millis(timeout),
+        }))
+    }
+
+    pub fn model(&self, role: Role) -> &str {
+        self.critic_model.as_ref().filter(|_| role == Role::Critic).unwrap_or(&self.agent_model)
+    }
+
+    pub fn request(&self, prompt: Prompt<'_>, schema: Value) -> Request {
+        let model = self.model(prompt.role);
+        let mut body = json!({
+            "model": model,
+            "messages": [
+                { "role": "system", "content": prompt.instructions },
+                { "role": "user", "content": prompt.input },
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": { "name": prompt.name, "strict": true, "schema": schema },
+            },
+        });
+        // OpenAI's models refuse the old name of the cap, and Ollama knows no other.
+        if self.is_azure
+            || model.starts_with("gpt-")
+            || self.url.starts_with("https://api.openai.com/")
+        {
+            body["max_completion_tokens"] = (prompt.max_output_tokens + REASONING_ALLOWANCE).into();
+        } else {
+            body["max_tokens"] = prompt.max_output_tokens.into();
+        }
+        if model.starts_with("gpt-6") {
+            body["reasoning_effort"] = "low".into();
+        }
+        let request = Request::new(Method::Post, &self.url)
+            .header("content-type", "application/json")
+            .body(body.to_string());
+        match &self.key {
+            Some(key) if self.is_azure => request.header("api-key", key),
+            Some(key) => request.header("authorization", format!("Bearer {key}")),
+            None => request,
+        }
+    }
+}
+
+/// Takes a bare host, a base, or the whole address as Azure's portal shows it.
+fn completions_url(base: &str, is_azure: bool) -> String {
+    let (address, query) = base.split_once('?').unwrap_or((base, ""));
+    let address = address.trim_end_matches('/').trim_end_matches("/chat/completions");
+    let version = match (address == origin_of(address), is_azure) {
+        (true, true) => "/openai/v1",
+        (true, false) => "/v1",
+        (false, _) => "",
+    };
+    let query = match query {
+        "" if address.contains("/openai/deployments/") => "?api-version=2024-10-21".into(),
+        "" => String::new(),
+        query => format!("?{query}"),
+    };
+    format!("{address}{version}/chat/completions{query}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn request(endpoint: &'static str, model: &'static str) -> Request {
+        let settings = Settings::new(move |name| match name {
+            "OPENAI_API_KEY" => Some("key".into()),
+            "OPENAI_ENDPOINT" => Some(endpoint.into()),
+            "OPENAI_MODEL" => Some(model.into()),
+            _ => None,
+        });
+        let prompt = Prompt {
+            name: "n",
+            role: Role::Critic,
+            instructions: "",
+            input: "",
+            max_output_tokens: 9,
+        };
+        Endpoint::from_settings(&settings).unwrap().unwrap().request(prompt, json!({}))
+    }
+
+    #[test]
+    fn finds_the_address_in_whatever_was_pasted() {
+        for (endpoint, url) in [
+            ("", "https://api.openai.com/v1/chat/completions"),
+            ("http://localhost:8080/v1/", "http://localhost:8080/v1/chat/completions"),
+            ("http://localhost:11434", "http://localhost:11434/v1/chat/completions"),
+            (
+                "https://r.openai.azure.com/",
+                "https://r.openai.azure.com/openai/v1/chat/completions",
+            ),
+            (
+                "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=9",
+                "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=9",
+            ),
+        ] {
+            assert_eq!(request(endpoint, "").url, url);
+        }
+    }
+
+    #[test]
+    fn each_server_gets_its_own_key_header_and_cap() {
+        let body = |request: &Request| serde_json::from_slice::<Value>(&request.body).unwrap();
+        let (openai, azure) = (request("", ""), request("https://r.openai.azure.com", "mine"));
+        assert_eq!(openai.headers.get("authorization"), Some("Bearer key"));
+        assert_eq!(azure.headers.get("api-key"), Some("key"));
+        assert_eq!(body(&openai)["model"], DEFAULT_MODEL);
+        assert_eq!(body(&azure)["max_completion_tokens"], 2009);
+        assert_eq!(body(&request("http://localhost:11434", "llama"))["max_tokens"], 9);
+    }
+}

@@ -1,0 +1,47 @@
+//! Tokens, and what they cost.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    /// The cached ones included.
+    pub input_tokens: u32,
+    pub cached_tokens: u32,
+    /// Reasoning included.
+    pub output_tokens: u32,
+}
+
+/// List prices in December 2026, in US dollars per million input, cached and output tokens. Where
+/// we know of no discount, cached input costs the same.
+const PRICES: [(&str, [f64; 3]); 3] = [
+    ("gpt-6-luna", [0.10, 0.01, 0.50]),
+    ("gpt-6.1-terra", [1.0, 1.0, 5.0]),
+    ("gpt-6.1-sol", [2.0, 2.0, 10.0]),
+];
+
+impl Usage {
+    pub fn total(self) -> u32 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+
+    /// `None` for a model whose price we do not know.
+    pub fn cost_usd(self, model: &str) -> Option<f64> {
+        let (_, prices) = PRICES.iter().find(|(name, _)| model.starts_with(name))?;
+        let fresh = self.input_tokens.saturating_sub(self.cached_tokens);
+        let tokens = [fresh, self.cached_tokens, self.output_tokens].map(f64::from);
+        Some(tokens.iter().zip(prices).map(|(tokens, price)| tokens * price).sum::<f64>() / 1e6)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cached_input_is_charged_once_at_its_own_price() {
+        let usage =
+            Usage { input_tokens: 3_000_000, cached_tokens: 1_000_000, output_tokens: 2_000_000 };
+        assert!((usage.cost_usd("gpt-6-luna").unwrap() - 1.21).abs() < 1e-9);
+        assert_eq!(usage.cost_usd("llama"), None);
+    }
+}

@@ -1,0 +1,165 @@
+//! The operator's settings. Each is read when it is needed, so that a wrong or missing one closes
+//! only what depends on it, with an error that names it.
+
+use std::time::Duration;
+
+use crate::error::{Error, Result};
+use crate::ids::{Login, RepoName};
+use crate::ports::origin_of;
+
+type Lookup = dyn Fn(&str) -> Option<String>;
+
+pub struct Settings(Box<Lookup>);
+
+/// Who the bot is to GitHub.
+pub enum Credentials {
+    App { id: String, private_key: String },
+    Token(String),
+}
+
+impl Settings {
+    pub fn new(lookup: impl Fn(&str) -> Option<String> + 'static) -> Self {
+        Self(Box::new(lookup))
+    }
+
+    /// Trimmed; a blank one counts as unset.
+    pub fn get(&self, name: &str) -> Option<String> {
+        let value = (self.0)(name)?;
+        Some(value.trim_start_matches('\u{FEFF}').trim().to_owned())
+            .filter(|value| !value.is_empty())
+    }
+
+    pub fn secret(&self, name: &str) -> Result<String> {
+        self.get(name).ok_or_else(|| {
+            Error::setting(name, format!("is not set. Set it with `wrangler secret put {name}`."))
+        })
+    }
+
+    /// An address, without a slash at its end.
+    pub fn url(&self, name: &str, default: &str) -> Result<String> {
+        let url = self.get(name).unwrap_or_else(|| default.to_owned());
+        if origin_of(&url).is_empty() {
+            return Err(Error::setting(name, format!("must be an address such as {default}.")));
+        }
+        Ok(url.trim_end_matches('/').to_owned())
+    }
+
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        let Some(value) = self.get(name) else { return Ok(false) };
+        parse_flag(&value).ok_or_else(|| Error::setting(name, "must be true or false."))
+    }
+
+    /// Separated by commas or white space.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let value = self.get(name).unwrap_or_default();
+        let items = value.split(|c: char| c == ',' || c.is_whitespace());
+        items.filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    }
+
+    pub fn webhook_secret(&self) -> Result<String> {
+        self.secret("GITHUB_WEBHOOK_SECRET")
+    }
+
+    pub fn api_token(&self) -> Result<String> {
+        self.secret("API_TOKEN")
+    }
+
+    /// The App's, if both kinds are set.
+    pub fn credentials(&self) -> Result<Credentials> {
+        let app_is_meant =
+            self.get("GITHUB_APP_ID").or_else(|| self.get("GITHUB_APP_PRIVATE_KEY")).is_some();
+        if app_is_meant {
+            let id = self.secret("GITHUB_APP_ID")?;
+            return Ok(Credentials::App {
+                id,
+                private_key: self.secret("GITHUB_APP_PRIVATE_KEY")?,
+            });
+        }
+        self.get("GITHUB_TOKEN").map(Credentials::Token).ok_or_else(|| {
+            let problem = "is not set. Set it, or GITHUB_APP_ID with GITHUB_APP_PRIVATE_KEY.";
+            Error::setting("GITHUB_TOKEN", problem)
+        })
+    }
+
+    pub fn github_api_url(&self) -> Result<String> {
+        self.url("GITHUB_API_URL", "https://api.github.com")
+    }
+
+    /// Zero turns pacing off.
+    pub fn write_interval(&self) -> Result<Duration> {
+        const NAME: &str = "GITHUB_WRITE_INTERVAL_MS";
+        let millis = self.get(NAME).map_or(Ok(1000), |value| value.parse());
+        millis
+            .map(Duration::from_millis)
+            .map_err(|_| Error::setting(NAME, "must be a whole number of milliseconds."))
+    }
+
+    pub fn bot_login(&self) -> Option<Login> {
+        self.get("SUPPORTBOT_USERNAME").map(|name| login(&name))
+    }
+
+    pub fn legacy_logins(&self) -> Vec<Login> {
+        self.list("SUPPORTBOT_LEGACY_USERNAMES").iter().map(|name| login(name)).collect()
+    }
+
+    /// A value that we cannot read counts as true: in doubt, write nothing.
+    pub fn dry_run(&self) -> bool {
+        self.flag("DRY_RUN").unwrap_or(true)
+    }
+
+    pub fn allows(&self, repo: &RepoName) -> bool {
+        self.get("ALLOWED_REPOS").is_none() || self.lists(repo)
+    }
+
+    /// Whether `ALLOWED_REPOS` is set, and covers `repo`.
+    pub fn lists(&self, repo: &RepoName) -> bool {
+        self.list("ALLOWED_REPOS").iter().filter_map(|entry| entry.split_once('/')).any(
+            |(owner, name)| {
+                owner.eq_ignore_ascii_case(repo.owner())
+                    && (name == "*" || name.eq_ignore_ascii_case(repo.name()))
+            },
+        )
+    }
+}
+
+fn login(name: &str) -> Login {
+    Login::new(name.trim_start_matches('@'))
+}
+
+pub fn parse_flag(value: &str) -> Option<bool> {
+    match value.trim().to_ascii_lowercase().as_str() {
+        "true" | "1" | "yes" | "on" => Some(true),
+        "false" | "0" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(name: &'static str, value: &'static str) -> Settings {
+        Settings::new(move |asked| (asked == name).then(|| value.to_owned()))
+    }
+
+    #[test]
+    fn allowed_repos_takes_owners_and_repositories_in_any_case() {
+        let settings = with("ALLOWED_REPOS", " Acme/*,\n other/Tool ");
+        let allows = |name: &str| settings.allows(&name.parse().unwrap());
+        assert!(allows("acme/anything") && allows("Other/tool"));
+        assert!(!allows("other/toolbox") && !allows("acme-evil/anything"));
+    }
+
+    #[test]
+    fn a_mistyped_setting_never_opens_anything() {
+        assert!(!with("ALLOWED_REPOS", "acme").allows(&"acme/app".parse().unwrap()));
+        assert!(with("DRY_RUN", "ture").dry_run());
+        assert!(with("API_TOKEN", " ").api_token().is_err());
+    }
+
+    #[test]
+    fn half_an_app_names_the_other_half() {
+        let error = with("GITHUB_APP_ID", "7").credentials().err().unwrap();
+        assert!(error.to_string().starts_with("GITHUB_APP_PRIVATE_KEY is not set"));
+    }
+}
