@@ -16,7 +16,17 @@
 //!
 //! The invariants that every layer keeps are in `docs/architecture.md`.
 
+#[cfg(target_arch = "wasm32")]
+mod cloudflare;
+
+pub mod app;
+
+pub mod github;
+pub mod model;
 pub mod search;
+
+pub mod ports;
+pub mod settings;
 
 pub mod research;
 pub mod responses;

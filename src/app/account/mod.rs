@@ -1,0 +1,226 @@
+//! Makes GitHub clients, and holds in the account's object what they share: the installation's
+//! token, the bot's login and the pace of writes.
+
+mod credentials;
+mod pacing;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use serde::Deserialize;
+
+use self::credentials::{BotLogin, InstallationToken};
+use self::pacing::{Hold, Priority, Reserve};
+use super::{Address, CallKind, Ctx, Feature};
+use crate::error::{Error, Result};
+use crate::github::issues::Repository;
+use crate::github::{Access, GitHub, jwt};
+use crate::ids::{InstallationId, Login, Repo, RepoName};
+use crate::settings::Credentials;
+use crate::time::Timestamp;
+
+pub const FEATURE: Feature = Feature {
+    calls: &[
+        CallKind::of::<InstallationToken>(),
+        CallKind::of::<BotLogin>(),
+        CallKind::of::<Reserve>(),
+        CallKind::of::<Hold>(),
+    ],
+    ..Feature::NONE
+};
+
+impl Ctx {
+    /// The bot, in `repo`.
+    pub fn github(&self, repo: &Repo) -> Result<GitHub> {
+        self.bot(&repo.name, repo.installation, Priority::Conversation)
+    }
+
+    /// The bot, for a job with many writes: it gives way to conversations.
+    pub fn github_bulk(&self, repo: &Repo) -> Result<GitHub> {
+        self.bot(&repo.name, repo.installation, Priority::Bulk)
+    }
+
+    /// The App itself, or with a personal token its owner.
+    pub async fn github_root(&self) -> Result<GitHub> {
+        match self.settings.credentials()? {
+            Credentials::App { id, private_key } => {
+                let token = jwt::for_app(&*self.crypto, &id, &private_key, self.now()).await?;
+                let problem =
+                    "and GITHUB_APP_ID were refused by GitHub. They must be of the same App.";
+                self.client(Fixed {
+                    token,
+                    refusal: Error::setting("GITHUB_APP_PRIVATE_KEY", problem),
+                })
+            }
+            Credentials::Token(token) => self.client(Fixed { token, refusal: token_refused() }),
+        }
+    }
+
+    /// A caller, by their own token.
+    pub fn github_as(&self, token: &str) -> Result<GitHub> {
+        let refusal = Error::Unauthorized("GitHub does not accept this token.".into());
+        self.client(Fixed { token: token.to_owned(), refusal })
+    }
+
+    pub async fn bot_login(&self) -> Result<Login> {
+        match self.settings.bot_login() {
+            Some(login) => Ok(login),
+            None => self.call(&Address::Account(None), &BotLogin).await,
+        }
+    }
+
+    /// Looks up a repository that the operator allows and the bot can reach.
+    pub async fn find_repo(&self, name: &RepoName) -> Result<(Repo, Repository)> {
+        let allow = |name: &RepoName| {
+            let barred = || Error::Forbidden(format!("{name} is not in ALLOWED_REPOS."));
+            self.settings.allows(name).then_some(()).ok_or_else(barred)
+        };
+        allow(name)?;
+        let installation = self.installation_of(name).await?;
+        let seen = self.bot(name, installation, Priority::Conversation)?.repository(name).await?;
+        // The name may have led on to another owner's.
+        allow(&seen.full_name)?;
+        Ok((
+            Repo { id: seen.id, name: seen.full_name.clone(), private: seen.private, installation },
+            seen,
+        ))
+    }
+
+    /// `None` with a personal token.
+    async fn installation_of(&self, name: &RepoName) -> Result<Option<InstallationId>> {
+        #[derive(Deserialize)]
+        struct Installation {
+            id: InstallationId,
+        }
+        if let Credentials::Token(_) = self.settings.credentials()? {
+            return Ok(None);
+        }
+        match self
+            .github_root()
+            .await?
+            .get::<Installation>(&format!("/repos/{name}/installation"))
+            .await
+        {
+            Err(Error::NotFound(_)) => {
+                Err(Error::NotFound(format!("The App is not installed on {name}.")))
+            }
+            found => Ok(Some(found?.id)),
+        }
+    }
+
+    fn bot(
+        &self,
+        repo: &RepoName,
+        installation: Option<InstallationId>,
+        priority: Priority,
+    ) -> Result<GitHub> {
+        let (token, installation) = match self.settings.credentials()? {
+            Credentials::Token(token) => (Some(token), None),
+            Credentials::App { .. } => (None, installation),
+        };
+        self.client(Bot {
+            ctx: self.clone(),
+            repo: repo.clone(),
+            priority,
+            installation: installation.into(),
+            token: token.into(),
+        })
+    }
+
+    fn client(&self, access: impl Access + 'static) -> Result<GitHub> {
+        Ok(GitHub::new(
+            self.settings.github_api_url()?,
+            self.http.clone(),
+            self.clock.clone(),
+            Rc::new(access),
+        ))
+    }
+}
+
+fn token_refused() -> Error {
+    Error::setting("GITHUB_TOKEN", "was refused by GitHub. It is mistyped, expired or revoked.")
+}
+
+/// A token that cannot be renewed.
+struct Fixed {
+    token: String,
+    refusal: Error,
+}
+
+#[async_trait(?Send)]
+impl Access for Fixed {
+    async fn token(&self) -> Result<String> {
+        Ok(self.token.clone())
+    }
+
+    async fn renew(&self, _token: &str) -> Result<String> {
+        Err(self.refusal.clone())
+    }
+}
+
+struct Bot {
+    ctx: Ctx,
+    repo: RepoName,
+    priority: Priority,
+    /// A repository's own webhook does not name it.
+    installation: RefCell<Option<InstallationId>>,
+    token: RefCell<Option<String>>,
+}
+
+impl Bot {
+    async fn account(&self) -> Result<Address> {
+        if self.installation.borrow().is_none() {
+            let found = self.ctx.installation_of(&self.repo).await?;
+            self.installation.replace(found);
+        }
+        Ok(Address::Account(*self.installation.borrow()))
+    }
+
+    async fn fetch_token(&self, refused: Option<&str>) -> Result<String> {
+        let account = self.account().await?;
+        if account == Address::Account(None) {
+            return Err(token_refused());
+        }
+        let token = self
+            .ctx
+            .call(&account, &InstallationToken { refused: refused.map(str::to_owned) })
+            .await?;
+        self.token.replace(Some(token.clone()));
+        Ok(token)
+    }
+}
+
+#[async_trait(?Send)]
+impl Access for Bot {
+    async fn token(&self) -> Result<String> {
+        let known = self.token.borrow().clone();
+        match known {
+            Some(token) => Ok(token),
+            None => self.fetch_token(None).await,
+        }
+    }
+
+    async fn renew(&self, token: &str) -> Result<String> {
+        self.fetch_token(Some(token)).await
+    }
+
+    async fn pace(&self) -> Result<()> {
+        // Jobs check this first and record what they would have written; this is the backstop.
+        if self.ctx.settings.dry_run() {
+            return Err(Error::setting("DRY_RUN", "is on, so nothing is written to GitHub."));
+        }
+        if !self.ctx.settings.write_interval()?.is_zero() {
+            let slot = self.ctx.call(&self.account().await?, &Reserve(self.priority)).await?;
+            self.ctx.clock.sleep(slot.since(self.ctx.now())).await;
+        }
+        Ok(())
+    }
+
+    async fn hold(&self, until: Timestamp) {
+        // If this is lost, each other writer finds out with one refused request.
+        if let Ok(account) = self.account().await {
+            let _ = self.ctx.call(&account, &Hold(until)).await;
+        }
+    }
+}

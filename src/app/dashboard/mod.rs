@@ -1,0 +1,5 @@
+//! The dashboard.
+
+use crate::app::Feature;
+
+pub const FEATURE: Feature = Feature::NONE;

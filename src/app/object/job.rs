@@ -1,0 +1,150 @@
+//! Durable work: what a job is, how it is ordered, and what it has while it runs.
+
+use std::future::Future;
+use std::ops::Deref;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::queue::SCHEMA;
+use super::{Address, Json, Object};
+use crate::app::Pending;
+use crate::error::{Error, Result};
+use crate::time::Timestamp;
+
+/// Unique within one object.
+pub type TaskId = i64;
+
+/// Stored, then run from the object's alarm, one step in each invocation and never two at once.
+///
+/// A step may be cut short at any await and is then run again. `Error::Wait` runs it again at the
+/// time given; another transient error backs off, and at last parks the job, as any other error
+/// does at once. A job's fields and its saved progress are stored formats.
+pub trait Job: Serialize + DeserializeOwned + 'static {
+    /// Unique among all features, such as `triage.turn`.
+    const KIND: &'static str;
+    /// A job that has started holds back the others of its lane until it ends or is parked.
+    const LANE: &'static str = Self::KIND;
+
+    fn run(self, turn: &Turn) -> impl Future<Output = Result<Step>>;
+
+    /// Called once the job is parked, to leave a trace where its user will look.
+    fn parked(self, _turn: &Turn, _cause: &str) -> impl Future<Output = Result<()>> {
+        async { Ok(()) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Done,
+    /// Go on in a new invocation, with new subrequests.
+    Continue,
+    /// Go on at that time, holding the lane.
+    Resume(Timestamp),
+    /// Start over at that time, without progress, and free the lane until then.
+    Defer(Timestamp),
+}
+
+/// A [`Job`] in a feature's list.
+pub struct JobKind {
+    pub kind: &'static str,
+    pub(super) run: fn(Turn, String) -> Pending<Step>,
+    pub(super) parked: fn(Turn, String, String) -> Pending<()>,
+}
+
+impl JobKind {
+    pub const fn of<J: Job>() -> Self {
+        Self {
+            kind: J::KIND,
+            run: |turn, json| Box::pin(async move { read::<J>(&json)?.run(&turn).await }),
+            parked: |turn, json, cause| {
+                Box::pin(async move { read::<J>(&json)?.parked(&turn, &cause).await })
+            },
+        }
+    }
+}
+
+fn read<J: Job>(json: &str) -> Result<J> {
+    serde_json::from_str(json)
+        .map_err(|error| Error::Internal(format!("A stored job is unreadable: {error}")))
+}
+
+/// A job on its way to an object's queue.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Order {
+    pub(in crate::app) to: Address,
+    pub(in crate::app) kind: String,
+    pub(super) lane: String,
+    pub(super) job: Value,
+    pub(in crate::app) key: Option<Key>,
+    pub(super) not_before: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(in crate::app) enum Key {
+    Once(String),
+    Replacing(String),
+}
+
+impl Order {
+    pub fn new<J: Job>(to: Address, job: &J) -> Self {
+        Self {
+            to,
+            kind: J::KIND.into(),
+            lane: J::LANE.into(),
+            // A job that cannot be written cannot be read either, and is parked with that cause.
+            job: serde_json::to_value(job).unwrap_or_default(),
+            key: None,
+            not_before: None,
+        }
+    }
+
+    /// Until then it holds back nothing.
+    pub fn not_before(self, at: Timestamp) -> Self {
+        Self { not_before: Some(at), ..self }
+    }
+
+    /// Dropped if a job of this kind was ordered with the same key in the last eight days.
+    pub fn once(self, key: &str) -> Self {
+        Self { key: Some(Key::Once(format!("{} {key}", self.kind))), ..self }
+    }
+
+    /// Takes the place of a job of this kind and key that has not started.
+    pub fn replacing(self, key: &str) -> Self {
+        Self { key: Some(Key::Replacing(format!("{} ={key}", self.kind))), ..self }
+    }
+}
+
+/// One step of one job.
+#[derive(Clone)]
+pub struct Turn {
+    pub object: Object,
+    pub id: TaskId,
+    pub received_at: Timestamp,
+    /// How often this step has failed before.
+    pub failures: u32,
+}
+
+impl Turn {
+    /// What an earlier step, or an earlier try at this one, saved.
+    pub fn progress<P: DeserializeOwned>(&self) -> Result<Option<P>> {
+        let saved =
+            self.db(&SCHEMA)?.value("SELECT progress FROM tasks WHERE id = ?", &[&self.id])?;
+        Ok(saved.map(|Json(progress)| progress))
+    }
+
+    /// Durable before any later request leaves. At most 2 MB.
+    pub fn save(&self, progress: &impl Serialize) -> Result<()> {
+        self.db(&SCHEMA)?
+            .execute("UPDATE tasks SET progress = ? WHERE id = ?", &[&Json(progress), &self.id])
+    }
+}
+
+impl Deref for Turn {
+    type Target = Object;
+
+    fn deref(&self) -> &Object {
+        &self.object
+    }
+}

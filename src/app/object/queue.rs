@@ -1,0 +1,153 @@
+//! The table of an object's jobs: putting them in, listing them, and setting the alarm.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::job::Key;
+use super::{Call, Db, Json, Object, Order, Schema, Storage, TaskId};
+use crate::app::Ctx;
+use crate::error::{Error, Result};
+use crate::time::Timestamp;
+
+/// `due_at` is when a live task runs next, and when a finished or parked one is forgotten.
+/// `AUTOINCREMENT` would cost a write for each event, so an id may be used again after that.
+pub(super) const SCHEMA: Schema = Schema {
+    name: "queue",
+    migrations: &["CREATE TABLE tasks (
+        id INTEGER PRIMARY KEY,
+        kind TEXT NOT NULL,
+        lane TEXT NOT NULL,
+        key TEXT,
+        address TEXT NOT NULL,
+        job TEXT,
+        progress TEXT,
+        status TEXT NOT NULL DEFAULT 'waiting',
+        received_at INTEGER NOT NULL,
+        due_at INTEGER NOT NULL,
+        failures INTEGER NOT NULL DEFAULT 0,
+        crashes INTEGER NOT NULL DEFAULT 0,
+        cause TEXT
+    )"],
+};
+
+/// Live tasks that no other task of their lane holds back.
+pub(super) const UNBLOCKED: &str = "(status = 'started' OR (status = 'waiting'
+    AND lane NOT IN (SELECT lane FROM tasks WHERE status = 'started')))";
+
+/// A day longer than GitHub can redeliver.
+pub(super) const KEEP_DONE: Duration = Duration::from_hours(8 * 24);
+pub(super) const KEEP_PARKED: Duration = Duration::from_hours(30 * 24);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskStatus {
+    Waiting,
+    Started,
+    Parked,
+    Done,
+}
+
+/// A job in the queue, as an operator sees it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub id: String,
+    pub kind: String,
+    pub status: TaskStatus,
+    pub received_at: Timestamp,
+    /// Absent for a parked one.
+    pub due_at: Option<Timestamp>,
+    pub failures: u32,
+    /// Why its last try failed.
+    pub cause: Option<String>,
+}
+
+/// Stores orders, all or none. The reply is the id of each, or of the earlier one with its key.
+#[derive(Serialize, Deserialize)]
+pub struct Enqueue(pub Vec<Order>);
+
+impl Call for Enqueue {
+    const NAME: &str = "queue.enqueue";
+    type Reply = Vec<TaskId>;
+
+    async fn run(self, object: &Object) -> Result<Vec<TaskId>> {
+        let db = object.db(&SCHEMA)?;
+        let ids =
+            self.0.iter().map(|order| insert(&db, order, object.now())).collect::<Result<_>>()?;
+        arm(&object.storage).await?;
+        Ok(ids)
+    }
+}
+
+impl Ctx {
+    /// Queues a job in another object.
+    pub async fn submit(&self, order: Order) -> Result<()> {
+        self.call(&order.to.clone(), &Enqueue(vec![order])).await.map(drop)
+    }
+}
+
+impl Object {
+    /// Queues a job in this object, in one commit with the statements just before.
+    pub async fn enqueue(&self, order: Order) -> Result<TaskId> {
+        let id = insert(&self.db(&SCHEMA)?, &order, self.now())?;
+        arm(&self.storage).await?;
+        Ok(id)
+    }
+
+    /// Every job that has not finished, oldest first.
+    pub fn tasks(&self) -> Result<Vec<Task>> {
+        self.db(&SCHEMA)?.rows(
+            "SELECT CAST(id AS TEXT), kind, status, received_at, iif(status = 'parked', NULL, due_at),
+                    failures, cause
+             FROM tasks WHERE status != 'done' ORDER BY id",
+            &[],
+        )
+    }
+
+    /// Starts a parked job over. Its saved progress is dropped, since the world has moved on.
+    pub async fn retry(&self, id: TaskId) -> Result<()> {
+        let revived: Option<TaskId> = self.db(&SCHEMA)?.value(
+            "UPDATE tasks SET status = 'waiting', due_at = ?, progress = NULL, failures = 0, crashes = 0
+             WHERE id = ? AND status = 'parked' RETURNING id",
+            &[&self.now(), &id],
+        )?;
+        revived.ok_or_else(|| Error::NotFound(format!("No parked event here has the id {id}.")))?;
+        arm(&self.storage).await
+    }
+
+    /// Drops all that this object stores, its queue included.
+    pub(in crate::app) async fn wipe(&self) -> Result<()> {
+        self.storage.wipe().await
+    }
+}
+
+fn insert(db: &Db, order: &Order, now: Timestamp) -> Result<TaskId> {
+    let key = match &order.key {
+        Some(Key::Once(key)) => match db.value("SELECT id FROM tasks WHERE key = ?", &[key])? {
+            Some(earlier) => return Ok(earlier),
+            None => Some(key),
+        },
+        Some(Key::Replacing(key)) => {
+            db.execute(
+                "DELETE FROM tasks WHERE key = ? AND status IN ('waiting', 'done')",
+                &[key],
+            )?;
+            Some(key)
+        }
+        None => None,
+    };
+    let due_at = order.not_before.unwrap_or(now);
+    let id = db.value(
+        "INSERT INTO tasks (kind, lane, key, address, job, received_at, due_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        &[&order.kind, &order.lane, &key, &Json(&order.to), &Json(&order.job), &now, &due_at],
+    )?;
+    id.ok_or_else(|| Error::internal("The queue gave no id."))
+}
+
+/// Sets the alarm for the next thing to run or to forget.
+pub(super) async fn arm(storage: &Storage) -> Result<()> {
+    let sql =
+        format!("SELECT min(due_at) FROM tasks WHERE status IN ('done', 'parked') OR {UNBLOCKED}");
+    storage.store.set_alarm(storage.open(&SCHEMA)?.value(&sql, &[])?).await
+}

@@ -1,0 +1,5 @@
+//! The review prompt.
+
+use crate::app::Feature;
+
+pub const FEATURE: Feature = Feature::NONE;

@@ -1,0 +1,113 @@
+//! Wipes what we hold on an issue, a repository or an installation once it is gone.
+//!
+//! Objects cannot be listed, so each enrols with its parent before its first job.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Address, Call, CallKind, FEATURES, Feature, Job, JobKind, Json, Object, Order, Reaction,
+    Schema, Step, Turn,
+};
+use crate::error::Result;
+use crate::github::webhook::Event;
+
+pub const FEATURE: Feature = Feature {
+    calls: &[CallKind::of::<Enrol>()],
+    jobs: &[JobKind::of::<Purge>()],
+    events: &["issues", "repository", "installation", "installation_repositories"],
+    on_event,
+    ..Feature::NONE
+};
+
+pub const KIND: &str = "purge";
+const MEMBERS_PER_STEP: usize = 100;
+
+const SCHEMA: Schema = Schema {
+    name: "purge",
+    migrations: &["CREATE TABLE relatives (
+        role TEXT NOT NULL, name TEXT NOT NULL, address TEXT NOT NULL, PRIMARY KEY (role, name)
+    ) WITHOUT ROWID"],
+};
+
+fn on_event(event: &Event) -> Reaction {
+    let gone: Vec<Address> = match (event.name.as_str(), event.action.as_str()) {
+        ("issues", "deleted" | "transferred") => {
+            event.thread().map(Address::Thread).into_iter().collect()
+        }
+        ("repository", "deleted") => event.repo().map(Address::Repository).into_iter().collect(),
+        ("installation", "deleted") => {
+            event.installation.iter().map(|it| Address::Account(Some(it.id))).collect()
+        }
+        ("installation_repositories", "removed") => event
+            .repositories_removed
+            .iter()
+            .map(|it| Address::Repository(event.repo_of(it)))
+            .collect(),
+        _ => return Reaction::Pass,
+    };
+    Reaction::Work(gone.into_iter().map(|address| Order::new(address, &Purge)).collect())
+}
+
+/// Makes sure that this object's parent knows of it.
+pub async fn enrol(object: &Object) -> Result<()> {
+    let parent = match &object.address {
+        Address::Thread(thread) => Address::repository(&thread.repo),
+        Address::Repository(repo) if repo.installation.is_some() => {
+            Address::Account(repo.installation)
+        }
+        _ => return Ok(()),
+    };
+    let known = "SELECT 1 FROM relatives WHERE role = 'parent' AND name = ?";
+    if object.db(&SCHEMA)?.value::<u8>(known, &[&parent.name().name])?.is_none() {
+        object.call(&parent, &Enrol(object.address.clone())).await?;
+        remember(object, "parent", &parent)?;
+    }
+    Ok(())
+}
+
+fn remember(object: &Object, role: &str, relative: &Address) -> Result<()> {
+    let name = relative.name().name;
+    object
+        .db(&SCHEMA)?
+        .execute("REPLACE INTO relatives VALUES (?, ?, ?)", &[&role, &name, &Json(relative)])
+}
+
+#[derive(Serialize, Deserialize)]
+struct Enrol(Address);
+
+impl Call for Enrol {
+    const NAME: &str = "purge.enrol";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        remember(object, "member", &self.0)?;
+        enrol(object).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Purge;
+
+impl Job for Purge {
+    const KIND: &str = KIND;
+
+    async fn run(self, turn: &Turn) -> Result<Step> {
+        let db = turn.db(&SCHEMA)?;
+        let members: Vec<(String, Json<Address>)> = db.rows(
+            "SELECT name, address FROM relatives WHERE role = 'member' LIMIT ?",
+            &[&MEMBERS_PER_STEP],
+        )?;
+        if members.is_empty() {
+            for hook in FEATURES.iter().filter_map(|feature| feature.on_purge) {
+                hook(turn.object.clone()).await?;
+            }
+            turn.wipe().await?;
+            return Ok(Step::Done);
+        }
+        for (name, Json(member)) in members {
+            turn.submit(Order::new(member, &Purge)).await?;
+            db.execute("DELETE FROM relatives WHERE role = 'member' AND name = ?", &[&name])?;
+        }
+        Ok(Step::Continue)
+    }
+}

@@ -1,0 +1,5 @@
+//! Research.
+
+use crate::app::Feature;
+
+pub const FEATURE: Feature = Feature::NONE;

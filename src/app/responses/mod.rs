@@ -1,0 +1,5 @@
+//! Responses.
+
+use crate::app::Feature;
+
+pub const FEATURE: Feature = Feature::NONE;

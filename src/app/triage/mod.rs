@@ -1,0 +1,5 @@
+//! Triage.
+
+use crate::app::Feature;
+
+pub const FEATURE: Feature = Feature::NONE;

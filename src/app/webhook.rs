@@ -1,0 +1,119 @@
+//! The routes that need no token: `POST /webhook` bounds, verifies, sorts and stores a delivery.
+
+use futures::future::try_join_all;
+use serde_json::json;
+
+use super::object::Enqueue;
+use super::{Access, Ctx, FEATURES, Feature, Handler, Incoming, Order, Route};
+use crate::error::{Error, Result};
+use crate::github::webhook::{Event, is_signed};
+use crate::ports::Response;
+use crate::text::{digest, prefix};
+
+pub const FEATURE: Feature = Feature {
+    routes: &[
+        Route::post("/webhook", Handler::Front(|ctx, incoming| Box::pin(receive(ctx, incoming))))
+            .access(Access::Open)
+            // GitHub sends nothing larger.
+            .body_limit(25 << 20),
+        Route::get("/health", Handler::Front(|_, _| Box::pin(async { health() })))
+            .access(Access::Open),
+    ],
+    ..Feature::NONE
+};
+
+/// What a feature makes of an event.
+pub enum Reaction {
+    /// Stored before we acknowledge. An order without a key of its own is taken once per delivery.
+    Work(Vec<Order>),
+    /// Ours to judge, and not worth any work; the reason is shown in GitHub's list of deliveries.
+    Ignore(&'static str),
+    /// Not ours.
+    Pass,
+}
+
+fn health() -> Result<Response> {
+    Response::json(200, &json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") }))
+}
+
+async fn receive(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Response> {
+    let secret = ctx.settings.webhook_secret()?;
+    let header =
+        |name: &str| request.headers.get(name).map(str::trim).filter(|value| !value.is_empty());
+    if !header("x-hub-signature-256")
+        .is_some_and(|signature| is_signed(&secret, &request.body, signature))
+    {
+        return Err(Error::Unauthorized(
+            "X-Hub-Signature-256 is missing or wrong. The webhook's secret must equal GITHUB_WEBHOOK_SECRET.".into(),
+        ));
+    }
+    let name = header("x-github-event")
+        .ok_or_else(|| Error::Invalid("X-GitHub-Event is missing.".into()))?;
+    if name == "ping" {
+        return ignored("A ping needs no work: the webhook is set up.");
+    }
+    let features: Vec<&Feature> =
+        FEATURES.iter().filter(|feature| feature.events.contains(&name)).collect();
+    if features.is_empty() {
+        return ignored("Concierge does not use this event.");
+    }
+    let delivery = header("x-github-delivery")
+        .map_or_else(|| digest(&request.body, 32), |id| prefix(id, 100).into());
+    let event = Event::parse(name, &delivery, &request.body)?;
+    if event
+        .repository
+        .as_ref()
+        .is_some_and(|repository| !ctx.settings.allows(&repository.full_name))
+    {
+        return ignored("The repository is not in ALLOWED_REPOS.");
+    }
+    match sort(&features, &event) {
+        Ok(batches) => {
+            try_join_all(batches.into_iter().map(|orders| store(&ctx, orders))).await?;
+            Response::json(202, &json!({ "status": "accepted", "delivery": delivery }))
+        }
+        Err(reason) => ignored(reason),
+    }
+}
+
+/// The orders for each object, or why there are none.
+fn sort(features: &[&Feature], event: &Event) -> Result<Vec<Vec<Order>>, &'static str> {
+    let mut batches: Vec<Vec<Order>> = Vec::new();
+    let mut reason = None;
+    for feature in features {
+        let orders = match (feature.on_event)(event) {
+            Reaction::Work(orders) => orders,
+            Reaction::Ignore(why) => {
+                reason.get_or_insert(why);
+                continue;
+            }
+            Reaction::Pass => continue,
+        };
+        for order in orders {
+            let order = if order.key.is_some() { order } else { order.once(&event.delivery) };
+            match batches.iter_mut().find(|batch| batch.iter().any(|other| other.to == order.to)) {
+                Some(batch) => batch.push(order),
+                None => batches.push(vec![order]),
+            }
+        }
+    }
+    if batches.is_empty() {
+        Err(reason.unwrap_or("Concierge does not use this action."))
+    } else {
+        Ok(batches)
+    }
+}
+
+async fn store(ctx: &Ctx, orders: Vec<Order>) -> Result<()> {
+    let Some(to) = orders.first().map(|order| order.to.clone()) else { return Ok(()) };
+    let enqueue = Enqueue(orders);
+    // GitHub will not send it again, and the keys make a second try safe.
+    if ctx.call(&to, &enqueue).await.is_err() {
+        ctx.call(&to, &enqueue).await?;
+    }
+    Ok(())
+}
+
+fn ignored(reason: &str) -> Result<Response> {
+    Response::json(200, &json!({ "status": "ignored", "reason": reason }))
+}

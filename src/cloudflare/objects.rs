@@ -1,0 +1,111 @@
+//! The Durable Object classes. They differ in name alone: the app decides what each holds.
+
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use js_sys::{Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use worker::{DurableObject, Env, State, durable_object, web_sys};
+
+use super::store::SqliteStore;
+use super::{Runtime, describe, http, internal};
+use crate::app::object::{self, Storage};
+use crate::error::{Error, Result};
+use crate::ports::{ObjectClass, ObjectName, Objects, Request, Response};
+
+macro_rules! classes {
+    ($($class:ident),+) => {$(
+        #[durable_object(alarm)]
+        pub struct $class {
+            instance: Instance,
+        }
+
+        impl DurableObject for $class {
+            fn new(state: State, env: Env) -> Self {
+                Self { instance: Instance::new(&state, env) }
+            }
+
+            async fn fetch(&self, request: worker::Request) -> worker::Result<worker::Response> {
+                self.instance.fetch(request).await
+            }
+
+            async fn alarm(&self) -> worker::Result<worker::Response> {
+                self.instance.alarm().await
+            }
+        }
+    )+};
+}
+
+classes!(Thread, Repository, Account, Directory, Scratch);
+
+struct Instance {
+    runtime: Rc<Runtime>,
+    storage: Rc<Storage>,
+}
+
+impl Instance {
+    fn new(state: &State, env: Env) -> Self {
+        let storage = Storage::new(Rc::new(SqliteStore::new(state.storage())));
+        Self { runtime: Rc::new(Runtime { env }), storage }
+    }
+
+    async fn fetch(&self, request: worker::Request) -> worker::Result<worker::Response> {
+        let (head, mut body) = http::open(&self.runtime, Clone::clone(request.inner()));
+        let response =
+            object::on_request(self.runtime.ctx(), self.storage.clone(), head, &mut body).await;
+        Ok(http::to_js(response)?.into())
+    }
+
+    async fn alarm(&self) -> worker::Result<worker::Response> {
+        object::on_alarm(self.runtime.ctx(), self.storage.clone())
+            .await
+            .map_err(|error| error.to_string())?;
+        worker::Response::empty()
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type Namespace;
+    #[wasm_bindgen(method, catch, js_name = getByName)]
+    fn get_by_name(this: &Namespace, name: &str) -> Result<Stub, JsValue>;
+
+    type Stub;
+    #[wasm_bindgen(method, catch)]
+    fn fetch(this: &Stub, request: &web_sys::Request) -> Result<Promise, JsValue>;
+}
+
+#[async_trait(?Send)]
+impl Objects for Runtime {
+    async fn send(&self, to: &ObjectName, request: Request) -> Result<Response> {
+        self.send_to_object(to, &request, http::bytes(&request.body)).await
+    }
+}
+
+impl Runtime {
+    pub(super) async fn send_to_object(
+        &self,
+        to: &ObjectName,
+        head: &Request,
+        body: JsValue,
+    ) -> Result<Response> {
+        let binding = match to.class {
+            ObjectClass::Thread => "THREAD",
+            ObjectClass::Repository => "REPOSITORY",
+            ObjectClass::Account => "ACCOUNT",
+            ObjectClass::Directory => "DIRECTORY",
+            ObjectClass::Scratch => "SCRATCH",
+        };
+        let namespace: Namespace =
+            Reflect::get(&self.env, &binding.into()).map_err(internal)?.unchecked_into();
+        let stub = namespace.get_by_name(&to.name).map_err(|thrown| {
+            Error::setting(
+                binding,
+                format!("is not bound as wrangler.toml binds it: {}", describe(&thrown)),
+            )
+        })?;
+        let sent =
+            stub.fetch(&http::request_to_js(head, body, JsValue::UNDEFINED)?).map_err(internal)?;
+        http::receive(sent, "a Durable Object").await
+    }
+}

@@ -1,0 +1,68 @@
+//! A Durable Object's SQLite storage.
+
+use async_trait::async_trait;
+use serde_json::Value;
+use worker::{ScheduledTime, SqlStorage, SqlStorageValue, Storage};
+
+use crate::error::{Error, Result};
+use crate::ports::Store;
+use crate::time::Timestamp;
+
+pub(super) struct SqliteStore {
+    storage: Storage,
+    sql: SqlStorage,
+}
+
+impl SqliteStore {
+    pub fn new(storage: Storage) -> Self {
+        Self { sql: storage.sql(), storage }
+    }
+}
+
+#[async_trait(?Send)]
+impl Store for SqliteStore {
+    fn query(&self, sql: &str, params: &[Value]) -> Result<Vec<Vec<Value>>> {
+        let cursor = self
+            .sql
+            .exec(sql, params.iter().map(to_sql).collect::<Vec<_>>())
+            .map_err(Error::internal)?;
+        cursor
+            .raw()
+            .map(|row| Ok(row.map_err(Error::internal)?.into_iter().map(from_sql).collect()))
+            .collect()
+    }
+
+    async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
+        let set = match at {
+            // A number would be read as an offset from now, and the runtime refuses a date of zero.
+            Some(at) => {
+                let date = js_sys::Date::new(&(at.millis().max(1) as f64).into());
+                self.storage.set_alarm(ScheduledTime::new(date)).await
+            }
+            None => self.storage.delete_alarm().await,
+        };
+        set.map_err(Error::internal)
+    }
+
+    async fn wipe(&self) -> Result<()> {
+        self.storage.delete_all().await.map_err(Error::internal)?;
+        self.set_alarm(None).await
+    }
+}
+
+fn to_sql(value: &Value) -> SqlStorageValue {
+    match value {
+        Value::String(text) => text.as_str().into(),
+        other => other.as_f64().into(),
+    }
+}
+
+fn from_sql(value: SqlStorageValue) -> Value {
+    match value {
+        SqlStorageValue::Integer(number) => number.into(),
+        SqlStorageValue::Float(number) => number.into(),
+        SqlStorageValue::String(text) => text.into(),
+        SqlStorageValue::Boolean(flag) => flag.into(),
+        SqlStorageValue::Null | SqlStorageValue::Blob(_) => Value::Null,
+    }
+}
