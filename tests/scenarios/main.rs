@@ -1,0 +1,13 @@
+//! The whole app, natively: real routes, jobs and SQLite, against an in-memory GitHub and a clock
+//! that jumps.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+pub mod world;
+
+mod conversation;
+mod plumbing;
+mod reading;
+mod research;
+mod responses;
+mod review;

@@ -1,0 +1,3 @@
+//! The parts that every feature stands on.
+
+mod client;

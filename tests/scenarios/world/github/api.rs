@@ -1,0 +1,151 @@
+//! The in-memory GitHub's REST answers. A test adds others with `World::serve`.
+
+use concierge::markdown::BODY_LIMIT;
+use concierge::ports::Method::{Delete, Get, Patch, Post};
+use concierge::ports::{Request, Response};
+use concierge::time::{HOUR, Timestamp};
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+
+use super::{API, GitHub, INSTALLATION, PERSONAL_TOKEN, REPO, user};
+
+impl GitHub {
+    pub fn answer(&mut self, request: &Request, now: Timestamp) -> Response {
+        assert_eq!(request.origin(), API, "nothing serves {}", request.url);
+        self.now = now;
+        let path = percent_decode_str(request.path()).decode_utf8_lossy();
+        let token = format!("ghs_{}", self.token_generation);
+        match (request.method, &*path) {
+            (Get, "/app") => return ok(json!({ "slug": self.bot.trim_end_matches("[bot]") })),
+            (Post, path) if path.ends_with("/access_tokens") => {
+                return ok(json!({ "token": token, "expires_at": now + HOUR }));
+            }
+            (Get, path) if path.ends_with("/installation") => {
+                return ok(json!({ "id": INSTALLATION }));
+            }
+            _ => {}
+        }
+        let given =
+            request.headers.get("authorization").unwrap_or_default().trim_start_matches("Bearer ");
+        if given != token && given != PERSONAL_TOKEN {
+            return refuse(401, "Bad credentials");
+        }
+        let answer = match path.strip_prefix(&format!("/repos/{REPO}")) {
+            Some(_) if self.archived && request.method != Get => {
+                Some(refuse(403, "Repository was archived so is read-only."))
+            }
+            Some(rest) => self.in_repository(request, &rest.split('/').skip(1).collect::<Vec<_>>()),
+            None if path == "/user" => Some(ok(user(&self.bot))),
+            None if path.starts_with("/search/") => {
+                Some(ok(json!({ "total_count": 0, "incomplete_results": false, "items": [] })))
+            }
+            None => None,
+        };
+        answer.unwrap_or_else(|| refuse(404, "Not Found"))
+    }
+
+    fn in_repository(&mut self, request: &Request, path: &[&str]) -> Option<Response> {
+        let body: Value = serde_json::from_slice(&request.body).unwrap_or_default();
+        if body["body"].as_str().is_some_and(|text| text.chars().count() > BODY_LIMIT) {
+            return Some(refuse(422, "Body is too long (maximum is 65536 characters)"));
+        }
+        let bot = self.bot.clone();
+        Some(match (request.method, path) {
+            (Get, []) => ok(self.repository_json()),
+            (Get, ["labels"]) => {
+                page(request, self.labels.iter().map(|name| json!({ "name": name })))
+            }
+            (Get, ["collaborators", login, "permission"]) => ok(
+                json!({ "permission": if self.writers.contains(*login) { "write" } else { "read" } }),
+            ),
+            (Get, ["contents", file @ ..]) => {
+                Response::new(200, "text/plain", self.files.get(&file.join("/"))?.clone())
+            }
+            (Get, ["issues"]) => page(
+                request,
+                self.issues
+                    .iter()
+                    .rev()
+                    .filter(|(_, it)| !it.deleted)
+                    .map(|(number, it)| it.json(*number)),
+            ),
+            (method, ["issues", "comments", id]) => {
+                let id = id.parse().ok()?;
+                let (number, index) = self.locate(id)?;
+                match method {
+                    Delete => {
+                        self.delete_comment(id, &bot);
+                        return Some(Response::empty(204));
+                    }
+                    Patch => self.edit_comment(id, &bot, body["body"].as_str()?),
+                    _ => {}
+                }
+                ok(self.issues[&number].comments[index].json(number))
+            }
+            (_, ["issues", number, rest @ ..]) => {
+                self.in_issue(request, number.parse().ok()?, rest, &body)?
+            }
+            _ => return None,
+        })
+    }
+
+    fn in_issue(
+        &mut self,
+        request: &Request,
+        number: u32,
+        path: &[&str],
+        body: &Value,
+    ) -> Option<Response> {
+        let (issue, bot) = (self.issues.get(&number)?, self.bot.clone());
+        Some(match (request.method, path) {
+            _ if issue.deleted => refuse(410, "This issue was deleted"),
+            (Get, []) => ok(issue.json(number)),
+            (Get, ["events"]) => page(request, issue.events.iter().cloned()),
+            (Get, ["comments"]) => {
+                page(request, issue.comments.iter().map(|comment| comment.json(number)))
+            }
+            (Post, ["comments"]) if issue.locked => {
+                refuse(403, "Unable to create comment because issue is locked.")
+            }
+            (Post, ["comments"]) => {
+                self.comment(number, &bot, body["body"].as_str()?);
+                ok(self.issues[&number].comments.last()?.json(number))
+            }
+            (Post, ["labels"]) => {
+                for label in body["labels"].as_array()? {
+                    self.set_label(number, &bot, label.as_str()?, true);
+                }
+                ok(json!([]))
+            }
+            (Delete, ["labels", name @ ..]) if issue.labels.contains(&name.join("/")) => {
+                self.set_label(number, &bot, &name.join("/"), false);
+                ok(json!([]))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn page(request: &Request, items: impl Iterator<Item = Value>) -> Response {
+    let number = |name, default| {
+        request.query(name).map_or(default, |value| value.parse::<usize>().unwrap())
+    };
+    let (size, page) = (number("per_page", 30), number("page", 1));
+    let mut items = items.skip((page - 1) * size);
+    let response = ok(items.by_ref().take(size).collect());
+    match items.next() {
+        Some(_) => response.header(
+            "link",
+            format!("<{API}{}?per_page={size}&page={}>; rel=\"next\"", request.path(), page + 1),
+        ),
+        None => response,
+    }
+}
+
+fn ok(body: Value) -> Response {
+    Response::json(200, &body).unwrap()
+}
+
+fn refuse(status: u16, message: &str) -> Response {
+    Response::json(status, &json!({ "message": message })).unwrap()
+}

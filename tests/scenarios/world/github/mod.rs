@@ -1,0 +1,268 @@
+//! One repository on an in-memory GitHub: its state, and what people do to it.
+
+mod api;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use concierge::ids::InstallationId;
+use concierge::time::Timestamp;
+use serde_json::{Value, json};
+
+pub const API: &str = "https://api.github.test";
+pub const REPO: &str = "acme/widgets";
+pub const REPO_ID: u64 = 4242;
+pub const BOT: &str = "concierge[bot]";
+pub const PERSONAL_TOKEN: &str = "ghp_personal";
+const INSTALLATION: u64 = 7;
+
+pub struct GitHub {
+    pub now: Timestamp,
+    pub bot: String,
+    pub private: bool,
+    pub archived: bool,
+    /// Logins with write access.
+    pub writers: BTreeSet<String>,
+    /// The repository's labels.
+    pub labels: BTreeSet<String>,
+    /// The default branch, by path.
+    pub files: BTreeMap<String, String>,
+    pub issues: BTreeMap<u32, Issue>,
+    /// Raise it to expire the installation's token.
+    pub token_generation: u32,
+    outbox: Vec<Delivery>,
+    last_id: u64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Issue {
+    pub title: String,
+    pub body: String,
+    pub author: String,
+    pub closed: bool,
+    pub locked: bool,
+    pub deleted: bool,
+    pub is_pull_request: bool,
+    pub labels: BTreeSet<String>,
+    pub comments: Vec<Comment>,
+    /// As `GET .../events` lists them.
+    pub events: Vec<Value>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Debug, Clone)]
+pub struct Comment {
+    pub id: u64,
+    pub author: String,
+    pub body: String,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Debug, Clone)]
+pub struct Delivery {
+    pub id: String,
+    pub event: String,
+    pub payload: Value,
+}
+
+impl Default for GitHub {
+    fn default() -> Self {
+        Self {
+            now: Timestamp::default(),
+            bot: BOT.into(),
+            private: false,
+            archived: false,
+            writers: ["maintainer".to_owned()].into(),
+            labels: BTreeSet::new(),
+            files: BTreeMap::new(),
+            issues: BTreeMap::new(),
+            token_generation: 0,
+            outbox: Vec::new(),
+            last_id: 1000,
+        }
+    }
+}
+
+impl GitHub {
+    pub fn open_issue(&mut self, author: &str, title: &str, body: &str) -> u32 {
+        let number = self.issues.keys().last().map_or(1, |last| last + 1);
+        let (author, title, body) = (author.to_owned(), title.to_owned(), body.to_owned());
+        let issue =
+            Issue { title, body, author: author.clone(), created_at: self.now, ..Issue::default() };
+        self.issues.insert(number, issue);
+        self.change_issue(number, &author, "opened", |_| ());
+        number
+    }
+
+    /// Applies `change` and announces it as `action`: `closed`, `reopened`, `locked`, `deleted`.
+    pub fn change_issue(
+        &mut self,
+        number: u32,
+        sender: &str,
+        action: &str,
+        change: impl FnOnce(&mut Issue),
+    ) {
+        let now = self.now;
+        let issue = self.issue(number);
+        change(issue);
+        issue.updated_at = now;
+        let event = json!({ "id": issue.events.len(), "event": action, "actor": user(sender), "created_at": now.whole_seconds() });
+        issue.events.extend(matches!(action, "closed" | "reopened").then_some(event));
+        self.announce_on(number, "issues", action, sender, json!({}));
+    }
+
+    pub fn edit_issue(&mut self, number: u32, body: &str) {
+        let now = self.now;
+        let issue = self.issue(number);
+        issue.updated_at = now;
+        let (author, from) =
+            (issue.author.clone(), std::mem::replace(&mut issue.body, body.to_owned()));
+        self.announce_on(
+            number,
+            "issues",
+            "edited",
+            &author,
+            json!({ "changes": { "body": { "from": from } } }),
+        );
+    }
+
+    pub fn set_label(&mut self, number: u32, sender: &str, label: &str, on: bool) {
+        let (now, action) = (self.now.whole_seconds(), if on { "labeled" } else { "unlabeled" });
+        self.labels.insert(label.to_owned());
+        let issue = self.issue(number);
+        if if on { issue.labels.insert(label.to_owned()) } else { issue.labels.remove(label) } {
+            let label = json!({ "name": label });
+            issue.events.push(json!({ "id": issue.events.len(), "event": action, "actor": user(sender), "label": label, "created_at": now }));
+            self.announce_on(number, "issues", action, sender, json!({ "label": label }));
+        }
+    }
+
+    pub fn comment(&mut self, number: u32, author: &str, body: &str) -> u64 {
+        let (id, now) = (self.next_id(), self.now);
+        let comment = Comment {
+            id,
+            author: author.into(),
+            body: body.into(),
+            created_at: now,
+            updated_at: now,
+        };
+        let extra = json!({ "comment": comment.json(number) });
+        self.issue(number).comments.push(comment);
+        self.announce_on(number, "issue_comment", "created", author, extra);
+        id
+    }
+
+    pub fn edit_comment(&mut self, id: u64, sender: &str, body: &str) {
+        let (now, (number, index)) = (self.now, self.locate(id).unwrap());
+        let comment = &mut self.issue(number).comments[index];
+        let from = std::mem::replace(&mut comment.body, body.to_owned());
+        comment.updated_at = now;
+        let extra =
+            json!({ "comment": comment.json(number), "changes": { "body": { "from": from } } });
+        self.announce_on(number, "issue_comment", "edited", sender, extra);
+    }
+
+    pub fn delete_comment(&mut self, id: u64, sender: &str) {
+        let (number, index) = self.locate(id).unwrap();
+        let comment = self.issue(number).comments.remove(index);
+        self.announce_on(
+            number,
+            "issue_comment",
+            "deleted",
+            sender,
+            json!({ "comment": comment.json(number) }),
+        );
+    }
+
+    pub fn issue(&mut self, number: u32) -> &mut Issue {
+        self.issues.get_mut(&number).unwrap()
+    }
+
+    pub fn bot_comments(&self, number: u32) -> Vec<Comment> {
+        self.issues[&number]
+            .comments
+            .iter()
+            .filter(|comment| comment.author == self.bot)
+            .cloned()
+            .collect()
+    }
+
+    /// Queues any webhook; the repository, sender and installation are filled in.
+    pub fn announce(&mut self, event: &str, action: &str, sender: &str, mut payload: Value) {
+        payload["action"] = action.into();
+        payload["sender"] = user(sender);
+        payload["repository"] = self.repository_json();
+        if self.installation().is_some() {
+            payload["installation"] = json!({ "id": INSTALLATION });
+        }
+        let id = format!("delivery-{}", self.next_id());
+        self.outbox.push(Delivery { id, event: event.into(), payload });
+    }
+
+    /// The webhooks not yet sent, for a test to drop, repeat or reorder.
+    pub fn take_deliveries(&mut self) -> Vec<Delivery> {
+        std::mem::take(&mut self.outbox)
+    }
+
+    pub fn installation(&self) -> Option<InstallationId> {
+        (self.bot == BOT).then_some(InstallationId(INSTALLATION))
+    }
+
+    fn announce_on(
+        &mut self,
+        number: u32,
+        event: &str,
+        action: &str,
+        sender: &str,
+        mut payload: Value,
+    ) {
+        payload["issue"] = self.issues[&number].json(number);
+        self.announce(event, action, sender, payload);
+    }
+
+    fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// The issue's number, and the comment's place in it.
+    fn locate(&self, id: u64) -> Option<(u32, usize)> {
+        let place = |issue: &Issue| issue.comments.iter().position(|comment| comment.id == id);
+        self.issues.iter().find_map(|(number, issue)| Some((*number, place(issue)?)))
+    }
+
+    fn repository_json(&self) -> Value {
+        json!({
+            "id": REPO_ID, "full_name": REPO, "private": self.private, "archived": self.archived,
+            "html_url": format!("https://github.test/{REPO}"), "default_branch": "main",
+        })
+    }
+}
+
+impl Issue {
+    fn json(&self, number: u32) -> Value {
+        json!({
+            "number": number, "title": self.title, "body": self.body, "user": user(&self.author),
+            "state": if self.closed { "closed" } else { "open" }, "locked": self.locked,
+            "labels": self.labels.iter().map(|name| json!({ "name": name })).collect::<Value>(),
+            "pull_request": self.is_pull_request.then(|| json!({})),
+            "html_url": format!("https://github.test/{REPO}/issues/{number}"),
+            "created_at": self.created_at.whole_seconds(), "updated_at": self.updated_at.whole_seconds(),
+        })
+    }
+}
+
+impl Comment {
+    fn json(&self, number: u32) -> Value {
+        json!({
+            "id": self.id, "body": self.body, "user": user(&self.author),
+            "html_url": format!("https://github.test/{REPO}/issues/{number}#issuecomment-{}", self.id),
+            "created_at": self.created_at.whole_seconds(), "updated_at": self.updated_at.whole_seconds(),
+        })
+    }
+}
+
+pub fn user(login: &str) -> Value {
+    json!({ "login": login, "type": if login.ends_with("[bot]") { "Bot" } else { "User" } })
+}
