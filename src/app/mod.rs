@@ -4,6 +4,7 @@
 
 pub mod activity;
 pub mod dashboard;
+mod doctor;
 pub mod mcp;
 pub mod profile;
 pub mod prompt;
@@ -74,5 +75,6 @@ pub const FEATURES: &[Feature] = &[
     mcp::FEATURE,
     activity::FEATURE,
     dashboard::FEATURE,
+    doctor::FEATURE,
     purge::FEATURE,
 ];

@@ -4,7 +4,6 @@ use async_trait::async_trait;
 use js_sys::{Array, JSON, Uint8Array};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
-use worker::wasm_bindgen_futures;
 
 use super::{Runtime, internal};
 use crate::error::Result;
@@ -12,7 +11,7 @@ use crate::ports::Crypto;
 
 const RS256: &str = r#"{"name":"RSASSA-PKCS1-v1_5","hash":"SHA-256"}"#;
 
-#[wasm_bindgen]
+#[wasm_bindgen(wasm_bindgen_futures = worker::wasm_bindgen_futures)]
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = importKey)]
     async fn import_key(

@@ -33,12 +33,17 @@ pub const FEATURE: Feature = Feature {
 impl Ctx {
     /// The bot, in `repo`.
     pub fn github(&self, repo: &Repo) -> Result<GitHub> {
-        self.bot(&repo.name, repo.installation, Priority::Conversation)
+        self.bot(Home::of(repo), Priority::Conversation)
     }
 
     /// The bot, for a job with many writes: it gives way to conversations.
     pub fn github_bulk(&self, repo: &Repo) -> Result<GitHub> {
-        self.bot(&repo.name, repo.installation, Priority::Bulk)
+        self.bot(Home::of(repo), Priority::Bulk)
+    }
+
+    /// The bot, in all of an installation's repositories.
+    pub fn github_installation(&self, installation: InstallationId) -> Result<GitHub> {
+        self.bot(Home::Known(Some(installation)), Priority::Conversation)
     }
 
     /// The App itself, or with a personal token its owner.
@@ -78,7 +83,8 @@ impl Ctx {
         };
         allow(name)?;
         let installation = self.installation_of(name).await?;
-        let seen = self.bot(name, installation, Priority::Conversation)?.repository(name).await?;
+        let seen =
+            self.bot(Home::Known(installation), Priority::Conversation)?.repository(name).await?;
         // The name may have led on to another owner's.
         allow(&seen.full_name)?;
         Ok((
@@ -109,23 +115,12 @@ impl Ctx {
         }
     }
 
-    fn bot(
-        &self,
-        repo: &RepoName,
-        installation: Option<InstallationId>,
-        priority: Priority,
-    ) -> Result<GitHub> {
-        let (token, installation) = match self.settings.credentials()? {
-            Credentials::Token(token) => (Some(token), None),
-            Credentials::App { .. } => (None, installation),
+    fn bot(&self, home: Home, priority: Priority) -> Result<GitHub> {
+        let (token, home) = match self.settings.credentials()? {
+            Credentials::Token(token) => (Some(token), Home::Known(None)),
+            Credentials::App { .. } => (None, home),
         };
-        self.client(Bot {
-            ctx: self.clone(),
-            repo: repo.clone(),
-            priority,
-            installation: installation.into(),
-            token: token.into(),
-        })
+        self.client(Bot { ctx: self.clone(), priority, home: home.into(), token: token.into() })
     }
 
     fn client(&self, access: impl Access + 'static) -> Result<GitHub> {
@@ -159,22 +154,36 @@ impl Access for Fixed {
     }
 }
 
+/// Whose account a client uses.
+#[derive(Clone)]
+enum Home {
+    Known(Option<InstallationId>),
+    /// To be asked of GitHub: a repository's own webhook does not name the installation.
+    Of(RepoName),
+}
+
+impl Home {
+    fn of(repo: &Repo) -> Self {
+        repo.installation.map_or_else(|| Self::Of(repo.name.clone()), |id| Self::Known(Some(id)))
+    }
+}
+
 struct Bot {
     ctx: Ctx,
-    repo: RepoName,
     priority: Priority,
-    /// A repository's own webhook does not name it.
-    installation: RefCell<Option<InstallationId>>,
+    home: RefCell<Home>,
     token: RefCell<Option<String>>,
 }
 
 impl Bot {
     async fn account(&self) -> Result<Address> {
-        if self.installation.borrow().is_none() {
-            let found = self.ctx.installation_of(&self.repo).await?;
-            self.installation.replace(found);
-        }
-        Ok(Address::Account(*self.installation.borrow()))
+        let home = self.home.borrow().clone();
+        let installation = match home {
+            Home::Known(installation) => installation,
+            Home::Of(repo) => self.ctx.installation_of(&repo).await?,
+        };
+        self.home.replace(Home::Known(installation));
+        Ok(Address::Account(installation))
     }
 
     async fn fetch_token(&self, refused: Option<&str>) -> Result<String> {

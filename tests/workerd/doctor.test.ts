@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { OUT_OF_CREDIT, start, type World } from "../harness/index.ts";
+
+async function complaints(world: World, query = "") {
+  const { status, json } = await world.get(`/doctor${query}`);
+  assert.equal(status, 200);
+  const failing = json.checks.filter((check) => check.status !== "ok");
+  for (const check of failing) assert.ok(check.fix, `${check.name} says how to mend it`);
+  assert.equal(json.ok, !failing.some((check) => check.status === "error"));
+  return Object.fromEntries(failing.map((check) => [check.name, `${check.status}: ${check.detail}`]));
+}
+
+test("the doctor passes a sound App, and finds each thing that is then broken", async (t) => {
+  const world = await start(t, { model: () => ({}) });
+  assert.equal((await world.get("/doctor", { token: null })).status, 401);
+  assert.deepEqual(await complaints(world), {});
+
+  const { auth, webhooks } = world.github;
+  world.addRepo("acme/broken", { files: { ".github/concierge.yml": "mode: shadow\nmoed: off\n" } });
+  auth.app.permissions.issues = "read";
+  auth.app.events = auth.app.events.filter((event) => event !== "issue_comment");
+  webhooks.secret = "another";
+  await world.deliver("ping", {});
+  world.model.fail({ on: /./, with: OUT_OF_CREDIT });
+
+  const found = await complaints(world);
+  assert.equal(found.permissions, "error: Missing: issues: write.");
+  assert.equal(found.events, "error: Missing: issue_comment.");
+  assert.match(found.deliveries, /wrong signature/);
+  assert.match(found.model, /out of credit/);
+  assert.match(found["config acme/broken"], /^error: .*line 2.*moed/s);
+  assert.equal(found["config acme/widgets"], undefined);
+  assert.match((await complaints(world, "?repo=acme/absent"))["repository acme/absent"], /not installed/);
+});
+
+test("the doctor names each wrong setting, and shows no secret", async (t) => {
+  const settings = { SUPPORTBOT_USERNAME: "github-actions[bot]", ALLOWED_REPOS: "acme, acme/widgets" };
+  const world = await start(t, {
+    auth: "token",
+    settings: { ...settings, GITHUB_WEBHOOK_SECRET: undefined },
+  });
+  const found = await complaints(world);
+  assert.match(found.credentials, /SUPPORTBOT_USERNAME/);
+  assert.match(found.allowed_repos, /`acme`/);
+  assert.match(found.webhook_secret, /GITHUB_WEBHOOK_SECRET is not set/);
+
+  await world.restart({ settings: { GITHUB_TOKEN: "ghp_revoked" } });
+  const refused = await complaints(world);
+  assert.match(refused.credentials, /GITHUB_TOKEN was refused/);
+  assert.doesNotMatch(JSON.stringify(refused), /ghp_revoked/);
+});
