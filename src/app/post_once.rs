@@ -202,17 +202,17 @@ impl Job for Sweep {
     async fn run(self, turn: &Turn) -> Result<Step> {
         let repo = turn.address.as_repo()?;
         let github = turn.github(repo)?;
-        let copies = optional(self.search.run(turn, &github).await)?.unwrap_or_default();
-        for double in copies.iter().filter(|copy| copy.id != self.keep) {
+        let path = |id| format!("/repos/{}/{}/comments/{id}", repo.name, self.search.kind());
+        let mut doubles = optional(self.search.run(turn, &github).await)?.unwrap_or_default();
+        doubles.retain(|copy| copy.id != self.keep);
+        // A maintainer may have tidied up first, by deleting the copy that we meant to keep.
+        if !doubles.is_empty() && optional(github.get::<Comment>(&path(self.keep)).await)?.is_none()
+        {
+            doubles.remove(0);
+        }
+        for double in doubles {
             turn.db(&SCHEMA)?.execute("REPLACE INTO doubles VALUES (?)", &[&double.id])?;
-            github
-                .delete(&format!(
-                    "/repos/{}/{}/comments/{}",
-                    repo.name,
-                    self.search.kind(),
-                    double.id
-                ))
-                .await?;
+            github.delete(&path(double.id)).await?;
         }
         Ok(Step::Done)
     }

@@ -10,7 +10,7 @@ use std::mem::take;
 use async_trait::async_trait;
 
 pub use self::auth::{Access, Caller, is_same_secret};
-pub use self::problem::problem;
+pub use self::problem::{problem, with_status};
 pub use self::route::{Handler, Incoming, Route};
 use super::{Address, Ctx, FEATURES, Object};
 use crate::error::{Error, Result};
@@ -98,10 +98,10 @@ fn no_route(head: &Request) -> Response {
         .map(|route| route.method.as_str())
         .collect();
     if methods.is_empty() {
-        return problem::with_status(404, "No such route. The routes are listed in docs/api.md.");
+        return with_status(404, "No such route. The routes are listed in docs/api.md.");
     }
     let allowed = methods.join(", ");
-    problem::with_status(405, &format!("This route takes {allowed}.")).header("allow", allowed)
+    with_status(405, &format!("This route takes {allowed}.")).header("allow", allowed)
 }
 
 async fn read(
