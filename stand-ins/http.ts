@@ -72,6 +72,7 @@ export abstract class StandIn {
   /** Every call so far, oldest first. Long runs switch `recording` off. */
   readonly calls: Exchange[] = [];
   recording = true;
+  readonly totals = { calls: 0, faults: 0 };
   /** Exceptions in the stand-in itself, or in a test's handler. */
   readonly crashes: unknown[] = [];
   readonly #rules = new Set<FaultRule & { after: number; times: number }>();
@@ -103,6 +104,8 @@ export abstract class StandIn {
     if (this.recording) this.calls.push(exchange);
     const fault = this.#faultFor(exchange);
     exchange.fault = fault;
+    this.totals.calls += 1;
+    this.totals.faults += fault ? 1 : 0;
     if (fault === "hang") return;
     if (fault === "reset") return void response.destroy();
 

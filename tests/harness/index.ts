@@ -27,6 +27,8 @@ export interface Options {
 
 export interface ProbeReport {
   running: number;
+  nextAlarm: number | null;
+  /** Only with `?alarms`. */
   alarms: Alarm[];
   /** The invocation with the most subrequests since workerd started. */
   busiest: { name: string; subrequests: number };
@@ -105,19 +107,20 @@ export class World extends Api {
    * `patienceMs`, the clock jumps to it, so retries and rate limits take no real time.
    */
   async idle({ patienceMs = USUAL_PATIENCE_MS, timeoutMs = 60_000 } = {}): Promise<void> {
+    await until(() => this.tick(patienceMs), "the Worker to come to rest", timeoutMs);
+  }
+
+  /** One look of `idle`: true if all is at rest. */
+  async tick(patienceMs = USUAL_PATIENCE_MS): Promise<boolean> {
     const { clock, webhooks } = this.github;
-    const isIdle = async () => {
-      await webhooks.drained();
-      const sent = webhooks.log.length;
-      const { running, alarms } = await this.probe();
-      await webhooks.drained();
-      if (running > 0 || webhooks.log.length > sent) return false;
-      const wait = alarms.reduce((soonest, { at }) => Math.min(soonest, at), Infinity) - clock.now();
-      if (wait > patienceMs) return true;
-      if (wait > 0) await this.advance(wait);
-      return false;
-    };
-    await until(isIdle, "the Worker to come to rest", timeoutMs);
+    await webhooks.drained();
+    const sent = webhooks.log.length;
+    const { running, nextAlarm } = await this.probe();
+    await webhooks.drained();
+    if (running > 0 || webhooks.log.length > sent) return false;
+    const wait = (nextAlarm ?? Infinity) - clock.now();
+    if (wait > 0 && wait <= patienceMs) await this.advance(wait);
+    return wait > patienceMs;
   }
 
   /** Moves the clock of the Worker and of GitHub forward. Time-outs and alarms that it passes fire. */
@@ -133,7 +136,7 @@ export class World extends Api {
 
   /** `kill -9`. Until `resume`, webhooks fail. */
   async kill(): Promise<void> {
-    this.#alarms = new Map((await this.probe()).alarms.map((alarm) => [alarm.id, alarm]));
+    this.#alarms = new Map((await this.probe("?alarms")).alarms.map((alarm) => [alarm.id, alarm]));
     this.github.webhooks.url = undefined;
     await this.#runtime.kill();
   }
@@ -186,8 +189,7 @@ export class World extends Api {
   }
 
   async close(): Promise<void> {
-    await this.#runtime.kill();
-    this.#runtime.wipe();
+    await this.#runtime.close();
     this.github.close();
     this.model.close();
   }

@@ -5,7 +5,7 @@
 import { env } from "cloudflare:workers";
 import { AsyncLocalStorage } from "node:async_hooks";
 
-const real = { Date, fetch: fetch.bind(globalThis), setTimeout, clearTimeout };
+const real = { Date, fetch: fetch.bind(globalThis), setTimeout, clearTimeout, timeout: AbortSignal.timeout };
 const TIMER_CHECK_MS = 50;
 
 const invocation = new AsyncLocalStorage();
@@ -17,6 +17,7 @@ let running = 0;
 let lastTimer = 0;
 let busiest = { name: "nothing", subrequests: 0 };
 let memory;
+let nextTimeout;
 
 globalThis.Date = class extends real.Date {
   constructor(...parts) {
@@ -41,13 +42,25 @@ globalThis.clearTimeout = (id) => {
   timers.delete(id);
 };
 
+// The Worker makes a time-out for the fetch that it starts next.
+AbortSignal.timeout = (delay) => {
+  nextTimeout = delay;
+  return real.timeout(delay);
+};
+
 globalThis.fetch = (input, init) => {
   const current = invocation.getStore();
   if (current && ++current.subrequests > busiest.subrequests) busiest = current;
+
   const request = new Request(input, init);
   const { hostname, pathname, search } = new URL(request.url);
-  if (hostname === "127.0.0.1") return real.fetch(request);
-  return real.fetch(new Request(`${env.PROBE.outside}/${hostname}${pathname}${search}`, request));
+  const url = hostname === "127.0.0.1" ? request.url : `${env.PROBE.outside}/${hostname}${pathname}${search}`;
+  const early = new AbortController();
+  const timer =
+    nextTimeout && setTimeout(() => early.abort(new DOMException("Timed out", "TimeoutError")), nextTimeout);
+  nextTimeout = undefined;
+  const signal = AbortSignal.any([request.signal, early.signal]);
+  return real.fetch(new Request(url, request), { signal }).finally(() => clearTimeout(timer));
 };
 
 WebAssembly.Instance = class extends WebAssembly.Instance {
@@ -77,7 +90,8 @@ export function probeEntrypoint(Entrypoint) {
       return Response.json({
         running,
         busiest,
-        alarms: [...alarms.values()],
+        nextAlarm: alarms.values().reduce((soonest, { at }) => Math.min(soonest, at), Infinity),
+        alarms: searchParams.has("alarms") ? [...alarms.values()] : [],
         wasmBytes: memory?.buffer.byteLength,
       });
     },

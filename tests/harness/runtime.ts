@@ -69,6 +69,8 @@ export class Runtime {
             durableObjects: Object.fromEntries(durableObjects),
           }),
       bindings: JSON.parse(JSON.stringify({ ...settings, PROBE: probe })),
+      // A benchmark must not time Miniflare's own Worker, which otherwise stands in front.
+      unsafeDirectSockets: probe ? [] : [{ host: "127.0.0.1", port: 0 }],
       resourcePersistencePath: this.#storage,
       host: "127.0.0.1",
       port: 0,
@@ -80,7 +82,7 @@ export class Runtime {
       },
     });
     this.#miniflare = new Miniflare(options);
-    this.url = (await this.#miniflare.ready).origin;
+    this.url = (await (probe ? this.#miniflare.ready : this.#miniflare.unsafeGetDirectURL())).origin;
   }
 
   /** Miniflare ends workerd with SIGKILL, so nothing gets to finish. */
@@ -92,6 +94,11 @@ export class Runtime {
   /** Deletes every object's storage. For use while workerd is down. */
   wipe(): void {
     rmSync(this.#storage, { recursive: true, force: true });
+  }
+
+  async close(): Promise<void> {
+    await this.kill();
+    this.wipe();
   }
 
   async cron(): Promise<void> {

@@ -1,0 +1,110 @@
+// Ten times the input may take twelve times as long, within Cloudflare's limits on memory and subrequests.
+
+import { SUBREQUEST_LIMIT, type World } from "../../tests/harness/index.ts";
+import { gzippedBundleBytes } from "../compile.ts";
+import { fixedAll, inlineFinding, times, words } from "../samples.ts";
+import { type Benchmark, ms, succeeded, takingTurns, timed, withWorld } from "./measure.ts";
+import { FINDINGS_PER_REVIEW, findingsIn, savedReviews } from "./prompt.ts";
+
+const LONG_WAIT = { timeoutMs: 600_000 };
+
+/** `time` sets up `count` things, and returns the milliseconds that the Worker takes over them. */
+function scaling(
+  things: string,
+  fullCount: number,
+  time: (world: World, count: number) => Promise<number>,
+): Benchmark {
+  return (size) =>
+    withWorld({}, async (world) => {
+      const small = size(fullCount / 10);
+      const took = await takingTurns(
+        { rounds: size(3), warmUps: 1 },
+        { small: () => time(world, small), large: () => time(world, small * 10) },
+      );
+      const { busiest, wasmBytes } = await world.probe();
+      const large = `${small * 10} ${things}`;
+      return [
+        {
+          measure: `Ten times the ${things}`,
+          value: took.large / took.small,
+          unit: "times",
+          target: { most: 12 },
+          basis: `${ms(took.large)} for ${small * 10}, ${ms(took.small)} for ${small}`,
+        },
+        {
+          measure: `Memory after ${large}`,
+          value: Math.ceil(wasmBytes / 2 ** 20),
+          unit: "MB",
+          target: { most: 128 },
+          basis: "wasm memory, which never shrinks; JavaScript's heap is not counted",
+        },
+        {
+          measure: `Subrequests in an invocation, with ${large}`,
+          value: busiest.subrequests,
+          unit: "",
+          target: { most: SUBREQUEST_LIMIT - 1 },
+          basis: busiest.subrequests > 0 ? busiest.name : "none are needed",
+        },
+      ];
+    });
+}
+
+export const comments = scaling("comments on an issue", 1000, async (world, count) => {
+  const issue = world.repo.openIssue({ title: "Export crashes", body: "It crashes when I export." });
+  await world.idle();
+  world.github.webhooks.quietly(() =>
+    times(count, (index) => issue.comment(words(60, index), `bystander-${index}`)),
+  );
+  issue.comment("Version: 2.4.1");
+  const took = await timed(() => world.idle());
+  if (issue.commentsBy(world.bot).length !== 2) throw new Error("The reporter got no answer.");
+  return took;
+});
+
+export const findings = scaling("findings in a prompt", 5000, async (world, count) => {
+  const saved = savedReviews(world.github, Math.ceil(count / FINDINGS_PER_REVIEW));
+  let prompt = "";
+  const took = await timed(async () => {
+    prompt = (await succeeded(world.post("/prompt", saved))).text;
+  });
+  if (findingsIn(prompt) < count) throw new Error(`The prompt has only ${findingsIn(prompt)} findings.`);
+  return took;
+});
+
+export const entries = scaling("responses posted", 2000, async (world, count) => {
+  const { pull, file } = world.github.webhooks.quietly(() => {
+    const pull = world.repo.openPull({ title: "A large change", files: { "src/export.js": "a" } });
+    const { comments } = pull.review({ comments: times(count, inlineFinding) });
+    return { pull, file: fixedAll(comments, pull.push({ "src/export.js": "b" }).sha) };
+  });
+  const took = await timed(async () => {
+    await succeeded(world.post(`${pull.path}/responses`, file));
+    await world.idle(LONG_WAIT);
+  });
+  if (pull.reviewComments.length !== count * 2) throw new Error("Not every finding got one reply.");
+  return took;
+});
+
+export const index = scaling("issues indexed and searched", 5000, async (world, count) => {
+  const repo = world.addRepo(`acme/repo-${world.github.repos.size}`);
+  const open = (seed: number) => repo.openIssue({ title: words(7, seed), body: words(150, seed) });
+  const repeat = world.github.webhooks.quietly(() => times(count, (seed) => open(seed % (count - 1))).at(-1));
+  const search = () => succeeded(world.get(`${repeat?.path}/similar`));
+  return timed(async () => {
+    await search();
+    await world.idle(LONG_WAIT);
+    const { indexing, candidates } = (await search()).json;
+    if (indexing || `${candidates[0]?.number}` !== "1")
+      throw new Error("The oldest issue's twin did not find it.");
+  });
+});
+
+export const bundle: Benchmark = async () => [
+  {
+    measure: "Bundle, gzipped",
+    value: gzippedBundleBytes(),
+    unit: "bytes",
+    target: { most: 1_000_000 },
+    basis: "",
+  },
+];

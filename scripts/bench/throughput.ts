@@ -1,0 +1,146 @@
+// Webhooks a second, against Probot with an empty handler.
+
+import { fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import type { GitHub } from "../../stand-ins/github/index.ts";
+import { times, words } from "../samples.ts";
+import { cachedTool, run, step } from "../system.js";
+import { type Benchmark, takingTurns, timed, withBareWorker } from "./measure.ts";
+
+const PROBOT_VERSION = "14.3.2";
+const EVENT_BYTES = 12_000;
+const CONNECTIONS = 16;
+const THREADS = 32;
+const EMPTY_WORKER =
+  "export default { fetch: async (request) => (await request.arrayBuffer(), new Response('ok')) }";
+
+export const throughput: Benchmark = (size) =>
+  withBareWorker(EMPTY_WORKER, async (ours, empty, github) => {
+    const probot = await startProbot(github);
+    try {
+      const { ignored, stored } = events(github);
+      // Every call to GitHub hangs, so that events are stored and their work cannot go on.
+      github.fail({ with: "hang", times: Infinity });
+      const rate = (url: string, requests: () => Buffer[], status: number) => () =>
+        perSecond(url, requests(), status);
+      const [many, fewer] = [() => ignored(size(5000)), () => stored(size(1500))];
+      const rates = await takingTurns(
+        { rounds: 5, warmUps: 1 },
+        {
+          probot: rate(probot.url, many, 200),
+          empty: rate(empty.url, many, 200),
+          ours: rate(ours.url, many, 200),
+        },
+      );
+      const storing = await takingTurns(
+        { rounds: 5, warmUps: 1 },
+        { probot: rate(probot.url, fewer, 200), ours: rate(ours.url, fewer, 202) },
+      );
+      const against = ({ ours, probot }: typeof storing) =>
+        `${Math.round(ours)}/s against ${Math.round(probot)}/s`;
+      return [
+        {
+          measure: "12 kB events verified, parsed and ignored, against Probot",
+          value: rates.ours / rates.probot,
+          unit: "times",
+          target: { least: 1 },
+          basis: `${against(rates)}; an empty Worker does ${Math.round(rates.empty)}/s`,
+        },
+        {
+          measure: "Events stored and acknowledged, against Probot, which stores nothing",
+          value: storing.ours / storing.probot,
+          unit: "times",
+          target: { least: 0.25 },
+          basis: `${against(storing)}, over ${THREADS} issues`,
+        },
+      ];
+    } finally {
+      probot.stop();
+    }
+  });
+
+/** Makers of ready HTTP requests, so that the load costs as little as can be while it is timed. */
+function events(github: GitHub) {
+  const { webhooks } = github;
+  const repo = github.repo("acme/widgets");
+  const issues = webhooks.quietly(() =>
+    times(THREADS, () => repo.openIssue({ title: "Export crashes", body: "" })),
+  );
+  const padded = (change: () => unknown) => {
+    const [{ event, body } = { event: "", body: "" }] = webhooks.hold(change);
+    const payload = JSON.parse(body);
+    payload.issue.body = words(2000, 1).slice(0, EVENT_BYTES - body.length);
+    return () => {
+      const body = JSON.stringify(payload);
+      const headers = {
+        host: "127.0.0.1",
+        "content-length": body.length,
+        ...webhooks.headers({ event, body, guid: randomUUID() }),
+      };
+      const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+      return Buffer.from(`POST /webhook HTTP/1.1\r\n${lines.join("")}\r\n${body}`);
+    };
+  };
+  const cycle = (makers: (() => Buffer)[]) => (count: number) =>
+    times(count, (index) => makers[index % makers.length]?.() ?? Buffer.alloc(0));
+  return {
+    ignored: cycle(issues.map((issue) => padded(() => issue.announce("pinned", "maintainer")))),
+    stored: cycle(issues.map((issue) => padded(() => issue.comment("Version: 2.4.1")))),
+  };
+}
+
+async function perSecond(url: string, requests: Buffer[], status: number): Promise<number> {
+  const queue = requests.values();
+  const send = () =>
+    new Promise<void>((resolve, reject) => {
+      const socket = connect({ port: Number(new URL(url).port), host: "127.0.0.1", noDelay: true });
+      let received = "";
+      const next = () => {
+        received = "";
+        const { value } = queue.next();
+        if (value) socket.write(value);
+        else socket.end(resolve);
+      };
+      socket.setEncoding("latin1").setTimeout(30_000, () => socket.destroy(new Error(`${url} fell silent.`)));
+      socket.on("connect", next).on("error", reject);
+      socket.on("close", () => reject(new Error(`${url} hung up.`)));
+      socket.on("data", (text) => {
+        received += text;
+        if (!isWhole(received)) return;
+        if (received.startsWith(`HTTP/1.1 ${status}`)) next();
+        else socket.destroy(new Error(`Expected ${status} from ${url}, and got ${received}`));
+      });
+    });
+  return (requests.length * 1000) / (await timed(() => Promise.all(times(CONNECTIONS, send))));
+}
+
+function isWhole(response: string): boolean {
+  const length = /^content-length: (\d+)\r\n/im.exec(response)?.[1];
+  const headEnd = response.indexOf("\r\n\r\n");
+  if (headEnd < 0) return false;
+  return length ? response.length >= headEnd + 4 + Number(length) : response.endsWith("0\r\n\r\n");
+}
+
+/** Probot is only a yardstick, so it lives in the tool cache and not among our packages. */
+async function startProbot(github: GitHub): Promise<{ url: string; stop(): void }> {
+  const prefix = cachedTool("probot", PROBOT_VERSION);
+  const entry = join(prefix, "node_modules/probot/lib/exports.js");
+  if (!existsSync(entry)) {
+    step(`Installing Probot ${PROBOT_VERSION} into ${prefix}`);
+    await run("npm", ["install", "--prefix", prefix, "--no-audit", "--no-fund", `probot@${PROBOT_VERSION}`]);
+  }
+  const child = fork(join(import.meta.dirname, "probot.ts"), [entry]);
+  const { auth, webhooks } = github;
+  child.send({
+    appId: auth.app.id,
+    privateKey: auth.privateKey,
+    secret: webhooks.secret,
+    baseUrl: github.url,
+  });
+  const [port] = await once(child, "message", { signal: AbortSignal.timeout(30_000) });
+  return { url: `http://127.0.0.1:${port}`, stop: () => child.kill() };
+}

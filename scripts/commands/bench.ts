@@ -1,0 +1,51 @@
+// `bench [--scale 0..1] [--only NAME,NAME] [--dev]`: the Worker in workerd beside its baselines, in one run.
+
+import { cpus } from "node:os";
+import { acknowledgement, firstComment, modelInput } from "../bench/latency.ts";
+import type { Benchmark, Row } from "../bench/measure.ts";
+import { promptCost } from "../bench/prompt.ts";
+import { bundle, comments, entries, findings, index } from "../bench/scaling.ts";
+import { throughput } from "../bench/throughput.ts";
+import { compile } from "../compile.ts";
+import { runOptions } from "../samples.ts";
+import { CommandError, step } from "../system.js";
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  throughput,
+  acknowledgement,
+  "first-comment": firstComment,
+  tokens: modelInput,
+  prompt: promptCost,
+  comments,
+  findings,
+  entries,
+  index,
+  bundle,
+};
+
+export async function main(args: string[]): Promise<void> {
+  const names = Object.keys(BENCHMARKS);
+  const { size, only = names, profile } = runOptions(args);
+  const unknown = only.find((name) => !names.includes(name));
+  if (unknown) throw new CommandError(`--only takes ${names.join(", ")}, not "${unknown}".`);
+  await compile(profile);
+
+  const rows: Row[] = [];
+  for (const [name, benchmark] of Object.entries(BENCHMARKS).filter(([name]) => only.includes(name))) {
+    step(name);
+    const measured = await benchmark(size);
+    console.error(measured.map(line).join("\n"));
+    rows.push(...measured);
+  }
+  console.log(
+    `\n${cpus().length} cores of ${cpus()[0]?.model}; Node.js ${process.version}; ${profile} build\n`,
+  );
+  console.log(["| Measure | Result | Target | From |", "|---|---|---|---|", ...rows.map(line)].join("\n"));
+}
+
+function line({ measure, value, unit, target, basis }: Row): string {
+  const isMet = "least" in target ? value >= target.least : value <= target.most;
+  const wanted = "least" in target ? `${target.least} or more` : `${target.most} at most`;
+  const shown = Number.isInteger(value) ? value : Number(value.toPrecision(3));
+  return `| ${measure} | ${shown} ${unit} | ${wanted}: ${isMet ? "met" : "**missed**"} | ${basis} |`;
+}

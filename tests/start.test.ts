@@ -1,0 +1,38 @@
+// The walk-through, as the npm package runs it: under `wrangler dev`, in a folder of the user's.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import { launch, packagedCommand } from "./harness/command.ts";
+
+test("start plays the three jobs, its suggested commands work, and it leaves nothing behind", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "concierge-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, ".dev.vars"), "DRY_RUN=true\n");
+  const start = launch(t, [await packagedCommand(), "start", "--port", "0"], { cwd: folder });
+  await start.printed(/Ctrl-C stops/);
+
+  const [, triage, prompt, responses, invitation] = start.output.split(/^(?:\d\. |Your turn)/m);
+  assert.match(triage, /concierge\[bot\].*Loop 1 of 3.*\nreporter\n.*concierge\[bot\].*Severity.*2\.4\.1/s);
+  assert.doesNotMatch(triage, /Loop 2 of 3/);
+  assert.match(prompt, /type="Actionable".*Quote cells.*type="Nitpick".*End the file/s);
+  assert.match(responses, /gets 422\n.*\/commit: .*abc1234/);
+  assert.match(responses, /\[AI responder\] Fixed in [0-9a-f]{7}/);
+  assert.match(responses, /✅ Fixed.*⏭️ Ignored.*2\/2 \(100%\)/s);
+  assert.match(responses, /posted once more: 0\n.*2 before, 0 now/);
+
+  const commands = invitation.match(/curl .*/g);
+  assert.equal(commands.length, 4);
+  for (const command of commands) await promisify(execFile)("sh", ["-c", `${command} --fail --silent`]);
+  await start.printed(/concierge\[bot\], on #3/);
+  const [, dashboard] = /Dashboard: (\S+)/.exec(invitation);
+  assert.match((await fetch(dashboard)).headers.get("content-type"), /text\/html/);
+
+  assert.equal(await start.stop(), 0);
+  await assert.rejects(fetch(dashboard));
+  assert.deepEqual(readdirSync(folder), [".dev.vars"]);
+});
