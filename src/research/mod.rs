@@ -6,6 +6,7 @@
 mod code_owners;
 pub mod docs;
 mod finding;
+pub mod inputs;
 pub mod paths;
 pub mod plan;
 mod query;

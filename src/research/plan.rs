@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Query, Tool};
+use crate::redact::redact;
 use crate::taxonomy::Kind;
 
 /// One tool to run.
@@ -17,6 +18,8 @@ pub struct Step {
 #[derive(Debug, Clone, Copy)]
 pub struct Clues<'a> {
     pub title: &'a str,
+    /// The body, without the template.
+    pub text: &'a str,
     pub kind: Kind,
     /// The first error line.
     pub error: Option<&'a str>,
@@ -67,7 +70,7 @@ pub fn checked(proposal: &Proposal, clues: &Clues<'_>) -> Vec<Step> {
     let step = |tool: &Tool| {
         let proposed = proposal.searches.iter().filter(|search| search.tool == *tool);
         let query =
-            proposed.map(|search| Query::new(&search.query)).find(|query| !query.is_empty());
+            proposed.map(|search| Query::new(&redact(&search.query))).find(|query| !query.is_empty());
         let is_due = *tool == Tool::SearchIssues || *tool == Tool::SearchCode && clues.has_paths;
         let due = || fixed.iter().find(|step| is_due && step.tool == *tool).cloned();
         query.map(|query| Step { tool: *tool, query }).or_else(due)
@@ -82,6 +85,7 @@ mod tests {
 
     const CRASH: Clues<'static> = Clues {
         title: "Export crashes",
+        text: "",
         kind: Kind::Bug,
         error: Some("Error: sheet has no header row"),
         has_paths: false,

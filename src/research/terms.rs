@@ -1,6 +1,6 @@
 //! Turns text into search terms, and says how much each term tells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Longer runs are hashes or encoded data, which match nothing.
 const MAX_TERM_BYTES: usize = 64;
@@ -54,6 +54,12 @@ impl Frequencies {
     pub fn rarity(&self, term: &str) -> f64 {
         let holders = self.of_term.get(term).map_or(0, |count| self.documents.min(*count));
         ((self.documents as f64 + UNSEEN_DOCUMENTS) / (holders as f64 + 0.5)).ln()
+    }
+
+    /// Leaves one document that holds `terms` out of their counts.
+    pub fn discount(&mut self, terms: &BTreeSet<&str>) {
+        let counts = self.of_term.iter_mut().filter(|(term, _)| terms.contains(term.as_str()));
+        counts.for_each(|(_, count)| *count = count.saturating_sub(1));
     }
 
     /// Whether any document holds `term`.
