@@ -69,8 +69,9 @@ pub fn checked(proposal: &Proposal, clues: &Clues<'_>) -> Vec<Step> {
     let fixed = fixed(clues);
     let step = |tool: &Tool| {
         let proposed = proposal.searches.iter().filter(|search| search.tool == *tool);
-        let query =
-            proposed.map(|search| Query::new(&redact(&search.query))).find(|query| !query.is_empty());
+        let query = proposed
+            .map(|search| Query::new(&redact(&search.query)))
+            .find(|query| !query.is_empty());
         let is_due = *tool == Tool::SearchIssues || *tool == Tool::SearchCode && clues.has_paths;
         let due = || fixed.iter().find(|step| is_due && step.tool == *tool).cloned();
         query.map(|query| Step { tool: *tool, query }).or_else(due)
