@@ -201,6 +201,11 @@ fn is_code(value: &str) -> bool {
         "./",
         "/home/",
         "/Users/",
+        "/proc/",
+        "/tmp/",
+        "/usr/",
+        "/var/",
+        "/run/",
     ];
     is_call || starts.iter().any(|start| value.starts_with(start))
 }

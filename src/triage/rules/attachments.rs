@@ -81,7 +81,9 @@ pub fn urls(line: &str) -> impl Iterator<Item = &str> {
     let pieces = line.split(|c: char| c.is_whitespace() || "()[]<>\"'`".contains(c));
     pieces.filter_map(|piece| {
         let start = piece.find("https://").or_else(|| piece.find("http://"))?;
-        Some(piece.get(start..)?.trim_end_matches(['.', ',', ';', ':', '!', '?']))
-            .filter(|url| url.len() <= MAX_URL_BYTES)
+        let url = piece.get(start..)?.trim_end_matches(['.', ',', ';', ':', '!', '?']);
+        // A playground keeps its whole program in the query.
+        let page = url.split(['?', '#']).next().filter(|_| url.len() > MAX_URL_BYTES);
+        Some(prefix(page.unwrap_or(url), MAX_URL_BYTES))
     })
 }

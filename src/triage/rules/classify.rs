@@ -1,18 +1,22 @@
 //! Weighs what an issue calls itself and how it is worded, and names its category.
 
-use super::cues::{CRASHES, CUES, FAULTS, KIND_NAMES};
+use super::cues::{
+    ASKS, CRASHES, CUES, FAILURES, FAULTS, KIND_NAMES, MISGIVINGS, PERSONAL, QUESTION_OPENINGS,
+    REGRESSIONS, SYMPTOMS,
+};
 use super::extract::Report;
 use super::facts::Facts;
 use super::severity::severity;
 use super::templates::Templates;
 use super::topic::Topic;
-use super::words::{Phrases, Words, plain};
+use super::words::{Phrases, Words, plain, substance};
 use crate::taxonomy::{Category, Field, Kind, Severity};
 
 /// A label was chosen on purpose, by a maintainer or by the form that the reporter picked.
 const LABEL_WEIGHT: u8 = 16;
 /// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
 const BUG_PRIOR: u8 = 1;
+const MAX_TONE_VOTES: usize = 4;
 /// The lead over the runner-up at which we are confident.
 const CLEAR_LEAD: u32 = 5;
 
@@ -43,7 +47,7 @@ impl Ballot {
     /// Calling something a bug says less than the other names do: it is every form's default.
     fn declare(&mut self, kind: Option<Kind>, reason: &str) {
         if let Some(kind) = kind {
-            self.cast(kind, if kind == Kind::Bug { 4 } else { 12 }, reason);
+            self.cast(kind, if kind == Kind::Bug { 3 } else { 12 }, reason);
         }
     }
 
@@ -72,8 +76,13 @@ pub fn classify(
         templates.kind_used(&report.outline),
         "it uses the repository's template for this",
     );
+    if let Some(kind) = instructed_kind(report.body) {
+        ballot.cast(kind, 4, "its template's hidden instructions are for this");
+    }
     vote_on_wording(&mut ballot, &Words::of(subject), &report.prose.words);
     vote_on_contents(&mut ballot, stated);
+    vote_on_silence(&mut ballot, report, stated);
+    vote_on_tone(&mut ballot, report);
 
     let mut ranking = Kind::ALL;
     ranking.sort_by_key(|kind| std::cmp::Reverse(ballot.total(*kind)));
@@ -93,7 +102,7 @@ pub fn classify(
 }
 
 pub fn kind_named(name: &str) -> Option<Kind> {
-    let words = Words::of(name);
+    let words = Words::of(&name.replace('_', " "));
     KIND_NAMES.iter().find(|(_, names)| words.has(*names)).map(|(kind, _)| *kind)
 }
 
@@ -121,6 +130,16 @@ fn declared_kind(report: &Report) -> Option<Kind> {
     kind_named(answer).filter(|_| !words.has(Phrases("or, not sure, maybe")))
 }
 
+/// A template leaves its instructions behind as HTML comments. If they speak of features and
+/// never of bugs, it was the one for requests.
+fn instructed_kind(body: &str) -> Option<Kind> {
+    let hidden: Vec<&str> =
+        body.split("<!--").skip(1).filter_map(|rest| Some(rest.split_once("-->")?.0)).collect();
+    let words = Words::of(&hidden.join(" "));
+    (words.has(Phrases("feature")) && !words.has(Phrases("bug*, reproduc*")))
+        .then_some(Kind::Feature)
+}
+
 fn vote_on_wording(ballot: &mut Ballot, title: &Words, body: &Words) {
     for cue in CUES {
         if let Some(phrase) = title.found(cue.phrases).next() {
@@ -135,10 +154,9 @@ fn vote_on_wording(ballot: &mut Ballot, title: &Words, body: &Words) {
 
 fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
     for (field, kind, weight, reason) in [
-        (Field::StepsToReproduce, Kind::Bug, 2, "it gives steps to reproduce"),
+        (Field::StepsToReproduce, Kind::Bug, 1, "it gives steps to reproduce"),
         (Field::ExpectedBehavior, Kind::Bug, 1, "it says what was expected"),
         (Field::ErrorMessage, Kind::Bug, 1, "it quotes an error"),
-        (Field::StackTrace, Kind::Bug, 1, "it has a stack trace or a log"),
         (Field::UseCase, Kind::Feature, 4, "it describes a use case"),
         (Field::ProposedSolution, Kind::Feature, 4, "it proposes a solution"),
         (Field::Goal, Kind::Question, 5, "it is headed as a question"),
@@ -148,8 +166,33 @@ fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
             ballot.cast(kind, weight, reason);
         }
     }
-    if !stated.iter().any(|(field, _)| field.is_debugging()) {
-        ballot.cast(Kind::Feature, 1, "it describes no fault");
+}
+
+/// A text that never says that anything is wrong is rarely a bug report.
+fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
+    let (title, body) = (&report.title_words, &report.prose.words);
+    let complains = [CRASHES, SYMPTOMS, FAILURES, REGRESSIONS, MISGIVINGS]
+        .into_iter()
+        .any(|it| title.has(it) || body.has(it));
+    let is_english = title.text().is_ascii() && body.text().is_ascii();
+    if is_english && !complains && !stated.has(Field::ErrorMessage) && substance(title.text()) >= 2
+    {
+        ballot.cast(Kind::Feature, 2, "it describes no fault");
+        ballot.cast(Kind::Question, 1, "it describes no fault");
+    }
+}
+
+/// Someone who asks, and tells of their own attempts, wants help more than a fix. Telling alone
+/// proves nothing: that is how most bugs are reported.
+fn vote_on_tone(ballot: &mut Ballot, report: &Report) {
+    let body = &report.prose.words;
+    if report.prose.with(Phrases(QUESTION_OPENINGS)).any(|(_, folded)| folded.ends_with('?')) {
+        ballot.cast(Kind::Question, 2, "it asks a question outright");
+    }
+    if body.has(ASKS) || report.title_words.has(ASKS) {
+        for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
+            ballot.cast(Kind::Question, 1, "it asks for help with the reporter's own work");
+        }
     }
 }
 

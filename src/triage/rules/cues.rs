@@ -44,13 +44,21 @@ pub const CUES: &[Cue] = &[
          support for, proposal, propos*, suggestion, enhancement, new feature, this feature, any plan*, i want to be able",
         ),
     ),
+    cue(
+        Kind::Feature,
+        1,
+        1,
+        Phrases(
+            "currently, useful, nice, better, easier, feature, support, implement*, add, adds, added",
+        ),
+    ),
     cue(Kind::Feature, 6, 1, Phrases(REQUEST_VERBS)),
     cue(
         Kind::Feature,
         3,
         0,
         Phrases(
-            "support, supports, supporting, feature, add, allow, option, should, improve*, implement*, new, more, better, 支持, 添加, 追加",
+            "support, supports, supporting, add, allow, should, improve*, implement*, new, more, better, 支持, 添加, 追加",
         ),
     ),
     cue(
@@ -58,26 +66,33 @@ pub const CUES: &[Cue] = &[
         7,
         3,
         Phrases(
-            "how to, how do i, how can i, how do you, how do we, how can we, how should i, how would i, how does, ^how, ^what is, \
-         ^whats, ^what does, ^what are, ^where, ^which, question, questions, cómo, como faço, como posso, comment faire, \
-         comment puis, wie kann, wie konfiguriere, как, 如何, 怎么, 请问, 方法, どうすれば, 어떻게",
+            "how to, how do i, how can i, how do you, how do we, how can we, how should i, how would i, how does, ^question*, \
+         have a question, question about, cómo, como faço, como posso, comment faire, comment puis, wie kann, \
+         wie konfiguriere, как, 如何, 怎么, 请问, 方法, どうすれば, 어떻게",
         ),
     ),
+    cue(Kind::Question, 4, 0, Phrases(QUESTION_OPENINGS)),
     cue(
         Kind::Question,
         4,
         2,
         Phrases(
-            "^why, ^what, ^is there, ^is it, ^is this, ^are there, ^does, ^do i, ^can i, ^should i, ^can, wondering, confused, \
-         dont understand, understanding, explain, the difference, best way, best practice*, recommended way, right way",
+            "is there a way, is there any way, wondering, confused, dont understand, understanding, explain, the difference, \
+         best way, best practice*, recommended way, right way, like to know, want to know, not clear",
         ),
+    ),
+    cue(
+        Kind::Question,
+        1,
+        0,
+        Phrases("^cant, ^cannot, ^can not, ^unable, i, my, ^using, ^running"),
     ),
     cue(
         Kind::Question,
         3,
         3,
         Phrases(
-            "help me, please help, any help, need help, ^help, any idea*, any advice, any suggestion*, any hint*, anyone, anybody, \
+            "help me, help us, your help, some idea*, any way to, please help, any help, need help, ^help, any idea*, any advice, any suggestion*, any hint*, anyone, anybody, \
          someone, doing wrong, am i missing, did i miss, what should i, im new, am new, beginner, newbie, in advance, \
          tell me, guide me, appreciated",
         ),
@@ -86,9 +101,10 @@ pub const CUES: &[Cue] = &[
     cue(
         Kind::Question,
         2,
-        1,
+        2,
         Phrases(
-            "im trying, am trying, i want to, i need to, i followed, my code, my project, my program, i cant",
+            "im trying, am trying, was trying, i want to, i need to, i followed, my code, my project, my program, i cant, \
+        im unable, am unable, no idea",
         ),
     ),
     cue(
@@ -111,11 +127,19 @@ pub const CUES: &[Cue] = &[
     ),
 ];
 
+pub const ASKS: Phrases = Phrases("?, help, how to, how can, how do");
+pub const PERSONAL: Phrases = Phrases(
+    "hi, hello, hey, thanks, thank you, my, i am, im, tried, i get, i got, getting, solve, solution, i installed, help",
+);
+
+pub const QUESTION_OPENINGS: &str = "^how, ^what, ^whats, ^why, ^where, ^which, ^is there, ^is it, ^is this, ^are there, \
+    ^does, ^do i, ^do you, ^can i, ^should i, ^am i, ^when will";
+
 /// An order at the start of a title asks for a change.
 const REQUEST_VERBS: &str = "^add, ^added, ^adding, ^allow, ^support, ^implement, ^provide, ^enable, ^expose, ^make, ^introduce, \
     ^improve, ^enhance, ^extend, ^include, ^create, ^offer, ^let, ^use, ^show, ^display, ^consider, ^remove, ^replace, ^rename, \
     ^deprecate, ^drop, ^move, ^migrate, ^switch, ^upgrade, ^refactor, ^simplify, ^reduce, ^optimize, ^speed up, ^adopt, \
-    ^integrate, ^accept, ^pass, ^return, ^warn, ^give, ^have, ^ability, ^option, ^please, ^añadir, ^agregar, ^adicionar, \
+    ^integrate, ^accept, ^pass, ^return, ^warn, ^give, ^modify, ^change, ^apply, ^render, ^avoid, ^update, ^have, ^ability, ^option, ^please, ^añadir, ^agregar, ^adicionar, \
     ^permitir, ^ajouter, ^добавить";
 
 pub const CRASHES: Phrases = Phrases(
@@ -138,6 +162,11 @@ pub const FAILURES: Phrases = Phrases(
      失败, 无法, エラー, できない, 오류",
 );
 
+/// Too common to speak for a bug, but enough to show that all is not well.
+pub const MISGIVINGS: Phrases = Phrases(
+    "not, no, never, dont, didnt, but, only, too, problem*, issue, bug, weird, strange, odd, empty, slow, stop*, lost",
+);
+
 pub const REGRESSIONS: Phrases = Phrases(
     "regression, used to work, no longer, stopped working, worked before, worked in, worked fine, after upgrading, after updating, \
      after the update, since upgrading, since updating, since the update, bisect*",
@@ -155,11 +184,6 @@ pub const KIND_NAMES: &[(Kind, Phrases)] = &[
     (Kind::Question, Phrases("question, support, help$, usage, how to, q")),
     (Kind::Bug, Phrases("bug, defect, crash, regression")),
 ];
-
-pub const BUILD_COMMANDS: Phrases = Phrases(
-    "npm run, yarn build, cargo build, go build, docker build, dotnet build, bazel build, gradle build, gradlew, mvn, ran make, \
-     run make, running make, with cmake, using cmake",
-);
 
 /// The narrower sorts of fault, the most specific first.
 pub const FAULTS: &[(Category, Phrases)] = &[

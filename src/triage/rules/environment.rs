@@ -129,8 +129,8 @@ const PREPOSITIONS: &[&str] =
 
 /// Ways to name a version without a number.
 pub const MOVING_VERSIONS: Phrases = Phrases(
-    "latest version, latest release, latest stable, latest commit, latest build, latest master, latest main, newest version, \
-     on latest, the latest$, current master, current main, on master, on main$, from master, master branch, main branch, nightly, \
+    "latest version, latest release, latest commit, latest master, latest main, latest, newest version, \
+     most recent version, current master, current main, on master, on main$, from master, master branch, main branch, nightly, \
      última versión, dernière version, neueste version, neuesten version, 最新版",
 );
 const MAX_RUNTIMES: usize = 3;

@@ -16,7 +16,7 @@ use crate::text::prefix;
 
 const MAX_ATTACHMENTS: usize = 10;
 const MAX_TRACE_LINES: usize = 12;
-/// Four times GitHub's limit in characters, which are up to four bytes each.
+/// GitHub's limits, which are in characters of up to four bytes. Text past them is not read.
 const MAX_TITLE_BYTES: usize = 1024;
 const MAX_BODY_BYTES: usize = 4 * crate::markdown::BODY_LIMIT;
 
@@ -49,6 +49,7 @@ const TOOLS: Phrases = Phrases(
 pub struct Report<'a> {
     pub title: Line<'a>,
     pub title_words: Words,
+    pub body: &'a str,
     pub outline: Outline<'a>,
     /// The body's sentences, without those about the environment.
     pub prose: Prose<'a>,
@@ -58,7 +59,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn read(title: &'a str, body: &'a str, templates: &Templates) -> Self {
         let title = prefix(title, MAX_TITLE_BYTES).trim_start_matches('\u{feff}').trim();
-        let outline = Outline::read(prefix(body, MAX_BODY_BYTES), templates);
+        let body = prefix(body, MAX_BODY_BYTES);
+        let outline = Outline::read(body, templates);
         let tells = |topic: &Option<Topic>| {
             !topic.is_some_and(|it| it.is_short() || it == Topic::Environment)
         };
@@ -71,7 +73,7 @@ impl<'a> Report<'a> {
             }
         }
         let title_line = Line { text: title, style: Style::Prose, opens_block: true };
-        Self { title: title_line, title_words: Words::of(title), outline, prose, attachments }
+        Self { title: title_line, title_words: Words::of(title), body, outline, prose, attachments }
     }
 
     /// The body's lines, and then the title.

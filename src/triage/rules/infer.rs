@@ -13,7 +13,7 @@ use crate::taxonomy::{Category, Field, Kind, Standing};
 /// With this many telling words, a text has described its subject even if no phrase shows it.
 const DESCRIBES: usize = 6;
 /// With this many, a request has explained itself.
-const EXPLAINS: usize = 14;
+const EXPLAINS: usize = 10;
 
 const TRIGGER: Phrases = Phrases(
     "when, whenever, every time, each time, as soon as, if i, if you, if we, after, while, upon, once i, i ran, i run, i click*, \
@@ -30,10 +30,14 @@ const INSTALLED: Phrases = Phrases(
      npm install, npm i, brew install, cargo install, apt install, apt get install, conda install, go install, installer, \
      docker, homebrew, followed the, following the, setup script, install script",
 );
+const BUILT_WITH: Phrases = Phrases(
+    "npm run, yarn build, cargo build, go build, docker build, dotnet build, bazel build, gradle build, gradlew, mvn, ran make, \
+     run make, running make, with cmake, using cmake, followed, following the",
+);
 const MOTIVE: Phrases = Phrases(
     "because, so that, so i, so we, so users, so you, in order to, use case, usecase, currently, right now, at the moment, today, \
      would allow, would help, would make, would let, would save, would enable, useful for, useful when, helpful for, i need, we need, \
-     i have to, we have to, annoying, hard to, difficult, tedious, there is no way, theres no way, to avoid, since, otherwise, \
+     i have to, we have to, annoying, hard to, difficult, tedious, there is no way, theres no way, to avoid, when, since, otherwise, \
      porque, para que, parce que, afin de, weil, damit, чтобы, 因为, 目前, ため",
 );
 const WISH: Phrases = Phrases(
@@ -46,6 +50,9 @@ const DOC_PLACE: Phrases = Phrases(
 const DOC_FAULT: Phrases = Phrases(
     "typo*, wrong, incorrect, outdated, out of date, missing, broken, dead, 404, unclear, confusing, misleading, says, mention*, \
      explain*, misspel*, undocumented, not documented, point*, no longer",
+);
+const UNWRITTEN: Phrases = Phrases(
+    "add, create, write, document, undocumented, not documented, no documentation, no docs",
 );
 const DOC_FIX: Phrases = Phrases("should, instead of, suggest*, replace*, ought to");
 const SETTING: Phrases = Phrases(
@@ -117,8 +124,9 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
         })
     };
     match category {
-        Category::BuildIssue => facts
-            .guess(Field::BuildCommand, || said(cues::BUILD_COMMANDS)().or_else(labelled_steps)),
+        Category::BuildIssue => {
+            facts.guess(Field::BuildCommand, || said(BUILT_WITH)().or_else(labelled_steps))
+        }
         Category::ConfigurationError => facts.guess(Field::Configuration, || {
             sample(report).or_else(|| setting(report)).or_else(shown)
         }),
@@ -150,6 +158,9 @@ fn feature(report: &Report, facts: &mut Facts) {
                 .or_else(|| description(report).filter(|_| is_explained)),
         );
     }
+    facts.guess(Field::UseCase, || {
+        report.unread(&[AttachmentKind::Screenshot, AttachmentKind::Recording])
+    });
     let wish = || report.prose.first_telling(WISH, 3).map(Fact::said);
     facts.guess(Field::ProposedSolution, || {
         expected.or_else(wish).or_else(|| title(report, 2)).or_else(|| description(report))
@@ -169,6 +180,10 @@ fn documentation(report: &Report, facts: &mut Facts) {
         title(report, 2).filter(|it| it.value.contains(['`', '_', '(']) || it.value.contains("::"))
     };
     let shown = || report.unread(&[AttachmentKind::Screenshot]);
+    // What has yet to be written has no page.
+    facts.guess(Field::DocLocation, || {
+        title(report, 3).filter(|_| link.is_none() && report.title_words.has(UNWRITTEN))
+    });
     facts.guess(Field::DocLocation, || {
         link.map(Fact::said).or_else(|| anywhere(DOC_PLACE)).or_else(names_a_symbol).or_else(shown)
     });

@@ -127,8 +127,20 @@ fn looks_like_code(text: &str) -> bool {
         &["$ ", ">>> ", "#include", "import ", "def ", "const ", "Traceback (", "```"];
     STARTS.iter().any(|start| text.starts_with(start))
         || text.ends_with(['{', '}'])
-        || text.ends_with(");")
+        || is_statement(text)
         || evidence::is_frame(text)
+}
+
+/// A call or an assignment: few words, much punctuation.
+fn is_statement(text: &str) -> bool {
+    let mut words = text.split(' ');
+    let (first, second) = (words.next().unwrap_or_default(), words.next());
+    let is_name = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c))
+    };
+    let is_call = first.split_once('(').is_some_and(|(callee, _)| is_name(callee))
+        && text.ends_with([')', ';', ',', '(']);
+    is_call || text.ends_with(");") || (second == Some("=") && is_name(first))
 }
 
 /// The number (if it has one) and the text of a list item.

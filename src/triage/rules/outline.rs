@@ -6,6 +6,7 @@ use super::topic::{Topic, topic};
 use super::words::{Phrases, Words, fold};
 use super::{attachments, evidence};
 use crate::taxonomy::Field;
+use crate::text::prefix;
 
 /// Far more than any template has. Past it, lines stay under the last heading.
 const MAX_LABELS: usize = 400;
@@ -21,6 +22,8 @@ const STOCK_TEXT: Phrases = Phrases(
 /// The same, where the whole line or value has to match.
 const STOCK_VALUES: Phrases =
     Phrases("no response, go to, click on, scroll down to, see error, todo, tbd, xxx");
+
+const YES_OR_NO: Phrases = Phrases("yes, no, yes no");
 
 #[derive(Debug, Default)]
 pub struct Section<'a> {
@@ -100,11 +103,21 @@ impl<'a> Outline<'a> {
         let mut text = String::new();
         for section in self.sections.iter().filter(|section| !section.lines.is_empty()) {
             text.push_str(section.heading);
-            for line in section.lines.iter().filter(|line| !is_within(line.text, section.heading)) {
-                text.push_str(if line.opens_block { "\n\n" } else { "\n" });
-                text.push_str(line.text);
+            let below: Vec<_> = section
+                .lines
+                .iter()
+                .filter(|line| !is_within(line.text, section.heading))
+                .collect();
+            for block in below.chunk_by(|a, b| a.style == b.style && !b.opens_block) {
+                let (open, separator, close) = match block.first().map(|line| line.style) {
+                    Some(Style::Code) => ("```\n", "\n", "\n```"),
+                    Some(Style::Quoted) => ("> ", "\n> ", ""),
+                    _ => ("", "\n", ""),
+                };
+                let lines: Vec<_> = block.iter().map(|line| line.text).collect();
+                text.extend(["\n", open, &lines.join(separator), close, "\n"]);
             }
-            text.push_str("\n\n");
+            text.push('\n');
         }
         text.trim().to_owned()
     }
@@ -122,7 +135,9 @@ fn labelled<'a>(
     templates: &Templates,
 ) -> Option<(Section<'a>, bool)> {
     let (Label::Heading(name, value) | Label::Pair(name, value)) = *label;
-    let topic = templates.field_labelled(name).map(Topic::Field).or_else(|| topic(name));
+    let is_yes_or_no = name.ends_with('?') && YES_OR_NO.lists(&fold(prefix(value, 20)));
+    let known = || templates.field_labelled(name).map(Topic::Field).or_else(|| topic(name));
+    let topic = if is_yes_or_no { Some(Topic::Formality) } else { known() };
     let opens = match (label, topic) {
         (Label::Heading(..), _) => true,
         (Label::Pair(..), None) => {
@@ -228,8 +243,9 @@ fn pair(text: &str) -> Option<Label<'_>> {
     let (key, value) = cells.or_else(split)?;
     // A hint in brackets can be long, and can hold anything.
     let name = bare(key.split(" (").next().unwrap_or(key));
-    let is_key =
-        (1..=60).contains(&name.len()) && !name.contains(". ") && list_item(name).is_none();
+    let is_key = (1..=if name.ends_with('?') { 120 } else { 60 }).contains(&name.len())
+        && !name.contains(". ")
+        && list_item(name).is_none();
     (is_key && (text.ends_with(':') || !value.is_empty() || text.ends_with("=>")))
         .then(|| Label::Pair(name, value.trim()))
 }
@@ -254,7 +270,7 @@ fn is_blank(line: Line) -> bool {
     {
         return true;
     }
-    let opening = fold(crate::text::prefix(&text, 80));
+    let opening = fold(prefix(&text, 80));
     let could_be_stock =
         ["a c", "if a", "add", "steps", "tell", "please", "describe", "your", "click"];
     (!text.contains("://") && STOCK_VALUES.lists(&opening))

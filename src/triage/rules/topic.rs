@@ -134,7 +134,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
 ];
 
 pub fn topic(label: &str) -> Option<Topic> {
-    let words = Words::of(label);
+    let words = Words::of(&label.replace('_', " "));
     if words.has(Phrases("feature")) && words.has(Phrases("bug")) {
         return Some(Topic::Kind);
     }

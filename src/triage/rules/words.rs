@@ -114,6 +114,8 @@ pub fn fold(text: &str) -> String {
         let token = token
             .split_once("://")
             .map_or(token, |(before, _)| before.trim_end_matches(['h', 't', 'p', 's']));
+        // An identifier is one word: `add_feature` asks for nothing.
+        let token = token.trim_matches(|c: char| c.is_ascii_punctuation() && c != '?');
         for c in token.chars() {
             match c {
                 '\'' | '’' | '´' | '\u{200B}'..='\u{200D}' | '\u{2060}' => {}
@@ -121,7 +123,7 @@ pub fn fold(text: &str) -> String {
                     gap(&mut folded);
                     folded.push_str("? ");
                 }
-                _ if c.is_alphanumeric() => folded.extend(c.to_lowercase()),
+                _ if c.is_alphanumeric() || c == '_' => folded.extend(c.to_lowercase()),
                 _ => gap(&mut folded),
             }
         }
