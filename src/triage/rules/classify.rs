@@ -1,8 +1,8 @@
 //! Weighs what an issue calls itself and how it is worded, and names its category.
 
 use super::cues::{
-    ASKS, CRASHES, CUES, FAILURES, FAULTS, KIND_NAMES, MISGIVINGS, PERSONAL, QUESTION_OPENINGS,
-    REGRESSIONS, SYMPTOMS,
+    ASKS, CRASHES, CUES, Cue, ENGLISH, FAILURES, FAULTS, KIND_NAMES, MISGIVINGS, NO_REQUEST,
+    PERSONAL, PLEAS, QUESTION_OPENINGS, REGRESSIONS, SYMPTOMS,
 };
 use super::extract::Report;
 use super::facts::Facts;
@@ -16,7 +16,9 @@ use crate::taxonomy::{Category, Field, Kind, Severity};
 const LABEL_WEIGHT: u8 = 16;
 /// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
 const BUG_PRIOR: u8 = 1;
-const MAX_TONE_VOTES: usize = 4;
+const MAX_TONE_VOTES: usize = 3;
+/// With fewer telling words than this, "it fails, please help" is a bug report that needs questions.
+const THIN: usize = 12;
 /// The lead over the runner-up at which we are confident.
 const CLEAR_LEAD: u32 = 5;
 
@@ -48,6 +50,16 @@ impl Ballot {
     fn declare(&mut self, kind: Option<Kind>, reason: &str) {
         if let Some(kind) = kind {
             self.cast(kind, if kind == Kind::Bug { 3 } else { 12 }, reason);
+        }
+    }
+
+    fn weigh(&mut self, cue: &Cue, title: &Words, body: &Words) {
+        if let Some(phrase) = title.found(cue.phrases).next() {
+            self.cast(cue.kind, cue.in_title, format!("its title says \"{}\"", plain(phrase)));
+        }
+        // A second phrase of one family adds to the first; a long text shouldn't win by length.
+        for (phrase, weight) in body.found(cue.phrases).zip([cue.in_body, cue.in_body / 2]) {
+            self.cast(cue.kind, weight, format!("its text says \"{}\"", plain(phrase)));
         }
     }
 
@@ -141,14 +153,13 @@ fn instructed_kind(body: &str) -> Option<Kind> {
 }
 
 fn vote_on_wording(ballot: &mut Ballot, title: &Words, body: &Words) {
+    let (no_title, is_no_request) = (Words::default(), title.has(NO_REQUEST));
     for cue in CUES {
-        if let Some(phrase) = title.found(cue.phrases).next() {
-            ballot.cast(cue.kind, cue.in_title, format!("its title says \"{}\"", plain(phrase)));
-        }
-        // A second phrase of one family adds to the first; a long text shouldn't win by length.
-        for (phrase, weight) in body.found(cue.phrases).zip([cue.in_body, cue.in_body / 2]) {
-            ballot.cast(cue.kind, weight, format!("its text says \"{}\"", plain(phrase)));
-        }
+        ballot.weigh(
+            cue,
+            if cue.kind == Kind::Feature && is_no_request { &no_title } else { title },
+            body,
+        );
     }
 }
 
@@ -157,6 +168,7 @@ fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
         (Field::StepsToReproduce, Kind::Bug, 1, "it gives steps to reproduce"),
         (Field::ExpectedBehavior, Kind::Bug, 1, "it says what was expected"),
         (Field::ErrorMessage, Kind::Bug, 1, "it quotes an error"),
+        (Field::ErrorMessage, Kind::Question, 1, "it quotes an error"),
         (Field::UseCase, Kind::Feature, 4, "it describes a use case"),
         (Field::ProposedSolution, Kind::Feature, 4, "it proposes a solution"),
         (Field::Goal, Kind::Question, 5, "it is headed as a question"),
@@ -171,10 +183,12 @@ fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
 /// A text that never says that anything is wrong is rarely a bug report.
 fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let (title, body) = (&report.title_words, &report.prose.words);
+
     let complains = [CRASHES, SYMPTOMS, FAILURES, REGRESSIONS, MISGIVINGS]
         .into_iter()
         .any(|it| title.has(it) || body.has(it));
-    let is_english = title.text().is_ascii() && body.text().is_ascii();
+    let is_english =
+        title.text().is_ascii() && (body.count() < 4 || title.has(ENGLISH) || body.has(ENGLISH));
     if is_english && !complains && !stated.has(Field::ErrorMessage) && substance(title.text()) >= 2
     {
         ballot.cast(Kind::Feature, 2, "it describes no fault");
@@ -183,16 +197,23 @@ fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
 }
 
 /// Someone who asks, and tells of their own attempts, wants help more than a fix. Telling alone
-/// proves nothing: that is how most bugs are reported.
+/// counts for less: many bugs are reported that way.
 fn vote_on_tone(ballot: &mut Ballot, report: &Report) {
     let body = &report.prose.words;
+    if report.prose.substance() < THIN
+        && (report.title_words.has(FAILURES) || body.has(FAILURES))
+        && report.code_blocks().next().is_none()
+    {
+        return;
+    }
+    ballot.weigh(&PLEAS, &report.title_words, body);
     if report.prose.with(Phrases(QUESTION_OPENINGS)).any(|(_, folded)| folded.ends_with('?')) {
         ballot.cast(Kind::Question, 2, "it asks a question outright");
     }
-    if body.has(ASKS) || report.title_words.has(ASKS) {
-        for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
-            ballot.cast(Kind::Question, 1, "it asks for help with the reporter's own work");
-        }
+    let asks = body.has(ASKS) || report.title_words.has(ASKS);
+    let weight = if asks { 2 } else { 1 };
+    for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
+        ballot.cast(Kind::Question, weight, "it asks for help with the reporter's own work");
     }
 }
 

@@ -4,6 +4,7 @@ use super::answers::{DONT_KNOW, answer};
 use super::attachments::{Attachment, AttachmentKind};
 use super::commands::is_command_word;
 use super::environment;
+use super::evidence::{is_error_line, is_frame};
 use super::extract::{self, Report};
 use super::facts::{Fact, Facts};
 use super::infer;
@@ -30,7 +31,7 @@ pub struct CommentReading {
 
 /// `asked` holds the fields of our last questions to this person, in the order we numbered them.
 pub fn read_comment(body: &str, asked: &[Field]) -> CommentReading {
-    let body = without_mail_tail(body);
+    let body = without_mail_tail(body.trim_start_matches('\u{feff}'));
     let body = body
         .trim_start()
         .split_once(char::is_whitespace)
@@ -38,11 +39,13 @@ pub fn read_comment(body: &str, asked: &[Field]) -> CommentReading {
         .map_or(body, |(_, rest)| rest);
     let mut report = Report::read("", body, &Templates::default());
     // What a reply quotes is ours or someone else's, unless it is a program's output.
+    let quotes_us = body.contains("supportbot");
+    let is_own = |line: &Line| {
+        line.style != Style::Quoted
+            || (!quotes_us && (is_error_line(line.text) || is_frame(line.text)))
+    };
     for section in &mut report.outline.sections {
-        section.lines.retain(|line| {
-            !is_command_word(line.text)
-                && (line.style != Style::Quoted || is_quoted_output(line.text))
-        });
+        section.lines.retain(|line| !is_command_word(line.text) && is_own(line));
     }
     report
         .attachments
@@ -78,11 +81,6 @@ pub fn read_comment(body: &str, asked: &[Field]) -> CommentReading {
         own_text: report.outline.text(),
         attachments: report.attachments,
     }
-}
-
-fn is_quoted_output(text: &str) -> bool {
-    (super::evidence::is_error_line(text) || super::evidence::is_frame(text))
-        && !text.contains("**")
 }
 
 /// Answers written below each of our questions, quoted one by one.
@@ -129,6 +127,13 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
     let (mut fitting, mut unfitting) = (0, 0);
     for (number, item) in &items {
         let field = number.checked_sub(1).and_then(|index| asked.get(index)).copied();
+        // A version or a platform ends with its line; what follows is the rest of the comment.
+        let item =
+            item.get(..1).filter(|_| field.is_some_and(Field::is_environment)).unwrap_or(item);
+        let item = item
+            .split_last()
+            .filter(|(last, rest)| !rest.is_empty() && is_farewell(last))
+            .map_or(item, |(_, rest)| rest);
         let fact = field.and_then(|field| answer(field, item));
         match field {
             Some(field) if field.is_environment() && is_plausible(field, item, fact.as_ref()) => {
@@ -143,6 +148,12 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
     }
     let could_be_steps = asked.contains(&Field::StepsToReproduce) || items.len() > asked.len();
     (!facts.is_empty() && (unfitting <= fitting || !could_be_steps)).then_some(facts)
+}
+
+fn is_farewell(line: &Line) -> bool {
+    line.style == Style::Prose
+        && line.opens_block
+        && Words::of(line.text).has(Phrases("^thank*, ^cheers, ^regards, ^hope"))
 }
 
 /// Whether an item reads as a version or a platform, and not as a step.
@@ -180,6 +191,11 @@ fn unnumbered(report: &Report, asked: &[Field], facts: &mut Facts, is_about_the_
         {
             facts.guess(*field, || answer(*field, &own));
         }
+    }
+    if let Some(&field) =
+        asked.iter().find(|it| matches!(it, Field::ErrorMessage | Field::StackTrace))
+    {
+        facts.guess(field, || report.code_blocks().last().and_then(Fact::from_lines));
     }
     for category in [
         Category::BugReport,

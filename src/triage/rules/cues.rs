@@ -58,7 +58,7 @@ pub const CUES: &[Cue] = &[
         3,
         0,
         Phrases(
-            "support, supports, supporting, add, allow, should, improve*, implement*, new, more, better, 支持, 添加, 追加",
+            "support, supports, supporting, add, allow, should, improve*, implement*, more, better, 支持, 添加, 追加",
         ),
     ),
     cue(
@@ -86,16 +86,6 @@ pub const CUES: &[Cue] = &[
         1,
         0,
         Phrases("^cant, ^cannot, ^can not, ^unable, i, my, ^using, ^running"),
-    ),
-    cue(
-        Kind::Question,
-        3,
-        3,
-        Phrases(
-            "help me, help us, your help, some idea*, any way to, please help, any help, need help, ^help, any idea*, any advice, any suggestion*, any hint*, anyone, anybody, \
-         someone, doing wrong, am i missing, did i miss, what should i, im new, am new, beginner, newbie, in advance, \
-         tell me, guide me, appreciated",
-        ),
     ),
     cue(Kind::Question, 3, 1, Phrases("?")),
     cue(
@@ -127,6 +117,25 @@ pub const CUES: &[Cue] = &[
     ),
 ];
 
+/// These ask for help, unless a failure is all that they come with.
+pub const PLEAS: Cue = cue(
+    Kind::Question,
+    3,
+    3,
+    Phrases(
+        "help me, help us, your help, some idea*, any way to, please help, any help, need help, ^help, any idea*, any advice, any suggestion*, any hint*, anyone, anybody, \
+         someone, doing wrong, am i missing, did i miss, what should i, im new, am new, beginner, newbie, in advance, \
+         tell me, guide me, appreciated",
+    ),
+);
+
+/// After these, a title's first word is a name and no order: "Add button is broken".
+pub const NO_REQUEST: Phrases = Phrases(
+    "is broken, are broken, broken$, does nothing, doesnt work, does not work, not working, crashes, fails, \
+ documentation, docs, readme",
+);
+
+pub const ENGLISH: Phrases = Phrases("the, to, of, and, is, it, this, for, with, be, from, that");
 pub const ASKS: Phrases = Phrases("?, help, how to, how can, how do");
 pub const PERSONAL: Phrases = Phrases(
     "hi, hello, hey, thanks, thank you, my, i am, im, tried, i get, i got, getting, solve, solution, i installed, help",
@@ -137,27 +146,27 @@ pub const QUESTION_OPENINGS: &str = "^how, ^what, ^whats, ^why, ^where, ^which, 
 
 /// An order at the start of a title asks for a change.
 const REQUEST_VERBS: &str = "^add, ^added, ^adding, ^allow, ^support, ^implement, ^provide, ^enable, ^expose, ^make, ^introduce, \
-    ^improve, ^enhance, ^extend, ^include, ^create, ^offer, ^let, ^use, ^show, ^display, ^consider, ^remove, ^replace, ^rename, \
+    ^improve, ^enhance, ^extend, ^include, ^create, ^offer, ^let, ^use a, ^use the, ^show, ^display, ^consider, ^remove, ^replace, ^rename, \
     ^deprecate, ^drop, ^move, ^migrate, ^switch, ^upgrade, ^refactor, ^simplify, ^reduce, ^optimize, ^speed up, ^adopt, \
     ^integrate, ^accept, ^pass, ^return, ^warn, ^give, ^modify, ^change, ^apply, ^render, ^avoid, ^update, ^have, ^ability, ^option, ^please, ^añadir, ^agregar, ^adicionar, \
     ^permitir, ^ajouter, ^добавить";
 
 pub const CRASHES: Phrases = Phrases(
-    "crash*, segfault*, segmentation fault, panic*, abort*, core dump*, unhandled, uncaught, exception, traceback, stack overflow in, \
+    "crash*, segfault*, segmentation fault, panic*, abort*, core dump*, unhandled, uncaught, exception, \
      out of memory, stürzt, absturz, se cierra, plante, trava, падает, вылетает, 崩溃, 闪退, クラッシュ, 落ち",
 );
 
 /// What a person sees go wrong, as opposed to only that something does.
 pub const SYMPTOMS: Phrases = Phrases(
     "crash*, segfault*, panic*, hang, hangs, hanging, freez*, frozen, stuck, deadlock*, leak*, flicker*, blank, disappear*, \
-     overflow*, corrupt*, truncat*, garbled, ignored, ignores, overlap*, misaligned, cut off, times out, timed out, \
+     overflows, buffer overflow, integer overflow, corrupt*, truncates, is truncated, garbled, ignored, ignores, overlap*, misaligned, cut off, times out, timed out, \
      nothing happens, does nothing, no effect, infinite loop, twice, duplicated, stürzt, se cierra, se bloquea, plante, trava, \
      падает, зависает, 崩溃, 闪退, 卡死, クラッシュ",
 );
 
 pub const FAILURES: Phrases = Phrases(
     "fail*, error*, broken, breaks, broke, wrong, wrongly, incorrect*, unexpected*, invalid, missing, not work*, doesnt, does not, \
-     isnt, is not, wont, cannot, cant, unable, throws, instead of, inconsisten*, mismatch*, flaky, warning*, no funciona, falla, \
+     isnt, is not, wont, cannot, cant, unable, throws, instead of, inconsisten*, mismatch*, conflict*, nothing works, flaky, warning*, no funciona, falla, \
      não funciona, erro, falha, fonctionne pas, marche pas, erreur, funktioniert nicht, fehler*, не работает, ошибк*, 错误, 报错, \
      失败, 无法, エラー, できない, 오류",
 );

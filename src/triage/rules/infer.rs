@@ -12,8 +12,8 @@ use crate::taxonomy::{Category, Field, Kind, Standing};
 
 /// With this many telling words, a text has described its subject even if no phrase shows it.
 const DESCRIBES: usize = 6;
-/// With this many, a request has explained itself.
-const EXPLAINS: usize = 10;
+/// With this many beyond those of its title, a request has explained itself.
+const EXPLAINS: usize = 5;
 
 const TRIGGER: Phrases = Phrases(
     "when, whenever, every time, each time, as soon as, if i, if you, if we, after, while, upon, once i, i ran, i run, i click*, \
@@ -145,8 +145,10 @@ fn feature(report: &Report, facts: &mut Facts) {
     // Templates shared with bug reports ask for the current and the expected behaviour.
     let (current, expected) =
         (facts.get(Field::ActualBehavior).cloned(), facts.get(Field::ExpectedBehavior).cloned());
-    let is_explained =
-        report.prose.substance() >= EXPLAINS || report.code_blocks().next().is_some();
+    let (title_words, body_words) = (report.title_words.text(), report.prose.words.text());
+    let beyond_title =
+        substance(&format!("{title_words} {body_words}")).saturating_sub(substance(title_words));
+    let is_explained = beyond_title >= EXPLAINS || report.code_blocks().next().is_some();
     if !facts.is_given(Field::UseCase) {
         let motive = report.prose.first_telling(MOTIVE, 2).map(Fact::said);
         let in_title = || title(report, 3).filter(|_| report.title_words.has(MOTIVE));
@@ -155,7 +157,7 @@ fn feature(report: &Report, facts: &mut Facts) {
             current
                 .or(motive)
                 .or_else(in_title)
-                .or_else(|| description(report).filter(|_| is_explained)),
+                .or_else(|| report.prose.lead().map(Fact::said).filter(|_| is_explained)),
         );
     }
     facts.guess(Field::UseCase, || {

@@ -20,10 +20,12 @@ pub enum Intent {
     Chatter,
 }
 
+const WITHDRAWS: Phrases =
+    Phrases("^never mind, ^nevermind, ^nvm, never mind$, nevermind$, false alarm");
 const SOLVED: Phrases = Phrases(
-    "never mind, nevermind, nvm, ^solved, solved it, solved the, solved my, solved now, is solved, its solved, problem solved, \
+    "never mind, nevermind,  ^solved, solved it, solved the, solved my, solved now, is solved, its solved, problem solved, \
      issue solved, ^resolved, is resolved, its resolved, resolved it, resolved itself, issue resolved, ^fixed$, ^fixed it, i fixed, \
-     that fixed, this fixed, fixed it, its fixed, is fixed, fixed now, figured it out, found the solution, works now, working now, \
+     that fixed, this fixed, fixed it, its fixed$, is fixed$, is fixed in, was fixed in, fixed now, figured it out, found the solution, works now, working now, \
      works again, works fine now, now it works, that worked, that did it, did the trick, that answers, answers my question, \
      false alarm, can be closed, can close this, please close, feel free to close, ^closing, no longer an issue, resuelto, \
      solucionado, ya funciona, resolvido, résolu, gelöst, erledigt, решено, 已解决, 解决了, 解決しました, 해결했",
@@ -93,7 +95,9 @@ pub fn stance(prose: &Prose, corrected: Option<Category>) -> Option<Intent> {
     let sentences = |phrases| {
         prose.with(phrases).take(MAX_SENTENCES).map(|(_, folded)| Words::index(folded.to_owned()))
     };
-    if sentences(SOLVED).any(|it| !it.has(UNSOLVED)) && !prose.words.has(PERSISTS) {
+    let withdraws =
+        prose.words.has(WITHDRAWS) && !prose.words.has(Phrases("still, mind the, mind my"));
+    if withdraws || (sentences(SOLVED).any(|it| !it.has(UNSOLVED)) && !prose.words.has(PERSISTS)) {
         Some(Intent::Solved)
     } else if corrected.is_some()
         || prose.words.has(DISAGREES)

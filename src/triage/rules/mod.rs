@@ -100,3 +100,6 @@ pub fn checklist(category: Category, config: &Config, templates: &Templates) -> 
     }
     checklist
 }
+
+#[cfg(test)]
+mod tests;

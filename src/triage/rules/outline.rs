@@ -23,6 +23,12 @@ const STOCK_TEXT: Phrases = Phrases(
 const STOCK_VALUES: Phrases =
     Phrases("no response, go to, click on, scroll down to, see error, todo, tbd, xxx");
 
+/// An order to supply one of these is addressed to the reporter, not written by them.
+const ORDERS: Phrases = Phrases(
+    "^please provide, ^please include, ^please attach, ^please paste, ^include any, ^provide a, ^if possible please",
+);
+const MATERIALS: Phrases =
+    Phrases("any logs, reproduc*, screenshot*, your code, your version, stack trace, test case");
 const YES_OR_NO: Phrases = Phrases("yes, no, yes no");
 
 #[derive(Debug, Default)]
@@ -180,7 +186,8 @@ fn section<'a>(
 /// "When I run it I get this error:" ends in a colon, but is part of the story.
 fn is_sentence(label: &str) -> bool {
     let folded = fold(label);
-    let is_told = |word| matches!(word, "i" | "im" | "we" | "it" | "my" | "but" | "this");
+    let is_told =
+        |word| matches!(word, "i" | "im" | "we" | "it" | "my" | "but" | "this" | "is" | "was");
     !folded.starts_with("what ")
         && (folded.split(' ').count() > 6 || folded.split(' ').any(is_told))
 }
@@ -261,19 +268,22 @@ fn is_blank(line: Line) -> bool {
     }
     let text =
         without_markup(list_item(line.text.trim_start()).map_or(line.text, |(_, item)| item));
-    let is_example = ["[e.g", "(e.g", "e.g.", "[eg", "[for example", "[...]"]
-        .iter()
-        .any(|it| text.starts_with(it));
+    let is_example = ["(e.g", "e.g.", "[eg", "[for example"].iter().any(|it| text.starts_with(it))
+        || (text.contains("[e.g") && text.ends_with(']'));
     let is_emoji_code = text.starts_with(':') && text.ends_with(':') && !text.contains(' ');
     if line.style != Style::Code
         && (is_example || is_emoji_code || !text.contains(char::is_alphanumeric))
     {
         return true;
     }
-    let opening = fold(prefix(&text, 80));
-    let could_be_stock =
-        ["a c", "if a", "add", "steps", "tell", "please", "describe", "your", "click"];
+    let opening = fold(prefix(&text, 120));
+    let could_be_stock = [
+        "a c", "if ", "add", "steps", "tell", "please", "describe", "your", "click", "include",
+        "provide",
+    ];
+    let is_stock =
+        |words: Words| words.has(STOCK_TEXT) || (words.has(ORDERS) && words.has(MATERIALS));
     (!text.contains("://") && STOCK_VALUES.lists(&opening))
         || (could_be_stock.iter().any(|it| opening.starts_with(it))
-            && Words::index(opening).has(STOCK_TEXT))
+            && is_stock(Words::index(opening)))
 }

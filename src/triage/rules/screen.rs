@@ -21,7 +21,7 @@ const DISCLOSED: Phrases = Phrases(
 );
 /// Talk of defences is not a report of a hole.
 const DEFENCE: Phrases = Phrases(
-    "prevent*, protect*, mitigat*, guard against, defend*, avoid*, harden*, ^how, ^does, ^is, ^add, ^document, false positive*, \
+    "prevent*, protect*, mitigat*, guard against, defend*, avoid*, harden*, ^how, ^does, ^is, ^add, ^document, ^if you, ^for, reporting, do not report, false positive*, \
      not a security, no security, not vulnerable, detect*, scanner, policy",
 );
 const MAX_SENTENCES: usize = 20;

@@ -42,6 +42,10 @@ const TOPICS: &[(Topic, Phrases)] = &[
     ),
     field(Field::ErrorMessage, "an error message, the first error, what error, shows an error"),
     field(Field::UseCase, "related to a problem"),
+    field(
+        Field::InstallationMethod,
+        "how did you install, how do you install, you installing, you obtain",
+    ),
     (
         Topic::Formality,
         Phrases(
@@ -114,7 +118,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
     ),
     field(
         Field::InstallationMethod,
-        "installation method, install method, installed from, installed via, you install*, you obtain",
+        "installation method, install method, installed from, installed via",
     ),
     (
         Topic::Environment,

@@ -1,0 +1,209 @@
+use super::*;
+use crate::taxonomy::Field::*;
+use crate::taxonomy::{Known, Standing};
+
+const ASKED: &[Field] = &[StepsToReproduce, Version, OperatingSystem];
+
+#[track_caller]
+fn check(asked: &[Field], body: &str, expected: &[(Field, &str)]) {
+    assert_eq!(values(&read_comment(body, asked).facts), expected);
+}
+
+#[test]
+fn numbered_answers_go_to_their_questions() {
+    let expected =
+        [(StepsToReproduce, "Press save twice"), (Version, "2.4"), (OperatingSystem, "Haiku")];
+    check(ASKED, "1. Press save twice\n2. 2.4\n3. Haiku", &expected);
+    check(
+        ASKED,
+        "Sure!\n\n1) Press save twice\n2) 2.4\n3) Haiku\n\nThanks for looking into it",
+        &expected,
+    );
+    check(ASKED, "2. 2.4", &[(Version, "2.4")]);
+}
+
+#[test]
+fn a_list_of_steps_is_not_taken_for_numbered_answers() {
+    let steps = "1. Open the app\n2. Click save\n3. Watch it die";
+    check(ASKED, steps, &[(StepsToReproduce, steps)]);
+    check(
+        ASKED,
+        &format!("{steps}\n\nv2.4 on Linux"),
+        &[(StepsToReproduce, steps), (Version, "v2.4"), (OperatingSystem, "Linux")],
+    );
+}
+
+#[test]
+fn answers_below_quoted_questions_go_to_them() {
+    let body = "> 2. Which version of this project are you using?\n\nthe nightly\n\n> Which operating system are you on?\n\nHaiku";
+    check(ASKED, body, &[(Version, "the nightly"), (OperatingSystem, "Haiku")]);
+}
+
+#[test]
+fn what_a_reply_quotes_is_not_its_writers() {
+    check(
+        ASKED,
+        "> Version: 9.9.9 on Windows\n> Error: disk is full\n> <!-- supportbot_state:{} -->\n\nthanks",
+        &[],
+    );
+    check(ASKED, "I get:\n> Error: disk is full", &[(ErrorMessage, "Error: disk is full")]);
+    check(
+        ASKED,
+        "2.4.1\n\nOn Mon, 5 Jan 2026, concierge wrote:\nVersion: 9.9.9 on Windows",
+        &[(Version, "2.4.1")],
+    );
+}
+
+#[test]
+fn free_text_answers_what_it_can_be_about() {
+    check(ASKED, "2.4.1 on macOS 15", &[(Version, "2.4.1"), (OperatingSystem, "macOS 15")]);
+    check(
+        ASKED,
+        "Just drag a folder onto the sidebar.",
+        &[(StepsToReproduce, "Just drag a folder onto the sidebar.")],
+    );
+    check(
+        &[UseCase],
+        "The white background hurts at night.",
+        &[(UseCase, "The white background hurts at night.")],
+    );
+    check(&[Version], "7", &[(Version, "7")]);
+    check(&[Version], "1.2", &[(Version, "1.2")]);
+    check(&[OperatingSystem], "Haiku", &[(OperatingSystem, "Haiku")]);
+    check(&[ErrorMessage], "```\nworkspace locked\n```", &[(ErrorMessage, "workspace locked")]);
+    check(
+        &[ErrorMessage, Version],
+        "```\nworkspace locked\n```",
+        &[(ErrorMessage, "workspace locked")],
+    );
+    for evasion in [
+        "It just doesn't work",
+        "Still broken, please fix",
+        "Thanks!",
+        "I'll check tomorrow and get back to you",
+    ] {
+        check(ASKED, evasion, &[]);
+        check(&[OperatingSystem], evasion, &[]);
+    }
+}
+
+#[test]
+fn not_knowing_is_an_answer() {
+    let known = |body| read_comment(body, ASKED).facts.known();
+    let unknown = |fields: &[Field]| {
+        fields.iter().map(|field| (*field, Standing::Unknown)).collect::<Known>()
+    };
+    assert_eq!(known("Sorry, I don't know."), unknown(ASKED));
+    assert_eq!(known("No sé"), unknown(ASKED));
+    assert_eq!(known("1. no idea\n3. n/a"), unknown(&[StepsToReproduce, OperatingSystem]));
+    assert_eq!(
+        known("I'm on Linux. Not sure which version."),
+        Known::from([(Version, Standing::Unknown), (OperatingSystem, Standing::Given)])
+    );
+}
+
+#[test]
+fn a_later_fact_replaces_an_earlier_one_unless_it_is_a_shrug() {
+    let mut facts = read_comment("1.0.0 on Linux", ASKED).facts;
+    facts.merge(read_comment("2. 1.0.1\n3. not sure", ASKED).facts);
+    assert_eq!(values(&facts), [(Version, "1.0.1"), (OperatingSystem, "Linux")]);
+}
+
+#[test]
+fn intents_are_told_apart() {
+    let cases: &[(Intent, &[&str])] = &[
+        (
+            Intent::Solved,
+            &[
+                "Never mind, solved.",
+                "nvm",
+                "Figured it out, thanks!",
+                "Upgrading to 2.5 fixed it.",
+                "Ya funciona, gracias",
+                "Never mind, it was not a bug but my own typo.",
+            ],
+        ),
+        (
+            Intent::Disagreement,
+            &[
+                "That's not right.",
+                "No, you misunderstood me.",
+                "The summary is wrong: it fails on load.",
+                "I disagree with the severity",
+                "This is wrong",
+            ],
+        ),
+        (Intent::DidNotHelp, &["That didn't help.", "Thanks, but I already tried that."]),
+        (
+            Intent::Chatter,
+            &[
+                "Thanks!",
+                "👍",
+                "+1",
+                "Thank you so much, the summary looks great.",
+                "Any updates on this?",
+                "/diagnose",
+                "Muchas gracias",
+                "",
+                "Hope this is fixed soon",
+            ],
+        ),
+        (
+            Intent::Information,
+            &[
+                "It also happens on Windows 11.",
+                "It is not solved in 2.5.",
+                "It works now on Linux but still fails on macOS.",
+                "The total is wrong after removing an item.",
+                "Thanks! It only happens with empty drawings.",
+                "The column width is fixed at 80 characters in the export.",
+                "/diagnose I see this with large folders too",
+            ],
+        ),
+    ];
+    let all = cases.iter().flat_map(|(intent, bodies)| {
+        bodies.iter().map(move |body| (body, *intent, read_comment(body, &[]).intent))
+    });
+    let wrong: Vec<_> = all.filter(|(_, expected, found)| expected != found).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_correction_names_the_category_that_is_meant() {
+    for (body, category) in [
+        (
+            "This is more of a README consistency issue than a runtime failure.",
+            Some(Category::DocumentationIssue),
+        ),
+        ("It's not a bug, it's a feature request.", Some(Category::FeatureRequest)),
+        ("This isn't a question, this is a bug.", Some(Category::BugReport)),
+        ("Actually it is just a question.", Some(Category::Question)),
+        ("This is a documentation issue.", Some(Category::DocumentationIssue)),
+        ("This is not a configuration problem.", None),
+        ("It is not in the docs, and this is a build from source.", None),
+    ] {
+        assert_eq!(read_comment(body, ASKED).category, category, "{body}");
+    }
+}
+
+#[test]
+fn each_of_our_questions_is_recognised_when_quoted() {
+    for category in Category::ALL {
+        for item in Checklist::of(category)
+            .items
+            .iter()
+            .filter(|item| item.need > Need::Noted && item.question.contains('?'))
+        {
+            let reading = read_comment(
+                &format!("> {}\n\nno idea", item.question),
+                &[item.field, Alternatives],
+            );
+            assert_eq!(
+                reading.facts.known(),
+                Known::from([(item.field, Standing::Unknown)]),
+                "{}",
+                item.question
+            );
+        }
+    }
+}

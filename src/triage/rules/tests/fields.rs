@@ -1,0 +1,174 @@
+use super::*;
+use crate::taxonomy::Field::*;
+use crate::taxonomy::Standing;
+
+/// Each case is a body and the value that it gives the field; an empty value stands for none.
+#[track_caller]
+fn check(field: Field, cases: &[(&str, &str)]) {
+    let found = |body| {
+        facts_as(Category::RuntimeError, "Bug", body, &Templates::default())
+            .get(field)
+            .map(|it| it.value.clone())
+    };
+    let wrong: Vec<_> = cases
+        .iter()
+        .map(|(body, value)| (body, value, found(body).unwrap_or_default()))
+        .filter(|it| *it.1 != it.2)
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_label_is_read_in_every_markup() {
+    let bodies = [
+        "### Version\n\n2.4.1",
+        "Version\n---\n2.4.1",
+        "**Version**\n2.4.1",
+        "**Version:** 2.4.1",
+        "- **Version**: 2.4.1",
+        "version: 2.4.1",
+        "Version:\n2.4.1",
+        " - Version => 2.4.1",
+        "| Version | 2.4.1 |",
+        "## Version: 2.4.1",
+        "版本：2.4.1",
+        "Version (e.g. 1.0): 2.4.1",
+        "Version: <!-- run it with -V --> 2.4.1",
+        "```\nversion: 2.4.1\n```",
+        "### Version\n\n```shell\n2.4.1\n```",
+        "### Logs\n```\nunclosed\n\n### Version\n\n2.4.1",
+    ];
+    check(Version, &bodies.map(|body| (body, "2.4.1")));
+}
+
+#[test]
+fn versions_are_found_in_prose_and_amounts_are_not() {
+    check(
+        Version,
+        &[
+            ("I'm on v2.4.", "v2.4"),
+            ("Using Widget 2.4.1 with Node 20.1.0", "Widget 2.4.1"),
+            ("Python 3.12.1, widget==0.9.2", "widget==0.9.2"),
+            ("This is version 7 on Ubuntu 24.04", "7"),
+            ("Built from commit 3f2a9bc", "3f2a9bc"),
+            ("It happens on the latest release", "latest release"),
+            ("It takes 2.5 seconds and 1.2 GB on 127.0.0.1", ""),
+            ("Ubuntu 22.04, Python version 3.11", ""),
+            ("### Python version\n3.11\n### Version\n_No response_", ""),
+            ("<!-- Version: 1.0.0 -->", ""),
+        ],
+    );
+}
+
+#[test]
+fn systems_and_runtimes_are_found() {
+    check(
+        OperatingSystem,
+        &[
+            ("It fails on Windows 11.", "Windows 11"),
+            ("ubuntu22.04 here", "ubuntu22.04"),
+            ("OS: Haiku", "Haiku"),
+            ("Cannot open C:\\data\\a.txt", "Windows (inferred)"),
+            ("Two windows open at once", ""),
+            ("- OS: [e.g. iOS]\n- Browser [e.g. chrome, safari]", ""),
+        ],
+    );
+    check(
+        RuntimeVersion,
+        &[
+            ("Node 20 and npm 10.2", "Node 20, npm 10.2"),
+            ("Python version: 3.12", "Python 3.12"),
+            ("Only in Firefox", "Firefox"),
+            ("I go to the settings", ""),
+            ("- Browser [e.g. chrome, safari]", ""),
+        ],
+    );
+}
+
+#[test]
+fn errors_are_found_however_they_are_pasted() {
+    check(
+        ErrorMessage,
+        &[
+            (
+                "```\nTraceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'id'\n```",
+                "KeyError: 'id'",
+            ),
+            ("Error: disk is full", "Error: disk is full"),
+            ("It says \"workspace is locked\" and quits.", "workspace is locked"),
+            ("I get this error:\n\nworkspace is locked", "workspace is locked"),
+            ("### Error message\n\nworkspace is locked", "workspace is locked"),
+            ("There is no error message.", "There is no error message."),
+            ("I get an error.", ""),
+        ],
+    );
+}
+
+#[test]
+fn steps_are_a_list_a_sample_a_command_or_a_told_trigger() {
+    check(
+        StepsToReproduce,
+        &[
+            ("1. Open a file\n2. Press save", "1. Open a file\n2. Press save"),
+            ("Steps to reproduce: press save twice", "press save twice"),
+            ("```js\nwidget.save(null)\n```", "widget.save(null)"),
+            ("I ran `npm start`.", "npm start"),
+            (
+                "It dies when I drag a folder onto the sidebar.",
+                "It dies when I drag a folder onto the sidebar.",
+            ),
+            ("It crashes when I use it.", ""),
+            ("```\nTypeError: x is undefined\n```", ""),
+            (
+                "**To Reproduce**\nSteps to reproduce the behavior:\n1. Go to '...'\n2. Click on '....'\n3. See error",
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn what_we_cannot_open_is_supplied_but_unread() {
+    let reading = read(
+        "Crash",
+        "![image](https://example.com/a.png)\nRepro: https://stackblitz.com/edit/abc",
+    );
+    let known = reading.facts.known();
+    assert_eq!(
+        (known[&ErrorMessage], known[&StepsToReproduce]),
+        (Standing::Unread, Standing::Unread)
+    );
+    let kinds: Vec<_> = reading.attachments.iter().map(|it| it.kind).collect();
+    assert_eq!(kinds, [AttachmentKind::Screenshot, AttachmentKind::Reproduction]);
+}
+
+#[test]
+fn only_what_is_missing_is_asked() {
+    let asks = |title, body| questions(title, body, &Templates::default());
+    assert_eq!(
+        asks("It doesn't work", "Please fix"),
+        [ActualBehavior, StepsToReproduce, Version, OperatingSystem]
+    );
+    assert_eq!(
+        asks("Crash on save", "Widget 2.1 on Fedora crashes when I save an empty drawing."),
+        [ErrorMessage]
+    );
+    assert_eq!(
+        asks("Wrong total", "In v2.1, when I remove the last item the total stays at 5."),
+        []
+    );
+    assert_eq!(asks("Add dark mode", ""), [UseCase]);
+    assert_eq!(
+        asks("Add dark mode", "I work at night and the white background hurts my eyes."),
+        []
+    );
+    assert_eq!(asks("Docs are wrong", ""), [DocLocation, DocProblem, SuggestedChange]);
+    assert_eq!(asks("Typo in README", "It says \"recieve\" in the second paragraph."), []);
+    assert_eq!(asks("How do I set a proxy?", ""), []);
+}
+
+#[test]
+fn own_text_keeps_the_answers_and_drops_the_rest() {
+    let body = "<!-- hint -->\n### Logs\n\n```\nboom\n```\n\n### Version\n\n_No response_\n\n- [x] I agree\n\nOS: Linux";
+    assert_eq!(read("", body).own_text, "### Logs\n```\nboom\n```\n\nOS: Linux");
+}
