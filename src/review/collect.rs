@@ -171,7 +171,8 @@ fn finding(draft: Draft, source: &Source<'_>, reviewer: Reviewer, turn: usize) -
         outdated = now.is_none() && then.is_some() || state.is_some_and(|it| it.is_outdated);
     }
     let place = first_lines.map(|lines| lines.to_string()).unwrap_or_default();
-    let identity = [source.user.login.as_str(), &file, &place, &draft.title].join("\n");
+    let name = if reviewer.is_known_bot() { reviewer.as_str() } else { source.user.login.as_str() };
+    let identity = [name, &file, &place, &draft.title].join("\n");
     Finding {
         comment_id: source.id,
         origin: source.origin,

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::finding::Lines;
 use super::lenient::{or_default, text};
-use super::marker::{Answer, Seen};
+use super::marker::{Answer, Seen, is_marked};
 use crate::ids::{CommentId, Login};
 
 #[derive(Debug, Clone, Default)]
@@ -239,6 +239,12 @@ impl PullData {
             }
         }
         threads
+    }
+
+    /// Whether any comment claims to be ours, so that it matters who we are.
+    pub fn has_markers(&self) -> bool {
+        let replies = self.comments.iter().map(|it| &it.body);
+        replies.chain(self.issue_comments.iter().map(|it| &it.body)).any(|body| is_marked(body))
     }
 
     /// The newest review and inline comment so far.

@@ -15,6 +15,8 @@ use super::input::User;
 use crate::ids::{CommentId, Login};
 use crate::text;
 
+/// Ends the comment that holds the prompt.
+pub const PROMPT_V1: &str = "<!-- concierge:prompt v1 -->";
 const ANY_OF_OURS: &str = "<!-- concierge:";
 const ANSWERS_V1: &str = "<!-- concierge:answers v1 ";
 const END: &str = " -->";
@@ -131,7 +133,7 @@ impl Us {
 
     /// Whether a comment is ours, with a marker of any kind and version.
     pub fn wrote(&self, author: &User, body: &str) -> bool {
-        self.has(author) && trailer(body).any(|line| line.starts_with(ANY_OF_OURS))
+        self.has(author) && is_marked(body)
     }
 }
 
@@ -150,6 +152,15 @@ pub fn read(body: &str) -> Option<Marker> {
     let json =
         miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, MAX_JSON_BYTES).ok()?;
     serde_json::from_slice(&json).ok()
+}
+
+/// Whether `body` is the comment that holds the prompt, whoever wrote it.
+pub fn is_prompt(body: &str) -> bool {
+    trailer(body).any(|line| line == PROMPT_V1)
+}
+
+pub(super) fn is_marked(body: &str) -> bool {
+    trailer(body).any(|line| line.starts_with(ANY_OF_OURS))
 }
 
 /// The lines of hidden comments at the end of `body`, last first.

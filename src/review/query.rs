@@ -40,8 +40,12 @@ impl Default for Query {
 impl Query {
     /// Reads a URL's query string. A parameter may repeat, or hold a list with commas.
     pub fn parse(query: &str) -> Result<Self> {
+        Self::from_pairs(form_urlencoded::parse(query.as_bytes()))
+    }
+
+    pub fn from_pairs(pairs: form_urlencoded::Parse<'_>) -> Result<Self> {
         let mut parsed = Self { reviewers: Vec::new(), ..Self::default() };
-        for (name, values) in form_urlencoded::parse(query.as_bytes()) {
+        for (name, values) in pairs {
             for value in values.split(',').map(str::trim).filter(|value| !value.is_empty()) {
                 parsed.set(&name.trim().to_ascii_lowercase(), value)?;
             }

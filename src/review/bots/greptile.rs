@@ -75,7 +75,7 @@ fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
     let mut prose = Prose::read(tokens, 0, role_of);
     prose.drop_lines(|line| {
         line.starts_with("<sub>Note: If this suggestion")
-            || line.starts_with("<a href=\"https://app.")
+            || line.starts_with("<a href=") && line.ends_with("></a>")
     });
     Draft { severity: first.and_then(badge_severity), lines, ..Draft::from_prose(prose) }
 }

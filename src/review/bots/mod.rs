@@ -203,19 +203,26 @@ pub(super) fn read_prose(body: &str) -> Prose<'_> {
 
 /// The collapsed blocks that bots put inside a finding. Any other block is part of what it says.
 fn role_of(words: &str) -> Role {
-    const NOISE: [&str; 9] = [
+    const ANALYSIS: [&str; 6] = [
         "analysis chain",
         "supported by static analysis",
+        "verification inconclusive",
+        "verification successful",
+        "verification test",
+        "scripts executed",
+    ];
+    const NOISE: [&str; 6] = [
         "learnings used",
         "learnings added",
         "additional context used",
-        "verification test",
         "about codex",
         "prompt to fix with ai",
         "prompt to fix all",
     ];
     let starts = |prefix: &str| inline::starts_with_ignoring_case(words, prefix);
-    if words.eq_ignore_ascii_case("tools") || NOISE.into_iter().any(starts) {
+    if ANALYSIS.into_iter().any(starts) {
+        Role::Analysis
+    } else if words.eq_ignore_ascii_case("tools") || NOISE.into_iter().any(starts) {
         Role::Noise
     } else if starts("prompt for ai") || starts("prompt to fix") || starts("prompt for agent") {
         Role::AgentPrompt

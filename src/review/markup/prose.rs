@@ -10,7 +10,9 @@ use crate::text;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
     Explanation,
-    /// Working notes, linter output and advertising.
+    /// Working notes: a first draft of the finding, then the scripts that were run.
+    Analysis,
+    /// Linter output and advertising.
     Noise,
     AgentPrompt,
     /// A committable suggestion in stock warnings.
@@ -44,8 +46,7 @@ impl<'a> Prose<'a> {
     pub fn read(tokens: &[(usize, Token<'a>)], depth: usize, role_of: fn(&str) -> Role) -> Self {
         let mut prose = Self::default();
         let mut open: Vec<Role> = Vec::new();
-        // Where the noise that has not been closed yet began.
-        let mut noise_from = 0;
+        let mut analysis_from = None;
         for (index, (_, token)) in tokens.iter().enumerate() {
             let role = open.last().copied().unwrap_or(Role::Explanation);
             match token {
@@ -57,8 +58,8 @@ impl<'a> Prose<'a> {
                     };
                     if inner == Role::Explanation {
                         prose.pieces.extend([Piece::Gap, Piece::Summary(label)]);
-                    } else if role == Role::Explanation {
-                        noise_from = index + 1;
+                    } else if inner == Role::Analysis {
+                        analysis_from.get_or_insert(index + 1);
                     }
                     open.push(inner);
                 }
@@ -70,10 +71,21 @@ impl<'a> Prose<'a> {
                 token => prose.add(token, role, depth),
             }
         }
-        // Noise that never closes has swallowed the finding. Better too much than nothing.
-        if open.contains(&Role::Noise) && prose.lines().nth(1).is_none() {
-            let swallowed = tokens.iter().skip(noise_from);
-            swallowed.for_each(|(_, token)| prose.add(token, Role::Explanation, depth));
+        // With at most a badge outside them, the notes are all that there is. If they never close,
+        // the finding may be anywhere in them: better too much than nothing.
+        if let Some(start) = analysis_from.filter(|_| prose.lines().nth(1).is_none()) {
+            let is_unclosed = open.contains(&Role::Analysis);
+            let is_draft = |token: &&Token<'_>| match token {
+                Token::Line(line) => {
+                    !inline::is_rule(line.text) && !line.text.ends_with("executed:")
+                }
+                Token::Code(code) => code.language == "diff",
+                token => matches!(token, Token::Hidden(_)),
+            };
+            let notes = tokens.iter().skip(start).map(|(_, token)| token);
+            for token in notes.take_while(|token| is_unclosed || is_draft(token)) {
+                prose.add(token, Role::Explanation, depth);
+            }
         }
         prose
     }
@@ -171,7 +183,7 @@ impl<'a> Prose<'a> {
     pub fn first_sentence(&self) -> String {
         let is_own = |line: &&str| !line.starts_with('>') && !inline::is_rule(line);
         let line = (self.lines().find(is_own))
-            .or_else(|| self.lines().next())
+            .or_else(|| self.lines().find(|line| !line.contains("[!")))
             .or_else(|| self.agent_prompt.lines().next());
         let Some(line) = line else {
             let has_change = !self.diffs.is_empty() || !self.suggestions.is_empty();

@@ -2,6 +2,7 @@
 
 use super::prompt::Cut;
 use crate::markdown::inert;
+use crate::review::marker::PROMPT_V1;
 use crate::review::report::Report;
 
 impl Report<'_> {
@@ -36,6 +37,6 @@ impl Report<'_> {
                 inert::code(whole)
             ));
         }
-        comment
+        comment + "\n\n" + PROMPT_V1
     }
 }

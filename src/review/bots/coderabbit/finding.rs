@@ -52,6 +52,7 @@ pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)])
 }
 
 fn read(mut prose: Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
+    prose.drop_lines(|line| line.starts_with("> Committable suggestion skipped"));
     let on_card = card.map(|card| card.badges).unwrap_or_default();
     let on_line = prose.take(1, Badges::read).unwrap_or_default();
     let badges = Badges {
