@@ -44,7 +44,7 @@ impl LeftOut {
             Self::Addressed => ("addressed", "marked addressed"),
             Self::Withdrawn => ("withdrawn", "withdrawn"),
             Self::Answered => ("answered", "already answered"),
-            Self::Additional => ("additional", "additional comments that ask for nothing"),
+            Self::Additional => ("additional", "asking for nothing"),
             Self::Repeat => ("repeat", "merged as repeats"),
             Self::Filtered => ("filtered", "outside the filters"),
             Self::Unrated => ("unrated", "with no severity to filter by"),

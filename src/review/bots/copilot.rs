@@ -16,20 +16,21 @@ impl Bot for Copilot {
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
         let mut reading = Reading::default();
-        let mut shortfalls = Vec::new();
+        // "Previously missed" can stand inside the suppressed section, and then counts towards it.
+        let mut spans = Vec::new();
         for (heading, tokens) in split_at_heads(&tokens, heading) {
+            let own = until_closed(tokens);
             let before = reading.drafts.len();
-            let drafts = findings(until_closed(tokens));
-            reading.drafts.extend(drafts.into_iter().map(|it| it.under(heading.section)));
-            shortfalls.push((heading, before));
+            reading.drafts.extend(findings(own).into_iter().map(|it| it.under(heading.section)));
+            let end = (own.len() < tokens.len()).then_some(reading.drafts.len());
+            spans.push((heading, before, end));
         }
-        // "Previously missed" can stand inside the suppressed section, and count towards it.
-        for (heading, before) in shortfalls {
-            let found = reading.drafts.len() - before;
-            if found < heading.count && reading.gaps.is_empty() {
-                reading.gaps.push(Gap::shortfall(&heading.name, heading.count, found, body));
-            }
-        }
+        reading.gaps.extend(spans.into_iter().find_map(
+            |(Heading { name, count, .. }, start, end)| {
+                let found = end.unwrap_or(reading.drafts.len()) - start;
+                (found < count).then(|| Gap::shortfall(&name, count, found, body))
+            },
+        ));
         reading
     }
 }

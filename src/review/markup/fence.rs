@@ -19,7 +19,7 @@ pub struct End {
 pub fn opener(line: &str, depth: usize) -> Option<Code<'_>> {
     let Fence { run, info, indent } = Fence::read(line)?;
     let language = info.split_ascii_whitespace().next().unwrap_or_default();
-    let code = Code { fence: run, language, raw: "", depth, indent };
+    let code = Code { fence: run, language, is_closed: false, raw: "", depth, indent };
     (!info.contains('`')).then_some(code)
 }
 

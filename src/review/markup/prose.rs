@@ -101,6 +101,9 @@ impl<'a> Prose<'a> {
             (Token::Line(line), Role::AgentPrompt) if !line.text.is_empty() => {
                 self.agent_prompt.extend([line.text, "\n"]);
             }
+            // A closer that was taken for an opener.
+            (Token::Code(code), _) if !code.is_closed && code.content().trim_ascii().is_empty() => {
+            }
             (Token::Code(code), Role::AgentPrompt) => {
                 self.agent_prompt.extend([&code.content(), "\n"]);
             }

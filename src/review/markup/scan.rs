@@ -39,6 +39,8 @@ pub struct Code<'a> {
     /// The run of backticks or tildes that opened the block.
     pub fence: &'a str,
     pub language: &'a str,
+    /// Whether a closing fence was found.
+    pub is_closed: bool,
     /// The lines between the fences, as written.
     pub(super) raw: &'a str,
     pub(super) depth: usize,
@@ -117,10 +119,7 @@ impl<'a> Scanner<'a> {
         let end = fence::find_end(self.body, self.at, &code, self.fences, &mut self.lookahead);
         code.raw = self.body.get(self.at..end.content).unwrap_or_default();
         self.at = end.resume;
-        // A closer that was taken for an opener holds nothing.
-        if end.is_closed || !code.content().trim_ascii().is_empty() {
-            self.push(Token::Code(code));
-        }
+        self.push(Token::Code(Code { is_closed: end.is_closed, ..code }));
     }
 
     fn text(&mut self, line: Line<'a>) {

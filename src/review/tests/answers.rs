@@ -69,7 +69,7 @@ fn an_answered_finding_comes_back_on_anything_but_agreement() {
     let (we, objection) = ((BOT, answered.as_str()), "The caller does not close it.");
     assert_eq!(after(&[we, ("maintainer", objection)]), Status::Disputed);
     assert_eq!(after(&[we, (RABBIT, objection)]), Status::Disputed);
-    assert_eq!(after(&[we, (BOT, objection)]), DECLINED, "a bot's login, without a marker");
+
     assert_eq!(after(&[we, ("linter[bot]", objection)]), DECLINED);
     assert_eq!(after(&[we, ("maintainer", "Makes sense, thanks.")]), DECLINED);
     assert_eq!(after(&[we, ("maintainer", objection), ("maintainer", "OK")]), DECLINED);

@@ -6,7 +6,7 @@ mod outline;
 mod vocabulary;
 
 use super::{Bot, Draft, Gap, Reading};
-use crate::review::markup::{Fences, Prose, scan};
+use crate::review::markup::{Fences, Prose, Token, scan};
 use crate::review::{Section, Status};
 use outline::{Outline, Part};
 
@@ -23,12 +23,14 @@ impl Bot for CodeRabbit {
 
     fn review(&self, body: &str) -> Reading {
         let trusting = read(body, Fences::Trust);
-        if trusting.missing == 0 {
+        if trusting.missing == 0 && !trusting.may_hide_a_section {
             return trusting.reading;
         }
         // CodeRabbit's own counts decide between the two readings of a doubtful fence.
         let doubting = read(body, Fences::Doubt);
-        if doubting.missing < trusting.missing { doubting.reading } else { trusting.reading }
+        let is_better = doubting.missing < trusting.missing
+            || doubting.missing == trusting.missing && doubting.sections > trusting.sections;
+        if is_better { doubting.reading } else { trusting.reading }
     }
 
     fn verdict(&self, reply: &Prose<'_>) -> Option<Status> {
@@ -44,12 +46,27 @@ struct Attempt {
     reading: Reading,
     /// How many findings the body declares that this reading lacks.
     missing: usize,
+    sections: usize,
+    /// A fence that was left open can take a whole section with it, count and all.
+    may_hide_a_section: bool,
 }
 
 fn read(body: &str, fences: Fences) -> Attempt {
     let tokens = scan(body, fences);
     let Outline { parts, announced } = Outline::of(&tokens, fences);
-    let mut attempt = Attempt { reading: Reading { announced, ..Reading::default() }, missing: 0 };
+    let blocks = || {
+        tokens.iter().filter_map(|(_, token)| match token {
+            Token::Code(code) => Some(code),
+            _ => None,
+        })
+    };
+    let mut attempt = Attempt {
+        reading: Reading { announced, ..Reading::default() },
+        missing: 0,
+        sections: parts.len(),
+        may_hide_a_section: blocks().any(|code| !code.is_closed)
+            && blocks().any(|code| code.content().contains("</summary><blockquote>")),
+    };
     for part in &parts {
         let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
         let text = body.get(offset(part.tokens.start)..offset(part.tokens.end)).unwrap_or_default();
