@@ -1,3 +1,26 @@
 //! The triage conversation, as pure decisions.
+//!
+//! A turn runs through these in order:
+//!
+//! | Module | Question |
+//! |---|---|
+//! | [`thread`], [`marker`], [`state`] | What is on the issue, and what do we remember? |
+//! | [`gate`] | Does anything call for a turn, and whose is it? |
+//! | [`testimony`], [`case`], [`rules`] | What have they told us? |
+//! | [`agents`] | What does a model add, and can we back it? |
+//! | [`orchestrator`] | What do we do? |
+//! | [`comment`], [`labels`], [`plan`], [`record`] | What exactly do we write, and why? |
 
+pub mod agents;
+pub mod case;
+pub mod comment;
+pub mod gate;
+pub mod labels;
+pub mod marker;
+pub mod orchestrator;
+pub mod plan;
+pub mod record;
 pub mod rules;
+pub mod state;
+pub mod testimony;
+pub mod thread;

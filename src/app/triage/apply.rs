@@ -1,0 +1,171 @@
+//! Carries out a stored plan, one write at a time, saving its place after each.
+
+use serde::{Deserialize, Serialize};
+
+use super::look::Progress;
+use super::memory::Memory;
+use super::runs;
+use crate::app::Turn;
+use crate::app::post_once::{Destination, Post, post_once};
+use crate::config::Mode;
+use crate::error::{Error, Result};
+use crate::github::GitHub;
+use crate::ids::CommentId;
+use crate::triage::marker;
+use crate::triage::plan::{Plan, Write};
+use crate::triage::record::Outcome;
+use crate::triage::thread::{Draft, Offstage};
+
+/// A write, a redirect, a renewed token, and the search after an unclear post.
+const SUBREQUESTS_FOR_A_WRITE: u32 = 6;
+
+/// Which of our writes reach GitHub.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Venue {
+    pub has_comments: bool,
+    pub has_labels: bool,
+}
+
+impl Venue {
+    pub fn of(mode: Mode, is_dry_run: bool) -> Self {
+        Self {
+            has_comments: !is_dry_run && mode == Mode::Comment,
+            has_labels: !is_dry_run && matches!(mode, Mode::Comment | Mode::LabelsOnly),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct InFlight {
+    plan: Plan,
+    venue: Venue,
+    /// How many of the writes are done.
+    done: usize,
+    /// Whether a marker on GitHub holds the new state.
+    is_carried: bool,
+}
+
+impl InFlight {
+    pub fn new(plan: Plan, venue: Venue) -> Self {
+        Self { plan, venue, done: 0, is_carried: false }
+    }
+
+    pub fn used_model(&self) -> bool {
+        self.plan.record.usage().calls > 0
+    }
+}
+
+/// False if writes are left for another invocation.
+pub async fn finish(turn: &Turn, progress: &mut Progress) -> Result<bool> {
+    while let Some(flight) = &mut progress.in_flight {
+        match flight.plan.writes.get(flight.done).cloned() {
+            Some(_) if turn.subrequests_left() < SUBREQUESTS_FOR_A_WRITE => return Ok(false),
+            Some(write) => match perform(turn, flight, &write).await {
+                Ok(()) => flight.done += 1,
+                Err(error) => {
+                    if !give_way(flight, &write, error)? {
+                        progress.has_more = false;
+                    }
+                }
+            },
+            None => {
+                conclude(turn, flight)?;
+                progress.in_flight = None;
+                progress.turns += 1;
+            }
+        }
+        turn.save(progress)?;
+    }
+    Ok(true)
+}
+
+async fn perform(turn: &Turn, flight: &mut InFlight, write: &Write) -> Result<()> {
+    let thread = turn.address.as_thread()?;
+    let github = turn.github(&thread.repo)?;
+    let (reply, comment) = match write {
+        Write::Post { reply, after: position, body }
+        | Write::Edit { reply, comment: position, body }
+            if !flight.venue.has_comments =>
+        {
+            return draft(turn, Draft { reply: *reply, after: *position, body: body.clone() });
+        }
+        Write::AddLabels(_) | Write::RemoveLabel(_) if !flight.venue.has_labels => return Ok(()),
+        Write::AddLabels(labels) => return github.add_labels(thread, labels).await,
+        Write::RemoveLabel(label) => return github.remove_label(thread, label).await,
+        Write::Post { reply, body, .. } => (*reply, post(turn, &github, *reply, body).await?),
+        Write::Edit { reply, comment, body } => {
+            (*reply, github.edit_comment(&thread.repo, *comment, body).await?.id)
+        }
+    };
+    flight.is_carried = true;
+    if flight.plan.record.reply == Some(reply) {
+        flight.plan.record.comment_id = Some(comment);
+    }
+    Ok(())
+}
+
+pub async fn post(turn: &Turn, github: &GitHub, reply: u64, body: &str) -> Result<CommentId> {
+    let tag = marker::find(body).map_or(body, |marked| marked.marker);
+    let posted = post_once(turn, github, Post { to: Destination::Conversation, body, tag }).await?;
+    Memory::of(turn)?.note_posted(reply, posted.id)?;
+    Ok(posted.id)
+}
+
+fn draft(turn: &Turn, draft: Draft) -> Result<()> {
+    let memory = Memory::of(turn)?;
+    let mut offstage = memory.offstage(true)?;
+    match offstage.drafts.iter_mut().find(|old| old.reply == draft.reply) {
+        Some(old) => old.body = draft.body,
+        None => offstage.drafts.push(draft),
+    }
+    memory.keep_offstage(true, &offstage)
+}
+
+/// Steps past a write that GitHub will never take, and says whether the plan goes on. Any other
+/// error is the queue's, to retry or to park.
+fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<bool> {
+    let is_label = matches!(write, Write::AddLabels(_) | Write::RemoveLabel(_));
+    let is_final = match &error {
+        Error::NotFound(_) => true,
+        Error::Refused { message, .. } => is_label || is_read_only(message),
+        _ => false,
+    };
+    if !is_final {
+        return Err(error);
+    }
+    let plan = &mut flight.plan;
+    plan.record.notes.push(format!("A write was not made: {error}"));
+    flight.done += 1;
+    match write {
+        Write::Post { .. } => {
+            plan.record.outcome = Outcome::Silent;
+            plan.record.reason = "The issue is gone, locked or archived.".into();
+            (plan.record.labels_added, plan.record.labels_removed) = Default::default();
+            // Nothing was said, so the state must stay as it was.
+            (flight.done, flight.is_carried) = (plan.writes.len(), true);
+            return Ok(false);
+        }
+        Write::Edit { .. } => flight.is_carried = false,
+        Write::AddLabels(_) => plan.record.labels_added.clear(),
+        Write::RemoveLabel(label) => plan.record.labels_removed.retain(|other| other != label),
+    }
+    Ok(true)
+}
+
+/// GitHub tells a locked issue or an archived repository from a missing permission only in words.
+fn is_read_only(message: &str) -> bool {
+    let message = message.to_lowercase();
+    message.contains("locked") || message.contains("archived")
+}
+
+fn conclude(turn: &Turn, flight: &InFlight) -> Result<()> {
+    let (memory, is_rehearsal) = (Memory::of(turn)?, !flight.venue.has_comments);
+    let state = (!flight.is_carried).then(|| flight.plan.state.clone());
+    let offstage = memory.offstage(is_rehearsal)?;
+    let is_dropped =
+        flight.plan.record.comment.is_some() && flight.plan.record.comment_id.is_none();
+    if state.is_some() || !is_dropped {
+        memory.keep_offstage(is_rehearsal, &Offstage { state, ..offstage })?;
+    }
+    runs::store(turn, flight.plan.record.clone())
+}

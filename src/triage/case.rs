@@ -1,0 +1,277 @@
+//! Everything that one turn knows: whose turn it is, what they have told us, and what is missing.
+
+use super::gate::{Cue, Order};
+use super::rules::{self, Classification, Templates};
+use super::state::{CasePacket, Conversation, Quote, Stage, State};
+use super::testimony::{self, Claims, Statement, Testimony};
+use super::thread::Thread;
+use crate::config::Config;
+use crate::ids::{CommentId, Login};
+use crate::research::{CodeOwners, Finding};
+use crate::taxonomy::{Category, Checklist, Field, Known, Severity};
+
+/// A brief merges the author's words with those of this many others.
+const MAX_OTHER_WITNESSES: usize = 9;
+
+/// What the repository has told us about itself.
+#[derive(Clone, Copy)]
+pub struct Policy<'a> {
+    pub config: &'a Config,
+    pub templates: &'a Templates,
+    pub labels: &'a [String],
+    pub code_owners: &'a CodeOwners,
+}
+
+/// What the Triage agent found, less whatever we could not back.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Assessment {
+    pub category: Option<Category>,
+    pub severity: Option<(Severity, Quote)>,
+    pub quotes: Vec<(Field, Quote)>,
+}
+
+/// A participant's words together with what they amount to.
+#[derive(Debug, Clone)]
+pub struct Witness {
+    pub testimony: Testimony,
+    pub claims: Claims,
+}
+
+#[derive(Clone)]
+pub struct Case<'a> {
+    pub thread: &'a Thread,
+    pub policy: Policy<'a>,
+    pub cue: Cue,
+    /// As the turn found it, apart from what the agents add.
+    pub state: State,
+    pub who: Login,
+    /// As the turn found it, apart from what the agents add.
+    pub conversation: Conversation,
+    /// The last of their comments that this turn reads.
+    pub through: CommentId,
+    pub has_maintainer: bool,
+    /// The rules' view of the issue.
+    pub classification: Classification,
+    pub category: Category,
+    pub checklist: Checklist,
+    pub testimony: Testimony,
+    pub claims: Claims,
+    /// What research found in this turn.
+    pub findings: Vec<Finding>,
+    issue: Statement,
+}
+
+impl<'a> Case<'a> {
+    pub fn open(thread: &'a Thread, policy: Policy<'a>, cue: Cue, has_maintainer: bool) -> Self {
+        let mut state = thread.state.clone().unwrap_or_default();
+        let who = subject(&cue, thread, &state);
+        let mut conversation = state.conversation(&who).cloned().unwrap_or_default();
+        let handled = conversation.last_handled_comment;
+        let through = match &cue {
+            Cue::Stop { through, .. } => *through,
+            Cue::Reread { .. } | Cue::Halt(_) | Cue::Lapse => handled,
+            Cue::Obey { .. } if conversation.is_stopped => handled,
+            Cue::Obey { order: Order::LoopAgain, .. } if !conversation.stage.is_final() => handled,
+            _ => thread.comments_by(&who).last().map_or(handled, |last| last.id.max(handled)),
+        };
+        prepare(&cue, thread, &who, &mut state, &mut conversation);
+
+        let issue = &thread.issue;
+        let reading = rules::read_labelled_issue(
+            &issue.title,
+            &issue.body,
+            &own_labels(thread, &state),
+            policy.templates,
+        );
+        let classification = reading.classification;
+        let category = policy.config.enabled(state.category.unwrap_or(classification.category));
+        let issue = testimony::read_issue(thread, category, policy.templates);
+        let testimony = Testimony::read(thread, &who, &conversation, through, &issue);
+        let mut case = Self {
+            checklist: rules::checklist(category, policy.config, policy.templates),
+            claims: Claims::new(),
+            findings: Vec::new(),
+            thread,
+            policy,
+            cue,
+            state,
+            who,
+            conversation,
+            through,
+            has_maintainer,
+            classification,
+            category,
+            testimony,
+            issue,
+        };
+        case.accept(Assessment::default());
+        case
+    }
+
+    /// Takes in what the Triage agent found. The author's own word on the category comes first.
+    pub fn accept(&mut self, assessment: Assessment) {
+        let category = self.testimony.correction().or(assessment.category);
+        let category = category.map(|category| self.policy.config.enabled(category));
+        if let Some(category) = category.filter(|new| self.is_author() && *new != self.category) {
+            self.category = category;
+            self.checklist = rules::checklist(category, self.policy.config, self.policy.templates);
+            self.issue = testimony::read_issue(self.thread, category, self.policy.templates);
+            self.testimony = self.read(&self.who, &self.conversation, self.through);
+        }
+        let packet = &mut self.conversation.case_packet;
+        packet.quotes.retain(|_, quote| self.testimony.resolve(quote).is_some());
+        packet.quotes.extend(assessment.quotes);
+        packet.severity = assessment.severity.or(packet.severity.take());
+        self.claims = self.testimony.claims(packet);
+    }
+
+    pub fn is_author(&self) -> bool {
+        self.who == self.thread.issue.author
+    }
+
+    pub fn known(&self) -> Known {
+        testimony::known(&self.claims)
+    }
+
+    pub fn is_actionable(&self) -> bool {
+        self.checklist.is_actionable(&self.known())
+    }
+
+    pub fn completeness(&self) -> u8 {
+        self.checklist.completeness(&self.known())
+    }
+
+    pub fn missing(&self) -> Vec<Field> {
+        self.checklist.missing(&self.known())
+    }
+
+    /// How many rounds of questions this participant may have.
+    pub fn rounds(&self) -> u8 {
+        self.policy.config.limits.rounds.saturating_add(self.conversation.extra_rounds)
+    }
+
+    pub fn is_fresh(&self, comment: Option<CommentId>) -> bool {
+        comment.is_some_and(|id| id > self.conversation.last_handled_comment)
+    }
+
+    /// The comments that no turn has read before.
+    pub fn fresh(&self) -> impl DoubleEndedIterator<Item = &Statement> {
+        self.testimony.statements.iter().filter(|statement| self.is_fresh(statement.comment))
+    }
+
+    /// Whether what they wrote should not be discussed in public.
+    pub fn is_sensitive(&self) -> bool {
+        let issue = &self.thread.issue;
+        let in_comment = |one: &Statement| {
+            one.comment.is_some() && rules::looks_like_vulnerability("", &one.text)
+        };
+        !issue.is_private
+            && (rules::looks_like_vulnerability(&issue.title, &issue.body)
+                || self.testimony.statements.iter().any(in_comment))
+    }
+
+    /// The severity, with the author's words that a model based it on, if one did.
+    pub fn severity(&self) -> (Severity, Option<String>) {
+        let author = &self.thread.issue.author;
+        let judged = self.conversation_of(author).and_then(|conversation| {
+            let (severity, quote) = conversation.case_packet.severity.as_ref()?;
+            let words = self.witness(author).testimony.resolve(quote)?.to_owned();
+            Some((*severity, Some(words)))
+        });
+        judged.unwrap_or((self.classification.severity, None))
+    }
+
+    /// Those whose words a comment to `to` sums up, the author first.
+    pub fn witnesses(&self, to: &Login) -> Vec<Witness> {
+        let author = &self.thread.issue.author;
+        let others = (self.state.user_conversations.iter())
+            .filter(|(who, one)| !one.is_stopped && *who != author && *who != to)
+            .map(|(who, _)| who)
+            .take(MAX_OTHER_WITNESSES);
+        let people = [author].into_iter().chain(Some(to).filter(|to| *to != author)).chain(others);
+        people
+            .filter(|who| self.conversation_of(who).is_none_or(|c| c.stage != Stage::Confidential))
+            .map(|who| self.witness(who))
+            .collect()
+    }
+
+    pub fn witness(&self, who: &Login) -> Witness {
+        if *who == self.who {
+            return Witness { testimony: self.testimony.clone(), claims: self.claims.clone() };
+        }
+        let conversation = self.conversation_of(who).cloned().unwrap_or_default();
+        let testimony = self.read(who, &conversation, conversation.last_handled_comment);
+        Witness { claims: testimony.claims(&conversation.case_packet), testimony }
+    }
+
+    pub fn conversation_of(&self, who: &Login) -> Option<&Conversation> {
+        if *who == self.who { Some(&self.conversation) } else { self.state.conversation(who) }
+    }
+
+    /// The issue in the author's own words.
+    pub fn issue_text(&self) -> &str {
+        &self.issue.text
+    }
+
+    /// What research may search for: the issue, and this participant's comments.
+    pub fn search_text(&self) -> String {
+        let body = self.issue.text.get(self.thread.issue.title.len()..).unwrap_or_default();
+        let comments = self.testimony.for_model().filter(|one| one.comment.is_some());
+        let texts = [body.trim_start()].into_iter().chain(comments.map(|one| one.text.as_str()));
+        texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn read(&self, who: &Login, conversation: &Conversation, through: CommentId) -> Testimony {
+        Testimony::read(self.thread, who, conversation, through, &self.issue)
+    }
+}
+
+/// Whose turn it is.
+fn subject(cue: &Cue, thread: &Thread, state: &State) -> Login {
+    let author = &thread.issue.author;
+    match cue {
+        Cue::Hear { who, .. } | Cue::Stop { who, .. } | Cue::Reread { who, .. } => who,
+        Cue::Obey { order: Order::LoopAgain, .. }
+            if state.conversation(author).is_some_and(|one| one.is_stopped) =>
+        {
+            let willing = state.user_conversations.iter().filter(|(_, one)| !one.is_stopped);
+            willing.max_by_key(|(_, one)| one.last_interaction).map_or(author, |(who, _)| who)
+        }
+        _ => author,
+    }
+    .clone()
+}
+
+/// Forgets what the cue makes void.
+fn prepare(cue: &Cue, thread: &Thread, who: &Login, state: &mut State, mine: &mut Conversation) {
+    let is_author = *who == thread.issue.author;
+    let is_new = state.conversation(who).is_none();
+    match cue {
+        Cue::Start { is_reopened: true } => {
+            let case_packet = std::mem::take(&mut mine.case_packet);
+            let last_handled_comment = mine.last_handled_comment;
+            *mine = Conversation { case_packet, last_handled_comment, ..Conversation::default() };
+        }
+        Cue::Hear { diagnose: Some(id), .. } | Cue::Stop { through: id, .. }
+            if is_new && !is_author =>
+        {
+            mine.joined_with = *id;
+        }
+        Cue::Reread { .. } => {
+            mine.case_packet = CasePacket { fields: [].into(), ..mine.case_packet.clone() };
+            // A file may have been named by a stack trace that is gone now.
+            state.shared_findings.retain(|shared| {
+                shared.discovered_by != *who || !matches!(shared.finding, Finding::File { .. })
+            });
+            if is_author && state.issue_digest != Some(thread.issue_digest()) {
+                state.category = None;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The labels that people gave the issue. Ours would only confirm what we thought before.
+fn own_labels(thread: &Thread, state: &State) -> Vec<String> {
+    thread.issue.labels.iter().filter(|label| !state.labels.ours.contains(label)).cloned().collect()
+}

@@ -1,0 +1,146 @@
+//! Every word that the bot says on an issue. Other people's text enters only through `inert`.
+
+mod brief;
+mod findings;
+mod quoting;
+
+use super::agents::response::Wording;
+use super::case::Case;
+use super::gate::{COMMENTS_BEFORE_PAUSE, MAX_COMMENTS};
+use super::state::{Message, Reply, State};
+use crate::ids::Login;
+use crate::markdown::inert;
+use crate::taxonomy::{Field, Kind, Need};
+
+/// What people see of `reply`, given the `state` that its turn leaves.
+pub fn render(case: &Case, state: &State, reply: &Reply, wording: &Wording) -> String {
+    let mut blocks = match &reply.message {
+        Message::Questions { round, of, fields } => {
+            questions(case, state, reply, (*round, *of), fields, wording)
+        }
+        Message::Passage => findings::answer(state, reply),
+        Message::Brief(kind) => brief::brief(case, state, &reply.to, *kind, wording),
+        Message::Escalation { cause, mentions } => {
+            brief::escalation(case, state, &reply.to, *cause, mentions, wording)
+        }
+        Message::PrivateReporting => vec![private_reporting(case)],
+        Message::Stopped => vec![
+            "Understood, I won't ask you anything more here. `/diagnose` brings me back.".into(),
+        ],
+        Message::Resumed { round, of, .. } => vec![
+            "I'm listening again, and my questions above still stand.".into(),
+            small(&format!("Loop {round} of {of}")),
+        ],
+        Message::Inherited { .. } => Vec::new(),
+    };
+    blocks.extend(limit_notice(case, state, reply).map(small));
+    blocks.retain(|block| !block.is_empty());
+    format!("{} {}", address(state, reply), blocks.join("\n\n"))
+}
+
+/// Someone who has said `/stop` is named but not notified, except to tell them that we heard it.
+fn address(state: &State, reply: &Reply) -> String {
+    let is_stopped = state.conversation(&reply.to).is_some_and(|one| one.is_stopped);
+    if is_stopped && reply.message != Message::Stopped {
+        inert::inline(&format!("@{}", reply.to))
+    } else {
+        mention(reply.to.as_str())
+    }
+}
+
+/// Names come from GitHub and the repository's files. Anything else about them is left out.
+fn mention(name: &str) -> String {
+    format!("@{}", name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), ""))
+}
+
+fn questions(
+    case: &Case,
+    state: &State,
+    reply: &Reply,
+    (round, of): (u8, u8),
+    fields: &[Field],
+    wording: &Wording,
+) -> Vec<String> {
+    let is_author = reply.to == case.thread.issue.author;
+    let details = if fields.len() == 1 { "One detail" } else { "A few details" };
+    let opening = match (round, case.category.kind()) {
+        (1, _) if !is_author => {
+            format!("Thanks for joining in. {details} of your case would help:")
+        }
+        (1, Kind::Feature) => format!("Thanks for the idea. {details} would help others weigh it:"),
+        (1, Kind::Question) => format!("Thanks for asking. {details} would help others answer:"),
+        (1, _) => format!("Thanks for the report. {details} would help the maintainers:"),
+        _ if fields.len() == 1 => "Thanks. One more question:".to_owned(),
+        _ => "Thanks. A few more questions:".to_owned(),
+    };
+    let list = (1..).zip(fields).map(|(number, field)| {
+        format!("{number}. {}", inert::inline(&wording.question(case, *field)))
+    });
+    let overdue = case.missing().into_iter().filter(|field| {
+        !fields.contains(field)
+            && case.conversation.asked_fields.contains(field)
+            && case.checklist.item(*field).is_some_and(|item| item.need == Need::Required)
+    });
+    let reminder = match names(overdue) {
+        overdue if overdue.is_empty() || round == 1 => String::new(),
+        overdue => format!("Still open from before: {overdue}."),
+    };
+    let how = match (round, is_author) {
+        (1, true) => {
+            "Reply here or edit the issue; \"I don't know\" is a fine answer. \
+             `/stop` ends my questions, and others can join with `/diagnose`."
+        }
+        (1, false) => "\"I don't know\" is a fine answer. `/stop` ends my questions.",
+        _ if round >= of => "After this I hand over to the maintainers. `/stop` ends my questions.",
+        _ => "`/stop` ends my questions.",
+    };
+    vec![
+        opening,
+        list.collect::<Vec<_>>().join("\n"),
+        reminder,
+        findings::related(state, Some(reply.id)),
+        small(&format!("Loop {round} of {of} · {how}")),
+    ]
+}
+
+fn private_reporting(case: &Case) -> String {
+    let policy = match case.thread.issue.url.rsplit_once("/issues/") {
+        Some((repository, _)) => format!("[security policy]({repository}/security/policy)"),
+        None => "security policy".to_owned(),
+    };
+    format!(
+        "This may describe a security vulnerability, and this issue is public. Please report it \
+         privately instead, through the repository's Security tab or as its {policy} says, and \
+         consider removing the details here."
+    )
+}
+
+/// Our last comment before a limit says so, or the silence after it would be a riddle.
+fn limit_notice(case: &Case, state: &State, reply: &Reply) -> Option<&'static str> {
+    let earlier = case.thread.replies.iter().take_while(|said| said.reply.id != reply.id).count();
+    match earlier + case.thread.damaged.len() + 1 {
+        COMMENTS_BEFORE_PAUSE if !state.is_extended => Some(
+            "That is ten comments from me, so I pause until a maintainer says `/bot loop-again`.",
+        ),
+        MAX_COMMENTS => Some("This is my last comment on this issue."),
+        _ => None,
+    }
+}
+
+fn small(text: &str) -> String {
+    format!("<sub>{text}</sub>")
+}
+
+/// "steps to reproduce, version and operating system".
+fn names(fields: impl IntoIterator<Item = Field>) -> String {
+    let mut names: Vec<_> = fields.into_iter().map(|field| field.title().to_lowercase()).collect();
+    match (names.pop(), names.is_empty()) {
+        (Some(last), false) => format!("{} and {last}", names.join(", ")),
+        (last, _) => last.unwrap_or_default(),
+    }
+}
+
+/// A participant's name, without notifying them.
+fn name(who: &Login) -> String {
+    inert::inline(who.as_str())
+}

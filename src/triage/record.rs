@@ -1,0 +1,216 @@
+//! The record that every turn leaves: what each agent saw, said, scored and cost, and why the turn
+//! ended as it did.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::state::Stage;
+use super::thread::Thread;
+use crate::config::Mode;
+use crate::ids::{CommentId, Login};
+use crate::research::ToolTrace;
+use crate::taxonomy::{Category, Field, Severity};
+use crate::time::Timestamp;
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunRecord {
+    pub version: u32,
+    pub at: Timestamp,
+    pub millis: u64,
+    /// The event that made us look, such as `opened` or `commented`.
+    pub trigger: String,
+    pub mode: Mode,
+    pub participant: Option<Login>,
+    pub outcome: Outcome,
+    /// Why the turn ended as it did, in a sentence.
+    pub reason: String,
+    /// The participant's rounds of questions so far.
+    pub round: u8,
+    /// Where the participant's conversation stands after the turn.
+    pub stage: Option<Stage>,
+    /// Whether the participant disagreed with a brief in this turn.
+    pub disagreed: bool,
+    pub category: Option<Category>,
+    pub severity: Option<Severity>,
+    pub completeness: Option<u8>,
+    pub actionable: bool,
+    /// In the order that the comment numbers them.
+    pub asked: Vec<Field>,
+    pub missing: Vec<Field>,
+    /// What we wrote or would have written, without its marker.
+    pub comment: Option<String>,
+    /// Names that comment through its edits, and as a draft.
+    pub reply: Option<u64>,
+    /// Absent unless the comment is on GitHub.
+    pub comment_id: Option<CommentId>,
+    pub labels_added: Vec<String>,
+    pub labels_removed: Vec<String>,
+    /// What an operator should know: a damaged marker, a broken configuration, a spent budget.
+    pub notes: Vec<String>,
+    pub suspected_injection: Option<String>,
+    pub agents: Vec<AgentRun>,
+    /// The texts that the turn read. When one changes, the record gives up what it took from them.
+    pub sources: Vec<Source>,
+}
+
+impl RunRecord {
+    pub fn usage(&self) -> Usage {
+        self.agents.iter().fold(Usage::default(), |mut sum, agent| {
+            sum += agent.usage;
+            sum
+        })
+    }
+
+    /// Drops everything that can hold people's words, if a text that the turn read has changed.
+    pub fn withdraw_if_stale(&mut self, thread: &Thread) -> bool {
+        let is_current =
+            |source: &Source| thread.digest(source.comment).as_ref() == Some(&source.digest);
+        if self.sources.iter().all(is_current) {
+            return false;
+        }
+        self.sources.clear();
+        self.comment = None;
+        for agent in self.agents.iter_mut().filter(|one| one.agent != Agent::Orchestrator) {
+            (agent.saw, agent.said, agent.reasoning) = Default::default();
+            agent.tools.iter_mut().for_each(|tool| tool.query.clear());
+            agent.checks.iter_mut().for_each(|check| check.evidence.clear());
+        }
+        self.notes.push("Text that this turn read has changed, so its words are removed.".into());
+        true
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Asked,
+    /// With a passage of the documentation.
+    Answered,
+    Briefed,
+    /// A new brief, after disagreement.
+    Revised,
+    Escalated,
+    /// A comment of ours was changed in place.
+    Updated,
+    PointedToPrivateReporting,
+    Stopped,
+    Resumed,
+    Solved,
+    /// Our questions went unanswered for too long.
+    Lapsed,
+    /// The participant is over the hourly limit.
+    Waiting,
+    #[default]
+    Silent,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// `None` is the issue itself.
+    pub comment: Option<CommentId>,
+    pub digest: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AgentRun {
+    pub agent: Agent,
+    /// For a critic, the agent whose work it judged.
+    pub subject: Option<Agent>,
+    pub by: Judge,
+    /// The start of its input, without the static prompt.
+    pub saw: String,
+    /// Its answer, as JSON where a model gave it.
+    pub said: String,
+    pub reasoning: String,
+    pub tools: Vec<ToolTrace>,
+    pub checks: Vec<Check>,
+    /// Absent where no critic was asked.
+    pub score: Option<Score>,
+    /// Why its answer is missing or was not used.
+    pub problem: Option<String>,
+    pub millis: u64,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Agent {
+    Triage,
+    Research,
+    Response,
+    Critic,
+    #[default]
+    Orchestrator,
+}
+
+/// Who gave an answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Judge {
+    #[default]
+    Code,
+    Model,
+}
+
+/// One yes-or-no line of a critic's rubric.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub name: String,
+    pub passed: bool,
+    pub evidence: String,
+    pub by: Judge,
+    /// Failing it alone takes the score below 3.
+    pub essential: bool,
+}
+
+/// Written as a number from 1 to 5, or as `"unscored"` when the critic failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Score {
+    Unscored,
+    #[serde(untagged)]
+    Of(u8),
+}
+
+impl Score {
+    pub fn value(self) -> Option<u8> {
+        match self {
+            Self::Unscored => None,
+            Self::Of(score) => Some(score),
+        }
+    }
+
+    pub fn is_failing(self) -> bool {
+        matches!(self, Self::Of(..3))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    pub calls: u32,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// In US dollars. Absent when we do not know the model's price.
+    pub cost: Option<f64>,
+}
+
+impl Usage {
+    pub fn tokens(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+        self.cost = self.cost.into_iter().chain(other.cost).reduce(|sum, cost| sum + cost);
+    }
+}

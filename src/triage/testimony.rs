@@ -1,0 +1,179 @@
+//! What one participant has told us. It is read afresh from their text on every turn, so an edit
+//! or a deletion takes its facts with it.
+
+use std::collections::BTreeMap;
+
+use super::rules::{self, Attachment, Command, Facts, Intent, Noise, Templates};
+use super::state::{CasePacket, Conversation, Quote};
+use super::thread::{Comment, Thread, digest_of};
+use crate::ids::{CommentId, Login};
+use crate::taxonomy::{Category, Field, Known, Standing};
+
+/// Of a participant's comments we read the newest.
+const MAX_COMMENTS: usize = 50;
+const COMPARED_FOR_REPEATS: usize = 10;
+
+/// The issue or one comment.
+#[derive(Debug, Clone)]
+pub struct Statement {
+    /// `None` is the issue itself.
+    pub comment: Option<CommentId>,
+    /// Their own words: no template text, quotes or commands.
+    pub text: String,
+    /// Our questions that were open when they wrote it.
+    pub asked: Vec<Field>,
+    pub intent: Intent,
+    pub facts: Facts,
+    pub attachments: Vec<Attachment>,
+    /// The category that they say the issue has.
+    pub correction: Option<Category>,
+    /// False for what they wrote before they said `/diagnose`.
+    pub may_go_to_model: bool,
+}
+
+impl Statement {
+    pub fn has_substance(&self) -> bool {
+        self.intent != Intent::Chatter || !self.facts.is_empty() || !self.attachments.is_empty()
+    }
+}
+
+/// A participant's answer for one field.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Claim {
+    pub value: String,
+    pub standing: Standing,
+    pub comment: Option<CommentId>,
+}
+
+pub type Claims = BTreeMap<Field, Claim>;
+
+pub fn known(claims: &Claims) -> Known {
+    claims.iter().map(|(field, claim)| (*field, claim.standing)).collect()
+}
+
+#[derive(Debug, Clone)]
+pub struct Testimony {
+    pub who: Login,
+    /// Oldest first.
+    pub statements: Vec<Statement>,
+    /// The comments that we left out, and why.
+    pub noise: Vec<(CommentId, Noise)>,
+}
+
+impl Testimony {
+    /// What `who` wrote up to the comment `through`. `issue` is the author's first statement.
+    pub fn read(
+        thread: &Thread,
+        who: &Login,
+        conversation: &Conversation,
+        through: CommentId,
+        issue: &Statement,
+    ) -> Self {
+        let is_author = *who == thread.issue.author;
+        let statements = is_author.then(|| issue.clone()).into_iter().collect();
+        let mut testimony = Self { who: who.clone(), statements, noise: Vec::new() };
+        let comments: Vec<_> = thread.comments_by(who).filter(|one| one.id <= through).collect();
+        let bodies: Vec<_> = comments.iter().map(|comment| comment.body.as_str()).collect();
+        let first = comments.len().saturating_sub(MAX_COMMENTS);
+        for (index, comment) in comments.iter().enumerate().skip(first) {
+            let statement = read_comment(thread, comment, conversation);
+            let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
+            match rules::noise(&comment.body, earlier) {
+                Some(Noise::Repeated) if may_repeat(comment, &statement) => {
+                    testimony.statements.push(statement);
+                }
+                Some(noise) => testimony.noise.push((comment.id, noise)),
+                None => testimony.statements.push(statement),
+            }
+        }
+        testimony
+    }
+
+    /// The best answer for each field: the best standing, then the newest, then the rules' reading
+    /// before a model's.
+    pub fn claims(&self, packet: &CasePacket) -> Claims {
+        let inherited = packet.fields.iter().map(|(field, value)| {
+            (*field, Claim { value: value.clone(), standing: Standing::Given, comment: None })
+        });
+        let quoted = packet.quotes.iter().filter_map(|(field, quote)| {
+            let standing = if quote.is_unknown { Standing::Unknown } else { Standing::Given };
+            let value = self.resolve(quote)?.to_owned();
+            Some((*field, Claim { value, standing, comment: quote.comment }))
+        });
+        let read = self.statements.iter().flat_map(|statement| {
+            statement.facts.iter().map(|(field, fact)| {
+                let (value, standing) = (fact.value.clone(), fact.standing);
+                (field, Claim { value, standing, comment: statement.comment })
+            })
+        });
+        let mut claims = Claims::new();
+        for (field, claim) in inherited.chain(quoted).chain(read) {
+            let rank = |claim: &Claim| (claim.standing, claim.comment);
+            if claims.get(&field).is_none_or(|best| rank(&claim) >= rank(best)) {
+                claims.insert(field, claim);
+            }
+        }
+        claims
+    }
+
+    /// The words that `quote` points to, if they are still there.
+    pub fn resolve(&self, quote: &Quote) -> Option<&str> {
+        let words = self.statement(quote.comment)?.text.get(quote.start..quote.end)?;
+        (digest_of(words) == quote.digest).then_some(words)
+    }
+
+    pub fn statement(&self, comment: Option<CommentId>) -> Option<&Statement> {
+        self.statements.iter().find(|statement| statement.comment == comment)
+    }
+
+    pub fn correction(&self) -> Option<Category> {
+        self.statements.iter().rev().find_map(|statement| statement.correction)
+    }
+
+    pub fn for_model(&self) -> impl DoubleEndedIterator<Item = &Statement> {
+        self.statements.iter().filter(|statement| statement.may_go_to_model)
+    }
+}
+
+/// The issue as a statement, with the facts that it holds for `category`.
+pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) -> Statement {
+    let issue = &thread.issue;
+    let reading = rules::read_issue(&issue.title, &issue.body, templates);
+    let facts = if reading.classification.category == category {
+        reading.facts
+    } else {
+        rules::facts_as(category, &issue.title, &issue.body, templates)
+    };
+    Statement {
+        comment: None,
+        text: format!("{}\n\n{}", issue.title, reading.own_text),
+        asked: Vec::new(),
+        intent: Intent::Information,
+        facts,
+        attachments: reading.attachments,
+        correction: None,
+        may_go_to_model: true,
+    }
+}
+
+fn read_comment(thread: &Thread, comment: &Comment, conversation: &Conversation) -> Statement {
+    let mut earlier = thread.replies_to(&comment.author).filter(|said| said.position < comment.id);
+    let asked = earlier.next().map(|said| said.reply.message.asked().to_vec()).unwrap_or_default();
+    let reading = rules::read_comment(&comment.body, &asked);
+    Statement {
+        comment: Some(comment.id),
+        text: reading.own_text,
+        asked,
+        intent: reading.intent,
+        facts: reading.facts,
+        attachments: reading.attachments,
+        correction: reading.category,
+        may_go_to_model: comment.id >= conversation.joined_with,
+    }
+}
+
+/// A second "I don't know" answers other questions than the first, and a command is no spam.
+fn may_repeat(comment: &Comment, statement: &Statement) -> bool {
+    statement.facts.iter().any(|(_, fact)| fact.standing == Standing::Unknown)
+        || rules::command(&comment.body) == Some(Command::Diagnose)
+}
