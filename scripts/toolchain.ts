@@ -67,7 +67,8 @@ async function cargoTool(name: string, crate: string, version: string): Promise<
     step(`Installing ${name} ${version} into ${prefix} (once; a minute or two)`);
     // A debug build compiles three times as fast, and these tools run for seconds.
     const options = ["--debug", "--locked", "--root", prefix, "--bin", name];
-    await run("cargo", ["install", ...options, `${crate}@${version}`]);
+    const env = { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false" };
+    await run("cargo", ["install", ...options, `${crate}@${version}`], { env });
   }
   return program;
 }
