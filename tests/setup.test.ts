@@ -49,12 +49,13 @@ test("--local adds the secrets to .dev.vars, and prints none", async (t) => {
   const { github, folder, setup } = await setUp(t);
   const path = join(folder, ".dev.vars");
   writeFileSync(path, "OPENAI_MODEL=mine");
+  // The other tests run with what the stand-in's App has, so they show that it is enough.
+  const { permissions, events } = github.auth.app;
   const command = setup("bot.example.com", "--local", "--org", "acme", "--name", `A "<b>" & co`);
   const { manifest, back } = await submit(command);
   assert.equal(manifest.name, `A "<b>" & co`);
   assert.equal(manifest.hook_attributes.url, "https://bot.example.com/webhook");
-  const least = { metadata: "read", contents: "read", issues: "write", pull_requests: "write" };
-  assert.deepEqual(manifest.default_permissions, least);
+  assert.deepEqual([manifest.default_permissions, manifest.default_events], [permissions, events]);
   assert.equal(github.calls[0].path, "/organizations/acme/settings/apps/new");
 
   assert.equal((await visit(back.replace(/state=.*/, "state=guess"))).status, 403);

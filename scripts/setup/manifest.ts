@@ -24,7 +24,16 @@ export interface CreatedApp {
 
 /** GitHub's code lasts an hour. */
 const PATIENCE_MS = 3_600_000;
-const EVENTS = ["issues", "issue_comment", "pull_request", "pull_request_review", "push", "repository"];
+const EVENTS = [
+  "issues",
+  "issue_comment",
+  "label",
+  "pull_request",
+  "pull_request_review",
+  "pull_request_review_comment",
+  "push",
+  "repository",
+];
 
 export function apiUrlOf(github: URL): string {
   return github.hostname === "github.com" ? "https://api.github.com" : `${github.origin}/api/v3`;

@@ -30,7 +30,16 @@ export class Auth {
     id: 424242,
     slug: "concierge",
     permissions: { metadata: "read", contents: "read", issues: "write", pull_requests: "write" },
-    events: ["issues", "issue_comment", "pull_request", "pull_request_review", "push", "repository"],
+    events: [
+      "issues",
+      "issue_comment",
+      "label",
+      "pull_request",
+      "pull_request_review",
+      "pull_request_review_comment",
+      "push",
+      "repository",
+    ],
   };
   /** Manifests that a browser has posted, by the code that converts each. */
   readonly manifests = new Map<string, Record<string, unknown>>();

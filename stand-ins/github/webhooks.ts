@@ -73,7 +73,8 @@ export class Webhooks {
 
   /** Announces a change. Such events go out one at a time, in order. */
   emit(event: string, repo: Repo, sender: string, fields: () => Payload): void {
-    if (this.#muted) return;
+    const isSubscribed = event === "installation" || this.#github.auth.app.events.includes(event);
+    if (this.#muted || !isSubscribed) return;
     const delivery = this.prepare(event, {
       ...fields(),
       repository: repoJson(repo),
