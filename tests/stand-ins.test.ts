@@ -16,7 +16,9 @@ async function setUp(t) {
   });
   const issue = repo.openIssue({ title: "It spins forever", labels: ["bug"] });
   const pull = repo.openPull({ title: "Stop spinning", files: { "src/spin.js": "stop();" } });
-  const [finding] = pull.review({ comments: [{ path: "src/spin.js", body: "Why?" }] }).comments;
+  const [finding] = pull.review({
+    comments: [{ path: "src/spin.js", body: "Why?", outdated: true }],
+  }).comments;
   const api = Object.assign(new Api(github.auth.installationToken("acme")), { url: github.url });
   return { github, repo, issue, pull, finding, api };
 }

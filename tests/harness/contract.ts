@@ -23,7 +23,10 @@ interface Operation {
 
 interface Description {
   paths: Record<string, Record<string, Operation>>;
-  components: { schemas: Record<string, object>; parameters: Record<string, Parameter> };
+  components: {
+    schemas: Record<string, { properties?: Record<string, object> }>;
+    parameters: Record<string, Parameter>;
+  };
 }
 
 /** GraphQL has a schema of its own, and the rest is not part of the REST API. */
@@ -58,6 +61,11 @@ class Contract {
   constructor() {
     const path = createRequire(import.meta.url).resolve("@octokit/openapi/generated/api.github.com.json");
     this.#description = JSON.parse(readFileSync(path, "utf8"));
+    // The description has it wrong: the line of an outdated comment is null.
+    Object.assign(
+      this.#description.components.schemas["pull-request-review-comment"]?.properties?.line ?? {},
+      { nullable: true },
+    );
     // A path without parameters wins over one that would take its words for parameters.
     this.#templates = Object.entries(this.#description.paths)
       .sort(([a], [b]) => a.split("{").length - b.split("{").length)
