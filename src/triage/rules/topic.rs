@@ -44,7 +44,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
     field(Field::UseCase, "related to a problem"),
     field(
         Field::InstallationMethod,
-        "how did you install, how do you install, you installing, you obtain",
+        "how did you install, how do you install, how are you installing, you obtain",
     ),
     (
         Topic::Formality,
