@@ -48,6 +48,13 @@ const ASSENT: &[&str] = &[
     "resolved",
     "addressed",
     "resolving",
+    "my mistake",
+    "leave it",
+    "good to go",
+    "ship it",
+    "that works",
+    "awesome",
+    "cool",
     "+1",
 ];
 
@@ -77,7 +84,10 @@ const DISSENT: &[&str] = &[
     "can't find",
 ];
 
-const NEGATIONS: &[&str] = &["not", "never", "cannot", "no", "nothing"];
+const NEGATIONS: &[&str] = &["not", "never", "cannot", "nothing"];
+
+/// Words that say nothing either way.
+const FILLERS: &[&str] = &["yes", "yeah", "yep", "ah", "oh", "sure", "right", "then", "hi"];
 
 /// Scripts that put no spaces between words, and emoji.
 const ASSENT_ANYWHERE: &[&str] = &[
@@ -122,21 +132,20 @@ pub fn person_agrees(reply: &Prose<'_>) -> bool {
     let text = own_words(reply);
     let is_courtesy = |sentence: &str| {
         let words = words(sentence);
-        assents(sentence, &words) && words.len() <= COURTESY_WORDS || words.is_empty()
+        assents(sentence, &words) && words.len() <= COURTESY_WORDS
+            || words.iter().all(|it| FILLERS.contains(it))
     };
-    let mut sentences = text.split(['.', '!', ',', ';', ':', '\n', '。', '！', '、', '—']);
-    let words = words(&text);
-    assents(&text, &words)
-        && !dissents(&text, &words)
+    assents(&text, &words(&text))
+        && !dissents(&text)
         && !reply.has_code()
-        && sentences.all(is_courtesy)
+        && clauses(&text).all(is_courtesy)
 }
 
 /// A bot agrees at length: it opens with assent, and raises no objection after.
 pub fn bot_agrees(reply: &Prose<'_>) -> bool {
     let text = own_words(reply);
     let opening = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    assents(opening, &words(opening)) && !dissents(&text, &words(&text))
+    assents(opening, &words(opening)) && !dissents(&text)
 }
 
 /// Whether a comment is only praise, or only commands to bots.
@@ -183,14 +192,21 @@ fn assents(text: &str, words: &[&str]) -> bool {
         || ASSENT_ANYWHERE.iter().any(|sign| text.contains(sign))
 }
 
-fn dissents(text: &str, words: &[&str]) -> bool {
-    let denies_assent = |at: usize| {
-        let is_negation = NEGATIONS.contains(&words[at]) || words[at].ends_with("n't");
-        let mut following = (at + 1..words.len()).take(4);
-        is_negation && following.any(|next| starts_with_any(&words[next..], ASSENT))
+fn dissents(text: &str) -> bool {
+    let objects = |clause: &str| {
+        let words = words(clause);
+        let denies_assent = |at: usize| {
+            let is_negation = NEGATIONS.contains(&words[at]) || words[at].ends_with("n't");
+            let mut following = (at + 1..words.len()).take(4);
+            is_negation && following.any(|next| starts_with_any(&words[next..], ASSENT))
+        };
+        (0..words.len()).any(|at| starts_with_any(&words[at..], DISSENT) || denies_assent(at))
     };
-    (0..words.len()).any(|at| starts_with_any(&words[at..], DISSENT) || denies_assent(at))
-        || DISSENT_ANYWHERE.iter().any(|sign| text.contains(sign))
+    clauses(text).any(objects) || DISSENT_ANYWHERE.iter().any(|sign| text.contains(sign))
+}
+
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['.', '!', ',', ';', ':', '\n', '。', '！', '、', '—'])
 }
 
 #[cfg(test)]
@@ -202,6 +218,7 @@ mod tests {
         let agrees = |text| person_agrees(&read_prose(text));
         for text in [
             "LGTM",
+            "Yes, agreed.",
             "👍",
             "Thanks, that makes sense.",
             "@maintainer Agreed! Thank you for the fix.",

@@ -30,6 +30,9 @@ pub struct Warning {
     pub unparsed: Option<(CommentId, String)>,
 }
 
+/// As many as a Worker has memory for; 25 MB of real reviews hold a third of this.
+const MAX_FINDINGS: usize = 50_000;
+
 pub fn findings(data: &PullData, us: &Us) -> Findings {
     let answers = Answers::gather(data, us);
     let threads = data.inline_threads();
@@ -105,7 +108,12 @@ fn sources<'a>(data: &'a PullData, threads: &'a [Thread<'a>], us: &Us) -> Vec<So
 impl Findings {
     fn read(&mut self, (turn, source): (usize, &Source<'_>), answers: &Answers<'_>) {
         let reviewer = Reviewer::of(source.user);
-        let reading = reading(source, reviewer);
+        let mut reading = reading(source, reviewer);
+        let room = MAX_FINDINGS - self.all.len();
+        if reading.drafts.len() > room {
+            reading.drafts.truncate(room);
+            self.warn_of_overflow(reviewer);
+        }
         self.announced = self.announced.saturating_add(reading.announced.unwrap_or(0));
         let noun = if source.origin == Origin::ReviewBody { "Review" } else { "Comment" };
         self.warnings.extend(reading.gaps.into_iter().map(|gap| Warning {
@@ -121,6 +129,19 @@ impl Findings {
         match source.thread {
             Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
             None => answers.settle_body(source.id, siblings),
+        }
+    }
+
+    fn warn_of_overflow(&mut self, reviewer: Reviewer) {
+        let message = format!("There are over {MAX_FINDINGS} findings. The newest are not listed.");
+        if !self
+            .warnings
+            .iter()
+            .rev()
+            .take(Reviewer::ALL.len())
+            .any(|it| it.reviewer == reviewer && it.message == message)
+        {
+            self.warnings.push(Warning { reviewer, message, unparsed: None });
         }
     }
 

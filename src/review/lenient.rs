@@ -6,6 +6,8 @@ use std::marker::PhantomData;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+const MAX_ITEMS: usize = 50_000;
+
 /// Reads `null` as the default value.
 pub fn or_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
@@ -117,6 +119,9 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Flatten<'_, T> {
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
         if self.level == Level::List {
             return Err(de::Error::invalid_type(de::Unexpected::Other("an object"), &self));
+        }
+        if self.items.len() == MAX_ITEMS {
+            return Err(de::Error::custom(format_args!("a list holds {MAX_ITEMS} items at most")));
         }
         self.items.push(T::deserialize(MapAccessDeserializer::new(map))?);
         Ok(())

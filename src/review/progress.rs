@@ -52,7 +52,8 @@ impl Progress {
             head_review.is_some_and(|it| is_later(&it.submitted_at))
         };
         let notice = walkthrough.filter(|it| !is_stale(it)).and_then(|it| notice(&it.body));
-        if let Some(notice) = notice {
+        // It pauses by itself after a number of rounds, which takes nothing from the last one.
+        if let Some(notice) = notice.filter(|it| *it != Self::Paused || head_review.is_none()) {
             return notice;
         }
         // A round that finds nothing posts no review, and only edits the walkthrough.

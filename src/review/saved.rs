@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use memchr::{memchr_iter, memchr3_iter};
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::input::{Pull, PullData};
@@ -10,6 +11,10 @@ use crate::error::{Error, Result};
 use crate::text;
 
 pub const MAX_SAVED_BYTES: usize = 25 * 1024 * 1024;
+
+const MAX_BODY_BYTES: usize = 4 * 1024 * 1024;
+const MAX_BODY_LINES: usize = 100_000;
+const MAX_ESCAPES: usize = 2_000_000;
 
 const FIELDS: &str = "`pull`, `reviews`, `comments`, `issue_comments` and `threads`";
 
@@ -20,7 +25,35 @@ pub fn read_saved(json: &[u8]) -> Result<PullData> {
                 .into(),
         ));
     }
-    text::parse_json::<Saved>(&text::decode(json)?).map(|saved| saved.0)
+    let Saved(data) = text::parse_json(&text::decode(json)?)?;
+    check_bodies(&data)?;
+    Ok(data)
+}
+
+/// Refuses what is far beyond any body on GitHub, and would not fit in a Worker's memory.
+fn check_bodies(data: &PullData) -> Result<()> {
+    let bodies = (data.pull.iter().map(|it| &it.body))
+        .chain(data.reviews.iter().map(|it| &it.body))
+        .chain(data.comments.iter().map(|it| &it.body))
+        .chain(data.issue_comments.iter().map(|it| &it.body));
+    let mut escapes = 0;
+    for body in bodies.map(String::as_bytes) {
+        let has_many_lines =
+            body.len() > MAX_BODY_LINES && memchr_iter(b'\n', body).count() > MAX_BODY_LINES;
+        if body.len() > MAX_BODY_BYTES || has_many_lines {
+            return Err(Error::TooLarge(
+                "A `body` may have 4 MB and 100,000 lines at most.".into(),
+            ));
+        }
+        escapes += memchr3_iter(b'&', b'<', b'>', body).count();
+    }
+    if escapes > MAX_ESCAPES {
+        return Err(Error::TooLarge(
+            "The bodies hold over two million of `&`, `<` and `>`, each of which grows in XML."
+                .into(),
+        ));
+    }
+    Ok(())
 }
 
 struct Saved(PullData);

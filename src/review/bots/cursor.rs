@@ -1,7 +1,7 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
 use super::{Bot, Draft, Reading, role_of, split_at_heads};
-use crate::review::markup::{Fences, Prose, Token, inline, place, scan};
+use crate::review::markup::{Fences, Prose, Role, Token, inline, place, scan};
 use crate::review::{Section, Severity};
 
 pub struct Cursor;
@@ -30,7 +30,10 @@ impl Bot for Cursor {
 }
 
 fn finding(tokens: &[(usize, Token<'_>)], title: Option<&str>) -> Draft {
-    let mut prose = Prose::read(tokens, 0, role_of);
+    let mut prose = Prose::read(tokens, 0, |words| match words {
+        "Verification Test" => Role::Analysis,
+        _ => role_of(words),
+    });
     // The links into Cursor carry long tokens, and are of no use to an agent.
     prose.drop_lines(|line| {
         line.starts_with("<sup>") || line.starts_with("<a href=\"https://cursor.com/")

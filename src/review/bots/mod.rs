@@ -203,12 +203,11 @@ pub(super) fn read_prose(body: &str) -> Prose<'_> {
 
 /// The collapsed blocks that bots put inside a finding. Any other block is part of what it says.
 fn role_of(words: &str) -> Role {
-    const ANALYSIS: [&str; 6] = [
+    const ANALYSIS: [&str; 5] = [
         "analysis chain",
         "supported by static analysis",
         "verification inconclusive",
         "verification successful",
-        "verification test",
         "scripts executed",
     ];
     const NOISE: [&str; 6] = [

@@ -25,9 +25,9 @@ pub fn visible(line: &str) -> Cow<'_, str> {
         let ticks = rest.bytes().take_while(|&byte| byte == b'`').count();
         let (start, end) = match DECORATIONS.iter().find(|(start, _)| rest.starts_with(start)) {
             Some(&decoration) => decoration,
-            None if ticks > 0 => (&rest[..ticks], &rest[..ticks]),
+            None if (1..=MAX_TICKS).contains(&ticks) => (&rest[..ticks], &rest[..ticks]),
             None => {
-                at += 1;
+                at += ticks.max(1);
                 continue;
             }
         };
@@ -48,6 +48,9 @@ pub fn visible(line: &str) -> Cow<'_, str> {
     }
     if copied == 0 { line.into() } else { (kept + &line[copied..]).into() }
 }
+
+/// The longest run of backticks that opens a code span.
+const MAX_TICKS: usize = 16;
 
 const DECORATIONS: [(&str, &str); 6] = [
     ("<!--", "-->"),

@@ -173,7 +173,8 @@ fn an_unknown_section_warns_and_is_read_as_far_as_it_goes() {
     let counted = section("🔮 Future hazards", &[("3-4", "**Mind the leap second.**")]);
     let uncounted = counted.replace(" (1)", "");
     let headed = "## Late remarks\n\n`3-4`: **Mind the leap second.**".to_owned();
-    for body in [counted, uncounted, headed] {
+    let cards = "## Late remarks\n<details>\n<summary>Mind the leap second.</summary><blockquote>\n\n`a.rs:3`\n</blockquote></details>".to_owned();
+    for body in [counted, uncounted, headed, cards] {
         let found = in_review(&body);
         assert_eq!(titles(&found), ["Mind the leap second."], "{body}");
         assert!(found.warnings[0].message.contains("is not known"), "{body}");
@@ -182,6 +183,34 @@ fn an_unknown_section_warns_and_is_read_as_far_as_it_goes() {
     let found =
         in_review("<details>\n<summary>Security notes (1)</summary>\n\n- Pin it.\n</details>");
     assert!(found.warnings[0].unparsed.as_ref().unwrap().1.contains("Pin it."));
+}
+
+#[test]
+fn a_finding_in_no_shape_that_we_know_still_warns() {
+    for sign in [
+        "**Major** · **Quick win**",
+        "<!-- cr-comment:v1:1 -->",
+        "<details><summary>Prompt for AI Agents</summary>",
+    ] {
+        let found = in_review(&format!("| a.rs | Mind the leap second. |\n\n{sign}"));
+        assert!(found.warnings[0].unparsed.as_ref().unwrap().1.contains("leap second"), "{sign}");
+    }
+}
+
+#[test]
+fn headings_in_place_of_blocks_are_read() {
+    check(
+        "## Nitpick findings: 2\n\n### `a.rs` (1)\n\n`1-2`: **One.**\n\n### b.rs (1)\n\n`L3`: **Two.**",
+        &["Nitpick Nitpick a.rs:1-2 - One.", "Nitpick Nitpick b.rs:3 - Two."],
+    );
+}
+
+#[test]
+fn a_title_in_the_words_of_a_block_is_still_a_title() {
+    for title in ["Analysis chain is not closed.", "Review details are lost.", "Raise a/b to: 5"] {
+        let found = in_review(&fixture!("follow-up.md").replace("Bound the retries.", title));
+        assert_eq!(titles(&found), [title, "Sort the keys."]);
+    }
 }
 
 #[test]

@@ -36,5 +36,13 @@ fn the_wrong_shape_is_refused_by_the_name_of_its_field() {
         let error = read_saved(json.as_bytes()).unwrap_err();
         assert!(error.status() == 400 && error.to_string().contains(expected), "{json}: {error}");
     }
+}
+
+#[test]
+fn what_would_not_fit_in_memory_is_refused() {
     assert_eq!(read_saved(&vec![b' '; MAX_SAVED_BYTES + 1]).unwrap_err().status(), 413);
+    for body in ["\n".repeat(100_001), "&".repeat(2_000_001)] {
+        let json = json!({"reviews": [said(1, RABBIT, &body)]}).to_string();
+        assert_eq!(read_saved(json.as_bytes()).unwrap_err().status(), 413);
+    }
 }

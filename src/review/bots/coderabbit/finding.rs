@@ -19,7 +19,11 @@ pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
     if is_addressed {
         prose.drop_lines(vocabulary::is_addressed_note);
     }
-    let (draft, _) = read(prose, None);
+    let (mut draft, _) = read(&mut prose, None);
+    // Some tools save a comment without its lines.
+    if let Some(place) = place::in_agent_prompt(&prose.agent_prompt) {
+        (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
+    }
     Draft { status: if is_addressed { Status::Addressed } else { Status::Open }, ..draft }
 }
 
@@ -29,14 +33,15 @@ pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)])
     prose.prepend(item.lead);
     let card = item.card.map(Card::read);
     let stated = if item.file.is_none() { take_place(&mut prose) } else { None };
-    let (mut draft, badges) = read(prose, card.as_ref());
+    let (mut draft, badges) = read(&mut prose, card.as_ref());
+    let in_prompt =
+        if item.file.is_none() { place::in_agent_prompt(&prose.agent_prompt) } else { None };
 
     // From the most to the least reliable: a card's summary may show only the file's last part.
     let places = [
-        item.file.clone().map(|file| Place { file, lines: item.lines }),
+        item.file.as_deref().map(|file| Place { file: file.into(), lines: item.lines }),
         stated,
-        (!draft.file.is_empty())
-            .then(|| Place { file: std::mem::take(&mut draft.file).into(), lines: draft.lines }),
+        in_prompt,
         card.and_then(|card| card.place),
     ];
     let mut places = places.into_iter().flatten();
@@ -51,7 +56,7 @@ pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)])
     }
 }
 
-fn read(mut prose: Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
+fn read(prose: &mut Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
     prose.drop_lines(|line| line.starts_with("> Committable suggestion skipped"));
     let on_card = card.map(|card| card.badges).unwrap_or_default();
     let on_line = prose.take(1, Badges::read).unwrap_or_default();
@@ -61,18 +66,15 @@ fn read(mut prose: Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
     };
     let title = (prose.take_title())
         .or_else(|| card.map(|card| card.title.clone()).filter(|title| !title.is_empty()))
-        .or_else(|| later_title(&mut prose));
+        .or_else(|| later_title(prose));
     prose.agent_prompt = own_prompt(&prose.agent_prompt);
 
-    let mut draft = Draft { severity: badges.severity, ..Draft::titled(title, &prose) };
+    let mut draft = Draft { severity: badges.severity, ..Draft::titled(title, prose) };
     let fingerprint = prose.hidden.iter().find_map(|it| it.strip_prefix("cr-comment:"));
     draft.fingerprint = fingerprint.map(str::to_owned);
     if !prose.agent_prompt.is_empty() {
         draft.instructions.push_str(if draft.instructions.is_empty() { "" } else { "\n\n" });
         draft.instructions.push_str(&prose.agent_prompt);
-    }
-    if let Some(place) = place::in_agent_prompt(&prose.agent_prompt) {
-        (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
     }
     (draft, badges)
 }

@@ -53,7 +53,7 @@ struct Attempt {
 
 fn read(body: &str, fences: Fences) -> Attempt {
     let tokens = scan(body, fences);
-    let Outline { parts, announced } = Outline::of(&tokens, fences);
+    let Outline { parts, announced, has_strays } = Outline::of(&tokens, fences);
     let blocks = || {
         tokens.iter().filter_map(|(_, token)| match token {
             Token::Code(code) => Some(code),
@@ -74,6 +74,10 @@ fn read(body: &str, fences: Fences) -> Attempt {
         attempt.reading.gaps.extend(gap(part, text));
         let drafts = part.items.iter().map(|item| finding::in_body(item, part.section, &tokens));
         attempt.reading.drafts.extend(drafts);
+    }
+    if has_strays {
+        let problem = "has what looks like a finding in a section that is not known".to_owned();
+        attempt.reading.gaps.push(Gap { problem, text: body.to_owned() });
     }
     attempt
 }

@@ -3,8 +3,8 @@
 //! Tags do not always balance, so nesting is only a hint. A heading that we know starts its section
 //! wherever it stands, and a finding runs until the next one starts.
 
-use std::borrow::Cow;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::vocabulary::{self, Badges};
 use crate::review::bots::role_of;
@@ -16,6 +16,8 @@ pub struct Outline<'a> {
     pub parts: Vec<Part<'a>>,
     /// How many inline comments the review says that it has.
     pub announced: Option<usize>,
+    /// A finding's badges, fingerprint or agent prompt stand outside every section.
+    pub has_strays: bool,
 }
 
 /// A section of one body.
@@ -39,7 +41,7 @@ impl Part<'_> {
 /// Where one finding stands.
 #[derive(Debug, Default)]
 pub struct Item<'a> {
-    pub file: Option<Cow<'a, str>>,
+    pub file: Option<Rc<str>>,
     pub lines: Option<Lines>,
     /// The summary of a finding that has a block of its own.
     pub card: Option<&'a str>,
@@ -64,6 +66,7 @@ enum Block {
 
 /// Deeper than any layout nests. Blocks beyond it are not tracked.
 const MAX_NESTING: usize = 32;
+const MAX_PATH_BYTES: usize = 512;
 
 struct Walk<'a> {
     outline: Outline<'a>,
@@ -73,12 +76,12 @@ struct Walk<'a> {
     blocks: Vec<(Block, bool)>,
     in_part: bool,
     in_item: bool,
-    file: Option<Cow<'a, str>>,
+    file: Option<Rc<str>>,
     /// How many more findings the current file declares.
     left_in_file: Option<usize>,
     after_rule: bool,
     /// The last heading outside a section, in case findings follow it.
-    last_heading: Option<(usize, Cow<'a, str>)>,
+    last_heading: Option<(usize, String)>,
 }
 
 impl<'a> Outline<'a> {
@@ -106,7 +109,7 @@ impl<'a> Outline<'a> {
                 Token::Open { summary, blockquote, depth } => walk.open(summary, blockquote, depth),
                 Token::Close { blockquote } => walk.close(blockquote),
                 Token::Code(_) => walk.after_rule = false,
-                Token::Hidden(_) => {}
+                Token::Hidden(text) => walk.note_stray(text.starts_with("cr-comment:")),
             }
         }
         walk.index = tokens.len();
@@ -118,44 +121,74 @@ impl<'a> Outline<'a> {
 impl<'a> Walk<'a> {
     fn open(&mut self, summary: &'a str, blockquote: bool, depth: usize) {
         let label = inline::label(summary);
-        let (file, count) = inline::counted(&label);
-        let name = inline::words(file);
-        let in_aside = self.is_in(Block::Aside);
-        // Inside a finding, only the full dress of a heading starts something new.
-        let is_free = !self.in_item || blockquote || !self.is_in(Block::File) && count.is_some();
-        let is_file = if count.is_some() {
-            blockquote && self.in_part && !is_phrase(file) || is_free && place::is_path(file)
-        } else {
-            blockquote && self.in_part && !in_aside && place::is_path(file)
-        };
-        let section = vocabulary::section(name).filter(|_| is_free || count.is_some());
-        let block = if let Some(section) = section {
-            self.start_part(section, name, count);
-            Block::Section
-        } else if is_file && (self.in_part || !in_aside) {
-            self.start_file(&label, count);
-            Block::File
-        } else if !(blockquote && self.in_part) && self.is_review_matter(name) {
-            self.end_part();
-            Block::Aside
-        } else if count.is_some() && is_free && self.is_unknown_section(name, blockquote) {
-            self.start_part(Section::Unknown, name, count);
-            Block::Section
-        } else if role_of(name) != Role::Explanation || in_aside {
-            Block::Aside
-        } else if self.in_part && (blockquote || !self.in_item) && !self.is_in(Block::File) {
-            self.unwind_to_section();
-            self.start_item(Item { card: Some(summary), depth, ..Item::default() });
-            Block::Card
-        } else {
-            if !self.in_part {
-                self.last_heading = Some((self.index, label));
+        let (text, count) = inline::counted(&label);
+        let name = inline::words(text);
+        let block = self.classify(text, count.is_some(), blockquote);
+        match block {
+            Block::Section => {
+                self.start_part(vocabulary::section(name).unwrap_or(Section::Unknown), name, count);
             }
-            Block::Inner
-        };
+            Block::File => self.start_file(text, count),
+            Block::Card => {
+                self.ensure_part();
+                self.unwind_to_section();
+                self.start_item(Item { card: Some(summary), depth, ..Item::default() });
+            }
+            Block::Aside if self.is_review_matter(name) => self.end_part(),
+            Block::Aside => self.note_stray(role_of(name) == Role::AgentPrompt),
+            Block::Inner if !self.in_part => {
+                self.last_heading = Some((self.index, name.to_owned()))
+            }
+            Block::Inner => {}
+        }
         if self.blocks.len() < MAX_NESTING {
             self.blocks.push((block, blockquote));
         }
+    }
+
+    /// What a block is, from its summary less the count, and from where it stands.
+    fn classify(&self, text: &str, is_counted: bool, blockquote: bool) -> Block {
+        let name = inline::words(text);
+        let (in_aside, in_file) = (self.is_in(Block::Aside), self.is_in(Block::File));
+        // Inside a finding, only the full dress of a heading starts something new.
+        let is_free = !self.in_item || blockquote || is_counted && !in_file;
+        let is_file = match (is_counted, self.section()) {
+            _ if text.len() > MAX_PATH_BYTES => false,
+            (true, None) => !in_aside && place::is_path(text),
+            (true, Some(Section::FollowUp)) => is_free && place::is_path(text),
+            (true, Some(_)) => blockquote && !is_phrase(text) || is_free && place::is_path(text),
+            (false, _) => blockquote && !in_aside && place::is_path(text),
+        };
+        let has_room_for_a_card =
+            !in_aside && !in_file && (self.in_part || self.last_heading.is_some());
+        if (is_free || is_counted) && vocabulary::section(name).is_some() {
+            Block::Section
+        } else if is_file {
+            Block::File
+        } else if !(blockquote && self.in_part) && self.is_review_matter(name) {
+            Block::Aside
+        } else if is_counted && is_free && self.is_unknown_section(name, blockquote) {
+            Block::Section
+        } else if blockquote && has_room_for_a_card {
+            Block::Card
+        } else if in_aside || role_of(name) != Role::Explanation {
+            Block::Aside
+        } else if blockquote && !self.in_part {
+            Block::Section
+        } else if self.in_part && !self.in_item && !in_file {
+            Block::Card
+        } else {
+            Block::Inner
+        }
+    }
+
+    /// Takes note of a sign of a finding, if it stands in no section.
+    fn note_stray(&mut self, is_sign: bool) {
+        self.outline.has_strays |= is_sign && !self.in_part && !self.is_in(Block::Aside);
+    }
+
+    fn section(&self) -> Option<Section> {
+        self.outline.parts.last().filter(|_| self.in_part).map(|part| part.section)
     }
 
     /// A finding has its own "Additional context used", and may call its fix "Autofix".
@@ -169,7 +202,9 @@ impl<'a> Walk<'a> {
         if self.is_in(Block::Aside) {
             return blockquote && vocabulary::suggests_findings(name);
         }
-        !name.starts_with("Files ") && (self.blocks.is_empty() || blockquote)
+        let is_title =
+            self.section() == Some(Section::FollowUp) && !vocabulary::suggests_findings(name);
+        !is_title && !name.starts_with("Files ") && (self.blocks.is_empty() || blockquote)
     }
 
     fn close(&mut self, blockquote: bool) {
@@ -196,6 +231,7 @@ impl<'a> Walk<'a> {
         if let Some((lines, lead)) = self.locator(line.text) {
             return self.locate(lines, lead, line.depth);
         }
+        self.note_stray(!self.in_part && has_badges(line.text));
         if !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
             return;
         }
@@ -208,22 +244,29 @@ impl<'a> Walk<'a> {
         if label.len() == text.len() || self.is_in(Block::File) || self.is_in(Block::Card) {
             return;
         }
-        let (name, count) = inline::counted(inline::words(&label));
+        let (heading, count) = inline::counted(&label);
+        let name = inline::words(heading);
         if let Some(section) = vocabulary::section(name) {
             self.start_part(section, name, count);
+        } else if count.is_some()
+            && heading.len() <= MAX_PATH_BYTES
+            && place::is_path(heading.trim_matches('`'))
+        {
+            self.start_file(heading, count);
         } else if count.is_some() && vocabulary::suggests_findings(name) {
             self.start_part(Section::Unknown, name, count);
         } else if !self.in_part {
-            self.last_heading = Some((self.index, label.into_owned().into()));
+            self.last_heading = Some((self.index, name.to_owned()));
         }
     }
 
     /// The lines that start a finding, as opposed to prose or linters' output that names some.
     fn locator(&self, text: &'a str) -> Option<(Lines, &'a str)> {
         let is_dressed = |lead: &str| lead.starts_with("**") || has_badges(lead);
-        let section = self.outline.parts.last().filter(|_| self.in_part).map(|part| part.section);
+
         let (lines, lead) = place::locator(text).or_else(|| {
-            let is_expected = section == Some(Section::FailedToPost) && !self.is_in(Block::Aside);
+            let is_expected =
+                self.section() == Some(Section::FailedToPost) && !self.is_in(Block::Aside);
             place::bare_locator(text).filter(|(_, lead)| is_expected || has_badges(lead))
         })?;
         let is_due = self.left_in_file != Some(0);
@@ -283,21 +326,18 @@ impl<'a> Walk<'a> {
             return;
         }
         let (start, name) = self.last_heading.take().unwrap_or((self.index, "untitled".into()));
-        self.start_part(Section::Unknown, inline::words(&name), None);
+        self.start_part(Section::Unknown, &name, None);
         self.blocks.push((Block::Section, true));
         if let Some(part) = self.outline.parts.last_mut() {
             part.tokens.start = start;
         }
     }
 
-    fn start_file(&mut self, label: &Cow<'a, str>, count: Option<usize>) {
+    fn start_file(&mut self, heading: &str, count: Option<usize>) {
         self.ensure_part();
         self.end_item();
         self.unwind_to_section();
-        self.file = Some(match label {
-            Cow::Borrowed(label) => file_name(label).into(),
-            Cow::Owned(label) => file_name(label).to_owned().into(),
-        });
+        self.file = Some(file_name(heading).into());
         self.left_in_file = count;
         if let Some(part) = self.outline.parts.last_mut() {
             part.declared_by_files = part.declared_by_files.saturating_add(count.unwrap_or(0));
@@ -348,9 +388,9 @@ fn is_phrase(name: &str) -> bool {
     name.contains(" · ") || name.contains(' ') && !name.contains('/') && !place::is_path(last)
 }
 
-/// The path in a file's heading, without its count and the `-26-28` that overflow sections add.
-fn file_name(label: &str) -> &str {
-    let name = inline::counted(label).0.trim_matches('`');
+/// The path in a file's heading, without the `-26-28` that overflow sections add.
+fn file_name(heading: &str) -> &str {
+    let name = heading.trim_matches('`');
     let without_number = |text| {
         let (rest, number) = str::rsplit_once(text, '-')?;
         number.parse::<u32>().ok().map(|_| rest)
