@@ -84,7 +84,9 @@ class Contract {
 
     const problems = this.#checkQuery(operation, query);
     if (json !== undefined || operation.requestBody?.required) {
-      problems.push(...this.#checkBody("the request", operation.requestBody?.content, json));
+      // The description requires these, and also says that a reply ignores them.
+      const body = json?.in_reply_to ? { commit_id: "", path: "", ...json } : json;
+      problems.push(...this.#checkBody("the request", operation.requestBody?.content, body));
     }
     const { status = 200, body } = reply ?? {};
     if (reply && !fault && status < 300) {

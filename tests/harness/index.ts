@@ -23,6 +23,8 @@ export interface Options {
   model?: Script;
   /** How `world.repo` starts. */
   repo?: RepoOptions;
+  /** Hosts beside loopback that the Worker may call, such as the model of a user who runs the evals. */
+  reachable?: string[];
 }
 
 export interface ProbeReport {
@@ -59,6 +61,7 @@ export class World extends Api {
   /** The bot's login. */
   readonly bot: string;
   readonly #runtime = new Runtime();
+  readonly #reachable: string[];
   #settings: Settings;
   #busiest = { name: "nothing", subrequests: 0 };
   /** The alarms as they stood when workerd was last killed, by object id. */
@@ -77,6 +80,7 @@ export class World extends Api {
     super("stand-in-api-token");
     this.github = github;
     this.model = model;
+    this.#reachable = ["127.0.0.1", ...(options.reachable ?? [])];
     this.bot = auth === "app" ? github.auth.botLogin : TOKEN_OWNER;
     this.repo = this.addRepo("acme/widgets", options.repo);
     github.webhooks.fromApp = auth === "app";
@@ -149,7 +153,13 @@ export class World extends Api {
       return { ...alarm, at: Math.min(alarm.at + skew, this.#alarms.get(alarm.id)?.at ?? Infinity) };
     });
     this.#settings = { ...this.#settings, ...settings };
-    const probe = { skew, alarms, outside: `${this.github.url}/outside`, nearMs: USUAL_PATIENCE_MS };
+    const probe = {
+      skew,
+      alarms,
+      reachable: this.#reachable,
+      outside: `${this.github.url}/outside`,
+      nearMs: USUAL_PATIENCE_MS,
+    };
     await this.#runtime.start({ settings: this.#settings, probe });
     this.url = this.#runtime.url;
     this.github.webhooks.url = `${this.url}/webhook`;

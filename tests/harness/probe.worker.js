@@ -1,6 +1,6 @@
 // Runs inside workerd, around the compiled Worker, to show the harness what workerd does not: what is running,
 // which alarms are set, and how many subrequests each invocation makes. It also moves the clock, and keeps
-// every request on loopback.
+// requests on loopback.
 
 import { env } from "cloudflare:workers";
 import { AsyncLocalStorage } from "node:async_hooks";
@@ -54,7 +54,9 @@ globalThis.fetch = (input, init) => {
 
   const request = new Request(input, init);
   const { hostname, pathname, search } = new URL(request.url);
-  const url = hostname === "127.0.0.1" ? request.url : `${env.PROBE.outside}/${hostname}${pathname}${search}`;
+  const url = env.PROBE.reachable.includes(hostname)
+    ? request.url
+    : `${env.PROBE.outside}/${hostname}${pathname}${search}`;
   const early = new AbortController();
   const timer =
     nextTimeout && setTimeout(() => early.abort(new DOMException("Timed out", "TimeoutError")), nextTimeout);

@@ -23,7 +23,8 @@ export interface Alarm {
 export interface ProbeOptions {
   skew: number;
   alarms: Alarm[];
-  /** Where requests for hosts other than loopback go instead. */
+  reachable: string[];
+  /** Where requests for any other host go instead. */
   outside: string;
   /** When the clock moves, alarms due within this time are set again. */
   nearMs: number;

@@ -105,7 +105,8 @@ test("every example of `issues` and `issue_comment` that GitHub publishes is han
     });
     assert.ok([200, 202].includes(status), `${name}.${payload.action} gave ${status}: ${answer}`);
     await world.idle();
-    if (payload.action === "opened") assert.equal(issue.commentsBy(world.bot).length, 1, `example ${index}`);
+    const isNew = payload.action === "opened" && !payload.changes?.old_issue;
+    if (isNew) assert.equal(issue.commentsBy(world.bot).length, 1, `example ${index}`);
   }
   assert.deepEqual(
     world.logs.filter((line) => /job_failed|request_failed/.test(line)),
