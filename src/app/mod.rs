@@ -19,6 +19,7 @@ pub mod object;
 pub mod post_once;
 mod purge;
 pub mod recovery;
+mod relay;
 pub mod router;
 mod webhook;
 
@@ -65,6 +66,7 @@ pub const FEATURES: &[Feature] = &[
     webhook::FEATURE,
     account::FEATURE,
     post_once::FEATURE,
+    relay::FEATURE,
     events::FEATURE,
     recovery::FEATURE,
     profile::FEATURE,

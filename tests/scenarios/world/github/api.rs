@@ -58,9 +58,7 @@ impl GitHub {
             (Get, ["collaborators", login, "permission"]) => ok(
                 json!({ "permission": if self.writers.contains(*login) { "write" } else { "read" } }),
             ),
-            (Get, ["contents", file @ ..]) => {
-                Response::new(200, "text/plain", self.files.get(&file.join("/"))?.clone())
-            }
+            (Get, ["contents" | "commits" | "git", ..]) => ok(self.about_files(path)?),
             (Get, ["issues"]) => page(
                 request,
                 self.issues

@@ -1,6 +1,7 @@
 //! One repository on an in-memory GitHub: its state, and what people do to it.
 
 mod api;
+mod files;
 
 use std::collections::{BTreeMap, BTreeSet};
 
