@@ -51,7 +51,7 @@ impl Planned {
             place: self.delivery.place,
             url: url.filter(|_| cause.is_none()),
             cause: cause.cloned(),
-            beads: BTreeMap::new(),
+            beads: self.beads.clone(),
         }
     }
 }

@@ -163,9 +163,9 @@ impl Issue {
     }
 }
 
-/// Makes records from our markers for the comments that have none, so that answers outlive lost
-/// storage. A marker holds only the start of a reason.
-pub fn recover(records: &mut Records, conversation: &Conversation<'_>) {
+/// Drops the records of deleted comments, and makes one from our markers for a comment that has
+/// none, so that answers outlive lost storage. A marker holds only the start of a reason.
+pub fn reconcile(records: &mut Records, conversation: &Conversation<'_>) {
     let mut found = Records::new();
     for answer in conversation.summary.iter().flat_map(|part| &part.marker.answers) {
         let answers = &mut found.entry(answer.comment_id).or_default().answers;
@@ -184,6 +184,7 @@ pub fn recover(records: &mut Records, conversation: &Conversation<'_>) {
     for (id, record) in found {
         records.entry(id).or_insert(record);
     }
+    records.retain(|&id, _| conversation.comment(id).is_some());
 }
 
 /// The answers that no comment of ours carries, because SKIPPED posts none.

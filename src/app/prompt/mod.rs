@@ -49,10 +49,11 @@ async fn from_saved(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Resp
 }
 
 /// The object's pull request, and whose markers to trust in it.
-async fn gather(object: &Object) -> Result<(PullData, Us)> {
+pub(super) async fn gather(object: &Object) -> Result<(PullData, Us)> {
     let thread = object.address.as_thread()?;
     let us = us(object, Some(object.bot_login().await?));
-    let data = object.github(&thread.repo)?.pull_data(thread).await?;
+    let mut data = object.github(&thread.repo)?.pull_data(thread).await?;
+    data.recorded = super::responses::skipped_answers(object)?;
     Ok((data, us))
 }
 

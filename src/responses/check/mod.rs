@@ -9,6 +9,8 @@ mod wording;
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use self::fields::{Fields, same_word};
 use self::json::Json;
 pub use self::links::Subject;
@@ -27,7 +29,7 @@ const SHAPE: &str = "A responses.json is an object with one entry for each comme
     \"reply_text\": \"…\"}]}. GET /repos/{owner}/{repo}/pulls/{n}/responses gives one to fill in, \
     and GET /responses/schema.json describes it.";
 
-#[derive(Debug)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checked {
     /// In the file's order. Empty unless the report passes.
     pub entries: Vec<Entry>,

@@ -8,26 +8,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::claims::{BeadStatus, Evidence};
 use super::conversation::Conversation;
 use super::entry::Entry;
 use super::record::{Accepted, Record, Records};
 use super::report::Problem;
 use super::table::Row;
+use crate::error::{Error, Result};
 use crate::ids::CommentId;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Options {
-    pub strict: bool,
-    pub verify: bool,
-    pub dry_run: bool,
-    pub resolve: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { strict: false, verify: true, dry_run: false, resolve: false }
-    }
-}
+/// Three full files. A job holds the records in memory several times over.
+const MAX_RECORDS_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
@@ -41,10 +32,7 @@ pub enum Write {
         comment_id: CommentId,
         body: String,
     },
-    /// Only ever a double of our own.
-    DeleteReply {
-        comment_id: CommentId,
-    },
+
     Summary {
         body: String,
     },
@@ -61,9 +49,6 @@ pub enum Write {
         comment_id: CommentId,
         thread_id: String,
         after: Option<usize>,
-    },
-    EditDescription {
-        body: String,
     },
 }
 
@@ -86,6 +71,7 @@ pub struct Planned {
     pub record: Record,
     /// The row that stands if it is not.
     pub row_before: Option<Row>,
+    pub beads: BTreeMap<String, BeadStatus>,
 }
 
 /// How an entry reaches its reader.
@@ -123,11 +109,17 @@ pub fn plan(
     entries: &[Entry],
     conversation: &Conversation<'_>,
     before: &Records,
-    options: Options,
-) -> Plan {
-    let after = accept(entries, conversation, before, options);
+    evidence: Option<&Evidence>,
+    resolve: bool,
+) -> Result<Plan> {
+    let after = accept(entries, conversation, before, evidence.is_some());
+    if serde_json::to_vec(&after).map_err(Error::internal)?.len() > MAX_RECORDS_BYTES {
+        return Err(Error::TooLarge(
+            "A pull request keeps 16 MB of answers. Shorten the texts.".into(),
+        ));
+    }
     let mut writes = Vec::new();
-    let mut deliveries = threads::plan(entries, conversation, &after, options, &mut writes);
+    let mut deliveries = threads::plan(entries, conversation, &after, resolve, &mut writes);
     deliveries.extend(summary::plan(conversation, &after, &mut writes));
 
     let planned = entries.iter().map(|entry| {
@@ -148,21 +140,22 @@ pub fn plan(
             delivery,
             record,
             row_before: rows::row_of(id, conversation, before),
+            beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
         }
     });
-    Plan {
+    Ok(Plan {
         entries: planned.collect(),
         writes,
         rows: rows::all(conversation, &after),
         warnings: rows::unanswered(entries, conversation, &after),
-    }
+    })
 }
 
 fn accept(
     entries: &[Entry],
     conversation: &Conversation<'_>,
     before: &Records,
-    options: Options,
+    verified: bool,
 ) -> Records {
     let last_post =
         before.values().flat_map(|record| &record.answers).map(|answer| answer.post).max();
@@ -171,7 +164,7 @@ fn accept(
     for entry in entries {
         let adds_up =
             conversation.comment(entry.comment_id).is_some_and(|comment| comment.thread.is_none());
-        let mut answer = Accepted::new(entry.clone(), options.verify, conversation.seen, post);
+        let mut answer = Accepted::new(entry.clone(), verified, conversation.seen, post);
         // A mistyped key must not keep an issue's file and line from naming its finding.
         let keys = conversation.keys_in(entry.comment_id);
         for issue in answer.entry.issues.iter_mut().filter(|issue| issue.lines.is_some()) {

@@ -30,7 +30,8 @@ pub fn plan(
     let mut existing: BTreeMap<u32, &Ours<'_>> = BTreeMap::new();
     let mut surplus = Vec::new();
     for part in &conversation.summary {
-        if existing.entry(part.marker.part).or_insert(part).id != part.id {
+        // An exact double is left to the sweep that follows an unclear write: it may keep either.
+        if existing.entry(part.marker.part).or_insert(part).body != part.body {
             surplus.push(part.id);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Change, Deliveries, Delivery, Options, Place, Write, push};
+use super::{Change, Deliveries, Delivery, Place, Write, push};
 use crate::ids::CommentId;
 use crate::markdown::BODY_LIMIT;
 use crate::responses::conversation::{Conversation, Ours, participants};
@@ -19,7 +19,7 @@ pub fn plan(
     entries: &[Entry],
     conversation: &Conversation<'_>,
     records: &Records,
-    options: Options,
+    resolve: bool,
     writes: &mut Vec<Write>,
 ) -> Deliveries {
     let mut by_thread: BTreeMap<usize, Vec<&Accepted>> = BTreeMap::new();
@@ -33,14 +33,14 @@ pub fn plan(
     let mut deliveries = Deliveries::new();
     for (index, answers) in by_thread {
         let Some(thread) = conversation.threads.get(index) else { continue };
-        let ours = without_doubles(conversation.our_replies(thread), writes);
+        let ours = conversation.our_replies(thread);
         let write = answer(thread, &ours, &answers, records, writes, &mut deliveries);
         let is_disputed = conversation
             .findings_in(thread.root.id)
             .iter()
             .any(|finding| finding.status == Status::Disputed);
         // An answer that the reviewer has disputed does not close the thread by being repeated.
-        if options.resolve && (write.is_some() || !is_disputed) {
+        if resolve && (write.is_some() || !is_disputed) {
             writes.extend(resolution(thread, &answers, write));
         }
     }
@@ -49,15 +49,6 @@ pub fn plan(
 
 fn latest(records: &Records, id: CommentId) -> Option<&Accepted> {
     records.get(&id)?.answers.last().filter(|answer| !answer.entry.is_skipped())
-}
-
-fn without_doubles<'a>(mut ours: Vec<Ours<'a>>, writes: &mut Vec<Write>) -> Vec<Ours<'a>> {
-    ours.dedup_by(|later, earlier| {
-        let is_double = later.body == earlier.body;
-        writes.extend(is_double.then_some(Write::DeleteReply { comment_id: later.id }));
-        is_double
-    });
-    ours
 }
 
 /// Plans one write at most, and returns its index.

@@ -1,0 +1,138 @@
+//! A job as its caller sees it. These shapes are both stored and served.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::ids::CommentId;
+use crate::responses::outcome::EntryOutcome;
+use crate::responses::plan::{Change, Write};
+use crate::responses::report::Report;
+use crate::time::Timestamp;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct JobReport {
+    #[serde(flatten)]
+    pub state: JobState,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct JobState {
+    pub id: String,
+    pub status: JobStatus,
+    #[serde(flatten)]
+    pub options: Options,
+    pub created_at: Timestamp,
+    pub progress: Progress,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Waiting>,
+    /// Why the job as a whole could not go on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Options {
+    pub strict: bool,
+    pub verify: bool,
+    pub dry_run: bool,
+    pub resolve: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum JobStatus {
+    Queued,
+    Running,
+    /// Everything was written.
+    Done,
+    /// The checks against GitHub found errors, and nothing was written.
+    Rejected,
+    /// Something was not written.
+    Failed,
+}
+
+impl JobStatus {
+    pub fn is_over(self) -> bool {
+        !matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+/// In writes, not counting the description's.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<Timestamp>,
+}
+
+impl From<&Error> for Waiting {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Wait { until, reason } => Self { reason: reason.clone(), until: Some(*until) },
+            other => Self { reason: other.to_string(), until: None },
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Failure {
+    /// The HTTP status that goes with the cause.
+    pub status: u16,
+    pub cause: String,
+}
+
+/// Until the job is over it holds only warnings.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub report: Report,
+    pub counts: Counts,
+    pub entries: Vec<EntryOutcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableOutcome>,
+    /// The first comments of the threads that were resolved.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resolved: Vec<CommentId>,
+    /// What a dry run would write.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<Vec<Write>>,
+    /// The description that a dry run would write.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Counts {
+    pub posted: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    pub failed: usize,
+}
+
+impl Counts {
+    pub fn of(entries: &[EntryOutcome]) -> Self {
+        let count = |change| entries.iter().filter(|entry| entry.status == change).count();
+        Self {
+            posted: count(Change::Posted),
+            updated: count(Change::Updated),
+            unchanged: count(Change::Unchanged),
+            failed: count(Change::Failed),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TableOutcome {
+    pub status: Change,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+}

@@ -1,0 +1,157 @@
+//! A job among faults, rivals and time.
+
+use concierge::app::Address;
+use concierge::app::responses::{JobStatus, ListJobs};
+use concierge::ports::{Method, Request, Response};
+use concierge::time::{DAY, HOUR, SECOND};
+use serde_json::{Value, json};
+
+use super::pull::{Pull, RABBIT};
+use super::{declined, skipped, statuses};
+use crate::world::Fault;
+
+fn threads(pull: &Pull, count: usize) -> (Vec<u64>, Vec<Value>) {
+    let roots: Vec<_> =
+        (0..count).map(|n| pull.thread(RABBIT, &format!("**Rename {n}.**"))).collect();
+    let entries = roots.iter().map(|&root| declined(root, "No.")).collect();
+    (roots, entries)
+}
+
+fn is_reply(request: &Request) -> bool {
+    request.method == Method::Post && request.path().ends_with("/pulls/1/comments")
+}
+
+#[test]
+fn through_faults_and_crashes_two_racing_posts_write_each_answer_once() {
+    for seed in 0..40 {
+        let pull = Pull::new();
+        let (roots, mut entries) = threads(&pull, 8);
+        entries.push(declined(pull.comment("maintainer", "Why?"), "For speed."));
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut crash_rng = rng.fork();
+        pull.world.faults(move |request| {
+            let is_admission = ["/installation", "/widgets", "/access_tokens"]
+                .iter()
+                .any(|end| request.path().ends_with(end));
+            match rng.u8(..40) {
+                _ if is_admission => None,
+                0 => Some(Fault::Hang),
+                1 => Some(Fault::LandThenFail),
+                2 if request.method == Method::Post => {
+                    Some(Fault::LandLate(SECOND * rng.u32(1..30)))
+                }
+                3 => Some(Fault::Answer(Response::empty(429).header("retry-after", "30"))),
+                4 => Some(Fault::Answer(Response::empty(503))),
+                _ => None,
+            }
+        });
+        let jobs = [pull.send(&entries), pull.send(&entries)];
+        pull.world.crashes(move || crash_rng.u8(..50) == 0);
+        pull.world.settle_within(2 * HOUR);
+
+        let replies: Vec<_> = roots.iter().map(|&root| pull.replies(root).len()).collect();
+        assert_eq!(replies, [1; 8], "seed {seed}");
+        assert_eq!(pull.summary().len(), 1, "seed {seed}");
+        assert_eq!(pull.description().matches("**Coverage**: 9/9").count(), 1, "seed {seed}");
+        assert_eq!(
+            jobs.map(|job| pull.job(&job)["counts"]["posted"].clone()),
+            [9, 0],
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn one_failure_stops_nothing_else_and_does_not_pass_for_success() {
+    for status in [422, 500] {
+        let pull = Pull::new();
+        let (roots, entries) = threads(&pull, 3);
+        let cursed = format!("\"in_reply_to\":{}", roots[1]);
+        pull.world.faults(move |request| {
+            String::from_utf8_lossy(&request.body)
+                .contains(&cursed)
+                .then(|| Fault::Answer(Response::empty(status)))
+        });
+        let job = pull.post(&entries);
+        assert_eq!(
+            (&job["status"], statuses(&job)),
+            (&json!("failed"), vec!["posted", "failed", "posted"])
+        );
+        assert_eq!(job["errors"][0]["pointer"], "/responses/1");
+        assert!(pull.row(roots[1]).starts_with("| ❓ Unresolved"));
+
+        pull.world.faults(|_| None);
+        assert_eq!(statuses(&pull.post(&entries)), ["unchanged", "posted", "unchanged"]);
+    }
+}
+
+#[test]
+fn an_outage_is_waited_out_and_fails_no_entry() {
+    let pull = Pull::new();
+    let (_, entries) = threads(&pull, 3);
+    let mut is_down = false;
+    pull.world.faults(move |request| {
+        is_down |= is_reply(request);
+        is_down.then(|| Fault::Answer(Response::empty(503)))
+    });
+    let job = pull.send(&entries);
+    pull.world.advance(HOUR);
+    pull.world.faults(|_| None);
+    pull.world.settle_within(2 * HOUR);
+    assert_eq!(statuses(&pull.job(&job)), ["posted"; 3]);
+}
+
+#[test]
+fn an_edit_made_while_we_wait_our_turn_is_kept() {
+    let pull = Pull::new();
+    pull.world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
+    let (_, entries) = threads(&pull, 1);
+    let (state, mut reads) = (pull.state.clone(), 0);
+    pull.world.faults(move |request| {
+        if request.method == Method::Get && request.path().ends_with("/pulls/1") {
+            reads += 1;
+            state.borrow_mut().description = format!("Edit {reads}.");
+        }
+        None
+    });
+    pull.post(&entries);
+    let mut exchanges = pull.world.exchanges();
+    exchanges.retain(|it| it.request.path().ends_with("/pulls/1"));
+    let [.., read, write] = &exchanges[..] else { panic!("too few requests") };
+    assert_eq!(
+        (read.request.method, write.request.method, read.at),
+        (Method::Get, Method::Patch, write.at)
+    );
+    assert!(pull.description().starts_with("Edit 3.\n\n<!--"));
+}
+
+#[test]
+fn a_large_job_is_paced_below_the_hourly_limit() {
+    let pull = Pull::new();
+    pull.world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
+    let (_, entries) = threads(&pull, 410);
+    let job = pull.send(&entries);
+    pull.world.advance(HOUR / 2);
+    assert_eq!(pull.job(&job)["progress"], json!({ "done": 400, "total": 410 }));
+    pull.world.advance(HOUR);
+    assert_eq!(pull.job(&job)["counts"]["posted"], 410);
+}
+
+#[test]
+fn jobs_expire_and_records_last_while_the_pull_request_is_open() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    let job = pull.send(&[skipped(root)]);
+    let thread = Address::thread(&pull.world.thread(1));
+    let listed = || pull.world.run(pull.world.ctx().call(&thread, &ListJobs { limit: 9 })).unwrap();
+    pull.world.advance(29 * DAY);
+    assert_eq!((listed()[0].state.status, listed()[0].outcome.counts.posted), (JobStatus::Done, 1));
+
+    pull.world.advance(100 * DAY);
+    assert_eq!((pull.world.get(&job).status, listed().len()), (404, 0));
+    assert!(pull.world.stored_text().contains("Nothing to do."));
+
+    pull.state.borrow_mut().closed = true;
+    pull.world.advance(31 * DAY);
+    assert!(!pull.world.stored_text().contains("Nothing to do."));
+}

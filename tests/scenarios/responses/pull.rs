@@ -1,0 +1,217 @@
+//! A pull request with reviews and threads, laid over the in-memory GitHub.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use concierge::markdown::BODY_LIMIT;
+use concierge::ports::Method::{Get, Patch, Post};
+use concierge::ports::{Request, Response};
+use serde_json::{Value, json};
+
+use crate::world::github::{API, user};
+use crate::world::{REPO, World, json_of};
+
+pub const RABBIT: &str = "coderabbitai[bot]";
+pub const HEAD: &str = "c0ffee1200000000000000000000000000000000";
+const PATH: &str = "/repos/acme/widgets/pulls/1";
+const PAGE: usize = 100;
+
+pub struct Pull {
+    pub world: World,
+    pub state: Rc<RefCell<State>>,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub description: String,
+    pub closed: bool,
+    pub resolved: Vec<u64>,
+    reviews: Vec<Value>,
+    comments: Vec<Value>,
+    bot: String,
+    last_id: u64,
+}
+
+impl Pull {
+    pub fn new() -> Self {
+        Self::open(World::new())
+    }
+
+    pub fn open(world: World) -> Self {
+        let number = world.github().open_issue("contributor", "Add a cache", "");
+        world.github().issue(number).is_pull_request = true;
+        world.github().take_deliveries();
+        let bot = world.github().bot.clone();
+        let state =
+            State { description: "Why.".into(), bot, last_id: 1_000_000, ..State::default() };
+        let state = Rc::new(RefCell::new(state));
+        let served = state.clone();
+        world.serve(move |request| served.borrow_mut().answer(request));
+        Self { world, state }
+    }
+
+    pub fn thread(&self, author: &str, body: &str) -> u64 {
+        self.state.borrow_mut().add_comment(author, body, None)["id"].as_u64().unwrap()
+    }
+
+    pub fn reply(&self, root: u64, author: &str, body: &str) -> u64 {
+        self.state.borrow_mut().add_comment(author, body, Some(root))["id"].as_u64().unwrap()
+    }
+
+    pub fn review(&self, author: &str, body: &str) -> u64 {
+        self.state.borrow_mut().add_review(author, body)
+    }
+
+    pub fn comment(&self, author: &str, body: &str) -> u64 {
+        self.world.github().comment(1, author, body)
+    }
+
+    /// The bot's replies in a thread.
+    pub fn replies(&self, root: u64) -> Vec<String> {
+        let state = self.state.borrow();
+        let ours = state
+            .comments
+            .iter()
+            .filter(|it| it["in_reply_to_id"] == root && it["user"]["login"] == state.bot);
+        ours.map(|it| it["body"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub fn summary(&self) -> Vec<String> {
+        self.world.github().bot_comments(1).into_iter().map(|it| it.body).collect()
+    }
+
+    pub fn description(&self) -> String {
+        self.state.borrow().description.clone()
+    }
+
+    pub fn row(&self, id: u64) -> String {
+        let description = self.description();
+        description
+            .lines()
+            .find(|line| line.contains(&format!("[#{id}]")))
+            .unwrap_or_default()
+            .to_owned()
+    }
+
+    pub fn writes(&self) -> usize {
+        let exchanges = self.world.exchanges();
+        exchanges
+            .iter()
+            .filter(|it| it.request.method != Get && it.request.path().starts_with("/repos/"))
+            .count()
+    }
+
+    pub fn skeleton(&self) -> Vec<Value> {
+        json_of(&self.world.get(&format!("{PATH}/responses")).body)["responses"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+
+    /// Posts a file, and gives the address of its job.
+    pub fn send(&self, entries: &[Value]) -> String {
+        let file = json!({ "response_protocol": "ACTION_ACCOUNTABILITY", "responses": entries });
+        let response = self.world.post(&format!("{PATH}/responses"), file.to_string());
+        assert!(response.is_success(), "{}", String::from_utf8_lossy(&response.body));
+        response.headers.get("location").unwrap().to_owned()
+    }
+
+    pub fn job(&self, location: &str) -> Value {
+        json_of(&self.world.get(location).body)
+    }
+
+    /// Posts a file, and gives its outcome.
+    pub fn post(&self, entries: &[Value]) -> Value {
+        let location = self.send(entries);
+        self.world.settle_within(2 * concierge::time::HOUR);
+        self.job(&location)
+    }
+}
+
+impl State {
+    fn add_review(&mut self, author: &str, body: &str) -> u64 {
+        self.last_id += 1;
+        let (id, url) = (self.last_id, link("pullrequestreview-", self.last_id));
+        self.reviews.push(json!({ "id": id, "user": user(author), "body": body, "html_url": url }));
+        id
+    }
+
+    /// As on GitHub, a reply comes with an empty review.
+    fn add_comment(&mut self, author: &str, body: &str, root: Option<u64>) -> Value {
+        root.map(|_| self.add_review(author, ""));
+        self.last_id += 1;
+        let comment = json!({
+            "id": self.last_id, "user": user(author), "body": body, "in_reply_to_id": root,
+            "path": "src/a.rs", "line": self.comments.len() + 1, "html_url": link("discussion_r", self.last_id),
+        });
+        self.comments.push(comment.clone());
+        comment
+    }
+
+    fn answer(&mut self, request: &Request) -> Option<Response> {
+        let sent: Value = serde_json::from_slice(&request.body).unwrap_or_default();
+        let text = sent["body"].as_str().unwrap_or_default();
+        assert!(text.chars().count() <= BODY_LIMIT);
+        if request.path() == "/graphql" {
+            return Response::json(200, &self.threads(&sent["variables"]["after"])).ok();
+        }
+        let body = match (
+            request.method,
+            request.path().strip_prefix(&format!("/repos/{REPO}/pulls/"))?,
+        ) {
+            (Get, "1/reviews") => return page(request, &self.reviews),
+            (Get, "1/comments") => return page(request, &self.comments),
+            (Get, "1/commits") => json!([{ "sha": HEAD }]),
+            (Get, "1/files") => json!([{ "filename": "src/a.rs" }]),
+            (Post, "1/comments") => {
+                self.add_comment(&self.bot.clone(), text, sent["in_reply_to"].as_u64())
+            }
+            (Get, "1") => json!({
+                "body": self.description, "state": if self.closed { "closed" } else { "open" },
+                "html_url": format!("https://github.test/{REPO}/pull/1"), "commits": 1, "head": { "sha": HEAD },
+            }),
+            (Patch, "1") => {
+                self.description = text.into();
+                json!({})
+            }
+            (method, path) => {
+                let id: u64 = path.strip_prefix("comments/")?.parse().ok()?;
+                let index = self.comments.iter().position(|it| it["id"] == id)?;
+                self.comments[index]["body"] = text.into();
+                if method == Patch {
+                    self.comments[index].clone()
+                } else {
+                    self.comments.remove(index)
+                }
+            }
+        };
+        Response::json(200, &body).ok()
+    }
+
+    fn threads(&self, after: &Value) -> Value {
+        let start = after.as_str().map_or(0, |cursor| cursor.parse().unwrap());
+        let mut roots =
+            self.comments.iter().filter(|it| it["in_reply_to_id"].is_null()).skip(start);
+        let nodes: Vec<_> = (roots.by_ref().take(PAGE))
+            .map(|root| {
+                let id = root["id"].as_u64().unwrap();
+                let comments = json!({ "pageInfo": { "hasNextPage": false }, "nodes": [{ "fullDatabaseId": id.to_string() }] });
+                json!({ "id": format!("T{id}"), "isResolved": self.resolved.contains(&id), "isOutdated": false, "comments": comments })
+            })
+            .collect();
+        let info = json!({ "hasNextPage": roots.next().is_some(), "endCursor": (start + PAGE).to_string() });
+        json!({ "data": { "repository": { "pullRequest": { "reviewThreads": { "pageInfo": info, "nodes": nodes } } } } })
+    }
+}
+
+fn link(anchor: &str, id: u64) -> String {
+    format!("https://github.test/{REPO}/pull/1#{anchor}{id}")
+}
+
+fn page(request: &Request, items: &[Value]) -> Option<Response> {
+    let page: usize = request.query("page").map_or(1, |page| page.parse().unwrap());
+    let response =
+        Response::json(200, &items.chunks(PAGE).nth(page - 1).unwrap_or_default()).ok()?;
+    let next = format!("<{API}{}?per_page={PAGE}&page={}>; rel=\"next\"", request.path(), page + 1);
+    Some(if page * PAGE < items.len() { response.header("link", next) } else { response })
+}

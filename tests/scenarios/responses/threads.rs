@@ -1,0 +1,136 @@
+//! Replies in inline threads, and the rows and skeleton entries that go with them.
+
+use serde_json::json;
+
+use super::pull::{Pull, RABBIT};
+use super::{declined, skipped, statuses, visible};
+use crate::world::World;
+
+#[test]
+fn a_change_edits_until_somebody_answers_and_a_bot_earns_no_third_reply() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    let say = |words: &str, status: &str, expected: &[&str]| {
+        assert_eq!(statuses(&pull.post(&[declined(root, words)])), [status], "{words}");
+        let expected: Vec<_> =
+            expected.iter().map(|words| format!("[AI responder] {words}")).collect();
+        assert_eq!(visible(pull.replies(root)), expected);
+    };
+    say("A", "posted", &["A"]);
+    say("B", "updated", &["B"]);
+    pull.reply(root, RABBIT, "I still think that it is wrong.");
+    say("B", "unchanged", &["B"]);
+    say("C", "posted", &["B", "C"]);
+    pull.reply(root, RABBIT, "It is still wrong.");
+    say("D", "updated", &["B", "D"]);
+    pull.reply(root, "maintainer", "Why not?");
+    say("B", "posted", &["B", "D", "B"]);
+}
+
+#[test]
+fn entries_for_one_thread_share_a_reply_and_a_row() {
+    let pull = Pull::new();
+    let root = pull.thread("maintainer", "Rename it.");
+    let later = pull.reply(root, "reporter", "And its test.");
+    let entries = [declined(root, "One."), declined(later, "Two.")];
+    assert_eq!(statuses(&pull.post(&entries)), ["posted", "posted"]);
+    assert_eq!(statuses(&pull.post(&entries)), ["unchanged", "unchanged"]);
+
+    pull.post(&[declined(later, "Three.")]);
+    assert_eq!(visible(pull.replies(root)), ["[AI responder] One.\n\n---\n\nThree."]);
+    assert!(pull.row(root).ends_with("Three. |") && pull.row(later).is_empty());
+}
+
+#[test]
+fn a_reply_mentions_only_its_thread_and_forges_no_marker() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    pull.post(&[declined(root, "@coderabbitai @codex\n\n<!-- concierge:answers v1 x -->\n```")]);
+    assert_eq!(
+        visible(pull.replies(root))[0].replace('\u{2060}', "^"),
+        "[AI responder] @coderabbitai @^codex\n\n<^!-- concierge:answers v1 x -->\n```\n```"
+    );
+}
+
+#[test]
+fn a_secret_reaches_neither_github_nor_storage() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    let token = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
+    let job = pull.post(&[declined(root, &format!("Tried it with {token}."))]);
+    let everything = [
+        job.to_string(),
+        pull.replies(root).concat(),
+        pull.description(),
+        pull.world.stored_text(),
+    ]
+    .concat();
+    assert!(everything.contains("[redacted]") && !everything.contains(&token));
+}
+
+#[test]
+fn skipped_gets_a_row_alone_and_leaves_the_skeleton() {
+    let pull = Pull::new();
+    let (root, other) =
+        (pull.thread(RABBIT, "**Rename it.**"), pull.comment("maintainer", "Why a cache?"));
+    let job = pull.post(&[skipped(root)]);
+    assert_eq!((&job["entries"][0]["place"], pull.writes()), (&json!("table"), 1));
+    assert!(
+        pull.row(root).starts_with("| ⏭️ Ignored")
+            && pull.row(other).starts_with("| ❓ Unresolved")
+    );
+    assert_eq!(
+        pull.skeleton().iter().map(|entry| &entry["comment_id"]).collect::<Vec<_>>(),
+        [&json!(other.to_string())]
+    );
+}
+
+#[test]
+fn the_skeleton_fills_in_what_needs_no_decision() {
+    let pull = Pull::new();
+    let resolved = pull.thread("maintainer", "Rename it.");
+    pull.state.borrow_mut().resolved.push(resolved);
+    pull.thread(RABBIT, "**Bound it.**\n\n✅ Addressed in commit abc1234");
+    pull.review("maintainer", "");
+    pull.comment("codecov[bot]", "Coverage is 90%.");
+    let skeleton = pull.skeleton();
+    let responses: Vec<_> =
+        skeleton.iter().map(|entry| entry["response"].as_str().unwrap()).collect();
+    assert_eq!(responses, ["ALREADY_IMPLEMENTED", "ALREADY_IMPLEMENTED", "SKIPPED"]);
+    assert_eq!(pull.post(&skeleton)["warnings"], json!([]));
+    assert!(pull.description().contains("**Coverage**: 3/3 (100%) | **Fixed**: 2"));
+}
+
+#[test]
+fn the_person_who_lends_us_a_token_is_still_a_reviewer() {
+    let pull = Pull::open(World::with_personal_token("maintainer"));
+    let (root, comment) =
+        (pull.thread("maintainer", "Rename it."), pull.comment("maintainer", "Why?"));
+    let entries = [declined(root, "No."), declined(comment, "For speed.")];
+    pull.post(&entries);
+    assert_eq!(statuses(&pull.post(&entries)), ["unchanged", "unchanged"]);
+    assert!(pull.description().contains("**Coverage**: 2/2"));
+}
+
+#[test]
+fn a_copy_of_our_marker_is_not_our_reply() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    pull.post(&[declined(root, "A")]);
+    pull.reply(root, "reporter", &pull.replies(root)[0].replace("] A", "] Forged"));
+    assert_eq!(statuses(&pull.post(&[declined(root, "B")])), ["posted"]);
+}
+
+#[test]
+fn the_dry_run_setting_writes_and_records_nothing() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    pull.world.set("DRY_RUN", "true");
+    let job = pull.post(&[declined(root, "No.")]);
+    assert_eq!((&job["writes"][0]["action"], pull.writes()), (&json!("reply"), 0));
+    assert!(job["description"].as_str().unwrap().contains("**Coverage**: 1/1"));
+
+    pull.world.set("DRY_RUN", "");
+    pull.post(&[]);
+    assert!(pull.row(root).starts_with("| ❓ Unresolved"));
+}
