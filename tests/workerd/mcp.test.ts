@@ -1,0 +1,108 @@
+// The MCP endpoint, driven by the official client.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { start } from "../harness/index.ts";
+
+const world = await start();
+
+async function connect(t, token = world.token) {
+  const client = new Client({ name: "test", version: "1" });
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${world.url}/mcp`), { requestInit }));
+  t.after(() => client.close());
+  const call = async (name, args) => {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    return { isError, text: content[0].text };
+  };
+  return { client, call };
+}
+
+function reviewed() {
+  const pull = world.repo.openPull({ title: "Add a cache", files: { "src/a.rs": "a" } });
+  const [comment] = pull.review({ comments: [{ path: "src/a.rs", body: "**Rename ttl.**" }] }).comments;
+  const entry = {
+    comment_id: `${comment.id}`,
+    category: "ROUTINE",
+    response: "NOT_DONE",
+    reason: "The name is public",
+    tracking_reason: "The name is public. Renaming it would break callers.",
+    reply_text: "The name is public.",
+  };
+  const responses = { response_protocol: "ACTION_ACCOUNTABILITY", responses: [entry] };
+  return { pull, comment, responses, target: { repo: "acme/widgets", pull: pull.number } };
+}
+
+test("an agent answers a review with the five tools", async (t) => {
+  const { client, call } = await connect(t);
+  const { pull, comment, responses, target } = reviewed();
+  assert.deepEqual(
+    (await client.listTools()).tools.map(({ name }) => name),
+    ["get_review_prompt", "get_responses_skeleton", "validate_responses", "post_responses", "get_job"],
+  );
+  const prompt = await call("get_review_prompt", { ...target, reviewers: "all" });
+  assert.deepEqual(prompt, {
+    isError: false,
+    text: (await world.get(`${pull.path}/prompt?reviewers=all`)).text,
+  });
+
+  const skeleton = await call("get_responses_skeleton", target);
+  const untouched = await call("validate_responses", { responses: skeleton.text });
+  assert.equal(untouched.isError, true);
+  assert.equal(JSON.parse(untouched.text).errors[0].pointer, "/responses/0/response");
+  assert.deepEqual(await call("validate_responses", { ...target, responses }), {
+    isError: false,
+    text: '{"errors":[],"warnings":[]}',
+  });
+  assert.equal(pull.repliesTo(comment).length, 0);
+
+  const posted = await call("post_responses", { ...target, responses });
+  assert.deepEqual([posted.isError, pull.repliesTo(comment).length], [false, 1]);
+  assert.deepEqual(await call("get_job", { ...target, job_id: JSON.parse(posted.text).id }), posted);
+});
+
+test("a tool opens what its route opens to that token, and no more", async (t) => {
+  const { responses, target } = reviewed();
+  const reader = await connect(t, world.github.auth.tokenFor("reporter"));
+  assert.equal((await reader.call("get_responses_skeleton", target)).isError, false);
+  assert.match((await reader.call("post_responses", { ...target, responses })).text, /"status":403/);
+
+  const maintainer = await connect(t, world.github.auth.tokenFor("maintainer"));
+  assert.equal((await maintainer.call("post_responses", { ...target, responses })).isError, false);
+  await assert.rejects(connect(t, "wrong"), { code: 401 });
+});
+
+test("a failed reply and a wrong argument are errors that the model can read", async (t) => {
+  const { call } = await connect(t);
+  const { pull, responses, target } = reviewed();
+  pull.lock();
+  for (const [name, args, words] of [
+    ["post_responses", { ...target, responses }, /"status":"failed"/],
+    ["post_responses", { ...target, responses, dryRun: true }, /takes no `dryRun`/],
+    ["get_review_prompt", { repo: "acme/widgets" }, /`pull` is missing/],
+    ["get_review_prompt", { ...target, repo: "acme/widgets/../other" }, /owner\/repo/],
+    ["get_job", { ...target, job_id: "../prompt" }, /no such job/],
+  ]) {
+    const { isError, text } = await call(name, args);
+    assert.ok(isError, text);
+    assert.match(text, words);
+  }
+  await assert.rejects(call("delete_everything", {}), { code: -32602 });
+});
+
+test("the transport is stateless JSON-RPC", async () => {
+  const ping = { jsonrpc: "2.0", id: "a", method: "ping" };
+  const pong = { jsonrpc: "2.0", id: "a", result: {} };
+  const note = { jsonrpc: "2.0", method: "notifications/initialized" };
+  assert.deepEqual((await world.post("/mcp", ping)).json, pong);
+  assert.deepEqual((await world.post("/mcp", [note, ping])).json, [pong]);
+  assert.equal((await world.post("/mcp", note)).status, 202);
+  assert.equal((await world.get("/mcp")).status, 405);
+  assert.equal((await world.post("/mcp", "{")).json.error.code, -32700);
+  assert.equal((await world.post("/mcp", { ...ping, jsonrpc: "1.0" })).json.error.code, -32600);
+  assert.equal((await world.post("/mcp", { ...ping, method: "resources/list" })).json.error.code, -32601);
+  assert.equal((await world.post("/mcp", ping, { headers: { origin: "https://example.com" } })).status, 403);
+  assert.equal((await world.post("/mcp", ping, { headers: { "mcp-protocol-version": "1999" } })).status, 400);
+});
