@@ -123,6 +123,7 @@ pub fn check(
         let earlier =
             records.get(&entry.comment_id).and_then(|record| record.find(&entry.digest()));
         let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
+        check_commits_in_text(entry, &history, &pointer, report);
         for claim in entry.claims() {
             let pointer = match claim.issue {
                 Some(issue) => format!("{pointer}/issues/{issue}"),
@@ -178,6 +179,45 @@ fn check_commit(
         ),
         Some(_) => {}
     }
+}
+
+/// The reader sees the words, so a fix's "in abc1234" has to be true as well as its `commit`.
+fn check_commits_in_text(entry: &Entry, history: &History<'_>, pointer: &str, report: &mut Report) {
+    let fixes = entry.claims().filter(|claim| claim.response == Response::Fixed);
+    let checked: BTreeSet<_> =
+        fixes.filter_map(|claim| claim.details.commit.as_deref()?.get(..6)).collect();
+    if checked.is_empty() {
+        return;
+    }
+    let texts = [
+        ("tracking_reason", Some(&entry.tracking_reason)),
+        ("reply_text", entry.reply_text.as_ref()),
+    ];
+    for (name, text) in texts {
+        let text = text.map(|text| text.to_ascii_lowercase()).unwrap_or_default();
+        let mut named = commits_named_in(&text).filter(|commit| !checked.contains(&commit[..6]));
+        if let Some(commit) = named.find(|commit| history.position(commit).is_none()) {
+            let message =
+                format!("`{name}` names commit {commit}, which is not in this pull request.");
+            report.warn(format!("{pointer}/{name}"), message);
+        }
+    }
+}
+
+/// Words after "in" or "commit" that can only be hashes: a word or a number alone could be anything.
+fn commits_named_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = || text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let is_hash = |word: &&str| {
+        let digits = word.bytes().filter(u8::is_ascii_digit).count();
+        (7..=40).contains(&word.len())
+            && (1..word.len()).contains(&digits)
+            && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    let pairs = words().zip(words().skip(1));
+    pairs
+        .filter(|(before, _)| matches!(*before, "in" | "commit"))
+        .map(|(_, word)| word)
+        .filter(is_hash)
 }
 
 fn check_files(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mut Report) {

@@ -138,7 +138,7 @@ test("doubtful claims warn, and strict turns them away", async () => {
   const deferred = (id, bead_id) => ({ ...declined(id), response: "DEFERRED", bead_id });
   const entries = [
     { ...fixed(ids[0], review.commit.sha, "src/elsewhere.rs") },
-    { ...fixed(ids[1], sha), bead_id: "widgets-4xz" },
+    { ...fixed(ids[1], sha), bead_id: "widgets-4xz", reply_text: "Fixed in `abc1234`." },
     deferred(ids[2], "widgets-999"),
     deferred(ids[3], `#${issue.number}`),
     deferred(ids[4], "#9999"),
@@ -146,6 +146,7 @@ test("doubtful claims warn, and strict turns them away", async () => {
   const doubts = [
     "/responses/0/commit",
     "/responses/0/files_modified/0",
+    "/responses/1/reply_text",
     "/responses/2/bead_id",
     "/responses/4/bead_id",
   ];

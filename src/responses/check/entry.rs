@@ -12,12 +12,10 @@ use crate::responses::paths;
 use crate::responses::report::{Report, quoted};
 use crate::review::{Lines, Response};
 
-/// Leaves room for our marker in GitHub's 65,536.
-pub const MAX_REPLY_CHARS: usize = 60_000;
 const MAX_ISSUES: usize = 1_000;
 const MAX_KEY_BYTES: usize = 100;
 
-pub const RESPONSES: [Response; 6] = [
+const RESPONSES: [Response; 6] = [
     Response::Fixed,
     Response::Deferred,
     Response::Acknowledged,
@@ -150,22 +148,13 @@ fn reply_text(
     response: Option<Response>,
     report: &mut Report,
 ) -> Option<String> {
-    let pointer = fields.at("reply_text");
     if !fields.has("reply_text") && response.is_some_and(|response| response != Response::Skipped) {
         report.warn(
-            &pointer,
+            fields.at("reply_text"),
             "There is no `reply_text`, so the reply is written from the other fields.",
         );
     }
-    let text = fields.prose("reply_text", report)?;
-    let length = crate::responses::length(&text);
-    if length > MAX_REPLY_CHARS {
-        let message = format!(
-            "`reply_text` has {length} characters, and a reply holds {MAX_REPLY_CHARS}. Shorten it."
-        );
-        report.error(pointer, message);
-    }
-    Some(text)
+    fields.prose("reply_text", report)
 }
 
 fn issue_list<'a>(fields: &Fields<'a>, report: &mut Report) -> &'a [Json<'a>] {

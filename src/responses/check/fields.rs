@@ -2,7 +2,11 @@
 
 use super::json::Json;
 use crate::redact::redact;
+use crate::responses::length;
 use crate::responses::report::Report;
+
+/// Leaves room for our marker in GitHub's 65,536, and bounds what is parsed as Markdown.
+const MAX_TEXT_CHARS: usize = 60_000;
 
 /// An object in the file.
 pub struct Fields<'a> {
@@ -50,12 +54,15 @@ impl<'a> Fields<'a> {
     /// A string, or a whole number as its digits.
     pub fn text(&self, name: &str, report: &mut Report) -> Option<String> {
         let value = self.get(name, report)?;
-        let text = text_of(value);
-        if text.is_none() {
-            report
-                .error(self.at(name), format!("`{name}` must be a string, not {}.", value.kind()));
-        }
-        text
+        let problem = match text_of(value) {
+            Some(text) if length(&text) <= MAX_TEXT_CHARS => return Some(text),
+            Some(text) => {
+                format!("has {} characters, and holds {MAX_TEXT_CHARS}. Shorten it.", length(&text))
+            }
+            None => format!("must be a string, not {}.", value.kind()),
+        };
+        report.error(self.at(name), format!("`{name}` {problem}"));
+        None
     }
 
     /// Text that will be published, and so must hold no secret.
