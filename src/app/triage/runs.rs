@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::LANE;
 use super::memory::Memory;
-use crate::app::{Address, Call, Ctx, Job, Json, Object, Order, Schema, Step, Turn};
+use crate::app::{Address, Call, Ctx, Job, Json, Object, Order, Schema, Step, Turn, activity};
 use crate::error::Result;
 use crate::ids::{CommentId, ThreadRef};
 use crate::ports::Response;
@@ -103,7 +103,7 @@ pub async fn announce(turn: &Turn, title: &str) -> Result<()> {
         turn.enqueue(expire.not_before(turn.now() + KEEP).replacing("runs")).await?;
     }
     let records: Vec<_> = select(turn)?.into_iter().map(|run| run.record).collect();
-    let _ = (title, records);
+    activity::note_conversation(turn, title, &records).await;
     db.execute("UPDATE triage_runs SET announced = 1 WHERE NOT announced", &[])
 }
 
