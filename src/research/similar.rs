@@ -17,10 +17,12 @@ const QUERY_TERMS: usize = 32;
 const TITLE_WEIGHT: f64 = 2.0;
 const ERROR_WEIGHT: f64 = 1.25;
 const TITLE_SHARE: f64 = 0.3;
-/// An issue this many numbers back loses a quarter of its score, and none loses more than half.
-const RECENCY_SCALE: f64 = 300.0;
+/// The most that age takes from a score. An old issue can still be a regression's twin.
+const MAX_AGE_PENALTY: f64 = 0.3;
+/// An issue this many numbers back pays half of that.
+const AGE_SCALE: f64 = 300.0;
 /// How far a score must stand above the also-rans. Set to mention on about one issue in 25.
-const MENTION_MARGIN: f64 = 0.45;
+const MENTION_MARGIN: f64 = 0.47;
 /// Two issues that say no more than "it crashes" are alike without being related.
 const MIN_DISTINCT_TERMS: usize = 3;
 
@@ -117,8 +119,9 @@ pub fn rank(
     let score = |older: &Candidate| {
         let by_whole = dot(&whole, &older.document.vector(frequencies));
         let by_title = dot(&title, &unit_vector(older.document.title_terms(), frequencies));
-        let nearness = RECENCY_SCALE / (RECENCY_SCALE + f64::from(number - older.number));
-        (by_whole + TITLE_SHARE * (by_title - by_whole)) * (1.0 + nearness) / 2.0
+        let age = f64::from(number - older.number);
+        let freshness = 1.0 - MAX_AGE_PENALTY * age / (age + AGE_SCALE);
+        (by_whole + TITLE_SHARE * (by_title - by_whole)) * freshness
     };
     let mut matches: Vec<Match> = candidates
         .iter()

@@ -1,1 +1,46 @@
-//! Scenarios: research.
+//! Scenarios: a repository's profile, the Research agent and its tools.
+
+mod agent;
+mod files;
+mod issues;
+mod profile;
+mod web;
+
+use concierge::app::profile::{Profile, load};
+use concierge::app::research::{Research, Subject, investigate};
+use concierge::research::Finding;
+use concierge::taxonomy::Kind;
+
+use crate::world::World;
+
+fn profile(world: &World) -> Profile {
+    world.run(load(&world.ctx(), &world.repo())).unwrap()
+}
+
+/// Researches an issue that is newer than any other.
+fn research(world: &World, kind: Kind, title: &str, body: &str) -> Research {
+    let (ctx, subject) = (world.ctx(), Subject { number: 9_999, title, body, kind });
+    let model = ctx.model().unwrap();
+    world.run(investigate(&ctx, &world.repo(), &profile(world), subject, model.as_ref()))
+}
+
+fn labels(research: &Research) -> Vec<String> {
+    research.findings.iter().map(Finding::label).collect()
+}
+
+/// Adds an issue without a webhook.
+fn seed(world: &World, title: &str, body: &str) -> u32 {
+    let number = world.github().open_issue("reporter", title, body);
+    world.github().take_deliveries();
+    number
+}
+
+fn write(world: &World, path: &str, text: &str) {
+    world.github().files.insert(path.to_owned(), text.to_owned());
+}
+
+/// The addresses asked for so far that contain `part`.
+fn asked(world: &World, part: &str) -> Vec<String> {
+    let urls = world.exchanges().into_iter().map(|exchange| exchange.request.url);
+    urls.filter(|url| url.contains(part)).collect()
+}

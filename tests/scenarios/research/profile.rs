@@ -1,0 +1,99 @@
+use concierge::app::profile::load;
+use concierge::config::{Config, Mode, PATH};
+use concierge::ports::{Method, Response};
+use concierge::time::MINUTE;
+use serde_json::json;
+
+use super::{asked, profile, write};
+use crate::world::{Fault, World};
+
+const TEMPLATE: &str = ".github/ISSUE_TEMPLATE/bug.md";
+
+#[test]
+fn a_change_of_config_counts_at_once_and_a_warm_load_is_one_request() {
+    let world = World::new();
+    assert_eq!((profile(&world).config, profile(&world).config_problem), (Config::default(), None));
+    write(&world, PATH, "\u{feff}mode: labels-only\r\n");
+    let before = world.exchanges().len();
+    assert_eq!(profile(&world).config.mode, Mode::LabelsOnly);
+    assert_eq!(world.exchanges().len() - before, 1);
+}
+
+#[test]
+fn a_broken_config_keeps_the_last_good_one_and_names_its_line() {
+    let world = World::new();
+    write(&world, PATH, "mode: labels-only\n");
+    profile(&world);
+    write(&world, PATH, "mode: comment\nlangauge: German\n");
+    let loaded = profile(&world);
+    assert_eq!(loaded.config.mode, Mode::LabelsOnly);
+    let problem = loaded.config_problem.unwrap();
+    assert!(problem.contains("line 2") && problem.contains("langauge"), "{problem}");
+}
+
+#[test]
+fn a_first_config_that_is_broken_means_shadow_mode() {
+    let world = World::new();
+    profile(&world);
+    write(&world, PATH, "mode: of\n");
+    assert_eq!(profile(&world).config.mode, Mode::Shadow);
+}
+
+#[test]
+fn a_config_that_we_may_not_read_means_shadow_mode() {
+    let world = World::new();
+    world.fail_once(Method::Get, "concierge.yml", Fault::Answer(Response::empty(403)));
+    let loaded = profile(&world);
+    assert_eq!(loaded.config.mode, Mode::Shadow);
+    assert!(loaded.config_problem.unwrap().contains("403"));
+}
+
+#[test]
+fn an_outage_is_bridged_only_by_what_was_read_before() {
+    let world = World::new();
+    let down = || {
+        world.faults(|request| {
+            request.url.contains("/repos/").then(|| Fault::Answer(Response::empty(503)))
+        })
+    };
+    write(&world, PATH, "mode: \"off\"\n");
+    world.github().labels.insert("bug".into());
+    down();
+    assert!(world.run(load(&world.ctx(), &world.repo())).unwrap_err().is_transient());
+
+    world.faults(|_| None);
+    profile(&world);
+    world.advance(10 * MINUTE);
+    down();
+    let loaded = profile(&world);
+    assert_eq!((loaded.config.mode, loaded.labels), (Mode::Off, vec!["bug".to_owned()]));
+}
+
+#[test]
+fn conventions_follow_webhooks_and_else_the_clock() {
+    let world = World::new();
+    let owners = || profile(&world).code_owners.of(["src/lib.rs"]);
+    write(&world, TEMPLATE, "---\nname: Bug\n---\nTell us all about the fault here.\n");
+    write(&world, "docs/CODEOWNERS", "* @docs");
+    assert_eq!(owners(), ["@docs"]);
+    assert_eq!(
+        profile(&world).templates.own_text("Tell us all about the fault here.\nMine").trim(),
+        "Mine"
+    );
+
+    write(&world, "CODEOWNERS", "* @root");
+    let push = json!({ "ref": "refs/heads/main", "commits": [{ "added": ["CODEOWNERS"] }] });
+    world.github().announce("push", "", "maintainer", push);
+    world.settle();
+    assert_eq!(owners(), ["@root"]);
+
+    world.github().labels.insert("crash".into());
+    world.github().announce("label", "created", "maintainer", json!({}));
+    world.settle();
+    assert_eq!(profile(&world).labels, ["crash"]);
+
+    write(&world, ".github/CODEOWNERS", "* @first");
+    world.advance(5 * MINUTE);
+    assert_eq!(owners(), ["@first"]);
+    assert_eq!(asked(&world, TEMPLATE).len(), 1, "an unchanged template is fetched once");
+}
