@@ -1,7 +1,9 @@
 //! The parts that every feature stands on.
 
 mod client;
+mod queue;
 mod recovery;
+mod simulation;
 
 use std::collections::BTreeSet;
 

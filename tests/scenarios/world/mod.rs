@@ -124,6 +124,13 @@ impl World {
         self.runtime.jump_to(end);
     }
 
+    /// `advance`, for a test that delivers the webhooks itself.
+    pub fn advance_without_webhooks(&self, duration: Duration) {
+        let end = self.now() + duration;
+        while self.runtime.step(end) {}
+        self.runtime.jump_to(end);
+    }
+
     fn deliver_pending(&self) -> bool {
         let deliveries = self.github().take_deliveries();
         for delivery in &deliveries {

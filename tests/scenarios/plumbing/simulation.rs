@@ -1,0 +1,216 @@
+//! Conversations under every fault at once, judged only by what is left on GitHub.
+//!
+//! `SEED=n` runs one seed; `SEEDS=n` runs that many.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use concierge::app::Address;
+use concierge::ports::{Method, Request, Response};
+use concierge::time::{HOUR, MINUTE, SECOND, Timestamp};
+use concierge::triage::marker;
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::world::github::Comment;
+use crate::world::{BOT, Delivery, Fault, MODEL_URL, World};
+
+const AUTHOR: &str = "reporter";
+const GUEST: &str = "second-reporter";
+const BYSTANDER: &str = "bystander";
+
+/// On topic, each different, and none of them an answer: the rounds go on.
+const REMARKS: [&str; 6] = [
+    "It broke again this morning while my team was watching the screen.",
+    "The same thing happens to a colleague who sits in the other office.",
+    "We noticed it during the weekly report and it blocked the whole afternoon.",
+    "Several customers have written to us about this in the meantime.",
+    "It is holding up the launch that we have planned for next month.",
+    "Our night shift ran into this as well according to their notes.",
+];
+
+#[test]
+fn every_event_due_an_answer_gets_exactly_one() {
+    let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
+    let seeds = number("SEED").map_or(0..number("SEEDS").unwrap_or(40), |seed| seed..seed + 1);
+    for seed in seeds {
+        let outcome = std::panic::catch_unwind(|| simulate(seed, |_, _| ()));
+        let verdict = outcome.unwrap_or_else(|_| Err("it panicked".into()));
+        verdict.unwrap_or_else(|breach| panic!("SEED={seed}: {breach}"));
+    }
+}
+
+#[test]
+fn without_the_stored_attempt_the_simulation_finds_a_double() {
+    let forget_attempts = |world: &World, number| {
+        let thread = Address::Thread(world.thread(number));
+        if !world.sql(&thread, "SELECT 1 FROM sqlite_schema WHERE name = 'attempts'").is_empty() {
+            world.sql(&thread, "DELETE FROM attempts");
+        }
+    };
+    let breach = (0..40).find_map(|seed| simulate(seed, forget_attempts).err());
+    assert!(breach.unwrap().contains("twice"));
+}
+
+#[test]
+fn a_crash_at_any_one_await_changes_nothing() {
+    let converse = |crash_at: u32| {
+        let (world, awaits) = (World::new(), Rc::new(Cell::new(0)));
+        let counter = awaits.clone();
+        world.crashes(move || counter.replace(counter.get() + 1) == crash_at);
+        let number = open_issue(&world);
+        for remark in &REMARKS[..3] {
+            world.settle();
+            world.github().comment(number, AUTHOR, remark);
+        }
+        world.settle();
+        judge(&world, number)
+            .unwrap_or_else(|breach| panic!("crash at await {crash_at}: {breach}"));
+        let comments = world.github().bot_comments(number);
+        let texts: Vec<_> =
+            comments.iter().map(|it| marker::find(&it.body).unwrap().text.to_owned()).collect();
+        (texts, world.github().issue(number).labels.clone(), awaits.get())
+    };
+    let (texts, labels, awaits) = converse(u32::MAX);
+    assert!(texts.len() > 1 && awaits > 50);
+    for crash_at in 0..awaits {
+        let (after_crash, labels_after_crash, _) = converse(crash_at);
+        assert_eq!(
+            (&after_crash, &labels_after_crash),
+            (&texts, &labels),
+            "crash at await {crash_at}"
+        );
+    }
+}
+
+/// `meddle` is called for each issue twice a second while people are writing.
+fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<(), String> {
+    let mut rng = Rng::with_seed(seed);
+    let world = World::new();
+    world.set("GITHUB_WRITE_INTERVAL_MS", if rng.bool() { "1000" } else { "0" });
+    if rng.bool() {
+        world.model(|_, _| json!({ "reasoning": 7, "category": ["nonsense"] }));
+    }
+    let (mut fates, mut crashes) = (rng.fork(), rng.fork());
+    world.faults(move |request| fault(&mut fates, request));
+    world.crashes(move || crashes.u32(..300) == 0);
+
+    let issues = [open_issue(&world), open_issue(&world)];
+    let mut post = Post { in_transit: Vec::new(), rng: rng.fork() };
+    let end = world.now() + 5 * MINUTE;
+    while world.now() < end {
+        for number in issues {
+            act(&world, number, &mut rng);
+            meddle(&world, number);
+        }
+        if rng.u32(..200) == 0 {
+            world.github().token_generation += 1;
+        }
+        post.carry(&world, SECOND / 2);
+    }
+    // The faults go on, and the hourly limits have time to pass.
+    while world.now() < end + 3 * HOUR {
+        post.carry(&world, MINUTE);
+    }
+    issues.into_iter().try_for_each(|number| judge(&world, number))
+}
+
+fn open_issue(world: &World) -> u32 {
+    world.github().open_issue(AUTHOR, "The export crashes", "It crashes with an error.")
+}
+
+fn act(world: &World, number: u32, rng: &mut Rng) {
+    let Some(who) = [AUTHOR, AUTHOR, GUEST, BYSTANDER].get(rng.usize(..240)) else { return };
+    let mut github = world.github();
+    let said =
+        github.issue(number).comments.iter().filter(|comment| comment.author == *who).count();
+    if let Some(remark) = REMARKS.get(said) {
+        let command = if *who == GUEST && said == 0 { "/diagnose\n\n" } else { "" };
+        github.comment(number, who, &format!("{command}{remark}"));
+    }
+}
+
+fn fault(rng: &mut Rng, request: &Request) -> Option<Fault> {
+    let is_post = request.method == Method::Post && request.url.ends_with("/comments");
+    let rarity = if is_post || request.url.starts_with(MODEL_URL) { 15 } else { 70 };
+    let throttled = Response::json(403, &json!({ "message": "secondary rate limit" })).unwrap();
+    Some(match rng.u32(..rarity) {
+        0 => Fault::Answer(Response::empty(503)),
+        1 => Fault::Hang,
+        2 => Fault::LandThenFail,
+        3 => Fault::Answer(throttled.header("retry-after", "20")),
+        4 | 5 => Fault::Slow(SECOND * rng.u32(1..9)),
+        6 if is_post => Fault::LandLate(SECOND * rng.u32(1..40)),
+        _ => return None,
+    })
+}
+
+/// Brings webhooks late, out of order and more than once.
+struct Post {
+    in_transit: Vec<(Timestamp, Delivery)>,
+    rng: Rng,
+}
+
+impl Post {
+    fn carry(&mut self, world: &World, duration: Duration) {
+        let (now, sent) = (world.now(), world.github().take_deliveries());
+        for delivery in sent {
+            for _ in 0..self.rng.choice([1, 1, 2, 3]).unwrap() {
+                let delay = SECOND * self.rng.choice([0, 0, 1, 5, 30, 90]).unwrap();
+                self.in_transit.push((now + delay, delivery.clone()));
+            }
+        }
+        self.rng.shuffle(&mut self.in_transit);
+        for (_, delivery) in self.in_transit.extract_if(.., |(due, _)| *due <= now) {
+            assert!(world.deliver(&delivery).is_success());
+        }
+        world.advance_without_webhooks(duration);
+    }
+}
+
+fn judge(world: &World, number: u32) -> Result<(), String> {
+    let comments = world.github().issue(number).comments.clone();
+    let verdict =
+        [AUTHOR, GUEST, BYSTANDER].into_iter().try_for_each(|who| judge_one(&comments, who));
+    verdict.map_err(|breach| {
+        let line = |it: &Comment| {
+            format!(
+                "\n{} {}: {:?}",
+                it.id,
+                it.author,
+                marker::find(&it.body).map_or(&*it.body, |m| m.text)
+            )
+        };
+        format!("on issue {number}, {breach}{}", comments.iter().map(line).collect::<String>())
+    })
+}
+
+/// Walks one person's side of the thread: each reply needs something to answer, each round the
+/// next number, and nothing may be left unanswered while the conversation is open.
+fn judge_one(comments: &[Comment], who: &str) -> Result<(), String> {
+    let (mut is_owed, mut is_open, mut rounds) = (who == AUTHOR, who != BYSTANDER, 0);
+    for comment in comments {
+        if comment.author == who {
+            is_owed = is_open;
+        } else if comment.author == BOT && comment.body.starts_with(&format!("@{who} ")) {
+            if !std::mem::take(&mut is_owed) {
+                return Err(format!("{who} was answered twice, or unasked, by {}", comment.id));
+            }
+            is_open = comment.body.contains("Loop ");
+            rounds += u8::from(is_open);
+            if is_open && !comment.body.contains(&format!("Loop {rounds} of 3")) {
+                return Err(format!("{} is not round {rounds} of {who}", comment.id));
+            }
+        }
+    }
+    let states = comments.iter().filter_map(|comment| marker::find(&comment.body)?.state().ok());
+    let state = states.max_by_key(|state| state.sequence).unwrap_or_default();
+    match state.conversation(&who.into()).map_or(0, |conversation| conversation.loop_count) {
+        _ if is_owed => Err(format!("{who} was left without an answer")),
+        counted if counted != rounds => {
+            Err(format!("the marker counts {counted} of {who}'s {rounds} rounds"))
+        }
+        _ => Ok(()),
+    }
+}
