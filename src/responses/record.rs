@@ -195,3 +195,19 @@ pub fn skipped_answers(records: &Records) -> Vec<Answer> {
         .filter(|answer| answer.entry.is_skipped());
     skipped.map(|answer| answer.to_marker(&answer.entry.issues)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// If a digest moved, every answer posted by an earlier release would be written again.
+    #[test]
+    fn the_first_stored_format_opens_and_keeps_its_digests() {
+        let stored = include_str!("../../tests/fixtures/responses/records-v1.json");
+        let records: Records = serde_json::from_str(stored).unwrap();
+        assert_eq!((records.len(), skipped_answers(&records).len()), (4, 1));
+        for answer in records.values().flat_map(|record| &record.answers) {
+            assert_eq!(answer.entry.digest(), answer.digest);
+        }
+    }
+}

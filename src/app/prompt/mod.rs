@@ -52,7 +52,7 @@ async fn from_saved(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Resp
 pub(super) async fn gather(object: &Object) -> Result<(PullData, Us)> {
     let thread = object.address.as_thread()?;
     let us = us(object, Some(object.bot_login().await?));
-    let mut data = object.github(&thread.repo)?.pull_data(thread).await?;
+    let mut data = object.relayed().github(&thread.repo)?.pull_data(thread).await?;
     data.recorded = super::responses::skipped_answers(object)?;
     Ok((data, us))
 }

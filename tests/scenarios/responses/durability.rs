@@ -137,6 +137,19 @@ fn a_large_job_is_paced_below_the_hourly_limit() {
     assert_eq!(pull.job(&job)["counts"]["posted"], 410);
 }
 
+/// The world fails any invocation that reaches 50 subrequests.
+#[test]
+fn the_largest_file_is_posted_and_then_found_unchanged() {
+    let pull = Pull::new();
+    let (_, mut entries) = threads(&pull, 2_000);
+    for (number, entry) in (1..=120).zip(&mut entries) {
+        (entry["response"], entry["bead_id"]) = (json!("DEFERRED"), json!(format!("#{number}")));
+    }
+    assert_eq!(pull.post(&entries)["counts"]["posted"], 2_000);
+    assert_eq!(pull.post(&entries)["counts"]["unchanged"], 2_000);
+    assert_eq!(pull.writes(), 2_001);
+}
+
 #[test]
 fn jobs_expire_and_records_last_while_the_pull_request_is_open() {
     let pull = Pull::new();

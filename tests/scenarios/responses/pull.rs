@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use concierge::markdown::BODY_LIMIT;
-use concierge::ports::Method::{Get, Patch, Post};
+use concierge::ports::Method::{Delete, Get, Patch, Post};
 use concierge::ports::{Request, Response};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use crate::world::github::{API, user};
 use crate::world::{REPO, World, json_of};
 
 pub const RABBIT: &str = "coderabbitai[bot]";
-pub const HEAD: &str = "c0ffee1200000000000000000000000000000000";
+const HEAD: &str = "c0ffee1200000000000000000000000000000000";
 const PATH: &str = "/repos/acme/widgets/pulls/1";
 const PAGE: usize = 100;
 
@@ -177,11 +177,13 @@ impl State {
             (method, path) => {
                 let id: u64 = path.strip_prefix("comments/")?.parse().ok()?;
                 let index = self.comments.iter().position(|it| it["id"] == id)?;
-                self.comments[index]["body"] = text.into();
                 if method == Patch {
-                    self.comments[index].clone()
-                } else {
+                    self.comments[index]["body"] = text.into();
+                }
+                if method == Delete {
                     self.comments.remove(index)
+                } else {
+                    self.comments[index].clone()
                 }
             }
         };
