@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { Api } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
 import { compile } from "../compile.ts";
-import { step } from "../system.js";
+import { CommandError, step } from "../system.js";
 import { DevServer } from "../walkthrough/dev-server.ts";
 import { follow, invite, play } from "../walkthrough/play.ts";
 
@@ -32,6 +32,8 @@ export async function main(args: string[]): Promise<void> {
   };
   try {
     await Promise.race([show(), server.ended]);
+  } catch (error) {
+    throw new CommandError(`${error instanceof Error ? error.message : error}\n\n${server.log}`);
   } finally {
     await server.stop();
     github.close();

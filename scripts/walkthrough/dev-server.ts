@@ -5,7 +5,6 @@ import { once } from "node:events";
 import { mkdtempSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CommandError } from "../system.js";
 import { wrangler, writeConfig } from "../wrangler.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -16,6 +15,7 @@ export class DevServer {
   /** Resolves when the user asks us to stop, and rejects if wrangler ends by itself. */
   readonly ended: Promise<void>;
   readonly #folder = realpathSync(mkdtempSync(join(tmpdir(), "concierge-")));
+  readonly #logPath = join(this.#folder, "wrangler.log");
   readonly #process: ChildProcess;
   readonly #exit: Promise<unknown>;
 
@@ -25,8 +25,7 @@ export class DevServer {
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${JSON.stringify(value)}\n`);
     writeFileSync(join(this.#folder, ".dev.vars"), lines.join(""));
 
-    const logPath = join(this.#folder, "wrangler.log");
-    const log = openSync(logPath, "w");
+    const log = openSync(this.#logPath, "w");
     const flags = ["--ip", "127.0.0.1", "--inspector-port", "0", ...(port ? ["--port", port] : [])];
     const [program, args, options] = wrangler(["dev", ...flags], this.#folder);
     this.#process = spawn(program, args, { ...options, stdio: ["ignore", log, log, "ipc"] });
@@ -40,8 +39,13 @@ export class DevServer {
     });
     this.ended = new Promise((resolve, reject) => {
       for (const signal of STOP_SIGNALS) process.on(signal, () => resolve());
-      this.#process.on("exit", () => reject(new CommandError(`wrangler ended:\n\n${readFileSync(logPath)}`)));
+      this.#process.on("exit", () => reject(new Error("wrangler ended.")));
     });
+  }
+
+  /** What wrangler and the Worker have printed. */
+  get log(): string {
+    return readFileSync(this.#logPath, "utf8");
   }
 
   async stop(): Promise<void> {

@@ -5,7 +5,6 @@ import { type Answer, type Api, until } from "../../stand-ins/api.ts";
 import type { GitHub } from "../../stand-ins/github/index.ts";
 import type { Issue } from "../../stand-ins/github/issue.ts";
 import type { Pull } from "../../stand-ins/github/pull.ts";
-import { CommandError } from "../system.js";
 import { ANSWER, FIX, type Finding, ISSUE, PULL, REPO, REVIEW, responsesTo } from "./script.ts";
 
 interface Stage {
@@ -55,7 +54,8 @@ async function respond(pull: Pull, api: Api): Promise<void> {
     (await ok(api.get(`${pull.path}/prompt?format=json`))).json.findings;
   const findings = await openFindings();
 
-  const { status, json } = await api.post(path, responsesTo(findings, "abc1234"));
+  const { status, json, text } = await api.post(path, responsesTo(findings, "abc1234"));
+  if (status !== 422) throw new Error(`A false claim got ${status}: ${text}`);
   const errors = json.errors.map((error: Record<string, string>) => `${error.pointer}: ${error.message}`);
   show(`The agent claims a commit that it never pushed, and gets ${status}`, errors.join("\n"));
 
@@ -110,7 +110,7 @@ export function follow({ issue: { repo } }: Stage): void {
 
 async function ok(request: Promise<Answer>): Promise<Answer> {
   const answer = await request;
-  if (answer.status !== 200) throw new CommandError(`The Worker answered ${answer.status}: ${answer.text}`);
+  if (answer.status !== 200) throw new Error(`The Worker answered ${answer.status}: ${answer.text}`);
   return answer;
 }
 
