@@ -35,7 +35,7 @@ pub enum BeadStatus {
 
 impl Evidence {
     pub fn beads_of(&self, entry: &Entry) -> BTreeMap<String, BeadStatus> {
-        let beads = entry.claims().filter_map(|claim| claim.details.bead_id.as_ref());
+        let beads = entry.beads().map(|(_, bead)| bead);
         let status = |bead| self.beads.get(bead).copied().unwrap_or(BeadStatus::Unverifiable);
         beads.map(|bead| (bead.clone(), status(bead))).collect()
     }
@@ -62,13 +62,13 @@ pub struct Questions {
 
 impl Questions {
     pub fn of(entries: &[Entry]) -> Self {
-        let claims = || entries.iter().flat_map(Entry::claims);
+        let mut claims = entries.iter().flat_map(Entry::claims);
         let mut questions = Self {
-            has_fixes: claims().any(|claim| claim.response == Response::Fixed),
+            has_fixes: claims.any(|claim| claim.response == Response::Fixed),
             ..Self::default()
         };
         let beads: BTreeSet<_> =
-            claims().filter_map(|claim| claim.details.bead_id.clone()).collect();
+            entries.iter().flat_map(Entry::beads).map(|(_, bead)| bead.clone()).collect();
         for bead in beads {
             match bead.strip_prefix('#').and_then(|number| number.parse().ok()) {
                 Some(number) => questions.issues.push((bead, number)),
@@ -124,16 +124,15 @@ pub fn check(
             records.get(&entry.comment_id).and_then(|record| record.find(&entry.digest()));
         let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
         check_commits_in_text(entry, &history, &pointer, report);
-        for claim in entry.claims() {
-            let pointer = match claim.issue {
-                Some(issue) => format!("{pointer}/issues/{issue}"),
-                None => pointer.clone(),
-            };
-            if claim.response == Response::Fixed {
-                check_commit(claim, comment, &history, was_verified, &pointer, report);
-                check_files(claim, evidence, &pointer, report);
-            }
-            check_bead(claim, evidence, &pointer, report);
+        let at = |issue: Option<usize>| {
+            issue.map_or(pointer.clone(), |issue| format!("{pointer}/issues/{issue}"))
+        };
+        for claim in entry.claims().filter(|claim| claim.response == Response::Fixed) {
+            check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);
+            check_files(claim, evidence, &at(claim.issue), report);
+        }
+        for (issue, bead) in entry.beads() {
+            check_bead(bead, evidence, &at(issue), report);
         }
     }
 }
@@ -234,8 +233,7 @@ fn check_files(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mu
     }
 }
 
-fn check_bead(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mut Report) {
-    let Some(bead) = &claim.details.bead_id else { return };
+fn check_bead(bead: &str, evidence: &Evidence, pointer: &str, report: &mut Report) {
     if evidence.beads.get(bead) == Some(&BeadStatus::NotFound) {
         let home = if bead.starts_with('#') { "this repository's issues" } else { BEADS_FILE };
         let message = format!(

@@ -17,7 +17,7 @@ pub struct Entry {
     pub tracking_reason: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply_text: Option<String>,
-    /// Empty when there are issues: each then has its own.
+    /// At most a bead when there are issues: each then has its own.
     pub details: Details,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub issues: Vec<Issue>,
@@ -113,9 +113,18 @@ impl Entry {
         self.issues.is_empty().then_some(own).into_iter().chain(issues)
     }
 
+    /// Each bead, with the index of its issue unless it is the entry's own.
+    pub fn beads(&self) -> impl Iterator<Item = (Option<usize>, &String)> {
+        let issues = (0..).map(Some).zip(self.issues.iter().map(|issue| &issue.details));
+        [(None, &self.details)]
+            .into_iter()
+            .chain(issues)
+            .filter_map(|(issue, details)| Some((issue, details.bead_id.as_ref()?)))
+    }
+
     /// Whether the entry says anything that can be held against the repository.
     pub fn is_verifiable(&self) -> bool {
-        self.claims()
-            .any(|claim| claim.response == Response::Fixed || claim.details.bead_id.is_some())
+        self.claims().any(|claim| claim.response == Response::Fixed)
+            || self.beads().next().is_some()
     }
 }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::redact::redact;
+use crate::text::{prefix, shorten};
+
 /// Ten for each entry of the largest file. Past it, a report only says that there are more.
 const MAX_PROBLEMS: usize = 20_000;
 
@@ -51,8 +54,5 @@ pub fn entry_pointer(index: usize) -> String {
 
 /// A value from the file, short enough to repeat in a message.
 pub fn quoted(value: &str) -> String {
-    format!(
-        "{:?}",
-        crate::text::shorten(&crate::redact::redact(crate::text::prefix(value, 400)), 80)
-    )
+    serde_json::Value::from(shorten(&redact(prefix(value, 400)), 80)).to_string()
 }

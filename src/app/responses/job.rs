@@ -8,7 +8,7 @@ use serde_json::json;
 use super::state::{Failure, JobState, JobStatus, Outcome, Progress};
 use super::store::{Paper, Store};
 use super::{evidence, finishing, planning, writing};
-use crate::app::{Job, Step, Turn};
+use crate::app::{Job, Step, Turn, activity};
 use crate::error::{Error, Result};
 use crate::github::GitHub;
 use crate::ids::ThreadRef;
@@ -65,6 +65,7 @@ impl Job for Post {
         // A failed one is here again only because an operator retried it, or after a crash.
         let is_due = |state: &JobState| !state.status.is_over() || state.failure.is_some();
         let Some(mut state) = store.job(&self.id)?.filter(is_due) else { return Ok(Step::Done) };
+        let is_first_step = state.status == JobStatus::Queued;
         let cursor = turn.progress()?.unwrap_or_else(|| {
             state.progress = Progress::default();
             Cursor::default()
@@ -74,6 +75,9 @@ impl Job for Post {
         let mut run =
             Run { turn, thread, github: turn.github_bulk(&thread.repo)?, store, state, cursor };
         run.save()?;
+        if is_first_step {
+            activity::note_responses(turn).await;
+        }
         let stepped = run.step().await;
         match &stepped {
             Err(error) if error.is_transient() => run.state.waiting = Some(error.into()),

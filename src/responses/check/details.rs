@@ -9,7 +9,7 @@ use crate::responses::report::{Report, quoted};
 use crate::review::Response;
 
 const MAX_PATH_CHARS: usize = 1_000;
-const MAX_BEAD_CHARS: usize = 200;
+const MAX_BEAD_BYTES: usize = 200;
 
 const FIXED_NEEDS: [(&str, &str); 4] = [
     ("action_taken", "FIXED needs it: say what you changed."),
@@ -27,7 +27,7 @@ pub fn read(fields: &Fields<'_>, response: Option<Response>, report: &mut Report
         commit: commit(fields, response == Some(Response::Fixed), report),
         verification: fields.prose("verification", report),
         reason: fields.prose("reason", report).or(fields.prose("explanation", report)),
-        bead_id: bead(fields, report),
+        bead_id: bead(fields, response == Some(Response::Deferred), report),
     };
     if let Some(response) = response {
         require(fields, response, &details, report);
@@ -41,11 +41,7 @@ fn require(fields: &Fields<'_>, response: Response, details: &Details, report: &
             for (name, advice) in FIXED_NEEDS {
                 fields.require(name, advice, report);
             }
-            if matches!(fields.get("files_modified", &mut Report::default()), Some(Json::List(list)) if list.is_empty())
-            {
-                let (name, advice) = FIXED_NEEDS[1];
-                report.error(fields.at(name), format!("`{name}` is empty. {advice}"));
-            }
+
             return;
         }
         Response::Deferred => {
@@ -124,15 +120,17 @@ fn commit(fields: &Fields<'_>, is_needed: bool, report: &mut Report) -> Option<S
     Some(commit)
 }
 
-fn bead(fields: &Fields<'_>, report: &mut Report) -> Option<String> {
+fn bead(fields: &Fields<'_>, is_needed: bool, report: &mut Report) -> Option<String> {
     let bead = fields.text("bead_id", report)?;
     let placeholders = ["n/a", "na", "none", "null", "tbd", "todo", "pending"];
-    let is_placeholder = placeholders.iter().any(|word| bead.eq_ignore_ascii_case(word));
-    if is_placeholder || bead.len() > MAX_BEAD_CHARS || !bead.contains(char::is_alphanumeric) {
-        let message = format!(
-            "{} is not a bead. Give a real id (\"app-4xz\", \"#123\"), or leave `bead_id` out.",
-            quoted(&bead)
-        );
+    let is_placeholder = placeholders.iter().any(|word| bead.eq_ignore_ascii_case(word))
+        || !bead.contains(char::is_alphanumeric);
+    if is_placeholder && !is_needed {
+        return None;
+    }
+    if is_placeholder || bead.len() > MAX_BEAD_BYTES {
+        let message =
+            format!("{} is not a bead. Give a real id (\"app-4xz\", \"#123\").", quoted(&bead));
         report.error(fields.at("bead_id"), message);
         return None;
     }

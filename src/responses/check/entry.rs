@@ -73,7 +73,7 @@ pub fn read(
     let tracking_reason = tracking_reason(fields, report);
     let listed = issue_list(fields, report);
     let own = details::read(fields, response.filter(|_| listed.is_empty()), report);
-    let issues = read_issues(fields, listed, report);
+    let issues = read_issues(fields, listed, own.bead_id.is_some(), report);
     check_total(fields, listed.len(), report);
     check_top_level(fields, category, response, &issues, report);
 
@@ -81,7 +81,9 @@ pub fn read(
     if all_details().all(|details| details.bead_id.is_none()) {
         let names_commit = all_details().any(|details| details.commit.is_some());
         check_promises(fields, &["tracking_reason", "reply_text"], names_commit, report);
-        check_promises(fields, &DETAIL_PROSE, names_commit, report);
+        if listed.is_empty() {
+            check_promises(fields, &DETAIL_PROSE, names_commit, report);
+        }
     }
 
     let reply_text = reply_text(fields, response, report);
@@ -91,7 +93,11 @@ pub fn read(
         response: response?,
         tracking_reason: tracking_reason?,
         reply_text,
-        details: if listed.is_empty() { own } else { Details::default() },
+        details: if listed.is_empty() {
+            own
+        } else {
+            Details { bead_id: own.bead_id, ..Details::default() }
+        },
         issues: issues.into_iter().map(|(_, issue)| issue).collect(),
     })
 }
@@ -173,10 +179,11 @@ fn issue_list<'a>(fields: &Fields<'a>, report: &mut Report) -> &'a [Json<'a>] {
 fn read_issues(
     entry: &Fields<'_>,
     listed: &[Json<'_>],
+    entry_has_bead: bool,
     report: &mut Report,
 ) -> Vec<(Option<Category>, Issue)> {
     let list_pointer = entry.at("issues");
-    let entry_has_bead = entry.has("bead_id");
+
     let (mut numbers, mut keys) = (HashSet::new(), HashSet::new());
     let mut issues = Vec::new();
     for (index, json) in listed.iter().enumerate() {

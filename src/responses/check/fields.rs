@@ -11,15 +11,19 @@ const MAX_TEXT_CHARS: usize = 60_000;
 /// An object in the file.
 pub struct Fields<'a> {
     pub pointer: String,
-    members: &'a [(std::borrow::Cow<'a, str>, Json<'a>)],
+    /// Each with its key as [`letters`], and as written.
+    members: Vec<(String, &'a str, &'a Json<'a>)>,
 }
 
 impl<'a> Fields<'a> {
     pub fn of(json: &'a Json<'a>, pointer: String) -> Option<Self> {
-        match json {
-            Json::Object(members) => Some(Self { pointer, members }),
-            _ => None,
-        }
+        let Json::Object(members) = json else { return None };
+        // The bound keeps a padded key from being repeated in every pointer below it.
+        let named = members.iter().filter(|(key, _)| key.len() <= 64);
+        Some(Self {
+            pointer,
+            members: named.map(|(key, value)| (letters(key), key.as_ref(), value)).collect(),
+        })
     }
 
     /// The pointer to a field as the file spells it, or to where it is missing.
@@ -29,8 +33,11 @@ impl<'a> Fields<'a> {
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = (&'a str, &'a Json<'a>)> {
-        let members = self.members.iter().map(|(key, value)| (key.as_ref(), value));
-        members.filter(move |(key, _)| same_word(key, name))
+        let name = letters(name);
+        self.members
+            .iter()
+            .filter(move |(key, ..)| *key == name)
+            .map(|&(_, key, value)| (key, value))
     }
 
     /// Whether the field is there and not blank.
@@ -91,7 +98,8 @@ impl<'a> Fields<'a> {
 
     /// Reports the field if it is missing; `advice` says what belongs there.
     pub fn require(&self, name: &str, advice: &str, report: &mut Report) {
-        if !self.has(name) {
+        let is_empty_list = |json: &Json<'_>| matches!(json, Json::List(items) if items.is_empty());
+        if self.named(name).all(|(_, value)| is_blank(value) || is_empty_list(value)) {
             let state = if self.named(name).next().is_some() { "empty" } else { "missing" };
             report.error(self.at(name), format!("`{name}` is {state}. {advice}"));
         }
@@ -100,7 +108,10 @@ impl<'a> Fields<'a> {
 
 pub fn text_of(json: &Json<'_>) -> Option<String> {
     match json {
-        Json::Text(text) => Some(trim(text).replace("\r\n", "\n").replace('\r', "\n")),
+        Json::Text(text) => {
+            let text = trim(text).replace("\r\n", "\n").replace('\r', "\n");
+            Some(text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), ""))
+        }
         Json::Whole(number) => Some(number.to_string()),
         _ => None,
     }
@@ -108,12 +119,11 @@ pub fn text_of(json: &Json<'_>) -> Option<String> {
 
 /// Whether `written` is `word` but for case and separators: `Not done`, `commentId`.
 pub fn same_word(written: &str, word: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        let kept = text.chars().filter(|&c| !is_space(c) && !matches!(c, '_' | '-'));
-        kept.map(|c| c.to_ascii_lowercase())
-    }
-    // The bound keeps a padded key from being repeated in every pointer below it.
-    written.len() <= 64 && letters(written).eq(letters(word))
+    letters(written) == letters(word)
+}
+
+fn letters(text: &str) -> String {
+    text.replace(|c| is_space(c) || matches!(c, '_' | '-'), "").to_ascii_lowercase()
 }
 
 fn is_blank(json: &Json<'_>) -> bool {
@@ -129,5 +139,5 @@ fn trim(text: &str) -> &str {
 }
 
 fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')
+    c.is_whitespace() || c.is_control() || matches!(c, '\u{200B}' | '\u{FEFF}')
 }

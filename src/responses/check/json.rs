@@ -124,8 +124,10 @@ impl<'de> Visitor<'de> for Node<'_> {
         Ok(Json::OtherNumber)
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Json<'de>, E> {
-        Ok(Json::OtherNumber)
+    /// `3.0` is a count or a line. A larger one may be a rounded id, or a hash such as `12345e6`.
+    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
+        let is_count = value.fract() == 0.0 && (0.0..100_000.0).contains(&value);
+        Ok(if is_count { Json::Whole(value as u64) } else { Json::OtherNumber })
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Json<'de>, E> {

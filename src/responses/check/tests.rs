@@ -142,6 +142,13 @@ fn a_bead_makes_a_promise_good() {
 }
 
 #[test]
+fn a_placeholder_is_no_bead_and_an_entrys_own_bead_is_kept_for_checking() {
+    assert_eq!(with("/responses/0/bead_id", json!("N/A")).entries, checked(FILE).entries);
+    let entries = with("/responses/1/bead_id", json!("#12")).entries;
+    assert_eq!(entries[1].beads().map(|(issue, _)| issue).collect::<Vec<_>>(), [None, Some(0)]);
+}
+
+#[test]
 fn spelling_and_encoding_do_not_change_an_entry() {
     let sloppy = (FILE.replace("\"NOT_DONE\"", "\" not done \""))
         .replace("\"CRITICAL\"", "\"Critical\u{a0}\"")
@@ -150,6 +157,8 @@ fn spelling_and_encoding_do_not_change_an_entry() {
             "\"unknown\": [1], \"in_reply_to\": \"x\", \"CommentId\": \" ",
         )
         .replace("\"c0ffee12\"", "\"C0FFEE12\"")
+        .replace("\"total_issues\": 2", "\"total_issues\": 2.0")
+        .replace("Good catch", "Good\\u0000 catch")
         .replace("src/header.rs", r".\\src\\header.rs")
         .replace("\\n", "\\r\\n")
         .replace('\n', "\r\n");

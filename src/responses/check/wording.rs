@@ -33,13 +33,20 @@ pub enum Promise {
 
 /// The first promise outside code and quotes.
 pub fn promise(markdown: &str, names_commit: bool) -> Option<Promise> {
+    // Most texts have none of the words, and are spared the parsing.
+    let lower = markdown.to_ascii_lowercase();
+    ["will", "'ll", "’ll", "todo", "follow", "later", "future", "tbd"]
+        .iter()
+        .find(|word| lower.contains(*word))?;
     let words = spaced_words(&without_quotations(&prose(markdown)));
     let is_promise = |phrase: &&str| {
         words.match_indices(&format!(" {phrase} ")).any(|(at, found)| {
             let before = words[..at].rsplit(' ').next().unwrap_or_default();
             let after = words[at + found.len()..].split(' ').next().unwrap_or_default();
             let describes_code = phrase.starts_with("will")
-                && (matches!(before, "it" | "which" | "\u{FFFC}") || after == "nothing");
+                && (after == "nothing"
+                    || (matches!(before, "it" | "which" | "\u{FFFC}")
+                        && matches!(after, "the" | "a" | "an")));
             // "Fixed in a follow-up commit" looks back, and the commit is checked.
             !(describes_code || (names_commit && after == "commit"))
         })
@@ -151,7 +158,8 @@ mod tests {
             "Good point, we’ll   consider it",
             "**TODO**: tracked",
             "I don't mind; it's coming in a\nfollow‑up, that's all",
-            "Got it, will do",
+            "Got it — will do",
+            "Good point on `ttl` - will do next week",
             "A stray \" and then we WILL DO it",
             "<details>will do</details>",
         ] {
