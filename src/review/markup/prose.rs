@@ -268,7 +268,7 @@ impl<'a> Prose<'a> {
                 }
                 Piece::Diff(_) => {
                     // A summary of a few words only says that a fix follows.
-                    if let Some(label) = heading.take().filter(|it| it.split(' ').count() > 2) {
+                    if let Some(label) = heading.take().filter(|it| it.len() > 24) {
                         start(&mut text, None);
                         text.push_str(label);
                     }

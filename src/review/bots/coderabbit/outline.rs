@@ -16,7 +16,7 @@ pub struct Outline<'a> {
     pub parts: Vec<Part<'a>>,
     /// How many inline comments the review says that it has.
     pub announced: Option<usize>,
-    /// A finding's badges, fingerprint or agent prompt stand outside every section.
+    /// A finding's locator, badges, fingerprint or agent prompt stands outside every section.
     pub has_strays: bool,
 }
 
@@ -231,7 +231,11 @@ impl<'a> Walk<'a> {
         if let Some((lines, lead)) = self.locator(line.text) {
             return self.locate(lines, lead, line.depth);
         }
-        self.note_stray(!self.in_part && has_badges(line.text));
+        if !self.in_part {
+let is_finding = place::locator(line.text).is_some_and(|(_, lead)| is_dressed(lead));
+self.outline.has_strays |= is_finding;
+self.note_stray(has_badges(line.text));
+}
         if !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
             return;
         }
@@ -262,7 +266,7 @@ impl<'a> Walk<'a> {
 
     /// The lines that start a finding, as opposed to prose or linters' output that names some.
     fn locator(&self, text: &'a str) -> Option<(Lines, &'a str)> {
-        let is_dressed = |lead: &str| lead.starts_with("**") || has_badges(lead);
+        
 
         let (lines, lead) = place::locator(text).or_else(|| {
             let is_expected =
@@ -377,6 +381,9 @@ impl<'a> Walk<'a> {
         self.blocks.iter().any(|&(open, _)| open == block)
     }
 }
+
+/// Whether what follows a locator is a title or badges, as opposed to prose.
+fn is_dressed(lead: &str) -> bool { lead.starts_with("**") || has_badges(lead) }
 
 fn has_badges(lead: &str) -> bool {
     lead.starts_with(['_', '*']) && Badges::read(&inline::visible(lead)).is_some()
