@@ -116,6 +116,8 @@ pub struct Conversations {
     pub number: Option<u32>,
     pub user: Option<Login>,
     pub status: Option<Status>,
+    /// The time and number of the last one on the page before.
+    pub before: Option<(Timestamp, u32)>,
     pub limit: usize,
 }
 
@@ -133,11 +135,13 @@ impl Call for Conversations {
     async fn run(self, object: &Object) -> Result<Vec<Listed>> {
         let user = self.user.as_ref().map(user_tag).unwrap_or_default();
         let status = self.status.map(status_tag).unwrap_or_default();
+        let (before_at, before_number) = self.before.unzip();
         let rows = object.db(&SCHEMA)?.rows(
             "SELECT number, at, summary FROM activity
              WHERE number = coalesce(?, number) AND instr(tags, ?) AND instr(tags, ?)
+               AND coalesce((at, number) < (?, ?), 1)
              ORDER BY at DESC, number DESC LIMIT ?",
-            &[&self.number, &user, &status, &self.limit],
+            &[&self.number, &user, &status, &before_at, &before_number, &self.limit],
         )?;
         Ok(rows
             .into_iter()

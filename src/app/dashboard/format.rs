@@ -1,0 +1,75 @@
+//! Numbers, times and names as people read them.
+
+use std::fmt::Debug;
+
+use maud::{Markup, html};
+
+use crate::time::Timestamp;
+
+/// `1,234,567`.
+pub fn count(number: u64) -> String {
+    match number / 1_000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", count(thousands), number % 1_000),
+    }
+}
+
+/// `1 issue`, `2 issues`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// A dash where there is nothing to take a share of.
+pub fn percent(part: u64, whole: u64) -> String {
+    (100 * part + whole / 2)
+        .checked_div(whole)
+        .map_or_else(|| "–".into(), |share| format!("{share}%"))
+}
+
+pub fn dollars(cost: f64) -> String {
+    format!("${cost:.*}", if cost < 0.1 { 4 } else { 2 })
+}
+
+pub fn duration(millis: u64) -> String {
+    match millis {
+        ..1_000 => format!("{millis} ms"),
+        _ => format!("{}.{} s", millis / 1_000, millis % 1_000 / 100),
+    }
+}
+
+/// `2026-03-01`, of a day counted from 1970.
+pub fn date(day: i64) -> String {
+    Timestamp::from_seconds(day.saturating_mul(86_400)).to_string().chars().take(10).collect()
+}
+
+pub fn time(at: Timestamp) -> Markup {
+    let minutes = at.seconds().rem_euclid(86_400) / 60;
+    let shown = format!("{} {:02}:{:02} UTC", date(at.day()), minutes / 60, minutes % 60);
+    html! { time datetime=(at.whole_seconds().to_string()) { (shown) } }
+}
+
+/// A variant's name as words: `PointedToPrivateReporting` is `Pointed to private reporting`.
+pub fn words(variant: &dyn Debug) -> String {
+    let mut words = String::new();
+    for character in format!("{variant:?}").chars() {
+        if character.is_ascii_uppercase() && !words.is_empty() {
+            words.extend([' ', character.to_ascii_lowercase()]);
+        } else {
+            words.push(character);
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_read_well() {
+        assert_eq!(counted(1_002_030, "token"), "1,002,030 tokens");
+        assert_eq!([percent(2, 3), percent(0, 0)], ["67%", "–"]);
+        assert_eq!([dollars(0.00123), dollars(12.5)], ["$0.0012", "$12.50"]);
+        assert_eq!([duration(999), duration(2_340)], ["999 ms", "2.3 s"]);
+    }
+}
