@@ -2,7 +2,7 @@
 
 use super::gate::{Cue, Order};
 use super::rules::{self, Classification, Templates};
-use super::state::{CasePacket, Conversation, Quote, Stage, State};
+use super::state::{CasePacket, Conversation, Quote, State};
 use super::testimony::{self, Claims, Statement, Testimony};
 use super::thread::Thread;
 use crate::config::Config;
@@ -189,10 +189,7 @@ impl<'a> Case<'a> {
             .map(|(who, _)| who)
             .take(MAX_OTHER_WITNESSES);
         let people = [author].into_iter().chain(Some(to).filter(|to| *to != author)).chain(others);
-        people
-            .filter(|who| self.conversation_of(who).is_none_or(|c| c.stage != Stage::Confidential))
-            .map(|who| self.witness(who))
-            .collect()
+        people.map(|who| self.witness(who)).collect()
     }
 
     pub fn witness(&self, who: &Login) -> Witness {

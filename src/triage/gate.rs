@@ -233,6 +233,8 @@ impl<'a> Gate<'a> {
         let (issue, skip) = (&self.thread.issue, &self.config.skip);
         let is_maintainers = skip.maintainers && known.maintainers.contains(&issue.author);
         [
+            (issue.is_pull_request, "It is a pull request."),
+            (issue.author == Login::ghost(), "The author's account is deleted."),
             (issue.is_closed, "The issue is closed."),
             (issue.is_locked, "The issue is locked."),
             (issue.is_by_bot || issue.author.is_app(), "A bot opened the issue."),

@@ -22,6 +22,7 @@ pub struct Issue {
     pub title: String,
     pub body: String,
     pub labels: Vec<String>,
+    pub is_pull_request: bool,
     pub is_closed: bool,
     pub is_locked: bool,
     pub is_private: bool,
@@ -53,7 +54,10 @@ pub struct Offstage {
     pub posted: BTreeMap<u64, CommentId>,
     /// The comments that we would have written, in the modes that write none.
     pub drafts: Vec<Draft>,
+    /// As the last turn left it.
     pub state: Option<State>,
+    /// A marker holds that state too, and decides for as long as it is there.
+    pub is_carried: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -110,7 +114,7 @@ impl Thread {
             thread.lay_over(draft);
         }
         thread.replies.sort_by_key(|said| said.position);
-        if let Some(state) = offstage.state.clone() {
+        if let Some(state) = offstage.state.clone().filter(|_| !offstage.is_carried) {
             thread.offer(state);
         }
         thread
@@ -157,6 +161,7 @@ impl Thread {
         if let Some(unnamed) = state.user_conversations.remove(&Login::default()) {
             state.user_conversations.insert(self.issue.author.clone(), unnamed);
         }
+        state.conversation_mut(&self.issue.author);
         state.settled_through = id;
         for conversation in state.user_conversations.values_mut() {
             conversation.last_handled_comment = id;

@@ -43,11 +43,13 @@ pub struct InFlight {
     done: usize,
     /// Whether a marker on GitHub holds the new state.
     is_carried: bool,
+    /// Its comment could not be posted, so the state stays as it was.
+    is_dropped: bool,
 }
 
 impl InFlight {
     pub fn new(plan: Plan, venue: Venue) -> Self {
-        Self { plan, venue, done: 0, is_carried: false }
+        Self { plan, venue, done: 0, is_carried: false, is_dropped: false }
     }
 
     pub fn used_model(&self) -> bool {
@@ -62,14 +64,11 @@ pub async fn finish(turn: &Turn, progress: &mut Progress) -> Result<bool> {
             Some(_) if turn.subrequests_left() < SUBREQUESTS_FOR_A_WRITE => return Ok(false),
             Some(write) => match perform(turn, flight, &write).await {
                 Ok(()) => flight.done += 1,
-                Err(error) => {
-                    if !give_way(flight, &write, error)? {
-                        progress.has_more = false;
-                    }
-                }
+                Err(error) => give_way(flight, &write, error)?,
             },
             None => {
                 conclude(turn, flight)?;
+                progress.has_more &= !flight.is_dropped;
                 progress.in_flight = None;
                 progress.turns += 1;
             }
@@ -121,9 +120,8 @@ fn draft(turn: &Turn, draft: Draft) -> Result<()> {
     memory.keep_offstage(true, &offstage)
 }
 
-/// Steps past a write that GitHub will never take, and says whether the plan goes on. Any other
-/// error is the queue's, to retry or to park.
-fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<bool> {
+/// Steps past a write that GitHub will never take. Any other error is the queue's, to retry or park.
+fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<()> {
     let is_label = matches!(write, Write::AddLabels(_) | Write::RemoveLabel(_));
     let is_final = match &error {
         Error::NotFound(_) => true,
@@ -141,15 +139,13 @@ fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<bool> 
             plan.record.outcome = Outcome::Silent;
             plan.record.reason = "The issue is gone, locked or archived.".into();
             (plan.record.labels_added, plan.record.labels_removed) = Default::default();
-            // Nothing was said, so the state must stay as it was.
-            (flight.done, flight.is_carried) = (plan.writes.len(), true);
-            return Ok(false);
+            (flight.done, flight.is_dropped) = (plan.writes.len(), true);
         }
         Write::Edit { .. } => flight.is_carried = false,
         Write::AddLabels(_) => plan.record.labels_added.clear(),
         Write::RemoveLabel(label) => plan.record.labels_removed.retain(|other| other != label),
     }
-    Ok(true)
+    Ok(())
 }
 
 /// GitHub tells a locked issue or an archived repository from a missing permission only in words.
@@ -159,13 +155,11 @@ fn is_read_only(message: &str) -> bool {
 }
 
 fn conclude(turn: &Turn, flight: &InFlight) -> Result<()> {
-    let (memory, is_rehearsal) = (Memory::of(turn)?, !flight.venue.has_comments);
-    let state = (!flight.is_carried).then(|| flight.plan.state.clone());
-    let offstage = memory.offstage(is_rehearsal)?;
-    let is_dropped =
-        flight.plan.record.comment.is_some() && flight.plan.record.comment_id.is_none();
-    if state.is_some() || !is_dropped {
-        memory.keep_offstage(is_rehearsal, &Offstage { state, ..offstage })?;
+    if !flight.is_dropped {
+        let (memory, is_rehearsal) = (Memory::of(turn)?, !flight.venue.has_comments);
+        let (state, is_carried) = (Some(flight.plan.state.clone()), flight.is_carried);
+        let offstage = Offstage { state, is_carried, ..memory.offstage(is_rehearsal)? };
+        memory.keep_offstage(is_rehearsal, &offstage)?;
     }
     runs::store(turn, flight.plan.record.clone())
 }

@@ -35,7 +35,7 @@ pub async fn thread(
     {
         memory.note_deleted(*comment)?;
     }
-    let offstage = memory.offstage(is_rehearsal)?;
+    let mut offstage = memory.offstage(is_rehearsal)?;
     // A list can lag behind our own write, and the news of a deletion behind the deletion.
     for &id in offstage.posted.values() {
         if comments.iter().all(|comment| comment.id != id) {
@@ -45,6 +45,7 @@ pub async fn thread(
             }
         }
     }
+    offstage.is_carried &= memory.deleted()?.is_empty();
     let identity = Identity { bot, legacy: object.settings.legacy_logins() };
     let comments = comments.into_iter().map(|comment| Comment {
         id: comment.id,
@@ -67,6 +68,7 @@ async fn comment(github: &GitHub, repo: &Repo, id: CommentId) -> Result<issues::
 pub fn convert(issue: issues::Issue, repo: &Repo) -> Issue {
     Issue {
         is_by_bot: issue.user.is_bot(),
+        is_pull_request: issue.is_pull_request(),
         is_closed: issue.is_closed(),
         is_locked: issue.locked,
         is_private: repo.private,

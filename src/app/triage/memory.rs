@@ -123,9 +123,12 @@ impl Memory {
         Ok(rows.into_iter().map(|(label,)| label).collect())
     }
 
-    /// Drops what holds people's words or names. The state stays, as it would in a marker.
+    /// Drops what holds people's words or names. A state that no marker holds stays.
     pub fn expire(&self) -> Result<()> {
         self.keep_offstage(true, &Offstage { drafts: Vec::new(), ..self.offstage(true)? })?;
+        if self.offstage(false)?.is_carried {
+            self.keep_offstage(false, &Offstage::default())?;
+        }
         self.0.execute("DELETE FROM triage_turns", &[])?;
         self.0.execute("DELETE FROM triage_grants", &[])
     }

@@ -11,7 +11,7 @@ use crate::text::one_line;
 use crate::triage::agents::response::Wording;
 use crate::triage::case::{Case, Witness};
 use crate::triage::rules::AttachmentKind;
-use crate::triage::state::{BriefKind, EscalationCause, State};
+use crate::triage::state::{BriefKind, EscalationCause, Stage, State};
 use crate::triage::testimony::Claim;
 
 /// Leaves room in a comment for the largest marker.
@@ -90,7 +90,12 @@ type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a Claim)>>;
 
 impl<'a> Dossier<'a> {
     fn new(case: &'a Case<'a>, state: &'a State, to: &Login) -> Self {
-        Self { case, state, witnesses: case.witnesses(to) }
+        let mut witnesses = case.witnesses(to);
+        witnesses.retain(|witness| {
+            let conversation = state.conversation(&witness.testimony.who);
+            conversation.is_none_or(|one| one.stage != Stage::Confidential)
+        });
+        Self { case, state, witnesses }
     }
 
     fn merged(&self) -> Merged<'_> {
@@ -110,19 +115,18 @@ impl<'a> Dossier<'a> {
     /// For a report that was complete as written. Only what came after it is spelled out.
     fn short(&self, wording: &Wording) -> Vec<String> {
         let mut merged = self.merged();
-        let unknown = self.unknown(&merged, "Still unknown");
-        let in_issue = self.case.checklist.items.iter().map(|item| item.field).filter(|field| {
-            first(&merged, *field).is_some_and(|(_, claim)| claim.comment.is_none())
-        });
-        let covers = match names(in_issue) {
-            nothing if nothing.is_empty() => nothing,
-            fields => format!(" The issue covers {fields}."),
+        let kind = self.case.category.kind();
+        let opening = match kind {
+            Kind::Bug => "Thanks, this has what the maintainers need, so I have no questions.",
+            Kind::Question => "Thanks, I have nothing to ask back, so this is ready for an answer.",
+            Kind::Feature | Kind::Docs => {
+                "Thanks, I have no questions, so this is ready for the maintainers."
+            }
         };
+        let unknown =
+            if kind == Kind::Bug { self.unknown(&merged, "Still unknown") } else { String::new() };
         merged.retain(|_, claims| claims.iter().any(|(_, claim)| claim.comment.is_some()));
-        let mut blocks = vec![
-            "Thanks, this has what the maintainers need, so I have no questions.".to_owned(),
-            format!("**Brief:** {}.{covers}", self.classification()),
-        ];
+        let mut blocks = vec![opening.to_owned(), format!("**Brief:** {}", self.classification())];
         blocks.extend(wording.summary.is_some().then(|| self.summary(wording)));
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(false), unknown]);

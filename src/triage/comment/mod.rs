@@ -133,10 +133,26 @@ fn small(text: &str) -> String {
 
 /// "steps to reproduce, version and operating system".
 fn names(fields: impl IntoIterator<Item = Field>) -> String {
-    let mut names: Vec<_> = fields.into_iter().map(|field| field.title().to_lowercase()).collect();
+    let mut names: Vec<_> = fields.into_iter().map(noun).collect();
     match (names.pop(), names.is_empty()) {
         (Some(last), false) => format!("{} and {last}", names.join(", ")),
         (last, _) => last.unwrap_or_default(),
+    }
+}
+
+/// A field's name as it reads within a sentence.
+fn noun(field: Field) -> String {
+    match field {
+        Field::ActualBehavior => "actual behaviour".into(),
+        Field::ExpectedBehavior => "expected behaviour".into(),
+        Field::ErrorMessage => "error message".into(),
+        Field::StackTrace => "stack trace".into(),
+        Field::InstallationMethod => "installation method".into(),
+        Field::DocLocation => "the page concerned".into(),
+        Field::DocProblem => "what is wrong there".into(),
+        Field::Goal => "the goal".into(),
+        Field::Attempts => "what has been tried".into(),
+        _ => field.title().to_lowercase(),
     }
 }
 

@@ -17,7 +17,10 @@ pub fn is_one_line(text: &str) -> bool {
 
 /// Output or settings, as one block of code.
 pub fn code(text: &str) -> String {
-    inert::fenced("text", &shorten(&without_fences(text), MAX_BLOCK_CHARS))
+    let text = without_fences(text);
+    let span = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let bare = span.filter(|inner| !inner.contains('`')).unwrap_or(&text);
+    inert::fenced("text", &shorten(bare, MAX_BLOCK_CHARS))
 }
 
 /// Prose that may hold lists and blocks of code, as a quote.

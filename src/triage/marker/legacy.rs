@@ -48,7 +48,10 @@ fn conversation(value: &Value, root: &Value) -> Option<Conversation> {
         count => count.as_u64()?.min(3) as u8,
     };
     // A `/stop` was recorded as finalized too, so all of these are left in peace.
-    let is_finalized = value["IsFinalized"] == true || value["IsOffTopicBlocked"] == true;
+    let is_author = value["Username"].is_string() && value["Username"] == root["IssueAuthor"];
+    let is_finalized = value["IsFinalized"] == true
+        || value["IsOffTopicBlocked"] == true
+        || (is_author && root["IsFinalized"] == true);
     let stage = match loop_count {
         _ if is_finalized => Stage::Closed,
         0 => Stage::Listening,

@@ -1,0 +1,221 @@
+//! What the bot does with a model's answers: good, bad, late and absent.
+
+use concierge::ports::Response;
+use concierge::time::SECOND;
+use serde_json::json;
+
+use super::script::{fields, model_runs, no, worded, world_with_model};
+use super::*;
+use crate::world::Fault;
+
+/// The rules find no version or steps in this; a model can.
+const PROSE: (&str, &str) = (
+    "Export crashes",
+    "The app crashes. Ours is the spring 24 edition, and all it takes is a tap on the blue arrow.",
+);
+const TAILORED: [(&str, &str); 3] = [
+    ("error_message", "Is there an error message when the export crashes?"),
+    ("steps_to_reproduce", "Which steps reproduce the export crash?"),
+    ("version", "Which version of the app are you using?"),
+];
+
+fn on(name: &'static str, answer: Value) -> impl FnMut(&str) -> Option<Value> {
+    move |asked| (asked == name).then(|| answer.clone())
+}
+
+fn tailoring(name: &str) -> Option<Value> {
+    (name == "questions").then(|| worded(&TAILORED))
+}
+
+fn scores(talk: &Talk, agent: &str) -> Vec<Value> {
+    model_runs(&talk.last_run(), agent).iter().map(|run| run["score"].clone()).collect()
+}
+
+#[test]
+fn a_field_counts_only_with_a_quote_that_is_in_the_text() {
+    let found = fields(&[
+        ("version", "spring 24 edition"),
+        ("steps_to_reproduce", "a tap on the  BLUE arrow"),
+        ("operating_system", "Windows 11"),
+    ]);
+    let talk = Talk::open_in(world_with_model(on("triage", found)), PROSE);
+    let reply = talk.reply();
+    has(&reply, &["error message", "operating system"]);
+    lacks(&reply, &["Which version", "reproduce"]);
+    lacks(&talk.comments()[0].body, &["spring 24"]);
+
+    // What the model found outlives the model, and the objects.
+    talk.world.wipe();
+    talk.world.set("OPENAI_ENDPOINT", "");
+    let brief = talk.ask("reporter", "1. `TypeError: rows is undefined`");
+    has(&brief, &["### Brief", "spring 24 edition", "a tap on the blue arrow"]);
+    lacks(&brief, &["Windows"]);
+}
+
+#[test]
+fn real_quotes_in_the_wrong_fields_do_not_make_a_report_complete() {
+    let everywhere =
+        ["version", "steps_to_reproduce", "error_message"].map(|field| (field, "Export crashes"));
+    let talk = Talk::open_in(world_with_model(on("triage", fields(&everywhere))), THIN);
+    assert_eq!(talk.reply(), Talk::open(THIN).reply());
+}
+
+#[test]
+fn the_record_has_every_agents_reasoning_score_time_and_tokens() {
+    let world = world_with_model(tailoring);
+    world.faults(|request| request.url.starts_with(MODEL_URL).then_some(Fault::Slow(SECOND)));
+    let talk = Talk::open_in(world, THIN);
+    assert_eq!(questions(&talk.reply()), TAILORED.map(|(_, text)| text));
+    let run = talk.last_run();
+    for agent in ["triage", "response", "critic"] {
+        let one = model_runs(&run, agent)[0];
+        assert!(
+            one["reasoning"] != "" && one["score"].is_u64() && one["millis"] == 1000,
+            "{one:#}"
+        );
+        assert!(one["usage"]["input_tokens"].as_u64() > Some(0) && one["usage"]["cost"].is_f64());
+    }
+    has(&run, &["\"research\"", "\"orchestrator\"", "Required fields are missing"]);
+    has(format!("{:?}", talk.world.logs()), &["triage_turn"]);
+    assert_eq!(run["millis"], 3000, "the calls run side by side");
+}
+
+#[test]
+fn every_prompt_starts_with_static_text_and_fences_the_rest() {
+    let system_prompts = |issue| {
+        let prompts = Talk::open_in(world_with_model(|_| None), issue).prompts();
+        let messages = prompts.iter().map(|body| json_of(body.as_bytes())["messages"].clone());
+        messages.map(|messages| messages[0].to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(system_prompts(THIN), system_prompts(PROSE));
+    let talk = Talk::open_in(world_with_model(|_| None), THIN);
+    has(
+        talk.prompts().concat(),
+        &["\\nExport crashes\\n\\nThe app crashes when I export.\\n</data-"],
+    );
+}
+
+#[test]
+fn a_strangers_text_never_reaches_the_model() {
+    let talk = Talk::open_in(world_with_model(|_| None), THIN);
+    talk.say("stranger", "OS: Zanzibar Linux 4");
+    talk.say("reporter", EVASIONS[0]);
+    talk.say("stranger", "/diagnose it crashes for me on every export");
+    talk.say("stranger", COMPLETE.1);
+    lacks(talk.prompts().concat(), &["Zanzibar"]);
+}
+
+#[test]
+fn a_failed_triage_is_tried_once_more_with_the_objections() {
+    let mut verdicts =
+        [json!({ "category_fits": no("It reads like a wish.") }), json!({})].into_iter();
+    let world =
+        world_with_model(move |name| (name == "triage_critique").then(|| verdicts.next().unwrap()));
+    let talk = Talk::open_in(world, THIN);
+    assert_eq!(scores(&talk, "triage"), [1, 4]);
+    has(talk.prompts().concat(), &["category_fits: It reads like a wish."]);
+}
+
+#[test]
+fn after_two_failures_the_rules_reading_stands() {
+    let world = world_with_model(|name| match name {
+        "triage" => Some(fields(&[("version", "spring 24 edition")])),
+        "triage_critique" => Some(json!({ "quotes_answer_their_fields": no("It is no version.") })),
+        _ => None,
+    });
+    let talk = Talk::open_in(world, PROSE);
+    assert_eq!(scores(&talk, "triage").len(), 2);
+    has(talk.reply(), &["Which version"]);
+}
+
+#[test]
+fn questions_that_the_critic_fails_give_way_to_the_categorys_own() {
+    let failing = json!({ "meaning_is_kept": no("The first assumes an error.") });
+    let world = world_with_model(move |name| {
+        tailoring(name).or((name == "questions_critique").then(|| failing.clone()))
+    });
+    let talk = Talk::open_in(world, THIN);
+    assert_eq!(scores(&talk, "response"), [2]);
+    assert_eq!(talk.reply(), Talk::open(THIN).reply());
+}
+
+#[test]
+fn a_critic_that_fails_leaves_unscored() {
+    let world = world_with_model(tailoring);
+    let nonsense =
+        json!({ "choices": [{ "message": { "content": "5/5" }, "finish_reason": "stop" }] });
+    world.serve(move |request| {
+        let is_critic = String::from_utf8_lossy(&request.body).contains("_critique");
+        is_critic.then(|| Response::json(200, &nonsense).unwrap())
+    });
+    let talk = Talk::open_in(world, THIN);
+    assert_eq!([scores(&talk, "triage"), scores(&talk, "response")], [["unscored"], ["unscored"]]);
+}
+
+#[test]
+fn with_a_model_that_is_down_slow_or_talking_nonsense_the_rules_answer() {
+    let answer = |status, body| Fault::Answer(Response::new(status, "application/json", body));
+    let billing = r#"{"error":{"type":"insufficient_quota"}}"#;
+    for fault in [Fault::Hang, answer(500, ""), answer(429, billing), answer(200, "<html>")] {
+        let world = world_with_model(|_| None);
+        world.faults(move |request| request.url.starts_with(MODEL_URL).then(|| fault.clone()));
+        let talk = Talk::open_in(world, THIN);
+        assert_eq!(talk.reply(), Talk::open(THIN).reply());
+        assert!(model_runs(&talk.last_run(), "triage")[0]["problem"].is_string());
+        has(talk.ask("reporter", ANSWERS), &["### Brief", "2.4.1"]);
+    }
+}
+
+#[test]
+fn a_summary_is_posted_only_in_the_reporters_own_words() {
+    for (summary, is_posted) in [
+        ("The app crashes with a TypeError when the user presses Export on 2.4.1.", true),
+        ("The app crashes on export because of a memory leak.", false),
+        ("The app crashes on export in 2.5.0.", false),
+    ] {
+        let talk =
+            Talk::open_in(world_with_model(on("summary", json!({ "summary": summary }))), THIN);
+        talk.reply();
+        assert_eq!(talk.ask("reporter", ANSWERS).contains(summary), is_posted, "{summary}");
+    }
+}
+
+#[test]
+fn questions_are_in_the_reporters_language_and_the_summary_in_the_repositorys() {
+    let issue = (
+        "La aplicación se cierra al exportar",
+        "Cuando exporto un proyecto, la aplicación se cierra de golpe.",
+    );
+    let spanish = [
+        ("error_message", "¿Aparece algún mensaje de error?"),
+        ("version", "¿Qué versión usas?"),
+        ("operating_system", "¿En qué sistema operativo ocurre?"),
+    ];
+    let world = world_with_model(move |name| match name {
+        "questions" => Some(worded(&spanish)),
+        "summary" => Some(json!({ "summary": "The application closes suddenly on export." })),
+        _ => None,
+    });
+    let talk = Talk::open_in(world, issue);
+    assert_eq!(questions(&talk.reply()), spanish.map(|(_, text)| text));
+    has(
+        talk.ask("reporter", "1. `TypeError: x`\n2. 2.4.1\n3. Ubuntu"),
+        &["(machine translation):** The application closes"],
+    );
+}
+
+#[test]
+fn the_critique_route_tells_good_work_from_spoiled() {
+    let score = |mut work: Value| {
+        (work["title"], work["body"]) =
+            (json!(THIN.0), json!("It crashes on export.\nVersion: 2.4.1"));
+        json_of(&World::new().post("/triage/critique", work.to_string()).body)["score"].clone()
+    };
+    let cited = |quote| json!({ "category": "runtime_error", "fields": [{ "field": "version", "quote": quote }] });
+    assert_eq!([score(cited("2.4.1")), score(cited("9.9"))], [5, 2].map(Value::from));
+    assert_eq!(score(worded(&[("steps_to_reproduce", "How can we reproduce the crash?")])), 5);
+    for spoiled in [("version", "Which version?"), ("steps_to_reproduce", "What is your password?")]
+    {
+        assert!(score(worded(&[spoiled])).as_u64() < Some(3));
+    }
+}

@@ -1,0 +1,64 @@
+//! A scripted model. It shows what the bot does with an answer, and nothing about answer quality.
+
+use serde_json::{Value, json};
+
+use crate::world::World;
+
+/// A world whose model gives `answer(schema name)`, or else the blandest valid answer.
+pub fn world_with_model(answer: impl FnMut(&str) -> Option<Value> + 'static) -> World {
+    let world = World::new();
+    install(&world, answer);
+    world
+}
+
+pub fn install(world: &World, mut answer: impl FnMut(&str) -> Option<Value> + 'static) {
+    world.model(move |name, request| {
+        let mut bland =
+            fill(&request["response_format"]["json_schema"]["schema"], &|| json!("Fine."));
+        if name == "triage" {
+            bland["category"] = json!("runtime_error");
+        }
+        for (key, value) in answer(name).iter().flat_map(|it| it.as_object().unwrap()) {
+            bland[key] = value.clone();
+        }
+        bland
+    });
+}
+
+/// A value of `schema` with `text` in every string, yes to every check and empty lists.
+pub fn fill(schema: &Value, text: &dyn Fn() -> Value) -> Value {
+    if let Some(choices) = schema["enum"].as_array() {
+        return choices[0].clone();
+    }
+    match schema["type"].as_str() {
+        Some("object") => {
+            let properties = schema["properties"].as_object().unwrap();
+            properties.iter().map(|(name, inner)| (name.clone(), fill(inner, text))).collect()
+        }
+        Some("array") => json!([]),
+        Some("boolean") => json!(true),
+        Some("integer" | "number") => json!(0),
+        _ => text(),
+    }
+}
+
+pub fn no(evidence: &str) -> Value {
+    json!({ "evidence": evidence, "yes": false })
+}
+
+pub fn fields(quotes: &[(&str, &str)]) -> Value {
+    let field =
+        |(field, quote): &(&str, &str)| json!({ "field": field, "quote": quote, "unknown": false });
+    json!({ "fields": quotes.iter().map(field).collect::<Value>() })
+}
+
+pub fn worded(questions: &[(&str, &str)]) -> Value {
+    let question = |(field, text): &(&str, &str)| json!({ "field": field, "text": text });
+    json!({ "questions": questions.iter().map(question).collect::<Value>() })
+}
+
+/// The runs of `agent` by the model, in one record.
+pub fn model_runs<'a>(run: &'a Value, agent: &str) -> Vec<&'a Value> {
+    let agents = run["agents"].as_array().unwrap().iter();
+    agents.filter(|one| one["agent"] == agent && one["by"] == "model").collect()
+}
