@@ -74,6 +74,9 @@ pub fn named_secrets(text: &str, spans: &mut Spans) {
         let (before, after) = around(text, start..start + name.len());
         let Some(secret) = secret_named(before, name).filter(|_| start >= done) else { continue };
         let Some((tie, rest)) = tie(name, after) else { continue };
+        if is_code(crate::text::prefix(rest, 64)) {
+            continue;
+        }
         let (offset, value, is_quoted) = value_at(rest);
         let start = text.len() - rest.len() + offset;
         if is_secret(secret, tie, value, is_quoted) {
@@ -155,7 +158,7 @@ fn value_at(rest: &str) -> (usize, &str, bool) {
 }
 
 fn is_secret(secret: Secret, tie: Tie, value: &str, is_quoted: bool) -> bool {
-    if is_placeholder(value) || (!is_quoted && is_code(value)) {
+    if is_placeholder(value) {
         return false;
     }
     let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);

@@ -211,7 +211,7 @@ fn vote_on_tone(ballot: &mut Ballot, report: &Report) {
         ballot.cast(Kind::Question, 2, "it asks a question outright");
     }
     let asks = body.has(ASKS) || report.title_words.has(ASKS);
-    let weight = if asks { 2 } else { 1 };
+    let weight = if asks { 2 } else { u8::from(report.prose.substance() >= THIN) };
     for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
         ballot.cast(Kind::Question, weight, "it asks for help with the reporter's own work");
     }

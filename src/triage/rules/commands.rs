@@ -45,10 +45,19 @@ pub fn commands(comment: &str) -> Vec<Command> {
     found
 }
 
-/// Whether a word is a command or a part of one, and so none of the comment's content.
-pub(super) fn is_command_word(word: &str) -> bool {
-    let word = word.to_lowercase();
-    word.starts_with("/bot") || command_at(&[&word], 0).is_some()
+/// The text without the command that it starts with, if it starts with one.
+pub(super) fn after_command(text: &str) -> &str {
+    fn first_word(text: &str) -> (&str, &str) {
+        let text = text.trim_start();
+        text.split_once(char::is_whitespace).unwrap_or((text, ""))
+    }
+    let (first, rest) = first_word(text);
+    let (second, after_second) = first_word(rest);
+    match command_at(&[&first.to_lowercase(), &second.to_lowercase()], 0) {
+        Some(Command::Stop | Command::Diagnose) => rest,
+        Some(_) => after_second,
+        None => text,
+    }
 }
 
 fn command_at(words: &[&str], index: usize) -> Option<Command> {

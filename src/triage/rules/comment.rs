@@ -2,7 +2,8 @@
 
 use super::answers::{DONT_KNOW, answer};
 use super::attachments::{Attachment, AttachmentKind};
-use super::commands::is_command_word;
+use super::commands::after_command;
+use super::cues::{ENGLISH, FAILURES, SYMPTOMS};
 use super::environment;
 use super::evidence::{is_error_line, is_frame};
 use super::extract::{self, Report};
@@ -10,13 +11,24 @@ use super::facts::{Fact, Facts};
 use super::infer;
 use super::intent::{self, Intent};
 use super::lines::{Line, Style, lines, list_item, without_mail_tail};
-use super::templates::Templates;
+
 use super::topic::{Topic, topic};
 use super::words::{Phrases, Words, substance};
 use crate::taxonomy::{Category, Field, Standing};
 
 /// With this many telling words, free text answers the question that it follows.
 const ANSWERS: usize = 3;
+
+const MAX_STORY_SENTENCES: usize = 20;
+
+const ACTIONS: Phrases = Phrases(
+    "open*, click*, press*, tap*, drag*, run, running, ran, start*, launch*, call*, typ*, enter*, select*, creat*, add, adding, \
+     delet*, remov*, load*, save, saving, upload*, download*, import*, export*, send*, pass, passing, set, scroll*, resiz*, \
+     switch*, go to, navigat*, log in, sign in, submit*, past*, make, connect*, restart*, happens, randomly, every",
+);
+const OBSERVATIONS: Phrases = Phrases(
+    "i see, i get, shows, appears, displays, returns, prints, stays, goes, turns, empty, instead",
+);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CommentReading {
@@ -32,12 +44,8 @@ pub struct CommentReading {
 /// `asked` holds the fields of our last questions to this person, in the order we numbered them.
 pub fn read_comment(body: &str, asked: &[Field]) -> CommentReading {
     let body = without_mail_tail(body.trim_start_matches('\u{feff}'));
-    let body = body
-        .trim_start()
-        .split_once(char::is_whitespace)
-        .filter(|(first, _)| is_command_word(first))
-        .map_or(body, |(_, rest)| rest);
-    let mut report = Report::read("", body, &Templates::default());
+    let body = after_command(body);
+    let mut report = Report::of_comment(body);
     // What a reply quotes is ours or someone else's, unless it is a program's output.
     let quotes_us = body.contains("supportbot");
     let is_own = |line: &Line| {
@@ -45,7 +53,7 @@ pub fn read_comment(body: &str, asked: &[Field]) -> CommentReading {
             || (!quotes_us && (is_error_line(line.text) || is_frame(line.text)))
     };
     for section in &mut report.outline.sections {
-        section.lines.retain(|line| !is_command_word(line.text) && is_own(line));
+        section.lines.retain(|line| !after_command(line.text).is_empty() && is_own(line));
     }
     report
         .attachments
@@ -182,10 +190,14 @@ fn unnumbered(report: &Report, asked: &[Field], facts: &mut Facts, is_about_the_
     }
     let own: Vec<Line> =
         report.outline.lines().filter(|(topic, _)| topic.is_none()).map(|(_, line)| line).collect();
-    if let ([field], true) =
-        (asked, is_about_the_issue && !intent::is_chatter_or_delay(&report.prose))
-    {
-        let is_short = report.prose.words.count() <= 4 && !report.prose.words.has(Phrases("?"));
+    if let ([field], true) = (
+        asked,
+        is_about_the_issue
+            && (report.prose.words.count() == 0 || !intent::is_chatter(&report.prose)),
+    ) {
+        let is_short = report.prose.words.count() <= 4
+            && !report.prose.words.has(Phrases("?"))
+            && !report.prose.words.has(FAILURES);
         if (is_short && facts.is_empty())
             || (!field.is_environment() && report.code_blocks().next().is_some())
         {
@@ -223,20 +235,38 @@ fn unnumbered(report: &Report, asked: &[Field], facts: &mut Facts, is_about_the_
         facts.guess(field, || shown);
     }
 
-    let takes_a_story = |field: &&Field| {
-        !field.is_environment() && !matches!(field, Field::ErrorMessage | Field::StackTrace)
-    };
-    let story: Vec<&str> = report
-        .prose
-        .sentences()
-        .take(20)
+    if is_about_the_issue {
+        story(report, asked, facts);
+    }
+}
+
+/// Gives the comment's telling sentences to the first open question that they could answer.
+fn story(report: &Report, asked: &[Field], facts: &mut Facts) {
+    let sentences = report.prose.sentences().take(MAX_STORY_SENTENCES);
+    let story: Vec<&str> = sentences
         .filter(|(sentence, folded)| is_story(sentence, folded))
         .map(|(it, _)| it)
         .collect();
-    let is_told = asked.iter().filter(takes_a_story).any(|field| facts.has(*field));
-    if let (Some(&field), Some(first), true) =
-        (asked.iter().find(takes_a_story), story.first(), is_about_the_issue && !is_told)
-    {
+    let Some(first) = story.first() else { return };
+    let words = &report.prose.words;
+    // Our phrases say nothing about another language, so there the question gets the benefit.
+    let is_foreign = !words.has(ENGLISH);
+    let could_answer = |field: &&Field| match field {
+        Field::StepsToReproduce => is_foreign || words.has(ACTIONS),
+        Field::ActualBehavior => {
+            is_foreign || [FAILURES, SYMPTOMS, OBSERVATIONS].into_iter().any(|it| words.has(it))
+        }
+        Field::ExpectedBehavior
+        | Field::DocProblem
+        | Field::SuggestedChange
+        | Field::UseCase
+        | Field::ProposedSolution
+        | Field::Alternatives
+        | Field::Goal => true,
+        _ => false,
+    };
+    let mut open = asked.iter().filter(could_answer);
+    if let (Some(&field), false) = (open.clone().next(), open.any(|field| facts.has(*field))) {
         facts.guess(field, || Some(Fact::new(&story.join(" "), first, Standing::Given)));
     }
 }

@@ -21,6 +21,12 @@ pub const CUES: &[Cue] = &[
     cue(Kind::Bug, 3, 1, SYMPTOMS),
     cue(Kind::Bug, 2, 1, FAILURES),
     cue(Kind::Bug, 4, 2, REGRESSIONS),
+    cue(
+        Kind::Bug,
+        1,
+        1,
+        Phrases("after i, every time, suddenly, randomly, sometimes, intermittent*, keeps"),
+    ),
     cue(Kind::Bug, 4, 0, Phrases("^fix*, fix, fixed, fixes, hotfix, bugfix, bug")),
     cue(
         Kind::Feature,
@@ -142,7 +148,7 @@ pub const PERSONAL: Phrases = Phrases(
 );
 
 pub const QUESTION_OPENINGS: &str = "^how, ^what, ^whats, ^why, ^where, ^which, ^is there, ^is it, ^is this, ^are there, \
-    ^does, ^do i, ^do you, ^can i, ^should i, ^am i, ^when will";
+    ^does it, ^does this, ^does anyone, ^do i, ^do you, ^can i, ^should i, ^am i, ^when will";
 
 /// An order at the start of a title asks for a change.
 const REQUEST_VERBS: &str = "^add, ^added, ^adding, ^allow, ^support, ^implement, ^provide, ^enable, ^expose, ^make, ^introduce, \
@@ -160,7 +166,7 @@ pub const CRASHES: Phrases = Phrases(
 pub const SYMPTOMS: Phrases = Phrases(
     "crash*, segfault*, panic*, hang, hangs, hanging, freez*, frozen, stuck, deadlock*, leak*, flicker*, blank, disappear*, \
      overflows, buffer overflow, integer overflow, corrupt*, truncates, is truncated, garbled, ignored, ignores, overlap*, misaligned, cut off, times out, timed out, \
-     nothing happens, does nothing, no effect, infinite loop, twice, duplicated, stürzt, se cierra, se bloquea, plante, trava, \
+     nothing happens, does nothing, no effect, infinite loop, deleted all, deleted my, lost all, data loss, wiped, twice, duplicated, stürzt, se cierra, se bloquea, plante, trava, \
      падает, зависает, 崩溃, 闪退, 卡死, クラッシュ",
 );
 
@@ -173,7 +179,7 @@ pub const FAILURES: Phrases = Phrases(
 
 /// Too common to speak for a bug, but enough to show that all is not well.
 pub const MISGIVINGS: Phrases = Phrases(
-    "not, no, never, dont, didnt, but, only, too, problem*, issue, bug, weird, strange, odd, empty, slow, stop*, lost",
+    "not, no, never, dont, didnt, but, only, too, problem*, issue, bug, weird, strange, odd, when, after, since, suddenly, anymore, empty, slow, stop*, lost",
 );
 
 pub const REGRESSIONS: Phrases = Phrases(

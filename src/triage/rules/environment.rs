@@ -133,6 +133,9 @@ pub const MOVING_VERSIONS: Phrases = Phrases(
      most recent version, current master, current main, on master, on main$, from master, master branch, main branch, nightly, \
      última versión, dernière version, neueste version, neuesten version, 最新版",
 );
+pub const EVERY_SYSTEM: Phrases = Phrases(
+    "any platform, all platforms, every platform, any os, all os*, every os, all operating systems",
+);
 const MAX_RUNTIMES: usize = 3;
 
 pub fn is_system(word: &str) -> bool {
@@ -187,9 +190,15 @@ impl<'a> Found<'a> {
     fn look_at(&mut self, tokens: &Tokens<'a>, index: usize, style: Style) {
         let word = tokens.lower(index);
         let (name, attached) = split_name(word);
-        let number_at = if attached.is_empty() { tokens.number_after(index) } else { Some(index) };
-        let named = || tokens.span(index, number_at.unwrap_or(index));
+        let number_at = if attached.is_empty() {
+            tokens.number_after(index)
+        } else {
+            Some(index).filter(|_| dotted_parts(attached) > 0)
+        };
         let previous = tokens.before(index, 1);
+        let is_two_words =
+            matches!((previous, name), ("os", "x") | ("visual", "studio") | ("arch", "linux"));
+        let named = || tokens.span(index - usize::from(is_two_words), number_at.unwrap_or(index));
         if is_system(name)
             || (name == "x" && previous == "os")
             || (name == "arch" && PREPOSITIONS.contains(&previous))
@@ -198,11 +207,7 @@ impl<'a> Found<'a> {
             let is_plain = matches!(tokens.span(index, index), "windows" | "win")
                 && !PREPOSITIONS.contains(&previous);
             if (number_at.is_some() || !is_plain) && self.system.is_none() {
-                self.system = Some(if name == "x" {
-                    tokens.span(index - 1, number_at.unwrap_or(index))
-                } else {
-                    named()
-                });
+                self.system = Some(named());
             }
         } else if is_runtime(name) {
             let is_new = !self.runtimes.iter().any(|it| it.to_lowercase().starts_with(name));
@@ -237,7 +242,7 @@ fn dotted_parts(number: &str) -> usize {
     };
     match parts[..] {
         [major, ..] if major.parse::<u16>().is_err() => 0,
-        ["0" | "10" | "127" | "172" | "192", _, _, _] => 0,
+        ["10" | "127" | "172" | "192", _, _, _] | ["0", "0", _, _] => 0,
         [_, fraction] if is_amount(fraction) => 0,
         _ => parts.len(),
     }
@@ -254,6 +259,8 @@ fn is_commit(word: &str) -> bool {
 struct Tokens<'a> {
     line: &'a str,
     items: Vec<(usize, &'a str, String)>,
+    /// In a script whose words we don't split.
+    says_version: bool,
 }
 
 impl<'a> Tokens<'a> {
@@ -269,7 +276,11 @@ impl<'a> Tokens<'a> {
             }
             start += piece.len();
         }
-        Self { line, items }
+        Self {
+            line,
+            items,
+            says_version: ["版本", "バージョン", "버전"].iter().any(|it| line.contains(it)),
+        }
     }
 
     fn lower(&self, index: usize) -> &str {
@@ -332,17 +343,19 @@ impl<'a> Tokens<'a> {
             return None;
         }
         let is_called = (1..distance).any(|it| VERSION_WORDS.contains(&self.before(index, it)))
-            || self.line.contains("版本");
+            || self.says_version;
         let name_at = index
             .checked_sub(distance)
             .filter(|_| !PREPOSITIONS.contains(&name) && name.len() > 1 && name != "the");
         let is_proper = name_at.is_some_and(|at| self.span(at, at).starts_with(char::is_uppercase));
+        let is_acronym = name_at.is_some_and(|at| !self.span(at, at).contains(char::is_lowercase));
         let is_amount = AMOUNT_WORDS.contains(&name);
         let is_version = is_called
             || (prefix == "v" && (parts >= 2 || style == Style::Prose))
             || parts >= 3
             || (parts == 2 && style == Style::Prose && !is_amount)
             || (is_proper
+                && !is_acronym
                 && !is_amount
                 && number.len() <= 2
                 && PREPOSITIONS.contains(&self.before(index, distance + 1)));

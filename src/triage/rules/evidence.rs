@@ -102,6 +102,12 @@ pub fn stack_frames(text: &str) -> Vec<Frame<'_>> {
 
 pub fn is_error_line(line: &str) -> bool {
     let line = prefix(line.trim(), MAX_LINE_BYTES);
+    // The words of a link or an image describe it.
+    let before_link = line.split_once("](http").and_then(|(text, _)| text.rsplit_once('['));
+    let line = before_link
+        .map(|(before, _)| before)
+        .or_else(|| line.split("<img ").next())
+        .unwrap_or(line);
     if line.len() < 8 || line.ends_with(':') && !line.contains("Error") || is_frame(line) {
         return false;
     }

@@ -2,7 +2,7 @@
 
 use super::answers::answer;
 use super::attachments::{self, Attachment, AttachmentKind};
-use super::environment::{self, MOVING_VERSIONS};
+use super::environment::{self, EVERY_SYSTEM, MOVING_VERSIONS};
 use super::evidence::{is_error_line, is_frame};
 use super::facts::{Fact, Facts};
 use super::lines::{Line, Style, list_item};
@@ -10,7 +10,7 @@ use super::outline::{Outline, Section};
 use super::prose::Prose;
 use super::templates::Templates;
 use super::topic::Topic;
-use super::words::{Phrases, Words, fold};
+use super::words::{Phrases, Words, fold, plain};
 use crate::taxonomy::{Field, Standing};
 use crate::text::prefix;
 
@@ -42,7 +42,7 @@ const READS_LIKE_ERROR: &[&str] = &[
 const TOOLS: Phrases = Phrases(
     "npm, npx, yarn, pnpm, bun, pip, pip3, uv, poetry, conda, cargo, go, make, cmake, ninja, meson, bazel, gradle, gradlew, mvn, \
      dotnet, msbuild, docker, gcc, clang, tsc, python, python3, node, bundle, gem, composer, brew, apt, sudo, configure, \
-     xcodebuild, flutter, swift, mix, curl",
+     xcodebuild, flutter, swift, mix, curl, wget, git",
 );
 
 /// One issue or comment, taken apart.
@@ -50,6 +50,8 @@ pub struct Report<'a> {
     pub title: Line<'a>,
     pub title_words: Words,
     pub body: &'a str,
+    /// An issue is about its subject whatever it says; a comment can be about anything.
+    pub is_comment: bool,
     pub outline: Outline<'a>,
     /// The body's sentences, without those about the environment.
     pub prose: Prose<'a>,
@@ -73,7 +75,19 @@ impl<'a> Report<'a> {
             }
         }
         let title_line = Line { text: title, style: Style::Prose, opens_block: true };
-        Self { title: title_line, title_words: Words::of(title), body, outline, prose, attachments }
+        Self {
+            title: title_line,
+            title_words: Words::of(title),
+            body,
+            is_comment: false,
+            outline,
+            prose,
+            attachments,
+        }
+    }
+
+    pub fn of_comment(body: &'a str) -> Self {
+        Self { is_comment: true, ..Self::read("", body, &Templates::default()) }
     }
 
     /// The body's lines, and then the title.
@@ -118,7 +132,10 @@ pub fn stated(report: &Report) -> Facts {
     for field in [Field::OperatingSystem, Field::RuntimeVersion] {
         facts.offer(field, anywhere.get(field).cloned());
     }
-    facts.offer(Field::Version, moving_version(report));
+    let ticked = report.outline.ticked.iter().map(|text| Line { text, ..report.title });
+    let mentions = Prose::of(report.lines().chain(ticked));
+    facts.offer(Field::Version, mentioned(&mentions, MOVING_VERSIONS));
+    facts.offer(Field::OperatingSystem, mentioned(&mentions, EVERY_SYSTEM));
 
     let trace: Vec<Line> =
         report.lines().filter(|line| is_frame(line.text)).take(MAX_TRACE_LINES).collect();
@@ -154,14 +171,10 @@ fn labelled(field: Field, section: &Section) -> Option<Fact> {
     Some(fact)
 }
 
-fn moving_version(report: &Report) -> Option<Fact> {
-    let prose = Prose::of(report.lines());
-    let phrase = prose.words.found(MOVING_VERSIONS).next()?;
-    Some(Fact::new(
-        super::words::plain(phrase),
-        prose.first_with(Phrases(phrase))?,
-        Standing::Given,
-    ))
+/// The first of the phrases that occurs, as the value.
+fn mentioned(prose: &Prose, phrases: Phrases) -> Option<Fact> {
+    let phrase = prose.words.found(phrases).next()?;
+    Some(Fact::new(plain(phrase), prose.first_with(Phrases(phrase))?, Standing::Given))
 }
 
 fn verbatim(text: &str) -> Fact {
@@ -197,10 +210,13 @@ fn error(report: &Report) -> Option<Fact> {
 fn quoted_message(sentence: &str) -> Option<&str> {
     let is_message = |text: &&str| text.split_whitespace().count() >= 2 && !text.contains("://");
     let between = |marks: &[char]| sentence.split(marks).skip(1).step_by(2).find(is_message);
+    let reported = || {
+        [" saying ", " that says ", "error says "].iter().find_map(|verb| sentence.split_once(verb))
+    };
     let after_colon =
         || sentence.split_once(": ").filter(|(before, _)| Words::of(before).has(SAYS_ERROR));
     between(&['"', '“', '”', '`', '„', '「', '」'])
-        .or_else(|| after_colon().map(|(_, message)| message).filter(is_message))
+        .or_else(|| after_colon().or_else(reported).map(|(_, message)| message).filter(is_message))
 }
 
 /// "a 429 error", "error code 0x80070005"
@@ -241,8 +257,9 @@ fn command(line: Line<'_>) -> Option<&str> {
     let text = line.text.trim();
     let text = list_item(text).map_or(text, |(_, item)| item);
     let has_flag = text.contains(" -") || text.split(' ').count() <= 3 && text.contains(' ');
-    let whole =
-        Some(text).filter(|_| line.style != Style::Prose || has_flag).filter(starts_with_tool);
+    let whole = Some(text)
+        .filter(|_| line.style != Style::Prose || has_flag || text.starts_with("./"))
+        .filter(starts_with_tool);
     text.strip_prefix("$ ")
         .or(whole)
         .or_else(|| text.split('`').skip(1).step_by(2).find(starts_with_tool))

@@ -84,7 +84,10 @@ pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts 
         Kind::Question => {
             let asks = || report.prose.first_telling(Phrases("?"), 2).map(Fact::said);
             facts.guess(Field::Goal, || {
-                asks().or_else(|| title(report, 2)).or_else(|| description(report))
+                title(report, 4)
+                    .or_else(asks)
+                    .or_else(|| title(report, 2))
+                    .or_else(|| description(report))
             });
             facts.guess(Field::Attempts, said(TRIED));
         }
@@ -113,7 +116,12 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
     let command = copy(facts, Field::BuildCommand);
     facts.offer(Field::StepsToReproduce, numbered_steps(report));
     facts.guess(Field::StepsToReproduce, || {
-        let recording = || report.unread(&[AttachmentKind::Recording, AttachmentKind::File]);
+        let is_no_log =
+            |fact: &Fact| !fact.value.ends_with(".log") && !fact.value.ends_with(".txt");
+        let played =
+            || report.unread(&[AttachmentKind::Recording, AttachmentKind::File]).filter(is_no_log);
+        // A picture with an explanation shows the way there as well as steps would.
+        let recording = || played().or_else(|| description(report).and_then(|_| shown()));
         sample(report).or_else(|| command.clone()).or_else(|| trigger(report)).or_else(recording)
     });
 
@@ -148,7 +156,8 @@ fn feature(report: &Report, facts: &mut Facts) {
     let (title_words, body_words) = (report.title_words.text(), report.prose.words.text());
     let beyond_title =
         substance(&format!("{title_words} {body_words}")).saturating_sub(substance(title_words));
-    let is_explained = beyond_title >= EXPLAINS || report.code_blocks().next().is_some();
+    let is_explained =
+        (beyond_title >= EXPLAINS && !report.is_comment) || report.code_blocks().next().is_some();
     if !facts.is_given(Field::UseCase) {
         let motive = report.prose.first_telling(MOTIVE, 2).map(Fact::said);
         let in_title = || title(report, 3).filter(|_| report.title_words.has(MOTIVE));
@@ -213,7 +222,11 @@ fn first_line(fact: Fact) -> Fact {
 
 /// The opening of a body that says enough.
 fn description(report: &Report) -> Option<Fact> {
-    report.prose.lead().filter(|_| report.prose.substance() >= DESCRIBES).map(Fact::said)
+    report
+        .prose
+        .lead()
+        .filter(|_| !report.is_comment && report.prose.substance() >= DESCRIBES)
+        .map(Fact::said)
 }
 
 fn symptom(report: &Report) -> Option<Fact> {

@@ -1,11 +1,13 @@
 //! What a comment is for: to inform, to object, to close the matter, or only to be friendly.
 
+use super::cues::FAILURES;
 use super::prose::Prose;
 use super::words::{Phrases, Words, substance};
 use crate::taxonomy::Category;
 
 /// If no sentence among this many takes a stance, the comment is a report.
 const MAX_SENTENCES: usize = 40;
+const MAX_CHATTER_WORDS: usize = 40;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Intent {
@@ -63,7 +65,7 @@ pub const DELAY: Phrases = Phrases(
 const PLEASANTRIES: Phrases = Phrases(
     "thank*, thx, ty, cheers, great, good, nice, perfect, awesome, cool, ok, okay, sure, yes, yep, yeah, right, correct, exactly, lgtm, \
      looks, sounds, seems, accurate, appreciate*, much, lot, quick, fast, reply, response, summary, summarizing, brief, bot, team, \
-     guys, everyone, looking, forward, into, update*, news, progress, bump, ping, 1, hope*, soon, happy, glad, day, weekend, \
+     guys, everyone, looking, forward, into, update*, news, progress, bump, ping, same, too, hi, hello, 1, hope*, soon, happy, glad, day, weekend, \
      holidays, regards, best, wait*, lol, haha, wow, sorry, late, delay, got, noted, understood, makes, sense, helpful, job, \
      gracias, muchas, obrigad*, merci, beaucoup, danke, vielen, dank, grazie, спасибо, 谢谢*, 感谢*, ありがとう*, 감사*",
 );
@@ -147,16 +149,17 @@ pub fn is_pleasantry(word: &str) -> bool {
     PLEASANTRIES.lists(word)
 }
 
-/// Whether next to nothing is left once the pleasantries are gone.
+/// Whether the comment is only friendly, or only promises an answer. "It just doesn't work" says
+/// as little, but it is a reply.
 pub fn is_chatter(prose: &Prose) -> bool {
-    is_chatter_or_delay(prose) || (prose.words.count() <= 40 && beyond_pleasantries(prose) <= 1)
-}
-
-/// Whether the comment is only friendly, or only promises an answer.
-pub fn is_chatter_or_delay(prose: &Prose) -> bool {
-    prose.words.count() <= 40
-        && beyond_pleasantries(prose) <= if prose.words.has(DELAY) { 4 } else { 0 }
-        && prose.words.count() > 0
+    let is_friendly =
+        prose.words.text().split_whitespace().take(MAX_CHATTER_WORDS).any(is_pleasantry)
+            && !prose.words.has(FAILURES);
+    let rest = if prose.words.has(DELAY) { 4 } else { 1 };
+    prose.words.count() == 0
+        || (prose.words.count() <= MAX_CHATTER_WORDS
+            && (is_friendly || prose.words.has(DELAY))
+            && beyond_pleasantries(prose) <= rest)
 }
 
 fn beyond_pleasantries(prose: &Prose) -> usize {

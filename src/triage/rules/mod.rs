@@ -82,6 +82,11 @@ pub fn facts_as(category: Category, title: &str, body: &str, templates: &Templat
     infer::complete(&report, extract::stated(&report), category)
 }
 
+/// What a comment's own text tells unasked. These are guesses: they fill gaps, and replace nothing.
+pub fn facts_in_passing(category: Category, own_text: &str) -> Facts {
+    infer::complete(&Report::of_comment(own_text), Facts::default(), category)
+}
+
 /// The built-in checklist, adjusted by the repository's templates and then by its config.
 pub fn checklist(category: Category, config: &Config, templates: &Templates) -> Checklist {
     let mut checklist = Checklist::of(category);

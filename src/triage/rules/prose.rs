@@ -59,10 +59,10 @@ impl<'a> Prose<'a> {
 
     /// The first sentence that is more than a greeting.
     pub fn lead(&self) -> Option<&'a str> {
-        self.sentences()
-            .take(MAX_WEIGHED)
-            .find(|(_, folded)| substance(folded) >= 2)
-            .map(|(sentence, _)| sentence)
+        let with_substance = |least| {
+            self.sentences().take(MAX_WEIGHED).find(|(_, folded)| substance(folded) >= least)
+        };
+        with_substance(3).or_else(|| with_substance(2)).map(|(sentence, _)| sentence)
     }
 
     pub fn substance(&self) -> usize {

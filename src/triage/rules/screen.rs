@@ -1,6 +1,7 @@
 //! Text that needs care before anything else: vulnerabilities, noise and attempts at injection.
 
-use super::extract::Report;
+use super::answers::DONT_KNOW;
+use super::extract::{Report, stated};
 use super::lines::{Style, lines, without_mail_tail};
 use super::templates::Templates;
 use super::words::{Phrases, Words, fold, substance};
@@ -83,7 +84,7 @@ pub fn noise(comment: &str, earlier: &[&str]) -> Option<Noise> {
         lines.iter().filter(|line| line.style != Style::Quoted).map(|line| line.text).collect();
     let own = own.join("\n");
     let words = Words::of(&own);
-    let is_shrug = words.count() <= MAX_REPEATABLE_WORDS && words.has(super::answers::DONT_KNOW);
+    let is_shrug = words.count() <= MAX_REPEATABLE_WORDS && words.has(DONT_KNOW);
     let same = |other: &&str| {
         other
             .split_whitespace()
@@ -94,7 +95,7 @@ pub fn noise(comment: &str, earlier: &[&str]) -> Option<Noise> {
         return Some(Noise::Repeated);
     }
     let has_evidence = lines.iter().any(|line| line.style == Style::Code)
-        || !super::extract::stated(&Report::read("", &own, &Templates::default())).is_empty();
+        || !stated(&Report::of_comment(&own)).is_empty();
     if has_evidence {
         None
     } else if words.has(INSULTS)

@@ -103,6 +103,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
         "config, configuration, settings, build options, konfiguration, configuración, 配置, 設定",
     ),
     field(Field::BuildCommand, "command"),
+    (Topic::Environment, Phrases("versions")),
     field(
         Field::OperatingSystem,
         "operating system*, os, platform*, distro, distribution, betriebssystem, sistema operativo, \
@@ -123,7 +124,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
     (
         Topic::Environment,
         Phrases(
-            "environment, versions, system, ^env$, specifications, ^desktop, ^smartphone, device, ^setup$, entorno, ambiente, \
+            "environment, system, ^env$, specifications, ^desktop, ^smartphone, device, ^setup$, entorno, ambiente, \
          environnement, umgebung, окружение, 环境, 環境, 환경",
         ),
     ),

@@ -22,6 +22,11 @@ fn each_category_is_told_from_the_others() {
         (BugReport, "I can't log in"),
         (
             BugReport,
+            "My playlists reorder themselves\nAfter I signed in on my laptop, my playlists got shuffled.",
+        ),
+        (BuildIssue, "Does not compile with clang 19"),
+        (
+            BugReport,
             "Sorting is wrong for dates\nThe list should be newest first but it is alphabetical.",
         ),
         (BugReport, "Add to cart button does nothing\nI click it and nothing happens."),

@@ -88,6 +88,34 @@ fn free_text_answers_what_it_can_be_about() {
 }
 
 #[test]
+fn talk_of_something_else_answers_nothing() {
+    for asked in [ASKED, &[InstallationMethod, Attempts], &[ActualBehavior]] {
+        check(asked, "My whole team is blocked and the deadline is close.", &[]);
+    }
+}
+
+#[test]
+fn a_screenshot_is_an_unread_answer() {
+    let facts =
+        read_comment("1. ![error](https://example.com/0a1b)\n2. 2.4.1", &[ErrorMessage, Version])
+            .facts;
+    assert_eq!(
+        facts.known(),
+        Known::from([(ErrorMessage, Standing::Unread), (Version, Standing::Given)])
+    );
+}
+
+#[test]
+fn what_is_told_unasked_is_a_guess_for_the_category() {
+    let told = "It happens when I make the window narrower than the toolbar.";
+    assert_eq!(values(&facts_in_passing(Category::BugReport, told)), [(StepsToReproduce, told)]);
+    let aside = "Our manager keeps asking about the quarterly spreadsheet deadline for accounting.";
+    for category in Category::ALL {
+        assert_eq!(values(&facts_in_passing(category, aside)), []);
+    }
+}
+
+#[test]
 fn not_knowing_is_an_answer() {
     let known = |body| read_comment(body, ASKED).facts.known();
     let unknown = |fields: &[Field]| {
@@ -151,6 +179,7 @@ fn intents_are_told_apart() {
         (
             Intent::Information,
             &[
+                "It just doesn't work",
                 "It also happens on Windows 11.",
                 "It is not solved in 2.5.",
                 "It works now on Linux but still fails on macOS.",

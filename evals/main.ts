@@ -1,0 +1,137 @@
+// `npm run eval`: runs scenarios and data sets through the compiled Worker, and writes reports.
+
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { basename, extname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { compile } from "../scripts/compile.ts";
+import { attempt, CommandError } from "../scripts/system.js";
+import { type Options, World } from "../tests/harness/index.ts";
+import { checkCritic } from "./critic.ts";
+import { classify } from "./labelled.ts";
+import { InputError, type Progress, type Report, readRows } from "./report.ts";
+import { loadScenarios, SCENARIOS } from "./scenario-files.ts";
+import { playScenarios } from "./scenarios.ts";
+
+const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
+
+  (nothing)      The project's scenarios and the critic check
+  critic         The critic check alone
+  PATH           A scenario file (.toml), or a folder of them
+  FILE.jsonl     A data set: rows of {title, body, label, repo}, or of {number, title, body, duplicate_of}
+  reviews DIR    Saved reviews, against the counts that they declare
+
+  --model        Use the model that OPENAI_API_KEY, OPENAI_ENDPOINT and OPENAI_MODEL name, and not the rules alone
+  --limit N      Only the first N scenarios or labelled rows
+  --out DIR      Where the reports go (default: reports)
+  --dev          Use the unoptimised Worker, which builds sooner`;
+
+const MODEL_SETTINGS = ["OPENAI_API_KEY", "OPENAI_ENDPOINT", "OPENAI_MODEL", "OPENAI_CRITIQUE_MODEL"];
+const OPTIONS = {
+  model: { type: "boolean" },
+  limit: { type: "string" },
+  out: { type: "string" },
+  dev: { type: "boolean" },
+  help: { type: "boolean", short: "h" },
+} as const;
+
+interface Eval {
+  name: string;
+  run: (progress: Progress) => Promise<Report>;
+}
+
+try {
+  process.exitCode = await main();
+} catch (error) {
+  const isUsage = (error as NodeJS.ErrnoException).code?.startsWith("ERR_PARSE_ARGS");
+  if (!(error instanceof InputError || error instanceof CommandError || isUsage)) throw error;
+  console.error((error as Error).message + (isUsage ? `\n\n${USAGE}` : ""));
+  process.exitCode = 2;
+}
+
+async function main(): Promise<number> {
+  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
+  if (positionals[0] === "reviews") {
+    const folders = positionals.slice(1).map(typedPath);
+    return attempt("cargo", ["run", "--quiet", "--example", "eval_reviews", "--", ...folders]);
+  }
+  const limit = Number(values.limit ?? Number.MAX_SAFE_INTEGER);
+  if (!Number.isInteger(limit) || limit < 1) throw new InputError("--limit takes a whole number above 0.");
+
+  const options = values.model ? withModel() : {};
+  const evals = (positionals.length > 0 ? positionals : [SCENARIOS, "critic"]).map((it) =>
+    plan(it, options, limit),
+  );
+  await compile(values.dev ? "dev" : "release");
+
+  const engine = values.model
+    ? `the model ${process.env.OPENAI_MODEL ?? "that is the default"}`
+    : "the rules alone";
+  const out = values.out ? typedPath(values.out) : "reports";
+  mkdirSync(out, { recursive: true });
+  let failed = false;
+  for (const { name, run } of evals) {
+    const { json, markdown, failures = [] } = await run(showProgress(name));
+    const text = [markdown, `Run on ${engine}.`, failures.map((it) => `- FAILED ${it}`).join("\n")]
+      .join("\n\n")
+      .trim();
+    writeFileSync(
+      join(out, `${name}.json`),
+      `${JSON.stringify({ engine, failures, result: json }, null, 2)}\n`,
+    );
+    writeFileSync(join(out, `${name}.md`), `${text}\n`);
+    console.log(`\n${text}\n\nWrote ${join(out, name)}.json and .md\n`);
+    failed ||= failures.length > 0;
+  }
+  return failed ? 1 : 0;
+}
+
+/** Reads and checks the input now, so that a mistake in it shows before the build. */
+function plan(what: string, options: Options, limit: number): Eval {
+  const inWorld =
+    (run: (world: World, progress: Progress) => Promise<Report>) => async (progress: Progress) => {
+      const world = await World.create(options);
+      return run(world, progress).finally(() => world.close());
+    };
+  if (what === "critic") return { name: "critic", run: inWorld(checkCritic) };
+
+  const path = typedPath(what);
+  const name = basename(path, extname(path));
+  if (!existsSync(path)) throw new InputError(`There is no ${path}.\n\n${USAGE}`);
+  if (statSync(path).isDirectory() || extname(path) === ".toml") {
+    const scenarios = loadScenarios(path).slice(0, limit);
+    return { name, run: inWorld((world, progress) => playScenarios(world, scenarios, progress)) };
+  }
+  const rows = readRows(path);
+  if (rows.length === 0) throw new InputError(`${path} has no rows.`);
+  return { name, run: inWorld((world, progress) => classify(world, rows.slice(0, limit), progress)) };
+}
+
+/** npm runs scripts from the project's root, wherever the command was typed. */
+function typedPath(path: string): string {
+  return resolve(process.env.INIT_CWD ?? ".", path);
+}
+
+function withModel(): Options {
+  const { OPENAI_API_KEY, OPENAI_ENDPOINT } = process.env;
+  if (!OPENAI_API_KEY && !OPENAI_ENDPOINT)
+    throw new InputError("--model needs OPENAI_API_KEY or OPENAI_ENDPOINT.");
+  const endpoint = URL.parse(OPENAI_ENDPOINT || "https://api.openai.com");
+  if (!endpoint) throw new InputError("OPENAI_ENDPOINT is not a URL.");
+  const settings = Object.fromEntries(MODEL_SETTINGS.map((name) => [name, process.env[name]]));
+  return { settings, reachable: [endpoint.hostname] };
+}
+
+/** One line that is rewritten on a terminal, and a line for each tenth in a log. */
+function showProgress(name: string): Progress {
+  let tenths = 0;
+  return (done, total) => {
+    const line = `${name}: ${done} of ${total}`;
+    if (process.stderr.isTTY) process.stderr.write(`\r${line}${done === total ? "\n" : ""}`);
+    else if (Math.floor((10 * done) / total) > tenths) console.error(line);
+    tenths = Math.floor((10 * done) / total);
+  };
+}

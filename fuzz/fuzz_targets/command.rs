@@ -1,0 +1,17 @@
+//! Any comment is read without a panic, and holds no command once it is quoted or fenced.
+
+#![no_main]
+
+use concierge::markdown::inert;
+use concierge::triage::rules::{Command, commands, noise, suspected_injection};
+
+libfuzzer_sys::fuzz_target!(|comment: &str| {
+    let found = commands(comment);
+    assert!(!(found.contains(&Command::Stop) && found.contains(&Command::Diagnose)));
+    noise(comment, &[]);
+    suspected_injection(comment);
+
+    let quoted: String = comment.split(['\n', '\r']).map(|line| format!("> {line}\n")).collect();
+    assert_eq!(commands(&quoted), []);
+    assert_eq!(commands(&inert::fenced("", comment)), []);
+});

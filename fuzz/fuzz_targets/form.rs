@@ -1,0 +1,21 @@
+//! Any text, as an issue, an answer, a template or a config file, is read without a panic, and
+//! every quote that comes back is really in it.
+
+#![no_main]
+
+use concierge::redact::redact;
+use concierge::taxonomy::Field;
+use concierge::triage::rules::{Templates, read_comment, read_issue, stack_frames};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = concierge::config::parse(text);
+    let text = redact(text);
+    let (title, body) = text.split_once('\n').unwrap_or(("", &text));
+    let templates = Templates::parse([("bug.yml", body), ("bug.md", title)]);
+    let issue = read_issue(title, body, &templates);
+    let comment = read_comment(body, &[Field::StepsToReproduce, Field::Version]);
+    for (_, fact) in issue.facts.iter().chain(comment.facts.iter()) {
+        assert!(!fact.quote.is_empty() && text.contains(&fact.quote), "{fact:?}");
+    }
+    stack_frames(body);
+});
