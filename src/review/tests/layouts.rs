@@ -187,7 +187,8 @@ fn an_unknown_section_warns_and_is_read_as_far_as_it_goes() {
 
 #[test]
 fn a_finding_in_no_shape_that_we_know_still_warns() {
-    for sign in ["<details>\n<summary>Review details</summary>\n\n`1-2`: **Late.**", 
+    for sign in [
+        "<details>\n<summary>Review details</summary>\n\n`1-2`: **Late.**",
         "**Major** · **Quick win**",
         "<!-- cr-comment:v1:1 -->",
         "<details><summary>Prompt for AI Agents</summary>",

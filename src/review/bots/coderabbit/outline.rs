@@ -232,10 +232,10 @@ impl<'a> Walk<'a> {
             return self.locate(lines, lead, line.depth);
         }
         if !self.in_part {
-let is_finding = place::locator(line.text).is_some_and(|(_, lead)| is_dressed(lead));
-self.outline.has_strays |= is_finding;
-self.note_stray(has_badges(line.text));
-}
+            let is_finding = place::locator(line.text).is_some_and(|(_, lead)| is_dressed(lead));
+            self.outline.has_strays |= is_finding;
+            self.note_stray(has_badges(line.text));
+        }
         if !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
             return;
         }
@@ -266,8 +266,6 @@ self.note_stray(has_badges(line.text));
 
     /// The lines that start a finding, as opposed to prose or linters' output that names some.
     fn locator(&self, text: &'a str) -> Option<(Lines, &'a str)> {
-        
-
         let (lines, lead) = place::locator(text).or_else(|| {
             let is_expected =
                 self.section() == Some(Section::FailedToPost) && !self.is_in(Block::Aside);
@@ -383,7 +381,9 @@ self.note_stray(has_badges(line.text));
 }
 
 /// Whether what follows a locator is a title or badges, as opposed to prose.
-fn is_dressed(lead: &str) -> bool { lead.starts_with("**") || has_badges(lead) }
+fn is_dressed(lead: &str) -> bool {
+    lead.starts_with("**") || has_badges(lead)
+}
 
 fn has_badges(lead: &str) -> bool {
     lead.starts_with(['_', '*']) && Badges::read(&inline::visible(lead)).is_some()
