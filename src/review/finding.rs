@@ -47,10 +47,18 @@ pub(super) struct Trace {
     pub shares_lines: bool,
     /// The place of its comment in time, among those of the pull request.
     pub turn: usize,
-    /// What we answered, in words, and how far that answer reaches.
-    pub answer: Option<(String, Seen)>,
+    /// Somebody has written in its thread, which no other finding can stand for.
+    pub has_replies: bool,
+    pub answer: Option<OurAnswer>,
     /// Its instructions already recall our answer to an earlier finding.
     pub is_reminded: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct OurAnswer {
+    pub response: Response,
+    pub note: String,
+    pub seen: Seen,
 }
 
 impl Finding {

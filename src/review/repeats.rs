@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use super::bots::Reviewer;
-use super::finding::{Finding, Lines, Origin, Status};
+use super::finding::{Finding, Lines, Origin, OurAnswer, Status};
+use super::marker::{Response, Seen};
 
 /// `findings` come oldest first.
 pub fn merge(findings: &mut [Finding]) {
@@ -62,9 +63,11 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
 /// Closes the repeats that were already there when one of the group was answered or closed.
 fn close_covered(findings: &mut [Finding], group: &[usize]) {
     let members = || group.iter().map(|&index| &findings[index]);
-    let seen = || members().filter_map(|it| Some(it.trace.answer.as_ref()?.1));
+    let seen = || members().filter_map(reach);
     let (review, comment) = (seen().map(|it| it.review).max(), seen().map(|it| it.comment).max());
-    let last_closed = members().filter(|it| !it.status.is_open()).map(|it| it.trace.turn).max();
+    let is_closed =
+        |it: &&Finding| !it.status.is_open() && it.status != Status::Answered(Response::Skipped);
+    let last_closed = members().filter(is_closed).map(|it| it.trace.turn).max();
     for &index in group {
         let finding = &mut findings[index];
         let is_superseded = Some(finding.trace.turn) < last_closed && !finding.trace.is_duplicate;
@@ -73,9 +76,29 @@ fn close_covered(findings: &mut [Finding], group: &[usize]) {
             Origin::ReviewBody => Some(finding.comment_id) <= review || is_superseded,
             Origin::IssueComment => is_superseded,
         };
-        if finding.status == Status::Open && is_covered {
-            finding.status = Status::Repeat;
+        if is_covered {
+            fold(finding);
         }
+    }
+}
+
+/// How far the answer to a finding also answers its repeats. What a skeleton fills in by itself,
+/// for a repeat or for a closed thread, is nobody's judgement of the claim and reaches nothing.
+fn reach(finding: &Finding) -> Option<Seen> {
+    let answer = finding.trace.answer.as_ref()?;
+    let is_formality = match answer.response {
+        Response::Skipped => true,
+        Response::AlreadyImplemented => {
+            matches!(finding.status, Status::Resolved | Status::Addressed)
+        }
+        _ => false,
+    };
+    (!is_formality).then_some(answer.seen)
+}
+
+fn fold(finding: &mut Finding) {
+    if finding.status == Status::Open && !finding.trace.has_replies {
+        finding.status = Status::Repeat;
     }
 }
 
@@ -84,19 +107,17 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
     let open: Vec<usize> =
         group.iter().copied().filter(|&it| findings[it].status.is_open()).collect();
     let rank = |&&index: &&usize| {
-        let Finding { status, origin, trace, .. } = &findings[index];
-        (*status == Status::Disputed, *origin == Origin::Thread, !trace.is_duplicate, index)
+        let Finding { origin, trace, .. } = &findings[index];
+        (trace.has_replies, *origin == Origin::Thread, !trace.is_duplicate, index)
     };
     let Some(&kept) = open.iter().max_by_key(rank) else { return };
-    for index in open {
-        if index != kept && findings[index].status == Status::Open {
-            findings[index].status = Status::Repeat;
-        }
+    for index in open.into_iter().filter(|&index| index != kept) {
+        fold(&mut findings[index]);
     }
     let answer = group.iter().rev().find_map(|&it| findings[it].trace.answer.clone());
     let finding = &mut findings[kept];
-    if let Some((words, _)) = answer.filter(|_| finding.status == Status::Open) {
-        finding.append(&reminder(&words));
+    if let Some(answer) = answer.filter(|_| finding.status == Status::Open) {
+        finding.append(&reminder(&answer));
         finding.trace.is_reminded = true;
     }
 }
@@ -105,12 +126,12 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
 fn recall_answers(findings: &mut [Finding]) {
     let mut answered: HashMap<String, Vec<(Lines, String)>> = HashMap::new();
     for finding in findings.iter() {
-        if let Some((words, _)) = &finding.trace.answer {
+        if let Some(answer) = &finding.trace.answer {
             let lines = [finding.trace.first_lines, finding.lines].into_iter().flatten();
             answered
                 .entry(finding.file.clone())
                 .or_default()
-                .extend(lines.map(|it| (it, words.clone())));
+                .extend(lines.map(|it| (it, reminder(answer))));
         }
     }
     let is_due = |it: &&mut Finding| {
@@ -122,11 +143,11 @@ fn recall_answers(findings: &mut [Finding]) {
         };
         if let Some((_, words)) = answers.iter().rev().find(|(earlier, _)| earlier.overlaps(lines))
         {
-            finding.append(&reminder(words));
+            finding.append(words);
         }
     }
 }
 
-fn reminder(answer: &str) -> String {
-    format!("Our earlier answer for these lines: {answer}")
+fn reminder(OurAnswer { response, note, .. }: &OurAnswer) -> String {
+    format!("Our earlier answer for these lines: {}. {note}", response.as_str()).trim_end().into()
 }

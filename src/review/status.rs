@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::agreement;
 use super::bots::{Reviewer, read_prose};
-use super::finding::{Finding, Status};
+use super::finding::{Finding, OurAnswer, Status};
 use super::input::{InlineComment, PullData, Thread};
 use super::marker::{Answer, IssueAnswer, Response, Seen, Us};
 use super::markup::Prose;
@@ -61,6 +61,7 @@ impl<'a> Answers<'a> {
         let mut answer = ids.flat_map(|id| self.to(id)).max_by_key(|it| it.seen.comment).cloned();
         // Who does not agree as of their last word, and the comment that says so.
         let mut objections: HashMap<&Login, CommentId> = HashMap::new();
+        finding.trace.has_replies = !thread.replies.is_empty();
         for reply in &thread.replies {
             let prose = read_prose(&reply.body);
             finding.append(&format!("Reply from {}:\n{}", reply.user.login, prose.whole()));
@@ -101,8 +102,7 @@ fn index_name(name: &str) -> String {
 
 fn record(finding: &mut Finding, response: Response, note: &str, seen: Seen) {
     finding.status = Status::Answered(response);
-    let words = format!("{}. {note}", response.as_str());
-    finding.trace.answer = Some((words.trim_end().to_owned(), seen));
+    finding.trace.answer = Some(OurAnswer { response, note: note.to_owned(), seen });
 }
 
 enum Stance {

@@ -10,4 +10,3 @@ mod plumbing;
 mod reading;
 mod research;
 mod responses;
-mod review;

@@ -156,6 +156,16 @@ fn repeats_merge_by_fingerprint_or_by_place_and_title() {
 }
 
 #[test]
+fn a_thread_that_somebody_wrote_in_is_never_merged_away() {
+    let mut comments: Vec<_> = (1..=3).map(|id| inline(id, RABBIT, LEAK)).collect();
+    comments.extend([reply(4, 1, "maintainer", "On Linux too."), reply(5, 2, "reporter", "Yes.")]);
+    assert_eq!(
+        statuses(&json!({"comments": comments})),
+        [Status::Open, Status::Open, Status::Repeat]
+    );
+}
+
+#[test]
 fn a_duplicate_stays_only_when_it_is_news() {
     let read = |title: &str, answered_at: Option<u64>| {
         let mut comments = vec![inline(1, RABBIT, LEAK)];

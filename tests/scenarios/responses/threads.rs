@@ -102,6 +102,26 @@ fn the_skeleton_fills_in_what_needs_no_decision() {
 }
 
 #[test]
+fn posting_only_what_the_skeleton_filled_in_closes_no_finding() {
+    let pull = Pull::new();
+    let finding = |id: &str| format!("**Bound it.**\n\n<!-- cr-comment:v1:{id} -->");
+    let resolved = pull.thread(RABBIT, &finding("1"));
+    pull.state.borrow_mut().resolved.push(resolved);
+    let raised_again = pull.thread(RABBIT, &finding("1"));
+    pull.thread(RABBIT, &finding("2"));
+    let repeated = pull.thread(RABBIT, &finding("2"));
+
+    let (filled_in, open): (Vec<_>, Vec<_>) =
+        pull.skeleton().into_iter().partition(|entry| entry["response"] != "");
+    assert_eq!(filled_in.len(), 2);
+    pull.post(&filled_in);
+    assert_eq!(pull.skeleton(), open);
+
+    pull.post(&[declined(raised_again, "No."), declined(repeated, "No.")]);
+    assert!(pull.skeleton().is_empty());
+}
+
+#[test]
 fn the_person_who_lends_us_a_token_is_still_a_reviewer() {
     let pull = Pull::open(World::with_personal_token("maintainer"));
     let (root, comment) =
