@@ -14,7 +14,6 @@ use crate::ids::RepoName;
 use crate::ports::Response;
 use crate::responses::check::{Checked, Subject, check};
 use crate::responses::conversation::Conversation;
-
 use crate::responses::report::Report;
 use crate::responses::{SCHEMA, skeleton};
 use crate::time::{MINUTE, SECOND};

@@ -53,7 +53,6 @@ async fn send(run: &Run<'_>, write: &Write) -> Result<Written> {
         Write::EditSummary { comment_id, body } => {
             Some(github.edit_comment(repo, *comment_id, body).await?.html_url)
         }
-
         Write::DeleteSummary { comment_id } => {
             github.delete_summary(repo, *comment_id).await.map(|()| None)?
         }

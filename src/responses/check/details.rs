@@ -41,7 +41,6 @@ fn require(fields: &Fields<'_>, response: Response, details: &Details, report: &
             for (name, advice) in FIXED_NEEDS {
                 fields.require(name, advice, report);
             }
-
             return;
         }
         Response::Deferred => {

@@ -183,7 +183,6 @@ fn read_issues(
     report: &mut Report,
 ) -> Vec<(Option<Category>, Issue)> {
     let list_pointer = entry.at("issues");
-
     let (mut numbers, mut keys) = (HashSet::new(), HashSet::new());
     let mut issues = Vec::new();
     for (index, json) in listed.iter().enumerate() {

@@ -32,7 +32,6 @@ pub enum Write {
         comment_id: CommentId,
         body: String,
     },
-
     Summary {
         body: String,
     },

@@ -18,19 +18,19 @@ impl Bot for Codex {
 
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
-        let is_title = |(_, token): &(usize, Token<'_>)| text(token).is_some_and(has_badge);
+        let is_title = |(_, token): &(usize, Token<'_>)| token.text().is_some_and(has_badge);
         let mut reading = Reading::default();
         for (index, (_, token)) in tokens.iter().enumerate() {
             // A link by itself may also be a source that a finding cites.
             let is_head = tokens.iter().skip(index + 1).take(2).any(is_title);
-            let Some(place) = text(token).filter(|_| is_head).and_then(place::blob_link) else {
+            let Some(place) = token.text().filter(|_| is_head).and_then(place::blob_link) else {
                 continue;
             };
             let rest = &tokens[index + 1..];
             let next_title = rest.iter().enumerate().filter(|(_, it)| is_title(it)).nth(1);
             let end = next_title.map_or(rest.len(), |(end, _)| end);
             let is_link =
-                |it: &(usize, Token<'_>)| text(&it.1).and_then(place::blob_link).is_some();
+                |it: &(usize, Token<'_>)| it.1.text().and_then(place::blob_link).is_some();
             let link = rest[..end].iter().rposition(is_link).filter(|at| at + 2 >= end);
             let end = link.filter(|_| next_title.is_some()).unwrap_or(end);
             let draft = finding(&rest[..end]).under(Section::OutsideDiff);
@@ -40,7 +40,7 @@ impl Bot for Codex {
                 ..draft
             });
         }
-        let badges = split_at_heads(&tokens, |it| text(it).filter(|it| has_badge(it))).len();
+        let badges = split_at_heads(&tokens, |it| it.text().filter(|it| has_badge(it))).len();
         if reading.drafts.len() < badges {
             reading.gaps.push(Gap::shortfall("Codex Review", badges, reading.drafts.len(), body));
         }
@@ -53,17 +53,10 @@ impl Bot for Codex {
 }
 
 fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
-    let severity = tokens.iter().find_map(|(_, token)| text(token)).and_then(badge_severity);
+    let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
     let mut prose = Prose::read(tokens, 0, role_of);
     prose.drop_lines(|line| line.starts_with("Useful? React with"));
     Draft { severity, ..Draft::from_prose(prose) }
-}
-
-fn text<'a>(token: &Token<'a>) -> Option<&'a str> {
-    match token {
-        Token::Line(line) if !line.text.is_empty() => Some(line.text),
-        _ => None,
-    }
 }
 
 fn has_badge(line: &str) -> bool {

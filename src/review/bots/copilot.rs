@@ -54,6 +54,8 @@ fn heading(token: &Token<'_>) -> Option<Heading> {
         Section::Suppressed
     } else if starts("previously missed") {
         Section::PreviouslyMissed
+    } else if name.to_ascii_lowercase().contains("comments") && label.ends_with(')') {
+        Section::Unknown
     } else {
         return None;
     };

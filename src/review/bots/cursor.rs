@@ -1,6 +1,6 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
-use super::{Bot, Draft, Reading, role_of, split_at_heads};
+use super::{Bot, Draft, Gap, Reading, role_of, split_at_heads};
 use crate::review::markup::{Fences, Prose, Role, Token, inline, place, scan};
 use crate::review::{Section, Severity};
 
@@ -18,14 +18,20 @@ impl Bot for Cursor {
     /// A body is a notice, unless it holds findings in the shape of the inline ones.
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
-        let parts = split_at_heads(&tokens, |token| match token {
-            Token::Line(line) => line.text.strip_prefix("### "),
-            _ => None,
-        });
-        let drafts = (parts.into_iter())
+        let parts = split_at_heads(&tokens, |token| token.text()?.strip_prefix("### "));
+        let drafts: Vec<Draft> = (parts.into_iter())
             .map(|(title, tokens)| finding(tokens, Some(title)).under(Section::OutsideDiff))
-            .filter(|draft| !draft.file.is_empty());
-        Reading { drafts: drafts.collect(), ..Reading::default() }
+            .filter(|draft| !draft.file.is_empty() || draft.severity.is_some())
+            .collect();
+        let described = tokens.iter().filter(|it| it.1 == Token::Hidden("DESCRIPTION START"));
+        let described = described.count();
+        let gap = (drafts.len() < described)
+            .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
+        Reading { drafts, gaps: gap.into_iter().collect(), announced: None }
+    }
+
+    fn issue_comment(&self, body: &str) -> Reading {
+        self.review(body)
     }
 }
 

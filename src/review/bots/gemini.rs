@@ -1,7 +1,9 @@
-//! Gemini Code Assist: untitled inline comments under a severity image. Its review bodies only
-//! sum those up.
+//! Gemini Code Assist: untitled inline comments under a severity image. Its review's body only sums
+//! those up, unless it could not post them: then each stands there under its path and lines.
 
-use super::{Bot, Draft, badge_severity, first_line, read_prose};
+use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
+use crate::review::markup::{Fences, Prose, Token, inline, scan};
+use crate::review::{Lines, Section};
 
 pub struct Gemini;
 
@@ -11,6 +13,35 @@ impl Bot for Gemini {
     }
 
     fn inline(&self, body: &str) -> Draft {
-        Draft { severity: badge_severity(first_line(body)), ..Draft::from_prose(read_prose(body)) }
+        finding(&scan(body, Fences::Trust))
     }
+
+    fn review(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let mut reading = Reading::default();
+        for ((file, lines), tokens) in split_at_heads(&tokens, head) {
+            let draft = finding(tokens).under(Section::FailedToPost);
+            reading.drafts.push(Draft { file, lines: Some(lines), ..draft });
+        }
+        let lines = tokens.iter().filter_map(|(_, token)| token.text());
+        let badges =
+            lines.filter(|it| it.starts_with("![") && badge_severity(it).is_some()).count();
+        if reading.drafts.len() < badges {
+            reading.gaps.push(Gap::shortfall("Code Review", badges, reading.drafts.len(), body));
+        }
+        reading
+    }
+}
+
+/// Reads `### src/a.rs (4-7)`.
+fn head(token: &Token<'_>) -> Option<(String, Lines)> {
+    let label = inline::label(token.text().filter(|line| line.starts_with(['#', '*']))?);
+    let (file, lines) = label.strip_suffix(')')?.rsplit_once(" (")?;
+    let is_phrase = file.contains(' ') && !file.contains('/');
+    Some((file.trim_matches('`').to_owned(), Lines::parse(lines).filter(|_| !is_phrase)?))
+}
+
+fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+    let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
+    Draft { severity, ..Draft::from_prose(Prose::read(tokens, 0, role_of)) }
 }

@@ -18,18 +18,19 @@ impl Bot for Greptile {
 
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
-        let Some(((name, declared), tokens)) = split_at_heads(&tokens, section).into_iter().next()
-        else {
-            return Reading::default();
-        };
         let mut reading = Reading::default();
-        for ((file, lines), tokens) in split_at_heads(tokens, head) {
-            let draft = finding(tokens).under(Section::OutsideDiff);
-            reading.drafts.push(Draft { file, lines: lines.or(draft.lines), ..draft });
+        let mut shortfall = None;
+        for ((name, declared), tokens) in split_at_heads(&tokens, section) {
+            let findings = split_at_heads(tokens, head);
+            if findings.len() < declared && shortfall.is_none() {
+                shortfall = Some(Gap::shortfall(&name, declared, findings.len(), body));
+            }
+            for ((file, lines), tokens) in findings {
+                let draft = finding(tokens).under(Section::OutsideDiff);
+                reading.drafts.push(Draft { file, lines: lines.or(draft.lines), ..draft });
+            }
         }
-        if reading.drafts.len() < declared {
-            reading.gaps.push(Gap::shortfall(&name, declared, reading.drafts.len(), body));
-        }
+        reading.gaps.extend(shortfall);
         reading
     }
 
@@ -61,10 +62,7 @@ fn head(token: &Token<'_>) -> Option<(String, Option<Lines>)> {
 }
 
 fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
-    let first = tokens.iter().find_map(|(_, token)| match token {
-        Token::Line(line) if !line.text.is_empty() => Some(line.text),
-        _ => None,
-    });
+    let first = tokens.iter().find_map(|(_, token)| token.text());
     // Only the prompt that repeats the comment gives its lines.
     let lines = tokens.iter().rev().find_map(|(_, token)| match token {
         Token::Code(code) => {

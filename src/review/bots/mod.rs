@@ -238,10 +238,6 @@ fn badge_severity(line: &str) -> Option<Severity> {
     words.filter_map(Severity::parse).max()
 }
 
-fn first_line(body: &str) -> &str {
-    body.trim_start().lines().next().unwrap_or_default()
-}
-
 /// Cuts `tokens` before each one from which `head` gets a value, and gives each value with the
 /// tokens that follow it.
 fn split_at_heads<'t, 'a, T>(

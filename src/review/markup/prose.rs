@@ -73,7 +73,15 @@ impl<'a> Prose<'a> {
         }
         // With at most a badge outside them, the notes are all that there is. If they never close,
         // the finding may be anywhere in them: better too much than nothing.
-        if let Some(start) = analysis_from.filter(|_| prose.lines().nth(1).is_none()) {
+        let is_footnote =
+            |line: &str| line.starts_with("Also applies to") || line.starts_with('✅');
+        let says_nothing = |_: &usize| prose.lines().filter(|it| !is_footnote(it)).nth(1).is_none();
+        if let Some(start) = analysis_from.filter(says_nothing) {
+            let first_footnote = prose
+                .pieces
+                .iter()
+                .position(|it| matches!(it, Piece::Line(line) if is_footnote(line)));
+            let footnotes = prose.pieces.split_off(first_footnote.unwrap_or(prose.pieces.len()));
             let is_unclosed = open.contains(&Role::Analysis);
             let is_draft = |token: &&Token<'_>| match token {
                 Token::Line(line) => {
@@ -86,6 +94,8 @@ impl<'a> Prose<'a> {
             for token in notes.take_while(|token| is_unclosed || is_draft(token)) {
                 prose.add(token, Role::Explanation, depth);
             }
+            prose.pieces.push(Piece::Gap);
+            prose.pieces.extend(footnotes);
         }
         prose
     }

@@ -24,6 +24,16 @@ pub enum Token<'a> {
     },
 }
 
+impl<'a> Token<'a> {
+    /// The text of a line that has any.
+    pub fn text(&self) -> Option<&'a str> {
+        match self {
+            Self::Line(line) if !line.text.is_empty() => Some(line.text),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Line<'a> {
     /// As written, without its line ending.

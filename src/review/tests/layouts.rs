@@ -249,4 +249,21 @@ fn a_finding_that_stands_only_in_its_analysis_is_taken_from_there() {
         (&*finding.title, &*finding.instructions),
         ("Check the callers.", "They may pass null.")
     );
+    let body = format!("{body}\n\nAlso applies to: 9-9");
+    let finding = found(&json!({"comments": [inline(1, RABBIT, &body)]})).all.remove(0);
+    assert_eq!(finding.instructions, "They may pass null.\n\nAlso applies to: 9-9");
+}
+
+#[test]
+fn nitpicks_in_the_walkthrough_are_findings_and_nothing_else_there_is() {
+    let nitpicks = section("🧹 Recent nitpick comments", &[("3-4", "**Sort the keys.**\n\nWhy.")]);
+    let body = format!(
+        "## Walkthrough\n\n<details>\n<summary>⚠️ Parsing warnings (1)</summary>\n\nA key.\n</details>\n\n\
+         {}<details>\n<summary>📜 Recent review details</summary>\n\n{}</details>",
+        nitpicks.replace(" (1)", ""),
+        section("🔇 Additional comments", &[("9-9", "LGTM!")])
+    );
+    let found = found(&json!({"issue_comments": [said(1, RABBIT, &body)]}));
+    assert_eq!(outline(&found), ["Nitpick Nitpick src/a.rs:3-4 - Sort the keys."]);
+    assert_eq!((&*found.all[0].instructions, found.warnings.len()), ("Why.", 0));
 }

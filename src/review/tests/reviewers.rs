@@ -114,6 +114,40 @@ fn greptile_and_codex_have_findings_outside_threads() {
 }
 
 #[test]
+fn gemini_puts_what_it_could_not_post_in_its_body() {
+    let body = "## Code Review\n\nTwo faults.\n\n<details>\n<summary>No inline comments.</summary>\n\n\
+        ### src/a.rs (4-7)\n\n![high](https://g.example/h.svg)\n\nIt leaks. Close it.\n\n\
+        ### Makefile (2)\n\n![medium](https://g.example/m.svg)\n\nUnused.\n\n</details>";
+    let read = |body: &str| outside("reviews", "gemini-code-assist[bot]", body);
+    assert_eq!(
+        outline(&read(body)),
+        [
+            "Actionable FailedToPost src/a.rs:4-7 major It leaks.",
+            "Actionable FailedToPost Makefile:2 minor Unused."
+        ]
+    );
+    assert!(read(body).warnings.is_empty());
+    assert_eq!(read(&body.replace("### src/a.rs (4-7)", "")).warnings.len(), 1);
+}
+
+#[test]
+fn another_bots_findings_in_a_new_shape_warn() {
+    let block =
+        |name: &str| format!("<details>\n<summary>{name}</summary>\n\nIt leaks.\n</details>\n");
+    for (login, body) in [
+        ("Copilot", block("Comments on unchanged lines (1)")),
+        ("cursor[bot]", "<!-- DESCRIPTION START -->\nIt leaks.".to_owned()),
+        (
+            "greptile-apps[bot]",
+            block("Additional Comments (0)") + &block("Comments Outside Diff (1)"),
+        ),
+    ] {
+        let found = outside("reviews", login, &body);
+        assert!(found.warnings[0].unparsed.as_ref().unwrap().1.contains("It leaks."), "{login}");
+    }
+}
+
+#[test]
 fn what_a_person_says_is_one_finding_unless_it_asks_for_nothing() {
     let found = found(&json!({
         "reviews": [

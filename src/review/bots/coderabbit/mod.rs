@@ -33,6 +33,15 @@ impl Bot for CodeRabbit {
         if is_better { doubting.reading } else { trusting.reading }
     }
 
+    /// A round with no inline comment may post no review, and leave its nitpicks in the walkthrough.
+    /// Only sections that we know count there: the rest describes the pull request.
+    fn issue_comment(&self, body: &str) -> Reading {
+        let tokens = scan(body, Fences::Trust);
+        let mut parts = Outline::of(&tokens, Fences::Trust).parts;
+        parts.retain(|part| !matches!(part.section, Section::Unknown | Section::Additional));
+        read_parts(&parts, body, &tokens)
+    }
+
     fn verdict(&self, reply: &Prose<'_>) -> Option<Status> {
         reply.hidden.iter().find_map(|&hidden| match hidden {
             "<review_comment_addressed>" => Some(Status::Addressed),
@@ -60,26 +69,30 @@ fn read(body: &str, fences: Fences) -> Attempt {
             _ => None,
         })
     };
-    let mut attempt = Attempt {
-        reading: Reading { announced, ..Reading::default() },
-        missing: 0,
+    let mut reading = Reading { announced, ..read_parts(&parts, body, &tokens) };
+    if has_strays {
+        let problem = "has what looks like a finding in a section that is not known".to_owned();
+        reading.gaps.push(Gap { problem, text: body.to_owned() });
+    }
+    Attempt {
+        reading,
+        missing: parts.iter().map(Part::missing).fold(0, usize::saturating_add),
         sections: parts.len(),
         may_hide_a_section: blocks().any(|code| !code.is_closed)
             && blocks().any(|code| code.content().contains("</summary><blockquote>")),
-    };
-    for part in &parts {
+    }
+}
+
+fn read_parts(parts: &[Part<'_>], body: &str, tokens: &[(usize, Token<'_>)]) -> Reading {
+    let mut reading = Reading::default();
+    for part in parts {
         let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
         let text = body.get(offset(part.tokens.start)..offset(part.tokens.end)).unwrap_or_default();
-        attempt.missing += part.missing();
-        attempt.reading.gaps.extend(gap(part, text));
-        let drafts = part.items.iter().map(|item| finding::in_body(item, part.section, &tokens));
-        attempt.reading.drafts.extend(drafts);
+        reading.gaps.extend(gap(part, text));
+        let drafts = part.items.iter().map(|item| finding::in_body(item, part.section, tokens));
+        reading.drafts.extend(drafts);
     }
-    if has_strays {
-        let problem = "has what looks like a finding in a section that is not known".to_owned();
-        attempt.reading.gaps.push(Gap { problem, text: body.to_owned() });
-    }
-    attempt
+    reading
 }
 
 fn gap(part: &Part<'_>, text: &str) -> Option<Gap> {

@@ -194,7 +194,8 @@ impl<'a> Walk<'a> {
     /// A finding has its own "Additional context used", and may call its fix "Autofix".
     fn is_review_matter(&self, name: &str) -> bool {
         let is_in_finding = self.in_item && (self.is_in(Block::File) || self.is_in(Block::Card));
-        let is_unmistakable = || inline::starts_with_ignoring_case(name, "review ");
+        let is_unmistakable =
+            || ["review ", "recent "].iter().any(|it| inline::starts_with_ignoring_case(name, it));
         vocabulary::is_about_the_review(name) && (!is_in_finding || is_unmistakable())
     }
 

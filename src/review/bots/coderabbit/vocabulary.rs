@@ -21,6 +21,7 @@ pub fn section(name: &str) -> Option<Section> {
         ("follow-up comment", Section::FollowUp),
         ("follow up comment", Section::FollowUp),
     ];
+    let name = name.strip_prefix("Recent ").unwrap_or(name);
     let &(words, section) =
         NAMES.iter().find(|(words, _)| inline::starts_with_ignoring_case(name, words))?;
     // `nitpick.rs (1)` is a file, and "Duplicate comment parsing is slow." a title.
@@ -74,6 +75,7 @@ pub fn is_about_the_review(name: &str) -> bool {
         "prompt to fix all",
         "prompt to fix review",
     ];
+    let name = name.strip_prefix("Recent ").unwrap_or(name);
     name.eq_ignore_ascii_case("commits")
         || NAMES.iter().any(|words| inline::starts_with_ignoring_case(name, words))
 }
