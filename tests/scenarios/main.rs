@@ -7,6 +7,5 @@ pub mod world;
 
 mod conversation;
 mod plumbing;
-mod reading;
 mod research;
 mod responses;

@@ -12,7 +12,7 @@ fn answered() -> Talk {
     let world = World::new();
     world.github().files.insert("README.md".into(), README.into());
     let talk = Talk::open_in(world, QUESTION);
-    has(talk.reply(), &["> Set `export.folder`", "README.md#", "didn't help"]);
+    has(talk.reply(), &["> Set `export.folder`", "README.md?plain=1#L", "didn't help"]);
     talk
 }
 
