@@ -1,104 +1,82 @@
 // Measures duplicate search through the compiled Worker: the data set becomes a repository on the GitHub
 // stand-in, the Worker indexes it, and every issue is put to `GET .../similar`.
 
-import { readFileSync } from "node:fs";
-import { World } from "../tests/harness/index.ts";
+import type { World } from "../tests/harness/index.ts";
+import { InputError, type Progress, type Report, table } from "./report.ts";
 
 /** A line of the data set. Lines are in order of age, and `duplicate_of` names earlier ones. */
-interface Report {
+interface Row {
   number: number;
   title: string;
-  body: string | null;
+  body?: string | null;
   duplicate_of?: number[] | number | null;
 }
 
 interface Similar {
   indexing: boolean;
-  candidates: { number: number }[];
+  candidates: { number: number; score: number }[];
   strong: number[];
 }
 
-export interface DuplicateFigures {
-  issues: number;
-  duplicates: number;
-  /** Shares of the duplicates. */
-  top3: number;
-  top10: number;
-  mentioned: number;
-  /** The share of the other issues on which anything is mentioned. */
-  mentionedOnOthers: number;
+interface Result extends Omit<Similar, "indexing"> {
+  originals: number[];
 }
 
 /** The index holds no more, so a longer data set is measured on its newest issues. */
 const INDEX_CAPACITY = 5_000;
 const FILL_TIMEOUT_MS = 600_000;
 
-export async function duplicates(
-  file: string,
-  progress?: (done: number, total: number) => void,
-): Promise<{ json: DuplicateFigures; markdown: string }> {
-  const lines = readFileSync(file, "utf8").split("\n");
-  const reports: Report[] = lines.filter((line) => line.trim()).map((line) => JSON.parse(line.trim()));
-  const json = await measure(reports.slice(-INDEX_CAPACITY), progress);
-  const share = (value: number): string => value.toFixed(3);
-  const markdown = [
-    `${json.issues} issues, of which ${json.duplicates} name an older one.`,
-    "",
-    "| Measure | Share |",
-    "|---|---|",
-    `| The older issue is in the top 3 | ${share(json.top3)} |`,
-    `| The older issue is in the top 10 | ${share(json.top10)} |`,
-    `| The older issue is mentioned | ${share(json.mentioned)} |`,
-    `| Other issues that get a mention | ${share(json.mentionedOnOthers)} |`,
-    "",
-  ].join("\n");
-  return { json, markdown };
+export async function findDuplicates(
+  world: World,
+  rows: Record<string, unknown>[],
+  progress: Progress,
+): Promise<Report> {
+  const malformed = rows.findIndex((row) => typeof row.title !== "string" || typeof row.number !== "number");
+  if (malformed >= 0) throw new InputError(`Row ${malformed + 1} needs a "number" and a "title".`);
+  const results = await search(world, rows.slice(-INDEX_CAPACITY) as unknown as Row[], progress);
+
+  const duplicates = results.filter(({ originals }) => originals.length > 0);
+  const others = results.filter(({ originals }) => originals.length === 0);
+  const inTop = (count: number) => (it: Result) =>
+    it.candidates.slice(0, count).some(({ number }) => it.originals.includes(number));
+  const measures: [string, Result[], (result: Result) => boolean][] = [
+    ["The older issue is in the top 3", duplicates, inTop(3)],
+    ["The older issue is in the top 10", duplicates, inTop(10)],
+    ["The older issue is mentioned", duplicates, (it) => it.strong.some((n) => it.originals.includes(n))],
+    ["Other issues that get a mention", others, (it) => it.strong.length > 0],
+  ];
+  const figures = measures.map(([measure, group, holds]) => {
+    const count = group.filter(holds).length;
+    return { measure, count, of: group.length, share: count / (group.length || 1) };
+  });
+  const lines = figures.map((it) => [it.measure, `${it.count} of ${it.of}`, it.share.toFixed(3)]);
+  return {
+    json: { figures, results },
+    markdown: `# Duplicates\n\n${table(["Measure", "Issues", "Share"], lines)}`,
+  };
 }
 
-async function measure(
-  reports: Report[],
-  progress?: (done: number, total: number) => void,
-): Promise<DuplicateFigures> {
-  const world = await World.create();
-  try {
-    // The stand-in numbers its issues from 1.
-    const numbers = new Map(reports.map(({ number }, index) => [number, index + 1]));
-    world.github.webhooks.quietly(() => {
-      for (const { title, body } of reports) world.repo.openIssue({ title, body });
-    });
-    await similar(world, 1);
-    await world.idle({ timeoutMs: FILL_TIMEOUT_MS });
+async function search(world: World, rows: Row[], progress: Progress): Promise<Result[]> {
+  const repo = world.addRepo(`acme/duplicates-${crypto.randomUUID()}`);
+  const issues = world.github.webhooks.quietly(() =>
+    rows.map(({ title, body }) => repo.openIssue({ title, body })),
+  );
+  const numbers = new Map(rows.map(({ number }, index) => [number, issues[index].number]));
+  const similar = async (path: string): Promise<Similar> => {
+    const { status, json, text } = await world.get(`${path}/similar`);
+    if (status !== 200) throw new Error(`${path} got ${status}: ${text}`);
+    return json;
+  };
+  await similar(issues[0].path);
+  await world.idle({ timeoutMs: FILL_TIMEOUT_MS });
 
-    const counts = { duplicates: 0, top3: 0, top10: 0, mentioned: 0, others: 0 };
-    for (const [index, report] of reports.entries()) {
-      const { indexing, candidates, strong } = await similar(world, index + 1);
-      if (indexing) throw new Error("The index was not filled. Run with WORKER_LOGS=1 to see why.");
-      const originals = [report.duplicate_of ?? []].flat().flatMap((number) => numbers.get(number) ?? []);
-      const holds = (found: number[]): number => Number(found.some((number) => originals.includes(number)));
-      const ranked = candidates.map(({ number }) => number);
-      counts.duplicates += Number(originals.length > 0);
-      counts.top3 += holds(ranked.slice(0, 3));
-      counts.top10 += holds(ranked);
-      counts.mentioned += holds(strong);
-      counts.others += Number(originals.length === 0 && strong.length > 0);
-      progress?.(index + 1, reports.length);
-    }
-    const ofDuplicates = (count: number): number => count / Math.max(counts.duplicates, 1);
-    return {
-      issues: reports.length,
-      duplicates: counts.duplicates,
-      top3: ofDuplicates(counts.top3),
-      top10: ofDuplicates(counts.top10),
-      mentioned: ofDuplicates(counts.mentioned),
-      mentionedOnOthers: counts.others / Math.max(reports.length - counts.duplicates, 1),
-    };
-  } finally {
-    await world.close();
+  const results: Result[] = [];
+  for (const [index, row] of rows.entries()) {
+    const { indexing, candidates, strong } = await similar(issues[index].path);
+    if (indexing) throw new Error("The index was not filled. Run with WORKER_LOGS=1 to see why.");
+    const originals = [row.duplicate_of ?? []].flat().flatMap((number) => numbers.get(number) ?? []);
+    results.push({ originals, candidates, strong });
+    progress(results.length, rows.length);
   }
-}
-
-async function similar(world: World, number: number): Promise<Similar> {
-  const { status, json, text } = await world.get(`${world.repo.path}/issues/${number}/similar`);
-  if (status !== 200) throw new Error(`Issue ${number} got ${status}: ${text}`);
-  return json;
+  return results;
 }

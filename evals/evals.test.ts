@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { start } from "../tests/harness/index.ts";
 import { checkCritic } from "./critic.ts";
+import { findDuplicates } from "./duplicates.ts";
 import { classify, macroF1 } from "./labelled.ts";
 import { loadScenarios, parseScenarios, SCENARIOS } from "./scenario-files.ts";
 import { playScenarios } from "./scenarios.ts";
@@ -59,4 +60,20 @@ test("a data set is scored by macro-F1, with docs as a wrong answer", async () =
     { repo: "acme/b", label: "Feature", title: "Add dark mode" },
   ];
   assert.match((await classify(world, rows, quietly)).markdown, /\| All \| 2 \| 1.000 \| 1.000 \| 1.000 \|/);
+});
+
+test("a data set of duplicates counts the hits and the misses", async () => {
+  const rows = [
+    { number: 10, title: "CSV export drops the last row", body: "The exported table loses its last row." },
+    { number: 20, title: "Login page is blank in Safari" },
+    {
+      number: 30,
+      title: "Last row missing from CSV export",
+      body: "The table's last row.",
+      duplicate_of: 10,
+    },
+    { number: 40, title: "Cannot sign on", body: null, duplicate_of: [20] },
+  ];
+  const { markdown } = await findDuplicates(world, rows, quietly);
+  assert.match(markdown, /top 3 \| 1 of 2 .*is mentioned \| 1 of 2 .*get a mention \| 0 of 2 /s);
 });

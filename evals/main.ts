@@ -7,6 +7,7 @@ import { compile } from "../scripts/compile.ts";
 import { attempt, CommandError } from "../scripts/system.js";
 import { type Options, World } from "../tests/harness/index.ts";
 import { checkCritic } from "./critic.ts";
+import { findDuplicates } from "./duplicates.ts";
 import { classify } from "./labelled.ts";
 import { InputError, type Progress, type Report, readRows } from "./report.ts";
 import { loadScenarios, SCENARIOS } from "./scenario-files.ts";
@@ -21,7 +22,7 @@ const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
   reviews DIR    Saved reviews, against the counts that they declare
 
   --model        Use the model that OPENAI_API_KEY, OPENAI_ENDPOINT and OPENAI_MODEL name, and not the rules alone
-  --limit N      Only the first N scenarios or labelled rows
+  --limit N      Only the first N scenarios or rows
   --out DIR      Where the reports go (default: reports)
   --dev          Use the unoptimised Worker, which builds sooner`;
 
@@ -107,7 +108,8 @@ function plan(what: string, options: Options, limit: number): Eval {
   }
   const rows = readRows(path);
   if (rows.length === 0) throw new InputError(`${path} has no rows.`);
-  return { name, run: inWorld((world, progress) => classify(world, rows.slice(0, limit), progress)) };
+  const measure = rows.some((row) => "duplicate_of" in row) ? findDuplicates : classify;
+  return { name, run: inWorld((world, progress) => measure(world, rows.slice(0, limit), progress)) };
 }
 
 /** npm runs scripts from the project's root, wherever the command was typed. */
