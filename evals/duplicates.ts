@@ -59,20 +59,20 @@ export async function findDuplicates(
 async function search(world: World, rows: Row[], progress: Progress): Promise<Result[]> {
   const repo = world.addRepo(`acme/duplicates-${crypto.randomUUID()}`);
   const issues = world.github.webhooks.quietly(() =>
-    rows.map(({ title, body }) => repo.openIssue({ title, body })),
+    rows.map((row) => ({ row, issue: repo.openIssue({ title: row.title, body: row.body }) })),
   );
-  const numbers = new Map(rows.map(({ number }, index) => [number, issues[index].number]));
+  const numbers = new Map(issues.map(({ row, issue }) => [row.number, issue.number]));
   const similar = async (path: string): Promise<Similar> => {
     const { status, json, text } = await world.get(`${path}/similar`);
     if (status !== 200) throw new Error(`${path} got ${status}: ${text}`);
     return json;
   };
-  await similar(issues[0].path);
+  await similar(`${repo.path}/issues/1`);
   await world.idle({ timeoutMs: FILL_TIMEOUT_MS });
 
   const results: Result[] = [];
-  for (const [index, row] of rows.entries()) {
-    const { indexing, candidates, strong } = await similar(issues[index].path);
+  for (const { row, issue } of issues) {
+    const { indexing, candidates, strong } = await similar(issue.path);
     if (indexing) throw new Error("The index was not filled. Run with WORKER_LOGS=1 to see why.");
     const originals = [row.duplicate_of ?? []].flat().flatMap((number) => numbers.get(number) ?? []);
     results.push({ originals, candidates, strong });
