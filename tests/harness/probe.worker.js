@@ -5,7 +5,13 @@
 import { env } from "cloudflare:workers";
 import { AsyncLocalStorage } from "node:async_hooks";
 
-const real = { Date, fetch: fetch.bind(globalThis), setTimeout, clearTimeout, timeout: AbortSignal.timeout };
+const real = {
+  Date,
+  fetch: fetch.bind(globalThis),
+  setTimeout: setTimeout.bind(globalThis),
+  clearTimeout: clearTimeout.bind(globalThis),
+  timeout: AbortSignal.timeout,
+};
 const TIMER_CHECK_MS = 50;
 
 const invocation = new AsyncLocalStorage();
