@@ -131,6 +131,9 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
             _ => {}
         }
     }
+    if is_list_of_steps(lines, &items) {
+        return None;
+    }
     let mut facts = Facts::default();
     let (mut fitting, mut unfitting) = (0, 0);
     for (number, item) in &items {
@@ -156,6 +159,23 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
     }
     let could_be_steps = asked.contains(&Field::StepsToReproduce) || items.len() > asked.len();
     (!facts.is_empty() && (unfitting <= fitting || !could_be_steps)).then_some(facts)
+}
+
+/// Whether the line before the list calls it steps, or each of its items opens with an action.
+fn is_list_of_steps(lines: &[Line], items: &[(usize, Vec<Line>)]) -> bool {
+    let is_numbered = |line: &Line| matches!(list_item(line.text), Some((Some(_), _)));
+    let lead_in = lines.iter().take_while(|line| !is_numbered(line)).last();
+    let names_steps = |line: &Line| {
+        line.style != Style::Quoted
+            && topic(line.text) == Some(Topic::Field(Field::StepsToReproduce))
+    };
+    let is_action = |line: &Line| {
+        let words = Words::of(line.text);
+        let first = words.text().split_whitespace().next();
+        first.is_some_and(|word| ACTIONS.lists(word)) && !is_error_line(line.text)
+    };
+    lead_in.is_some_and(names_steps)
+        || items.len() > 1 && items.iter().all(|(_, item)| item.first().is_some_and(is_action))
 }
 
 fn is_farewell(line: &Line) -> bool {

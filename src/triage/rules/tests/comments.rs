@@ -34,6 +34,17 @@ fn a_list_of_steps_is_not_taken_for_numbered_answers() {
 }
 
 #[test]
+fn steps_are_no_answer_to_a_first_question_about_the_error() {
+    let asked = [ErrorMessage, StepsToReproduce, Version];
+    let (told, headed) = ("1. Open the app\n2. Click save", "1. A new project\n2. The save button");
+    check(&asked, told, &[(StepsToReproduce, told)]);
+    check(&asked, &format!("Steps to reproduce:\n{headed}"), &[(StepsToReproduce, headed)]);
+
+    let facts = read_comment("1. TypeError: rows is null\n2. Click save", &asked).facts;
+    assert!(values(&facts).contains(&(StepsToReproduce, "Click save")));
+}
+
+#[test]
 fn answers_below_quoted_questions_go_to_them() {
     let body = "> 2. Which version of this project are you using?\n\nthe nightly\n\n> Which operating system are you on?\n\nHaiku";
     check(ASKED, body, &[(Version, "the nightly"), (OperatingSystem, "Haiku")]);
