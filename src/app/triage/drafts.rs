@@ -66,7 +66,7 @@ impl Job for PostDraft {
         };
         offstage.drafts.retain(|draft| draft.reply != self.reply);
         memory.keep_offstage(true, &offstage)?;
-        runs::note_posted(turn, self.reply, comment)?;
+        runs::note_posted(turn, self.reply, comment, &self.text)?;
         runs::announce(turn, "").await?;
         Ok(Step::Done)
     }

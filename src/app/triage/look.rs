@@ -63,7 +63,7 @@ impl Job for Look {
         let record =
             RunRecord { trigger: self.trigger.name().into(), reason, ..RunRecord::default() };
         runs::store(turn, RunRecord { at: turn.now(), ..record })?;
-        runs::announce(turn, "").await
+        runs::announce(turn, &turn.progress::<Progress>()?.unwrap_or_default().title).await
     }
 }
 

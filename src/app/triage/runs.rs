@@ -11,6 +11,7 @@ use crate::app::{Address, Call, Ctx, Job, Json, Object, Order, Schema, Step, Tur
 use crate::error::Result;
 use crate::ids::{CommentId, ThreadRef};
 use crate::ports::Response;
+use crate::redact::redact;
 use crate::time::{DAY, Timestamp};
 use crate::triage::record::{self, RunRecord};
 use crate::triage::thread::Thread;
@@ -112,9 +113,15 @@ pub fn withdraw_stale(object: &Object, thread: &Thread) -> Result<()> {
     amend(object, |record| record.withdraw_if_stale(thread))
 }
 
-pub fn note_posted(object: &Object, reply: u64, comment: CommentId) -> Result<()> {
+/// A draft was posted as `text`, which a maintainer may have edited.
+pub fn note_posted(object: &Object, reply: u64, comment: CommentId, text: &str) -> Result<()> {
     amend(object, |record| {
-        record.reply == Some(reply) && record.comment_id.replace(comment).is_none()
+        let was_draft = record.reply == Some(reply) && record.comment_id.replace(comment).is_none();
+        if was_draft && record.comment.is_some() {
+            record.comment = Some(redact(text).into_owned());
+            record.notes.push("A maintainer posted this draft from the dashboard.".into());
+        }
+        was_draft
     })
 }
 
