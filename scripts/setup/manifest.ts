@@ -24,7 +24,8 @@ export interface CreatedApp {
 
 /** GitHub's code lasts an hour. */
 const PATIENCE_MS = 3_600_000;
-const EVENTS = [
+export const PERMISSIONS = { metadata: "read", contents: "read", issues: "write", pull_requests: "write" };
+export const EVENTS = [
   "issues",
   "issue_comment",
   "label",
@@ -89,12 +90,7 @@ function manifestOf({ name, workerUrl, mayResolveThreads }: AppRequest, redirect
     redirect_url: redirectUrl,
     public: false,
     default_events: EVENTS,
-    default_permissions: {
-      metadata: "read",
-      contents: mayResolveThreads ? "write" : "read",
-      issues: "write",
-      pull_requests: "write",
-    },
+    default_permissions: { ...PERMISSIONS, ...(mayResolveThreads && { contents: "write" }) },
   };
 }
 

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { EVENTS, PERMISSIONS } from "../../scripts/setup/manifest.ts";
 import { OUT_OF_CREDIT, start, type World } from "../harness/index.ts";
 
 async function complaints(world: World, query = "") {
@@ -49,4 +51,28 @@ test("the doctor names each wrong setting, and shows no secret", async (t) => {
   const refused = await complaints(world);
   assert.match(refused.credentials, /GITHUB_TOKEN was refused/);
   assert.doesNotMatch(JSON.stringify(refused), /ghp_revoked/);
+});
+
+test("the features, the manifest, the manual and the stand-in's App name the same grants", async (t) => {
+  const world = await start(t);
+  const { app } = world.github.auth;
+  const levels = (permissions) => Object.entries(permissions).map(([name, level]) => `${name}: ${level}`);
+  const manual = readFileSync(new URL("../../docs/deploying.md", import.meta.url), "utf8");
+  const rows = (pattern) =>
+    [...manual.matchAll(pattern)].map(([, name]) => name.toLowerCase().replace(/\b /, "_"));
+  const sources = {
+    manual: [rows(/^\| `([a-z_]+)` \|/gm), rows(/^\| ([A-Z][a-z ]+: (?:read|write)) \|/gm)],
+    // The other tests run with this App, so they show that it has enough.
+    standIn: [app.events, levels(app.permissions)],
+  };
+
+  // The doctor takes its events from the features, and lists them all when an App has none.
+  Object.assign(app, { events: [], permissions: {} });
+  const { events, permissions } = await complaints(world);
+  const doctor = [events, permissions].map((detail) => detail.match(/Missing: (.*)\./)[1].split(", "));
+
+  const sorted = (lists) => lists.map((list) => list.toSorted());
+  for (const [name, grants] of Object.entries({ ...sources, doctor })) {
+    assert.deepEqual(sorted(grants), sorted([EVENTS, levels(PERMISSIONS)]), name);
+  }
 });

@@ -1,6 +1,8 @@
 //! `GET /doctor` tries each setting against the real service, and says how to mend what fails.
 
-mod github;
+mod account;
+mod grants;
+mod repository;
 mod settings;
 
 use futures::future::join_all;
@@ -78,7 +80,7 @@ async fn examine(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
         return Err(Error::Invalid(format!("?repo= may be given {MAX_REPOS} times at most.")));
     }
     if repos.is_empty() {
-        repos = github::some_repos(&ctx)
+        repos = repository::to_check(&ctx)
             .await
             .unwrap_or_default()
             .into_iter()
@@ -86,9 +88,9 @@ async fn examine(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
             .collect();
     }
     let (account, model, repos) = join!(
-        github::account(&ctx, request.origin()),
+        account::checks(&ctx, request.origin()),
         settings::model(&ctx),
-        join_all(repos.iter().map(|name| github::repository(&ctx, name))),
+        join_all(repos.iter().map(|name| repository::checks(&ctx, name))),
     );
     let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model]
         .into_iter()
