@@ -178,7 +178,7 @@ impl Call for Tally {
         let listed =
             Conversations { limit: MAX_TALLIED, ..Conversations::default() }.run(object).await?;
         let mut totals = Totals { is_partial: listed.len() == MAX_TALLIED, ..Totals::default() };
-        listed.into_iter().for_each(|listed| totals += listed.summary.totals);
+        listed.iter().for_each(|listed| totals.merge(&listed.summary.totals));
         Ok(totals)
     }
 }

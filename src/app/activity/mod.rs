@@ -6,6 +6,7 @@
 mod directory;
 mod ledger;
 mod summary;
+mod sums;
 
 use serde_json::json;
 

@@ -1,5 +1,7 @@
 //! The buttons. Each queues work in the object that owns it, and gives the page to go on to.
 
+use std::time::Duration;
+
 use maud::{Markup, html};
 
 use super::form::Form;
@@ -12,7 +14,11 @@ use crate::app::triage::{give_order, post_draft};
 use crate::app::{Address, Ctx};
 use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
+use crate::time::Timestamp;
 use crate::triage::gate::Order;
+
+/// Covers the pacing of writes.
+const WORTH_A_WAIT: Duration = Duration::from_secs(10);
 
 pub async fn on_conversation(ctx: &Ctx, form: &Form) -> Result<String> {
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
@@ -42,12 +48,14 @@ pub async fn on_job(ctx: &Ctx, form: &Form) -> Result<String> {
     Ok(format!("{JOBS}?queued=1"))
 }
 
-pub fn queued_notice(form: &Form, here: &str) -> Markup {
-    html! {
-        @if !form.get("queued").is_empty() {
-            p.notice.good role="status" { "That is queued. " a href=(here) { "Reload" } " to see what came of it." }
-        }
-    }
+/// Whether a button has led to this page.
+pub fn follows_action(form: &Form) -> bool {
+    !form.get("queued").is_empty()
+}
+
+/// Whether a task is on its first try or about to begin it, so that its outcome is worth a wait.
+pub fn is_under_way(task: &Task, now: Timestamp) -> bool {
+    task.failures == 0 && task.due_at.is_some_and(|due_at| due_at <= now + WORTH_A_WAIT)
 }
 
 /// The tasks that have failed or are held up, with a button for the parked ones. `form` wraps it.

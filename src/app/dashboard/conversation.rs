@@ -1,9 +1,9 @@
 //! One conversation: its queue, its drafts, what an operator can do, and its timeline.
 
-use futures::future::try_join3;
+use futures::future::try_join;
 use maud::{Markup, html};
 
-use super::layout::{Page, empty, hidden, post_form, status_badges};
+use super::layout::{Page, empty, hidden, link_to_github, post_form, status_badges};
 use super::scope::Scope;
 use super::visit::Visit;
 use super::{CONVERSATIONS, actions, timeline};
@@ -28,19 +28,24 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
     };
     let thread = ThreadRef { repo, number: form.parse("number")? };
     let query = Conversations { number: Some(thread.number), limit: 1, ..Conversations::default() };
-    let (listed, runs, tasks) = try_join3(
-        ctx.call(&Address::repository(&thread.repo), &query),
-        runs(ctx, &thread),
-        ctx.call(&Address::thread(&thread), &ListTasks),
-    )
-    .await?;
+    // The queue first: whatever it no longer holds is then in the records.
+    let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
+    let (listed, runs) =
+        try_join(ctx.call(&Address::repository(&thread.repo), &query), runs(ctx, &thread)).await?;
     let summary =
         listed.into_iter().next().map(|Listed { summary, .. }| summary).unwrap_or_default();
     let here = path(&thread.repo.name, thread.number);
+    let is_busy = actions::follows_action(form)
+        && tasks.iter().any(|task| actions::is_under_way(task, ctx.now()));
 
     let body = html! {
-        p.facts { span { (thread) } span { (status_badges(&summary.statuses)) } }
-        (actions::queued_notice(form, &here))
+        p.facts {
+            (link_to_github(ctx, &thread, "issues"))
+            span { (status_badges(&summary.statuses)) }
+        }
+        @if is_busy {
+            p.notice.busy role="status" { "Working on it. This page reloads until it is done." }
+        }
         (actions::troubled_tasks(&tasks, &|fields| post_form(&here, csrf, fields)))
         @for (reply, text) in drafts(&runs) { section.card.draft { (post_form(&here, csrf, draft(reply, text))) } }
         @if runs.is_empty() {
@@ -48,17 +53,18 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
         } @else {
             div.actions {
                 (post_form(&here, csrf, html! {
-                    button name="action" value="finalize" { "Finalize" }
-                    button name="action" value="loop-again" { "Loop again" }
+                    button name="action" value="finalize" title="Hand over what is known now" { "Finalize" }
+                    button name="action" value="loop-again" title="Allow one more round of questions" { "Loop again" }
                 }))
-                span.muted { "Hand over what is known now, or allow one more round of questions." }
             }
-            ol.timeline { @for run in &runs { li id={ "run-" (run.id) } { (timeline::turn(&run.record)) } } }
+            ol.timeline reversed {
+                @for run in runs.iter().rev() { li id={ "run-" (run.id) } { (timeline::turn(&run.record)) } }
+            }
         }
     };
     let title =
         if summary.title.is_empty() { format!("Issue {}", thread.number) } else { summary.title };
-    Ok(Page::new(title, CONVERSATIONS, body))
+    Ok(Page { reloads: is_busy, ..Page::new(title, CONVERSATIONS, body) })
 }
 
 /// The latest text of each reply that was never posted.

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::format::{counted, time};
 use super::layout::{Page, empty, status_badges};
+use super::ranking::highest;
 use super::scope::Scope;
 use super::visit::Visit;
 use super::{CONVERSATIONS, conversation};
@@ -33,9 +34,8 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
         ..Conversations::default()
     };
     let replies = scope.ask(ctx, &query).await?.into_iter();
-    let mut rows: Vec<(&Repo, Listed)> =
-        replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row))).collect();
-    rows.sort_by_key(|(_, row)| std::cmp::Reverse((row.at, row.number)));
+    let rows = replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row)));
+    let rows = highest(rows, query.limit, |(_, row)| (row.at, row.number));
     let older = rows.get(PAGE_SIZE - 1).filter(|_| rows.len() > PAGE_SIZE).map(|(_, last)| {
         let kept = ["repo", "user", "status"]
             .map(|name| format!("&{name}={}", encode_component(form.get(name))));
@@ -83,7 +83,7 @@ fn row(repo: &Repo, Listed { number, at, summary }: &Listed) -> Markup {
                 }
                 p.facts {
                     span { (repo.name) "#" (number) }
-                    @for category in summary.totals.categories.keys() { span { (category.title()) } }
+                    @for (category, _) in summary.totals.categories.iter() { span { (category.title()) } }
                     @for login in summary.participants.iter().take(MAX_PEOPLE_SHOWN) { bdi { "@" (login) } }
                     @if others > 0 { span { "and " (counted(others as u64, "other")) } }
                     (time(*at))

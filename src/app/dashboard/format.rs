@@ -27,7 +27,12 @@ pub fn percent(part: u64, whole: u64) -> String {
 }
 
 pub fn dollars(cost: f64) -> String {
-    format!("${cost:.*}", if cost < 0.1 { 4 } else { 2 })
+    match cost {
+        0.0 => "$0".into(),
+        ..0.0001 => "<$0.0001".into(),
+        ..0.1 => format!("${cost:.4}"),
+        _ => format!("${cost:.2}"),
+    }
 }
 
 pub fn duration(millis: u64) -> String {
@@ -61,6 +66,18 @@ pub fn words(variant: &dyn Debug) -> String {
     words
 }
 
+/// A message of ours, in which backticks stand around code.
+pub fn sentence(text: &str) -> Markup {
+    if text.matches('`').count() % 2 == 1 {
+        return html! { (text) };
+    }
+    html! {
+        @for (index, piece) in text.split('`').enumerate() {
+            @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -69,7 +86,19 @@ mod tests {
     fn figures_read_well() {
         assert_eq!(counted(1_002_030, "token"), "1,002,030 tokens");
         assert_eq!([percent(2, 3), percent(0, 0)], ["67%", "–"]);
-        assert_eq!([dollars(0.00123), dollars(12.5)], ["$0.0012", "$12.50"]);
+        assert_eq!(
+            [0.0, 0.00002, 0.00123, 12.5].map(dollars),
+            ["$0", "<$0.0001", "$0.0012", "$12.50"]
+        );
         assert_eq!([duration(999), duration(2_340)], ["999 ms", "2.3 s"]);
+    }
+
+    #[test]
+    fn backticks_make_code_only_in_pairs() {
+        assert_eq!(
+            sentence("Say `<a>` or `b`.").0,
+            "Say <code>&lt;a&gt;</code> or <code>b</code>."
+        );
+        assert_eq!(sentence("a `b` c ` d").0, "a `b` c ` d");
     }
 }

@@ -4,9 +4,10 @@ use futures::future::{try_join, try_join_all};
 use maud::{Markup, html};
 
 use super::JOBS;
-use super::actions::{queued_notice, troubled_tasks};
-use super::format::{count, time, words};
-use super::layout::{Page, Tone, badge, empty, hidden, post_form};
+use super::actions::{self, troubled_tasks};
+use super::format::{count, counted, sentence, time, words};
+use super::layout::{Page, Tone, badge, empty, hidden, link_to_github, post_form};
+use super::ranking::highest;
 use super::scope::Scope;
 use super::visit::Visit;
 use crate::app::activity::Pulls;
@@ -25,20 +26,19 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
     let scope = Scope::of(ctx, &visit.form).await?;
     let (listed, queues) =
         try_join(scope.ask(ctx, &Pulls { limit: MAX_PULLS }), scope.ask(ctx, &ListTasks)).await?;
-    let mut pulls = Vec::new();
-    for (repo, numbers) in listed {
-        pulls.extend(
-            numbers.into_iter().map(|(number, at)| (at, ThreadRef { repo: repo.clone(), number })),
-        );
-    }
-    pulls.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull, &visit.csrf));
+    let pulls = listed.into_iter().flat_map(|(repo, numbers)| {
+        numbers.into_iter().map(|(number, at)| (at, ThreadRef { repo: repo.clone(), number }))
+    });
+    let pulls = highest(pulls, MAX_PULLS, |(at, _)| *at);
+    let sections = pulls.iter().map(|(_, pull)| section(ctx, pull, &visit.csrf));
     let sections = try_join_all(sections).await?;
 
     let body = html! {
-        p.muted { "Posts of a responses.json, on the " (MAX_PULLS) " pull requests that had one last." }
+        p.muted { "What became of each responses.json, on the last " (MAX_PULLS) " pull requests." }
         (scope.filter(html! {}))
-        (queued_notice(&visit.form, JOBS))
+        @if actions::follows_action(&visit.form) {
+            p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
+        }
         @for (repo, tasks) in queues.iter().filter(|(_, tasks)| tasks.iter().any(|task| task.cause.is_some())) {
             section.card { h2 { "Background work in " (repo.name) } (retries(tasks, repo, "", &visit.csrf)) }
         }
@@ -57,10 +57,10 @@ async fn section(ctx: &Ctx, pull: &ThreadRef, csrf: &str) -> Result<Markup> {
     .await?;
     Ok(html! {
         section.card {
-            h2 { (pull) }
+            h2 { (link_to_github(ctx, pull, "pull")) }
             (retries(&tasks, &pull.repo, &pull.number.to_string(), csrf))
             @if jobs.is_empty() { p.muted { "Its jobs have expired." } }
-            ul.items { @for report in &jobs { (job(report)) } }
+            ul.items.jobs { @for report in &jobs { (job(report)) } }
         }
     })
 }
@@ -93,15 +93,15 @@ fn job(JobReport { state, outcome }: &JobReport) -> Markup {
             p.facts {
                 (badge(tone, &words(&state.status).to_lowercase()))
                 @if state.options.dry_run { (badge(Tone::Plain, "dry run")) }
-                code { (state.id) }
                 (time(state.created_at))
+                code { (state.id) }
             }
-            @if total > 0 {
-                p.facts {
+            p.facts {
+                @if total > 0 {
                     progress value=(done) max=(total) aria-label="Writes" {}
-                    span { (done) " of " (total) " writes" }
-                    @for (entries, what) in counts { @if entries > 0 { span { (count(entries as u64)) " " (what) } } }
+                    span { (done) " of " (counted(total as u64, "write")) }
                 }
+                @for (entries, what) in counts { @if entries > 0 { span { (count(entries as u64)) " " (what) } } }
             }
             @if let Some(waiting) = &state.waiting { p.notice { "Waiting: " (waiting.reason) } }
             @if let Some(failure) = &state.failure { p.notice.bad { (failure.cause) } }
@@ -132,11 +132,13 @@ fn problems(outcome: &Outcome) -> Markup {
                 .map(|problem| (tone, format!("{kind} {}", problem.pointer), &*problem.message)),
         );
     }
+    let warnings = outcome.report.warnings.len();
+    let errors = problems.len() - warnings;
     html! {
         @if !problems.is_empty() {
             details {
-                summary { "Problems and warnings: " (count(problems.len() as u64)) }
-                @for (tone, place, cause) in problems.iter().take(MAX_PROBLEMS_SHOWN) { p { (badge(*tone, place)) " " (cause) } }
+                summary { (counted(errors as u64, "error")) ", " (counted(warnings as u64, "warning")) }
+                @for (tone, place, cause) in problems.iter().take(MAX_PROBLEMS_SHOWN) { p { (badge(*tone, place)) " " (sentence(cause)) } }
                 @if problems.len() > MAX_PROBLEMS_SHOWN { p.muted { "The job's own route lists the rest." } }
             }
         }

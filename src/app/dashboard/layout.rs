@@ -2,15 +2,21 @@
 
 use maud::{DOCTYPE, Markup, html};
 
+use super::format::sentence;
 use super::session::CSRF_FIELD;
 use super::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
+use crate::app::Ctx;
 use crate::app::activity::Status;
 use crate::error::Error;
-use crate::ports::Response;
+use crate::ids::ThreadRef;
+use crate::ports::{Response, origin_of};
 
 /// No script at all, and `data:` only for the empty icon that keeps a browser from asking for one.
 const POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; \
                       base-uri 'none'; frame-ancestors 'none'";
+
+const BELL: &str =
+    "M9.5 4h5v2H13v1.6A9 9 0 0 1 21 16.5H3A9 9 0 0 1 11 7.6V6H9.5zM1.5 18h21v2.5h-21z";
 
 const SECTIONS: [(&str, &str); 4] =
     [(HOME, "Overview"), (CONVERSATIONS, "Conversations"), (JOBS, "Jobs"), (PREVIEW, "Preview")];
@@ -21,11 +27,13 @@ pub struct Page {
     /// The path of the section that the page belongs to.
     pub section: &'static str,
     pub body: Markup,
+    /// Whether the browser asks for it again in a second.
+    pub reloads: bool,
 }
 
 impl Page {
     pub fn new(title: impl Into<String>, section: &'static str, body: Markup) -> Self {
-        Self { status: 200, title: title.into(), section, body }
+        Self { status: 200, title: title.into(), section, body, reloads: false }
     }
 
     pub fn error(error: &Error) -> Self {
@@ -45,6 +53,7 @@ impl Page {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
+                    @if self.reloads { meta http-equiv="refresh" content="1"; }
                     title { (self.title) " · Concierge" }
                     link rel="icon" href="data:,";
                     link rel="stylesheet" href=(STYLE);
@@ -52,7 +61,7 @@ impl Page {
                 body {
                     a.skip href="#main" { "Skip to the content" }
                     header.top {
-                        a.brand href=(HOME) { "Concierge" }
+                        a.brand href=(HOME) { svg aria-hidden="true" viewBox="0 0 24 24" { path d=(BELL) {} } "Concierge" }
                         @if let Some(csrf) = csrf {
                             nav aria-label="Sections" {
                                 @for (path, name) in SECTIONS {
@@ -62,7 +71,7 @@ impl Page {
                             (post_form(SIGN_OUT, csrf, html! { button { "Sign out" } }))
                         }
                     }
-                    main #main.signed-out[csrf.is_none()] { h1 { (self.title) } (self.body) }
+                    main #main.signed-out[csrf.is_none()] { h1 { bdi { (self.title) } } (self.body) }
                 }
             }
         }
@@ -90,8 +99,15 @@ pub fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
 }
 
+/// `kind` is `issues` or `pull`, as in GitHub's own addresses.
+pub fn link_to_github(ctx: &Ctx, thread: &ThreadRef, kind: &str) -> Markup {
+    let api = ctx.settings.github_api_url().unwrap_or_default();
+    let site = origin_of(&api).replacen("://api.", "://", 1);
+    html! { a href={ (site) "/" (thread.repo.name) "/" (kind) "/" (thread.number) } { (thread) } }
+}
+
 pub fn alert(error: &Error) -> Markup {
-    html! { p.notice.bad role="alert" { (error.to_string()) } }
+    html! { p.notice.bad role="alert" { (sentence(&error.to_string())) } }
 }
 
 pub fn empty(text: &str) -> Markup {

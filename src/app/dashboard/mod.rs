@@ -13,6 +13,7 @@ mod jobs;
 mod layout;
 mod overview;
 mod preview;
+mod ranking;
 mod scope;
 mod session;
 mod timeline;
@@ -69,6 +70,10 @@ const fn post(pattern: &'static str, handler: Handler) -> Route {
 }
 
 fn style() -> Response {
-    Response::new(200, "text/css; charset=utf-8", include_str!("style.css"))
-        .header("cache-control", "max-age=300")
+    Response::new(
+        200,
+        "text/css; charset=utf-8",
+        concat!(include_str!("parts.css"), include_str!("pages.css")),
+    )
+    .header("cache-control", "max-age=300")
 }

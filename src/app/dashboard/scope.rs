@@ -1,9 +1,12 @@
 //! The repositories that a page covers, and asking each of them.
 
+use std::cmp::Reverse;
+
 use futures::future::join_all;
 use maud::{Markup, html};
 
 use super::form::Form;
+use super::ranking::highest;
 use crate::app::activity::Repositories;
 use crate::app::{Address, Call, Ctx};
 use crate::error::Result;
@@ -41,12 +44,9 @@ impl Scope {
 
     /// A form that chooses the repository, and whatever `more` adds.
     pub fn filter(&self, more: Markup) -> Markup {
-        let mut names: Vec<(String, bool)> = self
-            .known
-            .iter()
-            .map(|repo| (repo.name.to_string(), self.chosen.as_ref() == Some(&repo.name)))
-            .collect();
-        names.sort();
+        let names =
+            self.known.iter().map(|repo| (repo.name.to_string().to_lowercase(), &repo.name));
+        let names = highest(names, usize::MAX, |(folded, _)| Reverse(folded.clone()));
         html! {
             form.filters role="search" {
                 label {
@@ -55,7 +55,7 @@ impl Scope {
                         option value="" {
                             @if names.len() > MAX_AT_ONCE { "The " (MAX_AT_ONCE) " most recently active" } @else { "All" }
                         }
-                        @for (name, is_chosen) in &names { option selected[*is_chosen] { (name) } }
+                        @for (_, name) in &names { option selected[self.chosen.as_ref() == Some(name)] { (name) } }
                     }
                 }
                 (more)

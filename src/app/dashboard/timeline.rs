@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::comment;
-use super::format::{counted, dollars, duration, time, words};
+use super::format::{counted, dollars, duration, sentence, time, words};
 use super::layout::{Tone, badge};
 use crate::config::Mode;
 use crate::research::ToolTrace;
@@ -13,27 +13,33 @@ use crate::triage::record::{AgentRun, Check, Judge, Outcome, RunRecord, Usage};
 pub fn turn(run: &RunRecord) -> Markup {
     html! {
         article.card.quiet[run.outcome == Outcome::Silent] {
-            h2 { (words(&run.outcome)) }
-            p.facts {
-                (time(run.at))
-                @if !run.trigger.is_empty() { span { "event: " (run.trigger.replace('_', " ")) } }
-                @if let Some(login) = &run.participant { bdi { "@" (login) } }
-                @if run.round > 0 { span { "round " (run.round) } }
-                @if run.mode != Mode::Comment { span { "mode: " (words(&run.mode).to_lowercase()) } }
-                span { (duration(run.millis)) }
-                (cost(run.usage()))
-            }
-            p { (run.reason) }
-            @for note in &run.notes { p.notice.warn { (note) } }
-            @if let Some(sign) = &run.suspected_injection { p.notice.bad { "Suspected prompt injection: " (sign) } }
-            (conclusions(run))
-            @if let Some(text) = &run.comment {
-                figure.comment {
-                    figcaption { @if run.comment_id.is_some() { "The bot said" } @else { "The bot would have said" } }
-                    div { (comment::render(text)) }
+            header {
+                h2 { (words(&run.outcome)) }
+                p.facts {
+                    (time(run.at))
+                    @if !run.trigger.is_empty() { span { "event: " (run.trigger.replace('_', " ")) } }
+                    @if let Some(login) = &run.participant { bdi { "@" (login) } }
+                    @if run.round > 0 { span { "round " (run.round) } }
+                    @if run.mode != Mode::Comment { span { "mode: " (words(&run.mode).to_lowercase()) } }
+                    span { (duration(run.millis)) }
+                    (cost(run.usage()))
                 }
             }
-            @for agent in &run.agents { (agent_run(agent)) }
+            p { (sentence(&run.reason)) }
+            @for note in &run.notes { p.notice.warn { (sentence(note)) } }
+            @if let Some(sign) = &run.suspected_injection { p.notice.bad { "Suspected prompt injection: " (sign) } }
+            (conclusions(run))
+            div.work {
+                @if let Some(text) = &run.comment {
+                    figure.comment {
+                        figcaption { @if run.comment_id.is_some() { "The bot said" } @else { "The bot would have said" } }
+                        div { (comment::render(text)) }
+                    }
+                }
+                @if !run.agents.is_empty() {
+                    figure { figcaption { "How it got there" } @for agent in &run.agents { (agent_run(agent)) } }
+                }
+            }
         }
     }
 }
@@ -41,14 +47,19 @@ pub fn turn(run: &RunRecord) -> Markup {
 fn conclusions(run: &RunRecord) -> Markup {
     let titles =
         |fields: &[Field]| fields.iter().map(|field| field.title()).collect::<Vec<_>>().join(", ");
+    let (added, removed) = if run.mode == Mode::Shadow || run.trigger == "preview" {
+        ("Would add labels", "Would remove labels")
+    } else {
+        ("Labels added", "Labels removed")
+    };
     let rows = [
         ("Category", run.category.map(|category| category.title().to_owned())),
         ("Severity", run.severity.map(|severity| severity.name().to_owned())),
         ("Complete", run.completeness.map(|share| format!("{share}%"))),
         ("Asked for", Some(titles(&run.asked))),
         ("Missing", Some(titles(&run.missing))),
-        ("Labels added", Some(run.labels_added.join(", "))),
-        ("Labels removed", Some(run.labels_removed.join(", "))),
+        (added, Some(run.labels_added.join(", "))),
+        (removed, Some(run.labels_removed.join(", "))),
     ];
     html! {
         dl.pairs {
@@ -80,7 +91,7 @@ fn agent_run(run: &AgentRun) -> Markup {
                     @if run.problem.is_some() { (badge(Tone::Warn, "problem")) }
                 }
             }
-            @if let Some(problem) = &run.problem { p.notice.warn { (problem) } }
+            @if let Some(problem) = &run.problem { p.notice.warn { (sentence(problem)) } }
             @if !run.reasoning.is_empty() { p { (run.reasoning) } }
             ul.items {
                 @for trace in &run.tools { (tool(trace)) }

@@ -1,12 +1,13 @@
 //! Hands an admitted request to a throwaway object, which has the CPU time to render it.
 
+use maud::html;
 use serde::{Deserialize, Serialize};
 
 use super::form::Form;
 use super::layout::{Page, html_response, redirect};
 use super::{HOME, actions, conversation, conversations, jobs, overview, preview, session};
 use crate::app::{Address, Call, Ctx, Incoming, Object, Pending};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ports::{Method, Response};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -89,6 +90,16 @@ impl Visit {
 
     /// An action ends in a redirect, so that reloading the page does not repeat it.
     fn go_on(&self, next: Result<String>) -> Answer {
-        next.map_or_else(|error| self.show(Page::error(&error)), Answer::SeeOther)
+        next.map_or_else(|error| self.show(self.failure(&error)), Answer::SeeOther)
+    }
+
+    /// Gives back an edited draft, which the browser would not keep.
+    fn failure(&self, error: &Error) -> Page {
+        let (page, text) = (Page::error(error), self.form.get("text"));
+        let body = html! {
+            (page.body)
+            @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } }
+        };
+        Page { body, ..page }
     }
 }
