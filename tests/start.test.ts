@@ -25,14 +25,19 @@ test("start plays the three jobs, its suggested commands work, and it leaves not
   assert.match(responses, /gets 422\n.*\/commit: .*abc1234/);
   assert.match(responses, /\[AI responder\] Fixed in [0-9a-f]{7}/);
   assert.match(responses, /✅ Fixed.*⏭️ Ignored.*2\/2 \(100%\)/s);
-  assert.match(responses, /posted once more: 0\n.*2 before, 0 now/);
+  const [, afterwards] = responses.split("Writes to GitHub: 0.");
+  assert.match(afterwards, /The prompt again.*Total Comments\*\*: 0/s);
+  assert.doesNotMatch(afterwards, /<review_comment /);
 
   const commands = invitation.match(/curl .*/g);
   assert.equal(commands.length, 4);
   for (const command of commands) await promisify(execFile)("sh", ["-c", `${command} --fail --silent`]);
   await start.printed(/concierge\[bot\], on #3/);
-  const [, dashboard] = /Dashboard: (\S+)/.exec(invitation);
-  assert.match((await fetch(dashboard)).headers.get("content-type"), /text\/html/);
+  const [, dashboard, token] = /Dashboard: (\S+).*\nAPI token: (\S+)/.exec(invitation);
+  const page = async (path) =>
+    (await fetch(`${dashboard}${path}`, { headers: { authorization: `Bearer ${token}` } })).text();
+  assert.match(await page("/conversations?status=briefed"), /Export crashes/);
+  assert.match(await page("/jobs"), /2 unchanged.*2 posted.*rejected/);
 
   assert.equal(await start.stop(), 0);
   await assert.rejects(fetch(dashboard));

@@ -21,13 +21,7 @@ export async function play(github: GitHub, api: Api): Promise<Stage> {
   heading("2. Review prompt: a review's findings become one prompt for a coding agent");
   const pull = repo.openPull(PULL);
   pull.review(REVIEW);
-  const prompt = (await ok(api.get(`${pull.path}/prompt`))).text;
-  const context = prompt.slice(
-    prompt.indexOf("## Pull Request Context"),
-    prompt.indexOf("\n---\n\n# Analysis Task"),
-  );
-  const findings = prompt.match(/^<review_comments>.*^<\/review_comments>/ms)?.[0];
-  show(`GET ${pull.path}/prompt, without its fixed instructions`, `${context}\n${findings}`);
+  show(`GET ${pull.path}/prompt, its summary and findings`, await promptExcerpt(pull, api));
 
   heading("3. Responses: the agent's claims are checked, then posted once");
   await respond(pull, api);
@@ -50,9 +44,7 @@ async function respond(pull: Pull, api: Api): Promise<void> {
   const { github } = pull.repo;
   const bot = github.auth.botLogin;
   const path = `${pull.path}/responses`;
-  const openFindings = async (): Promise<Finding[]> =>
-    (await ok(api.get(`${pull.path}/prompt?format=json`))).json.findings;
-  const findings = await openFindings();
+  const findings: Finding[] = (await ok(api.get(`${pull.path}/prompt?format=json`))).json.findings;
 
   const { status, json, text } = await api.post(path, responsesTo(findings, "abc1234"));
   if (status !== 422) throw new Error(`A false claim got ${status}: ${text}`);
@@ -70,8 +62,15 @@ async function respond(pull: Pull, api: Api): Promise<void> {
 
   const writes = github.writes.length;
   await ok(api.post(path, responses));
-  console.log(`\nWrites to GitHub when the same file is posted once more: ${github.writes.length - writes}`);
-  console.log(`Open findings in the prompt: ${findings.length} before, ${(await openFindings()).length} now`);
+  console.log(`\nIt posts the same file once more. Writes to GitHub: ${github.writes.length - writes}.`);
+  show("The prompt again: what has been answered is gone", await promptExcerpt(pull, api));
+}
+
+async function promptExcerpt(pull: Pull, api: Api): Promise<string> {
+  const { text } = await ok(api.get(`${pull.path}/prompt`));
+  const summary = text.match(/^## CodeRabbit Review Summary\n\n(.*?)\n\n/ms)?.[1];
+  const findings = text.match(/^<review_comments>.*?<\/review_comments>$/ms)?.[0];
+  return [summary, findings].filter(Boolean).join("\n\n");
 }
 
 /** Prints where things are, and commands to try. */
@@ -80,11 +79,11 @@ export function invite(api: Api, { issue, pull }: Stage): void {
   const curl = `curl -H "Authorization: Bearer ${api.token}"`;
   heading("Your turn");
   console.log(`
-Dashboard: ${api.url}/dashboard
+Dashboard: ${api.url}/dashboard (sign in with the API token; the runs above are in it)
 API token: ${api.token}
 
   # Triage any text
-  ${curl} ${api.url}/triage --json '{"title": "Build fails", "body": "npm install stops with ERESOLVE"}'
+  ${curl} ${api.url}/triage -d '{"title": "Build fails", "body": "npm install stops with ERESOLVE"}'
 
   # Why the bot said what it said
   ${curl} ${api.url}${issue.path}/runs
@@ -93,7 +92,7 @@ API token: ${api.token}
   ${curl} "${api.url}${pull.path}/prompt?include=all"
 
   # Open an issue on the stand-in for GitHub; the bot's reply appears here
-  curl -H "Authorization: Bearer ${github.auth.tokenFor("reporter")}" ${github.url}${issue.repo.path}/issues --json '{"title": "Import is slow", "body": "It takes minutes."}'
+  curl -H "Authorization: Bearer ${github.auth.tokenFor("reporter")}" ${github.url}${issue.repo.path}/issues -d '{"title": "Import is slow", "body": "It takes minutes."}'
 `);
 }
 
@@ -118,8 +117,8 @@ function heading(text: string): void {
   console.log(`\n${styleText(["bold", "underline"], text)}`);
 }
 
-/** Shows Markdown as GitHub would: without its hidden comments. */
+/** Shows Markdown as GitHub would: without its hidden comments, or the tags for small print. */
 function show(title: string, markdown: string): void {
-  const visible = markdown.replace(/<!--.*?-->\n?/gs, "").trim();
+  const visible = markdown.replace(/<!--.*?-->\n?|<\/?sub>/gs, "").trim();
   console.log(`\n${styleText("cyan", title)}\n${visible.replace(/^/gm, styleText("dim", "  │ "))}`);
 }
