@@ -74,7 +74,8 @@ pub fn one_line(text: &str) -> String {
 
 /// The first `hex_digits` (at most 64) of the SHA-256 of `content`.
 pub fn digest(content: impl AsRef<[u8]>, hex_digits: usize) -> String {
-    let mut hex = hex::encode(Sha256::digest(content));
+    let hash = Sha256::digest(content);
+    let mut hex = hex::encode(&hash[..hex_digits.div_ceil(2).min(hash.len())]);
     hex.truncate(hex_digits);
     hex
 }
