@@ -27,17 +27,19 @@ enum Sign<'a> {
 
 fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut group_of: HashMap<(Reviewer, &str, Sign<'_>), usize> = HashMap::new();
+    let mut group_of: HashMap<(Reviewer, &str, Sign<'_>), usize> =
+        HashMap::with_capacity(2 * findings.len());
     for (index, finding) in findings.iter().enumerate() {
         if !finding.reviewer.is_known_bot() || finding.status == Status::Informational {
             continue;
         }
         let title = finding.title.trim_end_matches(['.', '。']);
+        let moved_to = finding.lines.filter(|_| finding.lines != finding.trace.first_lines);
         let signs = |with_bare_title: bool| {
             let signs = [
                 finding.trace.fingerprint.as_deref().map(Sign::Fingerprint),
                 Some(Sign::TitleAt(title, finding.trace.first_lines)),
-                finding.lines.map(|lines| Sign::TitleAt(title, Some(lines))),
+                moved_to.map(|lines| Sign::TitleAt(title, Some(lines))),
                 with_bare_title.then_some(Sign::Title(title)),
             ];
             signs.into_iter().flatten().map(|sign| (finding.reviewer, finding.file.as_str(), sign))

@@ -26,12 +26,12 @@ pub fn read_saved(json: &[u8]) -> Result<PullData> {
         ));
     }
     let Saved(data) = text::parse_json(&text::decode(json)?)?;
-    check_bodies(&data)?;
+    check_bodies(&data, json.len())?;
     Ok(data)
 }
 
 /// Refuses what is far beyond any body on GitHub, and would not fit in a Worker's memory.
-fn check_bodies(data: &PullData) -> Result<()> {
+fn check_bodies(data: &PullData, json_bytes: usize) -> Result<()> {
     let bodies = (data.pull.iter().map(|it| &it.body))
         .chain(data.reviews.iter().map(|it| &it.body))
         .chain(data.comments.iter().map(|it| &it.body))
@@ -45,7 +45,9 @@ fn check_bodies(data: &PullData) -> Result<()> {
                 "A `body` may have 4 MB and 100,000 lines at most.".into(),
             ));
         }
-        escapes += memchr3_iter(b'&', b'<', b'>', body).count();
+        if json_bytes > MAX_ESCAPES {
+            escapes += memchr3_iter(b'&', b'<', b'>', body).count();
+        }
     }
     if escapes > MAX_ESCAPES {
         return Err(Error::TooLarge(

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr_iter, memchr3};
+use memchr::{memchr_iter, memchr2, memchr2_iter, memchr3};
 
 /// `split_once`, without the set-up that it pays for on every call.
 pub fn split_at<'a>(text: &'a str, needle: &str) -> Option<(&'a str, &'a str)> {
@@ -13,6 +13,10 @@ pub fn split_at<'a>(text: &'a str, needle: &str) -> Option<(&'a str, &'a str)> {
 
 /// A line without its icons and hidden comments. Code spans are left as they are.
 pub fn visible(line: &str) -> Cow<'_, str> {
+    // Code spans matter only on a line that has something to take out.
+    if memchr2(b'<', b'!', line.as_bytes()).is_none() {
+        return line.into();
+    }
     let mut kept = String::new();
     let (mut copied, mut at) = (0, 0);
     // Each miss reads to the end of the line; a few are allowed, so that the work stays linear.
@@ -114,6 +118,9 @@ pub fn words(label: &str) -> &str {
 
 /// Splits `Name (3)` or `Name: 3` into the name and the count.
 pub fn counted(label: &str) -> (&str, Option<usize>) {
+    if !matches!(label.trim_ascii_end().as_bytes(), [.., b')' | b']' | b'0'..=b'9']) {
+        return (label, None);
+    }
     let in_brackets = |open, close| label.strip_suffix(close)?.rsplit_once(open);
     in_brackets('(', ')')
         .or_else(|| in_brackets('[', ']').filter(|(name, _)| name.ends_with(' ')))
@@ -129,7 +136,7 @@ pub fn bold(text: &str) -> Option<(&str, &str)> {
     // A title can hold stars of its own in code, as in `**/*.rs`.
     let mut in_code = false;
     let bytes = inside.as_bytes();
-    let end = memchr::memchr2_iter(b'`', b'*', bytes).find(|&at| {
+    let end = memchr2_iter(b'`', b'*', bytes).find(|&at| {
         in_code ^= bytes[at] == b'`';
         !in_code && bytes[at..].starts_with(b"**") && bytes.get(at + 2) != Some(&b'*')
     });

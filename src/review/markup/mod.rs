@@ -10,4 +10,4 @@ mod prose;
 mod scan;
 
 pub use prose::{Prose, Role};
-pub use scan::{Fences, Line, Token, scan};
+pub use scan::{Fences, Line, Token, lines, scan};

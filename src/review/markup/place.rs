@@ -13,8 +13,11 @@ pub struct Place<'a> {
 
 /// Reads `` `10-12`: rest ``, with or without `Line range hint` in front.
 pub fn locator(line: &str) -> Option<(Lines, &str)> {
-    let line = line.strip_prefix("Line range hint ").unwrap_or(line);
-    let inside = line.strip_prefix('`')?;
+    let inside = match line.as_bytes() {
+        [b'`', ..] => &line[1..],
+        [b'L', ..] => line.strip_prefix("Line range hint `")?,
+        _ => return None,
+    };
     if !inside.starts_with(|c: char| c.is_ascii_digit() || c == 'L') {
         return None;
     }
@@ -64,11 +67,16 @@ pub fn blob_link(url: &str) -> Option<Place<'_>> {
 /// Reads the opening of an agent prompt: ``In `@src/a.rs` around lines 4 - 7, …``. It may be
 /// wrapped anywhere, even inside the range.
 pub fn in_agent_prompt(prompt: &str) -> Option<Place<'static>> {
-    let opening = crate::text::one_line(crate::text::prefix(prompt, 600));
+    const OPENING_WORDS: usize = 16;
+    if !prompt.starts_with("In") && !prompt.starts_with("Review") {
+        return None;
+    }
+    let words = crate::text::prefix(prompt, 600).split_ascii_whitespace().take(OPENING_WORDS);
+    let opening = words.collect::<Vec<_>>().join(" ");
     let rest = ["In ", "Review comment at "].iter().find_map(|it| opening.strip_prefix(it))?;
     let (file, after) = [" around line", " at line", " on line", " line"]
         .iter()
-        .filter_map(|words| rest.split_once(words))
+        .filter_map(|words| split_at(rest, words))
         .min_by_key(|(file, _)| file.len())
         .or_else(|| Some((rest.split_once([',', ':'])?.0, "")))?;
     let file = file.trim_matches(['`', ',']);

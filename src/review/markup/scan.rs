@@ -138,6 +138,9 @@ impl<'a> Scanner<'a> {
             return self.push(Token::Line(line));
         }
         (self.in_details_tag, self.left_blockquote) = (false, false);
+        if line.text.as_bytes().last() != Some(&b'>') {
+            return self.push(Token::Line(line));
+        }
         match (line.raw.trim_ascii_end().strip_suffix(CLOSERS), line.text.strip_suffix(CLOSERS)) {
             (Some(raw), Some(text)) => {
                 self.push(Token::Line(Line { raw, text, ..line }));
@@ -167,10 +170,14 @@ impl<'a> Scanner<'a> {
             self.push(Token::Hidden(hidden.trim_ascii()));
             return Some(after);
         }
-        let (tag, after) = text.strip_prefix('<')?.split_once('>')?;
-        let (name, is_end) = tag.strip_prefix('/').map_or((tag, false), |name| (name, true));
-        let name = name.split([' ', '/']).next().unwrap_or_default();
-        let is = |known: &str| name.eq_ignore_ascii_case(known);
+        let (tag, is_end) = match text.as_bytes() {
+            [b'<', b'/', tag @ ..] => (tag, true),
+            [b'<', tag @ ..] => (tag, false),
+            _ => return None,
+        };
+        let name = &tag[..tag.iter().position(|byte| matches!(byte, b' ' | b'/' | b'>'))?];
+        let after = &text[memchr(b'>', text.as_bytes())? + 1..];
+        let is = |known: &str| name.eq_ignore_ascii_case(known.as_bytes());
         if is("summary") && !is_end {
             return self.summary(after, depth);
         }
@@ -256,8 +263,8 @@ impl<'a> Code<'a> {
             return raw.into();
         }
         let mut content = String::with_capacity(raw.len());
-        for line in raw.split('\n') {
-            let (line, _) = unquote(line.strip_suffix('\r').unwrap_or(line), self.depth);
+        for line in lines(self.raw) {
+            let (line, _) = unquote(line, self.depth);
             let spaces = line.bytes().take(self.indent).take_while(|&byte| byte == b' ').count();
             content.push_str(&line[spaces..]);
             content.push('\n');
@@ -267,6 +274,16 @@ impl<'a> Code<'a> {
     }
 }
 
+/// `str::lines`, at a fraction of its cost in a build for size.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (line, next) = (at < text.len()).then(|| line_at(text, at))?;
+        at = next;
+        Some(line)
+    })
+}
+
 /// The line that starts at `at`, without its ending, and the start of the next.
 pub(super) fn line_at(body: &str, at: usize) -> (&str, usize) {
     let rest = body.get(at..).unwrap_or_default();
@@ -274,16 +291,27 @@ pub(super) fn line_at(body: &str, at: usize) -> (&str, usize) {
         Some(end) => (&rest[..end], at + end + 1),
         None => (rest, body.len()),
     };
-    (line.strip_suffix('\r').unwrap_or(line), next)
+    (without_return(line), next)
+}
+
+// This and the next run on every line, and look at bytes: built for size, `str`'s searches for a
+// `char` encode it anew at each call.
+fn without_return(line: &str) -> &str {
+    match line.as_bytes() {
+        [rest @ .., b'\r'] => &line[..rest.len()],
+        _ => line,
+    }
 }
 
 /// Takes up to `most` levels of quote off a line, and says how many it took.
 pub(super) fn unquote(mut line: &str, most: usize) -> (&str, usize) {
     let mut depth = 0;
-    while depth < most
-        && let Some(inside) = line.strip_prefix('>')
-    {
-        line = inside.strip_prefix(' ').unwrap_or(inside);
+    while depth < most {
+        line = match line.as_bytes() {
+            [b'>', b' ', ..] => &line[2..],
+            [b'>', ..] => &line[1..],
+            _ => break,
+        };
         depth += 1;
     }
     (line, depth)

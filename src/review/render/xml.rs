@@ -81,10 +81,11 @@ const NOTABLE: [bool; 256] = {
 fn escape(out: &mut String, text: &str, replace: impl Fn(u8, usize) -> Option<&'static str>) {
     let bytes = text.as_bytes();
     let mut copied = 0;
-    for (at, &byte) in bytes.iter().enumerate() {
-        if !NOTABLE[usize::from(byte)] {
-            continue;
-        }
+    let mut from = 0;
+    while let Some(skipped) = bytes[from..].iter().position(|&byte| NOTABLE[usize::from(byte)]) {
+        let at = from + skipped;
+        let byte = bytes[at];
+        from = at + 1;
         let mut picture = [0; 4];
         let (replacement, length) = match (replace(byte, at), byte) {
             (Some(replacement), _) => (replacement, 1),

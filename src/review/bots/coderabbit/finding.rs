@@ -4,7 +4,7 @@ use super::outline::Item;
 use super::vocabulary::{self, Badges};
 use crate::review::bots::{Draft, role_of};
 use crate::review::markup::place::{self, Place};
-use crate::review::markup::{Prose, Token, inline};
+use crate::review::markup::{Prose, Token, inline, lines};
 use crate::review::{Section, Status};
 
 pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
@@ -95,7 +95,7 @@ fn later_title(prose: &mut Prose<'_>) -> Option<String> {
 fn own_prompt(prompt: &str) -> String {
     let mut own = String::with_capacity(prompt.len());
     let (mut starts_paragraph, mut is_stock) = (true, false);
-    for line in prompt.lines() {
+    for line in lines(prompt) {
         let is_own = line.starts_with("In `@") || line.starts_with("Review comment at");
         if starts_paragraph || is_own {
             is_stock = vocabulary::is_stock_prompt(line);

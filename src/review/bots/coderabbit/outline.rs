@@ -233,11 +233,13 @@ impl<'a> Walk<'a> {
             return self.locate(lines, lead, line.depth);
         }
         if !self.in_part {
+            // Even among the review's details: linters' output there is never dressed.
             let is_finding = place::locator(line.text).is_some_and(|(_, lead)| is_dressed(lead));
             self.outline.has_strays |= is_finding;
             self.note_stray(has_badges(line.text));
         }
-        if !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
+        let is_enclosed = self.is_in(Block::File) || self.is_in(Block::Card);
+        if is_enclosed || !line.text.starts_with(['*', '#', '<']) || self.is_in(Block::Aside) {
             return;
         }
         let text = inline::visible(line.text);
@@ -246,7 +248,7 @@ impl<'a> Walk<'a> {
             return;
         }
         let label = inline::label(&text);
-        if label.len() == text.len() || self.is_in(Block::File) || self.is_in(Block::Card) {
+        if label.len() == text.len() {
             return;
         }
         let (heading, count) = inline::counted(&label);
@@ -279,7 +281,7 @@ impl<'a> Walk<'a> {
             self.in_part || is_dressed(lead)
         } else {
             let is_doubted = self.fences == Fences::Doubt;
-            let is_clear = has_badges(lead) || self.after_rule && is_dressed(lead);
+            let is_clear = self.after_rule && is_dressed(lead) || has_badges(lead);
             is_clear || is_due && (self.after_rule || is_dressed(lead) || is_doubted)
         };
         starts.then_some((lines, lead))

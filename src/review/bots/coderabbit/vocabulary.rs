@@ -1,5 +1,7 @@
 //! CodeRabbit's words for its sections and badges. They stay English whatever the review's language.
 
+use memchr::memchr_iter;
+
 use crate::review::markup::inline;
 use crate::review::{Section, Severity};
 
@@ -107,12 +109,16 @@ impl Badges {
     pub fn read(line: &str) -> Option<Self> {
         let mut badges = Self::default();
         let mut is_known = false;
-        for field in line.split(['|', '·', '•']).map(str::trim) {
-            let inside = |mark| field.strip_prefix(mark)?.strip_suffix(mark);
-            let field = ["**", "_", "*"].into_iter().find_map(inside)?;
+        let mut rest = line.trim();
+        loop {
+            let mark = ["**", "_", "*"].into_iter().find(|mark| rest.starts_with(mark))?;
+            let (field, after) = split_field(&rest[mark.len()..], mark)?;
             is_known |= badges.add(inline::words(field));
+            match after.trim_start().strip_prefix(['|', '·', '•']) {
+                Some(next) => rest = next.trim_start(),
+                None => return (is_known && after.is_empty()).then_some(badges),
+            }
         }
-        is_known.then_some(badges)
     }
 
     /// Takes in one field, and says whether its words are known.
@@ -141,6 +147,16 @@ impl Badges {
         self.section = self.section.or(section);
         severity.is_some() || section.is_some() || KINDS.into_iter().any(is)
     }
+}
+
+/// Splits at the `mark` that ends a field. One inside a word, as in `:hammer_and_wrench:`, does not.
+fn split_field<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
+    let bytes = text.as_bytes();
+    let end = memchr_iter(*mark.as_bytes().first()?, bytes).find(|&at| {
+        let after = bytes[at..].strip_prefix(mark.as_bytes());
+        after.is_some_and(|after| !after.first().is_some_and(u8::is_ascii_alphanumeric))
+    })?;
+    Some((&text[..end], &text[end + mark.len()..]))
 }
 
 /// Whether a paragraph of an agent prompt is the same in every finding.
