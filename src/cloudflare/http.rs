@@ -82,6 +82,16 @@ impl Body for IncomingBody {
         })
     }
 
+    async fn discard(&mut self) {
+        let Some(Ok(reader)) = self.request.body().map(|it| it.unchecked_into::<Stream>().reader())
+        else {
+            return;
+        };
+        while let Ok(chunk) = JsFuture::from(reader.read()).await
+            && chunk.unchecked_into::<Chunk>().value().is_some()
+        {}
+    }
+
     /// Streams it on, so that a large body costs the front Worker no CPU.
     async fn forward(&mut self, to: &ObjectName, head: Request) -> Result<Response> {
         self.runtime.send_to_object(to, &head, self.request.body().into()).await

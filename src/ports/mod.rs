@@ -62,6 +62,8 @@ pub trait Objects {
 pub trait Body {
     /// `None` if it is longer than `limit` bytes.
     async fn read(&mut self, limit: usize) -> Result<Option<Vec<u8>>>;
+    /// Reads it to its end and keeps nothing.
+    async fn discard(&mut self) {}
     /// Sends `head` with this body to an object.
     async fn forward(&mut self, to: &ObjectName, head: Request) -> Result<Response>;
 }

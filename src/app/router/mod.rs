@@ -45,9 +45,12 @@ async fn admit_and_run(
     let credential = auth::identify(ctx, route.access, &head).await?;
     let caller = credential.caller();
     let declared = head.headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
-    if route.method != Method::Get
-        && declared.is_some_and(|length| length > route.body_limit as u64)
-    {
+    let limit = route.body_limit as u64;
+    if let Some(length) = declared.filter(|&length| route.method != Method::Get && length > limit) {
+        // A client that is cut off while it sends sees a broken pipe, and never the reason.
+        if length <= 2 * limit {
+            body.discard().await;
+        }
         return Err(too_large(route));
     }
     let repo = async || {
