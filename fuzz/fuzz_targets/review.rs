@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let query = Query::parse("include=all&reviewers=all").unwrap();
     let report = Report::new(&data, &Us::new(["maintainer".into()]), &query);
     let prompt = report.prompt();
-    let (start, end) = (prompt.find("<review_comments>"), prompt.find("\n\n---\n\n# Analysis Instructions"));
+    let (start, end) =
+        (prompt.find("<review_comments>"), prompt.find("\n\n---\n\n# Analysis Instructions"));
     let document = roxmltree::Document::parse(&prompt[start.unwrap()..end.unwrap()]).unwrap();
     let listed = document.root_element().children().filter(|node| node.is_element());
     assert_eq!(listed.count(), report.listed.len());

@@ -164,18 +164,27 @@ fn check_commit(
     let pointer = format!("{pointer}/commit");
     let reviewed = comment.and_then(|comment| history.position(comment.reviewed_commit));
     match history.position(commit) {
-        None if was_verified => report.warn(
-            pointer,
-            format!("Commit {commit} was in this pull request when we accepted this entry, and is gone: was it rebased?"),
-        ),
-        None => report.error(
-            pointer,
-            format!("Commit {commit} is not in this pull request. Push it first; after a rebase, give its new hash."),
-        ),
-        Some(position) if reviewed.is_some_and(|reviewed| position <= reviewed) => report.warn(
-            pointer,
-            format!("The reviewer had already seen commit {commit}. Name the commit with the fix, or answer ALREADY_IMPLEMENTED."),
-        ),
+        None if was_verified => {
+            let message = format!(
+                "Commit {commit} was in this pull request when we accepted this entry, and is \
+                 gone: was it rebased?"
+            );
+            report.warn(pointer, message);
+        }
+        None => {
+            let message = format!(
+                "Commit {commit} is not in this pull request. Push it first; after a rebase, give \
+                 its new hash."
+            );
+            report.error(pointer, message);
+        }
+        Some(position) if reviewed.is_some_and(|reviewed| position <= reviewed) => {
+            let message = format!(
+                "The reviewer had already seen commit {commit}. Name the commit with the fix, or \
+                 answer ALREADY_IMPLEMENTED."
+            );
+            report.warn(pointer, message);
+        }
         Some(_) => {}
     }
 }

@@ -104,7 +104,11 @@ fn to_fill_in(comment: &Comment<'_>, open: &[&Finding]) -> Value {
         [whole] if whole.is_whole_comment() => describe(&mut entry, whole),
         _ => {
             let nitpicks = open.iter().filter(|finding| finding.kind == Kind::Nitpick).count();
-            entry["analysis"] = json!({ "total_issues": open.len(), "actionable": open.len() - nitpicks, "nitpicks": nitpicks });
+            entry["analysis"] = json!({
+                "total_issues": open.len(),
+                "actionable": open.len() - nitpicks,
+                "nitpicks": nitpicks,
+            });
             entry["issues"] =
                 (1..).zip(open).map(|(number, finding)| issue(number, finding)).collect();
         }

@@ -134,13 +134,8 @@ impl Findings {
 
     fn warn_of_overflow(&mut self, reviewer: Reviewer) {
         let message = format!("There are over {MAX_FINDINGS} findings. The newest are not listed.");
-        if !self
-            .warnings
-            .iter()
-            .rev()
-            .take(Reviewer::ALL.len())
-            .any(|it| it.reviewer == reviewer && it.message == message)
-        {
+        let mut latest = self.warnings.iter().rev().take(Reviewer::ALL.len());
+        if !latest.any(|it| it.reviewer == reviewer && it.message == message) {
             self.warnings.push(Warning { reviewer, message, unparsed: None });
         }
     }

@@ -50,9 +50,9 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
             last.is_some_and(|last| last.trace.turn != finding.trace.turn)
         };
         // The lines of a declared duplicate have often moved.
-        let known =
+        let mut known =
             signs(finding.trace.is_duplicate).filter_map(|sign| group_of.get(&sign).copied());
-        let group = { known }.find(is_earlier).unwrap_or(groups.len());
+        let group = known.find(is_earlier).unwrap_or(groups.len());
         match groups.get_mut(group) {
             Some(members) => members.push(index),
             None => groups.push(vec![index]),

@@ -101,8 +101,9 @@ fn initialize(params: Option<&RawValue>) -> Result<Value, Fault> {
         protocol_version: String,
     }
     let Hello { protocol_version } = rpc::params(params)?;
+    let agreed = VERSIONS.into_iter().find(|&known| known == protocol_version);
     Ok(json!({
-        "protocolVersion": VERSIONS.into_iter().find(|&known| known == protocol_version).unwrap_or(VERSIONS[0]),
+        "protocolVersion": agreed.unwrap_or(VERSIONS[0]),
         "capabilities": { "tools": {} },
         "serverInfo": { "name": "concierge", "version": env!("CARGO_PKG_VERSION") },
         "instructions": INSTRUCTIONS,

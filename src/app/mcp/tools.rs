@@ -118,8 +118,17 @@ impl Tool {
         json!({
             "name": self.name,
             "description": self.description,
-            "inputSchema": { "type": "object", "properties": properties, "required": required, "additionalProperties": false },
-            "annotations": { "readOnlyHint": self.action != Action::Post, "destructiveHint": false, "idempotentHint": true },
+            "inputSchema": {
+                "type": "object",
+                "properties": properties,
+                "required": required,
+                "additionalProperties": false,
+            },
+            "annotations": {
+                "readOnlyHint": self.action != Action::Post,
+                "destructiveHint": false,
+                "idempotentHint": true,
+            },
         })
     }
 

@@ -135,7 +135,12 @@ impl Run<'_> {
         self.store.write(&self.state.id, Paper::Outcome, outcome)?;
         self.store.tidy(&self.state.id)?;
         self.state.status = status;
-        let fields = json!({ "pull": self.thread.to_string(), "job": self.state.id, "status": status, "counts": outcome.counts });
+        let fields = json!({
+            "pull": self.thread.to_string(),
+            "job": self.state.id,
+            "status": status,
+            "counts": outcome.counts,
+        });
         self.turn.log("responses", fields);
         Ok(Step::Done)
     }

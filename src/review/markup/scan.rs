@@ -25,6 +25,10 @@ pub enum Token<'a> {
 }
 
 impl<'a> Token<'a> {
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Line(line) if line.text.is_empty())
+    }
+
     /// The text of a line that has any.
     pub fn text(&self) -> Option<&'a str> {
         match self {
@@ -203,10 +207,8 @@ impl<'a> Scanner<'a> {
 
     fn blockquote(&mut self, is_end: bool) {
         self.left_blockquote = is_end;
-        let is_blank = |token: &Token<'_>| matches!(token, Token::Line(it) if it.text.is_empty());
-        let recent = self.tokens.iter_mut().rev().take(3).map(|(_, token)| token);
-        if !is_end && let Some(Token::Open { blockquote, .. }) = { recent }.find(|it| !is_blank(it))
-        {
+        let mut recent = self.tokens.iter_mut().rev().take(3).map(|(_, token)| token);
+        if !is_end && let Some(Token::Open { blockquote, .. }) = recent.find(|it| !it.is_blank()) {
             *blockquote = true;
         }
     }

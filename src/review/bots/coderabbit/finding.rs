@@ -8,13 +8,7 @@ use crate::review::markup::{Prose, Token, inline, lines};
 use crate::review::{Section, Status};
 
 pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
-    // The note is appended after the footer. The same words above it are prose.
-    let is_footer = |(_, token): &(usize, Token<'_>)| matches!(token, Token::Hidden(text) if text.starts_with("This is an auto-generated"));
-    let is_text = |(_, token): &(usize, Token<'_>)| !matches!(token, Token::Line(line) if line.text.is_empty());
-    let is_note = |(_, token): &(usize, Token<'_>)| matches!(token, Token::Line(it) if it.depth == 0 && vocabulary::is_addressed_note(it.text));
-    let end = tokens.iter().position(is_footer).or_else(|| tokens.iter().rposition(is_text));
-    let is_addressed = tokens.iter().skip(end.unwrap_or(0)).any(is_note);
-
+    let is_addressed = has_addressed_note(tokens);
     let mut prose = Prose::read(tokens, 0, role_of);
     if is_addressed {
         prose.drop_lines(vocabulary::is_addressed_note);
@@ -25,6 +19,21 @@ pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
         (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
     }
     Draft { status: if is_addressed { Status::Addressed } else { Status::Open }, ..draft }
+}
+
+/// The note is appended after the footer, or failing one comes last. The same words above are prose.
+fn has_addressed_note(tokens: &[(usize, Token<'_>)]) -> bool {
+    let tokens = || tokens.iter().map(|(_, token)| token);
+    let is_footer = |token: &Token<'_>| match token {
+        Token::Hidden(text) => text.starts_with("This is an auto-generated"),
+        _ => false,
+    };
+    let is_note = |token: &Token<'_>| match token {
+        Token::Line(line) => line.depth == 0 && vocabulary::is_addressed_note(line.text),
+        _ => false,
+    };
+    let end = tokens().position(is_footer).or_else(|| tokens().rposition(|it| !it.is_blank()));
+    tokens().skip(end.unwrap_or(0)).any(is_note)
 }
 
 pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)]) -> Draft {
