@@ -31,6 +31,8 @@ const SCHEMA: Schema = Schema {
             tokenize = \"ascii tokenchars '.'\"
         )",
         "CREATE VIRTUAL TABLE issue_terms USING fts5vocab(issue_index, row)",
+        // Otherwise the words of a deleted or edited issue stay until their segments are merged.
+        "INSERT INTO issue_index (issue_index, rank) VALUES ('secure-delete', 1)",
     ],
 };
 
