@@ -1,11 +1,12 @@
-// `setup`, with this test as the browser, and the stand-in as GitHub and as Cloudflare's API.
+// `setup`, `dev` and `deploy`, with this test as the browser, and the stand-in as GitHub and as Cloudflare's API.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseEnv } from "node:util";
+import { Api, until } from "../stand-ins/api.ts";
 import { GitHub } from "../stand-ins/github/index.ts";
 import { launch, packagedCommand } from "./harness/command.ts";
 import { breaches } from "./harness/contract.ts";
@@ -25,9 +26,9 @@ async function setUp(t) {
     CLOUDFLARE_ACCOUNT_ID: "account",
     WRANGLER_HIDE_BANNER: "true",
   };
-  const setup = (...args) =>
-    launch(t, [concierge, "setup", "--github", github.url, ...args], { cwd: folder, env });
-  return { github, folder, setup };
+  const run = (...args) => launch(t, [concierge, ...args], { cwd: folder, env });
+  const setup = (...args) => run("setup", "--github", github.url, ...args);
+  return { github, folder, setup, run };
 }
 
 /** Loads the page and presses its button. Returns the manifest, and where GitHub sends the browser back to. */
@@ -79,6 +80,32 @@ test("--local adds the secrets to .dev.vars, and prints none", async (t) => {
   const again = setup("bot.example.com", "--local");
   assert.equal(await again.status, 1);
   assert.match(again.output, /already sets GITHUB_APP_ID/);
+});
+
+test("after --local, dev passes the doctor and answers an issue", async (t) => {
+  const { github, folder, setup, run } = await setUp(t);
+  const command = setup("bot.example.com", "--local");
+  await visit((await submit(command)).back);
+  assert.equal(await command.status, 0);
+
+  const dev = run("dev", "--ip", "127.0.0.1", "--port", "0", "--inspector-port", "0");
+  const api = new Api(parseEnv(readFileSync(join(folder, ".dev.vars"), "utf8")).API_TOKEN);
+  [, api.url] = await dev.printed(/Ready on .*?(http:\/\/[\d.]+:\d+)/);
+  github.webhooks.url = `${api.url}/webhook`;
+  const issue = github.repo("acme/widgets").openIssue({ title: "It crashes", body: "Every time." });
+  await until(() => issue.commentsBy(github.auth.botLogin)[0], "the bot's reply");
+  const { checks } = (await api.get("/doctor")).json;
+  assert.deepEqual(new Set(checks.map(({ status }) => status)), new Set(["ok"]), JSON.stringify(checks));
+  await dev.stop();
+});
+
+test("deploy finds the prebuilt Worker from the user's folder", async (t) => {
+  const { folder, run } = await setUp(t);
+  const deploy = run("deploy", "--dry-run", "--outdir", "upload");
+  assert.equal(await deploy.status, 0, deploy.output);
+  assert.match(deploy.output, /env\.THREAD/);
+  assert.ok(readdirSync(join(folder, "upload")).some((name) => name.endsWith(".wasm")));
+  assert.ok(existsSync(join(folder, "wrangler.toml")));
 });
 
 test("otherwise wrangler hands them to Cloudflare, and only the API token stays on disk", async (t) => {

@@ -76,3 +76,24 @@ test("the features, the manifest, the manual and the stand-in's App name the sam
     assert.deepEqual(sorted(grants), sorted([EVENTS, levels(PERMISSIONS)]), name);
   }
 });
+
+test("with a personal token, the doctor reads the repository's own webhook", async (t) => {
+  const world = await start(t, { auth: "token", settings: { ALLOWED_REPOS: "acme/widgets" } });
+  const findings = async (reply) => {
+    world.github.fail({ on: /\/hooks$/, with: reply });
+    return complaints(world);
+  };
+  const hooks = (events) => ({ body: [{ active: true, events, config: { url: `${world.url}/webhook` } }] });
+  assert.deepEqual(await findings(hooks(EVENTS)), {});
+  for (const [reply, expected] of [
+    [hooks(EVENTS.filter((event) => event !== "label")), /^warning: Missing: label\./],
+    [hooks(["push"]), /^error: Missing: .*issue_comment/],
+    [{ body: [] }, /^warning: .*no active webhook/],
+    [
+      { status: 403, body: { message: "Resource not accessible by personal access token" } },
+      /^warning: Only an admin/,
+    ],
+  ]) {
+    assert.match((await findings(reply))["events acme/widgets"], expected);
+  }
+});
