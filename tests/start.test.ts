@@ -24,7 +24,7 @@ test("start plays the three jobs, its suggested commands work, and it leaves not
   assert.match(prompt, /type="Actionable".*Quote cells.*type="Nitpick".*End the file/s);
   assert.match(responses, /gets 422\n.*\/commit: .*abc1234/);
   assert.match(responses, /\[AI responder\] Fixed in [0-9a-f]{7}/);
-  assert.match(responses, /✅ Fixed.*⏭️ Ignored.*2\/2 \(100%\)/s);
+  assert.match(responses, /⏭️ Ignored.*✅ Fixed.*2\/2 \(100%\)/s);
   const [, afterwards] = responses.split("Writes to GitHub: 0.");
   assert.match(afterwards, /The prompt again.*Total Comments\*\*: 0/s);
   assert.doesNotMatch(afterwards, /<review_comment /);
