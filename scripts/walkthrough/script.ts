@@ -13,16 +13,16 @@ export const REPO: RepoOptions = {
 
 export const ISSUE = { title: "Export crashes", body: "It crashes when I export.\nIt worked last week." };
 
-export const ANSWER = `\`\`\`
+export const ANSWER = `Version 2.4.1, with Node.js 22.11.0 on Ubuntu 24.04.
+
+\`\`\`
 TypeError: Cannot read properties of null (reading 'join')
     at toCsv (src/export.js:1:52)
 \`\`\`
 
 Steps to reproduce:
 1. Run \`widgets add --name ""\`
-2. Run \`widgets export out.csv\`
-
-I'm on version 2.4.1, with Node.js 22.11.0 on Ubuntu 24.04.`;
+2. Run \`widgets export out.csv\``;
 
 export const PULL: PullOptions = {
   title: "Skip empty rows when exporting",

@@ -34,6 +34,9 @@ test("the overview adds up the records, and the filters find them", async (t) =>
     if (name.endsWith("_critique")) return Object.fromEntries(Object.keys(blank).map((key) => [key, agree]));
   };
   const world = await start(t, { model });
+  // From the start of a day, so that all falls within it.
+  await world.advance(DAY - (Date.now() % DAY));
+  const today = world.github.clock.timestamp().slice(0, 10);
   assert.match(await words(world, ""), /Nothing yet/);
   const [disputed, agreed, stopped] = ["Zoe", "zoey", "al"].map((author) =>
     world.repo.openIssue({ ...THIN, author }),
@@ -65,7 +68,8 @@ test("the overview adds up the records, and the filters find them", async (t) =>
     "Disagreement 50% 1 of 2 briefs",
     `Tokens ${tokens.toLocaleString("en")} in ${billed.length} model calls`,
     `Cost $${cost.toFixed(4)}`,
-    `${new Date().toISOString().slice(0, 10)}: `,
+    `${today}: 4 issues`,
+    `${today}: $${cost.toFixed(4)}`,
     "runtime error 4",
     "1 round 3",
     `4 of 5 ${fours.length} `,
@@ -123,7 +127,10 @@ test("records go with their issue, their repository and their installation", asy
     remove();
     await world.idle();
     assert.deepEqual((await listed(world)).sort(), left);
-    assert.doesNotMatch(await world.storedText(), gone);
+    assert.deepEqual(
+      (await world.storedText()).split("\n").filter((row) => gone.test(row)),
+      [],
+    );
   }
   assert.match(await words(world, "/jobs"), /No responses/);
 });

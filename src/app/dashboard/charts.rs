@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use maud::{Markup, html};
 
-use super::format::{count, counted, date};
+use super::format::{count, date};
 use super::layout::empty;
 
 const HEIGHT: u64 = 100;
@@ -12,27 +12,27 @@ const HEIGHT: u64 = 100;
 const STEP: usize = 10;
 const COLUMN: usize = 8;
 
-/// A column for each day.
+/// A column for each day. `show` puts a value into words.
 pub fn by_day(
     title: &str,
-    noun: &str,
+    show: fn(u64) -> String,
     days: RangeInclusive<i64>,
     value_of: &dyn Fn(i64) -> u64,
 ) -> Markup {
     let values: Vec<(i64, u64)> = days.clone().map(|day| (day, value_of(day))).collect();
     let peak = values.iter().map(|(_, value)| *value).max().unwrap_or(0);
-    let total = counted(values.iter().map(|(_, value)| value).sum(), noun);
+    let total = show(values.iter().map(|(_, value)| value).sum());
     let chart = html! {
-        svg.columns role="img" aria-label={ (total) ", and at most " (count(peak)) " in a day" }
+        svg.columns role="img" aria-label={ (total) ", and at most " (show(peak)) " in a day" }
             viewBox={ "0 0 " (values.len() * STEP) " " (HEIGHT) } preserveAspectRatio="none" {
             @for (index, (day, value)) in values.iter().enumerate() {
                 @let height = scaled(*value, peak).max(1);
                 rect.none[*value == 0] x=(index * STEP + 1) y=(HEIGHT - height) width=(COLUMN) height=(height) {
-                    title { (date(*day)) ": " (counted(*value, noun)) }
+                    title { (date(*day)) ": " (show(*value)) }
                 }
             }
         }
-        p.axis { span { (date(*days.start())) } span { "peak " (count(peak)) } span { (date(*days.end())) } }
+        p.axis { span { (date(*days.start())) } span { "peak " (show(peak)) } span { (date(*days.end())) } }
     };
     figure(title, peak, chart)
 }
@@ -45,13 +45,18 @@ pub fn bars(title: &str, values: &[(String, u64)]) -> Markup {
             @for (name, value) in values {
                 tr {
                     th scope="row" { (name) }
-                    td { svg aria-hidden="true" { rect width={ (scaled(*value, peak)) "%" } height="100%" rx="3" {} } }
+                    td { (share(*value, peak)) }
                     td { (count(*value)) }
                 }
             }
         }
     };
     figure(title, peak, chart)
+}
+
+/// A bar that only illustrates the figure beside it.
+pub fn share(part: u64, whole: u64) -> Markup {
+    html! { svg.share aria-hidden="true" { rect width={ (scaled(part, whole)) "%" } height="100%" rx="3" {} } }
 }
 
 fn figure(title: &str, peak: u64, chart: Markup) -> Markup {

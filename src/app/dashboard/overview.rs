@@ -13,6 +13,8 @@ use crate::app::activity::{KEEP_DAYS, Status, Tally, Totals};
 use crate::error::Result;
 use crate::ports::encode_component;
 
+const MICROS_PER_DOLLAR: f64 = 1e6;
+
 pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
     let scope = Scope::of(ctx, &visit.form).await?;
     let mut totals = Totals::default();
@@ -65,33 +67,25 @@ fn figures(totals: &Totals) -> Markup {
     };
     let cost =
         usage.cost.or((usage.tokens() == 0).then_some(0.0)).map_or_else(|| "–".into(), dollars);
-    let figures = [
-        ("Issues", count(totals.issues.total()), format!("{} still being asked", count(asking))),
-        (
-            "Actionable",
-            percent(totals.actionable, ended),
-            format!("{} of {} finished", count(totals.actionable), count(ended)),
-        ),
-        ("Rounds per issue", mean_rounds, "when finished".into()),
-        (
-            "Disagreement",
-            percent(totals.disagreed, totals.briefed),
-            format!("{} of {}", count(totals.disagreed), counted(totals.briefed, "brief")),
-        ),
-        (
-            "Tokens",
-            count(usage.tokens()),
-            format!("in {}", counted(usage.calls.into(), "model call")),
-        ),
-        ("Cost", cost, unpriced),
-    ];
     html! {
         dl.figures {
-            @for (name, value, note) in figures {
-                div.card { dt { (name) } dd.value { (value) } dd.muted { (note) } }
-            }
+            (figure("Issues", &count(totals.issues.total()), html! { (count(asking)) " still being asked" }))
+            (rate("Actionable", totals.actionable, ended, &format!("{} finished", count(ended))))
+            (figure("Rounds per issue", &mean_rounds, html! { "when finished" }))
+            (rate("Disagreement", totals.disagreed, totals.briefed, &counted(totals.briefed, "brief")))
+            (figure("Tokens", &count(usage.tokens()), html! { "in " (counted(usage.calls.into(), "model call")) }))
+            (figure("Cost", &cost, html! { (unpriced) }))
         }
     }
+}
+
+fn figure(name: &str, value: &str, note: Markup) -> Markup {
+    html! { div.card { dt { (name) } dd.value { (value) } dd.muted { (note) } } }
+}
+
+fn rate(name: &str, part: u64, whole: u64, whole_in_words: &str) -> Markup {
+    let note = html! { (count(part)) " of " (whole_in_words) (charts::share(part, whole)) };
+    figure(name, &percent(part, whole), note)
 }
 
 fn all_charts(totals: &Totals, today: i64) -> Markup {
@@ -107,10 +101,12 @@ fn all_charts(totals: &Totals, today: i64) -> Markup {
         let name = if score == 0 { "Unscored".into() } else { format!("{score} of 5") };
         (name, totals.scores.get(score))
     };
+    let micros_on = |day| (totals.usage.get(day).cost.unwrap_or(0.0) * MICROS_PER_DOLLAR) as u64;
     html! {
         div.charts {
-            (charts::by_day("New issues by day", "issue", days.clone(), &|day| totals.issues.get(day)))
-            (charts::by_day("Tokens by day", "token", days, &|day| totals.usage.get(day).tokens()))
+            (charts::by_day("New issues by day", |issues| counted(issues, "issue"), days.clone(), &|day| totals.issues.get(day)))
+            (charts::by_day("Tokens by day", |tokens| counted(tokens, "token"), days.clone(), &|day| totals.usage.get(day).tokens()))
+            (charts::by_day("Cost by day", |micros| dollars(micros as f64 / MICROS_PER_DOLLAR), days, &micros_on))
             (charts::bars("Categories", &most_first(categories.collect())))
             (charts::bars("Where issues stand", &most_first(statuses.collect())))
             (charts::bars("Rounds of questions", &(0..=most_rounds).map(rounds).collect::<Vec<_>>()))

@@ -119,11 +119,14 @@ fn tool(trace: &ToolTrace) -> Markup {
 }
 
 fn check(check: &Check) -> Markup {
+    // A name that is already words may hold a path.
+    let name =
+        if check.name.contains(' ') { check.name.clone() } else { check.name.replace('_', " ") };
     html! {
         li {
             p {
                 @if check.passed { (badge(Tone::Good, "yes")) } @else { (badge(Tone::Bad, "no")) }
-                " " (check.name.replace('_', " "))
+                " " (name)
             }
             p.muted { (check.evidence) }
         }
