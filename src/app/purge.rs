@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::github::webhook::Event;
 
 pub const FEATURE: Feature = Feature {
-    calls: &[CallKind::of::<Enrol>()],
+    calls: &[CallKind::of::<Enrol>(), CallKind::of::<Resign>()],
     jobs: &[JobKind::of::<Purge>()],
     events: &["issues", "repository", "installation", "installation_repositories"],
     on_event,
@@ -85,6 +85,20 @@ impl Call for Enrol {
     }
 }
 
+/// Takes a member off its parent's list, by its object's name.
+#[derive(Serialize, Deserialize)]
+struct Resign(String);
+
+impl Call for Resign {
+    const NAME: &str = "purge.resign";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        let sql = "DELETE FROM relatives WHERE role = 'member' AND name = ?";
+        object.db(&SCHEMA)?.execute(sql, &[&self.0])
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Purge;
 
@@ -101,12 +115,16 @@ impl Job for Purge {
             for hook in FEATURES.iter().filter_map(|feature| feature.on_purge) {
                 hook(turn.object.clone()).await?;
             }
+            let sql = "SELECT address FROM relatives WHERE role = 'parent'";
+            for (Json(parent),) in db.rows::<(Json<Address>,)>(sql, &[])? {
+                turn.call(&parent, &Resign(turn.address.name().name)).await?;
+            }
             turn.wipe().await?;
             return Ok(Step::Done);
         }
         for (name, Json(member)) in members {
             turn.submit(Order::new(member, &Purge)).await?;
-            db.execute("DELETE FROM relatives WHERE role = 'member' AND name = ?", &[&name])?;
+            Resign(name).run(turn).await?;
         }
         Ok(Step::Continue)
     }
