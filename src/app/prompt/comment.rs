@@ -78,14 +78,13 @@ impl Job for PostPrompt {
 impl PostPrompt {
     /// Why nothing is to be written, if so.
     async fn objection(&self, turn: &Turn, thread: &ThreadRef) -> Result<Option<&'static str>> {
-        match self {
-            Self::Refresh if !was_posted(turn)? => return Ok(Some("no comment to refresh")),
-            Self::AskedBy(login) => {
-                if !turn.github(&thread.repo)?.has_write_access(&thread.repo, login).await? {
-                    return Ok(Some("no write access"));
-                }
-            }
-            _ => {}
+        if matches!(self, Self::Refresh) && !was_posted(turn)? {
+            return Ok(Some("no comment to refresh"));
+        }
+        if let Self::AskedBy(login) = self
+            && !turn.github(&thread.repo)?.has_write_access(&thread.repo, login).await?
+        {
+            return Ok(Some("no write access"));
         }
         let config = profile::load(turn, &thread.repo).await?.config;
         Ok(match self {
