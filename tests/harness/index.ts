@@ -3,12 +3,13 @@
 
 import assert from "node:assert/strict";
 import { after, type TestContext } from "node:test";
-import { Api, TOKEN_OWNER, until } from "../../stand-ins/api.ts";
+import { type Answer, Api, type RequestOptions, TOKEN_OWNER, until } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
 import type { Repo, RepoOptions } from "../../stand-ins/github/repo.ts";
 import type { Delivery } from "../../stand-ins/github/webhooks.ts";
 import { Model, type Script } from "../../stand-ins/model.ts";
 import { breaches } from "./contract.ts";
+import { departure } from "./openapi.ts";
 import { type Alarm, Runtime, type Settings } from "./runtime.ts";
 
 export { Misfire, OUT_OF_CREDIT } from "../../stand-ins/model.ts";
@@ -94,6 +95,14 @@ export class World extends Api {
 
   get logs(): string[] {
     return this.#runtime.logs;
+  }
+
+  /** Fails if the answer departs from docs/openapi.yaml. */
+  override async request(method: string, path: string, options?: RequestOptions): Promise<Answer> {
+    const answer = await super.request(method, path, options);
+    const problem = departure(method, path, answer);
+    if (problem) assert.fail(`${method} ${path} departs from docs/openapi.yaml: ${problem}`);
+    return answer;
   }
 
   /** Another repository that the bot can write to. */

@@ -1,0 +1,646 @@
+openapi: 3.1.0
+info:
+  title: Concierge
+  version: 0.1.0
+  summary: Triage, review prompts and review replies for a GitHub repository.
+  description: Ids are strings. A later release may add fields and enum values, and removes none.
+  license: { name: MIT, identifier: MIT }
+servers:
+  - url: /
+security:
+  - apiToken: []
+
+paths:
+  /health:
+    get:
+      operationId: getHealth
+      summary: Whether the Worker runs
+      security: []
+      responses:
+        "200":
+          description: It does.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, version]
+                properties:
+                  status: { const: ok }
+                  version: { type: string }
+
+  /doctor:
+    get:
+      operationId: getDoctor
+      summary: Try each setting against its service
+      parameters:
+        - name: repo
+          in: query
+          description: Up to five `owner/repo`. Without any, some that the bot can reach.
+          schema: { type: array, maxItems: 5, items: { type: string } }
+      responses:
+        "200":
+          description: The checks. `ok` is false if one is an error.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ok, checks]
+                properties:
+                  ok: { type: boolean }
+                  checks:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, status, detail]
+                      properties:
+                        name: { type: string }
+                        status: { enum: [ok, warning, error] }
+                        detail: { type: string }
+                        fix: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /webhook:
+    post:
+      operationId: postWebhook
+      summary: Receive a delivery from GitHub
+      security: []
+      parameters:
+        - { name: X-Hub-Signature-256, in: header, required: true, schema: { type: string } }
+        - { name: X-GitHub-Event, in: header, required: true, schema: { type: string } }
+        - { name: X-GitHub-Delivery, in: header, schema: { type: string } }
+      requestBody:
+        required: true
+        x-max-bytes: 26214400
+        content:
+          application/json:
+            schema: { type: object }
+          application/x-www-form-urlencoded:
+            schema: { type: object, required: [payload], properties: { payload: { type: string } } }
+      responses:
+        "200":
+          description: The event needs no work.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, reason]
+                properties:
+                  status: { const: ignored }
+                  reason: { type: string }
+        "202":
+          description: The event is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, delivery]
+                properties:
+                  status: { const: accepted }
+                  delivery: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /config/schema.json:
+    get:
+      operationId: getConfigSchema
+      summary: The JSON Schema of .github/concierge.yml
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/JsonSchema" }
+
+  /triage:
+    post:
+      operationId: postTriage
+      summary: The first reply to an issue, without GitHub
+      requestBody:
+        required: true
+        x-max-bytes: 1048576
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/IssueText" }
+      responses:
+        "200":
+          description: What the bot makes of the issue.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [category, kind, severity, actionable, fields, missing, questions, comment, run]
+                properties:
+                  category: { $ref: "#/components/schemas/Category" }
+                  kind: { enum: [bug, feature, question, docs] }
+                  severity: { enum: [low, medium, high, critical] }
+                  actionable: { type: boolean }
+                  fields: { type: object, additionalProperties: { type: string } }
+                  missing: { $ref: "#/components/schemas/Strings" }
+                  questions: { $ref: "#/components/schemas/Strings" }
+                  comment: { type: string }
+                  run: { $ref: "#/components/schemas/Run" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /triage/critique:
+    post:
+      operationId: postCritique
+      summary: Have the critic score questions, or a category and fields
+      requestBody:
+        required: true
+        x-max-bytes: 1048576
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/IssueText"
+              properties:
+                questions:
+                  type: array
+                  items: { type: object, required: [field, text] }
+                category: { $ref: "#/components/schemas/Category" }
+                fields:
+                  type: array
+                  items: { type: object, required: [field, quote] }
+      responses:
+        "200":
+          description: The score, which is null if the critic failed.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [score, checks, problem]
+                properties:
+                  score: { type: [integer, "null"], minimum: 1, maximum: 5 }
+                  checks: { $ref: "#/components/schemas/Checks" }
+                  problem: { type: [string, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/issues/{number}/runs:
+    parameters: &thread
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+      - $ref: "#/components/parameters/number"
+    get:
+      operationId: getRuns
+      summary: What each agent saw, said, scored and cost
+      responses:
+        "200":
+          description: The issue's turns, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs]
+                properties:
+                  runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/issues/{number}/similar:
+    parameters: *thread
+    get:
+      operationId: getSimilar
+      summary: The ten closest older issues
+      responses:
+        "200":
+          description: The first call starts the index; `indexing` is true until it is full.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [indexing, candidates]
+                properties:
+                  indexing: { type: boolean }
+                  strong:
+                    type: array
+                    description: The candidates that are close enough for the bot to mention.
+                    items: { type: integer }
+                  candidates:
+                    type: array
+                    maxItems: 10
+                    items:
+                      type: object
+                      required: [number, title, score]
+                      properties:
+                        number: { type: integer }
+                        title: { type: string }
+                        score: { type: number }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/issues/{number}/events:
+    parameters: *thread
+    get:
+      operationId: getThreadEvents
+      summary: The unfinished and parked events of an issue or a pull request
+      responses: &events
+        "200": { $ref: "#/components/responses/Events" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/issues/{number}/events/{id}/retry:
+    parameters: &threadItem
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+      - $ref: "#/components/parameters/number"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: retryThreadEvent
+      summary: Start a parked event of an issue or a pull request over
+      responses: &retried
+        "202": { $ref: "#/components/responses/Retried" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/events:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+    get:
+      operationId: getRepositoryEvents
+      summary: The unfinished and parked events of a repository, such as its indexing
+      responses: *events
+
+  /repos/{owner}/{repo}/events/{id}/retry:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+      - $ref: "#/components/parameters/id"
+    post:
+      operationId: retryRepositoryEvent
+      summary: Start a parked event of a repository over
+      responses: *retried
+
+  /repos/{owner}/{repo}/pulls/{number}/prompt:
+    parameters: *thread
+    get:
+      operationId: getPrompt
+      summary: A pull request's open findings, as a prompt for a coding agent
+      security: &readers [{ apiToken: [] }, { githubToken: [read] }, { actionsToken: [] }]
+      parameters: &promptQuery
+        - name: reviewers
+          in: query
+          description: >-
+            A list of coderabbit, copilot, gemini, cursor, greptile, codex, humans and other_bots, or all.
+          schema: { type: string, default: coderabbit }
+        - name: type
+          in: query
+          description: A list of Actionable, OutsideDiff and Nitpick.
+          schema: { type: string }
+        - { name: min_severity, in: query, schema: { enum: [trivial, minor, major, critical] } }
+        - name: path
+          in: query
+          description: A list of up to 50 files, folders or globs.
+          schema: { type: string }
+        - { name: include, in: query, schema: { enum: [open, additional, all], default: open } }
+        - { name: format, in: query, schema: { enum: [markdown, json], default: markdown } }
+      responses: &prompt
+        "200": { $ref: "#/components/responses/Prompt" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /prompt:
+    post:
+      operationId: postPrompt
+      summary: The same prompt from saved JSON, without GitHub
+      parameters: *promptQuery
+      requestBody:
+        required: true
+        x-max-bytes: 26214400
+        content:
+          application/json:
+            schema:
+              type: object
+              description: In the shapes of GitHub's REST API. A list may also be a list of pages.
+              properties:
+                pull: { type: object }
+                reviews: { type: array }
+                comments: { type: array }
+                issue_comments: { type: array }
+                threads: { description: GraphQL's `reviewThreads`. They tell which threads are resolved. }
+      responses: *prompt
+
+  /repos/{owner}/{repo}/pulls/{number}/responses:
+    parameters: *thread
+    get:
+      operationId: getResponsesSkeleton
+      summary: A responses.json to fill in, with all that awaits an answer
+      security: *readers
+      responses:
+        "200":
+          description: The skeleton.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ResponsesFile" }
+        default: { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: postResponses
+      summary: Check a responses.json, post its replies and keep the table
+      security: &pushers [{ apiToken: [] }, { githubToken: [push] }, { actionsToken: [] }]
+      parameters:
+        - $ref: "#/components/parameters/strict"
+        - { name: dry_run, in: query, schema: { type: boolean, default: false } }
+        - { name: verify, in: query, schema: { type: boolean, default: true } }
+        - { name: resolve, in: query, schema: { type: boolean, default: false } }
+      requestBody: { $ref: "#/components/requestBodies/ResponsesFile" }
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+        "202": { $ref: "#/components/responses/Job" }
+        "422": { $ref: "#/components/responses/Rejected" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/pulls/{number}/jobs/{id}:
+    parameters: *threadItem
+    get:
+      operationId: getJob
+      summary: The progress and outcome of a post
+      security: *pushers
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /responses/validate:
+    post:
+      operationId: validateResponses
+      summary: Check a responses.json, without GitHub
+      parameters:
+        - $ref: "#/components/parameters/strict"
+      requestBody: { $ref: "#/components/requestBodies/ResponsesFile" }
+      responses:
+        "200":
+          description: The file has no errors.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Report" }
+        "422": { $ref: "#/components/responses/Rejected" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /responses/schema.json:
+    get:
+      operationId: getResponsesSchema
+      summary: The JSON Schema of responses.json
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/JsonSchema" }
+
+  /mcp:
+    post:
+      operationId: postMcp
+      summary: The pull request routes as tools of the Model Context Protocol
+      security: [{ apiToken: [] }, { githubToken: [] }, { actionsToken: [] }]
+      requestBody:
+        required: true
+        x-max-bytes: 10485760
+        content: &jsonRpc
+          application/json:
+            schema: { type: [object, array], description: JSON-RPC 2.0. }
+      responses:
+        "200": { description: The replies., content: *jsonRpc }
+        "202": { description: There was nothing to reply to. }
+        "400":
+          description: Not JSON-RPC, or an unknown version of the protocol.
+          content:
+            application/json:
+              schema: { type: object }
+            application/problem+json:
+              schema: { $ref: "#/components/schemas/Problem" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /dashboard:
+    get:
+      operationId: getDashboard
+      summary: The dashboard. The pages below it are for browsers, and no part of the API
+      security: []
+      responses:
+        default:
+          description: The overview, or the form to sign in.
+          content:
+            text/html: {}
+
+components:
+  securitySchemes:
+    apiToken: { type: http, scheme: bearer, description: The `API_TOKEN` setting. }
+    githubToken:
+      type: http
+      scheme: bearer
+      description: A user's own GitHub token, with the named right to the route's repository.
+    actionsToken:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: A GitHub Actions OIDC token of the route's repository, with the Worker's origin as audience.
+
+  parameters:
+    owner: { name: owner, in: path, required: true, schema: { type: string } }
+    repo: { name: repo, in: path, required: true, schema: { type: string } }
+    number: { name: number, in: path, required: true, schema: { type: integer, minimum: 1 } }
+    id: { name: id, in: path, required: true, schema: { type: string } }
+    strict:
+      name: strict
+      in: query
+      description: Warnings become errors.
+      schema: { type: boolean, default: false }
+
+  requestBodies:
+    ResponsesFile:
+      required: true
+      x-max-bytes: 5242880
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/ResponsesFile" }
+
+  responses:
+    Problem:
+      description: What went wrong, and what to do about it.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+    Rejected:
+      description: The file has errors, and nothing was posted.
+      content:
+        application/problem+json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/Problem" }, { $ref: "#/components/schemas/Report" }]
+    JsonSchema:
+      description: The schema.
+      content:
+        application/json:
+          schema: { type: object }
+        application/schema+json:
+          schema: { type: object }
+    Events:
+      description: Oldest first.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [events]
+            properties:
+              events: { type: array, items: { $ref: "#/components/schemas/Event" } }
+    Retried:
+      description: The event is queued again.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [id, status]
+            properties:
+              id: { type: string }
+              status: { const: waiting }
+    Prompt:
+      description: The prompt, or with `format=json` its findings.
+      content:
+        text/markdown: {}
+        application/json:
+          schema:
+            type: object
+            required: [findings, warnings, unparsed, summary]
+            properties:
+              findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+              warnings: { $ref: "#/components/schemas/Strings" }
+              unparsed: { type: array, items: { type: object, required: [comment_id, text] } }
+              summary:
+                type: object
+                required: [total, actionable, nitpick, outside_diff, review_status, left_out, other_reviewers]
+    Job:
+      description: The job. After a post, `Location` has its address. A 200 can have the status `failed`.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Job" }
+
+  schemas:
+    Strings: { type: array, items: { type: string } }
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: { type: string }
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string }
+    IssueText:
+      type: object
+      required: [title]
+      properties:
+        title: { type: string, maxLength: 1024 }
+        body: { type: [string, "null"], maxLength: 262144 }
+    Category:
+      enum:
+        - bug_report
+        - runtime_error
+        - build_issue
+        - configuration_error
+        - dependency_conflict
+        - environment_setup
+        - documentation_issue
+        - feature_request
+        - question
+    Checks:
+      type: array
+      items:
+        type: object
+        required: [name, passed, evidence, by, essential]
+    Run:
+      type: object
+      description: docs/conversation.md explains each field.
+      required: [at, millis, trigger, mode, outcome, reason, round, asked, missing, notes, agents]
+      properties:
+        at: { type: string, format: date-time }
+        millis: { type: integer }
+        trigger: { type: string }
+        mode: { enum: [comment, labels-only, shadow, "off"] }
+        participant: { type: [string, "null"] }
+        outcome: { type: string }
+        reason: { type: string }
+        round: { type: integer }
+        asked: { $ref: "#/components/schemas/Strings" }
+        missing: { $ref: "#/components/schemas/Strings" }
+        comment: { type: [string, "null"] }
+        comment_id: { type: [string, "null"] }
+        notes: { $ref: "#/components/schemas/Strings" }
+        suspected_injection: { type: [string, "null"] }
+        agents:
+          type: array
+          items:
+            type: object
+            required: [agent, by, saw, said, reasoning, tools, checks, score, millis, usage]
+            properties:
+              agent: { enum: [triage, research, response, critic, orchestrator] }
+              by: { enum: [code, model] }
+              checks: { $ref: "#/components/schemas/Checks" }
+              score: { enum: [1, 2, 3, 4, 5, unscored, null] }
+              usage: { type: object, required: [calls, input_tokens, output_tokens, cost] }
+    Event:
+      type: object
+      required: [id, kind, status, received_at, due_at, failures, cause]
+      properties:
+        id: { type: string }
+        kind: { type: string }
+        status: { enum: [waiting, started, parked] }
+        received_at: { type: string, format: date-time }
+        due_at: { type: [string, "null"], format: date-time }
+        failures: { type: integer }
+        cause: { type: [string, "null"] }
+    Finding:
+      type: object
+      required:
+        [comment_id, key, reviewer, type, section, file, lines, severity, title, instructions, proposed_diff, url]
+      properties:
+        comment_id: { type: string }
+        key: { type: string }
+        reviewer: { type: string }
+        type: { enum: [Actionable, OutsideDiff, Nitpick] }
+        section: { type: string }
+        file: { type: [string, "null"] }
+        lines: { type: [string, "null"], pattern: '^\d+(-\d+)?$' }
+        severity: { type: [string, "null"] }
+        title: { type: string }
+        instructions: { type: string }
+        proposed_diff: { type: [string, "null"] }
+        url: { type: [string, "null"] }
+        outdated: { type: boolean }
+        status: { type: string }
+    ResponsesFile:
+      type: object
+      description: "`GET /responses/schema.json` has the whole schema."
+      required: [responses]
+      properties:
+        response_protocol: { const: ACTION_ACCOUNTABILITY }
+        responses: { type: array, items: { type: object, required: [comment_id] } }
+    Remarks:
+      type: array
+      items:
+        type: object
+        required: [pointer, message]
+        properties:
+          pointer: { type: string, format: json-pointer }
+          message: { type: string }
+    Report:
+      type: object
+      required: [errors, warnings]
+      properties:
+        errors: { $ref: "#/components/schemas/Remarks" }
+        warnings: { $ref: "#/components/schemas/Remarks" }
+    Change: { enum: [posted, updated, unchanged, failed] }
+    Job:
+      $ref: "#/components/schemas/Report"
+      required: [id, status, created_at, progress, counts, entries]
+      properties:
+        id: { type: string }
+        status: { enum: [queued, running, done, rejected, failed] }
+        created_at: { type: string, format: date-time }
+        progress: { type: object, required: [done, total] }
+        waiting: { type: object, required: [reason] }
+        failure: { type: object, required: [status, cause] }
+        counts: { type: object, required: [posted, updated, unchanged, failed] }
+        entries:
+          type: array
+          items:
+            type: object
+            required: [comment_id, status, place]
+            properties:
+              comment_id: { type: string }
+              status: { $ref: "#/components/schemas/Change" }
+              place: { enum: [thread, summary, table] }
+              url: { type: string }
+              cause: { type: string }
+              beads: { type: object, additionalProperties: { enum: [verified, not_found, unverifiable] } }
+        table:
+          type: object
+          required: [status]
+          properties:
+            status: { $ref: "#/components/schemas/Change" }
+            cause: { type: string }
+        resolved: { $ref: "#/components/schemas/Strings" }
+        writes: { type: array, description: What a dry run would write. }
+        description: { type: string, description: The description that a dry run would write. }
