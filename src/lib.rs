@@ -11,7 +11,8 @@
 //! | `app` | Routes, the queue, and one module per job: gather, decide, apply |
 //! | `github`, `model`, `search` | Clients and wire formats |
 //! | `ports`, `settings` | What the runtime provides |
-//! | `triage`, `research`, `review`, `responses` | Pure decisions |
+//! | `triage`, `responses` | Pure decisions |
+//! | `research`, `review` | Pure decisions that those build on |
 //! | the rest | Shared vocabulary |
 //!
 //! The invariants that every layer keeps are in `docs/architecture.md`.
