@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { isCheckout, outputOf, root, run, step } from "./system.js";
+import { isCheckout, npmProgram, outputOf, root, run, step } from "./system.js";
 import { WASM_TARGET, workerBuild } from "./toolchain.ts";
 
 /** `dev` compiles in seconds, and runs many times slower. */
@@ -16,7 +16,8 @@ interface Stamp {
   inputs: string[];
 }
 
-export const BUNDLE = ["index.js", "index_bg.wasm"].map((name) => join(root, "build", name));
+const WASM = join(root, "build/index_bg.wasm");
+export const BUNDLE = [join(root, "build/index.js"), WASM];
 const STAMP = join(root, "build/stamp.json");
 
 export async function compile(profile: Profile = "release"): Promise<void> {
@@ -26,13 +27,32 @@ export async function compile(profile: Profile = "release"): Promise<void> {
   step(`Building the Worker (${profile})`);
   rmSync(STAMP, { force: true });
   const startedAt = Date.now();
-  await run(program, profile === "dev" ? ["--dev", "--no-opt"] : ["--release"], { env });
+  await run(program, [`--${profile}`, "--no-opt"], { env });
+  if (profile === "release") await shrink();
   const stamp: Stamp = { profile, startedAt, inputs: ["Cargo.toml", "Cargo.lock", ...sourcesRead(profile)] };
   writeFileSync(STAMP, JSON.stringify(stamp));
 }
 
 export function gzippedBundleBytes(): number {
   return gzipSync(Buffer.concat(BUNDLE.map((path) => readFileSync(path)))).length;
+}
+
+/**
+ * Not `-O`, which takes minutes and makes the gzipped bundle larger. In the order of their names, the copies
+ * of a generic function lie within gzip's window. The names then go; a panic still gives its line.
+ */
+async function shrink(): Promise<void> {
+  const passes = ["duplicate-function-elimination", "reorder-functions-by-name", "strip-debug"];
+  // Only what workerd runs: wasm-opt would otherwise be free to write newer encodings.
+  const features = [
+    "bulk-memory",
+    "exception-handling",
+    "multivalue",
+    "nontrapping-float-to-int",
+    "reference-types",
+  ];
+  const options = [...passes, ...features.map((name) => `enable-${name}`)].map((name) => `--${name}`);
+  await run(npmProgram("wasm-opt"), [WASM, "--output", WASM, ...options]);
 }
 
 function isCurrent(profile: Profile): boolean {

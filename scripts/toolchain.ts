@@ -44,7 +44,6 @@ export async function workerBuild(): Promise<{ program: string; env: NodeJS.Proc
   const env = {
     ...process.env,
     WASM_BINDGEN_BIN: await cargoTool("wasm-bindgen", "wasm-bindgen-cli", lockedVersion("wasm-bindgen")),
-    WASM_OPT_BIN: npmProgram("wasm-opt"),
     ESBUILD_BIN: npmProgram("esbuild"),
   };
   return { program, env };

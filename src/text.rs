@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::de::Deserialize;
+use serde::de::{Deserialize, DeserializeOwned};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
@@ -51,6 +51,15 @@ pub fn parse_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
             None => format!("This is not valid JSON: {cause}"),
         })
     })
+}
+
+/// Reads JSON that a program wrote. `serde_json::from_slice` would put a second copy of each type's
+/// parser into the bundle, beside that of `from_str`.
+pub fn read_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    match std::str::from_utf8(json) {
+        Ok(json) => serde_json::from_str(json),
+        Err(_) => serde_json::from_str(&String::from_utf8_lossy(json)),
+    }
 }
 
 /// The longest prefix of at most `max_bytes` that ends between two characters.

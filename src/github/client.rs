@@ -1,15 +1,18 @@
 //! Sends requests to GitHub: credentials, pacing, redirects, paging and errors.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use regex_lite::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::failure;
 use crate::error::{Error, Result};
 use crate::ports::{Clock, Http, Method, Request, Response, origin_of};
+use crate::text::read_json;
 use crate::time::Timestamp;
 
 /// GitHub gives up on a request after ten seconds; this leaves its answer time to arrive.
@@ -165,8 +168,7 @@ impl GitHub {
 
 /// Reads a response's JSON; an empty body reads as `null`.
 pub fn parse<T: DeserializeOwned>(response: &Response) -> Result<T> {
-    let body = String::from_utf8_lossy(&response.body);
-    serde_json::from_str(if body.is_empty() { "null" } else { &body }).map_err(|error| {
+    read_json(if response.body.is_empty() { b"null" } else { &response.body }).map_err(|error| {
         // Serde's message may quote the text, which could hold a secret.
         let (line, column) = (error.line(), error.column());
         Error::Unavailable(format!(
@@ -193,8 +195,9 @@ fn with_page_size(path: &str) -> String {
 }
 
 fn next_link(header: &str) -> Option<String> {
-    let mut links = header.split('<').filter_map(|link| link.split_once('>'));
-    links.find(|(_, relation)| relation.contains("rel=\"next\"")).map(|(url, _)| url.to_owned())
+    static NEXT: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"<([^>]*)>[^<]*;\s*rel="?next\b"#).ok());
+    Some(NEXT.as_ref()?.captures(header)?.get(1)?.as_str().to_owned())
 }
 
 #[cfg(test)]
@@ -205,6 +208,7 @@ mod tests {
     fn finds_the_next_page_among_the_links() {
         let header = r#"<https://h/a?labels=x,y&page=1>; rel="prev", <https://h/a?labels=x,y&page=3>; rel="next""#;
         assert_eq!(next_link(header).unwrap(), "https://h/a?labels=x,y&page=3");
+        assert_eq!(next_link("<https://h/a?page=2>;rel=next").unwrap(), "https://h/a?page=2");
         assert_eq!(next_link(r#"<https://h/a?page=1>; rel="first""#), None);
     }
 }

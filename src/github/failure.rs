@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::error::Error;
 use crate::ports::{Headers, Request, Response};
-use crate::text::shorten;
+use crate::text::{read_json, shorten};
 use crate::time::{HOUR, MINUTE, SECOND, Timestamp};
 
 #[derive(Default, Deserialize)]
@@ -37,7 +37,7 @@ impl Complaint {
 }
 
 pub fn classify(request: &Request, response: &Response, now: Timestamp) -> Error {
-    let complaint: Complaint = serde_json::from_slice(&response.body).unwrap_or_default();
+    let complaint: Complaint = read_json(&response.body).unwrap_or_default();
     let headers = &response.headers;
     let told_to_wait = headers.get("retry-after").is_some() || quota_is_spent(headers);
     let asked = format!("{} {}", request.method, request.path());

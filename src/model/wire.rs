@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Failure, Usage};
 use crate::ports::Response;
-use crate::text::shorten;
+use crate::text::{read_json, shorten};
 
 const BILLING_CODES: [&str; 5] = [
     "insufficient_quota",
@@ -18,7 +18,7 @@ const BILLING_CODES: [&str; 5] = [
 
 /// The answer's JSON text, and what it used.
 pub fn read_completion(body: &[u8]) -> (Result<String, Failure>, Usage) {
-    let completion: Value = serde_json::from_slice(body).unwrap_or_default();
+    let completion: Value = read_json(body).unwrap_or_default();
     let count = |pointer: &str| {
         let tokens = completion.pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
         u32::try_from(tokens).unwrap_or(u32::MAX)
@@ -45,7 +45,7 @@ fn json_object(content: &str) -> Option<&str> {
 }
 
 pub fn read_failure(response: &Response) -> Failure {
-    let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+    let body: Value = read_json(&response.body).unwrap_or_default();
     let error = &body["error"];
     let is = |code: &str| error["code"] == code || error["type"] == code;
     if let Some(code) = BILLING_CODES.into_iter().find(|code| is(code)) {

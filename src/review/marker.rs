@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::finding::{Finding, Lines};
 use super::input::User;
 use crate::ids::{CommentId, Login};
-use crate::text;
+use crate::text::{self, read_json};
 
 /// Ends the comment that holds the prompt.
 pub const PROMPT_V1: &str = "<!-- concierge:prompt v1 -->";
@@ -151,7 +151,7 @@ pub fn read(body: &str) -> Option<Marker> {
     let deflated = STANDARD.decode(payload).ok()?;
     let json =
         miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, MAX_JSON_BYTES).ok()?;
-    serde_json::from_slice(&json).ok()
+    read_json(&json).ok()
 }
 
 /// Whether `body` is the comment that holds the prompt, whoever wrote it.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::ports::{Http, Request};
 use crate::research::Query;
 use crate::settings::Settings;
-use crate::text::{one_line, shorten};
+use crate::text::{one_line, read_json, shorten};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 const RESULTS: usize = 5;
@@ -98,8 +98,7 @@ impl Engine {
             request.header("accept", "application/json").header("user-agent", "concierge");
         let response = http.send(request, TIMEOUT).await.map_err(|_| failed("did not answer"))?;
         match response.status {
-            200 => serde_json::from_slice(&response.body)
-                .map_err(|_| failed("sent an unreadable answer")),
+            200 => read_json(&response.body).map_err(|_| failed("sent an unreadable answer")),
             401 | 403 => {
                 Err(Error::setting(self.key_setting(), format!("was refused by {}.", self.name())))
             }

@@ -9,6 +9,7 @@ use super::{Address, Object};
 use crate::app::{Ctx, FEATURES, Pending};
 use crate::error::{Error, Result};
 use crate::ports::{Body, Method, Request, Response};
+use crate::text::read_json;
 
 pub(super) const HEADER: &str = "x-concierge-call";
 const MAX_BYTES: usize = 32 << 20;
@@ -38,7 +39,7 @@ impl CallKind {
 }
 
 async fn run<C: Call>(object: Object, json: Vec<u8>) -> Result<Vec<u8>> {
-    let call: C = serde_json::from_slice(&json).map_err(Error::internal)?;
+    let call: C = read_json(&json).map_err(Error::internal)?;
     serde_json::to_vec(&call.run(&object).await?).map_err(Error::internal)
 }
 
@@ -46,7 +47,7 @@ impl Ctx {
     /// After `Error::Unavailable` the call may have run.
     pub async fn call<C: Call>(&self, to: &Address, call: &C) -> Result<C::Reply> {
         let json = serde_json::to_vec(call).map_err(Error::internal)?;
-        serde_json::from_slice(&self.send_call(to, C::NAME, json).await?).map_err(Error::internal)
+        read_json(&self.send_call(to, C::NAME, json).await?).map_err(Error::internal)
     }
 
     async fn send_call(&self, to: &Address, name: &str, json: Vec<u8>) -> Result<Vec<u8>> {
@@ -56,7 +57,7 @@ impl Ctx {
         if response.is_success() {
             return Ok(response.body);
         }
-        Err(serde_json::from_slice(&response.body).unwrap_or_else(|_| {
+        Err(read_json(&response.body).unwrap_or_else(|_| {
             Error::Unavailable(format!("The call {name} failed in its object."))
         }))
     }

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::ids::RepoId;
 use crate::ports::{Request, origin_of};
 use crate::settings::Settings;
+use crate::text::read_json;
 use crate::time::{MINUTE, SECOND, Timestamp};
 
 #[derive(Deserialize)]
@@ -91,13 +92,13 @@ fn issuer(settings: &Settings) -> Result<String> {
 async fn key_set(ctx: &Ctx, issuer: &str) -> Result<KeySet> {
     let response =
         ctx.http.send(Request::get(format!("{issuer}/.well-known/jwks")), 10 * SECOND).await?;
-    serde_json::from_slice(&response.body).map_err(|_| {
+    read_json(&response.body).map_err(|_| {
         Error::Unavailable(format!("{issuer} answered {} in place of its keys.", response.status))
     })
 }
 
 fn part<T: DeserializeOwned>(encoded: &str) -> Option<T> {
-    serde_json::from_slice(&URL_SAFE_NO_PAD.decode(encoded).ok()?).ok()
+    read_json(&URL_SAFE_NO_PAD.decode(encoded).ok()?).ok()
 }
 
 fn rejected(why: &str) -> Error {

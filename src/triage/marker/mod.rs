@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::state::State;
 use crate::markdown::BODY_LIMIT;
-use crate::text;
+use crate::text::{self, read_json};
 
 const OPEN: &str = "<!-- supportbot_state:";
 const CLOSE: &str = "-->";
@@ -63,9 +63,9 @@ impl Marked<'_> {
             None => payload.as_bytes().to_vec(),
         };
         let json = json.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&json);
-        match serde_json::from_slice(json) {
+        match read_json(json) {
             Ok(value @ Value::Object(_)) if value["Reply"].is_object() => {
-                serde_json::from_slice(json).map_err(|_| Damage::NotState)
+                read_json(json).map_err(|_| Damage::NotState)
             }
             Ok(value) => legacy::read(&value).ok_or(Damage::NotState),
             Err(_) => Err(Damage::NotState),
