@@ -6,7 +6,7 @@ use serde_json::json;
 use super::object::Enqueue;
 use super::{Access, Ctx, FEATURES, Feature, Handler, Incoming, Order, Route};
 use crate::error::{Error, Result};
-use crate::github::webhook::{Event, is_signed};
+use crate::github::webhook::{Event, claimed_mac};
 use crate::ports::Response;
 use crate::text::{digest, prefix};
 
@@ -40,9 +40,11 @@ async fn receive(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
     let secret = ctx.settings.webhook_secret()?;
     let header =
         |name: &str| request.headers.get(name).map(str::trim).filter(|value| !value.is_empty());
-    if !header("x-hub-signature-256")
-        .is_some_and(|signature| is_signed(&secret, &request.body, signature))
-    {
+    let is_signed = match header("x-hub-signature-256").and_then(claimed_mac) {
+        Some(mac) => ctx.crypto.verify_hmac(&secret, &request.body, &mac).await?,
+        None => false,
+    };
+    if !is_signed {
         return Err(Error::Unauthorized(
             "X-Hub-Signature-256 is missing or wrong. The webhook's secret must equal GITHUB_WEBHOOK_SECRET.".into(),
         ));

@@ -1,5 +1,7 @@
 //! WebCrypto.
 
+use std::cell::RefCell;
+
 use async_trait::async_trait;
 use js_sys::{Array, JSON, Uint8Array};
 use serde_json::{Value, json};
@@ -10,6 +12,15 @@ use crate::error::Result;
 use crate::ports::Crypto;
 
 const RS256: &str = r#"{"name":"RSASSA-PKCS1-v1_5","hash":"SHA-256"}"#;
+const HS256: &str = r#"{"name":"HMAC","hash":"SHA-256"}"#;
+
+/// An algorithm's description, and a key for it.
+type Imported = (JsValue, JsValue);
+
+thread_local! {
+    /// With the secret that it was made of. Every webhook needs the same one.
+    static HMAC_KEY: RefCell<Option<(String, Imported)>> = const { RefCell::new(None) };
+}
 
 #[wasm_bindgen(wasm_bindgen_futures = worker::wasm_bindgen_futures)]
 extern "C" {
@@ -23,18 +34,14 @@ extern "C" {
     ) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"])]
-    async fn sign(
-        algorithm: &JsValue,
-        key: &JsValue,
-        message: &Uint8Array,
-    ) -> Result<JsValue, JsValue>;
+    async fn sign(algorithm: &JsValue, key: &JsValue, message: &[u8]) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"])]
     async fn verify(
         algorithm: &JsValue,
         key: &JsValue,
-        signature: &Uint8Array,
-        message: &Uint8Array,
+        signature: &[u8],
+        message: &[u8],
     ) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = crypto, js_name = getRandomValues)]
@@ -45,7 +52,7 @@ extern "C" {
 impl Crypto for Runtime {
     async fn sign_rs256(&self, pkcs8_key: &[u8], message: &[u8]) -> Result<Vec<u8>> {
         let (algorithm, key) = import(RS256, "pkcs8", &Uint8Array::from(pkcs8_key), "sign").await?;
-        let signature = sign(&algorithm, &key, &message.into()).await.map_err(internal)?;
+        let signature = sign(&algorithm, &key, message).await.map_err(internal)?;
         Ok(Uint8Array::new(&signature).to_vec())
     }
 
@@ -54,9 +61,21 @@ impl Crypto for Runtime {
         let (algorithm, key) =
             import(RS256, "jwk", &JSON::parse(&jwk.to_string()).map_err(internal)?, "verify")
                 .await?;
-        Ok(verify(&algorithm, &key, &signature.into(), &message.into())
-            .await
-            .is_ok_and(|valid| valid.is_truthy()))
+        Ok(verify(&algorithm, &key, signature, message).await.is_ok_and(|valid| valid.is_truthy()))
+    }
+
+    async fn verify_hmac(&self, secret: &str, message: &[u8], mac: &[u8]) -> Result<bool> {
+        let kept = HMAC_KEY.with_borrow(|kept| kept.clone().filter(|(source, _)| source == secret));
+        let (algorithm, key) = match kept {
+            Some((_, imported)) => imported,
+            None => {
+                let raw = Uint8Array::from(secret.as_bytes());
+                let imported = import(HS256, "raw", &raw, "verify").await?;
+                HMAC_KEY.set(Some((secret.to_owned(), imported.clone())));
+                imported
+            }
+        };
+        Ok(verify(&algorithm, &key, mac, message).await.map_err(internal)?.is_truthy())
     }
 
     fn random(&self) -> Result<[u8; 16]> {
@@ -66,13 +85,7 @@ impl Crypto for Runtime {
     }
 }
 
-/// The algorithm's description, and the key.
-async fn import(
-    algorithm: &str,
-    format: &str,
-    key: &JsValue,
-    usage: &str,
-) -> Result<(JsValue, JsValue)> {
+async fn import(algorithm: &str, format: &str, key: &JsValue, usage: &str) -> Result<Imported> {
     let algorithm = JSON::parse(algorithm).map_err(internal)?;
     let key = import_key(format, key, &algorithm, false, &Array::of1(&usage.into()))
         .await

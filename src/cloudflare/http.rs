@@ -1,10 +1,13 @@
 //! `fetch`, and our HTTP messages to and from JavaScript's.
+//!
+//! Each string that crosses is costly, so a message's headers cross as one.
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use js_sys::{Array, Object, Promise, Reflect, Uint8Array};
+use js_sys::{Array, JSON, Promise, Uint8Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::web_sys;
@@ -22,7 +25,7 @@ extern "C" {
     fn global_fetch(request: &web_sys::Request) -> Promise;
 
     #[wasm_bindgen(js_namespace = AbortSignal, js_name = timeout)]
-    fn abort_after(milliseconds: f64) -> JsValue;
+    fn abort_after(milliseconds: f64) -> web_sys::AbortSignal;
 
     type Stream;
     #[wasm_bindgen(method, catch, js_name = getReader)]
@@ -43,8 +46,15 @@ extern "C" {
 impl Http for Runtime {
     async fn send(&self, request: Request, timeout: Duration) -> Result<Response> {
         let signal = abort_after(timeout.as_secs_f64() * 1000.0);
-        let sent = global_fetch(&request_to_js(&request, bytes(&request.body), signal)?);
-        receive(sent, request.origin()).await
+        let sent = global_fetch(&request_to_js(&request, &bytes(&request.body), Some(&signal))?);
+        let peer = request.origin();
+        let silent =
+            |thrown| Error::Unavailable(format!("No answer from {peer}: {}", describe(&thrown)));
+        let response: web_sys::Response =
+            JsFuture::from(sent).await.map_err(silent)?.unchecked_into();
+        let body = read_stream(response.body(), MAX_RESPONSE_BYTES).await.map_err(silent)?;
+        let too_large = || Error::TooLarge(format!("The answer from {peer} is over 32 MB."));
+        Ok(from_js(&response, body.ok_or_else(too_large)?))
     }
 }
 
@@ -70,10 +80,8 @@ impl Body for IncomingBody {
                 .and_then(|length| length.parse::<usize>().ok())
                 .is_some_and(|length| length <= limit)
             {
-                let buffer = JsFuture::from(self.request.array_buffer()?).await?;
-                return Ok(
-                    Some(Uint8Array::new(&buffer).to_vec()).filter(|body| body.len() <= limit)
-                );
+                let body = read_whole(self.request.array_buffer()?).await?;
+                return Ok(Some(body).filter(|body| body.len() <= limit));
             }
             read_stream(self.request.body(), limit).await
         };
@@ -94,7 +102,7 @@ impl Body for IncomingBody {
 
     /// Streams it on, so that a large body costs the front Worker no CPU.
     async fn forward(&mut self, to: &ObjectName, head: Request) -> Result<Response> {
-        self.runtime.send_to_object(to, &head, self.request.body().into()).await
+        self.runtime.send_to_object(to, &head, &self.request.body().into()).await
     }
 }
 
@@ -102,44 +110,73 @@ pub(super) fn bytes(body: &[u8]) -> JsValue {
     if body.is_empty() { JsValue::NULL } else { Uint8Array::from(body).into() }
 }
 
+/// What the constructors of both `Request` and `Response` take.
+#[derive(Default, Serialize)]
+struct Init<'a> {
+    headers: Vec<(&'a str, &'a str)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    method: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redirect: Option<&'a str>,
+}
+
+impl<'a> Init<'a> {
+    fn new(headers: &'a Headers) -> Self {
+        // The runtime works these out from the body that it is given.
+        let is_ours = |name: &str| !matches!(name, "content-length" | "transfer-encoding");
+        Self {
+            headers: headers.iter().filter(|(name, _)| is_ours(name)).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn to_js<T: JsCast>(&self) -> Result<T, JsValue> {
+        let json = serde_json::to_string(self).map_err(|error| error.to_string())?;
+        JSON::parse(&json).map(JsCast::unchecked_into)
+    }
+}
+
 pub(super) fn request_to_js(
     head: &Request,
-    body: JsValue,
-    signal: JsValue,
+    body: &JsValue,
+    signal: Option<&web_sys::AbortSignal>,
 ) -> Result<web_sys::Request> {
-    let init = object([
-        ("method", head.method.as_str().into()),
-        ("headers", headers_to_js(&head.headers)),
-        ("body", body),
+    let init = Init {
+        method: Some(head.method.as_str()),
         // Following would hand our credentials to whichever host is named.
-        ("redirect", "manual".into()),
-        ("signal", signal),
-    ]);
+        redirect: Some("manual"),
+        ..Init::new(&head.headers)
+    };
+    let init: web_sys::RequestInit = init.to_js().map_err(internal)?;
+    init.set_body(body);
+    init.set_signal(signal);
     // The exception may quote a header's value.
-    web_sys::Request::new_with_str_and_init(&head.url, &init.map_err(internal)?.unchecked_into())
-        .map_err(|_| {
-            Error::Internal(format!("A request to {} has a bad address or header.", head.origin()))
-        })
+    web_sys::Request::new_with_str_and_init(&head.url, &init).map_err(|_| {
+        Error::Internal(format!("A request to {} has a bad address or header.", head.origin()))
+    })
 }
 
-pub(super) async fn receive(sent: Promise, peer: &str) -> Result<Response> {
-    let silent =
-        |thrown| Error::Unavailable(format!("No answer from {peer}: {}", describe(&thrown)));
-    let response: web_sys::Response = JsFuture::from(sent).await.map_err(silent)?.unchecked_into();
-    let body = read_stream(response.body(), MAX_RESPONSE_BYTES).await.map_err(silent)?;
-    let body =
-        body.ok_or_else(|| Error::TooLarge(format!("The answer from {peer} is over 32 MB.")))?;
-    Ok(Response { status: response.status(), headers: headers_from_js(&response.headers()), body })
+/// An answer of one of our own objects, which needs no bound.
+pub(super) async fn receive(sent: Promise) -> Result<Response, JsValue> {
+    let response: web_sys::Response = JsFuture::from(sent).await?.unchecked_into();
+    Ok(from_js(&response, read_whole(response.array_buffer()?).await?))
 }
 
-pub(super) fn to_js(response: Response) -> Result<web_sys::Response, JsValue> {
-    let init = object([
-        ("status", response.status.into()),
-        ("headers", headers_to_js(&response.headers)),
-    ])?;
+fn from_js(response: &web_sys::Response, body: Vec<u8>) -> Response {
+    Response { status: response.status(), headers: headers_from_js(&response.headers()), body }
+}
+
+pub(super) fn to_js(response: &Response) -> Result<web_sys::Response, JsValue> {
+    let init = Init { status: Some(response.status), ..Init::new(&response.headers) }.to_js()?;
     let body = bytes(&response.body);
     let body = Some(body.unchecked_ref()).filter(|_| !response.body.is_empty());
-    web_sys::Response::new_with_opt_buffer_source_and_init(body, init.unchecked_ref())
+    web_sys::Response::new_with_opt_buffer_source_and_init(body, &init)
+}
+
+async fn read_whole(buffer: Promise) -> Result<Vec<u8>, JsValue> {
+    Ok(Uint8Array::new(&JsFuture::from(buffer).await?).to_vec())
 }
 
 async fn read_stream(
@@ -162,24 +199,8 @@ async fn read_stream(
 }
 
 fn headers_from_js(headers: &web_sys::Headers) -> Headers {
-    let pair = |entry: JsValue| {
-        let entry: Array = entry.unchecked_into();
-        entry.get(0).as_string().zip(entry.get(1).as_string())
-    };
-    Array::from(headers).iter().filter_map(pair).collect()
-}
-
-fn headers_to_js(headers: &Headers) -> JsValue {
-    // The runtime works these out from the body that it is given.
-    let ours =
-        headers.iter().filter(|(name, _)| !matches!(*name, "content-length" | "transfer-encoding"));
-    ours.map(|(name, value)| Array::of2(&name.into(), &value.into())).collect::<Array>().into()
-}
-
-fn object<const N: usize>(fields: [(&str, JsValue); N]) -> Result<Object, JsValue> {
-    let object = Object::new();
-    for (name, value) in fields {
-        Reflect::set(&object, &name.into(), &value)?;
-    }
-    Ok(object)
+    // Neither a name nor a value can hold a line break.
+    let lines = String::from(Array::from(headers).flat(1).join("\n"));
+    let mut lines = lines.split('\n').map(str::to_owned);
+    std::iter::from_fn(|| lines.next().zip(lines.next())).collect()
 }

@@ -28,7 +28,7 @@ async fn fetch(
 ) -> worker::Result<web_sys::Response> {
     let runtime = Rc::new(Runtime { env });
     let (head, mut body) = http::open(&runtime, request);
-    Ok(http::to_js(app::router::serve(runtime.ctx(), head, &mut body).await)?)
+    Ok(http::to_js(&app::router::serve(runtime.ctx(), head, &mut body).await)?)
 }
 
 #[event(scheduled)]

@@ -53,7 +53,10 @@ impl Instance {
         let (head, mut body) = http::open(&self.runtime, Clone::clone(request.inner()));
         let response =
             object::on_request(self.runtime.ctx(), self.storage.clone(), head, &mut body).await;
-        Ok(http::to_js(response)?.into())
+        let builder = worker::Response::builder()
+            .with_status(response.status)
+            .with_headers(response.headers.iter().collect());
+        Ok(if response.body.is_empty() { builder.empty() } else { builder.fixed(response.body) })
     }
 
     async fn alarm(&self) -> worker::Result<worker::Response> {
@@ -78,7 +81,7 @@ extern "C" {
 #[async_trait(?Send)]
 impl Objects for Runtime {
     async fn send(&self, to: &ObjectName, request: Request) -> Result<Response> {
-        self.send_to_object(to, &request, http::bytes(&request.body)).await
+        self.send_to_object(to, &request, &http::bytes(&request.body)).await
     }
 }
 
@@ -87,7 +90,7 @@ impl Runtime {
         &self,
         to: &ObjectName,
         head: &Request,
-        body: JsValue,
+        body: &JsValue,
     ) -> Result<Response> {
         let binding = match to.class {
             ObjectClass::Thread => "THREAD",
@@ -104,8 +107,9 @@ impl Runtime {
                 format!("is not bound as wrangler.toml binds it: {}", describe(&thrown)),
             )
         })?;
-        let sent =
-            stub.fetch(&http::request_to_js(head, body, JsValue::UNDEFINED)?).map_err(internal)?;
-        http::receive(sent, "a Durable Object").await
+        let sent = stub.fetch(&http::request_to_js(head, body, None)?).map_err(internal)?;
+        http::receive(sent).await.map_err(|thrown| {
+            Error::Unavailable(format!("No answer from a Durable Object: {}", describe(&thrown)))
+        })
     }
 }

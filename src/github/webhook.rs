@@ -2,22 +2,16 @@
 
 use std::borrow::Cow;
 
-use hmac::{Hmac, KeyInit, Mac};
 use serde::Deserialize;
-use sha2::Sha256;
 
 use super::issues::{Comment, Issue, Label, Repository, User, or_default};
 use crate::error::{Error, Result};
 use crate::ids::{InstallationId, Repo, ThreadRef};
 use crate::text::{decode, parse_json};
 
-/// Checks `X-Hub-Signature-256` against the raw body, in constant time.
-pub fn is_signed(secret: &str, body: &[u8], header: &str) -> bool {
-    let Some(Ok(claimed)) = header.trim().strip_prefix("sha256=").map(hex::decode) else {
-        return false;
-    };
-    Hmac::<Sha256>::new_from_slice(secret.as_bytes())
-        .is_ok_and(|mac| mac.chain_update(body).verify_slice(&claimed).is_ok())
+/// The HMAC of the raw body that `X-Hub-Signature-256` claims.
+pub fn claimed_mac(header: &str) -> Option<[u8; 32]> {
+    hex::FromHex::from_hex(header.trim().strip_prefix("sha256=")?).ok()
 }
 
 /// The payload of any event that we take. Which parts are there depends on `name`.
@@ -122,13 +116,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn accepts_githubs_test_vector_and_nothing_near_it() {
-        let (secret, body) = ("It's a Secret to Everybody", b"Hello, World!");
-        let good = "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17";
-        assert!(is_signed(secret, body, good));
-        assert!(!is_signed(secret, b"Hello, World!\n", good));
-        for bad in ["", "sha256=", &good[7..], &good[..69], &good.replace("17", "18")] {
-            assert!(!is_signed(secret, body, bad), "{bad}");
+    fn only_a_whole_sha256_signature_is_read() {
+        let good = format!("sha256={}", "aB".repeat(32));
+        assert_eq!(claimed_mac(&good), Some([0xAB; 32]));
+        for bad in ["", "sha256=", &good[7..], &good[..69], &format!("{good}00")] {
+            assert_eq!(claimed_mac(bad), None, "{bad}");
         }
     }
 

@@ -113,3 +113,15 @@ test("every example of `issues` and `issue_comment` that GitHub publishes is han
     [],
   );
 });
+
+test("GitHub's published signature passes, under its secret alone", async (t) => {
+  const other = await start(t, { settings: { GITHUB_WEBHOOK_SECRET: "It's a Secret to Everybody" } });
+  const headers = {
+    "x-github-event": "ping",
+    "x-hub-signature-256": "sha256=757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17",
+  };
+  const status = async (to, body) => (await to.post("/webhook", body, { token: null, headers })).status;
+  assert.equal(await status(other, "Hello, World!"), 200);
+  assert.equal(await status(other, "Hello, World?"), 401);
+  assert.equal(await status(world, "Hello, World!"), 401);
+});

@@ -4,6 +4,7 @@ mod client;
 mod queue;
 mod recovery;
 mod simulation;
+mod upgrade;
 
 use std::collections::BTreeSet;
 

@@ -143,16 +143,11 @@ impl World {
     /// Sends one signed webhook. The work waits for `settle`.
     pub fn deliver(&self, delivery: &Delivery) -> Response {
         let body = delivery.payload.to_string();
-        let mac = Hmac::<sha2::Sha256>::new_from_slice(WEBHOOK_SECRET.as_bytes())
-            .unwrap()
-            .chain_update(&body);
+        let mac = hex::encode(hmac(WEBHOOK_SECRET, body.as_bytes()));
         let request = Request::new(Method::Post, "https://worker.test/webhook")
             .header("x-github-event", &delivery.event)
             .header("x-github-delivery", &delivery.id)
-            .header(
-                "x-hub-signature-256",
-                format!("sha256={}", hex::encode(mac.finalize().into_bytes())),
-            );
+            .header("x-hub-signature-256", format!("sha256={mac}"));
         self.send(request.body(body))
     }
 
@@ -217,10 +212,20 @@ impl World {
         self.runtime.sql(&object.name(), sql)
     }
 
-    /// Every row of every object, to look for what must not be kept.
+    /// Every table and row of every object, as SQL.
     pub fn stored_text(&self) -> String {
         self.runtime.stored_text()
     }
+
+    /// Replaces all storage with what `stored_text` once gave.
+    pub fn restore(&self, stored_text: &str) {
+        self.runtime.restore(stored_text);
+    }
+}
+
+fn hmac(secret: &str, message: &[u8]) -> Vec<u8> {
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(secret.as_bytes()).unwrap();
+    mac.chain_update(message).finalize().into_bytes().to_vec()
 }
 
 fn authorized(method: Method, path: &str) -> Request {

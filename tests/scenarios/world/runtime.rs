@@ -16,14 +16,19 @@ use concierge::app::object::{self, Storage};
 use concierge::app::router::Buffered;
 use concierge::app::{Ctx, Ports};
 use concierge::error::{Error, Result};
-use concierge::ports::{Clock, Crypto, Http, Log, ObjectName, Objects, Request, Response, Store};
+use concierge::ports::{
+    Clock, Crypto, Http, Log, ObjectClass, ObjectName, Objects, Request, Response, Store,
+};
 use concierge::settings::Settings;
 use concierge::time::{DAY, Timestamp};
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
 
-use super::GitHub;
 use super::sqlite::Sqlite;
+use super::{GitHub, hmac};
+
+/// In stored text, it is followed by an object's class, name and alarm.
+const SECTION: &str = "\n-- object ";
 
 /// What becomes of an outgoing request.
 #[derive(Debug, Clone)]
@@ -220,7 +225,30 @@ impl Runtime {
     }
 
     pub fn stored_text(&self) -> String {
-        self.objects.borrow().values().map(|(store, _)| store.dump()).collect()
+        let section = |(name, (store, _)): (&ObjectName, &(Rc<Sqlite>, _))| {
+            let ObjectName { class, name } = name;
+            let alarm = store.alarm.get().map_or("none".into(), |at| at.to_string());
+            format!("{SECTION}{class:?} {name} {alarm}\n{}\n", store.dump())
+        };
+        let objects = self.objects.borrow();
+        objects.iter().filter(|(name, _)| name.class != ObjectClass::Scratch).map(section).collect()
+    }
+
+    pub fn restore(&self, stored_text: &str) {
+        use ObjectClass::{Account, Directory, Repository, Thread};
+        self.wipe();
+        for section in stored_text.split(SECTION).skip(1) {
+            let (head, dump) = section.split_once('\n').unwrap();
+            let [class, name, alarm] = head.split(' ').collect::<Vec<_>>()[..] else {
+                panic!("{head}")
+            };
+            let mut classes = [Thread, Repository, Account, Directory].into_iter();
+            let class = classes.find(|it| format!("{it:?}") == class).unwrap();
+            let store = Rc::new(Sqlite::load(dump));
+            store.alarm.set(alarm.parse().ok());
+            let name = ObjectName { class, name: name.into() };
+            self.objects.borrow_mut().insert(name, (store.clone(), Storage::new(store)));
+        }
     }
 }
 
@@ -310,7 +338,7 @@ impl Clock for Runtime {
     }
 }
 
-/// Real signatures are checked in workerd.
+/// Real RSA signatures are checked in workerd.
 #[async_trait(?Send)]
 impl Crypto for Runtime {
     async fn sign_rs256(&self, _key: &[u8], _message: &[u8]) -> Result<Vec<u8>> {
@@ -319,6 +347,10 @@ impl Crypto for Runtime {
 
     async fn verify_rs256(&self, _jwk: &Value, _message: &[u8], signature: &[u8]) -> Result<bool> {
         Ok(signature == b"signed")
+    }
+
+    async fn verify_hmac(&self, secret: &str, message: &[u8], mac: &[u8]) -> Result<bool> {
+        Ok(hmac(secret, message) == mac)
     }
 
     fn random(&self) -> Result<[u8; 16]> {

@@ -20,13 +20,35 @@ impl Sqlite {
         Self { connection: Connection::open_in_memory().unwrap().into(), alarm: Cell::default() }
     }
 
+    pub fn load(dump: &str) -> Self {
+        let store = Self::new();
+        store.connection.borrow().execute_batch(dump).unwrap();
+        store
+    }
+
+    /// The statements that make this database again.
     pub fn dump(&self) -> String {
-        let tables =
-            self.query("SELECT name FROM sqlite_schema WHERE type = 'table'", &[]).unwrap();
-        let rows = tables
-            .iter()
-            .flat_map(|table| self.query(&format!("SELECT * FROM {}", table[0]), &[]).unwrap());
-        rows.map(|row| format!("{}\n", Value::Array(row))).collect()
+        let lines = |sql: &str| -> Vec<String> {
+            let values = self.query(sql, &[]).unwrap().into_iter().flatten();
+            values.map(|value| value.as_str().unwrap().to_owned()).collect()
+        };
+        // A full-text table makes its shadow tables, and they hold its rows.
+        let mut dump = lines(
+            "SELECT sql || ';' FROM sqlite_schema WHERE sql NOT NULL
+             AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow')",
+        );
+        for table in lines(
+            "SELECT name FROM pragma_table_list
+             WHERE type IN ('table', 'shadow') AND name NOT LIKE 'sqlite%' ORDER BY name",
+        ) {
+            let columns =
+                lines(&format!("SELECT 'quote(' || name || ')' FROM pragma_table_info('{table}')"));
+            let row = columns.join(" || ', ' || ");
+            dump.extend(lines(&format!(
+                "SELECT 'REPLACE INTO {table} VALUES (' || {row} || ');' FROM {table}"
+            )));
+        }
+        dump.join("\n")
     }
 }
 
