@@ -5,7 +5,7 @@
 
 use concierge::redact::redact;
 use concierge::taxonomy::Field;
-use concierge::triage::rules::{Templates, read_comment, read_issue, stack_frames};
+use concierge::triage::rules::{Context, Templates, read_comment, read_issue, stack_frames};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = concierge::config::parse(text);
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (title, body) = text.split_once('\n').unwrap_or(("", &text));
     let templates = Templates::parse([("bug.yml", body), ("bug.md", title)]);
     let issue = read_issue(title, body, &templates);
-    let comment = read_comment(body, &[Field::StepsToReproduce, Field::Version]);
+    let comment = read_comment(body, &Context::after(&[Field::StepsToReproduce, Field::Version]));
     for (_, fact) in issue.facts.iter().chain(comment.facts.iter()) {
         assert!(!fact.quote.is_empty() && text.contains(&fact.quote), "{fact:?}");
     }

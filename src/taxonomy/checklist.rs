@@ -15,7 +15,7 @@ const ACTIONABLE_COMPLETENESS: u8 = 40;
 /// Someone who skipped our last questions gets a shorter list.
 const FOLLOW_UP_QUESTIONS: usize = 2;
 
-const HOW_INSTALLED: &str = "How did you install it?";
+const WHICH_RUNTIME: &str = "Which language runtime do you use, and which version?";
 const ERROR_AS_TEXT: &str =
     "If your attachment shows an error, could you paste it as text too? That makes it searchable.";
 
@@ -80,6 +80,18 @@ impl Checklist {
     /// The built-in checklist, before a repository's templates and config adjust it.
     pub fn of(category: Category) -> Self {
         Self { items: built_in(category) }
+    }
+
+    /// For a question about something that has failed, which nobody can answer without the facts.
+    pub fn of_troubleshooting() -> Self {
+        let items = [
+            (Field::Goal, 30, Need::Required),
+            (Field::ErrorMessage, 25, Need::Required),
+            (Field::StepsToReproduce, 15, Need::Helpful),
+            (Field::Version, 20, Need::Required),
+            (Field::Attempts, 10, Need::Fallback),
+        ];
+        Self { items: items.map(|(field, weight, need)| Item::new(field, weight, need)).into() }
     }
 
     /// The share of the weight that has been supplied, from 0 to 100.
@@ -163,8 +175,8 @@ fn built_in(category: Category) -> Vec<Item> {
             required(F::Version, 20),
             helpful(F::OperatingSystem, 10),
             fallback(F::ErrorMessage, 5),
-            fallback(F::RuntimeVersion, 0),
-            fallback(F::InstallationMethod, 0).asking(HOW_INSTALLED),
+            fallback(F::Onset, 0),
+            fallback(F::Frequency, 0),
             fallback(F::Attempts, 0),
             noted(F::ExpectedBehavior, 10),
         ],
@@ -175,8 +187,9 @@ fn built_in(category: Category) -> Vec<Item> {
             helpful(F::OperatingSystem, 10),
             noted(F::StackTrace, 10),
             noted(F::ActualBehavior, 5),
-            fallback(F::RuntimeVersion, 5),
-            fallback(F::InstallationMethod, 0).asking(HOW_INSTALLED),
+            noted(F::RuntimeVersion, 5),
+            fallback(F::Onset, 0),
+            fallback(F::Frequency, 0),
             fallback(F::Attempts, 0),
         ],
         Category::BuildIssue => vec![
@@ -189,6 +202,7 @@ fn built_in(category: Category) -> Vec<Item> {
             helpful(F::RuntimeVersion, 15)
                 .asking("Which compiler or toolchain do you use, and which version?"),
             fallback(F::Configuration, 0).asking("Do you set any build options or flags?"),
+            fallback(F::Onset, 0),
             fallback(F::Attempts, 0),
         ],
         Category::ConfigurationError => vec![
@@ -198,6 +212,7 @@ fn built_in(category: Category) -> Vec<Item> {
             required(F::Version, 20),
             fallback(F::ErrorMessage, 5),
             fallback(F::OperatingSystem, 0),
+            fallback(F::Onset, 0),
             fallback(F::Attempts, 0),
             noted(F::ExpectedBehavior, 10),
         ],
@@ -206,7 +221,7 @@ fn built_in(category: Category) -> Vec<Item> {
             required(F::ErrorMessage, 30)
                 .asking("What error does your package manager print? Please paste it as text."),
             helpful(F::BuildCommand, 15).asking("Which command do you install with?"),
-            fallback(F::RuntimeVersion, 10),
+            fallback(F::RuntimeVersion, 10).asking(WHICH_RUNTIME),
             fallback(F::Version, 10),
             fallback(F::Attempts, 0),
         ],
@@ -217,7 +232,7 @@ fn built_in(category: Category) -> Vec<Item> {
             required(F::OperatingSystem, 20),
             helpful(F::ErrorMessage, 15),
             helpful(F::Version, 10).asking("Which version of this project are you installing?"),
-            fallback(F::RuntimeVersion, 5),
+            fallback(F::RuntimeVersion, 5).asking(WHICH_RUNTIME),
             fallback(F::Attempts, 0),
         ],
         Category::DocumentationIssue => vec![
@@ -266,6 +281,8 @@ fn general_question(field: Field) -> &'static str {
         Field::Alternatives => "Have you found a workaround, or considered alternatives?",
         Field::Goal => "What are you trying to do?",
         Field::Attempts => "What have you tried so far?",
+        Field::Frequency => "How often does it happen: every time, or only sometimes?",
+        Field::Onset => "When did it start, or has it never worked?",
     }
 }
 
@@ -307,8 +324,8 @@ mod tests {
         let mut asked = Vec::new();
         for expected in [
             &[StepsToReproduce, Version, OperatingSystem][..],
-            &[ErrorMessage, RuntimeVersion],
-            &[InstallationMethod, Attempts],
+            &[ErrorMessage, Onset],
+            &[Frequency, Attempts],
             &[],
         ] {
             assert_eq!(checklist.worth_asking(&known, &asked, 3), expected);

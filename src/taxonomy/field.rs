@@ -33,6 +33,8 @@ pub enum Field {
     Alternatives,
     Goal,
     Attempts,
+    Frequency,
+    Onset,
 }
 
 struct Names {
@@ -43,7 +45,7 @@ struct Names {
 }
 
 impl Field {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 22] = [
         Self::ActualBehavior,
         Self::ExpectedBehavior,
         Self::StepsToReproduce,
@@ -64,6 +66,8 @@ impl Field {
         Self::Alternatives,
         Self::Goal,
         Self::Attempts,
+        Self::Frequency,
+        Self::Onset,
     ];
 
     /// Reads our own names and those that the .NET bot left in its markers.
@@ -222,6 +226,12 @@ impl Field {
                 "what they have already tried",
                 "tried attempted_solutions",
             ),
+            Self::Frequency => {
+                ("frequency", "How often", "how often it happens", "reproducibility")
+            }
+            Self::Onset => {
+                ("onset", "Since when", "when it started, or that it never worked", "regression")
+            }
         };
         Names { name, title, meaning, aliases }
     }

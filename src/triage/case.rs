@@ -22,6 +22,12 @@ pub struct Policy<'a> {
     pub code_owners: &'a CodeOwners,
 }
 
+impl Policy<'_> {
+    fn checklist(self, category: Category, issue: &Classification) -> Checklist {
+        rules::checklist(category, issue.tells_of_trouble, self.config, self.templates)
+    }
+}
+
 /// What the Triage agent found, less whatever we could not back.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Assessment {
@@ -86,9 +92,9 @@ impl<'a> Case<'a> {
         let classification = reading.classification;
         let category = policy.config.enabled(state.category.unwrap_or(classification.category));
         let issue = testimony::read_issue(thread, category, policy.templates);
-        let testimony = Testimony::read(thread, &who, &conversation, through, &issue);
+        let testimony = Testimony::read(thread, &who, &conversation, through, (&issue, category));
         let mut case = Self {
-            checklist: rules::checklist(category, policy.config, policy.templates),
+            checklist: policy.checklist(category, &classification),
             claims: Claims::new(),
             findings: Vec::new(),
             thread,
@@ -114,7 +120,7 @@ impl<'a> Case<'a> {
         let category = category.map(|category| self.policy.config.enabled(category));
         if let Some(category) = category.filter(|new| self.is_author() && *new != self.category) {
             self.category = category;
-            self.checklist = rules::checklist(category, self.policy.config, self.policy.templates);
+            self.checklist = self.policy.checklist(category, &self.classification);
             self.issue = testimony::read_issue(self.thread, category, self.policy.templates);
             self.testimony = self.read(&self.who, &self.conversation, self.through);
         }
@@ -170,15 +176,19 @@ impl<'a> Case<'a> {
                 || self.testimony.statements.iter().any(in_comment))
     }
 
-    /// The severity, with the author's words that a model based it on, if one did.
-    pub fn severity(&self) -> (Severity, Option<String>) {
+    /// The severity and its grounds: the author's words if a model judged it, else the rules' reason.
+    pub fn severity(&self) -> (Severity, String) {
         let author = &self.thread.issue.author;
+        let testimony = self.witness(author).testimony;
         let judged = self.conversation_of(author).and_then(|conversation| {
             let (severity, quote) = conversation.case_packet.severity.as_ref()?;
-            let words = self.witness(author).testimony.resolve(quote)?.to_owned();
-            Some((*severity, Some(words)))
+            Some((*severity, format!("\"{}\"", testimony.resolve(quote)?)))
         });
-        judged.unwrap_or((self.classification.severity, None))
+        judged.unwrap_or_else(|| {
+            let harms = testimony.statements.iter().filter_map(|statement| statement.harm);
+            let (severity, reason) = rules::severity(self.category, harms);
+            (severity, reason.to_owned())
+        })
     }
 
     /// Those whose words a comment to `to` sums up, the author first.
@@ -219,7 +229,7 @@ impl<'a> Case<'a> {
     }
 
     fn read(&self, who: &Login, conversation: &Conversation, through: CommentId) -> Testimony {
-        Testimony::read(self.thread, who, conversation, through, &self.issue)
+        Testimony::read(self.thread, who, conversation, through, (&self.issue, self.category))
     }
 }
 

@@ -140,6 +140,9 @@ fn advance(case: &Case) -> Decision {
     if case.has_maintainer {
         return enter(Stage::Listening, "A maintainer has joined, so we ask nothing.");
     }
+    if case.fresh().any(|statement| statement.intent == Intent::WantsHuman) {
+        return post(escalation(case, EscalationCause::Requested), "They asked for a person.");
+    }
     if conversation.loop_count >= case.rounds() {
         let message = escalation(case, EscalationCause::OutOfRounds);
         return post(message, "Required fields are still missing after the last round.");
@@ -215,7 +218,9 @@ fn revise(case: &Case) -> Decision {
 
 fn add_facts(case: &Case) -> Decision {
     let has_new_facts = case.claims.values().any(|claim| case.is_fresh(claim.comment))
-        || case.fresh().any(|one| !one.attachments.is_empty() || one.correction.is_some());
+        || case.fresh().any(|one| {
+            !one.remarks.is_empty() || !one.attachments.is_empty() || one.correction.is_some()
+        });
     let mut replies = case.thread.replies_to(&case.who);
     match replies.find(|said| said.reply.message.is_hand_over()) {
         Some(said) if has_new_facts => {

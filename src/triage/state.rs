@@ -287,6 +287,8 @@ pub enum EscalationCause {
     OutOfRounds,
     NothingLeftToAsk,
     Disagreement,
+    /// They asked for a person.
+    Requested,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

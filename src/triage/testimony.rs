@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::rules::{self, Attachment, Command, Facts, Intent, Noise, Templates};
+use super::rules::{
+    self, Attachment, Command, Context, Fact, Facts, Harm, Intent, Noise, Templates,
+};
 use super::state::{CasePacket, Conversation, Quote};
 use super::thread::{Comment, Thread, digest_of};
 use crate::ids::{CommentId, Login};
@@ -24,6 +26,9 @@ pub struct Statement {
     pub asked: Vec<Field>,
     pub intent: Intent,
     pub facts: Facts,
+    /// A comment's sentences about the issue, whether or not a field holds them.
+    pub remarks: Vec<String>,
+    pub harm: Option<Harm>,
     pub attachments: Vec<Attachment>,
     /// The category that they say the issue has.
     pub correction: Option<Category>,
@@ -42,6 +47,7 @@ impl Statement {
 pub struct Claim {
     pub value: String,
     pub standing: Standing,
+    pub is_code: bool,
     pub comment: Option<CommentId>,
 }
 
@@ -61,13 +67,14 @@ pub struct Testimony {
 }
 
 impl Testimony {
-    /// What `who` wrote up to the comment `through`. `issue` is the author's first statement.
+    /// What `who` wrote up to the comment `through`. `issue` is the author's first statement,
+    /// as read for `category`.
     pub fn read(
         thread: &Thread,
         who: &Login,
         conversation: &Conversation,
         through: CommentId,
-        issue: &Statement,
+        (issue, category): (&Statement, Category),
     ) -> Self {
         let is_author = *who == thread.issue.author;
         let statements = is_author.then(|| issue.clone()).into_iter().collect();
@@ -76,7 +83,8 @@ impl Testimony {
         let bodies: Vec<_> = comments.iter().map(|comment| comment.body.as_str()).collect();
         let first = comments.len().saturating_sub(MAX_COMMENTS);
         for (index, comment) in comments.iter().enumerate().skip(first) {
-            let statement = read_comment(thread, comment, conversation);
+            let context = testimony.context(thread, comment, category);
+            let statement = read_comment(comment, context, conversation);
             let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
             match rules::noise(&comment.body, earlier) {
                 Some(Noise::Repeated) if may_repeat(comment, &statement) => {
@@ -89,21 +97,46 @@ impl Testimony {
         testimony
     }
 
+    /// Where the conversation stood at `comment`, which follows the statements so far.
+    fn context(&self, thread: &Thread, comment: &Comment, category: Category) -> Context {
+        let replies = thread.replies_to(&self.who).filter(|said| said.position < comment.id);
+        let mut rounds = replies.map(|said| said.reply.message.asked());
+        let mut known = Known::new();
+        for (field, fact) in self.statements.iter().flat_map(|statement| statement.facts.iter()) {
+            let best = known.entry(field).or_insert(fact.standing);
+            *best = fact.standing.max(*best);
+        }
+        Context {
+            category,
+            asked: rounds.next().unwrap_or_default().to_vec(),
+            asked_earlier: rounds.flatten().copied().collect(),
+            known,
+        }
+    }
+
     /// The best answer for each field: the best standing, then the newest, then the rules' reading
     /// before a model's.
     pub fn claims(&self, packet: &CasePacket) -> Claims {
         let inherited = packet.fields.iter().map(|(field, value)| {
-            (*field, Claim { value: value.clone(), standing: Standing::Given, comment: None })
+            (
+                *field,
+                Claim {
+                    value: value.clone(),
+                    standing: Standing::Given,
+                    is_code: false,
+                    comment: None,
+                },
+            )
         });
         let quoted = packet.quotes.iter().filter_map(|(field, quote)| {
             let standing = if quote.is_unknown { Standing::Unknown } else { Standing::Given };
             let value = self.resolve(quote)?.to_owned();
-            Some((*field, Claim { value, standing, comment: quote.comment }))
+            Some((*field, Claim { value, standing, is_code: false, comment: quote.comment }))
         });
         let read = self.statements.iter().flat_map(|statement| {
             statement.facts.iter().map(|(field, fact)| {
-                let (value, standing) = (fact.value.clone(), fact.standing);
-                (field, Claim { value, standing, comment: statement.comment })
+                let Fact { value, standing, is_code, .. } = fact.clone();
+                (field, Claim { value, standing, is_code, comment: statement.comment })
             })
         });
         let mut claims = Claims::new();
@@ -150,22 +183,24 @@ pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) ->
         asked: Vec::new(),
         intent: Intent::Information,
         facts,
+        remarks: Vec::new(),
+        harm: reading.harm,
         attachments: reading.attachments,
         correction: None,
         may_go_to_model: true,
     }
 }
 
-fn read_comment(thread: &Thread, comment: &Comment, conversation: &Conversation) -> Statement {
-    let mut earlier = thread.replies_to(&comment.author).filter(|said| said.position < comment.id);
-    let asked = earlier.next().map(|said| said.reply.message.asked().to_vec()).unwrap_or_default();
-    let reading = rules::read_comment(&comment.body, &asked);
+fn read_comment(comment: &Comment, context: Context, conversation: &Conversation) -> Statement {
+    let reading = rules::read_comment(&comment.body, &context);
     Statement {
         comment: Some(comment.id),
         text: reading.own_text,
-        asked,
+        asked: context.asked,
         intent: reading.intent,
         facts: reading.facts,
+        remarks: reading.remarks,
+        harm: reading.harm,
         attachments: reading.attachments,
         correction: reading.category,
         may_go_to_model: comment.id >= conversation.joined_with,

@@ -10,17 +10,18 @@ use crate::taxonomy::{Field, Kind, Need, Standing};
 use crate::text::one_line;
 use crate::triage::agents::response::Wording;
 use crate::triage::case::{Case, Witness};
-use crate::triage::rules::AttachmentKind;
+use crate::triage::rules::{AttachmentKind, denies_an_error};
 use crate::triage::state::{BriefKind, EscalationCause, Stage, State};
-use crate::triage::testimony::Claim;
+use crate::triage::testimony::{Claim, Statement};
 
 /// Leaves room in a comment for the largest marker.
 const MAX_FACTS_BYTES: usize = 16_000;
 const MAX_ATTACHMENTS: usize = 5;
+const MAX_REMARKS: usize = 8;
 const MAX_DIFFERENCES: usize = 8;
 
 /// The order in which a maintainer wants to read the fields.
-const NARRATIVE: [Field; 11] = [
+const NARRATIVE: [Field; 13] = [
     Field::Goal,
     Field::UseCase,
     Field::ProposedSolution,
@@ -31,6 +32,8 @@ const NARRATIVE: [Field; 11] = [
     Field::StepsToReproduce,
     Field::ExpectedBehavior,
     Field::ActualBehavior,
+    Field::Frequency,
+    Field::Onset,
     Field::Attempts,
 ];
 
@@ -44,7 +47,7 @@ pub fn brief(
     let dossier = Dossier::new(case, state, to);
     let opening = match kind {
         BriefKind::Short => return dossier.short(wording),
-        BriefKind::Full => "Thanks, that gives the maintainers what they need.\n\n### Brief",
+        BriefKind::Full => "Thanks. Here is what I have for the maintainers.\n\n### Brief",
         BriefKind::Revised => "Thanks for the correction.\n\n### Revised brief",
         BriefKind::Ordered => "A maintainer asked me to wrap up with what we have.\n\n### Brief",
     };
@@ -64,6 +67,9 @@ pub fn escalation(
         EscalationCause::OutOfRounds | EscalationCause::NothingLeftToAsk => {
             "Thanks. I have no more questions, so I'm escalating this to the maintainers with what \
              we have."
+        }
+        EscalationCause::Requested => {
+            "Understood. I'm escalating this to the maintainers with what we have."
         }
         EscalationCause::Disagreement => {
             "I haven't managed to get this right, so I'm escalating it to the maintainers."
@@ -126,8 +132,7 @@ impl<'a> Dossier<'a> {
         let unknown =
             if kind == Kind::Bug { self.unknown(&merged, "Still unknown") } else { String::new() };
         merged.retain(|_, claims| claims.iter().any(|(_, claim)| claim.comment.is_some()));
-        let mut blocks = vec![opening.to_owned(), format!("**Brief:** {}", self.classification())];
-        blocks.extend(wording.summary.is_some().then(|| self.summary(wording)));
+        let mut blocks = vec![opening.to_owned(), self.heading("Brief", wording)];
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(false), unknown]);
         blocks.extend([findings::code(self.state), findings::related(self.state, None)]);
@@ -136,8 +141,7 @@ impl<'a> Dossier<'a> {
 
     fn full(&self, wording: &Wording, gaps_title: &str) -> Vec<String> {
         let merged = self.merged();
-        let heading = format!("{}\n**Category:** {}", self.summary(wording), self.classification());
-        let mut blocks = vec![heading];
+        let mut blocks = vec![self.heading("Summary", wording)];
         blocks.extend(self.objections());
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(true), self.unknown(&merged, gaps_title)]);
@@ -145,14 +149,13 @@ impl<'a> Dossier<'a> {
         blocks
     }
 
-    fn summary(&self, wording: &Wording) -> String {
-        match &wording.summary {
-            Some(summary) if wording.is_translation => {
-                format!("**Summary (machine translation):** {}", inert::inline(summary))
-            }
-            Some(summary) => format!("**Summary:** {}", inert::inline(summary)),
-            None => format!("**Summary:** {}", quoting::line(&self.case.thread.issue.title)),
-        }
+    fn heading(&self, title: &str, wording: &Wording) -> String {
+        let note = if wording.is_translation { " (machine translation)" } else { "" };
+        let summary = match &wording.summary {
+            Some(summary) => format!("**{title}{note}:** {}", inert::inline(summary)),
+            None => format!("**{title}:** {}", quoting::line(&self.case.thread.issue.title)),
+        };
+        format!("{summary}\n**Category:** {}", self.classification())
     }
 
     /// Only a fault has a severity worth stating.
@@ -161,11 +164,8 @@ impl<'a> Dossier<'a> {
         if category.kind() != Kind::Bug {
             return category.title().to_owned();
         }
-        let (severity, words) = self.case.severity();
-        let reason = words.map_or_else(
-            || self.case.classification.severity_reason.trim_end_matches('.').to_owned(),
-            |words| format!("\"{}\"", quoting::line(&words)),
-        );
+        let (severity, reason) = self.case.severity();
+        let reason = quoting::line(&reason);
         format!("{} · **Severity:** {} ({reason})", category.title(), severity.name())
     }
 
@@ -182,33 +182,68 @@ impl<'a> Dossier<'a> {
     }
 
     fn facts(&self, merged: &Merged) -> Vec<String> {
+        let words_of = |field| first(merged, field).map(|(_, claim)| one_line(&claim.value));
+        let issue_title = one_line(&self.case.thread.issue.title);
         let mut shown: Vec<String> = Vec::new();
-        let mut section = |field: Field, is_code: bool| {
-            let (who, claim) = first(merged, field)?;
+        let mut section = |field: Field| {
+            let ((who, claim), words) = first(merged, field).zip(words_of(field))?;
             // One passage often answers two fields, such as the error and what happens.
-            let words = one_line(&claim.value);
-            if claim.standing == Standing::Given && shown.iter().any(|old| old.contains(&words)) {
+            let is_repeat = words == issue_title || shown.iter().any(|old| old.contains(&words));
+            if claim.standing == Standing::Given && is_repeat {
                 return None;
             }
+            let tells_outcome = field == Field::StepsToReproduce
+                && words_of(Field::ActualBehavior)
+                    .is_some_and(|it| it != issue_title && words.contains(&it));
             shown.push(words);
-            Some(self.section(field, who, claim, is_code))
+            let title =
+                if tells_outcome { "Steps to reproduce, and what happens" } else { field.title() };
+            Some(self.section(title, who, claim, claim.is_code || !NARRATIVE.contains(&field)))
         };
-        let is_evidence =
-            |field: &Field| !NARRATIVE.contains(field) && !self.is_listed(merged, *field);
-        let mut evidence: Vec<_> = Field::ALL.into_iter().filter(is_evidence).collect();
-        evidence.sort_by_key(|field| *field != Field::StackTrace);
-        let evidence: Vec<_> = evidence.into_iter().filter_map(|one| section(one, true)).collect();
-        let narrative: Vec<_> =
-            NARRATIVE.into_iter().filter_map(|one| section(one, false)).collect();
+        // The longer text goes first, so that it is the one that stays.
+        let trace = section(Field::StackTrace);
+        let (listed, others): (Vec<_>, Vec<_>) = (Field::ALL.into_iter())
+            .filter(|field| !NARRATIVE.contains(field) && *field != Field::StackTrace)
+            .partition(|field| self.is_listed(merged, *field));
+        let evidence: Vec<_> = others.into_iter().filter_map(&mut section).chain(trace).collect();
+        let narrative: Vec<_> = NARRATIVE.into_iter().filter_map(section).collect();
+        shown.extend(listed.into_iter().filter_map(words_of));
         let blocks = narrative.into_iter().chain([self.environment(merged)]).chain(evidence);
-        within(blocks.chain([self.differences(merged)]), MAX_FACTS_BYTES)
+        let differences = self.differences(merged, &mut shown);
+        within(blocks.chain([self.remarks(shown), differences]), MAX_FACTS_BYTES)
     }
 
-    fn section(&self, field: Field, who: &Login, claim: &Claim, is_code: bool) -> String {
-        let (title, from) = (field.title(), self.credit(who));
+    /// What people said that no field holds, so that an answer we failed to place is not lost.
+    fn remarks(&self, mut shown: Vec<String>) -> String {
+        let mut lines = Vec::new();
+        for witness in &self.witnesses {
+            let who = &witness.testimony.who;
+            let statements = witness.testimony.statements.iter();
+            let statements = statements.filter(|one| !self.is_objection(who, one));
+            for remark in statements.flat_map(|one| &one.remarks).map(|it| one_line(it)) {
+                let repeats = |old: &String| {
+                    old.contains(&remark) || (remark.contains(old) && 2 * old.len() > remark.len())
+                };
+                if !shown.iter().any(repeats) {
+                    lines.push(format!("- {}{}", quoting::line(&remark), self.credit(who)));
+                    shown.push(remark);
+                }
+            }
+        }
+        let skipped = lines.len().saturating_sub(MAX_REMARKS);
+        list("Also said", lines.into_iter().skip(skipped))
+    }
+
+    fn is_objection(&self, who: &Login, statement: &Statement) -> bool {
+        let conversation = self.state.conversation(who).zip(statement.comment);
+        conversation.is_some_and(|(one, id)| one.objections.contains(&id))
+    }
+
+    fn section(&self, title: &str, who: &Login, claim: &Claim, is_code: bool) -> String {
+        let from = self.credit(who);
         if claim.standing == Standing::Unread {
             format!("**{title}:** attached {}{from}", self.place(claim.comment))
-        } else if is_code {
+        } else if is_code && !denies_an_error(&claim.value) {
             format!("**{title}**{from}\n{}", quoting::code(&claim.value))
         } else if quoting::is_one_line(&claim.value) {
             format!("**{title}:** {}{from}", quoting::line(&claim.value))
@@ -239,21 +274,26 @@ impl<'a> Dossier<'a> {
         list("Environment", lines)
     }
 
-    fn differences(&self, merged: &Merged) -> String {
-        let lines = merged.iter().filter_map(|(field, claims)| {
-            let mut given: Vec<_> =
-                claims.iter().filter(|(_, claim)| claim.standing == Standing::Given).collect();
-            let mut seen = std::collections::BTreeSet::new();
-            given.retain(|(_, claim)| seen.insert(one_line(&claim.value).to_lowercase()));
-            let versions = given
-                .iter()
-                .take(4)
-                .map(|(who, claim)| format!("{} ({})", quoting::line(&claim.value), name(who)));
-            (given.len() > 1).then(|| {
-                format!("- {}: {}", field.title(), versions.collect::<Vec<_>>().join("; "))
-            })
-        });
-        list("Where reports differ", lines.take(MAX_DIFFERENCES))
+    /// Adds to `shown` the words that it lists.
+    fn differences(&self, merged: &Merged, shown: &mut Vec<String>) -> String {
+        let mut lines = Vec::new();
+        for (field, claims) in merged {
+            let mut given = claims.iter().filter(|(_, claim)| claim.standing == Standing::Given);
+            let Some(preferred) = given.next() else { continue };
+            let is_new = |(_, claim): &&(&Login, &Claim)| {
+                let words = one_line(&claim.value);
+                let is_new = !shown.iter().any(|old| old.eq_ignore_ascii_case(&words));
+                shown.push(words);
+                is_new && claim.value != preferred.1.value
+            };
+            let versions: Vec<_> = ([preferred].into_iter().chain(given.filter(is_new).take(3)))
+                .map(|(who, claim)| format!("{} ({})", quoting::line(&claim.value), name(who)))
+                .collect();
+            if versions.len() > 1 {
+                lines.push(format!("- {}: {}", field.title(), versions.join("; ")));
+            }
+        }
+        list("Where reports differ", lines.into_iter().take(MAX_DIFFERENCES))
     }
 
     /// We open none of them, and link only to the place where they were posted.

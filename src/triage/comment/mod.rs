@@ -143,7 +143,7 @@ fn names(fields: impl IntoIterator<Item = Field>) -> String {
 /// A field's name as it reads within a sentence.
 fn noun(field: Field) -> String {
     match field {
-        Field::ActualBehavior => "actual behaviour".into(),
+        Field::ActualBehavior => "what happens".into(),
         Field::ExpectedBehavior => "expected behaviour".into(),
         Field::ErrorMessage => "error message".into(),
         Field::StackTrace => "stack trace".into(),
@@ -151,6 +151,8 @@ fn noun(field: Field) -> String {
         Field::DocLocation => "the page concerned".into(),
         Field::DocProblem => "what is wrong there".into(),
         Field::Goal => "the goal".into(),
+        Field::BuildCommand => "the command".into(),
+        Field::Dependencies => "the packages that conflict".into(),
         Field::Attempts => "what has been tried".into(),
         _ => field.title().to_lowercase(),
     }

@@ -56,7 +56,9 @@ pub fn answer(field: Field, lines: &[Line]) -> Option<Fact> {
     let mut scanned = Facts::default();
     environment::scan(lines.iter().copied(), &mut scanned);
     let is_other_field = !scanned.is_empty() && !scanned.has(field);
-    let fits = field != Field::Version || has_number || words.has(UNNUMBERED_VERSIONS);
+    let fits = field != Field::Version
+        || has_number
+        || (words.count() <= 6 && words.has(UNNUMBERED_VERSIONS));
     match scanned.get(field) {
         Some(found) if !is_short || words.count() > 6 => Some(found.clone()),
         _ if field == Field::Version && is_other_field && !is_short => None,

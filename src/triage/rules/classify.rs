@@ -2,11 +2,12 @@
 
 use super::cues::{
     ASKS, CRASHES, CUES, Cue, ENGLISH, FAILURES, FAULTS, KIND_NAMES, MISGIVINGS, NO_REQUEST,
-    PERSONAL, PLEAS, QUESTION_OPENINGS, REGRESSIONS, SYMPTOMS,
+    PERSONAL, PLEAS, QUESTION_OPENINGS, REGRESSIONS, SYMPTOMS, TROUBLE,
 };
 use super::extract::Report;
 use super::facts::Facts;
-use super::severity::severity;
+use super::infer::tells_of_trouble;
+use super::severity::{harm, severity};
 use super::templates::Templates;
 use super::topic::Topic;
 use super::words::{Phrases, Words, plain, substance};
@@ -19,6 +20,8 @@ const BUG_PRIOR: u8 = 1;
 const MAX_TONE_VOTES: usize = 3;
 /// With fewer telling words than this, "it fails, please help" is a bug report that needs questions.
 const THIN: usize = 12;
+const REQUEST: Phrases = Phrases("feature request");
+const VAGUE_TROUBLE: Phrases = Phrases("problem, something is off, not right, acting up, weird");
 /// The lead over the runner-up at which we are confident.
 const CLEAR_LEAD: u32 = 5;
 
@@ -28,6 +31,8 @@ pub struct Classification {
     /// The strongest sign, for the run's record. It holds none of the reporter's own text.
     pub reason: String,
     pub confident: bool,
+    /// Whether something has failed for the reporter, even if they only ask about it.
+    pub tells_of_trouble: bool,
     pub severity: Severity,
     pub severity_reason: &'static str,
 }
@@ -92,6 +97,12 @@ pub fn classify(
         ballot.cast(kind, 4, "its template's hidden instructions are for this");
     }
     vote_on_wording(&mut ballot, &Words::of(subject), &report.prose.words);
+    // A sentence that names both kinds is a template's.
+    if report.title_words.has(REQUEST)
+        || report.prose.with(REQUEST).any(|(_, it)| !it.contains("bug"))
+    {
+        ballot.cast(Kind::Feature, 5, "it calls itself a feature request");
+    }
     vote_on_contents(&mut ballot, stated);
     vote_on_silence(&mut ballot, report, stated);
     vote_on_tone(&mut ballot, report);
@@ -103,11 +114,12 @@ pub fn classify(
     let strongest =
         ballot.0.into_iter().filter(|vote| vote.kind == kind).max_by_key(|vote| vote.weight);
     let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
-    let (severity, severity_reason) = severity(category, report);
+    let (severity, severity_reason) = severity(category, harm(report));
     Classification {
         category,
         reason: strongest.map(|it| it.reason).unwrap_or_default(),
         confident,
+        tells_of_trouble: tells_of_trouble(report, stated),
         severity,
         severity_reason,
     }
@@ -200,10 +212,14 @@ fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
 /// counts for less: many bugs are reported that way.
 fn vote_on_tone(ballot: &mut Ballot, report: &Report) {
     let body = &report.prose.words;
-    if report.prose.substance() < THIN
-        && (report.title_words.has(FAILURES) || body.has(FAILURES))
-        && report.code_blocks().next().is_none()
-    {
+    let says = |phrases| report.title_words.has(phrases) || body.has(phrases);
+    let is_thin = report.prose.substance() < THIN && report.code_blocks().next().is_none();
+    let is_thin_report = is_thin && [FAILURES, SYMPTOMS, VAGUE_TROUBLE].into_iter().any(says);
+    if is_thin && says(TROUBLE) {
+        ballot.cast(Kind::Bug, 2, "it tells of a failure, and little else");
+    }
+    // However politely it is told, a crash is a fault.
+    if is_thin_report || says(Phrases("crashes, crashed, crashing, segfaults")) {
         return;
     }
     ballot.weigh(&PLEAS, &report.title_words, body);

@@ -34,7 +34,7 @@ pub const CUES: &[Cue] = &[
         5,
         Phrases(
             "would be nice, would be great, would be useful, would be helpful, would be good, would be cool, would be awesome, \
-         would be better, would be convenient, would be handy, itd be, nice to have, would love, feature request, please add, \
+         would be better, would be convenient, would be handy, itd be, nice to have, would love, possible to add, possible to support, please add, \
          i propose, i suggest, could you add, can you add, can we add, could we add, me gustaría, sería útil, sería genial, \
          seria útil, seria bom, gostaria, serait bien, serait utile, jaimerais, wäre schön, wäre toll, wäre hilfreich, \
          было бы, добавьте, 希望, 建议, 欲しい, ほしい, 좋겠",
@@ -108,7 +108,7 @@ pub const CUES: &[Cue] = &[
         7,
         1,
         Phrases(
-            "readme, documentation, docs, doc, docstring*, typo, typos, undocumented, ^document, broken link, dead link, tutorial, \
+            "readme, documentation, docs, doc, docstring*, jsdoc, javadoc, rustdoc, doc comment*, typo, typos, undocumented, ^document, broken link, dead link, tutorial, \
          guide, changelog, documentación, documentação, dokumentation, документаци*, 文档, ドキュメント, 문서",
         ),
     ),
@@ -166,8 +166,25 @@ pub const CRASHES: Phrases = Phrases(
 pub const SYMPTOMS: Phrases = Phrases(
     "crash*, segfault*, panic*, hang, hangs, hanging, freez*, frozen, stuck, deadlock*, leak*, flicker*, blank, disappear*, \
      overflows, buffer overflow, integer overflow, corrupt*, truncates, is truncated, garbled, ignored, ignores, overlap*, misaligned, cut off, times out, timed out, \
-     nothing happens, does nothing, no effect, infinite loop, deleted all, deleted my, lost all, data loss, wiped, twice, duplicated, stürzt, se cierra, se bloquea, plante, trava, \
+     nothing happens, does nothing, no effect, returns nothing, shows nothing, is black, black screen, \
+     white screen, cuts out, high cpu, high memory, 100 cpu, infinite loop, deleted all, deleted my, lost all, data loss, wiped, twice, duplicated, stürzt, se cierra, se bloquea, plante, trava, \
      падает, зависает, 崩溃, 闪退, 卡死, クラッシュ",
+);
+
+pub const TRIED: Phrases = Phrases(
+    "i tried, ive tried, have tried, already tried, also tried, we tried, ^tried, reinstall*, i checked, i restarted, i cleared",
+);
+
+/// A failure as it is told, and not as a topic: "it crashes", but not "how to handle errors".
+pub const TROUBLE: Phrases = Phrases(
+    "crashes, crashed, crashing, segfaults, freezes, hangs, not working, doesnt work, does not work, stopped working, it fails, \
+     it failed, fails with, failed with, keeps failing, is broken, get an error, getting an error, got an error, gives an error, \
+     gives me an error, shows an error, throws an error, nothing happens",
+);
+
+/// How someone says what they saw, whether or not it sounds wrong.
+pub const OBSERVATIONS: Phrases = Phrases(
+    "i see, i get, shows, appears, displays, returns, prints, stays, goes, turns, takes, empty, instead, nothing, never, but",
 );
 
 pub const FAILURES: Phrases = Phrases(
@@ -179,7 +196,7 @@ pub const FAILURES: Phrases = Phrases(
 
 /// Too common to speak for a bug, but enough to show that all is not well.
 pub const MISGIVINGS: Phrases = Phrases(
-    "not, no, never, dont, didnt, but, only, too, problem*, issue, bug, weird, strange, odd, when, after, since, suddenly, anymore, empty, slow, stop*, lost",
+    "not, no, never, dont, didnt, but, only, too, problem*, issue, bug, weird, strange, odd, when, after, since, suddenly, anymore, empty, slow, stop*, lost, gone, off, keeps, high, lag*, exits, rejects",
 );
 
 pub const REGRESSIONS: Phrases = Phrases(
@@ -197,7 +214,7 @@ pub const KIND_NAMES: &[(Kind, Phrases)] = &[
         ),
     ),
     (Kind::Question, Phrases("question, support, help$, usage, how to, q")),
-    (Kind::Bug, Phrases("bug, defect, crash, regression")),
+    (Kind::Bug, Phrases("bug, defect, crash, regression, ^fix, bugfix")),
 ];
 
 /// The narrower sorts of fault, the most specific first.
@@ -214,7 +231,7 @@ pub const FAULTS: &[(Category, Phrases)] = &[
         Category::BuildIssue,
         Phrases(
             "build fail*, build error*, build issue, build broken, build is broken, build breaks, to build, cant build, cannot build, \
-         not build, doesnt build, wont build, when building, while building, error building, ^building, ^build, compil*, linker, \
+         not build, doesnt build, wont build, when building, while building, error building, ^building, build fix, builds fail, compil*, linker, \
          link error, linking, undefined reference, unresolved external, cmake error, npm run build, cargo build, kompilier*, \
          сборк*, 编译, ビルド",
         ),

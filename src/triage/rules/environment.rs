@@ -78,6 +78,7 @@ const RUNTIMES: &[&str] = &[
     "dart",
     "gcc",
     "g++",
+    "c++",
     "clang",
     "llvm",
     "msvc",
@@ -89,6 +90,8 @@ const RUNTIMES: &[&str] = &[
     "cudnn",
     "ndk",
     "docker",
+    "kubernetes",
+    "k8s",
     "typescript",
 ];
 /// These say enough with no number after them.
@@ -101,6 +104,9 @@ const TRACES: &[(&str, &str)] = &[
     ("/Users/", "macOS"),
     ("/opt/homebrew", "macOS"),
     ("/home/", "Linux"),
+    ("/usr/include/", "Linux"),
+    ("linux-x", "Linux"),
+    ("linux-amd64", "Linux"),
     ("-linux-gnu", "Linux"),
     ("apt-get ", "Linux"),
     ("apt install", "Linux"),
@@ -120,9 +126,9 @@ const VERSION_WORDS: &[&str] = &[
 const LINKING_WORDS: &[&str] = &["is", "was", "=", "=>", "-", "es", "ist", "est"];
 /// Before or after a number, these make it an amount.
 const AMOUNT_WORDS: &[&str] = &[
-    "about", "around", "than", "takes", "took", "returns", "value", "of", "by", "step", "section",
-    "line", "page", "s", "ms", "sec", "seconds", "minutes", "hours", "times", "kb", "mb", "gb",
-    "gib", "ghz", "px", "percent", "license",
+    "about", "around", "than", "takes", "took", "returns", "gives", "got", "expected", "prints",
+    "value", "of", "by", "step", "section", "line", "page", "s", "ms", "sec", "seconds", "minutes",
+    "hours", "times", "kb", "mb", "gb", "gib", "ghz", "px", "percent", "license",
 ];
 const PREPOSITIONS: &[&str] =
     &["using", "use", "on", "in", "with", "to", "since", "running", "under", "for", "from", "and"];
@@ -131,6 +137,7 @@ const PREPOSITIONS: &[&str] =
 pub const MOVING_VERSIONS: Phrases = Phrases(
     "latest version, latest release, latest commit, latest master, latest main, latest, newest version, \
      most recent version, current master, current main, on master, on main$, from master, master branch, main branch, nightly, \
+     hosted version, hosted one, cloud version, online version, \
      última versión, dernière version, neueste version, neuesten version, 最新版",
 );
 pub const EVERY_SYSTEM: Phrases = Phrases(
@@ -142,13 +149,18 @@ pub fn is_system(word: &str) -> bool {
     SYSTEMS.contains(&word)
 }
 
+pub fn is_version_word(word: &str) -> bool {
+    VERSION_WORDS.contains(&word)
+}
+
 pub fn is_runtime(word: &str) -> bool {
     RUNTIMES.contains(&word) || BROWSERS.contains(&word)
 }
 
-/// How sure we are that a number is this project's version.
+/// How sure we are that a version or a system is the one that the issue is about.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Confidence {
+    RuledOut,
     InOutput,
     InProse,
     CalledVersion,
@@ -156,7 +168,7 @@ enum Confidence {
 
 #[derive(Default)]
 struct Found<'a> {
-    system: Option<&'a str>,
+    system: Option<(Confidence, &'a str)>,
     trace: Option<Fact>,
     runtimes: Vec<&'a str>,
     version: Option<(Confidence, &'a str)>,
@@ -181,7 +193,10 @@ pub fn scan<'a>(lines: impl Iterator<Item = Line<'a>>, facts: &mut Facts) {
         .runtimes
         .first()
         .map(|first| Fact::new(&found.runtimes.join(", "), first, Standing::Given));
-    facts.offer(Field::OperatingSystem, found.system.map(Fact::said).or(found.trace));
+    facts.offer(
+        Field::OperatingSystem,
+        found.system.map(|(_, text)| Fact::said(text)).or(found.trace),
+    );
     facts.offer(Field::RuntimeVersion, runtimes);
     facts.offer(Field::Version, found.version.map(|(_, text)| Fact::said(text)));
 }
@@ -201,13 +216,18 @@ impl<'a> Found<'a> {
         let named = || tokens.span(index - usize::from(is_two_words), number_at.unwrap_or(index));
         if is_system(name)
             || (name == "x" && previous == "os")
-            || (name == "arch" && PREPOSITIONS.contains(&previous))
+            || (name == "arch" && (PREPOSITIONS.contains(&previous) || tokens.is_alone(index)))
         {
             // "windows" and "win" are plain words too.
             let is_plain = matches!(tokens.span(index, index), "windows" | "win")
                 && !PREPOSITIONS.contains(&previous);
-            if (number_at.is_some() || !is_plain) && self.system.is_none() {
-                self.system = Some(named());
+            let by_number =
+                if number_at.is_some() { Confidence::CalledVersion } else { Confidence::InProse };
+            let confidence = tokens.unless_ruled_out(index, by_number);
+            if (number_at.is_some() || !is_plain)
+                && self.system.is_none_or(|(best, _)| best < confidence)
+            {
+                self.system = Some((confidence, named()));
             }
         } else if is_runtime(name) {
             let is_new = !self.runtimes.iter().any(|it| it.to_lowercase().starts_with(name));
@@ -217,10 +237,11 @@ impl<'a> Found<'a> {
             {
                 self.runtimes.push(named());
             }
-        } else if let Some(version) = tokens.version_at(index, style)
-            && self.version.is_none_or(|(best, _)| best < version.0)
-        {
-            self.version = Some(version);
+        } else if let Some((confidence, text)) = tokens.version_at(index, style) {
+            let confidence = tokens.unless_ruled_out(index, confidence);
+            if self.version.is_none_or(|(best, _)| best < confidence) {
+                self.version = Some((confidence, text));
+            }
         }
     }
 }
@@ -297,8 +318,35 @@ impl<'a> Tokens<'a> {
             .unwrap_or_default()
     }
 
+    /// The number in `round(2.5)`.
+    fn is_argument(&self, index: usize) -> bool {
+        let before = self.items.get(index).and_then(|(start, ..)| self.line.get(..*start));
+        before
+            .and_then(|it| it.strip_suffix('('))
+            .is_some_and(|it| it.ends_with(char::is_lowercase))
+    }
+
+    /// Whether a word has its line, or its list item, to itself.
+    fn is_alone(&self, index: usize) -> bool {
+        index + 1 == self.items.len() && matches!(self.before(index, 1), "" | "-")
+    }
+
     fn is_filler(&self, index: usize) -> bool {
         VERSION_WORDS.contains(&self.lower(index)) || LINKING_WORDS.contains(&self.lower(index))
+    }
+
+    /// "Not macOS", "it works on Linux" and "from 1.2 to 1.3" name where the fault is not.
+    fn unless_ruled_out(&self, index: usize, confidence: Confidence) -> Confidence {
+        let is_link = |word: &&str| {
+            matches!(*word, "on" | "in" | "with" | "using" | "fine" | "well" | "version")
+        };
+        let mut before = (1..=5).map(|distance| self.before(index, distance)).skip_while(is_link);
+        let is_ruled_out = match before.next() {
+            Some("not" | "isn't" | "works" | "worked") => true,
+            Some("from") => self.lower(index + 1) == "to",
+            _ => false,
+        };
+        if is_ruled_out { Confidence::RuledOut } else { confidence }
     }
 
     /// The number in "Node 20" or "Node version is v20.1".
@@ -327,7 +375,7 @@ impl<'a> Tokens<'a> {
         }
         let (prefix, number) = split_name(word);
         let parts = dotted_parts(number);
-        if parts == 0 || AMOUNT_WORDS.contains(&self.lower(index + 1)) {
+        if parts == 0 || self.is_argument(index) || AMOUNT_WORDS.contains(&self.lower(index + 1)) {
             return None;
         }
         if !prefix.is_empty() && prefix != "v" {

@@ -2,6 +2,7 @@
 
 use super::answers::answer;
 use super::attachments::{self, Attachment, AttachmentKind};
+use super::cues::{ENGLISH, FAILURES};
 use super::environment::{self, EVERY_SYSTEM, MOVING_VERSIONS};
 use super::evidence::{is_error_line, is_frame};
 use super::facts::{Fact, Facts};
@@ -15,18 +16,22 @@ use crate::taxonomy::{Field, Standing};
 use crate::text::prefix;
 
 const MAX_ATTACHMENTS: usize = 10;
+const MAX_OPENING_SENTENCES: usize = 10;
 const MAX_TRACE_LINES: usize = 12;
 /// GitHub's limits, which are in characters of up to four bytes. Text past them is not read.
 const MAX_TITLE_BYTES: usize = 1024;
 const MAX_BODY_BYTES: usize = 4 * crate::markdown::BODY_LIMIT;
 
 const SAYS_ERROR: Phrases = Phrases(
-    "error*, exception*, message, says, saying, warning*, fails with, failed with, complain*, throws, fehler*, erreur, erro, \
+    "error*, exception*, message, says, it said, saying, warning*, fails with, failed with, complain*, throws, fehler*, erreur, erro, \
      ошибк*, 错误, 报错, エラー",
 );
 const NO_ERROR: Phrases = Phrases(
     "no error*, without any error*, without an error, without error*, not get any error*, dont get any error*, \
-     dont see any error*, isnt any error*, nothing in the log*, nothing in the console, no logs, no message, silently",
+     dont see any error*, isnt any error*, nothing in the log*, nothing in the console, no logs, no message, silently, \
+     no crash log, no stack trace, no output, no log, nothing is logged, nothing is printed, ningún error, sin error*, no hay error*, \
+     nenhum erro, sem erro*, aucune erreur, aucun message, pas derreur, keine fehlermeldung, kein fehler, нет ошиб*, без ошиб*, \
+     没有报错, 没有错误, エラーは出",
 );
 const READS_LIKE_ERROR: &[&str] = &[
     "error",
@@ -178,7 +183,13 @@ fn mentioned(prose: &Prose, phrases: Phrases) -> Option<Fact> {
 }
 
 fn verbatim(text: &str) -> Fact {
-    Fact::new(text.trim().trim_matches('`'), text, Standing::Given)
+    let span = text.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    Fact::new(span.map_or(text, |inner| inner.trim_matches('`')), text, Standing::Given)
+}
+
+/// Whether what was given as the error says that there is none.
+pub fn denies_an_error(value: &str) -> bool {
+    !value.contains('\n') && !is_error_line(value) && Words::of(value).has(NO_ERROR)
 }
 
 fn error(report: &Report) -> Option<Fact> {
@@ -201,13 +212,17 @@ fn error(report: &Report) -> Option<Fact> {
             quoted_message(sentence).or_else(|| has_error_code(sentence).then_some(sentence))
         })
     };
-    let message =
-        line.map(|line| line.text).or_else(quoted).or_else(|| announced(report)).or_else(in_block);
+    let status = || {
+        let sentences = report.prose.sentences().map(|(sentence, _)| sentence);
+        sentences.take(MAX_OPENING_SENTENCES).chain([report.title.text]).find(|it| has_status(it))
+    };
+    let message = line.map(|line| line.text).or_else(quoted).or_else(|| announced(report));
+    let message = message.or_else(in_block).or_else(status);
     message.or_else(|| report.prose.first_with(NO_ERROR)).map(verbatim)
 }
 
 /// The words in quotation marks, or after the colon, in "it says: file not found".
-fn quoted_message(sentence: &str) -> Option<&str> {
+pub fn quoted_message(sentence: &str) -> Option<&str> {
     let is_message = |text: &&str| text.split_whitespace().count() >= 2 && !text.contains("://");
     let between = |marks: &[char]| sentence.split(marks).skip(1).step_by(2).find(is_message);
     let reported = || {
@@ -227,6 +242,18 @@ fn has_error_code(sentence: &str) -> bool {
     fold(sentence).split(' ').any(is_code)
 }
 
+/// "I get a 500", "it returns 404": an HTTP status with no word that calls it an error.
+fn has_status(sentence: &str) -> bool {
+    const STATUSES: Phrases = Phrases("400, 401, 403, 404, 405, 413, 422, 429, 500, 502, 503, 504");
+    const GETS: Phrases =
+        Phrases("get, gets, getting, got, gives, returns, responds, http, status");
+    let folded = fold(sentence);
+    let words: Vec<&str> = folded.split(' ').filter(|it| !matches!(*it, "a" | "with")).collect();
+    words
+        .windows(2)
+        .any(|pair| matches!(pair, [verb, code] if STATUSES.lists(code) && GETS.lists(verb)))
+}
+
 /// The line below "I get this error:".
 fn announced<'a>(report: &Report<'a>) -> Option<&'a str> {
     let mut pairs = report
@@ -244,6 +271,15 @@ fn announced<'a>(report: &Report<'a>) -> Option<&'a str> {
     Some(next.text)
 }
 
+/// `tool --flag value`, with no talk around it.
+fn is_invocation(text: &str) -> bool {
+    let is_flag =
+        |word: &str| word.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_lowercase));
+    text.starts_with(|c: char| c.is_ascii_lowercase())
+        && text.split(' ').take(3).any(is_flag)
+        && ![ENGLISH, FAILURES].into_iter().any(|it| Words::of(text).has(it))
+}
+
 /// A shell command: after a prompt, or starting with a well-known tool.
 fn command(line: Line<'_>) -> Option<&str> {
     let starts_with_tool = |text: &&str| {
@@ -259,7 +295,14 @@ fn command(line: Line<'_>) -> Option<&str> {
     let has_flag = text.contains(" -") || text.split(' ').count() <= 3 && text.contains(' ');
     let whole = Some(text)
         .filter(|_| line.style != Style::Prose || has_flag || text.starts_with("./"))
-        .filter(starts_with_tool);
+        .filter(|it| starts_with_tool(it) || is_invocation(it));
+    // In a sentence, the command ends where the talk goes on.
+    let whole = whole.and_then(|text| match line.style {
+        Style::Prose => [" on ", " and ", " but ", " gives ", " fails", ", "]
+            .iter()
+            .try_fold(text, |text, it| text.split(it).next()),
+        _ => Some(text),
+    });
     text.strip_prefix("$ ")
         .or(whole)
         .or_else(|| text.split('`').skip(1).step_by(2).find(starts_with_tool))

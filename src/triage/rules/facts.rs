@@ -16,12 +16,15 @@ pub struct Fact {
     /// A slice of the person's text.
     pub quote: String,
     pub standing: Standing,
+    /// Whether all of it was written as code.
+    pub is_code: bool,
 }
 
 impl Fact {
     pub(super) fn new(value: &str, quote: &str, standing: Standing) -> Self {
         let value = shorten(value.trim(), MAX_VALUE_CHARS).into_owned();
-        Self { value, quote: prefix(quote.trim(), MAX_QUOTE_BYTES).to_owned(), standing }
+        let quote = prefix(quote.trim(), MAX_QUOTE_BYTES).to_owned();
+        Self { value, quote, standing, is_code: false }
     }
 
     /// A sentence that is its own evidence.
@@ -42,10 +45,9 @@ impl Fact {
                 value.extend([&text, "\n"]);
             }
         }
-        lines
-            .first()
-            .filter(|_| !value.is_empty())
-            .map(|first| Self::new(&value, first.text, Standing::Given))
+        let first = lines.first().filter(|_| !value.is_empty())?;
+        let is_code = lines.iter().all(|line| line.style == Style::Code);
+        Some(Self { is_code, ..Self::new(&value, first.text, Standing::Given) })
     }
 }
 

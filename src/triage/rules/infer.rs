@@ -1,19 +1,22 @@
 //! The facts that a report tells in passing, read in the light of its category.
 
+use super::actions::opens_with_action;
 use super::attachments::{AttachmentKind, urls};
-use super::cues;
+use super::cues::{self, TRIED};
 use super::evidence::{is_error_line, is_frame};
 use super::extract::Report;
 use super::facts::{Fact, Facts};
 use super::lines::{Line, Style, list_item};
 use super::topic::Topic;
-use super::words::{Phrases, substance};
+use super::words::{Phrases, Words, substance};
 use crate::taxonomy::{Category, Field, Kind, Standing};
 
 /// With this many telling words, a text has described its subject even if no phrase shows it.
 const DESCRIBES: usize = 6;
 /// With this many beyond those of its title, a request has explained itself.
 const EXPLAINS: usize = 5;
+/// How many sentences a slower test is tried on.
+const MAX_WEIGHED: usize = 5;
 
 const TRIGGER: Phrases = Phrases(
     "when, whenever, every time, each time, as soon as, if i, if you, if we, after, while, upon, once i, i ran, i run, i click*, \
@@ -21,10 +24,31 @@ const TRIGGER: Phrases = Phrases(
      on launch, ^run, ^running, ^calling, ^clicking, ^opening, ^using, ^pressing, cuando, al abrir, quando, ao abrir, quand, \
      lorsque, wenn, beim, sobald, когда, при, 时, 之后, すると, とき, 하면",
 );
-const EXPECTATION: Phrases = Phrases("expect*, should, supposed to, instead of");
-const TRIED: Phrases = Phrases(
-    "i tried, ive tried, have tried, already tried, also tried, we tried, reinstall*, i checked",
+/// A fault at the start needs no more steps than that.
+const AT_START: Phrases = Phrases(
+    "on startup, at startup, on start$, on launch, at launch, on boot, wont start$, wont open$, wont launch$, fails to start$, \
+     doesnt start$, does not start$",
 );
+const UNREPRODUCIBLE: Phrases = Phrases(
+    "cant reproduce, cannot reproduce, cant reliably, unable to reproduce, not able to reproduce, not reproducible, \
+     know how to reproduce, sure how to reproduce, no way to reproduce, no reliable way",
+);
+const HOW_OFTEN: Phrases = Phrases(
+    "every time, each time, everytime, always, sometimes, randomly, intermittent*, occasionally, consistently, sporadic*, \
+     whenever, half the time, most of the time, only once, flaky",
+);
+const SINCE_WHEN: Phrases = Phrases(
+    "used to, never worked, has never, first time, it started, this started, started after, started with, started happening, \
+     since the, since yesterday, since last, since version, since i, last update, latest update, after upgrad*, after updat*, \
+     after the update, after the upgrade, since upgrad*, since updat*, worked before, worked in, worked fine, worked on, was working",
+);
+const NEGATIVES: Phrases =
+    Phrases("dont, doesnt, isnt, arent, wont, cant, cannot, never, not, no longer, stops, stopped");
+const VAGUE: Phrases = Phrases(
+    "not work*, doesnt work, dont work, isnt working, wont work, broken, wrong, weird, i dont, im not, not sure, i cant reproduce",
+);
+const AIM: Phrases = Phrases("trying to, i want to, i need to, id like to, we want to, we need to");
+const EXPECTATION: Phrases = Phrases("expect*, should, supposed to");
 const INSTALLED: Phrases = Phrases(
     "installed via, installed with, installed it, installed from, installed using, installed through, from source, pip install, \
      npm install, npm i, brew install, cargo install, apt install, apt get install, conda install, go install, installer, \
@@ -37,14 +61,14 @@ const BUILT_WITH: Phrases = Phrases(
 const MOTIVE: Phrases = Phrases(
     "because, so that, so i, so we, so users, so you, in order to, use case, usecase, currently, right now, at the moment, today, \
      would allow, would help, would make, would let, would save, would enable, useful for, useful when, helpful for, i need, we need, \
-     i have to, we have to, annoying, hard to, difficult, tedious, there is no way, theres no way, to avoid, when, since, otherwise, \
+     i have to, we have to, annoying, hard to, difficult, tedious, there is no way, theres no way, to avoid, if you, if i, when, since, otherwise, \
      porque, para que, parce que, afin de, weil, damit, чтобы, 因为, 目前, ため",
 );
 const WISH: Phrases = Phrases(
     "would be, would like, id like, please add, propos*, suggest*, could we, can we, could you, should, allow*, add, support",
 );
 const DOC_PLACE: Phrases = Phrases(
-    "readme, changelog, contributing, md, rst, section, page, chapter, guide, tutorial, quickstart, quick start, getting started, \
+    "readme, part about, part on, changelog, contributing, md, rst, section, page, chapter, guide, tutorial, quickstart, quick start, getting started, \
      docstring*, docs for, docs of, documentation for, documentation of, api reference, faq, help text, seite, página",
 );
 const DOC_FAULT: Phrases = Phrases(
@@ -55,9 +79,8 @@ const UNWRITTEN: Phrases = Phrases(
     "add, create, write, document, undocumented, not documented, no documentation, no docs",
 );
 const DOC_FIX: Phrases = Phrases("should, instead of, suggest*, replace*, ought to");
-const SETTING: Phrases = Phrases(
-    "i set, ive set, is set to, set to, setting, with the option, i configured, my config has",
-);
+const SETTING: Phrases =
+    Phrases("i set, ive set, is set to, set to, with the option, i configured, my config has");
 
 /// Fills the gaps in the stated facts, and drops those that mean nothing for the category.
 pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts {
@@ -86,13 +109,24 @@ pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts 
             facts.guess(Field::Goal, || {
                 title(report, 4)
                     .or_else(asks)
+                    .or_else(|| report.prose.first_telling(AIM, 2).map(Fact::said))
                     .or_else(|| title(report, 2))
                     .or_else(|| description(report))
             });
             facts.guess(Field::Attempts, said(TRIED));
+            if tells_of_trouble(report, &facts) {
+                fault(report, &mut facts, Category::RuntimeError);
+            }
         }
     }
     facts
+}
+
+/// Whether something has failed for the writer, whatever they call their issue.
+pub fn tells_of_trouble(report: &Report, stated: &Facts) -> bool {
+    stated.is_given(Field::ErrorMessage)
+        || report.title_words.has(cues::TROUBLE)
+        || report.prose.words.has(cues::TROUBLE)
 }
 
 fn fault(report: &Report, facts: &mut Facts, category: Category) {
@@ -112,9 +146,15 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
         report.prose.first_telling(EXPECTATION, 2).map(Fact::said)
     });
     facts.guess(Field::Attempts, said(TRIED));
+    facts.guess(Field::Frequency, said(HOW_OFTEN));
+    facts.guess(Field::Onset, said(SINCE_WHEN));
 
     let command = copy(facts, Field::BuildCommand);
     facts.offer(Field::StepsToReproduce, numbered_steps(report));
+    facts.guess(Field::StepsToReproduce, || {
+        let shrug = said(UNREPRODUCIBLE)().filter(|_| sample(report).is_none())?;
+        Some(Fact { standing: Standing::Unknown, ..shrug })
+    });
     facts.guess(Field::StepsToReproduce, || {
         let is_no_log =
             |fact: &Fact| !fact.value.ends_with(".log") && !fact.value.ends_with(".txt");
@@ -146,7 +186,6 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
         }),
         _ => {}
     }
-    facts.guess(Field::InstallationMethod, said(INSTALLED));
 }
 
 fn feature(report: &Report, facts: &mut Facts) {
@@ -233,7 +272,14 @@ fn symptom(report: &Report) -> Option<Fact> {
     let named = report.prose.first_telling(cues::SYMPTOMS, 1).map(Fact::said);
     let failure = || report.prose.first_telling(cues::FAILURES, 4).map(Fact::said);
     let in_title = || title(report, if report.title_words.has(cues::SYMPTOMS) { 1 } else { 4 });
-    named.or_else(failure).or_else(in_title).or_else(|| description(report))
+    // "Images in posts don't load" says what happens, and "the image upload is broken" doesn't.
+    let is_specific = |(_, folded): &(&str, &str)| {
+        let words = Words::index((*folded).to_owned());
+        substance(folded) >= 3 && ![VAGUE, TRIED, Phrases("?")].into_iter().any(|it| words.has(it))
+    };
+    let denied = || report.prose.with(NEGATIVES).take(MAX_WEIGHED).find(is_specific);
+    let denied = || denied().map(|(sentence, _)| Fact::said(sentence));
+    named.or_else(failure).or_else(denied).or_else(in_title).or_else(|| description(report))
 }
 
 /// A numbered list of two items or more.
@@ -266,8 +312,33 @@ fn sample(report: &Report) -> Option<Fact> {
 }
 
 fn trigger(report: &Report) -> Option<Fact> {
-    let in_title = || title(report, 4).filter(|_| report.title_words.has(TRIGGER));
-    report.prose.first_telling(TRIGGER, 4).map(Fact::said).or_else(in_title)
+    // "Sorting by date loses a row."
+    let is_caused = |folded: &str| {
+        folded.split(' ').next().is_some_and(|first| first.ends_with("ing"))
+            && opens_with_action(folded)
+            && substance(folded) >= 4
+    };
+    let caused = || {
+        let mut opening = report.prose.sentences().take(MAX_WEIGHED);
+        opening.find(|(sentence, folded)| is_caused(folded) || has_call(sentence))
+    };
+    let words = &report.title_words;
+    let in_title = || {
+        let is_told = words.has(TRIGGER) || is_caused(words.text());
+        title(report, 4)
+            .filter(|_| is_told)
+            .or_else(|| title(report, 1).filter(|_| words.has(AT_START)))
+    };
+    let told = report.prose.first_telling(TRIGGER, 4).or_else(|| caused().map(|(it, _)| it));
+    told.or_else(|| report.prose.first_with(AT_START)).map(Fact::said).or_else(in_title)
+}
+
+/// "round(2.5) gives 2" is its own example.
+fn has_call(sentence: &str) -> bool {
+    sentence.split('(').zip(sentence.split('(').skip(1)).any(|(before, after)| {
+        before.ends_with(|c: char| c.is_ascii_alphabetic())
+            && after.starts_with(|c: char| c.is_ascii_digit() || "\"'[{-".contains(c))
+    })
 }
 
 fn setting(report: &Report) -> Option<Fact> {

@@ -17,6 +17,8 @@ pub enum Intent {
     Disagreement,
     /// What we pointed to was no use.
     DidNotHelp,
+    /// They would rather talk to a person.
+    WantsHuman,
     Information,
     /// Thanks, "+1", "any news?", or nothing at all.
     Chatter,
@@ -29,7 +31,8 @@ const SOLVED: Phrases = Phrases(
      issue solved, ^resolved, is resolved, its resolved, resolved it, resolved itself, issue resolved, ^fixed$, ^fixed it, i fixed, \
      that fixed, this fixed, fixed it, its fixed$, is fixed$, is fixed in, was fixed in, fixed now, figured it out, found the solution, works now, working now, \
      works again, works fine now, now it works, that worked, that did it, did the trick, that answers, answers my question, \
-     false alarm, can be closed, can close this, please close, feel free to close, ^closing, no longer an issue, resuelto, \
+     false alarm, can be closed, can close this, please close, feel free to close, ^closing, no longer an issue, sorry for the noise, \
+     user error, my own fault, was on my end, was on my side, resuelto, \
      solucionado, ya funciona, resolvido, résolu, gelöst, erledigt, решено, 已解决, 解决了, 解決しました, 해결했",
 );
 /// These turn "it is fixed" into its opposite, a wish or a half-truth.
@@ -41,16 +44,26 @@ const PERSISTS: Phrases =
     Phrases("still, but, however, although, though, except, came back, is back");
 const DISAGREES: Phrases = Phrases(
     "disagree, dont agree, do not agree, thats wrong, that is wrong, this is wrong, thats incorrect, that is incorrect, \
-     this is incorrect, thats not, that is not, that isnt, this is not right, this isnt right, this is not correct, not quite, \
+     this is incorrect, thats not, that is not, that isnt, this is not right, this isnt right, this is not correct, not quite, isnt quite right, \
      not accurate, inaccurate, not what i, not my problem, not my issue, not the problem, not the issue, misunderst*, misread, \
      you missed, missed the point, missing the point, youre wrong, you are wrong, got it wrong, got that wrong, i never said, \
-     i didnt say, ^wrong$, ^incorrect$, ^not right, ^not correct, wrong category, wrong summary, not a duplicate, no es correcto, \
+     i didnt say, ^still wrong, no still wrong, thats still, still not right, still not what, still not correct, \
+     you dont get it, you still dont, you dont understand, you didnt understand, ^correction, ^wrong$, ^incorrect$, ^not right, ^not correct, wrong category, wrong summary, not a duplicate, no es correcto, \
      no estoy de acuerdo, não está correto, pas correct, pas daccord, stimmt nicht, das ist falsch, неверно, 不对, 不是这样, 違います",
+);
+/// With no question out, these can only be aimed at the brief.
+const CONTRADICTS: Phrases = Phrases(
+    "^no its, ^no it, ^no i, ^no the, ^no this, ^no that, ^no thats, ^no not, ^no$, ^nope, ^not really, ^not exactly, ^wrong",
+);
+const WANTS_HUMAN: Phrases = Phrases(
+    "get a human, get me a human, to a human, with a human, want a human, need a human, a human please, a human look, \
+     a human take, real person, actual person, real human, actual human, talk to a maintainer, speak to a maintainer, \
+     talk to a person, speak to a person, talk to someone, please escalate, just escalate, ^escalate",
 );
 const OUR_WORK: Phrases =
     Phrases("summary, brief, category, severity, classification, your analysis");
 const FAULTED: Phrases = Phrases(
-    "wrong, incorrect, not right, not correct, isnt right, isnt correct, misses, is off, should be, too low, too high",
+    "wrong, incorrect, inaccurate, missed, is missing, left out, leaves out, not right, not correct, isnt right, isnt correct, misses, is off, should be, too low, too high",
 );
 const DID_NOT_HELP: Phrases = Phrases(
     "didnt help, did not help, doesnt help, does not help, not helpful, unhelpful, no help, that didnt work, that did not work, \
@@ -58,8 +71,10 @@ const DID_NOT_HELP: Phrases = Phrases(
      already read, tried that, didnt fix, did not fix, didnt solve, no luck, no ayudó, no me sirvió, nicht geholfen, pas aidé, \
      не помогло, 没用, 没有帮助",
 );
-pub const DELAY: Phrases = Phrases(
+const DELAY: Phrases = Phrases(
     "will check, ill check, let me check, get back to you, will try, ill try, will look, ill look, will send, ill send, give me a, \
+     ill get, ill post, will post, ill provide, will provide, ill update, ill add, ill grab, ill attach, ill upload, ill test, \
+     ill report, will report, let me try, let me get, let me find, \
      one moment, any update*, any news, any progress, looking forward",
 );
 const PLEASANTRIES: Phrases = Phrases(
@@ -93,15 +108,19 @@ const ISSUE_NOUNS: Phrases =
     Phrases("issue, problem, error, failure, bug, request, report, conflict, fix, mistake");
 
 /// The stance that a comment takes, if it takes one.
-pub fn stance(prose: &Prose, corrected: Option<Category>) -> Option<Intent> {
+pub fn stance(prose: &Prose, corrected: Option<Category>, is_asked: bool) -> Option<Intent> {
     let sentences = |phrases| {
         prose.with(phrases).take(MAX_SENTENCES).map(|(_, folded)| Words::index(folded.to_owned()))
     };
+    let opening = || prose.sentences().next().map(|(_, folded)| Words::index(folded.to_owned()));
     let withdraws =
         prose.words.has(WITHDRAWS) && !prose.words.has(Phrases("still, mind the, mind my"));
     if withdraws || (sentences(SOLVED).any(|it| !it.has(UNSOLVED)) && !prose.words.has(PERSISTS)) {
         Some(Intent::Solved)
+    } else if prose.words.has(WANTS_HUMAN) {
+        Some(Intent::WantsHuman)
     } else if corrected.is_some()
+        || (!is_asked && opening().is_some_and(|it| it.has(CONTRADICTS)))
         || prose.words.has(DISAGREES)
         || sentences(OUR_WORK).any(|it| it.has(FAULTED))
     {
@@ -143,6 +162,11 @@ pub fn corrected_category(prose: &Prose) -> Option<Category> {
             (!is_denied && names_the_issue).then_some(*category)
         })
     })
+}
+
+/// Whether a sentence is about our conversation, and not about the issue.
+pub fn is_about_us(sentence: &Words) -> bool {
+    [DELAY, WANTS_HUMAN, OUR_WORK, DID_NOT_HELP].into_iter().any(|it| sentence.has(it))
 }
 
 pub fn is_pleasantry(word: &str) -> bool {

@@ -4,6 +4,7 @@
 //! comes back is a slice of it. When in doubt a field counts as given, because a question that
 //! the issue has already answered is the fault that people forgive least.
 
+mod actions;
 mod answers;
 mod attachments;
 mod classify;
@@ -14,13 +15,16 @@ mod environment;
 mod evidence;
 mod extract;
 mod facts;
+mod free_text;
 mod infer;
 mod intent;
 mod lines;
 mod outline;
+mod placed;
 mod prose;
 mod screen;
 mod severity;
+mod story;
 mod templates;
 mod topic;
 mod words;
@@ -28,11 +32,13 @@ mod words;
 pub use attachments::{Attachment, AttachmentKind};
 pub use classify::Classification;
 pub use commands::{Command, command, commands};
-pub use comment::{CommentReading, read_comment};
+pub use comment::{CommentReading, Context, read_comment};
 pub use evidence::{Frame, error_lines, stack_frames};
+pub use extract::denies_an_error;
 pub use facts::{Fact, Facts};
 pub use intent::Intent;
 pub use screen::{Noise, looks_like_vulnerability, noise, suspected_injection};
+pub use severity::{Harm, severity};
 pub use templates::Templates;
 
 use crate::config::Config;
@@ -48,6 +54,7 @@ pub struct IssueReading {
     pub classification: Classification,
     /// The facts that suit the category; [`facts_as`] gives those for another.
     pub facts: Facts,
+    pub harm: Option<Harm>,
     pub attachments: Vec<Attachment>,
     /// The body without template text, hidden comments and unanswered headings.
     pub own_text: String,
@@ -71,6 +78,7 @@ pub fn read_labelled_issue(
     IssueReading {
         classification,
         facts,
+        harm: severity::harm(&report),
         own_text: report.outline.text(),
         attachments: report.attachments,
     }
@@ -82,14 +90,17 @@ pub fn facts_as(category: Category, title: &str, body: &str, templates: &Templat
     infer::complete(&report, extract::stated(&report), category)
 }
 
-/// What a comment's own text tells unasked. These are guesses: they fill gaps, and replace nothing.
-pub fn facts_in_passing(category: Category, own_text: &str) -> Facts {
-    infer::complete(&Report::of_comment(own_text), Facts::default(), category)
-}
-
 /// The built-in checklist, adjusted by the repository's templates and then by its config.
-pub fn checklist(category: Category, config: &Config, templates: &Templates) -> Checklist {
-    let mut checklist = Checklist::of(category);
+pub fn checklist(
+    category: Category,
+    tells_of_trouble: bool,
+    config: &Config,
+    templates: &Templates,
+) -> Checklist {
+    let mut checklist = match category {
+        Category::Question if tells_of_trouble => Checklist::of_troubleshooting(),
+        _ => Checklist::of(category),
+    };
     templates.adjust(category.kind(), &mut checklist);
     for (&field, change) in config.categories.get(&category).iter().flat_map(|it| &it.checklist) {
         if checklist.item(field).is_none() {

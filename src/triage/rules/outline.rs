@@ -155,6 +155,9 @@ fn labelled<'a>(
                 .then(|| (section(name, value, line, Some(topic), is_own), false));
         }
         (Label::Pair(..), Some(Topic::Formality)) => false,
+        (Label::Pair(..), Some(_)) if Words::of(name).has(Phrases("im, i am, i use, we use")) => {
+            return None;
+        }
         (Label::Pair(..), Some(topic)) if !topic.is_short() && is_sentence(name) => return None,
         (
             Label::Pair(..),
@@ -249,7 +252,9 @@ fn pair(text: &str) -> Option<Label<'_>> {
     };
     let (key, value) = cells.or_else(split)?;
     // A hint in brackets can be long, and can hold anything.
-    let name = bare(key.split(" (").next().unwrap_or(key));
+    let hinted =
+        key.split_once(" (").filter(|(_, hint)| !hint.contains(") ") && !hint.contains("),"));
+    let name = bare(hinted.map_or(key, |(name, _)| name));
     let is_key = (1..=if name.ends_with('?') { 120 } else { 60 }).contains(&name.len())
         && !name.contains(". ")
         && list_item(name).is_none();

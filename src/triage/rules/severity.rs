@@ -12,7 +12,8 @@ const SIGNS: &[(Severity, &str, Phrases)] = &[
         "it reports lost or corrupted data",
         Phrases(
             "data loss, lost all, lost my data, loses data, lose data, losing data, data is lost, data was lost, data corruption, \
-         corrupts, database is corrupt*, deleted all, deletes all, deleted my, wiped, wipes, datenverlust, pérdida de datos, 数据丢失",
+         corrupts, database is corrupt*, deleted all, deletes all, deleted my, lost my work, data is gone, files are gone, \
+         cant get them back, wiped, wipes, datenverlust, pérdida de datos, 数据丢失",
         ),
     ),
     (
@@ -41,13 +42,22 @@ const SIGNS: &[(Severity, &str, Phrases)] = &[
 ];
 const DENIALS: &[&str] = &["no ", "not ", "doesnt ", "didnt ", "without ", "never ", "no longer "];
 
-pub fn severity(category: Category, report: &Report) -> (Severity, &'static str) {
+/// A severity, with its reason.
+pub type Harm = (Severity, &'static str);
+
+/// Of an issue whose texts tell of these harms.
+pub fn severity(category: Category, harms: impl IntoIterator<Item = Harm>) -> Harm {
     match category.kind() {
-        Kind::Feature => return (Severity::Low, "it is a request, and nothing is reported broken"),
-        Kind::Docs => return (Severity::Low, "it concerns the documentation"),
-        Kind::Question => return (Severity::Low, "it is a question"),
-        Kind::Bug => {}
+        Kind::Feature => (Severity::Low, "it is a request, and nothing is reported broken"),
+        Kind::Docs => (Severity::Low, "it concerns the documentation"),
+        Kind::Question => (Severity::Low, "it is a question"),
+        Kind::Bug => (harms.into_iter().max_by_key(|(severity, _)| *severity))
+            .unwrap_or((Severity::Medium, "the default for a fault")),
     }
+}
+
+/// The worst that one text says has happened, if it says.
+pub fn harm(report: &Report) -> Option<Harm> {
     let is_affirmed = |phrases: Phrases| {
         [&report.title_words, &report.prose.words].into_iter().any(|words| {
             let mut places = phrases
@@ -62,8 +72,5 @@ pub fn severity(category: Category, report: &Report) -> (Severity, &'static str)
         })
     };
     let sign = SIGNS.iter().find(|(.., phrases)| is_affirmed(*phrases));
-    sign.map_or(
-        (Severity::Medium, "it reports a fault, with no sign of a crash or lost data"),
-        |(severity, reason, _)| (*severity, reason),
-    )
+    sign.map(|(severity, reason, _)| (*severity, *reason))
 }

@@ -42,6 +42,8 @@ const TOPICS: &[(Topic, Phrases)] = &[
     ),
     field(Field::ErrorMessage, "an error message, the first error, what error, shows an error"),
     field(Field::UseCase, "related to a problem"),
+    field(Field::Frequency, "how often, ^frequency, reproducibility"),
+    field(Field::Onset, "when did it start, when did this start, last working, last known working"),
     field(
         Field::InstallationMethod,
         "how did you install, how do you install, how are you installing, you obtain",
@@ -50,7 +52,7 @@ const TOPICS: &[(Topic, Phrases)] = &[
         Topic::Formality,
         Phrases(
             "checklist, code of conduct, prerequisites, ^terms, existing issue*, ^have you, ^did you, ^are you willing, \
-         ^does this, ^is this a, ^can you reproduce, how often, contribut*, validations, submission, confirm*",
+         ^does this, ^is this a, ^can you reproduce, contribut*, validations, submission, confirm*",
         ),
     ),
     field(

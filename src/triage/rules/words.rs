@@ -137,8 +137,8 @@ pub fn fold(text: &str) -> String {
 const FILLER: &str = "a about after again all also am an and any anymore anyone app application are as at bad be been \
     broke broken bug but by can cannot cant could did didnt do does doesnt dont error errors fail failed failing fails \
     feature fix for from get getting got had has have having hello help here hey hi how i idea if im in is isnt issue \
-    issues it its ive just know me my need no not nothing now of on or please pls plz problem problems program properly \
-    question really request same so some something still stuff thank thanks that thats the there thing things this to \
+    issues it its ive just know look me my need no not nothing now of on or please pls plz problem problems program properly \
+    question really request same so some somebody someone something still stuff thank thanks that thats the there thing things this to \
     too tried try trying up urgent us use using very want was we what when why will with wont work worked working works \
     would wrong you your ? de la el en es que un una por le les ne pas ça est je der die das ist nicht es ich não o \
     funciona funktioniert marche fonctionne ayuda ajuda aide hilfe не работает";

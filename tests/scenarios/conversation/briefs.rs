@@ -44,6 +44,15 @@ fn new_facts_update_the_brief_in_place_and_thanks_changes_nothing() {
 }
 
 #[test]
+fn a_remark_that_fits_no_field_is_kept_and_a_worse_harm_raises_the_severity() {
+    let talk = briefed();
+    talk.is_ignored("reporter", "Worth noting: only shared projects are affected.");
+    has(talk.text(1), &["**Also said**", "only shared projects", "**Severity:** high"]);
+    talk.is_ignored("reporter", "The failed export also wiped the previous file.");
+    has(talk.text(1), &["only shared projects", "**Severity:** critical"]);
+}
+
+#[test]
 fn a_brief_merges_participants_prefers_the_author_and_shows_where_they_differ() {
     let talk = briefed();
     talk.ask("second", "/diagnose");

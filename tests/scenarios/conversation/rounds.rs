@@ -127,6 +127,25 @@ fn the_authors_correction_of_the_category_changes_the_questions() {
 }
 
 #[test]
+fn an_answer_counts_though_it_comes_rounds_later() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    has(talk.ask("reporter", "2.4.1"), &["Loop 2 of 3", "error message and steps to reproduce"]);
+    let brief =
+        talk.ask("reporter", "No error anywhere. I just press the toolbar's export button.");
+    has(brief, &["### Brief", "**Error:** No error anywhere.", "toolbar's export button"]);
+}
+
+#[test]
+fn someone_who_asks_for_a_person_is_asked_nothing_more() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    let reply = talk.ask("reporter", "Can I talk to a real person, please?");
+    has(&reply, &["escalating"]);
+    assert!(questions(&reply).is_empty() && talk.labels() == ["needs-triage"], "{reply}");
+}
+
+#[test]
 fn not_knowing_is_an_answer() {
     let talk = Talk::open(THIN);
     talk.reply();

@@ -20,6 +20,13 @@ fn each_category_is_told_from_the_others() {
         (BugReport, "help\nnothing works, can anyone help?"),
         (BugReport, "Save button doesn't work\nHi, I can't save my file. Please help me, thanks!"),
         (BugReport, "I can't log in"),
+        (BugReport, "Problem with the app\nSomething is off, can someone look?"),
+        (BugReport, "High CPU usage\nCPU at 100% all the time"),
+        (RuntimeError, "Users endpoint\nGetting a 500."),
+        (
+            RuntimeError,
+            "Export\nHi, I'm trying to export my project and it crashes. Can anyone help? Thanks",
+        ),
         (
             BugReport,
             "My playlists reorder themselves\nAfter I signed in on my laptop, my playlists got shuffled.",

@@ -50,6 +50,8 @@ fn versions_are_found_in_prose_and_amounts_are_not() {
             ("Using Widget 2.4.1 with Node 20.1.0", "Widget 2.4.1"),
             ("Python 3.12.1, widget==0.9.2", "widget==0.9.2"),
             ("This is version 7 on Ubuntu 24.04", "7"),
+            ("After going from 1.2.0 to 1.3.0", "1.3.0"),
+            ("It worked in 1.2.0, and fails in 1.3.0", "1.3.0"),
             ("Built from commit 3f2a9bc", "3f2a9bc"),
             ("It happens on the latest release", "latest release"),
             ("v0.19.0.1", "v0.19.0.1"),
@@ -70,6 +72,7 @@ fn systems_and_runtimes_are_found() {
         &[
             ("It fails on Windows 11.", "Windows 11"),
             ("ubuntu22.04 here", "ubuntu22.04"),
+            ("It works fine on Linux but fails on Windows", "Windows"),
             ("OS: Haiku", "Haiku"),
             ("Cannot open C:\\data\\a.txt", "Windows (inferred)"),
             ("Two windows open at once", ""),
@@ -102,6 +105,8 @@ fn errors_are_found_however_they_are_pasted() {
             ("I get this error:\n\nworkspace is locked", "workspace is locked"),
             ("### Error message\n\nworkspace is locked", "workspace is locked"),
             ("There is no error message.", "There is no error message."),
+            ("```\nerror: no crate `tokio`\n```", "error: no crate `tokio`"),
+            ("Getting a 500.", "Getting a 500."),
             ("I get an error.", ""),
         ],
     );
@@ -160,6 +165,14 @@ fn only_what_is_missing_is_asked() {
         asks("Wrong total", "In v2.1, when I remove the last item the total stays at 5."),
         []
     );
+    assert_eq!(
+        asks("Images", "Images in my posts don't load."),
+        [StepsToReproduce, Version, OperatingSystem]
+    );
+    assert_eq!(
+        asks("Wrong result", "round(2.5) gives 2.0, and I expected 3.0."),
+        [Version, OperatingSystem]
+    );
     assert_eq!(asks("Add dark mode", ""), [UseCase]);
     assert_eq!(
         asks("Add dark mode", "I work at night and the white background hurts my eyes."),
@@ -168,6 +181,13 @@ fn only_what_is_missing_is_asked() {
     assert_eq!(asks("Docs are wrong", ""), [DocLocation, DocProblem, SuggestedChange]);
     assert_eq!(asks("Typo in README", "It says \"recieve\" in the second paragraph."), []);
     assert_eq!(asks("How do I set a proxy?", ""), []);
+    assert_eq!(asks("How do I retry failed jobs after an error?", ""), []);
+    assert_eq!(
+        asks("How do I set a proxy?", "It doesn't work for me."),
+        [ErrorMessage, Version, StepsToReproduce]
+    );
+    assert_eq!(asks("Crash on startup", "2.1 on Linux, with no error message."), []);
+    assert_eq!(asks("Totals flicker", "2.1 on Linux. I can't reproduce it at will."), []);
 }
 
 #[test]

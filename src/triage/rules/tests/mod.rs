@@ -16,10 +16,15 @@ fn read(title: &str, body: &str) -> IssueReading {
     read_issue(title, body, &Templates::default())
 }
 
+fn reply(body: &str, asked: &[Field]) -> CommentReading {
+    read_comment(body, &Context::after(asked))
+}
+
 /// What the first round would ask.
 fn questions(title: &str, body: &str, templates: &Templates) -> Vec<Field> {
     let reading = read_issue(title, body, templates);
-    let checklist = checklist(reading.classification.category, &Config::default(), templates);
+    let Classification { category, tells_of_trouble, .. } = reading.classification;
+    let checklist = checklist(category, tells_of_trouble, &Config::default(), templates);
     checklist.worth_asking(&reading.facts.known(), &[], 5)
 }
 
@@ -41,7 +46,7 @@ proptest! {
     fn every_quote_is_the_writers_own(title in markup(), body in markup()) {
         let templates = Templates::parse([("a.md", title.as_str()), ("a.yml", body.as_str())]);
         let issue = read_issue(&title, &body, &templates);
-        let comment = read_comment(&body, &[Field::StepsToReproduce, Field::Version]);
+        let comment = reply(&body, &[Field::StepsToReproduce, Field::Version]);
         for (_, fact) in issue.facts.iter().chain(comment.facts.iter()) {
             prop_assert!(!fact.quote.is_empty() && !fact.value.is_empty(), "{fact:?}");
             prop_assert!(title.contains(&fact.quote) || body.contains(&fact.quote), "{fact:?}");
@@ -53,6 +58,6 @@ proptest! {
         let unix = body.replace('\r', "");
         let windows = format!("\u{feff}{}", unix.replace('\n', "\r\n"));
         prop_assert_eq!(read("Export fails", &unix), read("Export fails", &windows));
-        prop_assert_eq!(read_comment(&unix, &[Field::Version]), read_comment(&windows, &[Field::Version]));
+        prop_assert_eq!(reply(&unix, &[Field::Version]), reply(&windows, &[Field::Version]));
     }
 }

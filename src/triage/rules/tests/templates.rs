@@ -80,7 +80,7 @@ fn templates_survive_the_cache() {
 fn the_config_has_the_last_word() {
     let yaml = "categories: {bug_report: {checklist: {version: {need: noted}, configuration: {question: 'Which plugins?'}}}}";
     let checklist =
-        checklist(Category::BugReport, &crate::config::parse(yaml).unwrap(), &templates());
+        checklist(Category::BugReport, false, &crate::config::parse(yaml).unwrap(), &templates());
     let known = Default::default();
     assert_eq!(
         checklist.missing(&known),
