@@ -52,6 +52,7 @@ fn off_is_a_mode_and_not_a_boolean() {
 
 #[test]
 fn a_refusal_names_its_line_and_cause() {
+    refused("limits:\n  daily_tokens: many", 2, "a whole number");
     refused("mode: comment\nlabel: {}\n", 2, "label");
     refused("\nmode: loud\n", 2, "loud");
     refused("mode: shadow\nmode: off\n", 2, "mode");

@@ -66,6 +66,11 @@ fn cause(error: &serde_saphyr::Error) -> String {
         Some(BudgetBreach::Depth { .. }) => format!("nested more than {MAX_DEPTH} levels deep"),
         Some(BudgetBreach::Aliases { .. }) => format!("more than {MAX_ALIASES} aliases"),
         Some(_) => "too large once its aliases are expanded".to_owned(),
-        None => UserMessageFormatter.format_message(error.original_error()).into_owned(),
+        None => match &*UserMessageFormatter.format_message(error.original_error()) {
+            "invalid u8" | "invalid u16" | "invalid u64" => {
+                "expected a whole number within this key's range, without quotes".to_owned()
+            }
+            message => message.to_owned(),
+        },
     }
 }

@@ -240,5 +240,17 @@ pub fn digest_of(text: &str) -> String {
 }
 
 fn clean(text: &str) -> String {
-    redact(&text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")).into_owned()
+    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    redact(&without_colours(&text)).into_owned()
+}
+
+/// A log pasted from a terminal keeps its colour codes, which split words and secrets alike.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        plain.push_str(rest.strip_prefix(['m', 'K']).unwrap_or(piece));
+    }
+    plain
 }

@@ -108,7 +108,7 @@ pub const CUES: &[Cue] = &[
         7,
         1,
         Phrases(
-            "readme, documentation, docs, doc, docstring*, jsdoc, javadoc, rustdoc, doc comment*, typo, typos, undocumented, ^document, broken link, dead link, tutorial, \
+            "readme, documentation, docs, doc, docstring*, doc comment*, typo, typos, undocumented, ^document, broken link, dead link, tutorial, \
          guide, changelog, documentación, documentação, dokumentation, документаци*, 文档, ドキュメント, 문서",
         ),
     ),

@@ -39,6 +39,7 @@ const ERROR_MARKS: &[&str] = &[
     "no such file or directory",
     "permission denied",
     "connection refused",
+    "refused to connect",
     "exit code ",
     "exit status ",
     "exited with code",

@@ -1,6 +1,6 @@
 //! The facts that a report tells in passing, read in the light of its category.
 
-use super::actions::opens_with_action;
+use super::actions::{opens_with_action, tells_an_action};
 use super::attachments::{AttachmentKind, urls};
 use super::cues::{self, TRIED};
 use super::evidence::{is_error_line, is_frame};
@@ -330,6 +330,13 @@ fn trigger(report: &Report) -> Option<Fact> {
             .or_else(|| title(report, 1).filter(|_| words.has(AT_START)))
     };
     let told = report.prose.first_telling(TRIGGER, 4).or_else(|| caused().map(|(it, _)| it));
+    // A comment's sentences are weighed one by one, in `story`.
+    let done = || {
+        let own = report.prose.with(Phrases("^i, ^we")).filter(|_| !report.is_comment);
+        own.take(MAX_WEIGHED)
+            .find(|(it, folded)| substance(folded) >= DESCRIBES && tells_an_action(it))
+    };
+    let told = told.or_else(|| done().map(|(sentence, _)| sentence));
     told.or_else(|| report.prose.first_with(AT_START)).map(Fact::said).or_else(in_title)
 }
 

@@ -240,6 +240,22 @@ fn a_vulnerability_gets_one_pointer_and_leaves_no_details() {
 }
 
 #[test]
+fn line_endings_and_terminal_colours_change_nothing() {
+    let world = World::new();
+    let fields = |body: &str| {
+        let issue = serde_json::json!({ "title": COMPLETE.0, "body": body });
+        json_of(&world.post("/triage", issue.to_string()).body)["fields"].clone()
+    };
+    let expected = fields(COMPLETE.1);
+    assert_eq!(expected["error_message"], "TypeError: rows is undefined");
+    for (plain, varied) in
+        [("\n", "\r\n"), ("\n", "\r"), ("TypeError", "\u{1b}[1;31mTypeError\u{1b}[0m")]
+    {
+        assert_eq!(fields(&COMPLETE.1.replace(plain, varied)), expected, "{varied:?}");
+    }
+}
+
+#[test]
 fn post_triage_needs_no_github() {
     let world = World::new();
     let body =

@@ -184,7 +184,7 @@ fn another_case_is_a_remark_and_a_correction_replaces() {
         let reading = read_comment(aside, &context);
         assert_eq!((values(&reading.facts), reading.remarks), (vec![], vec![aside.to_owned()]));
     }
-    let corrected = reply("It's not macOS, I'm on Windows 11.", &context);
+    let corrected = read_comment("It's not macOS, I'm on Windows 11.", &context);
     assert_eq!(values(&corrected.facts), [(OperatingSystem, "Windows 11")]);
 }
 
