@@ -278,7 +278,7 @@ fn symptom(report: &Report) -> Option<Fact> {
         substance(folded) >= 3 && ![VAGUE, TRIED, Phrases("?")].into_iter().any(|it| words.has(it))
     };
     let denied = || report.prose.with(NEGATIVES).take(MAX_WEIGHED).find(is_specific);
-    let denied = || denied().map(|(sentence, _)| Fact::said(sentence));
+    let denied = || denied().filter(|_| !report.is_comment).map(|(it, _)| Fact::said(it));
     named.or_else(failure).or_else(denied).or_else(in_title).or_else(|| description(report))
 }
 
