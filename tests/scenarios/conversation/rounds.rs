@@ -247,7 +247,7 @@ fn line_endings_and_terminal_colours_change_nothing() {
         json_of(&world.post("/triage", issue.to_string()).body)["fields"].clone()
     };
     let expected = fields(COMPLETE.1);
-    assert_eq!(expected["error_message"], "TypeError: rows is undefined");
+    has(&expected, &["TypeError: rows is undefined", "Press Export", "2.4.1"]);
     for (plain, varied) in
         [("\n", "\r\n"), ("\n", "\r"), ("TypeError", "\u{1b}[1;31mTypeError\u{1b}[0m")]
     {
