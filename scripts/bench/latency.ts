@@ -1,74 +1,12 @@
 // What a model costs: in time to acknowledge, in time to the first comment, and in tokens.
 
-import type { Repo, RepoOptions } from "../../stand-ins/github/repo.ts";
-import { type Question, type Script, tokensIn } from "../../stand-ins/model.ts";
+import { type Question, tokensIn } from "../../stand-ins/model.ts";
 import { until, type World } from "../../tests/harness/index.ts";
 import { type Benchmark, median, ms, takingTurns, timed, withWorld } from "./measure.ts";
+import { agreeable, ISSUE, knownRepo } from "./report.ts";
 
 const CALL_MS = 1000;
 const SLOW_CALL_MS = 5000;
-
-const ERROR = "TypeError: Cannot read properties of null (reading 'join')";
-/** About 1,140 bytes, the median of the public issues that the evals use. */
-const ISSUE = {
-  title: "Export to CSV crashes when a widget has no name",
-  body: `I keep an inventory of about four thousand widgets and export it every Friday for our accounts. Since I updated last week the export stops part of the way through, and the file that it leaves is empty. Nothing else seems to be affected: I can still add, list and remove widgets, and the JSON export works as before.
-
-I looked through the list and noticed that two of the widgets have no name, because they came from an import of an old spreadsheet. I have not tried to remove them, since other records refer to them and I would rather not lose that history. A colleague with a smaller inventory has no trouble at all.
-
-This is what the terminal shows:
-
-\`\`\`
-${ERROR}
-    at toCsv (src/export.js:1:52)
-    at exportAll (src/commands.js:88:17)
-    at main (src/cli.js:24:9)
-\`\`\`
-
-For now I export to JSON and convert that by hand, which takes me most of an hour each week. I am glad to try a patch, or to send more details if you tell me which would help. Thank you for the tool, which has otherwise served us very well for two years.`,
-};
-
-const REPO: RepoOptions = {
-  files: {
-    "README.md":
-      "# Widgets\n\n## Export to CSV\n\n`widgets export out.csv` writes one row for each widget.\n",
-    "src/export.js": 'export const toCsv = (rows) => rows.map((row) => row.join(",")).join("\\n");\n',
-  },
-};
-
-/** Answers as a sound model would, so that every agent and critic runs once and nothing is retried. */
-const agreeable: Script = ({ blank, text }) => {
-  if ("category" in blank) {
-    const fields = [{ field: "error_message", quote: ERROR, unknown: false }];
-    return { category: "runtime_error", severity: "medium", severity_quote: "the export stops", fields };
-  }
-  if ("searches" in blank)
-    return { searches: [{ tool: "SearchIssues", query: "export CSV crashes join null" }] };
-  if ("checks" in blank) return { checks: [{ finding: 1, evidence: ERROR, relevant: true }] };
-  if ("summary" in blank) return { summary: ISSUE.title };
-  if ("questions" in blank) {
-    const asked = /^Questions:\n((?:- .*\n)+)/m.exec(text)?.[1] ?? "";
-    return {
-      questions: [...asked.matchAll(/^- (\w+): (.*)$/gm)].map(([, field, text]) => ({ field, text })),
-    };
-  }
-  return Object.fromEntries(Object.keys(blank).map((check) => [check, { evidence: ERROR, yes: true }]));
-};
-
-/** A repository that the bot already knows, with an older report of the same crash for research to find. */
-async function knownRepo(world: World, name: string): Promise<Repo> {
-  const repo = world.addRepo(`acme/${name}`, REPO);
-  const { delayMs } = world.model;
-  world.model.delayMs = 0;
-  repo.openIssue({
-    ...ISSUE,
-    title: "CSV export crashes on a widget with no name",
-    author: "earlier-reporter",
-  });
-  await world.idle();
-  world.model.delayMs = delayMs;
-  return repo;
-}
 
 /** Opens the issue. Gives the time to the bot's comment, and what the model was asked meanwhile. */
 async function firstTurn(world: World, name: string): Promise<{ took: number; questions: Question[] }> {

@@ -9,7 +9,7 @@ export interface Row {
   measure: string;
   value: number;
   unit: string;
-  target: { least: number } | { most: number };
+  target?: { least: number } | { most: number };
   /** The raw figures. */
   basis: string;
 }

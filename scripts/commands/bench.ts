@@ -6,6 +6,7 @@ import type { Benchmark, Row } from "../bench/measure.ts";
 import { promptCost } from "../bench/prompt.ts";
 import { bundle, comments, entries, findings, index } from "../bench/scaling.ts";
 import { throughput } from "../bench/throughput.ts";
+import { usage } from "../bench/usage.ts";
 import { compile } from "../compile.ts";
 import { runOptions } from "../samples.ts";
 import { CommandError, step } from "../system.js";
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   findings,
   entries,
   index,
+  usage,
   bundle,
 };
 
@@ -44,8 +46,12 @@ export async function main(args: string[]): Promise<void> {
 }
 
 function line({ measure, value, unit, target, basis }: Row): string {
+  const shown = Number.isInteger(value) ? value : Number(value.toPrecision(3));
+  return `| ${measure} | ${shown} ${unit} | ${target ? verdict(value, target) : ""} | ${basis} |`;
+}
+
+function verdict(value: number, target: NonNullable<Row["target"]>): string {
   const isMet = "least" in target ? value >= target.least : value <= target.most;
   const wanted = "least" in target ? `${target.least} or more` : `${target.most} at most`;
-  const shown = Number.isInteger(value) ? value : Number(value.toPrecision(3));
-  return `| ${measure} | ${shown} ${unit} | ${wanted}: ${isMet ? "met" : "**missed**"} | ${basis} |`;
+  return `${wanted}: ${isMet ? "met" : "**missed**"}`;
 }

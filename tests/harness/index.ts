@@ -35,6 +35,8 @@ export interface ProbeReport {
   alarms: Alarm[];
   /** The invocation with the most subrequests since workerd started. */
   busiest: { name: string; subrequests: number };
+  /** Since workerd started. An alarm counts as a request, and setting one as a row. */
+  billed: { objectRequests: number; rowsWritten: number };
   wasmBytes: number;
 }
 

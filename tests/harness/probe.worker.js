@@ -1,6 +1,6 @@
 // Runs inside workerd, around the compiled Worker, to show the harness what workerd does not: what is running,
-// which alarms are set, and how many subrequests each invocation makes. It also moves the clock, and keeps
-// requests on loopback.
+// which alarms are set, how many subrequests each invocation makes, and what Cloudflare would bill. It also
+// moves the clock, and keeps requests on loopback.
 
 import { env } from "cloudflare:workers";
 import { AsyncLocalStorage } from "node:async_hooks";
@@ -18,6 +18,7 @@ const invocation = new AsyncLocalStorage();
 /** By object id. Times are on the moved clock. */
 const alarms = new Map(env.PROBE.alarms.map((alarm) => [alarm.id, alarm]));
 const timers = new Map();
+const billed = { objectRequests: 0, rowsWritten: 0 };
 let { skew } = env.PROBE;
 let running = 0;
 let lastTimer = 0;
@@ -98,6 +99,7 @@ export function probeEntrypoint(Entrypoint) {
       return Response.json({
         running,
         busiest,
+        billed,
         nextAlarm: alarms.values().reduce((soonest, { at }) => Math.min(soonest, at), Infinity),
         alarms: searchParams.has("alarms") ? [...alarms.values()] : [],
         wasmBytes: memory?.buffer.byteLength,
@@ -127,12 +129,20 @@ export function probeObject(DurableObject, binding) {
       const key = { binding, id: `${state.id}`, name: state.id.name };
       const [set, remove] = [storage.setAlarm.bind(storage), storage.deleteAlarm.bind(storage)];
       const get = storage.getAlarm.bind(storage);
+      const exec = storage.sql.exec.bind(storage.sql);
+      storage.sql.exec = (...args) => {
+        const cursor = exec(...args);
+        billed.rowsWritten += cursor.rowsWritten;
+        return cursor;
+      };
       storage.setAlarm = (time) => {
+        billed.rowsWritten += 1;
         alarms.set(key.id, { ...key, at: Number(time) });
         return set(Number(time) - skew);
       };
       storage.getAlarm = async () => ((await get()) === null ? null : (alarms.get(key.id)?.at ?? Date.now()));
       storage.deleteAlarm = () => {
+        billed.rowsWritten += 1;
         alarms.delete(key.id);
         return remove();
       };
@@ -142,7 +152,10 @@ export function probeObject(DurableObject, binding) {
 
     async fetch(request) {
       const { pathname } = new URL(request.url);
-      if (pathname !== "/__probe") return observe(`${binding} ${pathname}`, () => this.#inner.fetch(request));
+      if (pathname !== "/__probe") {
+        billed.objectRequests += 1;
+        return observe(`${binding} ${pathname}`, () => this.#inner.fetch(request));
+      }
       const alarm = alarms.get(this.#key.id);
       if (alarm && !alarm.ringing) await this.#storage.setAlarm(alarm.at);
       return new Response();
@@ -152,6 +165,7 @@ export function probeObject(DurableObject, binding) {
       // It stays on the list until it has run to its end, because workerd runs a failed one again.
       const ringing = { ...this.#key, at: Date.now(), ringing: true };
       alarms.set(ringing.id, ringing);
+      billed.objectRequests += 1;
       await observe(`${binding} alarm`, () => this.#inner.alarm(info));
       if (alarms.get(ringing.id) === ringing) alarms.delete(ringing.id);
     }
