@@ -62,10 +62,8 @@ export class Storm {
     const sending = work().then(() => {
       isSent = true;
     });
-    const isOver = async () => {
-      const wasSent = isSent;
-      return (await this.world.tick(PATIENCE_MS)) && wasSent;
-    };
+    // A tick waits for the deliveries under way, and the kill must come in the midst of them.
+    const isOver = async () => isSent && (await this.world.tick(PATIENCE_MS));
     const killing = async () => {
       await until(async () => progress() > 1 / 3 || (await isOver()), "progress", this.#timeLeft);
       console.error(`kill -9 with ${Math.round(progress() * 100)}% of the answers posted`);

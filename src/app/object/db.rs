@@ -1,6 +1,6 @@
 //! SQL with typed rows, and tables that migrate themselves when first used.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
@@ -22,12 +22,14 @@ pub struct Schema {
 /// Lives as long as the object is in memory.
 pub struct Storage {
     pub(super) store: Rc<dyn Store>,
+    /// A step is under way. It sets the alarm when it ends, and has set one in case it does not.
+    pub(super) is_stepping: Cell<bool>,
     current: RefCell<Vec<&'static str>>,
 }
 
 impl Storage {
     pub fn new(store: Rc<dyn Store>) -> Rc<Self> {
-        Rc::new(Self { store, current: RefCell::default() })
+        Rc::new(Self { store, is_stepping: Cell::default(), current: RefCell::default() })
     }
 
     pub(super) fn open(&self, schema: &Schema) -> Result<Db> {
@@ -47,6 +49,7 @@ impl Storage {
     }
 
     pub(super) async fn wipe(&self) -> Result<()> {
+        self.is_stepping.set(false);
         self.store.wipe().await?;
         self.current.borrow_mut().clear();
         Ok(())

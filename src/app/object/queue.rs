@@ -122,31 +122,46 @@ impl Object {
 }
 
 fn insert(db: &Db, order: &Order, now: Timestamp) -> Result<TaskId> {
-    let key = match &order.key {
-        Some(Key::Once(key)) => match db.value("SELECT id FROM tasks WHERE key = ?", &[key])? {
-            Some(earlier) => return Ok(earlier),
-            None => Some(key),
-        },
+    let (key, once) = match &order.key {
+        Some(Key::Once(key)) => (Some(key), Some(key)),
         Some(Key::Replacing(key)) => {
             db.execute(
                 "DELETE FROM tasks WHERE key = ? AND status IN ('waiting', 'done')",
                 &[key],
             )?;
-            Some(key)
+            (Some(key), None)
         }
-        None => None,
+        None => (None, None),
     };
     let due_at = order.not_before.unwrap_or(now);
-    let id = db.value(
+    let inserted = db.value(
         "INSERT INTO tasks (kind, lane, key, address, job, received_at, due_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        &[&order.kind, &order.lane, &key, &Json(&order.to), &Json(&order.job), &now, &due_at],
+         SELECT ?, ?, ?, ?, ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE key = ?)
+         RETURNING id",
+        &[
+            &order.kind,
+            &order.lane,
+            &key,
+            &Json(&order.to),
+            &Json(&order.job),
+            &now,
+            &due_at,
+            &once,
+        ],
     )?;
-    id.ok_or_else(|| Error::internal("The queue gave no id."))
+    match inserted {
+        Some(id) => Ok(id),
+        None => db
+            .value("SELECT id FROM tasks WHERE key = ?", &[&once])?
+            .ok_or_else(|| Error::internal("The queue gave no id.")),
+    }
 }
 
 /// Sets the alarm for the next thing to run or to forget.
 pub(super) async fn arm(storage: &Storage) -> Result<()> {
+    if storage.is_stepping.get() {
+        return Ok(());
+    }
     let sql =
         format!("SELECT min(due_at) FROM tasks WHERE status IN ('done', 'parked') OR {UNBLOCKED}");
     storage.store.set_alarm(storage.open(&SCHEMA)?.value(&sql, &[])?).await

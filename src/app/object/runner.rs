@@ -39,6 +39,8 @@ enum Verdict {
 }
 
 pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>) -> Result<()> {
+    // The runtime may have abandoned the last step.
+    storage.is_stepping.set(false);
     let db = storage.open(&SCHEMA)?;
     let now = ctx.now();
     db.execute("DELETE FROM tasks WHERE status IN ('done', 'parked') AND due_at <= ?", &[&now])?;
@@ -55,8 +57,12 @@ pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>) -> Result<()> {
         )?;
         storage.store.set_alarm(Some(now + back_off(due.crashes))).await?;
         let object = Object { ctx, address: due.address.0.clone(), storage: storage.clone() };
-        run(Turn { object, id: due.id, received_at: due.received_at, failures: due.failures }, due)
-            .await?;
+        let turn =
+            Turn { object, id: due.id, received_at: due.received_at, failures: due.failures };
+        storage.is_stepping.set(true);
+        let outcome = run(turn, due).await;
+        storage.is_stepping.set(false);
+        outcome?;
     }
     arm(&storage).await
 }
