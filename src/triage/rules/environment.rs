@@ -107,6 +107,8 @@ const TRACES: &[(&str, &str)] = &[
     ("/usr/include/", "Linux"),
     ("linux-x", "Linux"),
     ("linux-amd64", "Linux"),
+    ("linux-aarch64", "Linux"),
+    ("linux-arm", "Linux"),
     ("-linux-gnu", "Linux"),
     ("apt-get ", "Linux"),
     ("apt install", "Linux"),
@@ -214,7 +216,12 @@ impl<'a> Found<'a> {
         let is_two_words =
             matches!((previous, name), ("os", "x") | ("visual", "studio") | ("arch", "linux"));
         let named = || tokens.span(index - usize::from(is_two_words), number_at.unwrap_or(index));
+        // "ubuntu/chrome" is a system and a browser, and not a path.
+        let is_paired = |(one, other)| {
+            (is_system(one) && is_runtime(other)) || (is_runtime(one) && is_system(other))
+        };
         if is_system(name)
+            || name.split_once('/').is_some_and(is_paired)
             || (name == "x" && previous == "os")
             || (name == "arch" && (PREPOSITIONS.contains(&previous) || tokens.is_alone(index)))
         {

@@ -209,16 +209,33 @@ fn error(report: &Report) -> Option<Fact> {
         let mut sentences =
             report.prose.with(SAYS_ERROR).map(|(sentence, _)| sentence).chain(title);
         sentences.find_map(|sentence| {
-            quoted_message(sentence).or_else(|| has_error_code(sentence).then_some(sentence))
+            quoted_message(sentence).or_else(|| names_the_error(sentence).then_some(sentence))
         })
     };
     let status = || {
         let sentences = report.prose.sentences().map(|(sentence, _)| sentence);
         sentences.take(MAX_OPENING_SENTENCES).chain([report.title.text]).find(|it| has_status(it))
     };
-    let message = line.map(|line| line.text).or_else(quoted).or_else(|| announced(report));
+    let message = line.map(without_talk).or_else(quoted).or_else(|| announced(report));
     let message = message.or_else(in_block).or_else(status);
     message.or_else(|| report.prose.first_with(NO_ERROR)).map(verbatim)
+}
+
+/// The error alone, of a paragraph that tells a story around it.
+fn without_talk(line: Line<'_>) -> &str {
+    let text = line.text;
+    if line.style != Style::Prose {
+        return text;
+    }
+    let span = text.split('`').skip(1).step_by(2).find(|span| is_error_line(span));
+    let mut starts = [0].into_iter().chain(text.match_indices(". ").map(|(at, _)| at + 2));
+    let from_its_sentence = || {
+        starts.find_map(|start| {
+            let rest = text.get(start..)?;
+            is_error_line(rest.split(". ").next()?).then_some(rest)
+        })
+    };
+    span.or_else(from_its_sentence).unwrap_or(text)
 }
 
 /// The words in quotation marks, or after the colon, in "it says: file not found".
@@ -234,12 +251,13 @@ pub fn quoted_message(sentence: &str) -> Option<&str> {
         .or_else(|| after_colon().or_else(reported).map(|(_, message)| message).filter(is_message))
 }
 
-/// "a 429 error", "error code 0x80070005"
-fn has_error_code(sentence: &str) -> bool {
+/// "a 429 error", "error code 0x80070005", "the error is node not found"
+fn names_the_error(sentence: &str) -> bool {
     let is_code = |word: &str| {
         word.starts_with("0x") || word.parse().is_ok_and(|status: u16| (400..600).contains(&status))
     };
-    fold(sentence).split(' ').any(is_code)
+    let words = Words::of(sentence);
+    words.text().split(' ').any(is_code) || words.has(Phrases("not found, not defined, denied"))
 }
 
 /// "I get a 500", "it returns 404": an HTTP status with no word that calls it an error.

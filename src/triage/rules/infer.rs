@@ -78,7 +78,9 @@ const DOC_FAULT: Phrases = Phrases(
 const UNWRITTEN: Phrases = Phrases(
     "add, create, write, document, undocumented, not documented, no documentation, no docs",
 );
-const DOC_FIX: Phrases = Phrases("should, instead of, suggest*, replace*, ought to");
+const DOC_FIX: Phrases = Phrases(
+    "should, instead of, suggest*, replace*, ought to, please update, please add, please explain",
+);
 const SETTING: Phrases =
     Phrases("i set, ive set, is set to, set to, with the option, i configured, my config has");
 
@@ -172,9 +174,10 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
         })
     };
     match category {
-        Category::BuildIssue => {
-            facts.guess(Field::BuildCommand, || said(BUILT_WITH)().or_else(labelled_steps))
-        }
+        Category::BuildIssue => facts.guess(Field::BuildCommand, || {
+            let script = || sample(report).filter(|it| it.value.contains(" && "));
+            said(BUILT_WITH)().or_else(labelled_steps).or_else(script)
+        }),
         Category::ConfigurationError => facts.guess(Field::Configuration, || {
             sample(report).or_else(|| setting(report)).or_else(shown)
         }),
@@ -227,7 +230,14 @@ fn documentation(report: &Report, facts: &mut Facts) {
         .flat_map(|line| urls(line.text))
         .find(|url| report.attachments.iter().all(|it| it.url != *url));
     let names_a_symbol = || {
-        title(report, 2).filter(|it| it.value.contains(['`', '_', '(']) || it.value.contains("::"))
+        title(report, 2).filter(|it| {
+            it.value.contains(['`', '_', '('])
+                || it.value.contains("::")
+                || it.value.split(' ').any(|word| {
+                    word.trim_matches('.').split('.').count() > 2
+                        && !word.contains(char::is_numeric)
+                })
+        })
     };
     let shown = || report.unread(&[AttachmentKind::Screenshot]);
     // What has yet to be written has no page.
@@ -329,7 +339,17 @@ fn trigger(report: &Report) -> Option<Fact> {
             .filter(|_| is_told)
             .or_else(|| title(report, 1).filter(|_| words.has(AT_START)))
     };
-    let told = report.prose.first_telling(TRIGGER, 4).or_else(|| caused().map(|(it, _)| it));
+    // A symptom is one of the telling words, and says nothing of the way there.
+    let is_telling = |(_, folded): &(&str, &str)| {
+        substance(folded) >= 3 + usize::from(Words::index((*folded).to_owned()).has(cues::SYMPTOMS))
+    };
+    let shorter =
+        || report.prose.with(Phrases("when i, when we")).take(MAX_WEIGHED).find(is_telling);
+    let told = report
+        .prose
+        .first_telling(TRIGGER, 4)
+        .or_else(|| shorter().map(|(it, _)| it))
+        .or_else(|| caused().map(|(it, _)| it));
     // A comment's sentences are weighed one by one, in `story`.
     let done = || {
         let own = report.prose.with(Phrases("^i, ^we")).filter(|_| !report.is_comment);

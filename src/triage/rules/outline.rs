@@ -147,7 +147,12 @@ fn labelled<'a>(
     let opens = match (label, topic) {
         (Label::Heading(..), _) => true,
         (Label::Pair(..), None) => {
-            return (value.is_empty() && list_item(line.text).is_some()).then(Default::default);
+            // People also answer inside the hint: "- Library (widget 2.9.1):".
+            let is_answered =
+                line.text.contains(|c: char| c.is_ascii_digit()) && !line.text.contains("e.g");
+            let is_unanswered = value.is_empty()
+                && list_item(line.text).is_some_and(|(number, _)| number.is_some() || !is_answered);
+            return is_unanswered.then(Default::default);
         }
         (Label::Pair(..), Some(topic)) if line.style == Style::Code => {
             return topic
@@ -155,7 +160,9 @@ fn labelled<'a>(
                 .then(|| (section(name, value, line, Some(topic), is_own), false));
         }
         (Label::Pair(..), Some(Topic::Formality)) => false,
-        (Label::Pair(..), Some(_)) if Words::of(name).has(Phrases("im, i am, i use, we use")) => {
+        (Label::Pair(..), Some(_))
+            if Words::of(name).has(Phrases("im, i am, i use, we use, ^all, ^any")) =>
+        {
             return None;
         }
         (Label::Pair(..), Some(topic)) if !topic.is_short() && is_sentence(name) => return None,
