@@ -51,6 +51,8 @@ pub struct Exchange {
     pub request: Request,
 }
 
+/// An object's disk, and the app's view of it, which a crash loses.
+type Stored = (Rc<Sqlite>, Rc<Storage>);
 type Handler = dyn FnMut(&Request) -> Option<Response>;
 type Faults = dyn FnMut(&Request) -> Option<Fault>;
 
@@ -64,7 +66,7 @@ pub struct Runtime {
     pub crashes: RefCell<Box<dyn FnMut() -> bool>>,
     pub exchanges: RefCell<Vec<Exchange>>,
     pub logs: RefCell<Vec<Value>>,
-    objects: RefCell<BTreeMap<ObjectName, (Rc<Sqlite>, Rc<Storage>)>>,
+    objects: RefCell<BTreeMap<ObjectName, Stored>>,
     running: RefCell<BTreeMap<ObjectName, LocalBoxFuture<'static, ()>>>,
     timers: RefCell<BTreeMap<(Timestamp, u64), Waker>>,
     late: RefCell<Vec<(Timestamp, Request)>>,
@@ -204,7 +206,7 @@ impl Runtime {
         served.unwrap_or_else(|| self.github.borrow_mut().answer(request, self.now.get()))
     }
 
-    fn object(&self, name: &ObjectName) -> (Rc<Sqlite>, Rc<Storage>) {
+    fn object(&self, name: &ObjectName) -> Stored {
         let new = || {
             let store = Rc::new(Sqlite::new());
             (store.clone(), Storage::new(store))
@@ -225,7 +227,7 @@ impl Runtime {
     }
 
     pub fn stored_text(&self) -> String {
-        let section = |(name, (store, _)): (&ObjectName, &(Rc<Sqlite>, _))| {
+        let section = |(name, (store, _)): (&ObjectName, &Stored)| {
             let ObjectName { class, name } = name;
             let alarm = store.alarm.get().map_or("none".into(), |at| at.to_string());
             format!("{SECTION}{class:?} {name} {alarm}\n{}\n", store.dump())
