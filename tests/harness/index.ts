@@ -67,7 +67,7 @@ export class World extends Api {
   readonly #reachable: string[];
   #settings: Settings;
   #busiest = { name: "nothing", subrequests: 0 };
-  /** The alarms as they stood when workerd was last killed, by object id. */
+  /** The far alarms as they stood when workerd was last killed, by object id. */
   #alarms = new Map<string, Alarm>();
 
   static async create(options: Options = {}): Promise<World> {
@@ -151,7 +151,10 @@ export class World extends Api {
 
   /** `kill -9`. Until `resume`, webhooks fail. */
   async kill(): Promise<void> {
-    this.#alarms = new Map((await this.probe("?alarms")).alarms.map((alarm) => [alarm.id, alarm]));
+    const { alarms } = await this.probe("?alarms");
+    // A near one is right on disk, and may yet run before the kill lands.
+    const far = alarms.filter(({ at }) => at >= this.github.clock.now() + USUAL_PATIENCE_MS);
+    this.#alarms = new Map(far.map((alarm) => [alarm.id, alarm]));
     this.github.webhooks.url = undefined;
     await this.#runtime.kill();
   }
