@@ -15,7 +15,7 @@ function scaling(
   time: (world: World, count: number) => Promise<number>,
 ): Benchmark {
   return (size) =>
-    withWorld({}, async (world) => {
+    withWorld({ settings: { INDEX_ENTRIES_PER_DAY: "1000000" } }, async (world) => {
       const small = size(fullCount / 10);
       const took = await takingTurns(
         { rounds: size(3), warmUps: 1 },
