@@ -189,7 +189,11 @@ impl<'a> Dossier<'a> {
             let ((who, claim), words) = first(merged, field).zip(words_of(field))?;
             // One passage often answers two fields, such as the error and what happens.
             let is_repeat = words == issue_title || shown.iter().any(|old| old.contains(&words));
-            if claim.standing == Standing::Given && is_repeat {
+            // "I press it and nothing happens, no error" is a story before it is an error.
+            let is_aside = field == Field::ErrorMessage
+                && denies_an_error(&words)
+                && NARRATIVE.into_iter().filter_map(words_of).any(|told| told.contains(&words));
+            if claim.standing == Standing::Given && (is_repeat || is_aside) {
                 return None;
             }
             let tells_outcome = field == Field::StepsToReproduce

@@ -2,13 +2,14 @@
 
 use super::answers::answer;
 use super::attachments::{self, Attachment, AttachmentKind};
-use super::cues::{ENGLISH, FAILURES};
 use super::environment::{self, EVERY_SYSTEM, MOVING_VERSIONS};
 use super::evidence::{is_error_line, is_frame};
 use super::facts::{Fact, Facts};
 use super::lines::{Line, Style, list_item};
 use super::outline::{Outline, Section};
 use super::prose::Prose;
+use super::shell::command;
+use super::story::tells;
 use super::templates::Templates;
 use super::topic::Topic;
 use super::words::{Phrases, Words, fold, plain};
@@ -42,13 +43,10 @@ const READS_LIKE_ERROR: &[&str] = &[
     "unable to",
     "invalid ",
     "not found",
+    "not supported",
+    "exceeded",
     "warning:",
 ];
-const TOOLS: Phrases = Phrases(
-    "npm, npx, yarn, pnpm, bun, pip, pip3, uv, poetry, conda, cargo, go, make, cmake, ninja, meson, bazel, gradle, gradlew, mvn, \
-     dotnet, msbuild, docker, gcc, clang, tsc, python, python3, node, bundle, gem, composer, brew, apt, sudo, configure, \
-     xcodebuild, flutter, swift, mix, curl, wget, git",
-);
 
 /// One issue or comment, taken apart.
 pub struct Report<'a> {
@@ -153,7 +151,7 @@ pub fn stated(report: &Report) -> Facts {
 }
 
 fn labelled(field: Field, section: &Section) -> Option<Fact> {
-    let mut fact = answer(field, &section.lines)?;
+    let mut fact = answer(field, own_lines(field, &section.lines))?;
     let error_line = || section.lines.iter().find(|line| is_error_line(line.text));
     match field {
         // "3.12" means little without the "Python" of its label.
@@ -176,6 +174,32 @@ fn labelled(field: Field, section: &Section) -> Option<Fact> {
     Some(fact)
 }
 
+/// A label has no end, so what follows a told answer can belong to other fields: a remark on the
+/// environment, or an error with its trace.
+fn own_lines<'s, 'a>(field: Field, mut lines: &'s [Line<'a>]) -> &'s [Line<'a>] {
+    let is_environment = |line: &Line| {
+        let mut found = Facts::default();
+        environment::scan([*line].into_iter(), &mut found);
+        !found.is_empty() && list_item(line.text).is_none() && !tells(line.text, &fold(line.text))
+    };
+    let is_foreign = |block: &[Line]| match block {
+        [line] if line.style == Style::Prose => is_environment(line),
+        [first, rest @ ..] if first.style == Style::Code && field == Field::ActualBehavior => {
+            is_error_line(first.text) && rest.iter().all(|line| is_frame(line.text))
+        }
+        _ => false,
+    };
+    if matches!(field, Field::StepsToReproduce | Field::ActualBehavior | Field::ExpectedBehavior) {
+        while let Some(start) = lines.iter().rposition(|line| line.opens_block)
+            && let (told @ [_, ..], last) = lines.split_at(start)
+            && is_foreign(last)
+        {
+            lines = told;
+        }
+    }
+    lines
+}
+
 /// The first of the phrases that occurs, as the value.
 fn mentioned(prose: &Prose, phrases: Phrases) -> Option<Fact> {
     let phrase = prose.words.found(phrases).next()?;
@@ -195,15 +219,19 @@ pub fn denies_an_error(value: &str) -> bool {
 fn error(report: &Report) -> Option<Fact> {
     let printed = |line: &Line| line.style != Style::Prose;
     let is_error = |line: &Line| is_error_line(line.text);
-    let reads_like_error = |line: &&Line| {
-        let text = line.text.to_ascii_lowercase();
-        READS_LIKE_ERROR.iter().any(|mark| text.contains(mark))
+    let reads_like_error = |text: &&str| {
+        let lower = text.to_ascii_lowercase();
+        READS_LIKE_ERROR.iter().any(|mark| lower.contains(mark))
             && !text.ends_with([';', '{', ')', ','])
-            && !is_frame(line.text)
+            && !is_frame(text)
     };
     let line =
         report.lines().filter(printed).find(is_error).or_else(|| report.lines().find(is_error));
-    let in_block = || report.code_blocks().flatten().find(reads_like_error).map(|line| line.text);
+    let in_block = || report.code_blocks().flatten().map(|line| line.text).find(reads_like_error);
+    let in_span = || {
+        let spans = report.lines().flat_map(|line| line.text.split('`').skip(1).step_by(2));
+        spans.filter(|span| span.split(' ').count() > 2).find(reads_like_error)
+    };
     let quoted = || {
         let title = report.title_words.has(SAYS_ERROR).then_some(report.title.text);
         let mut sentences =
@@ -217,7 +245,7 @@ fn error(report: &Report) -> Option<Fact> {
         sentences.take(MAX_OPENING_SENTENCES).chain([report.title.text]).find(|it| has_status(it))
     };
     let message = line.map(without_talk).or_else(quoted).or_else(|| announced(report));
-    let message = message.or_else(in_block).or_else(status);
+    let message = message.or_else(in_block).or_else(in_span).or_else(status);
     message.or_else(|| report.prose.first_with(NO_ERROR)).map(verbatim)
 }
 
@@ -287,41 +315,4 @@ fn announced<'a>(report: &Report<'a>) -> Option<&'a str> {
             && Words::of(line.text).has(SAYS_ERROR)
     })?;
     Some(next.text)
-}
-
-/// `tool --flag value`, with no talk around it.
-fn is_invocation(text: &str) -> bool {
-    let is_flag =
-        |word: &str| word.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_lowercase));
-    text.starts_with(|c: char| c.is_ascii_lowercase())
-        && text.split(' ').take(3).any(is_flag)
-        && ![ENGLISH, FAILURES].into_iter().any(|it| Words::of(text).has(it))
-}
-
-/// A shell command: after a prompt, or starting with a well-known tool.
-fn command(line: Line<'_>) -> Option<&str> {
-    let starts_with_tool = |text: &&str| {
-        let mut words = text.split_whitespace();
-        let tool = words.next().unwrap_or_default();
-        let is_output = words.next().is_some_and(|next| {
-            next.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '=')
-        });
-        (tool.starts_with("./") || (tool.len() < 12 && TOOLS.lists(tool))) && !is_output
-    };
-    let text = line.text.trim();
-    let text = list_item(text).map_or(text, |(_, item)| item);
-    let has_flag = text.contains(" -") || text.split(' ').count() <= 3 && text.contains(' ');
-    let whole = Some(text)
-        .filter(|_| line.style != Style::Prose || has_flag || text.starts_with("./"))
-        .filter(|it| starts_with_tool(it) || is_invocation(it));
-    // In a sentence, the command ends where the talk goes on.
-    let whole = whole.and_then(|text| match line.style {
-        Style::Prose => [" on ", " and ", " but ", " gives ", " fails", ", "]
-            .iter()
-            .try_fold(text, |text, it| text.split(it).next()),
-        _ => Some(text),
-    });
-    text.strip_prefix("$ ")
-        .or(whole)
-        .or_else(|| text.split('`').skip(1).step_by(2).find(starts_with_tool))
 }

@@ -24,6 +24,7 @@ mod placed;
 mod prose;
 mod screen;
 mod severity;
+mod shell;
 mod story;
 mod templates;
 mod topic;

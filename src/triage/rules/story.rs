@@ -126,7 +126,7 @@ fn sentences<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
 }
 
 /// Whether a sentence says something beyond versions, platforms, pleasantries and pleas.
-fn tells(sentence: &str, folded: &str) -> bool {
+pub fn tells(sentence: &str, folded: &str) -> bool {
     let is_environment = |word: &&str| {
         word.contains(|c: char| c.is_ascii_digit())
             || environment::is_version_word(word)

@@ -120,3 +120,14 @@ fn deleted_text_leaves_a_closed_issue_too() {
     talk.world.settle();
     lacks(talk.everything(), &["Zanzibar"]);
 }
+
+#[test]
+fn a_story_that_denies_an_error_is_shown_as_the_story() {
+    let talk = Talk::open(("Login broken", "It doesn't work."));
+    let story = "I tap the login button and the page just reloads, no error.";
+    talk.world.github().comment(talk.number, "reporter", &format!("{story}\n\nVersion 3.2.0"));
+    talk.world.settle();
+    let brief = talk.world.github().bot_comments(talk.number).pop().unwrap().body;
+    assert!(brief.contains(&format!("and what happens:** {story}")), "{brief}");
+    assert!(!brief.contains("**Error"), "{brief}");
+}

@@ -119,6 +119,46 @@ fn errors_are_found_however_they_are_pasted() {
 }
 
 #[test]
+fn a_command_is_found_in_a_sentence() {
+    check(
+        BuildCommand,
+        &[
+            ("npm install fails with `gyp ERR! build error` on my laptop", "npm install"),
+            ("It stops when I do yarn run bundle, every time.", "yarn run bundle"),
+            ("With `-DSHARED=OFF` it no longer links", "-DSHARED=OFF"),
+            ("The python build is slow, so go run it yourself.", ""),
+            ("I use npm. install is slow for me here", ""),
+        ],
+    );
+}
+
+#[test]
+fn an_error_in_a_code_span_needs_no_introduction() {
+    let told = "It also prints `codec 7 is not supported` at the end.";
+    check(ErrorMessage, &[(told, "codec 7 is not supported"), ("I call `onError` there.", "")]);
+}
+
+#[test]
+fn a_labelled_answer_ends_where_other_fields_begin() {
+    let steps = "Steps to reproduce:\n1. Add a row\n2. Export\n\n";
+    let trace = "```\nTypeError: x is null\n    at toCsv (src/export.js:1:52)\n```";
+    check(
+        StepsToReproduce,
+        &[
+            (
+                &format!("{steps}I am on version 2.4.1 with Ubuntu 24.04."),
+                "1. Add a row\n2. Export",
+            ),
+            (
+                &format!("{steps}Only rows without a name trigger it on Ubuntu."),
+                "1. Add a row\n2. Export\nOnly rows without a name trigger it on Ubuntu.",
+            ),
+        ],
+    );
+    check(ActualBehavior, &[(&format!("Actual: the export dies\n{trace}"), "the export dies")]);
+}
+
+#[test]
 fn steps_are_a_list_a_sample_a_command_or_a_told_trigger() {
     check(
         StepsToReproduce,
