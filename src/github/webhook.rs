@@ -1,8 +1,10 @@
 //! A webhook delivery: its signature, its two encodings, and the fields that we use.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::Deserialize;
+use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::issues::{Comment, Issue, Label, Repository, User, or_default};
 use crate::error::{Error, Result};
@@ -69,9 +71,40 @@ pub struct Change {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Commit {
-    pub added: Vec<String>,
-    pub modified: Vec<String>,
-    pub removed: Vec<String>,
+    added: Paths,
+    modified: Paths,
+    removed: Paths,
+}
+
+impl Commit {
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        [&self.added, &self.modified, &self.removed].into_iter().flat_map(|it| it.0.lines())
+    }
+}
+
+/// One to a line. A push can name millions, and a `String` for each would not fit in memory.
+#[derive(Debug, Default)]
+struct Paths(String);
+
+impl<'de> Deserialize<'de> for Paths {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Paths {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of paths")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(path) = list.next_element::<String>()? {
+            self.0.extend([&path, "\n"]);
+        }
+        Ok(self)
+    }
 }
 
 impl Event {

@@ -125,3 +125,10 @@ test("GitHub's published signature passes, under its secret alone", async (t) =>
   assert.equal(await status(other, "Hello, World?"), 401);
   assert.equal(await status(world, "Hello, World!"), 401);
 });
+
+test("a push that names six million paths is read within an isolate's memory", async (t) => {
+  const other = await start(t);
+  const commits = Array(2000).fill({ added: Array(3000).fill("a") });
+  assert.equal((await other.deliver("push", { commits })).status, 200);
+  assert.ok((await other.probe()).wasmBytes < 80 * 2 ** 20);
+});

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::github::GitHub;
 use crate::github::contents::Entry;
 use crate::github::issues::Label;
-use crate::github::webhook::Event;
+use crate::github::webhook::{Commit, Event};
 use crate::ids::RepoName;
 use crate::research::CodeOwners;
 use crate::text::decode;
@@ -135,14 +135,9 @@ pub(super) fn on_event(event: &Event) -> Reaction {
         return Reaction::Pass;
     };
     let branch = event.git_ref.as_deref().and_then(|name| name.strip_prefix("refs/heads/"));
-    let mut paths = event
-        .commits
-        .iter()
-        .flat_map(|commit| [&commit.added, &commit.modified, &commit.removed])
-        .flatten();
+    let mut paths = event.commits.iter().flat_map(Commit::paths);
     let changes_files = branch == Some(&repository.default_branch)
-        && paths
-            .any(|path| path.starts_with(TEMPLATE_FOLDER) || CodeOwners::PATHS.contains(&&**path));
+        && paths.any(|path| path.starts_with(TEMPLATE_FOLDER) || CodeOwners::PATHS.contains(&path));
     if event.name == "label" || changes_files {
         return Reaction::Work(vec![Order::new(Address::Repository(repo), &Expire).replacing("")]);
     }
