@@ -1,11 +1,9 @@
 //! Sends requests to GitHub: credentials, pacing, redirects, paging and errors.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use regex_lite::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -195,9 +193,13 @@ fn with_page_size(path: &str) -> String {
 }
 
 fn next_link(header: &str) -> Option<String> {
-    static NEXT: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r#"<([^>]*)>[^<]*;\s*rel="?next\b"#).ok());
-    Some(NEXT.as_ref()?.captures(header)?.get(1)?.as_str().to_owned())
+    let is_next = |parameter: &str| {
+        let relations = parameter.trim_start().strip_prefix("rel=").unwrap_or_default();
+        relations.trim_start_matches('"').split(['"', ',', ' ']).next() == Some("next")
+    };
+    let mut links = header.split('<').filter_map(|link| link.split_once('>'));
+    let (url, _) = links.find(|(_, parameters)| parameters.split(';').any(is_next))?;
+    Some(url.to_owned())
 }
 
 #[cfg(test)]
@@ -209,6 +211,9 @@ mod tests {
         let header = r#"<https://h/a?labels=x,y&page=1>; rel="prev", <https://h/a?labels=x,y&page=3>; rel="next""#;
         assert_eq!(next_link(header).unwrap(), "https://h/a?labels=x,y&page=3");
         assert_eq!(next_link("<https://h/a?page=2>;rel=next").unwrap(), "https://h/a?page=2");
+        assert_eq!(next_link("<2>; rel=next, <9>; rel=last").unwrap(), "2");
+        assert_eq!(next_link(r#"<2>; type="x"; rel="next last""#).unwrap(), "2");
         assert_eq!(next_link(r#"<https://h/a?page=1>; rel="first""#), None);
+        assert_eq!(next_link(r#"<2>; rel="nextish""#), None);
     }
 }
