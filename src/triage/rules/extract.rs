@@ -5,7 +5,7 @@ use super::attachments::{self, Attachment, AttachmentKind};
 use super::environment::{self, EVERY_SYSTEM, MOVING_VERSIONS};
 use super::evidence::{is_error_line, is_frame};
 use super::facts::{Fact, Facts};
-use super::lines::{Line, Style, list_item};
+use super::lines::{Line, Style, code_spans, list_item};
 use super::outline::{Outline, Section};
 use super::prose::Prose;
 use super::shell::command;
@@ -229,7 +229,7 @@ fn error(report: &Report) -> Option<Fact> {
         report.lines().filter(printed).find(is_error).or_else(|| report.lines().find(is_error));
     let in_block = || report.code_blocks().flatten().map(|line| line.text).find(reads_like_error);
     let in_span = || {
-        let spans = report.lines().flat_map(|line| line.text.split('`').skip(1).step_by(2));
+        let spans = report.lines().flat_map(|line| code_spans(line.text));
         spans.filter(|span| span.split(' ').count() > 2).find(reads_like_error)
     };
     let quoted = || {
@@ -255,7 +255,7 @@ fn without_talk(line: Line<'_>) -> &str {
     if line.style != Style::Prose {
         return text;
     }
-    let span = text.split('`').skip(1).step_by(2).find(|span| is_error_line(span));
+    let span = code_spans(text).find(|span| is_error_line(span));
     let mut starts = [0].into_iter().chain(text.match_indices(". ").map(|(at, _)| at + 2));
     let from_its_sentence = || {
         starts.find_map(|start| {

@@ -6,7 +6,7 @@ use super::cues::{self, TRIED};
 use super::evidence::{is_error_line, is_frame};
 use super::extract::Report;
 use super::facts::{Fact, Facts};
-use super::lines::{Line, Style, list_item};
+use super::lines::{Line, Style, code_spans, list_item};
 use super::topic::Topic;
 use super::words::{Phrases, Words, substance};
 use crate::taxonomy::{Category, Field, Kind, Standing};
@@ -370,9 +370,7 @@ fn has_call(sentence: &str) -> bool {
 
 fn setting(report: &Report) -> Option<Fact> {
     let assigns = |text: &str| text.contains('=') || text.contains(": ");
-    let inline = report
-        .lines()
-        .find_map(|line| line.text.split('`').skip(1).step_by(2).find(|it| assigns(it)));
+    let inline = report.lines().find_map(|line| code_spans(line.text).find(|it| assigns(it)));
     let bare = || {
         report.lines().find_map(|line| {
             line.text.split(' ').find(|it| it.contains('=') && it.len() > 3 && !it.contains("://"))

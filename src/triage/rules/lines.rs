@@ -163,6 +163,11 @@ pub fn list_item(text: &str) -> Option<(Option<usize>, &str)> {
     })
 }
 
+/// What stands between backticks.
+pub fn code_spans(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
 /// Whether a task list item is ticked, and its text.
 pub fn checkbox(text: &str) -> Option<(bool, &str)> {
     let item = list_item(text).map_or(text, |(_, item)| item).strip_prefix('[')?;

@@ -1,7 +1,7 @@
 //! Finds the shell command in a line.
 
 use super::cues::{ENGLISH, FAILURES};
-use super::lines::{Line, Style, list_item};
+use super::lines::{Line, Style, code_spans, list_item};
 use super::words::{Phrases, Words};
 
 const MAX_WORDS: usize = 100;
@@ -40,8 +40,8 @@ pub fn command(line: Line<'_>) -> Option<&str> {
     });
     text.strip_prefix("$ ")
         .or(whole)
-        .or_else(|| text.split('`').skip(1).step_by(2).find(starts_with_tool))
-        .or_else(|| text.split('`').skip(1).step_by(2).find(|span| span.starts_with("-D")))
+        .or_else(|| code_spans(text).find(starts_with_tool))
+        .or_else(|| code_spans(text).find(|span| span.starts_with("-D")))
         .or_else(|| named_in_prose(text).filter(|_| line.style == Style::Prose))
 }
 
