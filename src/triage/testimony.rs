@@ -184,7 +184,7 @@ pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) ->
         intent: Intent::Information,
         facts,
         remarks: Vec::new(),
-        harm: reading.harm,
+        harm: reading.classification.harm,
         attachments: reading.attachments,
         correction: None,
         may_go_to_model: true,

@@ -7,7 +7,7 @@ use super::cues::{
 use super::extract::Report;
 use super::facts::Facts;
 use super::infer::tells_of_trouble;
-use super::severity::{harm, severity};
+use super::severity::{Harm, harm, severity};
 use super::templates::Templates;
 use super::topic::Topic;
 use super::words::{Phrases, Words, plain, substance};
@@ -33,6 +33,8 @@ pub struct Classification {
     pub confident: bool,
     /// Whether something has failed for the reporter, even if they only ask about it.
     pub tells_of_trouble: bool,
+    /// The worst that the issue says has happened, whatever its category.
+    pub harm: Option<Harm>,
     pub severity: Severity,
     pub severity_reason: &'static str,
 }
@@ -114,12 +116,14 @@ pub fn classify(
     let strongest =
         ballot.0.into_iter().filter(|vote| vote.kind == kind).max_by_key(|vote| vote.weight);
     let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
-    let (severity, severity_reason) = severity(category, harm(report));
+    let harm = harm(report);
+    let (severity, severity_reason) = severity(category, harm);
     Classification {
         category,
         reason: strongest.map(|it| it.reason).unwrap_or_default(),
         confident,
         tells_of_trouble: tells_of_trouble(report, stated),
+        harm,
         severity,
         severity_reason,
     }

@@ -55,7 +55,6 @@ pub struct IssueReading {
     pub classification: Classification,
     /// The facts that suit the category; [`facts_as`] gives those for another.
     pub facts: Facts,
-    pub harm: Option<Harm>,
     pub attachments: Vec<Attachment>,
     /// The body without template text, hidden comments and unanswered headings.
     pub own_text: String,
@@ -79,7 +78,6 @@ pub fn read_labelled_issue(
     IssueReading {
         classification,
         facts,
-        harm: severity::harm(&report),
         own_text: report.outline.text(),
         attachments: report.attachments,
     }
