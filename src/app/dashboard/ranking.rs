@@ -1,4 +1,4 @@
-//! Picks the top of a list.
+//! Picks the top of a list. The lists are short, and each use of `sort` adds kilobytes to the bundle.
 
 /// The `limit` items of highest rank, in that order. Equals keep their order.
 pub fn highest<T, R: Ord>(
