@@ -3,42 +3,62 @@
 //!
 //! # Layers
 //!
-//! Each row imports only from the rows below it; `tests/layers.rs` holds that.
+//! Each row imports only from the rows below it, and no files import each other in a circle.
+//! `tests/layers` holds both rules.
 //!
 //! | Modules | Job |
 //! |---|---|
 //! | `cloudflare` | The wasm entry points, and the ports on Cloudflare's runtime |
-//! | `app` | Routes, the queue, and one module per job: gather, decide, apply |
+//! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
+//! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
+//! | `research`, `review` | What those two build on: findings about an issue, and of a review |
+//! | `repository` | What a repository says of itself: configuration, templates, labels, owners |
+//! | `runtime` | Objects, the queue, routes and accounts. It names no feature |
 //! | `github`, `model`, `search` | Clients and wire formats |
-//! | `ports`, `settings` | What the runtime provides |
-//! | `triage`, `responses` | Pure decisions |
-//! | `research`, `review` | Pure decisions that those build on |
-//! | the rest | Shared vocabulary |
+//! | `text` | Markdown, sentences, phrases, commands, redaction and escaping |
+//! | the rest | What the platform provides, and shared vocabulary |
 //!
-//! The invariants that every layer keeps are in `docs/architecture.md`.
+//! A feature's decisions are pure files at the top of its folder. Its routes, jobs and tables are
+//! in `service` below them. The invariants that every layer keeps are in `docs/architecture.md`.
 
 #[cfg(target_arch = "wasm32")]
 mod cloudflare;
 
-pub mod app;
+pub mod dashboard;
+pub mod doctor;
+pub mod mcp;
+
+pub mod responses;
+pub mod triage;
+
+pub mod research;
+pub mod review;
+
+pub mod repository;
+
+pub mod runtime;
 
 pub mod github;
 pub mod model;
 pub mod search;
 
-pub mod ports;
-pub mod settings;
+pub mod text;
 
-pub mod research;
-pub mod responses;
-pub mod review;
-pub mod triage;
-
-pub mod config;
 pub mod error;
 pub mod ids;
-pub mod markdown;
-pub mod redact;
-pub mod taxonomy;
-pub mod text;
+pub mod ports;
+pub mod settings;
 pub mod time;
+
+/// The features. For one event, their jobs are queued in this order.
+pub static APP: runtime::App = runtime::App::new(&[
+    repository::service::FEATURE,
+    triage::service::FEATURE,
+    research::service::FEATURE,
+    review::service::FEATURE,
+    responses::service::FEATURE,
+    mcp::FEATURE,
+    dashboard::activity::FEATURE,
+    dashboard::FEATURE,
+    doctor::FEATURE,
+]);

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use concierge::app::{Access, Route, router};
+use concierge::APP;
+use concierge::runtime::{Access, Route};
 use serde_json::{Value, json};
 
 fn description() -> Value {
@@ -24,7 +25,7 @@ fn operations(description: &Value) -> BTreeMap<String, &Value> {
 
 /// The pages below `/dashboard` are free to change.
 fn routes() -> BTreeMap<String, &'static Route> {
-    let public = router::routes().filter(|route| !route.pattern.starts_with("/dashboard/"));
+    let public = APP.routes().filter(|route| !route.pattern.starts_with("/dashboard/"));
     public.map(|route| (format!("{} {}", route.method, route.pattern), route)).collect()
 }
 

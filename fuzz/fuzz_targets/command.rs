@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use concierge::markdown::inert;
+use concierge::text::{inert};
 use concierge::triage::rules::{Command, commands, noise, suspected_injection};
 
 libfuzzer_sys::fuzz_target!(|comment: &str| {

@@ -3,12 +3,12 @@
 
 #![no_main]
 
-use concierge::redact::redact;
-use concierge::taxonomy::Field;
+use concierge::text::redact::{redact};
+use concierge::repository::taxonomy::{Field};
 use concierge::triage::rules::{Context, Templates, read_comment, read_issue, stack_frames};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let _ = concierge::config::parse(text);
+    let _ = concierge::repository::config::parse(text);
     let text = redact(text);
     let (title, body) = text.split_once('\n').unwrap_or(("", &text));
     let templates = Templates::parse([("bug.yml", body), ("bug.md", title)]);

@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use concierge::markdown::BODY_LIMIT;
+use concierge::text::{BODY_LIMIT};
 use concierge::triage::marker;
 use concierge::triage::state::{Message, Reply};
 

@@ -4,7 +4,7 @@
 #![no_main]
 
 use concierge::ids::CommentId;
-use concierge::markdown::BODY_LIMIT;
+use concierge::text::{BODY_LIMIT};
 use concierge::responses::check::{Subject, check};
 use concierge::responses::conversation::Conversation;
 use concierge::responses::description::{Description, END, START};

@@ -14,9 +14,10 @@ use serde_json::{Value, json};
 use wasm_bindgen::{JsCast, JsValue};
 use worker::{Context, Delay, Env, ScheduleContext, ScheduledEvent, event, web_sys};
 
-use crate::app::{self, Ctx, Ports};
+use crate::APP;
 use crate::error::Error;
 use crate::ports::{Clock, Log};
+use crate::runtime::{Ctx, Ports, recovery};
 use crate::settings::Settings;
 use crate::time::Timestamp;
 
@@ -28,13 +29,13 @@ async fn fetch(
 ) -> worker::Result<web_sys::Response> {
     let runtime = Rc::new(Runtime { env });
     let (head, mut body) = http::open(&runtime, request);
-    Ok(http::to_js(&app::router::serve(runtime.ctx(), head, &mut body).await)?)
+    Ok(http::to_js(&APP.on_request(runtime.ctx(), head, &mut body).await)?)
 }
 
 #[event(scheduled)]
 async fn scheduled(_: ScheduledEvent, env: Env, _: ScheduleContext) {
     let ctx = Rc::new(Runtime { env }).ctx();
-    if let Err(error) = app::recovery::on_schedule(&ctx).await {
+    if let Err(error) = recovery::on_schedule(&ctx).await {
         ctx.log("schedule_failed", json!({ "cause": error.to_string() }));
     }
 }
@@ -48,7 +49,7 @@ impl Runtime {
     /// For one invocation.
     fn ctx(self: &Rc<Self>) -> Ctx {
         let runtime = self.clone();
-        Ctx::new(Ports {
+        APP.ctx(Ports {
             settings: Rc::new(Settings::new(move |name| runtime.setting(name))),
             http: self.clone(),
             clock: self.clone(),

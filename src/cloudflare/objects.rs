@@ -9,9 +9,10 @@ use worker::{DurableObject, Env, State, durable_object, web_sys};
 
 use super::store::SqliteStore;
 use super::{Runtime, describe, http, internal};
-use crate::app::object::{self, Storage};
+use crate::APP;
 use crate::error::{Error, Result};
 use crate::ports::{ObjectClass, ObjectName, Objects, Request, Response};
+use crate::runtime::Storage;
 
 macro_rules! classes {
     ($($class:ident),+) => {$(
@@ -52,7 +53,7 @@ impl Instance {
     async fn fetch(&self, request: worker::Request) -> worker::Result<worker::Response> {
         let (head, mut body) = http::open(&self.runtime, Clone::clone(request.inner()));
         let response =
-            object::on_request(self.runtime.ctx(), self.storage.clone(), head, &mut body).await;
+            APP.on_object_request(self.runtime.ctx(), self.storage.clone(), head, &mut body).await;
         let builder = worker::Response::builder()
             .with_status(response.status)
             .with_headers(response.headers.iter().collect());
@@ -60,7 +61,7 @@ impl Instance {
     }
 
     async fn alarm(&self) -> worker::Result<worker::Response> {
-        object::on_alarm(self.runtime.ctx(), self.storage.clone())
+        APP.on_alarm(self.runtime.ctx(), self.storage.clone())
             .await
             .map_err(|error| error.to_string())?;
         worker::Response::empty()

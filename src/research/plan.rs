@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Query, Tool};
-use crate::redact::redact;
-use crate::taxonomy::Kind;
+use crate::repository::taxonomy::Kind;
+use crate::text::redact::redact;
 
 /// One tool to run.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Finding, Verdict};
-use crate::redact::redact;
+use crate::text::redact::redact;
 use crate::text::shorten;
 
 /// Below this score, of 5, all of a turn's research is dropped.

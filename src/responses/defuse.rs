@@ -3,7 +3,7 @@
 
 use super::fences::{self, Spans};
 use crate::ids::Login;
-use crate::markdown::inert::WORD_JOINER;
+use crate::text::inert::WORD_JOINER;
 
 /// These look for their name in a comment's source, so code does not hide a mention from them.
 const LISTENING_BOTS: [&str; 8] =

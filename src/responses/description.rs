@@ -42,7 +42,7 @@ impl<'a> Description<'a> {
     pub fn room(&self) -> usize {
         let taken: usize =
             [self.before, &self.gap, self.after].into_iter().map(super::length).sum();
-        crate::markdown::BODY_LIMIT.saturating_sub(taken)
+        crate::text::BODY_LIMIT.saturating_sub(taken)
     }
 
     pub fn with_block(&self, block: &str) -> String {

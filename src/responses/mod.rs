@@ -1,4 +1,4 @@
-//! Checks a responses.json and plans its replies and tracking table. Nothing here does I/O.
+//! Checks a responses.json and plans its replies and tracking table. Only [`service`] does I/O.
 //!
 //! A post goes through [`check`] (the file alone), [`claims`] (the file against the pull request),
 //! [`plan`] (what to write), [`table`] (the description) and [`outcome`] (what came of it).
@@ -16,6 +16,7 @@ pub mod plan;
 pub mod record;
 mod reply;
 pub mod report;
+pub mod service;
 pub mod skeleton;
 pub mod table;
 

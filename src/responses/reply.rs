@@ -6,8 +6,8 @@ use super::length;
 use super::record::Accepted;
 use super::table::Status;
 use crate::ids::Login;
-use crate::markdown::inert;
 use crate::review::Response;
+use crate::text::inert;
 use crate::text::{one_line, prefix};
 
 pub const PREFIX: &str = "[AI responder]";

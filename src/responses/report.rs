@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::redact::redact;
+use crate::text::redact::redact;
 use crate::text::{prefix, shorten};
 
 /// Ten for each entry of the largest file. Past it, a report only says that there are more.

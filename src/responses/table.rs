@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::description::{Description, END, START};
 use super::length;
 use crate::ids::CommentId;
-use crate::markdown::inert;
 use crate::review::Response;
+use crate::text::inert;
 use crate::text::shorten;
 use crate::time::Timestamp;
 
@@ -256,7 +256,7 @@ mod tests {
             let rows: Vec<_> =
                 (0..count).map(|id| row(id, status(id), &"語 ".repeat(150))).collect();
             let text = written(&"x".repeat(5_000), &rows);
-            assert!(length(&text) <= crate::markdown::BODY_LIMIT);
+            assert!(length(&text) <= crate::text::BODY_LIMIT);
             assert!(text.contains(&format!("{count}/{count} (100%) | **Fixed**: {}", count / 2)));
             assert_eq!(update(&text, &rows, NOON), Update::Unchanged);
             text

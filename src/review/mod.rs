@@ -24,6 +24,7 @@ mod render;
 mod repeats;
 mod report;
 mod saved;
+pub mod service;
 mod status;
 
 pub use bots::Reviewer;

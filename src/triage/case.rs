@@ -5,10 +5,11 @@ use super::rules::{self, Classification, Templates};
 use super::state::{CasePacket, Conversation, Quote, State};
 use super::testimony::{self, Claims, Statement, Testimony};
 use super::thread::Thread;
-use crate::config::Config;
 use crate::ids::{CommentId, Login};
-use crate::research::{CodeOwners, Finding};
-use crate::taxonomy::{Category, Checklist, Field, Known, Severity};
+use crate::repository::CodeOwners;
+use crate::repository::config::Config;
+use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
+use crate::research::Finding;
 
 /// A brief merges the author's words with those of this many others.
 const MAX_OTHER_WITNESSES: usize = 9;

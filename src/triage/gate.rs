@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::rules::{self, Command};
 use super::state::{Conversation, Stage, State};
 use super::thread::{Comment, Thread};
-use crate::config::Config;
 use crate::ids::{CommentId, Login};
+use crate::repository::config::Config;
 use crate::time::{DAY, Timestamp};
 
 /// After this many comments of ours, an issue waits for a maintainer's `/bot loop-again`.

@@ -3,7 +3,7 @@
 
 use super::case::Policy;
 use super::state::LabelHistory;
-use crate::taxonomy::Category;
+use crate::repository::taxonomy::Category;
 
 /// What the conversation calls for.
 #[derive(Debug, Clone, Copy, Default)]

@@ -21,6 +21,7 @@ pub mod orchestrator;
 pub mod plan;
 pub mod record;
 pub mod rules;
+pub mod service;
 pub mod state;
 pub mod testimony;
 pub mod thread;

@@ -6,8 +6,8 @@ use super::rules::{self, Intent};
 use super::state::{BriefKind, EscalationCause, Message, Stage};
 use super::testimony::Statement;
 use super::thread::Said;
+use crate::repository::taxonomy::{Field, Kind, Need};
 use crate::research::Finding;
-use crate::taxonomy::{Field, Kind, Need};
 
 const MAX_REVISIONS: usize = 2;
 const MAX_MENTIONS: usize = 3;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::state::Stage;
 use super::thread::Thread;
-use crate::config::Mode;
 use crate::ids::{CommentId, Login};
+use crate::repository::config::Mode;
+use crate::repository::taxonomy::{Category, Field, Severity};
 use crate::research::ToolTrace;
-use crate::taxonomy::{Category, Field, Severity};
 use crate::time::Timestamp;
 
 pub const VERSION: u32 = 1;

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CommentId, Login};
+use crate::repository::taxonomy::{Category, Field, Severity};
 use crate::research::Finding;
-use crate::taxonomy::{Category, Field, Severity};
 use crate::time::Timestamp;
 
 /// The format that we write. A marker of the .NET bot has none, and reads as 0.

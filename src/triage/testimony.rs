@@ -9,7 +9,7 @@ use super::rules::{
 use super::state::{CasePacket, Conversation, Quote};
 use super::thread::{Comment, Thread, digest_of};
 use crate::ids::{CommentId, Login};
-use crate::taxonomy::{Category, Field, Known, Standing};
+use crate::repository::taxonomy::{Category, Field, Known, Standing};
 
 /// Of a participant's comments we read the newest.
 const MAX_COMMENTS: usize = 50;

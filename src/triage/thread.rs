@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::marker;
 use super::state::{Message, Reply, State};
 use crate::ids::{CommentId, Login};
-use crate::redact::redact;
 use crate::text;
+use crate::text::redact::redact;
 
 /// Hex digits in the digests that tell us that a text has changed.
 pub const DIGEST_DIGITS: usize = 12;

@@ -1,9 +1,9 @@
 //! Reads an object's fields, forgiving spelling and spacing, and reports those it cannot read.
 
 use super::json::Json;
-use crate::redact::redact;
 use crate::responses::length;
 use crate::responses::report::Report;
+use crate::text::redact::redact;
 
 /// Leaves room for our marker in GitHub's 65,536, and bounds what is parsed as Markdown.
 const MAX_TEXT_CHARS: usize = 60_000;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Change, Deliveries, Delivery, Place, Write, push};
-use crate::markdown::{BODY_LIMIT, inert};
 use crate::responses::conversation::{Comment, Conversation, Ours};
 use crate::responses::record::{Accepted, Records};
 use crate::responses::{length, reply};
 use crate::review::marker::{self, Answer, Marker};
+use crate::text::{BODY_LIMIT, inert};
 
 /// With a title, a heading and its marker, a piece of this size still fits a comment.
 const PIECE_ROOM: usize = 62_000;

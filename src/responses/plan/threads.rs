@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, Deliveries, Delivery, Place, Write, push};
 use crate::ids::CommentId;
-use crate::markdown::BODY_LIMIT;
 use crate::responses::conversation::{Conversation, Ours, participants};
 use crate::responses::entry::Entry;
 use crate::responses::record::{Accepted, Records, digest_in};
 use crate::responses::{length, reply};
 use crate::review::marker::{self, Marker};
 use crate::review::{Response, Status, Thread};
+use crate::text::BODY_LIMIT;
 
 /// Past this many replies in a thread, a bot's comment earns no new one: two bots would never stop.
 const REPLIES_TO_BOTS: usize = 2;

@@ -1,9 +1,9 @@
 //! The prompt as one collapsed comment on its pull request.
 
 use super::prompt::Cut;
-use crate::markdown::inert;
 use crate::review::marker::PROMPT_V1;
 use crate::review::report::Report;
+use crate::text::inert;
 
 impl Report<'_> {
     /// At most `max_bytes` long. If findings have to go, the comment says how many, and that the

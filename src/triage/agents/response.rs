@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::grounding::{self, Vocabulary};
 use super::{check, critic, transcript};
-use crate::redact::redact;
-use crate::taxonomy::{Field, Item, Kind, Need};
+use crate::repository::taxonomy::{Field, Item, Kind, Need};
+use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::triage::case::Case;
 use crate::triage::record::{Check, Score};

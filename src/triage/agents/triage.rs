@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{check, fenced, grounding, transcript};
-use crate::taxonomy::{Category, Field, Severity, Standing};
+use crate::repository::taxonomy::{Category, Field, Severity, Standing};
 use crate::text::{one_line, shorten};
 use crate::triage::case::{Assessment, Case};
 use crate::triage::record::Check;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::{findings, mention, name, names, quoting, small};
 use crate::ids::{CommentId, Login};
-use crate::markdown::inert;
-use crate::taxonomy::{Field, Kind, Need, Standing};
+use crate::repository::taxonomy::{Field, Kind, Need, Standing};
+use crate::text::inert;
 use crate::text::one_line;
 use crate::triage::agents::response::Wording;
 use crate::triage::case::{Case, Witness};

@@ -1,8 +1,8 @@
 //! Shows what research found. Each link is one that a tool returned.
 
 use super::{quoting, small};
-use crate::markdown::inert;
 use crate::research::Finding;
+use crate::text::inert;
 use crate::triage::state::{Reply, State};
 
 const MAX_OF_A_KIND: usize = 3;

@@ -9,8 +9,8 @@ use super::case::Case;
 use super::gate::{COMMENTS_BEFORE_PAUSE, MAX_COMMENTS};
 use super::state::{Message, Reply, State};
 use crate::ids::Login;
-use crate::markdown::inert;
-use crate::taxonomy::{Field, Kind, Need};
+use crate::repository::taxonomy::{Field, Kind, Need};
+use crate::text::inert;
 
 /// What people see of `reply`, given the `state` that its turn leaves.
 pub fn render(case: &Case, state: &State, reply: &Reply, wording: &Wording) -> String {

@@ -1,6 +1,6 @@
 //! Lays out other people's words: prose as prose and code as code, all of it inert.
 
-use crate::markdown::inert;
+use crate::text::inert;
 use crate::text::shorten;
 
 const MAX_BLOCK_CHARS: usize = 1_200;

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::ids::Login;
-use crate::redact::redact;
-use crate::taxonomy::{Category, Field};
+use crate::repository::taxonomy::{Category, Field};
+use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::time::Timestamp;
 use crate::triage::state::{CasePacket, Conversation, Stage, State};

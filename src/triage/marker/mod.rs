@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
 use super::state::State;
-use crate::markdown::BODY_LIMIT;
+use crate::text::BODY_LIMIT;
 use crate::text::{self, read_json};
 
 const OPEN: &str = "<!-- supportbot_state:";

@@ -3,8 +3,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::ids::Login;
+use crate::repository::taxonomy::{Category, Field};
 use crate::research::Finding;
-use crate::taxonomy::{Category, Field};
 use crate::time::DAY;
 use crate::triage::state::Stage;
 

@@ -5,7 +5,7 @@ use super::environment;
 use super::facts::{Fact, Facts};
 use super::lines::{Line, Style};
 use super::words::{Phrases, Words, substance};
-use crate::taxonomy::{Field, Standing};
+use crate::repository::taxonomy::{Field, Standing};
 use crate::text::shorten;
 
 /// Longer than this, "I don't know why, but…" goes on to say something.

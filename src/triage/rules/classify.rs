@@ -11,7 +11,7 @@ use super::severity::{Harm, harm, severity};
 use super::templates::Templates;
 use super::topic::Topic;
 use super::words::{Phrases, Words, plain, substance};
-use crate::taxonomy::{Category, Field, Kind, Severity};
+use crate::repository::taxonomy::{Category, Field, Kind, Severity};
 
 /// A label was chosen on purpose, by a maintainer or by the form that the reporter picked.
 const LABEL_WEIGHT: u8 = 16;

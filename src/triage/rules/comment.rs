@@ -9,7 +9,7 @@ use super::intent::{self, Intent};
 use super::lines::{Line, Style, lines, without_mail_tail};
 use super::severity::{self, Harm};
 use super::{free_text, infer, placed, story};
-use crate::taxonomy::{Category, Checklist, Field, Kind, Known, Standing};
+use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Known, Standing};
 
 /// Where the conversation stood when a comment was written.
 #[derive(Debug, Clone)]

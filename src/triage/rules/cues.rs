@@ -2,7 +2,7 @@
 //! names a project or copies its template.
 
 use super::words::Phrases;
-use crate::taxonomy::{Category, Kind};
+use crate::repository::taxonomy::{Category, Kind};
 
 /// Phrases that speak for a kind, with their weight in a title and in a body.
 pub struct Cue {

@@ -3,7 +3,7 @@
 use super::facts::{Fact, Facts};
 use super::lines::{Line, Style};
 use super::words::{Phrases, is_unspaced};
-use crate::taxonomy::{Field, Standing};
+use crate::repository::taxonomy::{Field, Standing};
 
 const SYSTEMS: &[&str] = &[
     "windows",

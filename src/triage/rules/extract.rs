@@ -13,7 +13,7 @@ use super::story::tells;
 use super::templates::Templates;
 use super::topic::Topic;
 use super::words::{Phrases, Words, fold, plain};
-use crate::taxonomy::{Field, Standing};
+use crate::repository::taxonomy::{Field, Standing};
 use crate::text::prefix;
 
 const MAX_ATTACHMENTS: usize = 10;
@@ -21,7 +21,7 @@ const MAX_OPENING_SENTENCES: usize = 10;
 const MAX_TRACE_LINES: usize = 12;
 /// GitHub's limits, which are in characters of up to four bytes. Text past them is not read.
 const MAX_TITLE_BYTES: usize = 1024;
-const MAX_BODY_BYTES: usize = 4 * crate::markdown::BODY_LIMIT;
+const MAX_BODY_BYTES: usize = 4 * crate::text::BODY_LIMIT;
 
 const SAYS_ERROR: Phrases = Phrases(
     "error*, exception*, message, says, it said, saying, warning*, fails with, failed with, complain*, throws, fehler*, erreur, erro, \

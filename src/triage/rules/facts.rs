@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, btree_map};
 
 use super::lines::{Line, Style, without_markup};
-use crate::taxonomy::{Field, Known, Standing};
+use crate::repository::taxonomy::{Field, Known, Standing};
 use crate::text::{prefix, shorten};
 
 const MAX_VALUE_CHARS: usize = 1200;

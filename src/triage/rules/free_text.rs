@@ -10,7 +10,7 @@ use super::lines::Line;
 use super::topic::{Topic, topic};
 use super::words::{Phrases, substance};
 use super::{infer, intent, story};
-use crate::taxonomy::{Category, Field, Standing};
+use crate::repository::taxonomy::{Category, Field, Standing};
 
 /// A reply of no more words than this, to a single question, is its answer.
 const MAX_BARE_ANSWER_WORDS: usize = 4;

@@ -9,7 +9,7 @@ use super::facts::{Fact, Facts};
 use super::lines::{Line, Style, code_spans, list_item};
 use super::topic::Topic;
 use super::words::{Phrases, Words, substance};
-use crate::taxonomy::{Category, Field, Kind, Standing};
+use crate::repository::taxonomy::{Category, Field, Kind, Standing};
 
 /// With this many telling words, a text has described its subject even if no phrase shows it.
 const DESCRIBES: usize = 6;

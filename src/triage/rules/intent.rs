@@ -3,7 +3,7 @@
 use super::cues::FAILURES;
 use super::prose::Prose;
 use super::words::{Phrases, Words, substance};
-use crate::taxonomy::Category;
+use crate::repository::taxonomy::Category;
 
 /// If no sentence among this many takes a stance, the comment is a report.
 const MAX_SENTENCES: usize = 40;

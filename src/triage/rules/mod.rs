@@ -42,8 +42,8 @@ pub use screen::{Noise, looks_like_vulnerability, noise, suspected_injection};
 pub use severity::{Harm, severity};
 pub use templates::Templates;
 
-use crate::config::Config;
-use crate::taxonomy::{Category, Checklist, Item, Need};
+use crate::repository::config::Config;
+use crate::repository::taxonomy::{Category, Checklist, Item, Need};
 use extract::Report;
 
 /// The weight of a field that a repository adds to a checklist without giving one.

@@ -5,7 +5,7 @@ use super::templates::Templates;
 use super::topic::{Topic, topic};
 use super::words::{Phrases, Words, fold};
 use super::{attachments, evidence};
-use crate::taxonomy::Field;
+use crate::repository::taxonomy::Field;
 use crate::text::prefix;
 
 /// Far more than any template has. Past it, lines stay under the last heading.

@@ -8,7 +8,7 @@ use super::facts::{Fact, Facts};
 use super::lines::{Line, Style, list_item};
 use super::topic::{Topic, topic};
 use super::words::{Phrases, Words, fold};
-use crate::taxonomy::{Field, Standing};
+use crate::repository::taxonomy::{Field, Standing};
 
 /// `asked` holds the fields of our questions, in the order that we numbered them.
 pub fn answers(lines: &[Line], asked: &[Field]) -> Option<Facts> {

@@ -3,7 +3,7 @@
 use super::cues::{CRASHES, REGRESSIONS};
 use super::extract::Report;
 use super::words::{Phrases, plain};
-use crate::taxonomy::{Category, Kind, Severity};
+use crate::repository::taxonomy::{Category, Kind, Severity};
 
 /// The first match wins.
 const SIGNS: &[(Severity, &str, Phrases)] = &[

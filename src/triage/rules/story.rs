@@ -8,7 +8,7 @@ use super::lines::without_markup;
 use super::screen::suspected_injection;
 use super::words::{Phrases, Words, substance};
 use super::{actions, environment, intent};
-use crate::taxonomy::{Field, Standing};
+use crate::repository::taxonomy::{Field, Standing};
 
 /// With this many telling words, a sentence says something.
 const TELLS: usize = 3;

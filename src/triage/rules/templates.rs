@@ -10,8 +10,8 @@ use super::lines::lines;
 use super::outline::Outline;
 use super::topic::{Topic, topic};
 use super::words::fold;
-use crate::config::{MAX_BYTES, from_yaml};
-use crate::taxonomy::{Checklist, Field, Item, Kind, Need};
+use crate::repository::config::{MAX_BYTES, from_yaml};
+use crate::repository::taxonomy::{Checklist, Field, Item, Kind, Need};
 use crate::text::prefix;
 
 const MAX_TEMPLATES: usize = 30;

@@ -2,7 +2,7 @@
 
 use super::environment;
 use super::words::{Phrases, Words};
-use crate::taxonomy::Field;
+use crate::repository::taxonomy::Field;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {

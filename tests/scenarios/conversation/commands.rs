@@ -1,7 +1,7 @@
 //! `/stop`, `/diagnose` and the maintainers' `/bot` commands.
 
-use concierge::app::triage::give_order;
 use concierge::triage::gate::Order;
+use concierge::triage::service::give_order;
 
 use super::*;
 

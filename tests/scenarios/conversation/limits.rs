@@ -138,6 +138,6 @@ fn records_and_drafts_expire() {
     has(talk.last_run(), &["Zanzibar"]);
     talk.world.advance(DAY * 3);
     assert!(talk.runs().is_empty());
-    let thread = concierge::app::Address::thread(&talk.world.thread(talk.number));
+    let thread = concierge::runtime::Address::thread(&talk.world.thread(talk.number));
     lacks(format!("{:?}", talk.world.sql(&thread, "SELECT * FROM triage_offstage")), &["Zanzibar"]);
 }

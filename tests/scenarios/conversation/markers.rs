@@ -1,6 +1,6 @@
 //! State in markers: whose we trust, which one wins, and moving over from the .NET bot.
 
-use concierge::markdown::BODY_LIMIT;
+use concierge::text::BODY_LIMIT;
 use serde_json::json;
 
 use super::*;

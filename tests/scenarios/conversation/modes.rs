@@ -1,7 +1,7 @@
 //! The modes, skips, dry runs, previews, and a broken configuration.
 
-use concierge::app::triage::{post_draft, preview_issue};
 use concierge::ports::Method;
+use concierge::triage::service::{post_draft, preview_issue};
 
 use super::*;
 

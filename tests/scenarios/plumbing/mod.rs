@@ -8,12 +8,12 @@ mod upgrade;
 
 use std::collections::BTreeSet;
 
-use concierge::app::FEATURES;
+use concierge::APP;
 
 #[test]
 fn no_two_features_claim_one_name() {
     let mut names = BTreeSet::new();
-    for feature in FEATURES {
+    for feature in APP.features() {
         let routes =
             feature.routes.iter().map(|route| format!("{} {}", route.method, route.pattern));
         let calls = feature.calls.iter().map(|call| format!("call {}", call.name));

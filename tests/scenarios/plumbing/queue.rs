@@ -1,7 +1,7 @@
 //! Back-off, parking, retrying, expiry and purging.
 
-use concierge::app::Address;
 use concierge::ports::{Method, Response};
+use concierge::runtime::Address;
 use concierge::time::{DAY, HOUR, MINUTE};
 use serde_json::{Value, json};
 

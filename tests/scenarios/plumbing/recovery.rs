@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use concierge::app::recovery::on_schedule;
 use concierge::ports::{Method, Response};
+use concierge::runtime::recovery::on_schedule;
 use concierge::time::MINUTE;
 use serde_json::{Value, json};
 

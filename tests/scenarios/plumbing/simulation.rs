@@ -6,8 +6,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use concierge::app::Address;
 use concierge::ports::{Method, Request, Response};
+use concierge::runtime::Address;
 use concierge::time::{HOUR, MINUTE, SECOND, Timestamp};
 use concierge::triage::marker;
 use fastrand::Rng;

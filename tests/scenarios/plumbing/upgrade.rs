@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use concierge::app::recovery::on_schedule;
 use concierge::ports::{Method, Response};
+use concierge::runtime::recovery::on_schedule;
 use concierge::time::{DAY, HOUR, SECOND};
 use serde_json::Value;
 

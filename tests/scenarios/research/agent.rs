@@ -1,8 +1,8 @@
-use concierge::app::research::Research;
-use concierge::config::PATH;
 use concierge::ports::Method;
+use concierge::repository::config::PATH;
+use concierge::repository::taxonomy::Kind;
 use concierge::research::Tool;
-use concierge::taxonomy::Kind;
+use concierge::research::service::Research;
 use concierge::time::SECOND;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
-use concierge::config::PATH;
 use concierge::ports::Response;
-use concierge::taxonomy::Kind;
+use concierge::repository::config::PATH;
+use concierge::repository::taxonomy::Kind;
 use serde_json::json;
 
 use super::{asked, labels, research, write};

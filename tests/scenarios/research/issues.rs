@@ -1,8 +1,8 @@
-use concierge::app::Address;
-use concierge::config::PATH;
 use concierge::ports::Response;
+use concierge::repository::config::PATH;
+use concierge::repository::taxonomy::Kind;
 use concierge::research::Finding;
-use concierge::taxonomy::Kind;
+use concierge::runtime::Address;
 use concierge::time::DAY;
 use serde_json::{Value, json};
 

@@ -6,10 +6,10 @@ mod issues;
 mod profile;
 mod web;
 
-use concierge::app::profile::{Profile, load};
-use concierge::app::research::{Research, Subject, investigate};
+use concierge::repository::service::{Profile, load};
+use concierge::repository::taxonomy::Kind;
 use concierge::research::Finding;
-use concierge::taxonomy::Kind;
+use concierge::research::service::{Research, Subject, investigate};
 
 use crate::world::World;
 

@@ -1,6 +1,6 @@
-use concierge::app::profile::load;
-use concierge::config::{Config, Mode, PATH};
 use concierge::ports::{Method, Response};
+use concierge::repository::config::{Config, Mode, PATH};
+use concierge::repository::service::load;
 use concierge::time::MINUTE;
 use serde_json::json;
 

@@ -1,7 +1,7 @@
-use concierge::app::research::Research;
-use concierge::config::PATH;
 use concierge::ports::{Method, Response};
-use concierge::taxonomy::Kind;
+use concierge::repository::config::PATH;
+use concierge::repository::taxonomy::Kind;
+use concierge::research::service::Research;
 use concierge::time::MINUTE;
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! A job among faults, rivals and time.
 
-use concierge::app::Address;
-use concierge::app::responses::{JobStatus, ListJobs};
 use concierge::ports::{Method, Request, Response};
+use concierge::responses::service::{JobStatus, ListJobs};
+use concierge::runtime::Address;
 use concierge::time::{DAY, HOUR, SECOND};
 use serde_json::{Value, json};
 

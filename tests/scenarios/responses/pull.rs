@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use concierge::markdown::BODY_LIMIT;
 use concierge::ports::Method::{Delete, Get, Patch, Post};
 use concierge::ports::{Request, Response};
+use concierge::text::BODY_LIMIT;
 use serde_json::{Value, json};
 
 use crate::world::github::{API, user};

@@ -9,9 +9,9 @@ use std::future::Future;
 use std::rc::Rc;
 use std::time::Duration;
 
-use concierge::app::{Address, Ctx, router};
 use concierge::ids::{Repo, RepoId, ThreadRef};
 use concierge::ports::{Method, Request, Response};
+use concierge::runtime::{Address, Ctx};
 use concierge::time::{MINUTE, Timestamp};
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
@@ -162,7 +162,7 @@ impl World {
     }
 
     pub fn send(&self, request: Request) -> Response {
-        self.run(router::dispatch(self.ctx(), request))
+        self.run(self.ctx().dispatch(request))
     }
 
     /// Runs `work` to its end. While it sleeps, time passes and alarms run.

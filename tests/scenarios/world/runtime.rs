@@ -12,13 +12,14 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use concierge::app::object::{self, Storage};
-use concierge::app::router::Buffered;
-use concierge::app::{Ctx, Ports};
+use concierge::APP;
 use concierge::error::{Error, Result};
 use concierge::ports::{
     Clock, Crypto, Http, Log, ObjectClass, ObjectName, Objects, Request, Response, Store,
 };
+use concierge::runtime::Storage;
+use concierge::runtime::router::Buffered;
+use concierge::runtime::{Ctx, Ports};
 use concierge::settings::Settings;
 use concierge::time::{DAY, Timestamp};
 use futures::future::LocalBoxFuture;
@@ -111,7 +112,7 @@ impl Runtime {
     pub fn ctx(&self) -> Ctx {
         let this = self.this.upgrade().unwrap();
         let source = this.clone();
-        Ctx::new(Ports {
+        APP.ctx(Ports {
             settings: Rc::new(Settings::new(move |name| {
                 source.settings.borrow().get(name).cloned()
             })),
@@ -171,7 +172,7 @@ impl Runtime {
                 && store.alarm.get().is_some_and(|at| at <= self.now.get())
             {
                 store.alarm.set(None);
-                let alarm = object::on_alarm(self.ctx(), storage.clone());
+                let alarm = APP.on_alarm(self.ctx(), storage.clone());
                 running.insert(name.clone(), Box::pin(async { alarm.await.unwrap() }));
                 moved = true;
             }
@@ -306,7 +307,7 @@ impl Objects for Runtime {
         self.may_crash().await;
         let ctx = self.ctx();
         let mut body = Buffered::new(&ctx, take(&mut request.body));
-        let response = object::on_request(ctx, self.object(to).1, request, &mut body).await;
+        let response = APP.on_object_request(ctx, self.object(to).1, request, &mut body).await;
         self.may_crash().await;
         Ok(response)
     }

@@ -1,6 +1,6 @@
 use super::*;
-use crate::taxonomy::Category::*;
-use crate::taxonomy::Severity;
+use crate::repository::taxonomy::Category::*;
+use crate::repository::taxonomy::Severity;
 
 /// Each case is a title, and perhaps a body after the first line break.
 fn misread(cases: &[(Category, &str)]) -> Vec<String> {

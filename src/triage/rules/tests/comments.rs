@@ -1,6 +1,6 @@
 use super::*;
-use crate::taxonomy::Field::*;
-use crate::taxonomy::{Known, Standing};
+use crate::repository::taxonomy::Field::*;
+use crate::repository::taxonomy::{Known, Standing};
 
 const ASKED: &[Field] = &[StepsToReproduce, Version, OperatingSystem];
 

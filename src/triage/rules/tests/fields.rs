@@ -1,6 +1,6 @@
 use super::*;
-use crate::taxonomy::Field::*;
-use crate::taxonomy::Standing;
+use crate::repository::taxonomy::Field::*;
+use crate::repository::taxonomy::Standing;
 
 /// Each case is a body and the value that it gives the field; an empty value stands for none.
 #[track_caller]

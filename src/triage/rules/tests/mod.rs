@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::taxonomy::Field;
+use crate::repository::taxonomy::Field;
 
 fn read(title: &str, body: &str) -> IssueReading {
     read_issue(title, body, &Templates::default())

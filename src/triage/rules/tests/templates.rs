@@ -1,5 +1,5 @@
 use super::*;
-use crate::taxonomy::Field::*;
+use crate::repository::taxonomy::Field::*;
 
 const FORM: &str = "
 name: Virhe
@@ -79,8 +79,12 @@ fn templates_survive_the_cache() {
 #[test]
 fn the_config_has_the_last_word() {
     let yaml = "categories: {bug_report: {checklist: {version: {need: noted}, configuration: {question: 'Which plugins?'}}}}";
-    let checklist =
-        checklist(Category::BugReport, false, &crate::config::parse(yaml).unwrap(), &templates());
+    let checklist = checklist(
+        Category::BugReport,
+        false,
+        &crate::repository::config::parse(yaml).unwrap(),
+        &templates(),
+    );
     let known = Default::default();
     assert_eq!(
         checklist.missing(&known),

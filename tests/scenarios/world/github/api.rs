@@ -1,8 +1,8 @@
 //! The in-memory GitHub's REST answers. A test adds others with `World::serve`.
 
-use concierge::markdown::BODY_LIMIT;
 use concierge::ports::Method::{Delete, Get, Patch, Post};
 use concierge::ports::{Request, Response};
+use concierge::text::BODY_LIMIT;
 use concierge::time::{HOUR, Timestamp};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};

@@ -1,0 +1,192 @@
+//! A repository's list of recently active issues and pull requests, a row for each.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::directory::{Enter, Leave};
+use super::{Status, Summary, Totals};
+use crate::error::Result;
+use crate::ids::{Login, Repo};
+use crate::runtime::{Address, Call, Job, Json, Object, Order, Schema, Step, Task};
+use crate::time::{DAY, Timestamp};
+
+/// As long as the records themselves are kept.
+pub const KEEP_DAYS: u32 = 30;
+const KEEP: Duration = DAY.saturating_mul(KEEP_DAYS);
+/// Bounds the work of one overview.
+const MAX_TALLIED: usize = 10_000;
+
+/// A pull request has no summary. `tags` holds, between spaces, what a conversation is found by.
+const SCHEMA: Schema = Schema {
+    name: "activity",
+    migrations: &[
+        "CREATE TABLE activity (number INTEGER PRIMARY KEY, at INTEGER NOT NULL, tags TEXT, summary TEXT)",
+        "CREATE TABLE activity_entered (id INTEGER PRIMARY KEY, day INTEGER NOT NULL, repo TEXT NOT NULL)",
+    ],
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Note {
+    pub number: u32,
+    pub summary: Option<Summary>,
+}
+
+impl Call for Note {
+    const NAME: &str = "activity.note";
+    type Reply = ();
+
+    async fn run(mut self, object: &Object) -> Result<()> {
+        let db = object.db(&SCHEMA)?;
+        let earlier: Option<Json<Summary>> =
+            db.value("SELECT summary FROM activity WHERE number = ?", &[&self.number])?;
+        if let (Some(summary), Some(Json(earlier))) = (&mut self.summary, earlier)
+            && summary.title.is_empty()
+        {
+            summary.title = earlier.title;
+        }
+        let tags = self.summary.as_ref().map(|summary| {
+            let statuses = summary.statuses.iter().map(|status| status_tag(*status));
+            statuses.chain(summary.participants.iter().map(user_tag)).collect::<String>()
+        });
+        db.execute(
+            "REPLACE INTO activity VALUES (?, ?, ?, ?)",
+            &[&self.number, &object.ctx.now(), &tags, &self.summary.map(Json)],
+        )?;
+        enter_directory(object).await
+    }
+}
+
+/// Once a day, and when the repository's name changes.
+async fn enter_directory(object: &Object) -> Result<()> {
+    let db = object.db(&SCHEMA)?;
+    let (today, repo) = (object.ctx.now().day(), object.address.as_repo()?);
+    let entered: Option<(i64, Json<Repo>)> =
+        db.row("SELECT day, repo FROM activity_entered", &[])?;
+    if entered.is_some_and(|(day, Json(entered))| day == today && entered == *repo) {
+        return Ok(());
+    }
+    let expire = Order::new(object.address.clone(), &Expire);
+    object
+        .enqueue(expire.not_before(next_expiry(object)?.unwrap_or_default()).replacing(""))
+        .await?;
+    object.ctx.call(&Address::Directory, &Enter(repo.clone())).await?;
+    db.execute("REPLACE INTO activity_entered VALUES (1, ?, ?)", &[&today, &Json(repo)])
+}
+
+fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
+    let oldest: Option<Timestamp> =
+        object.db(&SCHEMA)?.value("SELECT min(at) FROM activity", &[])?;
+    Ok(oldest.map(|oldest| oldest + KEEP))
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Expire;
+
+impl Job for Expire {
+    const KIND: &str = "activity.expire";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let db = task.object.db(&SCHEMA)?;
+        db.execute("DELETE FROM activity WHERE at <= ?", &[&(task.ctx().now() - KEEP)])?;
+        if let Some(next) = next_expiry(&task.object)? {
+            return Ok(Step::Defer(next.max(task.ctx().now() + DAY)));
+        }
+        db.execute("DELETE FROM activity_entered", &[])?;
+        task.ctx().call(&Address::Directory, &Leave(task.object.address.as_repo()?.id)).await?;
+        Ok(Step::Done)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Forget(pub u32);
+
+impl Call for Forget {
+    const NAME: &str = "activity.forget";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        object.db(&SCHEMA)?.execute("DELETE FROM activity WHERE number = ?", &[&self.0])
+    }
+}
+
+/// A repository's conversations, the most recently active first.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Conversations {
+    pub number: Option<u32>,
+    pub user: Option<Login>,
+    pub status: Option<Status>,
+    /// The time and number of the last one on the page before.
+    pub before: Option<(Timestamp, u32)>,
+    pub limit: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Listed {
+    pub number: u32,
+    pub at: Timestamp,
+    pub summary: Summary,
+}
+
+impl Call for Conversations {
+    const NAME: &str = "activity.conversations";
+    type Reply = Vec<Listed>;
+
+    async fn run(self, object: &Object) -> Result<Vec<Listed>> {
+        let user = self.user.as_ref().map(user_tag).unwrap_or_default();
+        let status = self.status.map(status_tag).unwrap_or_default();
+        let (before_at, before_number) = self.before.unzip();
+        let rows = object.db(&SCHEMA)?.rows(
+            "SELECT number, at, summary FROM activity
+             WHERE number = coalesce(?, number) AND instr(tags, ?) AND instr(tags, ?)
+               AND coalesce((at, number) < (?, ?), 1)
+             ORDER BY at DESC, number DESC LIMIT ?",
+            &[&self.number, &user, &status, &before_at, &before_number, &self.limit],
+        )?;
+        Ok(rows
+            .into_iter()
+            .map(|(number, at, Json(summary))| Listed { number, at, summary })
+            .collect())
+    }
+}
+
+/// The pull requests that have response jobs, with when the last began, the newest first.
+#[derive(Serialize, Deserialize)]
+pub struct Pulls {
+    pub limit: usize,
+}
+
+impl Call for Pulls {
+    const NAME: &str = "activity.pulls";
+    type Reply = Vec<(u32, Timestamp)>;
+
+    async fn run(self, object: &Object) -> Result<Self::Reply> {
+        let sql = "SELECT number, at FROM activity WHERE summary IS NULL ORDER BY at DESC LIMIT ?";
+        object.db(&SCHEMA)?.rows(sql, &[&self.limit])
+    }
+}
+
+/// The totals of a repository's conversations.
+#[derive(Serialize, Deserialize)]
+pub struct Tally;
+
+impl Call for Tally {
+    const NAME: &str = "activity.tally";
+    type Reply = Totals;
+
+    async fn run(self, object: &Object) -> Result<Totals> {
+        let listed =
+            Conversations { limit: MAX_TALLIED, ..Conversations::default() }.run(object).await?;
+        let mut totals = Totals { is_partial: listed.len() == MAX_TALLIED, ..Totals::default() };
+        listed.iter().for_each(|listed| totals.merge(&listed.summary.totals));
+        Ok(totals)
+    }
+}
+
+fn user_tag(login: &Login) -> String {
+    format!(" @{} ", login.as_str().to_ascii_lowercase())
+}
+
+fn status_tag(status: Status) -> String {
+    format!(" {} ", status.name())
+}

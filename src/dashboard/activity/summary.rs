@@ -1,0 +1,236 @@
+//! Sums up a conversation's records, in a form that adds up across conversations. Stored: a new
+//! field needs a default.
+
+use serde::{Deserialize, Serialize};
+
+use super::sums::Sums;
+use crate::ids::Login;
+use crate::repository::config::Mode;
+use crate::repository::taxonomy::Category;
+use crate::text::shorten;
+use crate::triage::record::{Agent, Outcome, RunRecord, Usage};
+use crate::triage::state::Stage;
+
+const MAX_TITLE_CHARS: usize = 256;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub title: String,
+    /// Where the conversation stands, and then what waits for an operator.
+    pub statuses: Vec<Status>,
+    /// In the order in which they joined.
+    pub participants: Vec<Login>,
+    pub totals: Totals,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Asking,
+    Answered,
+    Briefed,
+    Escalated,
+    Lapsed,
+    Solved,
+    Stopped,
+    Confidential,
+    Closed,
+    Silent,
+    Draft,
+    Parked,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Totals {
+    /// Issues, by the UTC day on which we first looked at them.
+    pub issues: Sums<i64>,
+    pub statuses: Sums<Status>,
+    pub categories: Sums<Category>,
+    /// Triaged issues on which we no longer wait for an answer, by their rounds of questions.
+    pub rounds: Sums<u8>,
+    /// How many of those in `rounds` have all that their category needs.
+    pub actionable: u64,
+    pub briefed: u64,
+    pub disagreed: u64,
+    /// Critics' verdicts by their score; 0 is unscored.
+    pub scores: Sums<u8>,
+    /// By UTC day.
+    pub usage: Sums<i64, Usage>,
+    /// Tokens of models whose price we do not know.
+    pub unpriced_tokens: u64,
+    /// Whether there was more than could be counted.
+    pub is_partial: bool,
+}
+
+/// Whether a record holds a comment of `shadow` mode that nobody has posted.
+pub fn is_draft(run: &RunRecord) -> bool {
+    run.mode == Mode::Shadow
+        && run.comment.is_some()
+        && run.reply.is_some()
+        && run.comment_id.is_none()
+}
+
+impl Summary {
+    pub fn of(title: &str, runs: &[RunRecord], is_parked: bool) -> Self {
+        let mut participants = Vec::new();
+        for login in runs.iter().filter_map(|run| run.participant.as_ref()) {
+            if !participants.contains(login) {
+                participants.push(login.clone());
+            }
+        }
+
+        // The first person we talk to, who is the author, speaks for the issue.
+        let staged = || runs.iter().filter(|run| run.stage.is_some());
+        let lead = staged().next().and_then(|run| run.participant.as_ref());
+        let theirs: Vec<&RunRecord> =
+            staged().filter(|run| run.participant.as_ref() == lead).collect();
+        let status = Status::after(&theirs);
+        let flags = [(Status::Draft, runs.iter().any(is_draft)), (Status::Parked, is_parked)];
+        let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
+        let statuses: Vec<Status> = std::iter::once(status).chain(flags).collect();
+
+        let triaged = theirs.iter().rfind(|run| run.category.is_some());
+        let ended = triaged.filter(|_| status != Status::Asking);
+        let briefed = runs.iter().any(|run| run.stage == Some(Stage::Briefed));
+        let mut totals = Totals {
+            issues: Sums::counting(runs.first().map(|run| run.at.day())),
+            statuses: Sums::counting(statuses.iter().copied()),
+            categories: Sums::counting(triaged.and_then(|run| run.category)),
+            rounds: Sums::counting(ended.and(theirs.iter().map(|run| run.round).max())),
+            actionable: ended.is_some_and(|run| run.actionable).into(),
+            briefed: briefed.into(),
+            disagreed: (briefed && runs.iter().any(|run| run.disagreed)).into(),
+            ..Totals::default()
+        };
+        runs.iter().for_each(|run| totals.count_agents(run));
+        Self { title: shorten(title, MAX_TITLE_CHARS).into_owned(), statuses, participants, totals }
+    }
+}
+
+impl Status {
+    pub const ALL: [Self; 12] = [
+        Self::Asking,
+        Self::Answered,
+        Self::Briefed,
+        Self::Escalated,
+        Self::Lapsed,
+        Self::Solved,
+        Self::Stopped,
+        Self::Confidential,
+        Self::Closed,
+        Self::Silent,
+        Self::Draft,
+        Self::Parked,
+    ];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_ascii_lowercase()
+    }
+
+    /// Where one participant's `runs` leave them.
+    fn after(runs: &[&RunRecord]) -> Self {
+        let last_word =
+            runs.iter().rfind(|run| !matches!(run.outcome, Outcome::Silent | Outcome::Waiting));
+        match runs.last().and_then(|run| run.stage) {
+            _ if last_word.is_some_and(|run| run.outcome == Outcome::Stopped) => Self::Stopped,
+            None | Some(Stage::Listening) => Self::Silent,
+            Some(Stage::Asking) => Self::Asking,
+            Some(Stage::Lapsed) => Self::Lapsed,
+            Some(Stage::Answered) => Self::Answered,
+            Some(Stage::Briefed) => Self::Briefed,
+            Some(Stage::Escalated) => Self::Escalated,
+            Some(Stage::Confidential) => Self::Confidential,
+            Some(Stage::Solved) => Self::Solved,
+            Some(Stage::Closed) => Self::Closed,
+        }
+    }
+}
+
+impl Totals {
+    pub fn merge(&mut self, other: &Self) {
+        self.issues.merge(&other.issues);
+        self.statuses.merge(&other.statuses);
+        self.categories.merge(&other.categories);
+        self.rounds.merge(&other.rounds);
+        self.scores.merge(&other.scores);
+        self.usage.merge(&other.usage);
+        self.actionable += other.actionable;
+        self.briefed += other.briefed;
+        self.disagreed += other.disagreed;
+        self.unpriced_tokens += other.unpriced_tokens;
+        self.is_partial |= other.is_partial;
+    }
+
+    fn count_agents(&mut self, run: &RunRecord) {
+        for agent in &run.agents {
+            // An agent carries its critic's score too, and that is the same verdict.
+            if let Some(score) = agent.score.filter(|_| agent.agent == Agent::Critic) {
+                self.scores.add(score.value().unwrap_or(0), 1);
+            }
+            if agent.usage.tokens() > 0 {
+                self.usage.add(run.at.day(), agent.usage);
+                self.unpriced_tokens += agent.usage.cost.map_or(agent.usage.tokens(), |_| 0);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Timestamp;
+    use crate::triage::record::{AgentRun, Score};
+
+    fn task(who: &str, outcome: Outcome, stage: Stage, round: u8) -> RunRecord {
+        RunRecord {
+            at: Timestamp::from_seconds(86_400 * (100 + i64::from(round))),
+            participant: Some(Login::new(who)),
+            category: Some(Category::BugReport),
+            actionable: stage == Stage::Briefed,
+            stage: Some(stage),
+            outcome,
+            round,
+            ..RunRecord::default()
+        }
+    }
+
+    #[test]
+    fn a_summary_is_stored_as_in_the_first_version_of_its_table() {
+        let usage = Usage { calls: 1, input_tokens: 30, output_tokens: 10, cost: None };
+        let agent = AgentRun { score: Some(Score::Of(4)), usage, ..AgentRun::default() };
+        let agents =
+            [Agent::Triage, Agent::Critic].map(|it| AgentRun { agent: it, ..agent.clone() });
+        let runs = [
+            RunRecord { agents: agents.into(), ..task("zoe", Outcome::Asked, Stage::Asking, 1) },
+            task("Zoe", Outcome::Briefed, Stage::Briefed, 2),
+            task("al", Outcome::Asked, Stage::Asking, 1),
+        ];
+        let stored = include_str!("../../../tests/fixtures/activity/summary-v1.json");
+        assert_eq!(Summary::of("It crashes", &runs, true), serde_json::from_str(stored).unwrap());
+    }
+
+    #[test]
+    fn an_issue_counts_towards_the_rates_only_once_we_stop_asking() {
+        let asked = task("zoe", Outcome::Asked, Stage::Asking, 1);
+        let stopped = task("zoe", Outcome::Stopped, Stage::Asking, 1);
+        assert_eq!(Summary::of("", std::slice::from_ref(&asked), false).totals.rounds.total(), 0);
+        let Summary { statuses, totals, .. } = Summary::of("", &[asked, stopped], false);
+        assert_eq!(
+            (statuses, totals.rounds.get(1), totals.actionable),
+            (vec![Status::Stopped], 1, 0)
+        );
+    }
+
+    #[test]
+    fn only_shadow_mode_leaves_drafts() {
+        let unposted =
+            RunRecord { comment: Some("Hello".into()), reply: Some(1), ..RunRecord::default() };
+        let is_draft_in = |mode| is_draft(&RunRecord { mode, ..unposted.clone() });
+        assert_eq!(
+            [Mode::Shadow, Mode::LabelsOnly, Mode::Comment].map(is_draft_in),
+            [true, false, false]
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! One conversation: its queue, its drafts, what an operator can do, and its timeline.
+
+use futures::future::try_join;
+use maud::{Markup, html};
+
+use super::layout::{Page, empty, hidden, link_to_github, post_form, status_badges};
+use super::scope::Scope;
+use super::visit::Visit;
+use super::{CONVERSATIONS, actions, timeline};
+use crate::dashboard::activity::{Conversations, Listed, is_draft};
+use crate::error::Result;
+use crate::ids::{RepoName, ThreadRef};
+use crate::runtime::events::ListTasks;
+use crate::runtime::{Address, Ctx};
+use crate::triage::service::{StoredRun, runs};
+
+pub fn path(repo: &RepoName, number: u32) -> String {
+    format!("{CONVERSATIONS}/{repo}/{number}")
+}
+
+pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
+    let Visit { form, csrf, .. } = visit;
+    // The directory first, so that records can be read while GitHub is down.
+    let listed = Scope::of(ctx, form).await?.repos().next().cloned();
+    let repo = match listed {
+        Some(repo) => repo,
+        None => ctx.find_repo(&form.parse("repo")?).await?.0,
+    };
+    let thread = ThreadRef { repo, number: form.parse("number")? };
+    let query = Conversations { number: Some(thread.number), limit: 1, ..Conversations::default() };
+    // The queue first: whatever it no longer holds is then in the records.
+    let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
+    let (listed, runs) =
+        try_join(ctx.call(&Address::repository(&thread.repo), &query), runs(ctx, &thread)).await?;
+    let summary =
+        listed.into_iter().next().map(|Listed { summary, .. }| summary).unwrap_or_default();
+    let here = path(&thread.repo.name, thread.number);
+    let is_busy = actions::follows_action(form)
+        && tasks.iter().any(|task| actions::is_under_way(task, ctx.now()));
+
+    let body = html! {
+        p.facts {
+            (link_to_github(ctx, &thread, "issues"))
+            span { (status_badges(&summary.statuses)) }
+        }
+        @if is_busy {
+            p.notice.busy role="status" { "Working on it. This page reloads until it is done." }
+        }
+        (actions::troubled_tasks(&tasks, &|fields| post_form(&here, csrf, fields)))
+        @for (reply, text) in drafts(&runs) { section.card.draft { (post_form(&here, csrf, draft(reply, text))) } }
+        @if runs.is_empty() {
+            (empty("There is no record of this issue. Its webhooks were ignored or never came, or its records have expired."))
+        } @else {
+            div.actions {
+                (post_form(&here, csrf, html! {
+                    button name="action" value="finalize" title="Hand over what is known now" { "Finalize" }
+                    button name="action" value="loop-again" title="Allow one more round of questions" { "Loop again" }
+                }))
+            }
+            ol.timeline reversed {
+                @for run in runs.iter().rev() { li id={ "run-" (run.id) } { (timeline::turn(&run.record)) } }
+            }
+        }
+    };
+    let title =
+        if summary.title.is_empty() { format!("Issue {}", thread.number) } else { summary.title };
+    Ok(Page { reloads: is_busy, ..Page::new(title, CONVERSATIONS, body) })
+}
+
+/// The latest text of each reply that was never posted.
+fn drafts(runs: &[StoredRun]) -> Vec<(u64, &str)> {
+    let mut drafts: Vec<(u64, &str)> = Vec::new();
+    for record in runs.iter().map(|run| &run.record).filter(|record| is_draft(record)) {
+        drafts.retain(|(reply, _)| Some(*reply) != record.reply);
+        drafts.extend(record.reply.zip(record.comment.as_deref()));
+    }
+    drafts
+}
+
+fn draft(reply: u64, text: &str) -> Markup {
+    html! {
+        (hidden("reply", &reply.to_string()))
+        label { "What the bot would have said" textarea name="text" rows="10" required { (text) } }
+        button.primary name="action" value="post" { "Post to the issue" }
+    }
+}

@@ -1,0 +1,95 @@
+//! The list of conversations, by repository, user and status.
+
+use maud::{Markup, html};
+
+use super::format::{counted, time};
+use super::layout::{Page, empty, status_badges};
+use super::ranking::highest;
+use super::scope::Scope;
+use super::visit::Visit;
+use super::{CONVERSATIONS, conversation};
+use crate::dashboard::activity::{Conversations, Listed, Status};
+use crate::error::{Error, Result};
+use crate::ids::{Login, Repo};
+use crate::ports::encode_component;
+use crate::runtime::Ctx;
+
+const PAGE_SIZE: usize = 50;
+const MAX_PEOPLE_SHOWN: usize = 3;
+
+pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
+    let form = &visit.form;
+    let scope = Scope::of(ctx, form).await?;
+    let user = form.get("user").trim_start_matches('@');
+    let status = status_named(form.get("status"))?;
+    let before = form
+        .get("before")
+        .split_once('_')
+        .and_then(|(at, number)| Some((at.parse().ok()?, number.parse().ok()?)));
+    let query = Conversations {
+        user: (!user.is_empty()).then(|| Login::new(user)),
+        status,
+        before,
+        limit: PAGE_SIZE + 1,
+        ..Conversations::default()
+    };
+    let replies = scope.ask(ctx, &query).await?.into_iter();
+    let rows = replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row)));
+    let rows = highest(rows, query.limit, |(_, row)| (row.at, row.number));
+    let older = rows.get(PAGE_SIZE - 1).filter(|_| rows.len() > PAGE_SIZE).map(|(_, last)| {
+        let kept = ["repo", "user", "status"]
+            .map(|name| format!("&{name}={}", encode_component(form.get(name))));
+        format!("?before={}_{}{}", last.at, last.number, kept.concat())
+    });
+
+    let body = html! {
+        (scope.filter(html! {
+            label { "User" input name="user" value=(user) placeholder="login" autocapitalize="off"; }
+            label {
+                "Status"
+                select name="status" {
+                    option value="" { "Any" }
+                    @for one in Status::ALL { option selected[status == Some(one)] { (one.name()) } }
+                }
+            }
+        }))
+        @if rows.is_empty() {
+            (empty("No conversation matches."))
+        } @else {
+            ul.card.rows { @for (repo, listed) in rows.iter().take(PAGE_SIZE) { (row(repo, listed)) } }
+        }
+        @if let Some(older) = older { p { a href=(older) rel="next" { "Older conversations" } } }
+    };
+    Ok(Page::new("Conversations", CONVERSATIONS, body))
+}
+
+fn status_named(name: &str) -> Result<Option<Status>> {
+    match Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(name)) {
+        None if !name.is_empty() => Err(Error::Invalid(format!(
+            "A status is one of: {}.",
+            Status::ALL.map(Status::name).join(", ")
+        ))),
+        found => Ok(found),
+    }
+}
+
+fn row(repo: &Repo, Listed { number, at, summary }: &Listed) -> Markup {
+    let others = summary.participants.len().saturating_sub(MAX_PEOPLE_SHOWN);
+    html! {
+        li {
+            div {
+                a.title href=(conversation::path(&repo.name, *number)) {
+                    @if summary.title.is_empty() { "Issue " (number) } @else { bdi { (summary.title) } }
+                }
+                p.facts {
+                    span { (repo.name) "#" (number) }
+                    @for (category, _) in summary.totals.categories.iter() { span { (category.title()) } }
+                    @for login in summary.participants.iter().take(MAX_PEOPLE_SHOWN) { bdi { "@" (login) } }
+                    @if others > 0 { span { "and " (counted(others as u64, "other")) } }
+                    (time(*at))
+                }
+            }
+            div.badges { (status_badges(&summary.statuses)) }
+        }
+    }
+}

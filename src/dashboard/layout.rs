@@ -1,0 +1,147 @@
+//! What every page shares: its frame, its headers, and a few small parts.
+
+use maud::{DOCTYPE, Markup, html};
+
+use super::format::sentence;
+use super::session::CSRF_FIELD;
+use super::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
+use crate::dashboard::activity::Status;
+use crate::error::Error;
+use crate::ids::ThreadRef;
+use crate::ports::{Response, origin_of};
+use crate::runtime::Ctx;
+
+/// No script at all, and `data:` only for the empty icon that keeps a browser from asking for one.
+const POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; \
+                      base-uri 'none'; frame-ancestors 'none'";
+
+const BELL: &str =
+    "M9.5 4h5v2H13v1.6A9 9 0 0 1 21 16.5H3A9 9 0 0 1 11 7.6V6H9.5zM1.5 18h21v2.5h-21z";
+
+const SECTIONS: [(&str, &str); 4] =
+    [(HOME, "Overview"), (CONVERSATIONS, "Conversations"), (JOBS, "Jobs"), (PREVIEW, "Preview")];
+
+pub struct Page {
+    pub status: u16,
+    pub title: String,
+    /// The path of the section that the page belongs to.
+    pub section: &'static str,
+    pub body: Markup,
+    /// Whether the browser asks for it again in a second.
+    pub reloads: bool,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, section: &'static str, body: Markup) -> Self {
+        Self { status: 200, title: title.into(), section, body, reloads: false }
+    }
+
+    pub fn error(error: &Error) -> Self {
+        let body = html! { (alert(error)) p { a href=(HOME) { "Go to the overview" } } };
+        Self { status: error.status(), ..Self::new("That did not work", "", body) }
+    }
+
+    pub fn respond(self, csrf: Option<&str>) -> Response {
+        html_response(self.status, self.document(csrf))
+    }
+
+    /// Without `csrf`, for someone who is not signed in.
+    pub fn document(&self, csrf: Option<&str>) -> String {
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    @if self.reloads { meta http-equiv="refresh" content="1"; }
+                    title { (self.title) " · Concierge" }
+                    link rel="icon" href="data:,";
+                    link rel="stylesheet" href=(STYLE);
+                }
+                body {
+                    a.skip href="#main" { "Skip to the content" }
+                    header.top {
+                        a.brand href=(HOME) { svg aria-hidden="true" viewBox="0 0 24 24" { path d=(BELL) {} } "Concierge" }
+                        @if let Some(csrf) = csrf {
+                            nav aria-label="Sections" {
+                                @for (path, name) in SECTIONS {
+                                    a href=(path) aria-current=[(path == self.section).then_some("page")] { (name) }
+                                }
+                            }
+                            (post_form(SIGN_OUT, csrf, html! { button { "Sign out" } }))
+                        }
+                    }
+                    main #main.signed-out[csrf.is_none()] { h1 { bdi { (self.title) } } (self.body) }
+                }
+            }
+        }
+        .into_string()
+    }
+}
+
+pub fn html_response(status: u16, document: String) -> Response {
+    Response::new(status, "text/html; charset=utf-8", document)
+        .header("content-security-policy", POLICY)
+        .header("x-content-type-options", "nosniff")
+        .header("referrer-policy", "same-origin")
+        .header("cache-control", "no-store")
+}
+
+pub fn redirect(path: &str) -> Response {
+    Response::empty(303).header("location", path).header("cache-control", "no-store")
+}
+
+pub fn post_form(action: &str, csrf: &str, fields: Markup) -> Markup {
+    html! { form method="post" action=(action) { (hidden(CSRF_FIELD, csrf)) (fields) } }
+}
+
+pub fn hidden(name: &str, value: &str) -> Markup {
+    html! { input type="hidden" name=(name) value=(value); }
+}
+
+/// `kind` is `issues` or `pull`, as in GitHub's own addresses.
+pub fn link_to_github(ctx: &Ctx, thread: &ThreadRef, kind: &str) -> Markup {
+    let api = ctx.settings.github_api_url().unwrap_or_default();
+    let site = origin_of(&api).replacen("://api.", "://", 1);
+    html! { a href={ (site) "/" (thread.repo.name) "/" (kind) "/" (thread.number) } { (thread) } }
+}
+
+pub fn alert(error: &Error) -> Markup {
+    html! { p.notice.bad role="alert" { (sentence(&error.to_string())) } }
+}
+
+pub fn empty(text: &str) -> Markup {
+    html! { p.empty { (text) } }
+}
+
+/// How a state should strike the eye. Its words always say the same.
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Plain,
+    Busy,
+    Good,
+    Warn,
+    Bad,
+}
+
+pub fn badge(tone: Tone, text: &str) -> Markup {
+    let class = match tone {
+        Tone::Plain => "badge",
+        Tone::Busy => "badge busy",
+        Tone::Good => "badge good",
+        Tone::Warn => "badge warn",
+        Tone::Bad => "badge bad",
+    };
+    html! { span class=(class) { (text) } }
+}
+
+pub fn status_badges(statuses: &[Status]) -> Markup {
+    let tone = |status| match status {
+        Status::Asking => Tone::Busy,
+        Status::Answered | Status::Briefed | Status::Solved => Tone::Good,
+        Status::Escalated | Status::Confidential | Status::Draft => Tone::Warn,
+        Status::Parked => Tone::Bad,
+        Status::Lapsed | Status::Stopped | Status::Closed | Status::Silent => Tone::Plain,
+    };
+    html! { @for status in statuses { (badge(tone(*status), &status.name())) " " } }
+}

@@ -1,0 +1,67 @@
+//! The permissions and events that the features need, held against those that GitHub reports.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Check;
+use crate::runtime::Ctx;
+
+const PERMISSIONS: [(&str, &str); 4] =
+    [("contents", "read"), ("issues", "write"), ("metadata", "read"), ("pull_requests", "write")];
+/// Without any other, the prompt is not posted by itself, or refreshing and clean-up come late.
+const ESSENTIAL_EVENTS: [&str; 2] = ["issues", "issue_comment"];
+/// Every App gets these, and nothing can subscribe to them.
+const UNASKED_EVENTS: [&str; 2] = ["installation", "installation_repositories"];
+
+/// What an App asks for, or what an installation has granted.
+#[derive(Deserialize)]
+pub struct Grants {
+    permissions: Value,
+    events: Vec<String>,
+}
+
+/// The events that some feature reacts to.
+pub fn wanted_events(ctx: &Ctx) -> Vec<&'static str> {
+    let mut wanted = Vec::new();
+    for event in ctx.events() {
+        if !wanted.contains(&event) && !UNASKED_EVENTS.contains(&event) {
+            wanted.push(event);
+        }
+    }
+    wanted
+}
+
+pub fn granted(ctx: &Ctx, grants: &Grants, suffix: &str, place: &str) -> [Check; 2] {
+    let level_of = |name: &str| grants.permissions.get(name).and_then(Value::as_str);
+    let lacks = |(name, level): &&(&str, &str)| {
+        level_of(name).is_none_or(|has| *level == "write" && has == "read")
+    };
+    let lacking: Vec<String> =
+        PERMISSIONS.iter().filter(lacks).map(|(name, level)| format!("{name}: {level}")).collect();
+    let name = format!("permissions{suffix}");
+    let permissions = match lacking.join(", ").as_str() {
+        "" if level_of("contents") == Some("write") => Check::ok(&name, "All are granted."),
+        "" => Check::ok(
+            &name,
+            "All are granted, but for contents: write, which only ?resolve=true needs.",
+        ),
+        lacking => {
+            Check::error(&name, format!("Missing: {lacking}."), format!("Grant them {place}."))
+        }
+    };
+    [permissions, subscribed(ctx, &grants.events, &format!("events{suffix}"), place)]
+}
+
+pub fn subscribed(ctx: &Ctx, events: &[String], name: &str, place: &str) -> Check {
+    let mut missing = wanted_events(ctx);
+    missing.retain(|wanted| !events.iter().any(|event| event == wanted || event == "*"));
+    let (detail, fix) =
+        (format!("Missing: {}.", missing.join(", ")), format!("Subscribe to them {place}."));
+    if missing.is_empty() {
+        Check::ok(name, "All are subscribed to.")
+    } else if missing.iter().any(|event| ESSENTIAL_EVENTS.contains(event)) {
+        Check::error(name, detail, fix)
+    } else {
+        Check::warning(name, detail, fix)
+    }
+}

@@ -1,0 +1,108 @@
+//! Checks the settings that are not about GitHub.
+
+use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Check;
+use crate::ids::RepoName;
+use crate::model::{Failure, Model, Prompt, Role};
+use crate::runtime::Ctx;
+use crate::settings::Settings;
+
+/// Those that need no service to be judged.
+pub fn plain(settings: &Settings) -> Vec<Check> {
+    let mut checks = vec![match settings.webhook_secret() {
+        Ok(_) => Check::ok("webhook_secret", "GITHUB_WEBHOOK_SECRET is set."),
+        Err(error) => Check::failed("webhook_secret", &error, ""),
+    }];
+    match settings.flag("DRY_RUN") {
+        Ok(false) => {}
+        Ok(true) => checks.push(Check::warning(
+            "dry_run",
+            "Nothing is written to GitHub.",
+            "Unset DRY_RUN.",
+        )),
+        Err(error) => checks.push(Check::failed("dry_run", &error, "")),
+    }
+    checks.extend(
+        settings.write_interval().err().map(|error| Check::failed("write_interval", &error, "")),
+    );
+    for entry in settings.list("ALLOWED_REPOS") {
+        if entry
+            .strip_suffix("/*")
+            .map_or(entry.clone(), |owner| format!("{owner}/any"))
+            .parse::<RepoName>()
+            .is_err()
+        {
+            let detail = format!("`{entry}` in ALLOWED_REPOS matches nothing.");
+            checks.push(Check::error("allowed_repos", detail, "Write owner/repo or owner/*."));
+        }
+    }
+    checks
+}
+
+pub async fn model(ctx: &Ctx) -> Vec<Check> {
+    let model = match ctx.model() {
+        Ok(Some(model)) => model,
+        Ok(None) => {
+            return vec![Check::ok("model", "None is set, so triage runs on its rules alone.")];
+        }
+        Err(error) => return vec![Check::failed("model", &error, "")],
+    };
+    let critic =
+        ctx.settings.get("OPENAI_CRITIQUE_MODEL").map(|_| ("critique_model", Role::Critic));
+    join_all(
+        [("model", Role::Agent)]
+            .into_iter()
+            .chain(critic)
+            .map(|(name, role)| try_model(&model, name, role)),
+    )
+    .await
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Probe {
+    #[expect(dead_code, reason = "an answer that fits the schema is the proof")]
+    ready: bool,
+}
+
+async fn try_model(model: &Model, name: &str, role: Role) -> Check {
+    let instructions = include_str!("../../prompts/doctor.md");
+    let answer = model
+        .ask::<Probe>(Prompt {
+            name: "doctor",
+            role,
+            instructions,
+            input: "Ready?",
+            max_output_tokens: 50,
+        })
+        .await;
+    let failure = match answer.result {
+        Ok(_) => {
+            return Check::ok(
+                name,
+                format!("{} answered in {} ms.", answer.model, answer.elapsed.as_millis()),
+            );
+        }
+        Err(failure) => failure,
+    };
+    let fix = match failure {
+        Failure::Billing(_) => "Add credit or raise the account's limit.",
+        Failure::Unavailable(_) => {
+            "Check OPENAI_ENDPOINT. For a slow server, raise OPENAI_TIMEOUT_MS."
+        }
+        Failure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
+        Failure::Rejected { .. } => {
+            "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL and OPENAI_ENDPOINT. On Azure a model is a deployment's name."
+        }
+        Failure::Refused | Failure::CutOff | Failure::Malformed => {
+            "Choose a model that supports structured outputs."
+        }
+    };
+    Check::error(
+        name,
+        format!("{}: {failure}. Until that is mended the rules answer.", answer.model),
+        fix,
+    )
+}

@@ -1,0 +1,9 @@
+//! What a repository says of itself, which several features read: its configuration, templates,
+//! labels and code owners, and the fields that its reports need.
+
+mod code_owners;
+pub mod config;
+pub mod service;
+pub mod taxonomy;
+
+pub use code_owners::CodeOwners;

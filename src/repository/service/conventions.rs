@@ -1,0 +1,162 @@
+//! Keeps a repository's issue templates, labels and CODEOWNERS.
+
+use std::time::Duration;
+
+use futures::future::{try_join_all, try_join3};
+use serde::{Deserialize, Serialize};
+
+use super::SCHEMA;
+use crate::error::Result;
+use crate::github::GitHub;
+use crate::github::contents::Entry;
+use crate::github::issues::Label;
+use crate::github::webhook::{Commit, Event};
+use crate::ids::RepoName;
+use crate::repository::CodeOwners;
+use crate::repository::config::MAX_BYTES;
+use crate::runtime::{Address, Disposition, Job, Json, Object, Order, Step, Task};
+use crate::text::decode;
+use crate::time::Timestamp;
+use crate::triage::rules::Templates;
+
+const FRESH_FOR: Duration = Duration::from_mins(5);
+const TEMPLATE_FOLDER: &str = ".github/ISSUE_TEMPLATE";
+// Together these stay within 50 subrequests, and within the 2 MB of a row.
+const MAX_TEMPLATES: usize = 16;
+const MAX_LABEL_PAGES: usize = 10;
+const MAX_CODE_OWNERS_BYTES: usize = 512 << 10;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Conventions {
+    template_files: Vec<TemplateFile>,
+    pub labels: Vec<String>,
+    pub code_owners: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct TemplateFile {
+    path: String,
+    sha: String,
+    text: String,
+}
+
+impl Conventions {
+    pub fn templates(&self) -> Templates {
+        Templates::parse(self.template_files.iter().map(|file| (&*file.path, &*file.text)))
+    }
+}
+
+/// What is kept while it is fresh, and while GitHub is down.
+pub(super) async fn current(object: &Object) -> Result<Conventions> {
+    let started = object.ctx.now();
+    let sql = "SELECT read_at, conventions FROM profile_conventions";
+    let kept = match object.db(&SCHEMA)?.row::<(Timestamp, Json<Conventions>)>(sql, &[])? {
+        Some((read_at, Json(kept))) if started.since(read_at) < FRESH_FOR => return Ok(kept),
+        stale => stale.map(|(_, Json(kept))| kept),
+    };
+    let repo = object.address.as_repo()?;
+    let (github, name) = (object.ctx.github(repo)?, &repo.name);
+    let known = kept.as_ref().map_or(&[][..], |kept| &kept.template_files);
+    let read = try_join3(
+        template_files(&github, name, known),
+        labels(&github, name),
+        code_owners(&github, name),
+    );
+    match read.await {
+        Ok((template_files, labels, code_owners)) => {
+            let fresh = Conventions { template_files, labels, code_owners };
+            let sql = "REPLACE INTO profile_conventions VALUES (1, ?, ?)";
+            object.db(&SCHEMA)?.execute(sql, &[&started, &Json(&fresh)])?;
+            Ok(fresh)
+        }
+        Err(error) => kept.ok_or(error),
+    }
+}
+
+/// Fetches only the templates that differ from the `known` ones.
+async fn template_files(
+    github: &GitHub,
+    repo: &RepoName,
+    known: &[TemplateFile],
+) -> Result<Vec<TemplateFile>> {
+    let entries = or_nothing(github.folder(repo, TEMPLATE_FOLDER).await)?;
+    let fetch = async |Entry { path, sha, .. }| {
+        if let Some(same) = known.iter().find(|file| file.sha == sha && file.path == path) {
+            return Ok(same.clone());
+        }
+        let text = text_of(github, repo, &path, MAX_BYTES).await?.unwrap_or_default();
+        Ok(TemplateFile { path, sha, text })
+    };
+    try_join_all(entries.into_iter().filter(Entry::is_file).take(MAX_TEMPLATES).map(fetch)).await
+}
+
+async fn labels(github: &GitHub, repo: &RepoName) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    let mut path = format!("/repos/{repo}/labels");
+    for _ in 0..MAX_LABEL_PAGES {
+        let page = github.page::<Vec<Label>>(&path).await;
+        let (labels, next) = or_nothing(page.map(|page| (page.items, page.next)))?;
+        names.extend(labels.into_iter().map(|label| label.name));
+        let Some(next) = next else { break };
+        path = next;
+    }
+    Ok(names)
+}
+
+async fn code_owners(github: &GitHub, repo: &RepoName) -> Result<String> {
+    for path in CodeOwners::PATHS {
+        if let Some(text) = text_of(github, repo, path, MAX_CODE_OWNERS_BYTES).await? {
+            return Ok(text);
+        }
+    }
+    Ok(String::new())
+}
+
+/// A file that is too long, or is not text, reads as empty.
+async fn text_of(
+    github: &GitHub,
+    repo: &RepoName,
+    path: &str,
+    max_bytes: usize,
+) -> Result<Option<String>> {
+    let bytes = or_nothing(github.file(repo, path, None).await)?;
+    Ok(bytes.map(|bytes| {
+        decode(&bytes).ok().filter(|text| text.len() <= max_bytes).unwrap_or_default().into_owned()
+    }))
+}
+
+/// What GitHub will never give us, we do without.
+fn or_nothing<T: Default>(result: Result<T>) -> Result<T> {
+    result.or_else(|error| if error.is_transient() { Err(error) } else { Ok(T::default()) })
+}
+
+pub(super) fn on_event(event: &Event) -> Disposition {
+    let (Some(repo), Some(repository)) = (event.repo(), &event.repository) else {
+        return Disposition::Pass;
+    };
+    let branch = event.git_ref.as_deref().and_then(|name| name.strip_prefix("refs/heads/"));
+    let mut paths = event.commits.iter().flat_map(Commit::paths);
+    let changes_files = branch == Some(&repository.default_branch)
+        && paths.any(|path| path.starts_with(TEMPLATE_FOLDER) || CodeOwners::PATHS.contains(&path));
+    if event.name == "label" || changes_files {
+        return Disposition::Work(vec![
+            Order::new(Address::Repository(repo), &Expire).replacing(""),
+        ]);
+    }
+    Disposition::Ignore(
+        "The push changes no issue template and no CODEOWNERS on the default branch.",
+    )
+}
+
+/// Makes the next turn read everything again.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Expire;
+
+impl Job for Expire {
+    const KIND: &str = "profile.expire";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        task.object.db(&SCHEMA)?.execute("UPDATE profile_conventions SET read_at = 0", &[])?;
+        Ok(Step::Done)
+    }
+}

@@ -1,0 +1,87 @@
+//! What a repository says about itself: its config file, issue templates, labels and CODEOWNERS.
+//!
+//! The repository's object keeps them. The config file can silence the bot, so it is read for
+//! every turn; the rest is read again when a webhook says that it changed, or after five minutes.
+
+mod config_file;
+mod conventions;
+
+use futures::future::try_join;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::ids::Repo;
+use crate::ports::Response;
+use crate::repository::CodeOwners;
+use crate::repository::config;
+use crate::repository::config::Config;
+use crate::runtime::{
+    Access, Address, Call, CallKind, Ctx, Feature, Handler, JobKind, Object, Route, Schema,
+};
+use crate::triage::rules::Templates;
+
+pub const FEATURE: Feature = Feature {
+    routes: &[Route::get(
+        "/config/schema.json",
+        Handler::Front(|_, _| Box::pin(async { Response::json(200, &config::json_schema()) })),
+    )
+    .access(Access::Open)],
+    calls: &[CallKind::of::<Load>()],
+    jobs: &[JobKind::of::<conventions::Expire>()],
+    events: &["push", "label"],
+    on_event: conventions::on_event,
+    ..Feature::NONE
+};
+
+/// Files are kept as their text, so that a later release reads them with its own parsers.
+const SCHEMA: Schema = Schema {
+    name: "profile",
+    migrations: &[
+        "CREATE TABLE profile_config (id INTEGER PRIMARY KEY, last_good TEXT NOT NULL)",
+        "CREATE TABLE profile_conventions (
+            id INTEGER PRIMARY KEY, read_at INTEGER NOT NULL, conventions TEXT NOT NULL
+        )",
+    ],
+};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Profile {
+    /// If the file is broken: the last good one, or shadow mode when there was none.
+    pub config: Config,
+    /// The line and cause of a broken file, and what is used in its place.
+    pub config_problem: Option<String>,
+    pub templates: Templates,
+    /// The names of the labels that exist.
+    pub labels: Vec<String>,
+    pub code_owners: CodeOwners,
+}
+
+/// Costs the caller no subrequest. Fails only while GitHub is down and nothing is kept yet.
+pub async fn load(ctx: &Ctx, repo: &Repo) -> Result<Profile> {
+    ctx.call(&Address::repository(repo), &Load).await
+}
+
+/// The templates alone, from inside the repository's object.
+pub async fn templates(object: &Object) -> Result<Templates> {
+    Ok(conventions::current(object).await?.templates())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Load;
+
+impl Call for Load {
+    const NAME: &str = "profile.load";
+    type Reply = Profile;
+
+    async fn run(self, object: &Object) -> Result<Profile> {
+        let ((config, config_problem), conventions) =
+            try_join(config_file::current(object), conventions::current(object)).await?;
+        Ok(Profile {
+            config,
+            config_problem,
+            templates: conventions.templates(),
+            code_owners: CodeOwners::parse(&conventions.code_owners),
+            labels: conventions.labels,
+        })
+    }
+}

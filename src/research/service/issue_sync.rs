@@ -1,0 +1,161 @@
+//! Keeps the issue index true to GitHub: a fill in the background, webhooks from then on, and a
+//! daily pass over what changed, for webhooks that never came.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::allowance;
+use super::issue_index::{CAPACITY, Entry, IssueIndex};
+use super::state::State;
+use crate::error::{Result, optional};
+use crate::github::issues::Issue;
+use crate::github::webhook::Event;
+use crate::ids::ThreadRef;
+use crate::repository::service as profile;
+use crate::runtime::{Address, Call, Disposition, Job, Object, Order, Step, Task};
+use crate::time::Timestamp;
+
+/// Pull requests share the list with issues; past this many pages we stop looking for more.
+const MAX_PAGES: u32 = 250;
+/// A pass starts a little before the last one did, since GitHub's clock is not ours.
+const OVERLAP: Duration = Duration::from_mins(5);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Sync {
+    /// When the last finished pass began. Until there is one, the index is not ready.
+    complete_to: Option<Timestamp>,
+    /// The day on which a pass was last ordered; absent until the index is first used.
+    ordered_on: Option<i64>,
+}
+
+impl State for Sync {
+    const NAME: &str = "issues.sync";
+}
+
+/// Orders a pass, at most once a day, and says whether the index is ready.
+pub async fn start(object: &Object) -> Result<bool> {
+    let mut sync = Sync::load(object)?;
+    let today = object.ctx.now().day();
+    if sync.ordered_on.replace(today) != Some(today) {
+        sync.save(object)?;
+        object.enqueue(Order::new(object.address.clone(), &Fill).replacing("")).await?;
+    }
+    Ok(sync.complete_to.is_some())
+}
+
+/// Reads an issue from GitHub into the index, or out of it when it is gone.
+pub async fn reread(object: &Object, number: u32) -> Result<Option<Issue>> {
+    let thread = ThreadRef { repo: object.address.as_repo()?.clone(), number };
+    let issue = optional(object.ctx.github(&thread.repo)?.issue(&thread).await)?;
+    match &issue {
+        Some(issue) => put(object, std::slice::from_ref(issue)).await?,
+        None => IssueIndex::open(object)?.remove(number)?,
+    }
+    Ok(issue)
+}
+
+pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
+    let templates = profile::templates(object).await?;
+    let issues = issues.iter().filter(|issue| !issue.is_pull_request());
+    IssueIndex::open(object)?
+        .put(&issues.map(|issue| Entry::of(issue, &templates)).collect::<Vec<_>>())
+}
+
+/// One pass over the repository's issues, a page in each step.
+#[derive(Serialize, Deserialize)]
+pub struct Fill;
+
+#[derive(Serialize, Deserialize)]
+struct Pass {
+    began: Timestamp,
+    next: Option<String>,
+    pages: u32,
+    issues: u64,
+}
+
+impl Job for Fill {
+    const KIND: &str = "research.fill_issues";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let repo = task.object.address.as_repo()?;
+        let pass = task.progress()?.unwrap_or(Pass {
+            began: task.ctx().now(),
+            next: None,
+            pages: 0,
+            issues: 0,
+        });
+        let since = Sync::load(&task.object)?.complete_to.map(|at| at - OVERLAP);
+        let mut page =
+            task.ctx().github(repo)?.issue_page(&repo.name, since, pass.next.as_deref()).await?;
+        page.items.retain(|issue| !issue.is_pull_request());
+        // A later pass writes only what webhooks missed.
+        if since.is_none() {
+            allowance::draw(task.ctx(), page.items.len()).await?;
+        }
+        put(&task.object, &page.items).await?;
+
+        let issues = pass.issues + page.items.len() as u64;
+        let pass = Pass { next: page.next, pages: pass.pages + 1, issues, ..pass };
+        if pass.next.is_some() && pass.issues < CAPACITY && pass.pages < MAX_PAGES {
+            task.save(&pass)?;
+            return Ok(Step::Continue);
+        }
+        Sync { complete_to: Some(pass.began), ..Sync::load(&task.object)? }.save(&task.object)?;
+        Ok(Step::Done)
+    }
+}
+
+pub fn on_event(event: &Event) -> Disposition {
+    let Some(thread) = event.thread() else { return Disposition::Pass };
+    let order = match event.action.as_str() {
+        // By way of the thread, so that the acknowledgement waits for one object only.
+        "opened" | "edited" => Order::new(Address::Thread(thread), &IssueChanged),
+        "deleted" | "transferred" => {
+            Order::new(Address::Repository(thread.repo), &IssueGone(thread.number))
+        }
+        _ => return Disposition::Pass,
+    };
+    Disposition::Work(vec![order])
+}
+
+/// Carries no text: reading the issue anew is right in whatever order events arrive.
+#[derive(Serialize, Deserialize)]
+pub struct IssueChanged;
+
+impl Job for IssueChanged {
+    const KIND: &str = "research.issue_changed";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let thread = task.object.address.as_thread()?;
+        task.ctx().call(&Address::repository(&thread.repo), &Reread(thread.number)).await?;
+        Ok(Step::Done)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reread(u32);
+
+impl Call for Reread {
+    const NAME: &str = "research.reread";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        if Sync::load(object)?.ordered_on.is_some() {
+            reread(object, self.0).await?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct IssueGone(u32);
+
+impl Job for IssueGone {
+    const KIND: &str = "research.issue_gone";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        IssueIndex::open(&task.object)?.remove(self.0)?;
+        Ok(Step::Done)
+    }
+}

@@ -1,0 +1,41 @@
+//! The Research agent: plan, run the tools side by side, and have a model vet what they found.
+//!
+//! Each tool runs in the repository's object, which holds the indexes, so a turn spends none of
+//! its own subrequests on them.
+
+mod agent;
+mod allowance;
+mod docs_index;
+mod fts;
+mod issue_index;
+mod issue_sync;
+mod snapshot;
+mod state;
+mod tools;
+
+pub use self::agent::{ModelCall, Research, Subject, investigate};
+use crate::runtime::{CallKind, Feature, Handler, JobKind, Route};
+
+pub const FEATURE: Feature = Feature {
+    routes: &[Route::get(
+        "/repos/{owner}/{repo}/issues/{number}/similar",
+        Handler::Repository(|object, incoming| Box::pin(tools::issues::serve(object, incoming))),
+    )],
+    calls: &[
+        CallKind::of::<tools::issues::SearchIssues>(),
+        CallKind::of::<tools::docs::SearchDocumentation>(),
+        CallKind::of::<tools::code::SearchCode>(),
+        CallKind::of::<tools::web::SearchWeb>(),
+        CallKind::of::<issue_sync::Reread>(),
+        CallKind::of::<allowance::Draw>(),
+    ],
+    jobs: &[
+        JobKind::of::<issue_sync::Fill>(),
+        JobKind::of::<issue_sync::IssueChanged>(),
+        JobKind::of::<issue_sync::IssueGone>(),
+        JobKind::of::<tools::docs::Fill>(),
+    ],
+    events: &["issues"],
+    on_event: issue_sync::on_event,
+    ..Feature::NONE
+};

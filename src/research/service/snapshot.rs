@@ -1,0 +1,66 @@
+//! The default branch at its newest commit: which files it has, and permalinks to them.
+//!
+//! Every use asks GitHub for the commit, so it is current with or without push events.
+
+use futures::future::try_join;
+use serde::{Deserialize, Serialize};
+
+use super::docs_index::DocsIndex;
+use super::state::State;
+use crate::error::Result;
+use crate::ports::encode_path;
+use crate::research::docs::is_page;
+use crate::runtime::Object;
+
+/// Within the 2 MB of a row: some 25,000 paths.
+const MAX_LISTING_BYTES: usize = 1_500_000;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub commit: String,
+    html_url: String,
+    /// The documentation roots that the docs index was told of.
+    roots: Vec<String>,
+}
+
+impl State for Snapshot {
+    const NAME: &str = "snapshot";
+}
+
+/// The paths of the snapshot's files.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Listing(pub Vec<String>);
+
+impl State for Listing {
+    const NAME: &str = "snapshot.listing";
+}
+
+impl Snapshot {
+    /// Brings the listing and the docs index's pages up to date. `None` in an empty repository.
+    pub async fn current(object: &Object, roots: &[String]) -> Result<Option<Self>> {
+        let repo = object.address.as_repo()?;
+        let github = object.ctx.github(repo)?;
+        let Some(commit) = github.head_commit(&repo.name).await? else { return Ok(None) };
+        let kept = Self::load(object)?;
+        if kept.commit == commit && kept.roots == roots {
+            return Ok(Some(kept));
+        }
+        let (files, repository) =
+            try_join(github.files(&repo.name, &commit), github.repository(&repo.name)).await?;
+        DocsIndex::open(object)?
+            .keep_pages(files.iter().filter(|file| is_page(&file.path, roots)))?;
+        let mut bytes = 0;
+        let paths = files.into_iter().map(|file| file.path).take_while(|path| {
+            bytes += path.len() + r#""","#.len();
+            bytes <= MAX_LISTING_BYTES
+        });
+        Listing(paths.collect()).save(object)?;
+        let snapshot = Self { commit, html_url: repository.html_url, roots: roots.to_vec() };
+        snapshot.save(object)?;
+        Ok(Some(snapshot))
+    }
+
+    pub fn permalink(&self, path: &str) -> String {
+        format!("{}/blob/{}/{}", self.html_url, self.commit, encode_path(path))
+    }
+}

@@ -1,0 +1,77 @@
+//! The third phase: makes the planned writes in order, and stores the result of each.
+
+use super::job::{Phase, Run, Setback};
+use crate::error::Result;
+use crate::github::replies::is_pending_review;
+use crate::responses::outcome::Written;
+use crate::responses::plan::Write;
+use crate::runtime::Step;
+use crate::runtime::post_once::{Destination, Post, post_once};
+
+const PENDING_REVIEW: &str = "The bot's account has a pending review on this pull request, and GitHub \
+    takes no replies until it is submitted or discarded. Do that on GitHub, then post the file again.";
+const UNANSWERED: &str = "Its reply was not posted.";
+
+pub async fn step(run: &mut Run<'_>) -> Result<Step> {
+    while run.state.progress.done < run.state.progress.total {
+        if !run.may_call() {
+            return Ok(Step::Continue);
+        }
+        let position = run.state.progress.done;
+        let (write, _) = run.store.write_at(&run.state.id, position)?;
+        let written = match send(run, &write).await {
+            Ok(written) => written,
+            Err(error) if is_pending_review(&error) => {
+                run.cursor.review_is_pending = true;
+                Err(PENDING_REVIEW.to_owned())
+            }
+            Err(error) => match run.setback(error).await? {
+                Setback::Retry(step) => return Ok(step),
+                Setback::GiveUp(cause) => Err(cause),
+            },
+        };
+        run.store.save_result(&run.state.id, position, &written)?;
+        (run.state.progress.done, run.cursor.tries) = (position + 1, 0);
+        run.save()?;
+    }
+    Ok(run.enter(Phase::Finishing))
+}
+
+async fn send(run: &Run<'_>, write: &Write) -> Result<Written> {
+    let (github, repo) = (&run.github, &run.thread.repo);
+    let url = match write {
+        Write::Reply { .. } if run.cursor.review_is_pending => {
+            return Ok(Err(PENDING_REVIEW.to_owned()));
+        }
+        Write::Reply { comment_id, body } => {
+            Some(post(run, Destination::ReviewThread(*comment_id), body).await?)
+        }
+        Write::Summary { body } => Some(post(run, Destination::Conversation, body).await?),
+        Write::EditReply { comment_id, body } => {
+            Some(github.edit_reply(repo, *comment_id, body).await?.html_url)
+        }
+        Write::EditSummary { comment_id, body } => {
+            Some(github.edit_comment(repo, *comment_id, body).await?.html_url)
+        }
+        Write::DeleteSummary { comment_id } => {
+            github.delete_summary(repo, *comment_id).await.map(|()| None)?
+        }
+        Write::Resolve { after: Some(reply), .. } if has_failed(run, *reply)? => {
+            return Ok(Err(UNANSWERED.to_owned()));
+        }
+        Write::Resolve { thread_id, .. } => {
+            github.resolve_thread(thread_id).await.map(|()| None)?
+        }
+    };
+    Ok(Ok(url))
+}
+
+fn has_failed(run: &Run<'_>, position: usize) -> Result<bool> {
+    Ok(matches!(run.store.write_at(&run.state.id, position)?, (_, Some(Err(_)))))
+}
+
+async fn post(run: &Run<'_>, to: Destination, body: &str) -> Result<String> {
+    // The last line is the marker.
+    let tag = body.lines().next_back().unwrap_or(body);
+    Ok(post_once(run.task, &run.github, Post { to, body, tag }).await?.html_url)
+}

@@ -1,0 +1,188 @@
+//! The alarm handler, which is the object's lock: it runs one step of one job.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::queue::{KEEP_DONE, KEEP_PARKED, SCHEMA, UNBLOCKED, arm};
+use super::{
+    Address, Ctx, Feature, JobKind, Json, Object, Step, Storage, Task, TaskId, post_once, purge,
+};
+use crate::error::{Error, Result};
+use crate::time::{HOUR, SECOND, Timestamp};
+
+/// With the back-off, about four hours of another service's outage.
+const MAX_FAILURES: u32 = 16;
+/// Our own faults seldom pass, and the job holds its lane meanwhile.
+const MAX_INTERNAL_FAILURES: u32 = 4;
+/// More than one, because a deployment or a neighbour's panic also cuts a step short.
+const MAX_CRASHES: u32 = 6;
+
+#[derive(Deserialize)]
+struct Due {
+    id: TaskId,
+    kind: String,
+    address: Json<Address>,
+    job: String,
+    received_at: Timestamp,
+    failures: u32,
+    crashes: u32,
+}
+
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Stepped(Step),
+    Wait(Timestamp),
+    BackOff(Duration),
+    Park,
+}
+
+pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
+    // The runtime may have abandoned the last step.
+    storage.is_stepping.set(false);
+    let db = storage.open(&SCHEMA)?;
+    let now = ctx.now();
+    db.execute("DELETE FROM tasks WHERE status IN ('done', 'parked') AND due_at <= ?", &[&now])?;
+    let sql = format!(
+        "SELECT id, kind, address, job, received_at, failures, crashes FROM tasks
+         WHERE due_at <= ? AND {UNBLOCKED} ORDER BY due_at, id LIMIT 1"
+    );
+    if let Some(due) = db.row::<Due>(&sql, &[&now])? {
+        // Counted as a crash until it returns, with an alarm to come back to it: Cloudflare's own
+        // retries run out, and a panic leaves us no chance to write.
+        db.execute(
+            "UPDATE tasks SET status = 'started', crashes = crashes + 1 WHERE id = ?",
+            &[&due.id],
+        )?;
+        storage.store.set_alarm(Some(now + back_off(due.crashes))).await?;
+        let object = Object { ctx, address: due.address.0.clone(), storage: storage.clone() };
+        let task =
+            Task { object, id: due.id, received_at: due.received_at, failures: due.failures };
+        storage.is_stepping.set(true);
+        let outcome = run(task, due, features).await;
+        storage.is_stepping.set(false);
+        outcome?;
+    }
+    arm(&storage).await
+}
+
+async fn run(task: Task, due: Due, features: &[&Feature]) -> Result<()> {
+    let kind = features.iter().flat_map(|feature| feature.jobs).find(|kind| kind.kind == due.kind);
+    let (verdict, cause) = if due.crashes >= MAX_CRASHES {
+        let cause = format!(
+            "It was cut short {MAX_CRASHES} times in a row: a panic, or out of memory or CPU."
+        );
+        (Verdict::Park, Some(cause))
+    } else {
+        let outcome = step(&task, kind, &due, features).await;
+        (judge(&outcome, due.failures), outcome.err().map(|error| error.to_string()))
+    };
+    record(&task, &verdict, cause.as_deref())?;
+    let Some(cause) = cause.filter(|_| !matches!(verdict, Verdict::Wait(_))) else { return Ok(()) };
+    let parked = verdict == Verdict::Park;
+    let object = task.object.address.name().name;
+    task.ctx().log("job_failed", json!({ "object": object, "kind": due.kind, "id": due.id, "parked": parked, "cause": cause }));
+    if let Some(kind) = kind.filter(|_| parked)
+        && let Err(error) = (kind.parked)(task.clone(), due.job, cause).await
+    {
+        task.ctx().log(
+            "job_failed",
+            json!({ "object": object, "kind": due.kind, "cause": error.to_string() }),
+        );
+    }
+    Ok(())
+}
+
+async fn step(
+    task: &Task,
+    kind: Option<&JobKind>,
+    due: &Due,
+    features: &[&Feature],
+) -> Result<Step> {
+    let kind =
+        kind.ok_or_else(|| Error::Internal(format!("No feature lists the job {}.", due.kind)))?;
+    if due.kind != purge::KIND {
+        purge::enrol(&task.object).await?;
+    }
+    let step = (kind.run)(task.clone(), due.job.clone()).await?;
+    if step == Step::Wipe {
+        purge::wipe(&task.object, features).await?;
+    }
+    Ok(step)
+}
+
+fn judge(outcome: &Result<Step>, earlier_failures: u32) -> Verdict {
+    let allowed = match outcome {
+        Ok(step) => return Verdict::Stepped(*step),
+        Err(Error::Wait { until, .. }) => return Verdict::Wait(*until),
+        Err(Error::Unavailable(_)) => MAX_FAILURES,
+        Err(Error::Internal(_)) => MAX_INTERNAL_FAILURES,
+        Err(_) => 1,
+    };
+    if earlier_failures + 1 >= allowed {
+        Verdict::Park
+    } else {
+        Verdict::BackOff(back_off(earlier_failures))
+    }
+}
+
+fn back_off(earlier_failures: u32) -> Duration {
+    SECOND.saturating_mul(2_u32.saturating_pow(earlier_failures)).min(HOUR)
+}
+
+fn record(task: &Task, verdict: &Verdict, cause: Option<&str>) -> Result<()> {
+    let now = task.ctx().now();
+    let (changes, due_at) = match *verdict {
+        Verdict::Stepped(Step::Done) => {
+            ("status = 'done', job = NULL, progress = NULL", now + KEEP_DONE)
+        }
+        Verdict::Stepped(Step::Wipe) => return Ok(()),
+        Verdict::Stepped(Step::Continue) => ("failures = 0", now),
+        Verdict::Stepped(Step::Resume(at)) => ("failures = 0", at),
+        Verdict::Stepped(Step::Defer(at)) => {
+            ("status = 'waiting', progress = NULL, failures = 0", at)
+        }
+        Verdict::Wait(until) => ("status = 'started'", until),
+        Verdict::BackOff(pause) => ("failures = failures + 1", now + pause),
+        Verdict::Park => ("status = 'parked', failures = failures + 1", now + KEEP_PARKED),
+    };
+    let db = task.object.db(&SCHEMA)?;
+    let sql =
+        format!("UPDATE tasks SET {changes}, crashes = 0, due_at = ?, cause = ? WHERE id = ?");
+    db.execute(&sql, &[&due_at, &cause, &task.id])?;
+    if *verdict == Verdict::Stepped(Step::Done) {
+        // Only a key is worth remembering.
+        db.execute("DELETE FROM tasks WHERE id = ? AND key IS NULL", &[&task.id])?;
+    }
+    if matches!(verdict, Verdict::Stepped(Step::Done) | Verdict::Park) {
+        post_once::forget(task)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outage_is_waited_out_for_hours_and_a_refusal_not_at_all() {
+        let outage = Err(Error::Unavailable(String::new()));
+        let pauses = (0..).map_while(|failures| match judge(&outage, failures) {
+            Verdict::BackOff(pause) => Some(pause),
+            _ => None,
+        });
+        assert_eq!(pauses.sum::<Duration>().as_secs() / 3600, 4);
+        assert_eq!(judge(&Err(Error::Forbidden(String::new())), 0), Verdict::Park);
+    }
+
+    #[test]
+    fn being_told_to_wait_never_parks() {
+        let until = Timestamp::from_seconds(9);
+        assert_eq!(
+            judge(&Err(Error::Wait { until, reason: String::new() }), 99),
+            Verdict::Wait(until)
+        );
+    }
+}

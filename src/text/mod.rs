@@ -1,0 +1,134 @@
+//! Plain text: decoding it as people save it, cutting it safely, and naming it by its hash.
+
+pub mod inert;
+pub mod redact;
+
+use std::borrow::Cow;
+
+use serde::de::{Deserialize, DeserializeOwned};
+use sha2::{Digest, Sha256};
+
+use crate::error::{Error, Result};
+
+/// GitHub refuses a comment or description of more characters than this. We count bytes, which
+/// is never fewer.
+pub const BODY_LIMIT: usize = 65_536;
+
+/// Reads UTF-8, or the UTF-16 that PowerShell writes, with or without a byte order mark.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => utf8(bytes),
+    }
+}
+
+fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    std::str::from_utf8(bytes).map(Cow::Borrowed).map_err(|error| {
+        let line = bytes.iter().take(error.valid_up_to()).filter(|&&b| b == b'\n').count() + 1;
+        Error::Invalid(format!("The text is not UTF-8, from line {line}. Save it as UTF-8."))
+    })
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
+    let broken = || Error::Invalid("The text is broken UTF-16. Save it as UTF-8.".into());
+    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(broken()) };
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .collect::<Result<String, _>>()
+        .map(Cow::Owned)
+        .map_err(|_| broken())
+}
+
+/// Parses JSON; an error names the field, the line and the column.
+pub fn parse_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
+    // Tracking the path slows every field, so it is left to a second pass over bad input.
+    serde_json::from_str(json).map_err(|error| {
+        let path =
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(json))
+                .err()
+                .map(|error| error.path().to_string())
+                .filter(|path| error.is_data() && path != ".");
+        let cause = shorten(&error.to_string(), 300).into_owned();
+        Error::Invalid(match path {
+            Some(path) => format!("`{}` is wrong: {cause}", shorten(&path, 100)),
+            None if error.is_data() => format!("The JSON has the wrong shape: {cause}"),
+            None => format!("This is not valid JSON: {cause}"),
+        })
+    })
+}
+
+/// Reads JSON that a program wrote. `serde_json::from_slice` would put a second copy of each type's
+/// parser into the bundle, beside that of `from_str`.
+pub fn read_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    match std::str::from_utf8(json) {
+        Ok(json) => serde_json::from_str(json),
+        Err(_) => serde_json::from_str(&String::from_utf8_lossy(json)),
+    }
+}
+
+/// The longest prefix of at most `max_bytes` that ends between two characters.
+pub fn prefix(text: &str, max_bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(max_bytes)]
+}
+
+/// At most `max_chars` characters, the last of them an ellipsis if any were cut.
+pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(start, _)| start).skip(max_chars.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some(cut), Some(_)) => format!("{}…", text[..cut].trim_end()).into(),
+        _ => text.into(),
+    }
+}
+
+/// Every run of white space as one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The first `hex_digits` (at most 64) of the SHA-256 of `content`.
+pub fn digest(content: impl AsRef<[u8]>, hex_digits: usize) -> String {
+    let hash = Sha256::digest(content);
+    let mut hex = hex::encode(&hash[..hex_digits.div_ceil(2).min(hash.len())]);
+    hex.truncate(hex_digits);
+    hex
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "{\"é\": \"日本 🎉\"}";
+        for marked in [text.to_owned(), format!("\u{FEFF}{text}")] {
+            let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [marked.as_bytes(), &little, &big] {
+                assert_eq!(decode(bytes).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn another_encoding_is_refused_with_its_line() {
+        assert!(decode(b"{\n\"caf\xE9\"").unwrap_err().to_string().contains("line 2"));
+    }
+
+    #[test]
+    fn a_json_error_names_the_field_or_the_place() {
+        type Lists = std::collections::BTreeMap<String, Vec<u32>>;
+        let message = |json| parse_json::<Lists>(json).unwrap_err().to_string();
+        assert!(message(r#"{"a": [1, "x"]}"#).starts_with("`a[1]` is wrong"));
+        assert!(message("{\n  \"a\": [1,]").contains("line 2 column"));
+    }
+
+    #[test]
+    fn cuts_fall_between_characters() {
+        assert_eq!(prefix("日本語", 4), "日");
+        assert_eq!(shorten("日本語", 3), "日本語");
+        assert_eq!(shorten("日本語です", 3), "日本…");
+    }
+}

@@ -1,0 +1,249 @@
+//! The job behind every event: look at the issue, and take the turns that are due, one a step.
+
+use serde::{Deserialize, Serialize};
+
+use super::agents::{self, Staff, Thought};
+use super::apply::{self, InFlight, Venue};
+use super::gather::{self, SUBREQUESTS_FOR_A_TURN};
+use super::memory::{Memory, Tally};
+use super::{LANE, budget, runs};
+use crate::error::{Result, optional};
+use crate::ids::Login;
+use crate::repository::config::Mode;
+use crate::repository::service as profile;
+use crate::repository::service::Profile;
+use crate::research::service as research;
+use crate::research::service::Subject;
+use crate::runtime::{Job, Object, Order, Step, Task};
+use crate::time::Timestamp;
+use crate::triage::agents::response::Wording;
+use crate::triage::case::{Case, Policy};
+use crate::triage::gate::{self, Cue, Gate, Trigger, Verdict};
+use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::state::State;
+use crate::triage::thread::Thread;
+use crate::triage::{orchestrator, plan};
+
+/// Each turn moves the state on, so this only guards against a fault of ours.
+const MAX_TURNS: u32 = 40;
+/// Later edits of an issue's texts are read by the rules alone.
+const EDITS_WITH_MODEL: u32 = 3;
+
+#[derive(Serialize, Deserialize)]
+pub struct Look {
+    pub trigger: Trigger,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub turns: u32,
+    /// Stored before its first write.
+    pub in_flight: Option<InFlight>,
+    /// Whether another turn is due after the last one.
+    pub has_more: bool,
+    /// Of the issue, for the dashboard.
+    pub title: String,
+}
+
+impl Job for Look {
+    const KIND: &str = "triage.look";
+    const LANE: &str = LANE;
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let mut progress: Progress = task.progress()?.unwrap_or_default();
+        if progress.in_flight.is_none() && (progress.turns == 0 || progress.has_more) {
+            self.decide(task, &mut progress).await?;
+        }
+        let is_applied = apply::finish(task, &mut progress).await?;
+        runs::announce(task, &progress.title).await?;
+        let goes_on = !is_applied || (progress.has_more && progress.turns < MAX_TURNS);
+        Ok(if goes_on { Step::Continue } else { Step::Done })
+    }
+
+    async fn parked(self, task: &Task, cause: &str) -> Result<()> {
+        let reason = format!("The event is parked, and can be retried: {cause}");
+        let record =
+            RunRecord { trigger: self.trigger.name().into(), reason, ..RunRecord::default() };
+        runs::store(&task.object, RunRecord { at: task.ctx().now(), ..record })?;
+        runs::announce(task, &task.progress::<Progress>()?.unwrap_or_default().title).await
+    }
+}
+
+impl Look {
+    /// Leaves in `progress` either a plan, or a turn that has ended in silence.
+    async fn decide(&self, task: &Task, progress: &mut Progress) -> Result<()> {
+        let repo = task.object.address.as_repo()?;
+        let mut record = RunRecord {
+            at: task.ctx().now(),
+            trigger: self.trigger.name().into(),
+            ..RunRecord::default()
+        };
+        let Some(profile) = optional(profile::load(task.ctx(), repo).await)? else {
+            return self.end(task, progress, record, "The repository is gone.");
+        };
+        let config = &profile.config;
+        let venue = Venue::of(config.mode, task.ctx().settings.dry_run());
+        record.mode = config.mode;
+        record.notes.extend(profile.config_problem.clone());
+        record.notes.extend(
+            task.ctx().settings.dry_run().then(|| "DRY_RUN is on: nothing is written.".into()),
+        );
+        if config.mode == Mode::Off {
+            return self.end(task, progress, record, "Triage is off in this repository.");
+        }
+
+        let github = task.ctx().github(repo)?;
+        let thread =
+            gather::thread(&task.object, &github, &self.trigger, !venue.has_comments).await;
+        let Some(thread) = optional(thread)? else {
+            return self.end(task, progress, record, "The issue was deleted or transferred.");
+        };
+        progress.title.clone_from(&thread.issue.title);
+        runs::withdraw_stale(&task.object, &thread)?;
+        record.notes.extend(thread.damaged.iter().map(|(id, damage)| {
+            format!("The marker in comment {id} is damaged ({damage}), so an earlier one counts.")
+        }));
+        let gate = Gate::new(&thread, config, &self.trigger);
+        let known = gather::circumstances(&task.object, &github, &gate, config).await?;
+        record.participant = gate.commenter().cloned();
+
+        let cue = match gate.verdict(&known) {
+            Verdict::Turn(cue) => cue,
+            // With a personal token, our own comments come back to us as a person's.
+            Verdict::Silence(_) if gate.is_echo() => return self.end(task, progress, record, ""),
+            Verdict::Silence(why) => {
+                watch_for_lapse(task, thread.state.as_ref(), &profile).await?;
+                return self.end(task, progress, record, why);
+            }
+            Verdict::Wait { who, until } => {
+                look_again(task, "limit", until).await?;
+                let record =
+                    RunRecord { participant: Some(who), outcome: Outcome::Waiting, ..record };
+                let why = format!("They are over the hourly limit, and will be read at {until}.");
+                return self.end(task, progress, record, &why);
+            }
+        };
+        let mut case = Case::open(&thread, policy(&profile), cue, gate.has_maintainer(&known));
+        let thought = think(&task.object, &mut case, &profile, &mut record.notes).await?;
+        let mut plan =
+            plan::make(&case, &thought.decision, &thought.wording, &self.trigger, task.ctx().now());
+        plan.record.agents.splice(..0, thought.runs);
+        let RunRecord { at, trigger, mode, notes, .. } = record;
+        plan.record = RunRecord { at, trigger, mode, notes, ..plan.record };
+
+        watch_for_lapse(task, Some(&plan.state), &profile).await?;
+        let after = Thread { state: Some(plan.state.clone()), ..thread.clone() };
+        let next = Gate::new(&after, config, &self.trigger).verdict(&known);
+        progress.has_more = !matches!(next, Verdict::Silence(_));
+        progress.in_flight = Some(InFlight::new(plan, venue));
+        if let Some(tally) = tally(&case.cue, &thought.decision, progress) {
+            Memory::of(&task.object)?.count(tally, &case.who, task.ctx().now())?;
+        }
+        task.save(progress)
+    }
+
+    /// Only the first silence of an event is news, and a timer's is none.
+    fn end(
+        &self,
+        task: &Task,
+        progress: &mut Progress,
+        record: RunRecord,
+        why: &str,
+    ) -> Result<()> {
+        let is_news = progress.turns == 0 && self.trigger != Trigger::Timer && !why.is_empty();
+        if is_news {
+            runs::store(&task.object, RunRecord { reason: why.into(), ..record })?;
+        }
+        (progress.turns, progress.has_more) = (progress.turns + 1, false);
+        task.save(progress)
+    }
+}
+
+pub fn policy(profile: &Profile) -> Policy<'_> {
+    let Profile { config, templates, labels, code_owners, .. } = profile;
+    Policy { config, templates, labels, code_owners }
+}
+
+/// Runs the agents that `case` is worth, within the budget. `notes` gets why a model went unused.
+pub async fn think(
+    object: &Object,
+    case: &mut Case<'_>,
+    profile: &Profile,
+    notes: &mut Vec<String>,
+) -> Result<Thought> {
+    if !orchestrator::needs_agents(case) {
+        let decision = orchestrator::decide(case);
+        return Ok(Thought { decision, wording: Wording::default(), runs: Vec::new() });
+    }
+    let thread = object.address.as_thread()?;
+    let has_room = object.ctx.subrequests_left() >= SUBREQUESTS_FOR_A_TURN;
+    let lease = if matches!(case.cue, Cue::Reread { .. }) && case.state.edits >= EDITS_WITH_MODEL {
+        Err("The texts of this issue have been edited too often for a model.".into())
+    } else if !has_room {
+        Err("The thread is too long to leave requests for a model or for research.".into())
+    } else {
+        budget::lease(&object.ctx, thread, &case.who, &profile.config).await
+    };
+    let lease = lease.unwrap_or_else(|why| {
+        notes.push(format!("{why} The rules took over."));
+        None
+    });
+
+    let model = lease.as_ref().map(|lease| &lease.model);
+    let words_comments = profile.config.mode != Mode::LabelsOnly;
+    let (title, body, kind) =
+        (case.thread.issue.title.clone(), case.search_text(), case.category.kind());
+    let research = (words_comments && has_room && orchestrator::needs_research(case)).then(|| {
+        let subject = Subject { number: thread.number, title: &title, body: &body, kind };
+        research::investigate(&object.ctx, &thread.repo, profile, subject, model)
+    });
+    let thought = agents::think(case, Staff { model, words_comments }, research).await;
+    if let Some(lease) = lease {
+        let tokens = thought.runs.iter().map(|run| run.usage.tokens()).sum();
+        notes.extend(
+            lease.end(&object.ctx, thread, tokens).await.err().map(|error| error.to_string()),
+        );
+    }
+    Ok(thought)
+}
+
+fn tally(cue: &Cue, decision: &orchestrator::Decision, progress: &Progress) -> Option<Tally> {
+    let used_model = progress.in_flight.as_ref().is_some_and(InFlight::used_model);
+    match cue {
+        Cue::Hear { .. } if decision.message().is_some() || used_model => Some(Tally::Answered),
+        Cue::Hear { .. } => Some(Tally::Passed),
+        Cue::Reread { .. } => Some(Tally::Reread),
+        _ => None,
+    }
+}
+
+async fn watch_for_lapse(task: &Task, state: Option<&State>, profile: &Profile) -> Result<()> {
+    match state.and_then(|state| gate::lapses_at(state, &profile.config)) {
+        Some(at) if at > task.ctx().now() => look_again(task, "lapse", at).await,
+        _ => Ok(()),
+    }
+}
+
+async fn look_again(task: &Task, key: &str, at: Timestamp) -> Result<()> {
+    let look = Order::new(task.object.address.clone(), &Look { trigger: Trigger::Timer });
+    task.object.enqueue(look.not_before(at).replacing(key)).await.map(drop)
+}
+
+/// A person took a label off. The issue alone cannot show that, if they put it on again.
+#[derive(Serialize, Deserialize)]
+pub struct CedeLabel {
+    pub label: String,
+    pub by: Login,
+}
+
+impl Job for CedeLabel {
+    const KIND: &str = "triage.cede_label";
+    const LANE: &str = LANE;
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        if self.by != task.ctx().bot_login().await? {
+            Memory::of(&task.object)?.cede(&self.label)?;
+        }
+        Ok(Step::Done)
+    }
+}
