@@ -25,8 +25,9 @@ impl Settings {
     /// Trimmed; a blank one counts as unset.
     pub fn get(&self, name: &str) -> Option<String> {
         let value = (self.0)(name)?;
-        Some(value.trim_start_matches('\u{FEFF}').trim().to_owned())
-            .filter(|value| !value.is_empty())
+        // PowerShell pipes a secret to wrangler with a byte order mark.
+        let (value, _) = encoding_rs::UTF_8.decode_with_bom_removal(value.as_bytes());
+        Some(value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 
     pub fn secret(&self, name: &str) -> Result<String> {

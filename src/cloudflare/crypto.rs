@@ -7,7 +7,7 @@ use js_sys::{Array, JSON, Uint8Array};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use super::{Runtime, internal};
+use super::platform::{Platform, internal};
 use crate::error::Result;
 use crate::ports::Crypto;
 
@@ -49,7 +49,7 @@ extern "C" {
 }
 
 #[async_trait(?Send)]
-impl Crypto for Runtime {
+impl Crypto for Platform {
     async fn sign_rs256(&self, pkcs8_key: &[u8], message: &[u8]) -> Result<Vec<u8>> {
         let (algorithm, key) = import(RS256, "pkcs8", &Uint8Array::from(pkcs8_key), "sign").await?;
         let signature = sign(&algorithm, &key, message).await.map_err(internal)?;

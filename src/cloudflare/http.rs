@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::web_sys;
 
-use super::{Runtime, describe, internal};
+use super::platform::{Platform, describe, internal};
 use crate::error::{Error, Result};
 use crate::ports::{Body, Headers, Http, Method, ObjectName, Request, Response};
 
@@ -43,7 +43,7 @@ extern "C" {
 }
 
 #[async_trait(?Send)]
-impl Http for Runtime {
+impl Http for Platform {
     async fn send(&self, request: Request, timeout: Duration) -> Result<Response> {
         let signal = abort_after(timeout.as_secs_f64() * 1000.0);
         let sent = global_fetch(&request_to_js(&request, &bytes(&request.body), Some(&signal))?);
@@ -59,14 +59,14 @@ impl Http for Runtime {
 }
 
 /// The head of an incoming request, and its unread body.
-pub(super) fn open(runtime: &Rc<Runtime>, request: web_sys::Request) -> (Request, IncomingBody) {
+pub(super) fn open(platform: &Rc<Platform>, request: web_sys::Request) -> (Request, IncomingBody) {
     let head = Request::new(Method::parse(&request.method()), request.url());
     let head = Request { headers: headers_from_js(&request.headers()), ..head };
-    (head, IncomingBody { runtime: runtime.clone(), request })
+    (head, IncomingBody { platform: platform.clone(), request })
 }
 
 pub(super) struct IncomingBody {
-    runtime: Rc<Runtime>,
+    platform: Rc<Platform>,
     request: web_sys::Request,
 }
 
@@ -102,7 +102,7 @@ impl Body for IncomingBody {
 
     /// Streams it on, so that a large body costs the front Worker no CPU.
     async fn forward(&mut self, to: &ObjectName, head: Request) -> Result<Response> {
-        self.runtime.send_to_object(to, &head, &self.request.body().into()).await
+        self.platform.send_to_object(to, &head, &self.request.body().into()).await
     }
 }
 

@@ -7,8 +7,9 @@ use js_sys::{Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use worker::{DurableObject, Env, State, durable_object, web_sys};
 
+use super::http;
+use super::platform::{Platform, describe, internal};
 use super::store::SqliteStore;
-use super::{Runtime, describe, http, internal};
 use crate::APP;
 use crate::error::{Error, Result};
 use crate::ports::{ObjectClass, ObjectName, Objects, Request, Response};
@@ -40,20 +41,20 @@ macro_rules! classes {
 classes!(Thread, Repository, Account, Directory, Scratch);
 
 struct Instance {
-    runtime: Rc<Runtime>,
+    platform: Rc<Platform>,
     storage: Rc<Storage>,
 }
 
 impl Instance {
     fn new(state: &State, env: Env) -> Self {
         let storage = Storage::new(Rc::new(SqliteStore::new(state.storage())));
-        Self { runtime: Rc::new(Runtime { env }), storage }
+        Self { platform: Rc::new(Platform { env }), storage }
     }
 
     async fn fetch(&self, request: worker::Request) -> worker::Result<worker::Response> {
-        let (head, mut body) = http::open(&self.runtime, Clone::clone(request.inner()));
+        let (head, mut body) = http::open(&self.platform, Clone::clone(request.inner()));
         let response =
-            APP.on_object_request(self.runtime.ctx(), self.storage.clone(), head, &mut body).await;
+            APP.on_object_request(self.platform.ctx(), self.storage.clone(), head, &mut body).await;
         let builder = worker::Response::builder()
             .with_status(response.status)
             .with_headers(response.headers.iter().collect());
@@ -61,7 +62,7 @@ impl Instance {
     }
 
     async fn alarm(&self) -> worker::Result<worker::Response> {
-        APP.on_alarm(self.runtime.ctx(), self.storage.clone())
+        APP.on_alarm(self.platform.ctx(), self.storage.clone())
             .await
             .map_err(|error| error.to_string())?;
         worker::Response::empty()
@@ -80,13 +81,13 @@ extern "C" {
 }
 
 #[async_trait(?Send)]
-impl Objects for Runtime {
+impl Objects for Platform {
     async fn send(&self, to: &ObjectName, request: Request) -> Result<Response> {
         self.send_to_object(to, &request, &http::bytes(&request.body)).await
     }
 }
 
-impl Runtime {
+impl Platform {
     pub(super) async fn send_to_object(
         &self,
         to: &ObjectName,

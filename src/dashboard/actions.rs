@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use maud::{Markup, html};
 
-use super::form::Form;
+use super::form::FormFields;
 use super::format::{counted, time};
 use super::layout::{Tone, badge, hidden};
-use super::{JOBS, conversation};
+use super::paths::{self, JOBS};
 use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
 use crate::runtime::events::RetryTask;
@@ -20,7 +20,7 @@ use crate::triage::service::{give_order, post_draft};
 /// Covers the pacing of writes.
 const WORTH_A_WAIT: Duration = Duration::from_secs(10);
 
-pub async fn on_conversation(ctx: &Ctx, form: &Form) -> Result<String> {
+pub async fn on_conversation(ctx: &Ctx, form: &FormFields) -> Result<String> {
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
     let thread = ThreadRef { repo, number: form.parse("number")? };
     match form.get("action") {
@@ -34,11 +34,11 @@ pub async fn on_conversation(ctx: &Ctx, form: &Form) -> Result<String> {
             ));
         }
     }
-    Ok(format!("{}?queued=1", conversation::path(&thread.repo.name, thread.number)))
+    Ok(format!("{}?queued=1", paths::conversation(&thread.repo.name, thread.number)))
 }
 
 /// Retries a parked job of a pull request, or without a number of the repository.
-pub async fn on_job(ctx: &Ctx, form: &Form) -> Result<String> {
+pub async fn on_job(ctx: &Ctx, form: &FormFields) -> Result<String> {
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
     let object = match form.get("number") {
         "" => Address::Repository(repo),
@@ -49,7 +49,7 @@ pub async fn on_job(ctx: &Ctx, form: &Form) -> Result<String> {
 }
 
 /// Whether a button has led to this page.
-pub fn follows_action(form: &Form) -> bool {
+pub fn follows_action(form: &FormFields) -> bool {
     !form.get("queued").is_empty()
 }
 

@@ -3,23 +3,20 @@
 use futures::future::try_join;
 use maud::{Markup, html};
 
-use super::layout::{Page, empty, hidden, link_to_github, post_form, status_badges};
+use super::form::PageRequest;
+use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form, status_badges};
+use super::paths::{self, CONVERSATIONS};
 use super::scope::Scope;
-use super::visit::Visit;
-use super::{CONVERSATIONS, actions, timeline};
-use crate::dashboard::activity::{Conversations, Listed, is_draft};
+use super::{actions, timeline};
+use crate::dashboard::activity::{ListConversations, ListedIssue, is_draft};
 use crate::error::Result;
-use crate::ids::{RepoName, ThreadRef};
+use crate::ids::ThreadRef;
 use crate::runtime::events::ListTasks;
 use crate::runtime::{Address, Ctx};
 use crate::triage::service::{StoredRun, runs};
 
-pub fn path(repo: &RepoName, number: u32) -> String {
-    format!("{CONVERSATIONS}/{repo}/{number}")
-}
-
-pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
-    let Visit { form, csrf, .. } = visit;
+pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
+    let PageRequest { form, csrf } = request;
     // The directory first, so that records can be read while GitHub is down.
     let listed = Scope::of(ctx, form).await?.repos().next().cloned();
     let repo = match listed {
@@ -27,14 +24,15 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
         None => ctx.find_repo(&form.parse("repo")?).await?.0,
     };
     let thread = ThreadRef { repo, number: form.parse("number")? };
-    let query = Conversations { number: Some(thread.number), limit: 1, ..Conversations::default() };
+    let query =
+        ListConversations { number: Some(thread.number), limit: 1, ..ListConversations::default() };
     // The queue first: whatever it no longer holds is then in the records.
     let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
     let (listed, runs) =
         try_join(ctx.call(&Address::repository(&thread.repo), &query), runs(ctx, &thread)).await?;
     let summary =
-        listed.into_iter().next().map(|Listed { summary, .. }| summary).unwrap_or_default();
-    let here = path(&thread.repo.name, thread.number);
+        listed.into_iter().next().map(|ListedIssue { summary, .. }| summary).unwrap_or_default();
+    let here = paths::conversation(&thread.repo.name, thread.number);
     let is_busy = actions::follows_action(form)
         && tasks.iter().any(|task| actions::is_under_way(task, ctx.now()));
 
@@ -64,7 +62,7 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
     };
     let title =
         if summary.title.is_empty() { format!("Issue {}", thread.number) } else { summary.title };
-    Ok(Page { reloads: is_busy, ..Page::new(title, CONVERSATIONS, body) })
+    Ok(HtmlPage { reloads: is_busy, ..HtmlPage::new(title, CONVERSATIONS, body) })
 }
 
 /// The latest text of each reply that was never posted.

@@ -1,14 +1,16 @@
 //! The list of conversations, by repository, user and status.
 
-use maud::{Markup, html};
+use std::cmp::Reverse;
 
+use maud::{Markup, html};
+use strum::{IntoEnumIterator, VariantNames};
+
+use super::form::PageRequest;
 use super::format::{counted, time};
-use super::layout::{Page, empty, status_badges};
-use super::ranking::highest;
+use super::layout::{HtmlPage, empty, status_badges};
+use super::paths::{self, CONVERSATIONS};
 use super::scope::Scope;
-use super::visit::Visit;
-use super::{CONVERSATIONS, conversation};
-use crate::dashboard::activity::{Conversations, Listed, Status};
+use crate::dashboard::activity::{IssueStatus, ListConversations, ListedIssue};
 use crate::error::{Error, Result};
 use crate::ids::{Login, Repo};
 use crate::ports::encode_component;
@@ -17,25 +19,27 @@ use crate::runtime::Ctx;
 const PAGE_SIZE: usize = 50;
 const MAX_PEOPLE_SHOWN: usize = 3;
 
-pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
-    let form = &visit.form;
+pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
+    let form = &request.form;
     let scope = Scope::of(ctx, form).await?;
     let user = form.get("user").trim_start_matches('@');
-    let status = status_named(form.get("status"))?;
+    let status =
+        Some(form.get("status")).filter(|name| !name.is_empty()).map(status_named).transpose()?;
     let before = form
         .get("before")
         .split_once('_')
         .and_then(|(at, number)| Some((at.parse().ok()?, number.parse().ok()?)));
-    let query = Conversations {
+    let query = ListConversations {
         user: (!user.is_empty()).then(|| Login::new(user)),
         status,
         before,
         limit: PAGE_SIZE + 1,
-        ..Conversations::default()
+        ..ListConversations::default()
     };
     let replies = scope.ask(ctx, &query).await?.into_iter();
-    let rows = replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row)));
-    let rows = highest(rows, query.limit, |(_, row)| (row.at, row.number));
+    let mut rows: Vec<_> =
+        replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row))).collect();
+    rows.sort_by_key(|(_, row)| Reverse((row.at, row.number)));
     let older = rows.get(PAGE_SIZE - 1).filter(|_| rows.len() > PAGE_SIZE).map(|(_, last)| {
         let kept = ["repo", "user", "status"]
             .map(|name| format!("&{name}={}", encode_component(form.get(name))));
@@ -49,7 +53,7 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
                 "Status"
                 select name="status" {
                     option value="" { "Any" }
-                    @for one in Status::ALL { option selected[status == Some(one)] { (one.name()) } }
+                    @for one in IssueStatus::iter() { option selected[status == Some(one)] { (one) } }
                 }
             }
         }))
@@ -60,25 +64,20 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
         }
         @if let Some(older) = older { p { a href=(older) rel="next" { "Older conversations" } } }
     };
-    Ok(Page::new("Conversations", CONVERSATIONS, body))
+    Ok(HtmlPage::new("Conversations", CONVERSATIONS, body))
 }
 
-fn status_named(name: &str) -> Result<Option<Status>> {
-    match Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(name)) {
-        None if !name.is_empty() => Err(Error::Invalid(format!(
-            "A status is one of: {}.",
-            Status::ALL.map(Status::name).join(", ")
-        ))),
-        found => Ok(found),
-    }
+fn status_named(name: &str) -> Result<IssueStatus> {
+    let known = || IssueStatus::VARIANTS.join(", ");
+    name.parse().map_err(|_| Error::Invalid(format!("A status is one of: {}.", known())))
 }
 
-fn row(repo: &Repo, Listed { number, at, summary }: &Listed) -> Markup {
+fn row(repo: &Repo, ListedIssue { number, at, summary }: &ListedIssue) -> Markup {
     let others = summary.participants.len().saturating_sub(MAX_PEOPLE_SHOWN);
     html! {
         li {
             div {
-                a.title href=(conversation::path(&repo.name, *number)) {
+                a.title href=(paths::conversation(&repo.name, *number)) {
                     @if summary.title.is_empty() { "Issue " (number) } @else { bdi { (summary.title) } }
                 }
                 p.facts {

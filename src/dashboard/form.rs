@@ -10,10 +10,21 @@ use crate::ports::{Method, Request};
 /// Our forms have a handful.
 const MAX_FIELDS: usize = 20;
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Form(Vec<(String, String)>);
+/// The hidden field in which a form proves that we rendered it.
+pub const CSRF_FIELD: &str = "csrf";
 
-impl Form {
+/// What a page is asked with, once its caller is admitted.
+#[derive(Serialize, Deserialize)]
+pub struct PageRequest {
+    pub form: FormFields,
+    /// For the page's own forms.
+    pub csrf: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct FormFields(Vec<(String, String)>);
+
+impl FormFields {
     pub fn of(request: &Request) -> Self {
         let pairs = match request.method {
             Method::Post => form_urlencoded::parse(&request.body),

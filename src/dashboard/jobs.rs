@@ -1,16 +1,17 @@
 //! Response jobs with their progress and outcomes, and repositories' own work when it is held up.
 
+use std::cmp::Reverse;
+
 use futures::future::{try_join, try_join_all};
 use maud::{Markup, html};
 
-use super::JOBS;
 use super::actions::{self, troubled_tasks};
+use super::form::PageRequest;
 use super::format::{count, counted, sentence, time, words};
-use super::layout::{Page, Tone, badge, empty, hidden, link_to_github, post_form};
-use super::ranking::highest;
+use super::layout::{HtmlPage, Tone, badge, empty, hidden, link_to_github, post_form};
+use super::paths::JOBS;
 use super::scope::Scope;
-use super::visit::Visit;
-use crate::dashboard::activity::Pulls;
+use crate::dashboard::activity::ListPulls;
 use crate::error::Result;
 use crate::ids::{Repo, ThreadRef};
 use crate::responses::service::{JobReport, JobStatus, ListJobs, Outcome};
@@ -22,30 +23,32 @@ const MAX_PULLS: usize = 20;
 const JOBS_PER_PULL: usize = 5;
 const MAX_PROBLEMS_SHOWN: usize = 50;
 
-pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
-    let scope = Scope::of(ctx, &visit.form).await?;
+pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
+    let scope = Scope::of(ctx, &request.form).await?;
     let (listed, queues) =
-        try_join(scope.ask(ctx, &Pulls { limit: MAX_PULLS }), scope.ask(ctx, &ListTasks)).await?;
+        try_join(scope.ask(ctx, &ListPulls { limit: MAX_PULLS }), scope.ask(ctx, &ListTasks))
+            .await?;
     let pulls = listed.into_iter().flat_map(|(repo, numbers)| {
         numbers.into_iter().map(|(number, at)| (at, ThreadRef { repo: repo.clone(), number }))
     });
-    let pulls = highest(pulls, MAX_PULLS, |(at, _)| *at);
-    let sections = pulls.iter().map(|(_, pull)| section(ctx, pull, &visit.csrf));
+    let mut pulls: Vec<_> = pulls.collect();
+    pulls.sort_by_key(|(at, _)| Reverse(*at));
+    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull, &request.csrf));
     let sections = try_join_all(sections).await?;
 
     let body = html! {
         p.muted { "What became of each responses.json, on the last " (MAX_PULLS) " pull requests." }
         (scope.filter(html! {}))
-        @if actions::follows_action(&visit.form) {
+        @if actions::follows_action(&request.form) {
             p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
         }
         @for (repo, tasks) in queues.iter().filter(|(_, tasks)| tasks.iter().any(|task| task.cause.is_some())) {
-            section.card { h2 { "Background work in " (repo.name) } (retries(tasks, repo, "", &visit.csrf)) }
+            section.card { h2 { "Background work in " (repo.name) } (retries(tasks, repo, "", &request.csrf)) }
         }
         @if sections.is_empty() { (empty("No responses have been posted lately.")) }
         @for section in sections { (section) }
     };
-    Ok(Page::new("Response jobs", JOBS, body))
+    Ok(HtmlPage::new("Response jobs", JOBS, body))
 }
 
 async fn section(ctx: &Ctx, pull: &ThreadRef, csrf: &str) -> Result<Markup> {

@@ -2,10 +2,10 @@
 
 use maud::{DOCTYPE, Markup, html};
 
+use super::form::CSRF_FIELD;
 use super::format::sentence;
-use super::session::CSRF_FIELD;
-use super::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
-use crate::dashboard::activity::Status;
+use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
+use crate::dashboard::activity::IssueStatus;
 use crate::error::Error;
 use crate::ids::ThreadRef;
 use crate::ports::{Response, origin_of};
@@ -21,7 +21,7 @@ const BELL: &str =
 const SECTIONS: [(&str, &str); 4] =
     [(HOME, "Overview"), (CONVERSATIONS, "Conversations"), (JOBS, "Jobs"), (PREVIEW, "Preview")];
 
-pub struct Page {
+pub struct HtmlPage {
     pub status: u16,
     pub title: String,
     /// The path of the section that the page belongs to.
@@ -31,7 +31,7 @@ pub struct Page {
     pub reloads: bool,
 }
 
-impl Page {
+impl HtmlPage {
     pub fn new(title: impl Into<String>, section: &'static str, body: Markup) -> Self {
         Self { status: 200, title: title.into(), section, body, reloads: false }
     }
@@ -135,13 +135,15 @@ pub fn badge(tone: Tone, text: &str) -> Markup {
     html! { span class=(class) { (text) } }
 }
 
-pub fn status_badges(statuses: &[Status]) -> Markup {
+pub fn status_badges(statuses: &[IssueStatus]) -> Markup {
     let tone = |status| match status {
-        Status::Asking => Tone::Busy,
-        Status::Answered | Status::Briefed | Status::Solved => Tone::Good,
-        Status::Escalated | Status::Confidential | Status::Draft => Tone::Warn,
-        Status::Parked => Tone::Bad,
-        Status::Lapsed | Status::Stopped | Status::Closed | Status::Silent => Tone::Plain,
+        IssueStatus::Asking => Tone::Busy,
+        IssueStatus::Answered | IssueStatus::Briefed | IssueStatus::Solved => Tone::Good,
+        IssueStatus::Escalated | IssueStatus::Confidential | IssueStatus::Draft => Tone::Warn,
+        IssueStatus::Parked => Tone::Bad,
+        IssueStatus::Lapsed | IssueStatus::Stopped | IssueStatus::Closed | IssueStatus::Silent => {
+            Tone::Plain
+        }
     };
-    html! { @for status in statuses { (badge(tone(*status), &status.name())) " " } }
+    html! { @for status in statuses { (badge(tone(*status), &status.to_string())) " " } }
 }

@@ -13,28 +13,29 @@ mod format;
 mod jobs;
 mod layout;
 mod overview;
+mod paths;
 mod preview;
-mod ranking;
 mod scope;
+mod serve;
 mod session;
 mod timeline;
-mod visit;
 
-use self::visit::{Target, Visit, visit};
+use self::paths::{CONVERSATION, CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_IN, SIGN_OUT, STYLE};
+use self::serve::{Render, Target, serve};
 use crate::ports::Response;
 use crate::runtime::{Access, CallKind, Feature, Handler, Route};
 
 /// The routes are open to the router, because `session` admits a cookie as well as the token.
 pub const FEATURE: Feature = Feature {
     routes: &[
-        get(HOME, Handler::Front(|ctx, it| visit(ctx, it, Target::Overview))),
-        get(CONVERSATIONS, Handler::Front(|ctx, it| visit(ctx, it, Target::Conversations))),
-        get(CONVERSATION, Handler::Front(|ctx, it| visit(ctx, it, Target::Conversation))),
-        post(CONVERSATION, Handler::Front(|ctx, it| visit(ctx, it, Target::Act))),
-        get(JOBS, Handler::Front(|ctx, it| visit(ctx, it, Target::Jobs))),
-        post(JOBS, Handler::Front(|ctx, it| visit(ctx, it, Target::RetryJob))),
-        get(PREVIEW, Handler::Front(|ctx, it| visit(ctx, it, Target::PreviewForm))),
-        post(PREVIEW, Handler::Front(|ctx, it| visit(ctx, it, Target::Preview))),
+        get(HOME, Handler::Front(|ctx, it| serve(ctx, it, Target::Overview))),
+        get(CONVERSATIONS, Handler::Front(|ctx, it| serve(ctx, it, Target::ListConversations))),
+        get(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Conversation))),
+        post(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Act))),
+        get(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::Jobs))),
+        post(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::RetryJob))),
+        get(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::PreviewForm))),
+        post(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::Preview))),
         post(
             SIGN_IN,
             Handler::Front(|ctx, it| {
@@ -49,18 +50,9 @@ pub const FEATURE: Feature = Feature {
         ),
         get(STYLE, Handler::Front(|_, _| Box::pin(async { Ok(style()) }))),
     ],
-    calls: &[CallKind::of::<Visit>()],
+    calls: &[CallKind::of::<Render>()],
     ..Feature::NONE
 };
-
-const HOME: &str = "/dashboard";
-const CONVERSATIONS: &str = "/dashboard/conversations";
-const CONVERSATION: &str = "/dashboard/conversations/{owner}/{repo}/{number}";
-const JOBS: &str = "/dashboard/jobs";
-const PREVIEW: &str = "/dashboard/preview";
-const SIGN_IN: &str = "/dashboard/sign-in";
-const SIGN_OUT: &str = "/dashboard/sign-out";
-const STYLE: &str = "/dashboard/style.css";
 
 const fn get(pattern: &'static str, handler: Handler) -> Route {
     Route::get(pattern, handler).access(Access::Open)

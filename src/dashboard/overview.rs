@@ -1,24 +1,26 @@
 //! The front page: how triage has gone lately.
 
+use std::cmp::Reverse;
+
 use maud::{Markup, html};
 
+use super::charts;
+use super::form::PageRequest;
 use super::format::{count, counted, dollars, percent, words};
-use super::layout::{Page, empty};
-use super::ranking::highest;
+use super::layout::{HtmlPage, empty};
+use super::paths::{CONVERSATIONS, HOME, PREVIEW};
 use super::scope::Scope;
-use super::visit::Visit;
-use super::{CONVERSATIONS, HOME, PREVIEW, charts};
-use crate::dashboard::activity::{KEEP_DAYS, Status, Tally, Totals};
+use crate::dashboard::activity::{IssueStatus, KEEP_DAYS, SumUp, Totals};
 use crate::error::Result;
 use crate::ports::encode_component;
 use crate::runtime::Ctx;
 
 const MICROS_PER_DOLLAR: f64 = 1e6;
 
-pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
-    let scope = Scope::of(ctx, &visit.form).await?;
+pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
+    let scope = Scope::of(ctx, &request.form).await?;
     let mut totals = Totals::default();
-    scope.ask(ctx, &Tally).await?.iter().for_each(|(_, more)| totals.merge(more));
+    scope.ask(ctx, &SumUp).await?.iter().for_each(|(_, more)| totals.merge(more));
     let body = html! {
         p.muted { "Issues that the bot looked at in the last " (KEEP_DAYS) " days." }
         (scope.filter(html! {}))
@@ -26,18 +28,18 @@ pub async fn page(ctx: &Ctx, visit: &Visit) -> Result<Page> {
             (empty("Nothing yet. An issue appears here as soon as the bot has looked at it."))
             p { a href=(PREVIEW) { "See what it would say to one" } }
         } @else {
-            (notices(&totals, visit.form.get("repo")))
+            (notices(&totals, request.form.get("repo")))
             (figures(&totals))
             (all_charts(&totals, ctx.now().day()))
         }
     };
-    Ok(Page::new("Overview", HOME, body))
+    Ok(HtmlPage::new("Overview", HOME, body))
 }
 
 fn notices(totals: &Totals, repo: &str) -> Markup {
     let waiting = [
-        (Status::Parked, "notice bad", "with a parked event"),
-        (Status::Draft, "notice warn", "with a draft to review"),
+        (IssueStatus::Parked, "notice bad", "with a parked event"),
+        (IssueStatus::Draft, "notice warn", "with a draft to review"),
     ];
     html! {
         div.notices {
@@ -45,7 +47,7 @@ fn notices(totals: &Totals, repo: &str) -> Markup {
             @for (status, class, what) in waiting {
                 @let issues = totals.statuses.get(status);
                 @if issues > 0 {
-                    a class=(class) href={ (CONVERSATIONS) "?status=" (status.name()) "&repo=" (encode_component(repo)) } {
+                    a class=(class) href={ (CONVERSATIONS) "?status=" (status) "&repo=" (encode_component(repo)) } {
                         (counted(issues, "issue")) " " (what)
                     }
                 }
@@ -55,7 +57,7 @@ fn notices(totals: &Totals, repo: &str) -> Markup {
 }
 
 fn figures(totals: &Totals) -> Markup {
-    let asking = totals.statuses.get(Status::Asking);
+    let asking = totals.statuses.get(IssueStatus::Asking);
     let ended = totals.rounds.total();
     let rounds: u64 = totals.rounds.iter().map(|(rounds, issues)| u64::from(rounds) * issues).sum();
     let mean_rounds =
@@ -91,10 +93,15 @@ fn rate(name: &str, part: u64, whole: u64, whole_in_words: &str) -> Markup {
 fn all_charts(totals: &Totals, today: i64) -> Markup {
     let days = today - i64::from(KEEP_DAYS) + 1..=today;
     let categories = totals.categories.iter().map(|(it, issues)| (it.title().to_owned(), issues));
-    let statuses =
-        totals.statuses.iter().filter(|(it, _)| !matches!(it, Status::Draft | Status::Parked));
+    let statuses = totals
+        .statuses
+        .iter()
+        .filter(|(it, _)| !matches!(it, IssueStatus::Draft | IssueStatus::Parked));
     let statuses = statuses.map(|(it, issues)| (words(&it), issues));
-    let most_first = |bars: Vec<(String, u64)>| highest(bars, usize::MAX, |(_, issues)| *issues);
+    let most_first = |mut bars: Vec<(String, u64)>| {
+        bars.sort_by_key(|(_, issues)| Reverse(*issues));
+        bars
+    };
     let most_rounds = totals.rounds.iter().fold(3, |most, (rounds, _)| most.max(rounds));
     let rounds = |rounds: u8| (counted(rounds.into(), "round"), totals.rounds.get(rounds));
     let score = |score: u8| {

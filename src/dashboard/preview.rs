@@ -2,29 +2,30 @@
 
 use maud::{Markup, html};
 
-use super::form::Form;
-use super::layout::{Page, alert, post_form};
-use super::visit::Visit;
-use super::{PREVIEW, timeline};
+use super::form::FormFields;
+use super::form::PageRequest;
+use super::layout::{HtmlPage, alert, post_form};
+use super::paths::PREVIEW;
+use super::timeline;
 use crate::error::{Error, Result};
 use crate::ids::{RepoName, ThreadRef};
 use crate::ports::origin_of;
 use crate::runtime::Ctx;
 use crate::triage::service::{Triaged, preview_issue, triage_text};
 
-pub fn blank(visit: &Visit) -> Page {
-    with_forms(visit, html! {})
+pub fn blank(request: &PageRequest) -> HtmlPage {
+    with_forms(request, html! {})
 }
 
 /// The forms keep what was typed, whatever the outcome.
-pub async fn page(ctx: &Ctx, visit: &Visit) -> Page {
-    match triage(ctx, &visit.form).await {
-        Ok(triaged) => with_forms(visit, timeline::turn(&triaged.run)),
-        Err(error) => Page { status: error.status(), ..with_forms(visit, alert(&error)) },
+pub async fn page(ctx: &Ctx, request: &PageRequest) -> HtmlPage {
+    match triage(ctx, &request.form).await {
+        Ok(triaged) => with_forms(request, timeline::turn(&triaged.run)),
+        Err(error) => HtmlPage { status: error.status(), ..with_forms(request, alert(&error)) },
     }
 }
 
-async fn triage(ctx: &Ctx, form: &Form) -> Result<Triaged> {
+async fn triage(ctx: &Ctx, form: &FormFields) -> Result<Triaged> {
     if form.get("issue").is_empty() {
         return triage_text(ctx, form.get("title"), form.get("body")).await;
     }
@@ -42,7 +43,7 @@ fn issue_named(text: &str) -> Option<(RepoName, u32)> {
     Some((name, parts.find(|part| *part != "issues")?.parse().ok()?))
 }
 
-fn with_forms(Visit { form, csrf, .. }: &Visit, outcome: Markup) -> Page {
+fn with_forms(PageRequest { form, csrf }: &PageRequest, outcome: Markup) -> HtmlPage {
     let pasted = html! {
         h2 { "Paste an issue" }
         label { "Title" input name="title" value=(form.get("title")) required; }
@@ -61,7 +62,7 @@ fn with_forms(Visit { form, csrf, .. }: &Visit, outcome: Markup) -> Page {
         (outcome)
         div.charts.forms { @for fields in [pasted, named] { section.card { (post_form(PREVIEW, csrf, fields)) } } }
     };
-    Page::new("Preview", PREVIEW, body)
+    HtmlPage::new("Preview", PREVIEW, body)
 }
 
 #[cfg(test)]

@@ -1,13 +1,10 @@
 //! The repositories that a page covers, and asking each of them.
 
-use std::cmp::Reverse;
-
 use futures::future::join_all;
 use maud::{Markup, html};
 
-use super::form::Form;
-use super::ranking::highest;
-use crate::dashboard::activity::Repositories;
+use super::form::FormFields;
+use crate::dashboard::activity::ListRepositories;
 use crate::error::Result;
 use crate::ids::{Repo, RepoName};
 use crate::runtime::{Address, Call, Ctx};
@@ -23,10 +20,10 @@ pub struct Scope {
 
 impl Scope {
     /// All repositories, or the one in the form's `repo`.
-    pub async fn of(ctx: &Ctx, form: &Form) -> Result<Self> {
+    pub async fn of(ctx: &Ctx, form: &FormFields) -> Result<Self> {
         let chosen =
             Some(form.get("repo")).filter(|name| !name.is_empty()).map(str::parse).transpose()?;
-        let mut known = ctx.call(&Address::Directory, &Repositories).await?;
+        let mut known = ctx.call(&Address::Directory, &ListRepositories).await?;
         known.retain(|repo| ctx.settings.allows(&repo.name));
         Ok(Self { known, chosen })
     }
@@ -44,9 +41,8 @@ impl Scope {
 
     /// A form that chooses the repository, and whatever `more` adds.
     pub fn filter(&self, more: Markup) -> Markup {
-        let names =
-            self.known.iter().map(|repo| (repo.name.to_string().to_lowercase(), &repo.name));
-        let names = highest(names, usize::MAX, |(folded, _)| Reverse(folded.clone()));
+        let mut names: Vec<_> = self.known.iter().map(|repo| &repo.name).collect();
+        names.sort_by_cached_key(|name| name.to_string().to_lowercase());
         html! {
             form.filters role="search" {
                 label {
@@ -55,7 +51,7 @@ impl Scope {
                         option value="" {
                             @if names.len() > MAX_AT_ONCE { "The " (MAX_AT_ONCE) " most recently active" } @else { "All" }
                         }
-                        @for (_, name) in &names { option selected[self.chosen.as_ref() == Some(name)] { (name) } }
+                        @for name in names { option selected[self.chosen.as_ref() == Some(name)] { (name) } }
                     }
                 }
                 (more)

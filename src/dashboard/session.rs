@@ -9,9 +9,9 @@ use hmac::{Hmac, KeyInit, Mac};
 use maud::html;
 use sha2::Sha256;
 
-use super::form::Form;
-use super::layout::{Page, redirect};
-use super::{HOME, SIGN_IN};
+use super::form::{CSRF_FIELD, FormFields};
+use super::layout::{HtmlPage, redirect};
+use super::paths::{HOME, SIGN_IN};
 use crate::error::{Error, Result};
 use crate::ports::{Method, Request, Response};
 use crate::runtime::Ctx;
@@ -20,11 +20,9 @@ use crate::time::Timestamp;
 
 const COOKIE: &str = "concierge_session";
 const LIFETIME: Duration = Duration::from_hours(12);
-/// The hidden field in which a form proves that we rendered it.
-pub const CSRF_FIELD: &str = "csrf";
 
 /// Admits an operator, and gives what their forms must carry in [`CSRF_FIELD`].
-pub fn admit(ctx: &Ctx, request: &Request, form: &Form) -> Result<String> {
+pub fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<String> {
     let api_token = ctx.settings.api_token()?;
     let bearer =
         request.headers.get("authorization").and_then(|value| value.trim().split_once(' '));
@@ -51,7 +49,7 @@ pub fn admit(ctx: &Ctx, request: &Request, form: &Form) -> Result<String> {
 
 /// The page for a request that `admit` refused. After signing in, the visitor goes on to `next`.
 pub fn refusal(error: &Error, next: &str) -> Response {
-    let Error::Unauthorized(problem) = error else { return Page::error(error).respond(None) };
+    let Error::Unauthorized(problem) = error else { return HtmlPage::error(error).respond(None) };
     let body = html! {
         form.card method="post" action=(SIGN_IN) {
             @if !problem.is_empty() { p.notice.bad role="alert" { (problem) } }
@@ -61,13 +59,13 @@ pub fn refusal(error: &Error, next: &str) -> Response {
             button.primary { "Sign in" }
         }
     };
-    Page { status: 401, ..Page::new("Sign in", "", body) }
+    HtmlPage { status: 401, ..HtmlPage::new("Sign in", "", body) }
         .respond(None)
         .header("www-authenticate", "Bearer")
 }
 
 pub fn sign_in(ctx: &Ctx, request: &Request) -> Response {
-    let form = Form::of(request);
+    let form = FormFields::of(request);
     let next = Some(form.get("next")).filter(|next| is_our_page(next)).unwrap_or(HOME);
     match open(ctx, request, form.get("token")) {
         Ok(session) => redirect(next).header("set-cookie", cookie(request, &session, LIFETIME)),
@@ -76,7 +74,7 @@ pub fn sign_in(ctx: &Ctx, request: &Request) -> Response {
 }
 
 pub fn sign_out(ctx: &Ctx, request: &Request) -> Response {
-    match admit(ctx, request, &Form::of(request)) {
+    match admit(ctx, request, &FormFields::of(request)) {
         Ok(_) => redirect(HOME).header("set-cookie", cookie(request, "", Duration::ZERO)),
         Err(error) => refusal(&error, HOME),
     }

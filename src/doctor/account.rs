@@ -7,8 +7,9 @@ use super::Check;
 use super::grants::{Grants, granted};
 use crate::error::Result;
 use crate::github::issues::User;
+use crate::github::webhook::Installation;
 use crate::github::{GitHub, parse};
-use crate::ids::{InstallationId, Login};
+use crate::ids::Login;
 use crate::ports::Request;
 use crate::runtime::Ctx;
 use crate::settings::Credentials;
@@ -18,11 +19,6 @@ struct App {
     slug: String,
     #[serde(flatten)]
     grants: Grants,
-}
-
-#[derive(Deserialize)]
-pub struct Installation {
-    pub id: InstallationId,
 }
 
 pub async fn checks(ctx: &Ctx, origin: &str) -> Vec<Check> {

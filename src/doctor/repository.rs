@@ -3,11 +3,12 @@
 use serde::Deserialize;
 
 use super::Check;
-use super::account::{HookConfig, Installation};
+use super::account::HookConfig;
 use super::grants::{Grants, granted, subscribed, wanted_events};
 use crate::error::{Error, Result, optional};
 use crate::github::GitHub;
 use crate::github::issues::Repository;
+use crate::github::webhook::Installation;
 use crate::ids::{Repo, RepoName};
 use crate::ports::Request;
 use crate::repository::config;

@@ -21,7 +21,7 @@ const MAX_PAGES: usize = 40;
 
 /// The credentials behind a client, and the pace that all their users share.
 #[async_trait(?Send)]
-pub trait Access {
+pub trait Authorization {
     async fn token(&self) -> Result<String>;
     /// GitHub refused `token`. Gives a fresh one, or the error that says whose fault it is.
     async fn renew(&self, token: &str) -> Result<String>;
@@ -38,7 +38,7 @@ pub struct GitHub {
     pub(super) base: String,
     http: Rc<dyn Http>,
     pub(super) clock: Rc<dyn Clock>,
-    pub(super) access: Rc<dyn Access>,
+    pub(super) access: Rc<dyn Authorization>,
 }
 
 pub struct Page<T> {
@@ -52,7 +52,7 @@ impl GitHub {
         base: String,
         http: Rc<dyn Http>,
         clock: Rc<dyn Clock>,
-        access: Rc<dyn Access>,
+        access: Rc<dyn Authorization>,
     ) -> Self {
         Self { base, http, clock, access }
     }

@@ -51,6 +51,17 @@ pub struct Post<'a> {
     pub tag: &'a str,
 }
 
+impl Post<'_> {
+    /// Names the stored attempt, so this text is a stored format.
+    fn key(&self) -> String {
+        let destination = match self.to {
+            Destination::Conversation => "Conversation".into(),
+            Destination::ReviewThread(root) => format!("ReviewThread(CommentId({root}))"),
+        };
+        digest(format!("{destination} {}", self.tag), 32)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Posted {
     pub id: CommentId,
@@ -70,7 +81,7 @@ struct Attempt {
 pub async fn post_once(task: &Task, github: &GitHub, post: Post<'_>) -> Result<Posted> {
     let thread = task.object.address.as_thread()?;
     let db = task.object.db(&SCHEMA)?;
-    let key = digest(format!("{:?} {}", post.to, post.tag), 32);
+    let key = post.key();
     let save = |attempt: &Attempt| {
         db.execute("REPLACE INTO attempts VALUES (?, ?, ?)", &[&task.id, &key, &Json(attempt)])
     };
@@ -216,5 +227,20 @@ impl Job for Sweep {
             github.delete(&path(double.id)).await?;
         }
         Ok(Step::Done)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attempt_has_the_key_of_storage_version_1() {
+        let key = |to| Post { to, body: "", tag: "<!-- a -->" }.key();
+        assert_eq!(key(Destination::Conversation), "2f257bd022195729d3c1cdcad0048aa9");
+        assert_eq!(
+            key(Destination::ReviewThread(CommentId(7))),
+            "2ad0e665e590e87e80d8cdc0bbf80ae5"
+        );
     }
 }

@@ -32,7 +32,7 @@ struct Due {
 }
 
 #[derive(Debug, PartialEq)]
-enum Verdict {
+enum Next {
     Stepped(Step),
     Wait(Timestamp),
     BackOff(Duration),
@@ -70,18 +70,18 @@ pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> 
 
 async fn run(task: Task, due: Due, features: &[&Feature]) -> Result<()> {
     let kind = features.iter().flat_map(|feature| feature.jobs).find(|kind| kind.kind == due.kind);
-    let (verdict, cause) = if due.crashes >= MAX_CRASHES {
+    let (next, cause) = if due.crashes >= MAX_CRASHES {
         let cause = format!(
             "It was cut short {MAX_CRASHES} times in a row: a panic, or out of memory or CPU."
         );
-        (Verdict::Park, Some(cause))
+        (Next::Park, Some(cause))
     } else {
         let outcome = step(&task, kind, &due, features).await;
-        (judge(&outcome, due.failures), outcome.err().map(|error| error.to_string()))
+        (next_after(&outcome, due.failures), outcome.err().map(|error| error.to_string()))
     };
-    record(&task, &verdict, cause.as_deref())?;
-    let Some(cause) = cause.filter(|_| !matches!(verdict, Verdict::Wait(_))) else { return Ok(()) };
-    let parked = verdict == Verdict::Park;
+    record(&task, &next, cause.as_deref())?;
+    let Some(cause) = cause.filter(|_| !matches!(next, Next::Wait(_))) else { return Ok(()) };
+    let parked = next == Next::Park;
     let object = task.object.address.name().name;
     task.ctx().log("job_failed", json!({ "object": object, "kind": due.kind, "id": due.id, "parked": parked, "cause": cause }));
     if let Some(kind) = kind.filter(|_| parked)
@@ -113,18 +113,18 @@ async fn step(
     Ok(step)
 }
 
-fn judge(outcome: &Result<Step>, earlier_failures: u32) -> Verdict {
+fn next_after(outcome: &Result<Step>, earlier_failures: u32) -> Next {
     let allowed = match outcome {
-        Ok(step) => return Verdict::Stepped(*step),
-        Err(Error::Wait { until, .. }) => return Verdict::Wait(*until),
+        Ok(step) => return Next::Stepped(*step),
+        Err(Error::Wait { until, .. }) => return Next::Wait(*until),
         Err(Error::Unavailable(_)) => MAX_FAILURES,
         Err(Error::Internal(_)) => MAX_INTERNAL_FAILURES,
         Err(_) => 1,
     };
     if earlier_failures + 1 >= allowed {
-        Verdict::Park
+        Next::Park
     } else {
-        Verdict::BackOff(back_off(earlier_failures))
+        Next::BackOff(back_off(earlier_failures))
     }
 }
 
@@ -132,31 +132,29 @@ fn back_off(earlier_failures: u32) -> Duration {
     SECOND.saturating_mul(2_u32.saturating_pow(earlier_failures)).min(HOUR)
 }
 
-fn record(task: &Task, verdict: &Verdict, cause: Option<&str>) -> Result<()> {
+fn record(task: &Task, next: &Next, cause: Option<&str>) -> Result<()> {
     let now = task.ctx().now();
-    let (changes, due_at) = match *verdict {
-        Verdict::Stepped(Step::Done) => {
+    let (changes, due_at) = match *next {
+        Next::Stepped(Step::Done) => {
             ("status = 'done', job = NULL, progress = NULL", now + KEEP_DONE)
         }
-        Verdict::Stepped(Step::Wipe) => return Ok(()),
-        Verdict::Stepped(Step::Continue) => ("failures = 0", now),
-        Verdict::Stepped(Step::Resume(at)) => ("failures = 0", at),
-        Verdict::Stepped(Step::Defer(at)) => {
-            ("status = 'waiting', progress = NULL, failures = 0", at)
-        }
-        Verdict::Wait(until) => ("status = 'started'", until),
-        Verdict::BackOff(pause) => ("failures = failures + 1", now + pause),
-        Verdict::Park => ("status = 'parked', failures = failures + 1", now + KEEP_PARKED),
+        Next::Stepped(Step::Wipe) => return Ok(()),
+        Next::Stepped(Step::Continue) => ("failures = 0", now),
+        Next::Stepped(Step::Resume(at)) => ("failures = 0", at),
+        Next::Stepped(Step::Defer(at)) => ("status = 'waiting', progress = NULL, failures = 0", at),
+        Next::Wait(until) => ("status = 'started'", until),
+        Next::BackOff(pause) => ("failures = failures + 1", now + pause),
+        Next::Park => ("status = 'parked', failures = failures + 1", now + KEEP_PARKED),
     };
     let db = task.object.db(&SCHEMA)?;
     let sql =
         format!("UPDATE tasks SET {changes}, crashes = 0, due_at = ?, cause = ? WHERE id = ?");
     db.execute(&sql, &[&due_at, &cause, &task.id])?;
-    if *verdict == Verdict::Stepped(Step::Done) {
+    if *next == Next::Stepped(Step::Done) {
         // Only a key is worth remembering.
         db.execute("DELETE FROM tasks WHERE id = ? AND key IS NULL", &[&task.id])?;
     }
-    if matches!(verdict, Verdict::Stepped(Step::Done) | Verdict::Park) {
+    if matches!(next, Next::Stepped(Step::Done) | Next::Park) {
         post_once::forget(task)?;
     }
     Ok(())
@@ -169,20 +167,20 @@ mod tests {
     #[test]
     fn an_outage_is_waited_out_for_hours_and_a_refusal_not_at_all() {
         let outage = Err(Error::Unavailable(String::new()));
-        let pauses = (0..).map_while(|failures| match judge(&outage, failures) {
-            Verdict::BackOff(pause) => Some(pause),
+        let pauses = (0..).map_while(|failures| match next_after(&outage, failures) {
+            Next::BackOff(pause) => Some(pause),
             _ => None,
         });
         assert_eq!(pauses.sum::<Duration>().as_secs() / 3600, 4);
-        assert_eq!(judge(&Err(Error::Forbidden(String::new())), 0), Verdict::Park);
+        assert_eq!(next_after(&Err(Error::Forbidden(String::new())), 0), Next::Park);
     }
 
     #[test]
     fn being_told_to_wait_never_parks() {
         let until = Timestamp::from_seconds(9);
         assert_eq!(
-            judge(&Err(Error::Wait { until, reason: String::new() }), 99),
-            Verdict::Wait(until)
+            next_after(&Err(Error::Wait { until, reason: String::new() }), 99),
+            Next::Wait(until)
         );
     }
 }

@@ -5,6 +5,7 @@ pub mod redact;
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::de::{Deserialize, DeserializeOwned};
 use sha2::{Digest, Sha256};
 
@@ -14,32 +15,21 @@ use crate::error::{Error, Result};
 /// is never fewer.
 pub const BODY_LIMIT: usize = 65_536;
 
-/// Reads UTF-8, or the UTF-16 that PowerShell writes, with or without a byte order mark.
+/// Reads UTF-8, or the UTF-16 that PowerShell writes, and drops a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
+    // JSON starts with ASCII, so a zero byte shows UTF-16 that has no mark.
+    let encoding = match bytes {
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    if !is_malformed {
+        return Ok(text);
     }
-}
-
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    std::str::from_utf8(bytes).map(Cow::Borrowed).map_err(|error| {
-        let line = bytes.iter().take(error.valid_up_to()).filter(|&&b| b == b'\n').count() + 1;
-        Error::Invalid(format!("The text is not UTF-8, from line {line}. Save it as UTF-8."))
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let broken = || Error::Invalid("The text is broken UTF-16. Save it as UTF-8.".into());
-    let (pairs, []) = bytes.as_chunks::<2>() else { return Err(broken()) };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<String, _>>()
-        .map(Cow::Owned)
-        .map_err(|_| broken())
+    let line = text.split('\n').take_while(|line| !line.contains('\u{FFFD}')).count() + 1;
+    let name = encoding.name();
+    Err(Error::Invalid(format!("The text is not {name}, from line {line}. Save it as UTF-8.")))
 }
 
 /// Parses JSON; an error names the field, the line and the column.
@@ -60,13 +50,9 @@ pub fn parse_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
     })
 }
 
-/// Reads JSON that a program wrote. `serde_json::from_slice` would put a second copy of each type's
-/// parser into the bundle, beside that of `from_str`.
+/// Reads JSON that a program wrote. A malformed byte becomes U+FFFD.
 pub fn read_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    match std::str::from_utf8(json) {
-        Ok(json) => serde_json::from_str(json),
-        Err(_) => serde_json::from_str(&String::from_utf8_lossy(json)),
-    }
+    serde_json::from_str(&UTF_8.decode(json).0)
 }
 
 /// The longest prefix of at most `max_bytes` that ends between two characters.

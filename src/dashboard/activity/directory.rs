@@ -16,9 +16,9 @@ const SCHEMA: Schema = Schema {
 };
 
 #[derive(Serialize, Deserialize)]
-pub struct Enter(pub Repo);
+pub struct EnterDirectory(pub Repo);
 
-impl Call for Enter {
+impl Call for EnterDirectory {
     const NAME: &str = "activity.enter";
     type Reply = ();
 
@@ -29,9 +29,9 @@ impl Call for Enter {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Leave(pub RepoId);
+pub struct LeaveDirectory(pub RepoId);
 
-impl Call for Leave {
+impl Call for LeaveDirectory {
     const NAME: &str = "activity.leave";
     type Reply = ();
 
@@ -42,9 +42,9 @@ impl Call for Leave {
 
 /// The repositories, the most recently active first. Send it to the directory.
 #[derive(Serialize, Deserialize)]
-pub struct Repositories;
+pub struct ListRepositories;
 
-impl Call for Repositories {
+impl Call for ListRepositories {
     const NAME: &str = "activity.repositories";
     type Reply = Vec<Repo>;
 

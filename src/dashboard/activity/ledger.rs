@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::directory::{Enter, Leave};
-use super::{Status, Summary, Totals};
+use super::directory::{EnterDirectory, LeaveDirectory};
+use super::{IssueStatus, IssueSummary, Totals};
 use crate::error::Result;
 use crate::ids::{Login, Repo};
 use crate::runtime::{Address, Call, Job, Json, Object, Order, Schema, Step, Task};
@@ -27,18 +27,18 @@ const SCHEMA: Schema = Schema {
 };
 
 #[derive(Serialize, Deserialize)]
-pub struct Note {
+pub struct NoteActivity {
     pub number: u32,
-    pub summary: Option<Summary>,
+    pub summary: Option<IssueSummary>,
 }
 
-impl Call for Note {
+impl Call for NoteActivity {
     const NAME: &str = "activity.note";
     type Reply = ();
 
     async fn run(mut self, object: &Object) -> Result<()> {
         let db = object.db(&SCHEMA)?;
-        let earlier: Option<Json<Summary>> =
+        let earlier: Option<Json<IssueSummary>> =
             db.value("SELECT summary FROM activity WHERE number = ?", &[&self.number])?;
         if let (Some(summary), Some(Json(earlier))) = (&mut self.summary, earlier)
             && summary.title.is_empty()
@@ -66,11 +66,11 @@ async fn enter_directory(object: &Object) -> Result<()> {
     if entered.is_some_and(|(day, Json(entered))| day == today && entered == *repo) {
         return Ok(());
     }
-    let expire = Order::new(object.address.clone(), &Expire);
+    let expire = Order::new(object.address.clone(), &ExpireActivity);
     object
         .enqueue(expire.not_before(next_expiry(object)?.unwrap_or_default()).replacing(""))
         .await?;
-    object.ctx.call(&Address::Directory, &Enter(repo.clone())).await?;
+    object.ctx.call(&Address::Directory, &EnterDirectory(repo.clone())).await?;
     db.execute("REPLACE INTO activity_entered VALUES (1, ?, ?)", &[&today, &Json(repo)])
 }
 
@@ -81,9 +81,9 @@ fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Expire;
+pub struct ExpireActivity;
 
-impl Job for Expire {
+impl Job for ExpireActivity {
     const KIND: &str = "activity.expire";
 
     async fn run(self, task: &Task) -> Result<Step> {
@@ -93,15 +93,17 @@ impl Job for Expire {
             return Ok(Step::Defer(next.max(task.ctx().now() + DAY)));
         }
         db.execute("DELETE FROM activity_entered", &[])?;
-        task.ctx().call(&Address::Directory, &Leave(task.object.address.as_repo()?.id)).await?;
+        task.ctx()
+            .call(&Address::Directory, &LeaveDirectory(task.object.address.as_repo()?.id))
+            .await?;
         Ok(Step::Done)
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Forget(pub u32);
+pub struct ForgetActivity(pub u32);
 
-impl Call for Forget {
+impl Call for ForgetActivity {
     const NAME: &str = "activity.forget";
     type Reply = ();
 
@@ -112,27 +114,27 @@ impl Call for Forget {
 
 /// A repository's conversations, the most recently active first.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Conversations {
+pub struct ListConversations {
     pub number: Option<u32>,
     pub user: Option<Login>,
-    pub status: Option<Status>,
+    pub status: Option<IssueStatus>,
     /// The time and number of the last one on the page before.
     pub before: Option<(Timestamp, u32)>,
     pub limit: usize,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Listed {
+pub struct ListedIssue {
     pub number: u32,
     pub at: Timestamp,
-    pub summary: Summary,
+    pub summary: IssueSummary,
 }
 
-impl Call for Conversations {
+impl Call for ListConversations {
     const NAME: &str = "activity.conversations";
-    type Reply = Vec<Listed>;
+    type Reply = Vec<ListedIssue>;
 
-    async fn run(self, object: &Object) -> Result<Vec<Listed>> {
+    async fn run(self, object: &Object) -> Result<Vec<ListedIssue>> {
         let user = self.user.as_ref().map(user_tag).unwrap_or_default();
         let status = self.status.map(status_tag).unwrap_or_default();
         let (before_at, before_number) = self.before.unzip();
@@ -145,18 +147,18 @@ impl Call for Conversations {
         )?;
         Ok(rows
             .into_iter()
-            .map(|(number, at, Json(summary))| Listed { number, at, summary })
+            .map(|(number, at, Json(summary))| ListedIssue { number, at, summary })
             .collect())
     }
 }
 
 /// The pull requests that have response jobs, with when the last began, the newest first.
 #[derive(Serialize, Deserialize)]
-pub struct Pulls {
+pub struct ListPulls {
     pub limit: usize,
 }
 
-impl Call for Pulls {
+impl Call for ListPulls {
     const NAME: &str = "activity.pulls";
     type Reply = Vec<(u32, Timestamp)>;
 
@@ -168,15 +170,16 @@ impl Call for Pulls {
 
 /// The totals of a repository's conversations.
 #[derive(Serialize, Deserialize)]
-pub struct Tally;
+pub struct SumUp;
 
-impl Call for Tally {
+impl Call for SumUp {
     const NAME: &str = "activity.tally";
     type Reply = Totals;
 
     async fn run(self, object: &Object) -> Result<Totals> {
-        let listed =
-            Conversations { limit: MAX_TALLIED, ..Conversations::default() }.run(object).await?;
+        let listed = ListConversations { limit: MAX_TALLIED, ..ListConversations::default() }
+            .run(object)
+            .await?;
         let mut totals = Totals { is_partial: listed.len() == MAX_TALLIED, ..Totals::default() };
         listed.iter().for_each(|listed| totals.merge(&listed.summary.totals));
         Ok(totals)
@@ -187,6 +190,6 @@ fn user_tag(login: &Login) -> String {
     format!(" @{} ", login.as_str().to_ascii_lowercase())
 }
 
-fn status_tag(status: Status) -> String {
-    format!(" {} ", status.name())
+fn status_tag(status: IssueStatus) -> String {
+    format!(" {status} ")
 }

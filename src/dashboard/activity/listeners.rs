@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
-use super::ledger::Note;
+use super::IssueSummary;
+use super::ledger::NoteActivity;
 use crate::error::Result;
 use crate::responses::service::JobStarted;
 use crate::runtime::{Address, Job, Listener, Object, Step, Task, TaskStatus};
@@ -29,7 +29,7 @@ impl Job for NoteConversation {
 
     async fn run(self, Task { object, .. }: &Task) -> Result<Step> {
         let is_parked = object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked);
-        note(object, Some(Summary::of(&self.title, &records(object)?, is_parked))).await
+        note(object, Some(IssueSummary::of(&self.title, &records(object)?, is_parked))).await
     }
 }
 
@@ -53,8 +53,8 @@ impl Job for NotePull {
     }
 }
 
-async fn note(object: &Object, summary: Option<Summary>) -> Result<Step> {
+async fn note(object: &Object, summary: Option<IssueSummary>) -> Result<Step> {
     let thread = object.address.as_thread()?;
-    let note = Note { number: thread.number, summary };
+    let note = NoteActivity { number: thread.number, summary };
     object.ctx.call(&Address::repository(&thread.repo), &note).await.map(|()| Step::Done)
 }

@@ -9,26 +9,26 @@ mod listeners;
 mod summary;
 mod sums;
 
-pub use self::directory::Repositories;
-pub use self::ledger::{Conversations, KEEP_DAYS, Listed, Pulls, Tally};
+pub use self::directory::ListRepositories;
+pub use self::ledger::{KEEP_DAYS, ListConversations, ListPulls, ListedIssue, SumUp};
 use self::listeners::{NoteConversation, NotePull};
-pub use self::summary::{Status, Summary, Totals, is_draft};
+pub use self::summary::{IssueStatus, IssueSummary, Totals, is_draft};
 use crate::error::Result;
 use crate::runtime::{Address, CallKind, Feature, JobKind, ListenerKind, Object};
 
 pub const FEATURE: Feature = Feature {
     calls: &[
-        CallKind::of::<directory::Enter>(),
-        CallKind::of::<directory::Leave>(),
-        CallKind::of::<Repositories>(),
-        CallKind::of::<ledger::Note>(),
-        CallKind::of::<ledger::Forget>(),
-        CallKind::of::<Conversations>(),
-        CallKind::of::<Pulls>(),
-        CallKind::of::<Tally>(),
+        CallKind::of::<directory::EnterDirectory>(),
+        CallKind::of::<directory::LeaveDirectory>(),
+        CallKind::of::<ListRepositories>(),
+        CallKind::of::<ledger::NoteActivity>(),
+        CallKind::of::<ledger::ForgetActivity>(),
+        CallKind::of::<ListConversations>(),
+        CallKind::of::<ListPulls>(),
+        CallKind::of::<SumUp>(),
     ],
     jobs: &[
-        JobKind::of::<ledger::Expire>(),
+        JobKind::of::<ledger::ExpireActivity>(),
         JobKind::of::<NoteConversation>(),
         JobKind::of::<NotePull>(),
     ],
@@ -42,11 +42,11 @@ async fn on_purge(object: Object) -> Result<()> {
         Address::Thread(thread) => {
             object
                 .ctx
-                .call(&Address::repository(&thread.repo), &ledger::Forget(thread.number))
+                .call(&Address::repository(&thread.repo), &ledger::ForgetActivity(thread.number))
                 .await
         }
         Address::Repository(repo) => {
-            object.ctx.call(&Address::Directory, &directory::Leave(repo.id)).await
+            object.ctx.call(&Address::Directory, &directory::LeaveDirectory(repo.id)).await
         }
         _ => Ok(()),
     }

@@ -15,18 +15,33 @@ const MAX_TITLE_CHARS: usize = 256;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Summary {
+pub struct IssueSummary {
     pub title: String,
     /// Where the conversation stands, and then what waits for an operator.
-    pub statuses: Vec<Status>,
+    pub statuses: Vec<IssueStatus>,
     /// In the order in which they joined.
     pub participants: Vec<Login>,
     pub totals: Totals,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
+    strum::EnumString,
+    strum::VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum IssueStatus {
     Asking,
     Answered,
     Briefed,
@@ -46,7 +61,7 @@ pub enum Status {
 pub struct Totals {
     /// Issues, by the UTC day on which we first looked at them.
     pub issues: Sums<i64>,
-    pub statuses: Sums<Status>,
+    pub statuses: Sums<IssueStatus>,
     pub categories: Sums<Category>,
     /// Triaged issues on which we no longer wait for an answer, by their rounds of questions.
     pub rounds: Sums<u8>,
@@ -72,7 +87,7 @@ pub fn is_draft(run: &RunRecord) -> bool {
         && run.comment_id.is_none()
 }
 
-impl Summary {
+impl IssueSummary {
     pub fn of(title: &str, runs: &[RunRecord], is_parked: bool) -> Self {
         let mut participants = Vec::new();
         for login in runs.iter().filter_map(|run| run.participant.as_ref()) {
@@ -86,13 +101,14 @@ impl Summary {
         let lead = staged().next().and_then(|run| run.participant.as_ref());
         let theirs: Vec<&RunRecord> =
             staged().filter(|run| run.participant.as_ref() == lead).collect();
-        let status = Status::after(&theirs);
-        let flags = [(Status::Draft, runs.iter().any(is_draft)), (Status::Parked, is_parked)];
+        let status = IssueStatus::after(&theirs);
+        let flags =
+            [(IssueStatus::Draft, runs.iter().any(is_draft)), (IssueStatus::Parked, is_parked)];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
-        let statuses: Vec<Status> = std::iter::once(status).chain(flags).collect();
+        let statuses: Vec<IssueStatus> = std::iter::once(status).chain(flags).collect();
 
         let triaged = theirs.iter().rfind(|run| run.category.is_some());
-        let ended = triaged.filter(|_| status != Status::Asking);
+        let ended = triaged.filter(|_| status != IssueStatus::Asking);
         let briefed = runs.iter().any(|run| run.stage == Some(Stage::Briefed));
         let mut totals = Totals {
             issues: Sums::counting(runs.first().map(|run| run.at.day())),
@@ -109,26 +125,7 @@ impl Summary {
     }
 }
 
-impl Status {
-    pub const ALL: [Self; 12] = [
-        Self::Asking,
-        Self::Answered,
-        Self::Briefed,
-        Self::Escalated,
-        Self::Lapsed,
-        Self::Solved,
-        Self::Stopped,
-        Self::Confidential,
-        Self::Closed,
-        Self::Silent,
-        Self::Draft,
-        Self::Parked,
-    ];
-
-    pub fn name(self) -> String {
-        format!("{self:?}").to_ascii_lowercase()
-    }
-
+impl IssueStatus {
     /// Where one participant's `runs` leave them.
     fn after(runs: &[&RunRecord]) -> Self {
         let last_word =
@@ -183,7 +180,7 @@ mod tests {
     use crate::time::Timestamp;
     use crate::triage::record::{AgentRun, Score};
 
-    fn task(who: &str, outcome: Outcome, stage: Stage, round: u8) -> RunRecord {
+    fn turn(who: &str, outcome: Outcome, stage: Stage, round: u8) -> RunRecord {
         RunRecord {
             at: Timestamp::from_seconds(86_400 * (100 + i64::from(round))),
             participant: Some(Login::new(who)),
@@ -203,23 +200,29 @@ mod tests {
         let agents =
             [Agent::Triage, Agent::Critic].map(|it| AgentRun { agent: it, ..agent.clone() });
         let runs = [
-            RunRecord { agents: agents.into(), ..task("zoe", Outcome::Asked, Stage::Asking, 1) },
-            task("Zoe", Outcome::Briefed, Stage::Briefed, 2),
-            task("al", Outcome::Asked, Stage::Asking, 1),
+            RunRecord { agents: agents.into(), ..turn("zoe", Outcome::Asked, Stage::Asking, 1) },
+            turn("Zoe", Outcome::Briefed, Stage::Briefed, 2),
+            turn("al", Outcome::Asked, Stage::Asking, 1),
         ];
         let stored = include_str!("../../../tests/fixtures/activity/summary-v1.json");
-        assert_eq!(Summary::of("It crashes", &runs, true), serde_json::from_str(stored).unwrap());
+        assert_eq!(
+            IssueSummary::of("It crashes", &runs, true),
+            serde_json::from_str(stored).unwrap()
+        );
     }
 
     #[test]
     fn an_issue_counts_towards_the_rates_only_once_we_stop_asking() {
-        let asked = task("zoe", Outcome::Asked, Stage::Asking, 1);
-        let stopped = task("zoe", Outcome::Stopped, Stage::Asking, 1);
-        assert_eq!(Summary::of("", std::slice::from_ref(&asked), false).totals.rounds.total(), 0);
-        let Summary { statuses, totals, .. } = Summary::of("", &[asked, stopped], false);
+        let asked = turn("zoe", Outcome::Asked, Stage::Asking, 1);
+        let stopped = turn("zoe", Outcome::Stopped, Stage::Asking, 1);
+        assert_eq!(
+            IssueSummary::of("", std::slice::from_ref(&asked), false).totals.rounds.total(),
+            0
+        );
+        let IssueSummary { statuses, totals, .. } = IssueSummary::of("", &[asked, stopped], false);
         assert_eq!(
             (statuses, totals.rounds.get(1), totals.actionable),
-            (vec![Status::Stopped], 1, 0)
+            (vec![IssueStatus::Stopped], 1, 0)
         );
     }
 

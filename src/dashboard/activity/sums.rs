@@ -1,4 +1,4 @@
-//! Sums by key. The keys are few, and a list compiles to much less than a map for each kind of key.
+//! Sums by key. They are stored as a list of pairs.
 
 use std::ops::AddAssign;
 

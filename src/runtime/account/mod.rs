@@ -8,14 +8,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use serde::Deserialize;
 
 use self::credentials::{BotLogin, InstallationToken};
-use self::pacing::{Hold, Priority, Reserve};
+use self::pacing::{HoldWrites, Priority, ReserveWrite};
 use super::{Address, CallKind, Ctx, Feature};
 use crate::error::{Error, Result};
 use crate::github::issues::Repository;
-use crate::github::{Access, GitHub, jwt};
+use crate::github::webhook::Installation;
+use crate::github::{Authorization, GitHub, jwt};
 use crate::ids::{InstallationId, Login, Repo, RepoName};
 use crate::settings::Credentials;
 use crate::time::Timestamp;
@@ -24,8 +24,8 @@ pub const FEATURE: Feature = Feature {
     calls: &[
         CallKind::of::<InstallationToken>(),
         CallKind::of::<BotLogin>(),
-        CallKind::of::<Reserve>(),
-        CallKind::of::<Hold>(),
+        CallKind::of::<ReserveWrite>(),
+        CallKind::of::<HoldWrites>(),
     ],
     ..Feature::NONE
 };
@@ -33,17 +33,17 @@ pub const FEATURE: Feature = Feature {
 impl Ctx {
     /// The bot, in `repo`.
     pub fn github(&self, repo: &Repo) -> Result<GitHub> {
-        self.bot(Home::of(repo), Priority::Conversation)
+        self.bot(AccountOf::of(repo), Priority::Conversation)
     }
 
     /// The bot, for a job with many writes: it gives way to conversations.
     pub fn github_bulk(&self, repo: &Repo) -> Result<GitHub> {
-        self.bot(Home::of(repo), Priority::Bulk)
+        self.bot(AccountOf::of(repo), Priority::Bulk)
     }
 
     /// The bot, in all of an installation's repositories.
     pub fn github_installation(&self, installation: InstallationId) -> Result<GitHub> {
-        self.bot(Home::Known(Some(installation)), Priority::Conversation)
+        self.bot(AccountOf::Known(Some(installation)), Priority::Conversation)
     }
 
     /// The App itself, or with a personal token its owner.
@@ -53,19 +53,21 @@ impl Ctx {
                 let token = jwt::for_app(&*self.crypto, &id, &private_key, self.now()).await?;
                 let problem =
                     "and GITHUB_APP_ID were refused by GitHub. They must be of the same App.";
-                self.client(Fixed {
+                self.client(FixedToken {
                     token,
                     refusal: Error::setting("GITHUB_APP_PRIVATE_KEY", problem),
                 })
             }
-            Credentials::Token(token) => self.client(Fixed { token, refusal: token_refused() }),
+            Credentials::Token(token) => {
+                self.client(FixedToken { token, refusal: token_refused() })
+            }
         }
     }
 
     /// A caller, by their own token.
     pub fn github_as(&self, token: &str) -> Result<GitHub> {
         let refusal = Error::Unauthorized("GitHub does not accept this token.".into());
-        self.client(Fixed { token: token.to_owned(), refusal })
+        self.client(FixedToken { token: token.to_owned(), refusal })
     }
 
     pub async fn bot_login(&self) -> Result<Login> {
@@ -83,8 +85,10 @@ impl Ctx {
         };
         allow(name)?;
         let installation = self.installation_of(name).await?;
-        let seen =
-            self.bot(Home::Known(installation), Priority::Conversation)?.repository(name).await?;
+        let seen = self
+            .bot(AccountOf::Known(installation), Priority::Conversation)?
+            .repository(name)
+            .await?;
         // The name may have led on to another owner's.
         allow(&seen.full_name)?;
         Ok((
@@ -95,10 +99,6 @@ impl Ctx {
 
     /// `None` with a personal token.
     async fn installation_of(&self, name: &RepoName) -> Result<Option<InstallationId>> {
-        #[derive(Deserialize)]
-        struct Installation {
-            id: InstallationId,
-        }
         if let Credentials::Token(_) = self.settings.credentials()? {
             return Ok(None);
         }
@@ -115,15 +115,15 @@ impl Ctx {
         }
     }
 
-    fn bot(&self, home: Home, priority: Priority) -> Result<GitHub> {
+    fn bot(&self, home: AccountOf, priority: Priority) -> Result<GitHub> {
         let (token, home) = match self.settings.credentials()? {
-            Credentials::Token(token) => (Some(token), Home::Known(None)),
+            Credentials::Token(token) => (Some(token), AccountOf::Known(None)),
             Credentials::App { .. } => (None, home),
         };
         self.client(Bot { ctx: self.clone(), priority, home: home.into(), token: token.into() })
     }
 
-    fn client(&self, access: impl Access + 'static) -> Result<GitHub> {
+    fn client(&self, access: impl Authorization + 'static) -> Result<GitHub> {
         Ok(GitHub::new(
             self.settings.github_api_url()?,
             self.http.clone(),
@@ -138,13 +138,13 @@ fn token_refused() -> Error {
 }
 
 /// A token that cannot be renewed.
-struct Fixed {
+struct FixedToken {
     token: String,
     refusal: Error,
 }
 
 #[async_trait(?Send)]
-impl Access for Fixed {
+impl Authorization for FixedToken {
     async fn token(&self) -> Result<String> {
         Ok(self.token.clone())
     }
@@ -156,13 +156,13 @@ impl Access for Fixed {
 
 /// Whose account a client uses.
 #[derive(Clone)]
-enum Home {
+enum AccountOf {
     Known(Option<InstallationId>),
     /// To be asked of GitHub: a repository's own webhook does not name the installation.
     Of(RepoName),
 }
 
-impl Home {
+impl AccountOf {
     fn of(repo: &Repo) -> Self {
         repo.installation.map_or_else(|| Self::Of(repo.name.clone()), |id| Self::Known(Some(id)))
     }
@@ -171,7 +171,7 @@ impl Home {
 struct Bot {
     ctx: Ctx,
     priority: Priority,
-    home: RefCell<Home>,
+    home: RefCell<AccountOf>,
     token: RefCell<Option<String>>,
 }
 
@@ -179,10 +179,10 @@ impl Bot {
     async fn account(&self) -> Result<Address> {
         let home = self.home.borrow().clone();
         let installation = match home {
-            Home::Known(installation) => installation,
-            Home::Of(repo) => self.ctx.installation_of(&repo).await?,
+            AccountOf::Known(installation) => installation,
+            AccountOf::Of(repo) => self.ctx.installation_of(&repo).await?,
         };
-        self.home.replace(Home::Known(installation));
+        self.home.replace(AccountOf::Known(installation));
         Ok(Address::Account(installation))
     }
 
@@ -201,7 +201,7 @@ impl Bot {
 }
 
 #[async_trait(?Send)]
-impl Access for Bot {
+impl Authorization for Bot {
     async fn token(&self) -> Result<String> {
         let known = self.token.borrow().clone();
         match known {
@@ -220,7 +220,7 @@ impl Access for Bot {
             return Err(Error::setting("DRY_RUN", "is on, so nothing is written to GitHub."));
         }
         if !self.ctx.settings.write_interval()?.is_zero() {
-            let slot = self.ctx.call(&self.account().await?, &Reserve(self.priority)).await?;
+            let slot = self.ctx.call(&self.account().await?, &ReserveWrite(self.priority)).await?;
             self.ctx.clock.sleep(slot.since(self.ctx.now())).await;
         }
         Ok(())
@@ -229,7 +229,7 @@ impl Access for Bot {
     async fn hold(&self, until: Timestamp) {
         // If this is lost, each other writer finds out with one refused request.
         if let Ok(account) = self.account().await {
-            let _ = self.ctx.call(&account, &Hold(until)).await;
+            let _ = self.ctx.call(&account, &HoldWrites(until)).await;
         }
     }
 }

@@ -44,9 +44,9 @@ impl Priority {
 
 /// The reply is when to write. If that is far off, `Error::Wait` says when to ask again.
 #[derive(Serialize, Deserialize)]
-pub struct Reserve(pub Priority);
+pub struct ReserveWrite(pub Priority);
 
-impl Call for Reserve {
+impl Call for ReserveWrite {
     const NAME: &str = "account.reserve";
     type Reply = Timestamp;
 
@@ -77,9 +77,9 @@ impl Call for Reserve {
 
 /// GitHub throttled one writer, so all wait.
 #[derive(Serialize, Deserialize)]
-pub struct Hold(pub Timestamp);
+pub struct HoldWrites(pub Timestamp);
 
-impl Call for Hold {
+impl Call for HoldWrites {
     const NAME: &str = "account.hold";
     type Reply = ();
 

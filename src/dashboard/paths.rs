@@ -1,0 +1,16 @@
+//! The addresses of the pages.
+
+use crate::ids::RepoName;
+
+pub const HOME: &str = "/dashboard";
+pub const CONVERSATIONS: &str = "/dashboard/conversations";
+pub const CONVERSATION: &str = "/dashboard/conversations/{owner}/{repo}/{number}";
+pub const JOBS: &str = "/dashboard/jobs";
+pub const PREVIEW: &str = "/dashboard/preview";
+pub const SIGN_IN: &str = "/dashboard/sign-in";
+pub const SIGN_OUT: &str = "/dashboard/sign-out";
+pub const STYLE: &str = "/dashboard/style.css";
+
+pub fn conversation(repo: &RepoName, number: u32) -> String {
+    format!("{CONVERSATIONS}/{repo}/{number}")
+}

@@ -1,0 +1,112 @@
+//! Hands an admitted request to a throwaway object, which has the CPU time to render it.
+
+use maud::html;
+use serde::{Deserialize, Serialize};
+
+use super::form::{FormFields, PageRequest};
+use super::layout::{HtmlPage, html_response, redirect};
+use super::paths::HOME;
+use super::{actions, conversation, conversations, jobs, overview, preview, session};
+use crate::error::{Error, Result};
+use crate::ports::{Method, Response};
+use crate::runtime::{Address, Call, Ctx, Incoming, Object, Pending};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Target {
+    Overview,
+    ListConversations,
+    Conversation,
+    Act,
+    Jobs,
+    RetryJob,
+    PreviewForm,
+    Preview,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Render {
+    target: Target,
+    request: PageRequest,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Rendered {
+    Html { status: u16, document: String },
+    SeeOther(String),
+}
+
+pub fn serve(ctx: Ctx, incoming: Incoming, target: Target) -> Pending<Response> {
+    Box::pin(async move {
+        let request = &incoming.request;
+        let mut form = FormFields::of(request);
+        let csrf = match session::admit(&ctx, request, &form) {
+            Ok(csrf) => csrf,
+            Err(error) => {
+                let asked_for = request
+                    .url
+                    .strip_prefix(request.origin())
+                    .filter(|_| request.method != Method::Post);
+                return Ok(session::refusal(&error, asked_for.unwrap_or(HOME)));
+            }
+        };
+        if matches!(target, Target::Conversation | Target::Act) {
+            let param = |name| incoming.param::<String>(name);
+            form.set("repo", format!("{}/{}", param("owner")?, param("repo")?));
+            form.set("number", param("number")?);
+        }
+        Ok(
+            match ctx
+                .call(&Address::Scratch, &Render { target, request: PageRequest { form, csrf } })
+                .await?
+            {
+                Rendered::Html { status, document } => html_response(status, document),
+                Rendered::SeeOther(path) => redirect(&path),
+            },
+        )
+    })
+}
+
+impl Call for Render {
+    const NAME: &str = "dashboard.render";
+    type Reply = Rendered;
+
+    async fn run(self, object: &Object) -> Result<Rendered> {
+        let (ctx, request) = (&object.ctx, &self.request);
+        let page = match self.target {
+            Target::Overview => overview::page(ctx, request).await,
+            Target::ListConversations => conversations::page(ctx, request).await,
+            Target::Conversation => conversation::page(ctx, request).await,
+            Target::Jobs => jobs::page(ctx, request).await,
+            Target::PreviewForm => Ok(preview::blank(request)),
+            Target::Preview => Ok(preview::page(ctx, request).await),
+            Target::Act => {
+                return Ok(self.go_on(actions::on_conversation(ctx, &request.form).await));
+            }
+            Target::RetryJob => {
+                return Ok(self.go_on(actions::on_job(ctx, &request.form).await));
+            }
+        };
+        Ok(self.show(page.unwrap_or_else(|error| HtmlPage::error(&error))))
+    }
+}
+
+impl Render {
+    fn show(&self, page: HtmlPage) -> Rendered {
+        Rendered::Html { status: page.status, document: page.document(Some(&self.request.csrf)) }
+    }
+
+    /// An action ends in a redirect, so that reloading the page does not repeat it.
+    fn go_on(&self, next: Result<String>) -> Rendered {
+        next.map_or_else(|error| self.show(self.failure(&error)), Rendered::SeeOther)
+    }
+
+    /// Gives back an edited draft, which the browser would not keep.
+    fn failure(&self, error: &Error) -> HtmlPage {
+        let (page, text) = (HtmlPage::error(error), self.request.form.get("text"));
+        let body = html! {
+            (page.body)
+            @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } }
+        };
+        HtmlPage { body, ..page }
+    }
+}
