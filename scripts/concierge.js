@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// The entry to every command. It is plain JavaScript so that any Node.js from 20 on can run it: it finds
-// a Node.js that runs TypeScript and wrangler, installs the npm packages, and hands over to main.ts.
+// The entry to every command. The commands need Node.js 24 or later, or 22 from 22.19 on. This file is plain
+// JavaScript so that Node.js 20 can run it too, and fetch a newer one. It then installs the npm packages,
+// and hands over to main.ts.
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -37,7 +38,7 @@ async function modernNode() {
   const node = join(prefix, "bin/node");
   if (existsSync(node) || (await condaInstall(prefix, [`nodejs=${NODE_MAJOR}`]))) return node;
   throw new CommandError(
-    `Concierge needs Node.js 22.19 or later, and this is ${process.version}. ` +
+    `Concierge needs Node.js 24 or later, or 22 from 22.19 on, and this is ${process.version}. ` +
       "Install a newer one, or install micromamba and this command will fetch it.",
   );
 }

@@ -1,9 +1,12 @@
 // `test`: every check, the quickest first. `test [--dev] FILES` builds the Worker and runs only those
 // TypeScript tests.
 
-import { parseArgs } from "node:util";
+import { globSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs, styleText } from "node:util";
+import { findChromium, NO_CHROMIUM } from "../chromium.ts";
 import { compile } from "../compile.ts";
-import { run, step } from "../system.js";
+import { root, run, step } from "../system.js";
 import { main as lint } from "./lint.ts";
 
 const ALL_TESTS = ["tests/**/*.test.ts", "evals/**/*.test.ts"];
@@ -19,5 +22,19 @@ export async function main(args: string[]): Promise<void> {
   await compile(values.dev ? "dev" : "release");
   step("Tests in workerd");
   const runner = ["--test", "--test-concurrency=2", "--test-timeout=300000", "--test-reporter=spec"];
-  await run(process.execPath, [...runner, ...(files.length > 0 ? files : ALL_TESTS)]);
+  const patterns = files.length > 0 ? files : ALL_TESTS;
+  await run(process.execPath, [...runner, ...patterns]);
+  if (!findChromium()) warnOfSkipped(globSync(patterns, { cwd: root }).filter(needsBrowser));
+}
+
+function needsBrowser(file: string): boolean {
+  return readFileSync(resolve(root, file), "utf8").includes("launchBrowser(");
+}
+
+/** The runner's own count of skipped tests is easily overlooked. */
+function warnOfSkipped(files: string[]): void {
+  if (files.length === 0) return;
+  const rule = "!".repeat(80);
+  const warning = [rule, `THE BROWSER TESTS WERE SKIPPED: ${files.join(", ")}`, NO_CHROMIUM, rule];
+  console.error(`\n${styleText(["bold", "yellow"], warning.join("\n"), { stream: process.stderr })}`);
 }
