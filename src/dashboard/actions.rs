@@ -14,7 +14,7 @@ use crate::runtime::events::RetryTask;
 use crate::runtime::{Address, Ctx};
 use crate::runtime::{TaskStatus, TaskSummary};
 use crate::time::Timestamp;
-use crate::triage::gate::Order;
+use crate::triage::gate::MaintainerCommand;
 use crate::triage::service::{give_order, post_draft};
 
 /// Covers the pacing of writes.
@@ -24,8 +24,8 @@ pub async fn on_conversation(ctx: &Ctx, form: &FormFields) -> Result<String> {
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
     let thread = ThreadRef { repo, number: form.parse("number")? };
     match form.get("action") {
-        "finalize" => give_order(ctx, &thread, Order::Finalize).await?,
-        "loop-again" => give_order(ctx, &thread, Order::LoopAgain).await?,
+        "finalize" => give_order(ctx, &thread, MaintainerCommand::Finalize).await?,
+        "loop-again" => give_order(ctx, &thread, MaintainerCommand::LoopAgain).await?,
         "post" => post_draft(ctx, &thread, form.parse("reply")?, form.get("text")).await?,
         "retry" => ctx.call(&Address::thread(&thread), &RetryTask(form.parse("task")?)).await?,
         _ => {

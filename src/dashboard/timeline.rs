@@ -8,7 +8,7 @@ use super::layout::{Tone, badge};
 use crate::repository::config::Mode;
 use crate::repository::taxonomy::Field;
 use crate::research::ToolTrace;
-use crate::triage::record::{AgentRun, Check, Judge, Outcome, RunRecord, Usage};
+use crate::triage::record::{AgentRun, Check, Judge, Outcome, RunRecord, Spend};
 
 pub fn turn(run: &RunRecord) -> Markup {
     html! {
@@ -133,7 +133,7 @@ fn check(check: &Check) -> Markup {
     }
 }
 
-fn cost(usage: Usage) -> Markup {
+fn cost(usage: Spend) -> Markup {
     html! {
         @if usage.tokens() > 0 { span { (counted(usage.tokens(), "token")) } }
         @if let Some(cost) = usage.cost { span { (dollars(cost)) } }

@@ -13,13 +13,13 @@ use crate::time::Timestamp;
 #[derive(Debug, Clone, Deserialize)]
 pub struct User {
     pub login: Login,
-    #[serde(rename = "type", default)]
+    #[serde(rename = "type", default, deserialize_with = "or_default")]
     pub kind: String,
 }
 
 impl User {
     pub fn is_bot(&self) -> bool {
-        self.kind == "Bot" || self.login.is_app()
+        self.kind.eq_ignore_ascii_case("bot") || self.login.is_app()
     }
 }
 

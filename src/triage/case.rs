@@ -1,9 +1,10 @@
 //! Everything that one turn knows: whose turn it is, what they have told us, and what is missing.
 
-use super::gate::{Cue, Order};
+use super::contribution::{self, Contribution, FieldValues, Statement};
+use super::gate::{Cause, MaintainerCommand};
+use super::quote::Quote;
 use super::rules::{self, Classification, Templates};
-use super::state::{CasePacket, Conversation, Quote, State};
-use super::testimony::{self, Claims, Statement, Testimony};
+use super::state::{CasePacket, Conversation, State};
 use super::thread::Thread;
 use crate::ids::{CommentId, Login};
 use crate::repository::CodeOwners;
@@ -12,7 +13,7 @@ use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
 use crate::research::Finding;
 
 /// A brief merges the author's words with those of this many others.
-const MAX_OTHER_WITNESSES: usize = 9;
+const MAX_OTHER_PARTICIPANTS: usize = 9;
 
 /// What the repository has told us about itself.
 #[derive(Clone, Copy)]
@@ -39,16 +40,16 @@ pub struct Assessment {
 
 /// A participant's words together with what they amount to.
 #[derive(Debug, Clone)]
-pub struct Witness {
-    pub testimony: Testimony,
-    pub claims: Claims,
+pub struct Participant {
+    pub contribution: Contribution,
+    pub values: FieldValues,
 }
 
 #[derive(Clone)]
 pub struct Case<'a> {
     pub thread: &'a Thread,
     pub policy: Policy<'a>,
-    pub cue: Cue,
+    pub cause: Cause,
     /// As the turn found it, apart from what the agents add.
     pub state: State,
     pub who: Login,
@@ -61,27 +62,36 @@ pub struct Case<'a> {
     pub classification: Classification,
     pub category: Category,
     pub checklist: Checklist,
-    pub testimony: Testimony,
-    pub claims: Claims,
+    pub contribution: Contribution,
+    pub values: FieldValues,
     /// What research found in this turn.
     pub findings: Vec<Finding>,
     issue: Statement,
 }
 
 impl<'a> Case<'a> {
-    pub fn open(thread: &'a Thread, policy: Policy<'a>, cue: Cue, has_maintainer: bool) -> Self {
+    pub fn open(
+        thread: &'a Thread,
+        policy: Policy<'a>,
+        cause: Cause,
+        has_maintainer: bool,
+    ) -> Self {
         let mut state = thread.state.clone().unwrap_or_default();
-        let who = subject(&cue, thread, &state);
+        let who = subject(&cause, thread, &state);
         let mut conversation = state.conversation(&who).cloned().unwrap_or_default();
         let handled = conversation.last_handled_comment;
-        let through = match &cue {
-            Cue::Stop { through, .. } => *through,
-            Cue::Reread { .. } | Cue::Halt(_) | Cue::Lapse => handled,
-            Cue::Obey { .. } if conversation.is_stopped => handled,
-            Cue::Obey { order: Order::LoopAgain, .. } if !conversation.stage.is_final() => handled,
+        let through = match &cause {
+            Cause::Stop { through, .. } => *through,
+            Cause::Edit { .. } | Cause::RepliesDeleted(_) | Cause::Timeout => handled,
+            Cause::Command { .. } if conversation.is_stopped() => handled,
+            Cause::Command { order: MaintainerCommand::LoopAgain, .. }
+                if !conversation.stage().is_final() =>
+            {
+                handled
+            }
             _ => thread.comments_by(&who).last().map_or(handled, |last| last.id.max(handled)),
         };
-        prepare(&cue, thread, &who, &mut state, &mut conversation);
+        prepare(&cause, thread, &who, &mut state, &mut conversation);
 
         let issue = &thread.issue;
         let reading = rules::read_labelled_issue(
@@ -92,15 +102,16 @@ impl<'a> Case<'a> {
         );
         let classification = reading.classification;
         let category = policy.config.enabled(state.category.unwrap_or(classification.category));
-        let issue = testimony::read_issue(thread, category, policy.templates);
-        let testimony = Testimony::read(thread, &who, &conversation, through, (&issue, category));
+        let issue = contribution::read_issue(thread, category, policy.templates);
+        let contribution =
+            Contribution::read(thread, &who, &conversation, through, (&issue, category));
         let mut case = Self {
             checklist: policy.checklist(category, &classification),
-            claims: Claims::new(),
+            values: FieldValues::new(),
             findings: Vec::new(),
             thread,
             policy,
-            cue,
+            cause,
             state,
             who,
             conversation,
@@ -108,7 +119,7 @@ impl<'a> Case<'a> {
             has_maintainer,
             classification,
             category,
-            testimony,
+            contribution,
             issue,
         };
         case.accept(Assessment::default());
@@ -117,19 +128,19 @@ impl<'a> Case<'a> {
 
     /// Takes in what the Triage agent found. The author's own word on the category comes first.
     pub fn accept(&mut self, assessment: Assessment) {
-        let category = self.testimony.correction().or(assessment.category);
+        let category = self.contribution.correction().or(assessment.category);
         let category = category.map(|category| self.policy.config.enabled(category));
         if let Some(category) = category.filter(|new| self.is_author() && *new != self.category) {
             self.category = category;
             self.checklist = self.policy.checklist(category, &self.classification);
-            self.issue = testimony::read_issue(self.thread, category, self.policy.templates);
-            self.testimony = self.read(&self.who, &self.conversation, self.through);
+            self.issue = contribution::read_issue(self.thread, category, self.policy.templates);
+            self.contribution = self.read(&self.who, &self.conversation, self.through);
         }
         let packet = &mut self.conversation.case_packet;
-        packet.quotes.retain(|_, quote| self.testimony.resolve(quote).is_some());
+        packet.quotes.retain(|_, quote| self.contribution.resolve(quote).is_some());
         packet.quotes.extend(assessment.quotes);
         packet.severity = assessment.severity.or(packet.severity.take());
-        self.claims = self.testimony.claims(packet);
+        self.values = self.contribution.values(packet);
     }
 
     pub fn is_author(&self) -> bool {
@@ -137,7 +148,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn known(&self) -> Known {
-        testimony::known(&self.claims)
+        contribution::known(&self.values)
     }
 
     pub fn is_actionable(&self) -> bool {
@@ -163,7 +174,7 @@ impl<'a> Case<'a> {
 
     /// The comments that no turn has read before.
     pub fn fresh(&self) -> impl DoubleEndedIterator<Item = &Statement> {
-        self.testimony.statements.iter().filter(|statement| self.is_fresh(statement.comment))
+        self.contribution.statements.iter().filter(|statement| self.is_fresh(statement.comment))
     }
 
     /// Whether what they wrote should not be discussed in public.
@@ -174,42 +185,45 @@ impl<'a> Case<'a> {
         };
         !issue.is_private
             && (rules::looks_like_vulnerability(&issue.title, &issue.body)
-                || self.testimony.statements.iter().any(in_comment))
+                || self.contribution.statements.iter().any(in_comment))
     }
 
     /// The severity and its grounds: the author's words if a model judged it, else the rules' reason.
     pub fn severity(&self) -> (Severity, String) {
         let author = &self.thread.issue.author;
-        let testimony = self.witness(author).testimony;
+        let contribution = self.participant(author).contribution;
         let judged = self.conversation_of(author).and_then(|conversation| {
             let (severity, quote) = conversation.case_packet.severity.as_ref()?;
-            Some((*severity, format!("\"{}\"", testimony.resolve(quote)?)))
+            Some((*severity, format!("\"{}\"", contribution.resolve(quote)?)))
         });
         judged.unwrap_or_else(|| {
-            let harms = testimony.statements.iter().filter_map(|statement| statement.harm);
+            let harms = contribution.statements.iter().filter_map(|statement| statement.harm);
             let (severity, reason) = rules::severity(self.category, harms);
             (severity, reason.to_owned())
         })
     }
 
     /// Those whose words a comment to `to` sums up, the author first.
-    pub fn witnesses(&self, to: &Login) -> Vec<Witness> {
+    pub fn participants(&self, to: &Login) -> Vec<Participant> {
         let author = &self.thread.issue.author;
         let others = (self.state.user_conversations.iter())
-            .filter(|(who, one)| !one.is_stopped && *who != author && *who != to)
+            .filter(|(who, one)| !one.is_stopped() && *who != author && *who != to)
             .map(|(who, _)| who)
-            .take(MAX_OTHER_WITNESSES);
+            .take(MAX_OTHER_PARTICIPANTS);
         let people = [author].into_iter().chain(Some(to).filter(|to| *to != author)).chain(others);
-        people.map(|who| self.witness(who)).collect()
+        people.map(|who| self.participant(who)).collect()
     }
 
-    pub fn witness(&self, who: &Login) -> Witness {
+    pub fn participant(&self, who: &Login) -> Participant {
         if *who == self.who {
-            return Witness { testimony: self.testimony.clone(), claims: self.claims.clone() };
+            return Participant {
+                contribution: self.contribution.clone(),
+                values: self.values.clone(),
+            };
         }
         let conversation = self.conversation_of(who).cloned().unwrap_or_default();
-        let testimony = self.read(who, &conversation, conversation.last_handled_comment);
-        Witness { claims: testimony.claims(&conversation.case_packet), testimony }
+        let contribution = self.read(who, &conversation, conversation.last_handled_comment);
+        Participant { values: contribution.values(&conversation.case_packet), contribution }
     }
 
     pub fn conversation_of(&self, who: &Login) -> Option<&Conversation> {
@@ -224,25 +238,25 @@ impl<'a> Case<'a> {
     /// What research may search for: the issue, and this participant's comments.
     pub fn search_text(&self) -> String {
         let body = self.issue.text.get(self.thread.issue.title.len()..).unwrap_or_default();
-        let comments = self.testimony.for_model().filter(|one| one.comment.is_some());
+        let comments = self.contribution.for_model().filter(|one| one.comment.is_some());
         let texts = [body.trim_start()].into_iter().chain(comments.map(|one| one.text.as_str()));
         texts.collect::<Vec<_>>().join("\n\n")
     }
 
-    fn read(&self, who: &Login, conversation: &Conversation, through: CommentId) -> Testimony {
-        Testimony::read(self.thread, who, conversation, through, (&self.issue, self.category))
+    fn read(&self, who: &Login, conversation: &Conversation, through: CommentId) -> Contribution {
+        Contribution::read(self.thread, who, conversation, through, (&self.issue, self.category))
     }
 }
 
 /// Whose turn it is.
-fn subject(cue: &Cue, thread: &Thread, state: &State) -> Login {
+fn subject(cause: &Cause, thread: &Thread, state: &State) -> Login {
     let author = &thread.issue.author;
-    match cue {
-        Cue::Hear { who, .. } | Cue::Stop { who, .. } | Cue::Reread { who, .. } => who,
-        Cue::Obey { order: Order::LoopAgain, .. }
-            if state.conversation(author).is_some_and(|one| one.is_stopped) =>
+    match cause {
+        Cause::Comment { who, .. } | Cause::Stop { who, .. } | Cause::Edit { who, .. } => who,
+        Cause::Command { order: MaintainerCommand::LoopAgain, .. }
+            if state.conversation(author).is_some_and(|one| one.is_stopped()) =>
         {
-            let willing = state.user_conversations.iter().filter(|(_, one)| !one.is_stopped);
+            let willing = state.user_conversations.iter().filter(|(_, one)| !one.is_stopped());
             willing.max_by_key(|(_, one)| one.last_interaction).map_or(author, |(who, _)| who)
         }
         _ => author,
@@ -250,28 +264,34 @@ fn subject(cue: &Cue, thread: &Thread, state: &State) -> Login {
     .clone()
 }
 
-/// Forgets what the cue makes void.
-fn prepare(cue: &Cue, thread: &Thread, who: &Login, state: &mut State, mine: &mut Conversation) {
+/// Drops the parts of the state that the cause of the turn makes out of date.
+fn prepare(
+    cause: &Cause,
+    thread: &Thread,
+    who: &Login,
+    state: &mut State,
+    mine: &mut Conversation,
+) {
     let is_author = *who == thread.issue.author;
     let is_new = state.conversation(who).is_none();
-    match cue {
-        Cue::Start { is_reopened: true } => {
+    match cause {
+        Cause::Start { is_reopened: true } => {
             let case_packet = std::mem::take(&mut mine.case_packet);
             let last_handled_comment = mine.last_handled_comment;
             *mine = Conversation { case_packet, last_handled_comment, ..Conversation::default() };
         }
-        Cue::Hear { diagnose: Some(id), .. } | Cue::Stop { through: id, .. }
+        Cause::Comment { diagnose: Some(id), .. } | Cause::Stop { through: id, .. }
             if is_new && !is_author =>
         {
             mine.joined_with = *id;
         }
-        Cue::Reread { .. } => {
+        Cause::Edit { .. } => {
             mine.case_packet = CasePacket { fields: [].into(), ..mine.case_packet.clone() };
             // A file may have been named by a stack trace that is gone now.
             state.shared_findings.retain(|shared| {
                 shared.discovered_by != *who || !matches!(shared.finding, Finding::File { .. })
             });
-            if is_author && state.issue_digest != Some(thread.issue_digest()) {
+            if is_author && (state.issue_digest.is_none() || thread.is_issue_edited()) {
                 state.category = None;
             }
         }

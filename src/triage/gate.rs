@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{self, Command};
-use super::state::{Conversation, Stage, State};
-use super::thread::{Comment, Thread};
+use super::stage::Stage;
+use super::state::{Conversation, State};
+use super::thread::{Thread, ThreadComment};
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Config;
 use crate::time::{DAY, Timestamp};
@@ -31,7 +32,7 @@ pub enum Trigger {
     },
     Timer,
     Dashboard {
-        order: Order,
+        order: MaintainerCommand,
         at: Timestamp,
     },
 }
@@ -54,20 +55,20 @@ impl Trigger {
 /// What a maintainer can tell us to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum MaintainerCommand {
     Finalize,
     LoopAgain,
 }
 
 /// What a turn responds to.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Cue {
+pub enum Cause {
     /// The author's first turn, or their fresh start on a reopened issue.
     Start {
         is_reopened: bool,
     },
     /// A participant wrote, or someone joined with `/diagnose`.
-    Hear {
+    Comment {
         who: Login,
         diagnose: Option<CommentId>,
     },
@@ -75,25 +76,25 @@ pub enum Cue {
         who: Login,
         through: CommentId,
     },
-    /// Text that we had read was edited or deleted. `is_open` is false where we may do no more
-    /// than take the old text out.
-    Reread {
+    /// Text that we had read was edited or deleted. If `is_open` is false, the turn only removes
+    /// the old text from our comments.
+    Edit {
         who: Login,
         is_open: bool,
     },
-    Obey {
-        order: Order,
+    Command {
+        order: MaintainerCommand,
         comment: Option<CommentId>,
     },
     /// Comments of ours were deleted.
-    Halt(Vec<CommentId>),
+    RepliesDeleted(Vec<CommentId>),
     /// The author has left our questions unanswered for too long.
-    Lapse,
+    Timeout,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Verdict {
-    Turn(Cue),
+pub enum Next {
+    Turn(Cause),
     /// `who` is over the hourly limit. What they write until then is read together.
     Wait {
         who: Login,
@@ -132,35 +133,35 @@ impl<'a> Gate<'a> {
         Self { thread, config, trigger, state: thread.state.clone().unwrap_or_default(), commands }
     }
 
-    pub fn verdict(&self, known: &Circumstances) -> Verdict {
+    pub fn next(&self, known: &Circumstances) -> Next {
         let deleted = known.deleted.iter().filter(|id| !self.state.deleted_comments.contains(id));
         let deleted: Vec<_> = deleted.copied().collect();
         if !deleted.is_empty() {
-            return Verdict::Turn(Cue::Halt(deleted));
+            return Next::Turn(Cause::RepliesDeleted(deleted));
         }
         let ignored = self.ignored(known);
-        let paused = ignored.or_else(|| paused(self.thread.spoken(), &self.state));
+        let paused = ignored.or_else(|| paused(self.thread.comment_count(), &self.state));
         let urgent = ignored.is_none().then(|| self.stop().or_else(|| self.order(known))).flatten();
         // Rereading comes first, because any other turn would take the changed text as read.
         if let Some(who) = self.changed_text(ignored.is_none()) {
             let is_awaited =
                 urgent.is_some() || self.start().is_some() || self.speakers().next().is_some();
-            let is_open = paused.is_none() && !matches!(urgent, Some(Cue::Stop { .. }));
+            let is_open = paused.is_none() && !matches!(urgent, Some(Cause::Stop { .. }));
             return match known.rereading_resumes {
-                Some(until) if !is_awaited => Verdict::Wait { who, until },
-                _ => Verdict::Turn(Cue::Reread { who, is_open }),
+                Some(until) if !is_awaited => Next::Wait { who, until },
+                _ => Next::Turn(Cause::Edit { who, is_open }),
             };
         }
         match (urgent, paused) {
-            (Some(cue), _) => Verdict::Turn(cue),
-            (None, Some(why)) => Verdict::Silence(why),
-            (None, None) => self.conversation_verdict(known),
+            (Some(cause), _) => Next::Turn(cause),
+            (None, Some(why)) => Next::Silence(why),
+            (None, None) => self.next_in_conversation(known),
         }
     }
 
-    fn conversation_verdict(&self, known: &Circumstances) -> Verdict {
-        if let Some(cue) = self.start() {
-            return Verdict::Turn(cue);
+    fn next_in_conversation(&self, known: &Circumstances) -> Next {
+        if let Some(cause) = self.start() {
+            return Next::Turn(cause);
         }
         let mut speakers: Vec<_> = self.speakers().collect();
         speakers.sort_by_key(|(who, unread)| (known.limited.get(who), unread[0].id));
@@ -168,17 +169,20 @@ impl<'a> Gate<'a> {
             Some(&(who, ref unread)) => match known.limited.get(who) {
                 Some(&until) => self
                     .lapse(known.now)
-                    .map_or_else(|| Verdict::Wait { who: who.clone(), until }, Verdict::Turn),
+                    .map_or_else(|| Next::Wait { who: who.clone(), until }, Next::Turn),
                 None => {
                     let diagnose = unread.iter().find(|one| self.says(one, Command::Diagnose));
-                    Verdict::Turn(Cue::Hear { who: who.clone(), diagnose: diagnose.map(|c| c.id) })
+                    Next::Turn(Cause::Comment {
+                        who: who.clone(),
+                        diagnose: diagnose.map(|c| c.id),
+                    })
                 }
             },
-            None => self.lapse(known.now).map_or(Verdict::Silence(self.why_idle()), Verdict::Turn),
+            None => self.lapse(known.now).map_or(Next::Silence(self.why_idle()), Next::Turn),
         }
     }
 
-    /// Those whose write access bears on the verdict or on the turn, most telling first.
+    /// The people whose permissions can change the turn, the most important first.
     pub fn people_to_check(&self) -> Vec<Login> {
         let issue = &self.thread.issue;
         if issue.is_closed || issue.is_locked {
@@ -200,20 +204,20 @@ impl<'a> Gate<'a> {
         self.bystanders().any(|who| known.maintainers.contains(who))
     }
 
-    /// Who wrote the comment that made us look.
+    /// Who wrote the comment that triggered this job.
     pub fn commenter(&self) -> Option<&Login> {
         self.incoming().map(|comment| &comment.author)
     }
 
-    /// Whether it was a comment of our own that made us look.
+    /// Whether a comment of our own triggered this job.
     pub fn is_echo(&self) -> bool {
         let (Trigger::Commented(id) | Trigger::CommentChanged(id)) = self.trigger else {
             return false;
         };
-        self.thread.replies.iter().any(|said| !said.is_draft && said.position == *id)
+        self.thread.replies.iter().any(|posted| !posted.is_draft && posted.position == *id)
     }
 
-    fn incoming(&self) -> Option<&Comment> {
+    fn incoming(&self) -> Option<&ThreadComment> {
         let Trigger::Commented(id) = self.trigger else { return None };
         self.thread.comments.iter().find(|comment| comment.id == *id)
     }
@@ -247,19 +251,20 @@ impl<'a> Gate<'a> {
     }
 
     fn changed_text(&self, with_issue: bool) -> Option<Login> {
-        let is_edited = |read: &String| *read != self.thread.issue_digest();
-        if with_issue && self.state.issue_digest.as_ref().is_some_and(is_edited) {
+        if with_issue && self.thread.is_issue_edited() {
             return Some(self.thread.issue.author.clone());
         }
         let mut conversations = self.state.user_conversations.iter();
         let changed = conversations.find(|(who, one)| {
-            let now = || self.thread.comments_digest(who, one.last_handled_comment);
-            one.digest.as_ref().is_some_and(|read| *read != now())
+            let through = one.last_handled_comment;
+            one.digest
+                .as_ref()
+                .is_some_and(|read| self.thread.are_comments_edited(who, through, read))
         });
         changed.map(|(who, _)| who.clone())
     }
 
-    fn start(&self) -> Option<Cue> {
+    fn start(&self) -> Option<Cause> {
         let author = &self.thread.issue.author;
         let is_reopened = *self.trigger == Trigger::Reopened;
         let is_due = match self.state.conversation(author) {
@@ -269,18 +274,18 @@ impl<'a> Gate<'a> {
             }
             None => false,
         };
-        is_due.then_some(Cue::Start { is_reopened })
+        is_due.then_some(Cause::Start { is_reopened })
     }
 
     fn may_restart(&self, author: &Conversation) -> bool {
         // The .NET bot's marker does not tell a `/stop` from any other end, but their comments do.
         let comments = self.thread.comments_by(&self.thread.issue.author);
         let said_stop = self.last_switch(comments).is_some_and(|(_, one)| one == Command::Stop);
-        !author.is_stopped && !said_stop && author.stage != Stage::Confidential
+        !author.is_stopped() && !said_stop && author.stage() != Stage::Confidential
     }
 
     /// Everyone whom we hear, with their comments that we have not handled.
-    fn unread(&self) -> BTreeMap<&'a Login, Vec<&'a Comment>> {
+    fn unread(&self) -> BTreeMap<&'a Login, Vec<&'a ThreadComment>> {
         let mut unread: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for comment in &self.thread.comments {
             let who = &comment.author;
@@ -295,7 +300,7 @@ impl<'a> Gate<'a> {
         unread
     }
 
-    fn opens_conversation(&self, comment: &Comment) -> bool {
+    fn opens_conversation(&self, comment: &ThreadComment) -> bool {
         let is_by_author = comment.author == self.thread.issue.author;
         let follows_damage = self.thread.damaged.last().is_some_and(|(id, _)| *id < comment.id);
         comment.id > self.state.settled_through
@@ -305,7 +310,7 @@ impl<'a> Gate<'a> {
     }
 
     /// Those who are owed a turn.
-    fn speakers(&self) -> impl Iterator<Item = (&'a Login, Vec<&'a Comment>)> {
+    fn speakers(&self) -> impl Iterator<Item = (&'a Login, Vec<&'a ThreadComment>)> {
         self.unread().into_iter().filter(|(who, unread)| {
             match self.last_switch(unread.iter().copied()) {
                 Some((_, command)) => command == Command::Diagnose,
@@ -314,18 +319,18 @@ impl<'a> Gate<'a> {
         })
     }
 
-    fn stop(&self) -> Option<Cue> {
+    fn stop(&self) -> Option<Cause> {
         self.unread().into_iter().find_map(|(who, unread)| {
             let (through, command) = self.last_switch(unread.into_iter())?;
             (command == Command::Stop && !self.is_stopped(who))
-                .then(|| Cue::Stop { who: who.clone(), through })
+                .then(|| Cause::Stop { who: who.clone(), through })
         })
     }
 
     /// The last `/stop` or `/diagnose` among `comments`.
     fn last_switch<'c>(
         &self,
-        comments: impl Iterator<Item = &'c Comment>,
+        comments: impl Iterator<Item = &'c ThreadComment>,
     ) -> Option<(CommentId, Command)> {
         comments
             .filter_map(|comment| Some((comment.id, *self.commands.get(&comment.id)?)))
@@ -333,30 +338,32 @@ impl<'a> Gate<'a> {
             .last()
     }
 
-    fn order(&self, known: &Circumstances) -> Option<Cue> {
+    fn order(&self, known: &Circumstances) -> Option<Cause> {
         let mut orders = self.orders();
         let written = orders.find(|(comment, _)| known.maintainers.contains(&comment.author));
         match (written, self.trigger) {
-            (Some((comment, order)), _) => Some(Cue::Obey { order, comment: Some(comment.id) }),
+            (Some((comment, order)), _) => {
+                Some(Cause::Command { order, comment: Some(comment.id) })
+            }
             (None, &Trigger::Dashboard { order, at }) if self.state.ordered_at < Some(at) => {
-                Some(Cue::Obey { order, comment: None })
+                Some(Cause::Command { order, comment: None })
             }
             _ => None,
         }
     }
 
-    fn orders(&self) -> impl DoubleEndedIterator<Item = (&'a Comment, Order)> {
+    fn orders(&self) -> impl DoubleEndedIterator<Item = (&'a ThreadComment, MaintainerCommand)> {
         let obeyed = self.state.ordered_through;
         let new = self.thread.comments.iter().filter(move |comment| comment.id > obeyed);
         new.filter_map(|comment| match self.commands.get(&comment.id)? {
-            Command::Finalize => Some((comment, Order::Finalize)),
-            Command::LoopAgain => Some((comment, Order::LoopAgain)),
+            Command::Finalize => Some((comment, MaintainerCommand::Finalize)),
+            Command::LoopAgain => Some((comment, MaintainerCommand::LoopAgain)),
             _ => None,
         })
     }
 
-    fn lapse(&self, now: Timestamp) -> Option<Cue> {
-        (lapses_at(&self.state, self.config)? <= now).then_some(Cue::Lapse)
+    fn lapse(&self, now: Timestamp) -> Option<Cause> {
+        (lapses_at(&self.state, self.config)? <= now).then_some(Cause::Timeout)
     }
 
     fn why_idle(&self) -> &'static str {
@@ -373,18 +380,18 @@ impl<'a> Gate<'a> {
         }
     }
 
-    fn says(&self, comment: &Comment, command: Command) -> bool {
+    fn says(&self, comment: &ThreadComment, command: Command) -> bool {
         self.commands.get(&comment.id) == Some(&command)
     }
 
     fn is_stopped(&self, who: &Login) -> bool {
-        self.state.conversation(who).is_some_and(|one| one.is_stopped)
+        self.state.conversation(who).is_some_and(|one| one.is_stopped())
     }
 }
 
 /// Why we may post nothing for now, on an issue where we have written `spoken` comments.
-pub fn paused(spoken: usize, state: &State) -> Option<&'static str> {
-    match spoken {
+pub fn paused(comment_count: usize, state: &State) -> Option<&'static str> {
+    match comment_count {
         _ if state.is_halted => Some("A comment of ours was deleted, so we stay off this issue."),
         MAX_COMMENTS.. => Some("We have written twenty comments here, which is the end."),
         COMMENTS_BEFORE_PAUSE.. if !state.is_extended => {

@@ -16,7 +16,7 @@ pub struct Wanted {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Changes {
+pub struct LabelChanges {
     pub add: Vec<String>,
     pub remove: Vec<String>,
 }
@@ -27,7 +27,7 @@ pub fn reconcile(
     present: &[String],
     history: &mut LabelHistory,
     policy: Policy,
-) -> Changes {
+) -> LabelChanges {
     let names = &policy.config.labels;
     let category_labels: Vec<_> =
         Category::ALL.into_iter().filter_map(|one| category_label(one, policy)).collect();
@@ -55,7 +55,7 @@ pub fn reconcile(
     let add: Vec<_> = on.into_iter().map(str::to_owned).collect();
     let remove = history.ours.extract_if(.., |label| has(&off, label)).collect();
     history.ours.extend(add.clone());
-    Changes { add, remove }
+    LabelChanges { add, remove }
 }
 
 impl LabelHistory {

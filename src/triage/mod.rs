@@ -4,9 +4,9 @@
 //!
 //! | Module | Question |
 //! |---|---|
-//! | [`thread`], [`marker`], [`state`] | What is on the issue, and what do we remember? |
+//! | [`thread`], [`marker`], [`state`], [`stage`] | What is on the issue, and what do we remember? |
 //! | [`gate`] | Does anything call for a turn, and whose is it? |
-//! | [`testimony`], [`case`], [`rules`] | What have they told us? |
+//! | [`contribution`], [`case`], [`rules`] | What have they told us? |
 //! | [`agents`] | What does a model add, and can we back it? |
 //! | [`orchestrator`] | What do we do? |
 //! | [`comment`], [`labels`], [`plan`], [`record`] | What exactly do we write, and why? |
@@ -14,14 +14,17 @@
 pub mod agents;
 pub mod case;
 pub mod comment;
+pub mod contribution;
+pub mod digest;
 pub mod gate;
 pub mod labels;
 pub mod marker;
 pub mod orchestrator;
 pub mod plan;
+pub mod quote;
 pub mod record;
 pub mod rules;
 pub mod service;
+pub mod stage;
 pub mod state;
-pub mod testimony;
 pub mod thread;

@@ -1,11 +1,12 @@
 //! The Orchestrator: a pure function from a case to what we do about it.
 
 use super::case::Case;
-use super::gate::{self, Cue, MAX_COMMENTS, Order};
+use super::contribution::Statement;
+use super::gate::{self, Cause, MAX_COMMENTS, MaintainerCommand};
 use super::rules::{self, Intent};
-use super::state::{BriefKind, EscalationCause, Message, Stage};
-use super::testimony::Statement;
-use super::thread::Said;
+use super::stage::Stage;
+use super::state::{BriefKind, EscalationCause, Message};
+use super::thread::BotComment;
 use crate::repository::taxonomy::{Field, Kind, Need};
 use crate::research::Finding;
 
@@ -39,26 +40,28 @@ impl Decision {
 
 pub fn decide(case: &Case) -> Decision {
     let author = case.conversation_of(&case.thread.issue.author);
-    let is_confidential = case.conversation.stage == Stage::Confidential
-        || author.is_some_and(|author| author.stage == Stage::Confidential);
-    match &case.cue {
-        Cue::Halt(_) => nothing("A comment of ours was deleted, so we stay off this issue."),
-        Cue::Lapse => enter(Stage::Lapsed, "The author has not answered in time."),
-        Cue::Stop { .. } if is_confidential || !may_acknowledge(case) => {
+    let is_confidential = case.conversation.stage() == Stage::Confidential
+        || author.is_some_and(|author| author.stage() == Stage::Confidential);
+    match &case.cause {
+        Cause::RepliesDeleted(_) => {
+            nothing("A comment of ours was deleted, so we stay off this issue.")
+        }
+        Cause::Timeout => enter(Stage::Lapsed, "The author has not answered in time."),
+        Cause::Stop { .. } if is_confidential || !may_acknowledge(case) => {
             nothing("They said `/stop`. It is noted without a comment.")
         }
-        Cue::Stop { .. } => post(Message::Stopped, "They said `/stop`."),
+        Cause::Stop { .. } => post(Message::Stopped, "They said `/stop`."),
         _ if is_confidential => nothing("We have pointed to private reporting, and say no more."),
-        Cue::Start { is_reopened } => start(case, *is_reopened),
-        Cue::Hear { diagnose, .. } => hear(case, diagnose.is_some()),
-        Cue::Reread { is_open: true, .. } if !case.conversation.is_stopped => reread(case),
-        Cue::Reread { .. } => nothing("Text that we had read has changed; we only take it out."),
-        Cue::Obey { .. } if case.thread.spoken() >= MAX_COMMENTS => {
+        Cause::Start { is_reopened } => start(case, *is_reopened),
+        Cause::Comment { diagnose, .. } => hear(case, diagnose.is_some()),
+        Cause::Edit { is_open: true, .. } if !case.conversation.is_stopped() => reread(case),
+        Cause::Edit { .. } => nothing("Text that we had read has changed; we only take it out."),
+        Cause::Command { .. } if case.thread.comment_count() >= MAX_COMMENTS => {
             nothing("We have written twenty comments here, which is the end.")
         }
-        Cue::Obey { .. } if case.is_sensitive() => point_to_private_reporting(),
-        Cue::Obey { order: Order::Finalize, .. } => finalize(case),
-        Cue::Obey { order: Order::LoopAgain, .. } => loop_again(case),
+        Cause::Command { .. } if case.is_sensitive() => point_to_private_reporting(),
+        Cause::Command { order: MaintainerCommand::Finalize, .. } => finalize(case),
+        Cause::Command { order: MaintainerCommand::LoopAgain, .. } => loop_again(case),
     }
 }
 
@@ -69,8 +72,8 @@ pub fn needs_agents(case: &Case) -> bool {
         Some(_) => true,
         // A model may find a fact where the rules saw only prose.
         None => {
-            matches!(case.cue, Cue::Hear { .. })
-                && matches!(case.conversation.stage, Stage::Briefed | Stage::Escalated)
+            matches!(case.cause, Cause::Comment { .. })
+                && matches!(case.conversation.stage(), Stage::Briefed | Stage::Escalated)
                 && case.fresh().any(|statement| statement.intent == Intent::Information)
         }
     }
@@ -80,8 +83,8 @@ pub fn needs_agents(case: &Case) -> bool {
 pub fn needs_research(case: &Case) -> bool {
     let has_trace = |statement: &Statement| !rules::stack_frames(&statement.text).is_empty();
     needs_agents(case)
-        && match case.cue {
-            Cue::Start { .. } | Cue::Reread { .. } => true,
+        && match case.cause {
+            Cause::Start { .. } | Cause::Edit { .. } => true,
             _ => case.state.conversation(&case.who).is_none() || case.fresh().any(has_trace),
         }
 }
@@ -100,9 +103,9 @@ fn start(case: &Case, is_reopened: bool) -> Decision {
 
 fn hear(case: &Case, said_diagnose: bool) -> Decision {
     let conversation = &case.conversation;
-    let has_ended = matches!(conversation.stage, Stage::Solved | Stage::Closed);
+    let has_ended = matches!(conversation.stage(), Stage::Solved | Stage::Closed);
     let is_new = case.state.conversation(&case.who).is_none();
-    let joins = is_new || (said_diagnose && (conversation.is_stopped || has_ended));
+    let joins = is_new || (said_diagnose && (conversation.is_stopped() || has_ended));
     let news: Vec<_> = case.fresh().filter(|statement| statement.has_substance()).collect();
     if has_ended && !joins {
         return nothing("Their conversation has ended.");
@@ -121,12 +124,12 @@ fn hear(case: &Case, said_diagnose: bool) -> Decision {
     }
     let last = last_reply(case);
     let follows_reply =
-        |one: &&Statement| last.is_none_or(|said| one.comment > Some(said.position));
+        |one: &&Statement| last.is_none_or(|posted| one.comment > Some(posted.position));
     let responses: Vec<_> = news.into_iter().filter(follows_reply).collect();
-    match (conversation.stage, last) {
+    match (conversation.stage(), last) {
         (Stage::Briefed, _) if responses.iter().any(|one| objects(one)) => revise(case),
         (Stage::Briefed | Stage::Escalated, _) => add_facts(case),
-        (_, Some(said)) if responses.is_empty() => redo(case, said),
+        (_, Some(posted)) if responses.is_empty() => redo(case, posted),
         _ => advance(case),
     }
 }
@@ -156,12 +159,15 @@ fn advance(case: &Case) -> Decision {
     }
 }
 
-/// Coming back is no reason to be handed over with the last questions still open.
+/// After `/diagnose`, points back to our open questions where `advance` would escalate.
 fn resume(case: &Case) -> Decision {
     let decision = advance(case);
-    let mut questions = case.thread.replies_to(&case.who).map(|said| said.reply.message.asked());
+    let mut questions =
+        case.thread.replies_to(&case.who).map(|posted| posted.reply.message.asked());
     match (decision.message(), questions.find(|fields| !fields.is_empty())) {
-        (Some(Message::Escalation { .. }), Some(fields)) if !case.conversation.stage.is_final() => {
+        (Some(Message::Escalation { .. }), Some(fields))
+            if !case.conversation.stage().is_final() =>
+        {
             let (round, of) = (case.conversation.loop_count, case.rounds());
             post(Message::Resumed { round, of, fields: fields.to_vec() }, "They said `/diagnose`.")
         }
@@ -170,21 +176,21 @@ fn resume(case: &Case) -> Decision {
 }
 
 fn reread(case: &Case) -> Decision {
-    let Some(said) = last_reply(case).filter(|said| said.is_editable) else {
+    let Some(posted) = last_reply(case).filter(|posted| posted.is_editable) else {
         return nothing("Their text changed, and we have no comment to them to update.");
     };
-    match case.conversation.stage {
+    match case.conversation.stage() {
         Stage::Listening | Stage::Solved | Stage::Closed => {
             nothing("Their text changed, and we are not talking with them.")
         }
-        _ if case.is_sensitive() => point_to_private_reporting().in_place_of(said),
-        _ => redo(case, said),
+        _ if case.is_sensitive() => point_to_private_reporting().in_place_of(posted),
+        _ => redo(case, posted),
     }
 }
 
 /// Takes the turn that gave `said` again, with what we know now. It costs no round.
-fn redo(case: &Case, said: &Said) -> Decision {
-    let message = match &said.reply.message {
+fn redo(case: &Case, posted: &BotComment) -> Decision {
+    let message = match &posted.reply.message {
         Message::Questions { .. } if case.is_actionable() => brief(case),
         Message::Questions { round, of, fields } => {
             let mut asked = case.conversation.asked_fields.clone();
@@ -199,12 +205,12 @@ fn redo(case: &Case, said: &Said) -> Decision {
                 Message::Questions { round: *round, of: *of, fields: open }
             }
         }
-        Message::Passage if !has_answer(case) => return advance(case).in_place_of(said),
+        Message::Passage if !has_answer(case) => return advance(case).in_place_of(posted),
         Message::Resumed { .. } if case.is_actionable() => brief(case),
         Message::Inherited { .. } => return advance(case),
         unchanged => unchanged.clone(),
     };
-    post(message, "What they wrote belongs to our last reply.").in_place_of(said)
+    post(message, "What they wrote belongs to our last reply.").in_place_of(posted)
 }
 
 fn revise(case: &Case) -> Decision {
@@ -217,23 +223,23 @@ fn revise(case: &Case) -> Decision {
 }
 
 fn add_facts(case: &Case) -> Decision {
-    let has_new_facts = case.claims.values().any(|claim| case.is_fresh(claim.comment))
+    let has_new_facts = case.values.values().any(|entry| case.is_fresh(entry.comment))
         || case.fresh().any(|one| {
             !one.remarks.is_empty() || !one.attachments.is_empty() || one.correction.is_some()
         });
     let mut replies = case.thread.replies_to(&case.who);
-    match replies.find(|said| said.reply.message.is_hand_over()) {
-        Some(said) if has_new_facts => {
-            post(said.reply.message.clone(), "They added facts.").in_place_of(said)
+    match replies.find(|posted| posted.reply.message.is_hand_over()) {
+        Some(posted) if has_new_facts => {
+            post(posted.reply.message.clone(), "They added facts.").in_place_of(posted)
         }
         _ => nothing("We have handed over, and they added no facts."),
     }
 }
 
 fn finalize(case: &Case) -> Decision {
-    let is_done = case.conversation.stage == Stage::Briefed
+    let is_done = case.conversation.stage() == Stage::Briefed
         && case.fresh().next().is_none()
-        && case.state.user_conversations.values().all(|one| one.is_finalized);
+        && case.state.user_conversations.values().all(|one| one.is_finalized());
     if case.state.is_halted {
         enter(Stage::Closed, "A maintainer finalized an issue that we stay off.")
     } else if is_done {
@@ -246,7 +252,7 @@ fn finalize(case: &Case) -> Decision {
 fn loop_again(case: &Case) -> Decision {
     let conversation = &case.conversation;
     let has_unread = case.thread.comments_by(&case.who).any(|comment| comment.id > case.through);
-    if conversation.is_stopped {
+    if conversation.is_stopped() {
         return nothing("A maintainer said to loop again, but everyone has said `/stop`.");
     }
     if has_unread || (conversation.is_awaited() && last_reply(case).is_some()) {
@@ -285,14 +291,14 @@ fn worth_asking(case: &Case, asked: &[Field]) -> Vec<Field> {
 
 fn brief(case: &Case) -> Message {
     let is_alone = case.is_author() && case.state.user_conversations.keys().all(|w| *w == case.who);
-    let is_all_in_issue = case.claims.values().all(|claim| claim.comment.is_none());
+    let is_all_in_issue = case.values.values().all(|entry| entry.comment.is_none());
     Message::Brief(if is_alone && is_all_in_issue { BriefKind::Short } else { BriefKind::Full })
 }
 
 /// Maintainers are mentioned once on an issue: after that they are subscribed.
 fn escalation(case: &Case, cause: EscalationCause) -> Message {
-    let has_mentioned = case.thread.replies.iter().any(|said| {
-        matches!(&said.reply.message, Message::Escalation { mentions, .. } if !mentions.is_empty())
+    let has_mentioned = case.thread.replies.iter().any(|posted| {
+        matches!(&posted.reply.message, Message::Escalation { mentions, .. } if !mentions.is_empty())
     });
     let mut mentions = match &case.policy.config.escalate_to[..] {
         _ if has_mentioned => Vec::new(),
@@ -330,11 +336,11 @@ fn says_solved(case: &Case) -> bool {
 
 /// A `/stop` needs no comment where we have never spoken to them, or may speak no more.
 fn may_acknowledge(case: &Case) -> bool {
-    gate::paused(case.thread.spoken(), &case.state).is_none() && last_reply(case).is_some()
+    gate::paused(case.thread.comment_count(), &case.state).is_none() && last_reply(case).is_some()
 }
 
 fn why_unmoved(case: &Case) -> &'static str {
-    let mut noise = case.testimony.noise.iter().filter(|(id, _)| case.is_fresh(Some(*id)));
+    let mut noise = case.contribution.noise.iter().filter(|(id, _)| case.is_fresh(Some(*id)));
     match noise.next_back() {
         Some((_, rules::Noise::Repeated)) => "The comment repeats an earlier one.",
         Some((_, rules::Noise::Gibberish)) => "The comment is gibberish.",
@@ -343,15 +349,15 @@ fn why_unmoved(case: &Case) -> &'static str {
     }
 }
 
-fn last_reply<'a>(case: &Case<'a>) -> Option<&'a Said> {
-    case.thread.replies.iter().rfind(|said| said.reply.to == case.who)
+fn last_reply<'a>(case: &Case<'a>) -> Option<&'a BotComment> {
+    case.thread.replies.iter().rfind(|posted| posted.reply.to == case.who)
 }
 
 impl Decision {
-    fn in_place_of(self, said: &Said) -> Self {
+    fn in_place_of(self, posted: &BotComment) -> Self {
         match self.action {
-            Action::Post(message) if said.is_editable => {
-                Self { action: Action::Rewrite(said.reply.id, message), ..self }
+            Action::Post(message) if posted.is_editable => {
+                Self { action: Action::Rewrite(posted.reply.id, message), ..self }
             }
             _ => self,
         }

@@ -4,27 +4,28 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::response::Wording;
 use super::case::Case;
-use super::gate::{self, COMMENTS_BEFORE_PAUSE, Cue, Order, Trigger};
-use super::labels::{self, Changes, Wanted};
+use super::gate::{self, COMMENTS_BEFORE_PAUSE, Cause, MaintainerCommand, Trigger};
+use super::labels::{self, LabelChanges, Wanted};
 use super::orchestrator::{self, Action, Decision};
 use super::record::{Agent, AgentRun, Outcome, RunRecord, Source};
-use super::state::{self, BriefKind, Conversation, EscalationCause, Message, Reply, Stage, State};
-use super::thread::Said;
+use super::stage::{Stage, Transition};
+use super::state::{self, BriefKind, Conversation, EscalationCause, Message, Reply, State};
+use super::thread::BotComment;
 use super::{comment, marker, rules};
 use crate::ids::CommentId;
 use crate::research::Finding;
 use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Plan {
+pub struct TurnPlan {
     /// In order. The last comment among them carries the new state.
-    pub writes: Vec<Write>,
+    pub writes: Vec<IssueWrite>,
     pub state: State,
     pub record: RunRecord,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Write {
+pub enum IssueWrite {
     /// `after` is the newest comment that the turn saw.
     Post {
         reply: u64,
@@ -46,7 +47,7 @@ pub fn make(
     wording: &Wording,
     trigger: &Trigger,
     now: Timestamp,
-) -> Plan {
+) -> TurnPlan {
     let mut state = next_state(case, decision, trigger, now);
     let reply = decision.message().map(|message| Reply {
         id: reply_id(decision, &state),
@@ -59,17 +60,17 @@ pub fn make(
 
     let mut writes = withdrawals(case, &state, reply.as_ref());
     let rewritten = reply.as_ref().and_then(|reply| case.thread.reply(reply.id));
-    let is_unchanged = rewritten.is_some_and(|said| Some(&said.text) == text.as_ref());
+    let is_unchanged = rewritten.is_some_and(|posted| Some(&posted.text) == text.as_ref());
     match (&reply, &text, rewritten) {
-        (Some(reply), Some(text), Some(said)) => writes.push(edit(said, text, &state, reply)),
+        (Some(reply), Some(text), Some(posted)) => writes.push(edit(posted, text, &state, reply)),
         (Some(reply), Some(text), None) => {
             let (after, body) = (case.thread.newest_comment, marked(text, &state, reply));
-            writes.push(Write::Post { reply: reply.id, after, body });
+            writes.push(IssueWrite::Post { reply: reply.id, after, body });
         }
         _ => carry(case, &state, &mut writes),
     }
-    writes.extend((!labels.add.is_empty()).then(|| Write::AddLabels(labels.add.clone())));
-    writes.extend(labels.remove.iter().cloned().map(Write::RemoveLabel));
+    writes.extend((!labels.add.is_empty()).then(|| IssueWrite::AddLabels(labels.add.clone())));
+    writes.extend(labels.remove.iter().cloned().map(IssueWrite::RemoveLabel));
 
     let record = RunRecord {
         outcome: if is_unchanged { Outcome::Silent } else { outcome(case, decision) },
@@ -79,7 +80,7 @@ pub fn make(
         labels_removed: labels.remove,
         ..describe(case, decision, &state)
     };
-    Plan { writes, state, record }
+    TurnPlan { writes, state, record }
 }
 
 fn reply_id(decision: &Decision, state: &State) -> u64 {
@@ -92,16 +93,16 @@ fn reply_id(decision: &Decision, state: &State) -> u64 {
 fn next_state(case: &Case, decision: &Decision, trigger: &Trigger, now: Timestamp) -> State {
     let thread = case.thread;
     let mut state = case.state.clone();
-    let highest_reply = thread.replies.iter().map(|said| said.reply.id).max().unwrap_or(0);
+    let highest_reply = thread.replies.iter().map(|posted| posted.reply.id).max().unwrap_or(0);
     state.version = state::VERSION;
     state.sequence = state.sequence.max(highest_reply).saturating_add(1);
     state.issue_author = thread.issue.author.clone();
     state.last_updated = now.whole_seconds();
-    match &case.cue {
-        Cue::Start { is_reopened } => state.was_reopened |= is_reopened,
-        Cue::Reread { .. } => state.edits = state.edits.saturating_add(1),
-        Cue::Obey { order, comment } => obey(*order, *comment, case, trigger, &mut state),
-        Cue::Halt(deleted) => {
+    match &case.cause {
+        Cause::Start { is_reopened } => state.was_reopened |= is_reopened,
+        Cause::Edit { .. } => state.edits = state.edits.saturating_add(1),
+        Cause::Command { order, comment } => obey(*order, *comment, case, trigger, &mut state),
+        Cause::RepliesDeleted(deleted) => {
             state.is_halted = true;
             state.deleted_comments.extend(deleted);
             return state;
@@ -109,9 +110,9 @@ fn next_state(case: &Case, decision: &Decision, trigger: &Trigger, now: Timestam
         _ => {}
     }
     let conversation = next_conversation(case, decision, now);
-    if conversation.stage == Stage::Confidential && case.is_author() {
+    if conversation.stage() == Stage::Confidential && case.is_author() {
         (state.category, state.shared_findings) = (None, Vec::new());
-    } else if conversation.stage != Stage::Confidential {
+    } else if conversation.stage() != Stage::Confidential {
         state.category = Some(case.category);
         if case.is_author() {
             state.is_actionable = case.is_actionable();
@@ -120,27 +121,37 @@ fn next_state(case: &Case, decision: &Decision, trigger: &Trigger, now: Timestam
         share_findings(case, decision, &mut state);
     }
     // An edit to a closed issue is left for when it opens again.
-    if state.issue_digest.is_none() || !(thread.issue.is_closed || thread.issue.is_locked) {
-        state.issue_digest = Some(thread.issue_digest());
+    if state.issue_digest.is_none()
+        || (thread.is_issue_edited() && !thread.issue.is_closed && !thread.issue.is_locked)
+    {
+        state.issue_digest = Some(thread.issue.digest.clone());
     }
     state.user_conversations.insert(case.who.clone(), conversation);
-    state.user_conversations.values_mut().for_each(|one| one.settle(now.whole_seconds()));
     state
 }
 
-fn obey(order: Order, comment: Option<CommentId>, case: &Case, by: &Trigger, state: &mut State) {
+fn obey(
+    order: MaintainerCommand,
+    comment: Option<CommentId>,
+    case: &Case,
+    by: &Trigger,
+    state: &mut State,
+) {
     state.ordered_through = comment.unwrap_or(case.thread.newest_comment);
     if let (None, Trigger::Dashboard { at, .. }) = (comment, by) {
         state.ordered_at = Some(*at);
     }
     match order {
-        Order::Finalize => {
-            let open = state.user_conversations.values_mut().filter(|one| !one.stage.is_final());
-            open.for_each(|one| one.stage = Stage::Closed);
+        MaintainerCommand::Finalize => {
+            let now = state.last_updated;
+            state
+                .user_conversations
+                .values_mut()
+                .for_each(|one| one.apply(Transition::Finalize, now));
         }
-        Order::LoopAgain => {
+        MaintainerCommand::LoopAgain => {
             state.is_halted = false;
-            state.is_extended |= case.thread.spoken() >= COMMENTS_BEFORE_PAUSE;
+            state.is_extended |= case.thread.comment_count() >= COMMENTS_BEFORE_PAUSE;
         }
     }
 }
@@ -153,7 +164,7 @@ fn share_findings(case: &Case, decision: &Decision, state: &mut State) {
     findings.retain(|finding| is_answer || !is_passage(finding));
     let has_new_passage = findings.iter().any(is_passage);
     let is_researched_again =
-        matches!(case.cue, Cue::Reread { .. }) && orchestrator::needs_research(case);
+        matches!(case.cause, Cause::Edit { .. }) && orchestrator::needs_research(case);
     state.shared_findings.retain(|old| match is_passage(&old.finding) {
         true => !has_new_passage,
         false => {
@@ -167,27 +178,28 @@ fn next_conversation(case: &Case, decision: &Decision, now: Timestamp) -> Conver
     let mut next = case.conversation.clone();
     next.last_handled_comment = case.through;
     next.digest = Some(case.thread.comments_digest(&case.who, case.through));
-    match case.cue {
-        Cue::Stop { .. } => next.is_stopped = true,
-        Cue::Hear { .. } => next.is_stopped = false,
-        Cue::Obey { order: Order::LoopAgain, .. } if decision.action == Action::Nothing => {
+    match case.cause {
+        Cause::Stop { .. } => next.apply(Transition::Stop, now),
+        Cause::Comment { .. } => next.apply(Transition::Resume, now),
+        Cause::Command { order: MaintainerCommand::LoopAgain, .. }
+            if decision.action == Action::Nothing =>
+        {
             next.extra_rounds = next.extra_rounds.saturating_add(1);
         }
         _ => {}
     }
     if let Action::Enter(stage) = decision.action {
-        next.stage = stage;
+        next.apply(Transition::Reach(stage), now);
     }
     if matches!(decision.action, Action::Post(_)) || next.last_interaction == Timestamp::default() {
         next.last_interaction = now.whole_seconds();
     }
     let Some(message) = decision.message() else { return next };
-    let stays_lapsed =
-        next.stage == Stage::Lapsed && matches!(decision.action, Action::Rewrite(..));
-    next.stage = match message.stage() {
-        Some(Stage::Asking) if stays_lapsed => Stage::Lapsed,
-        stage => stage.unwrap_or(next.stage),
-    };
+    let is_rewrite = matches!(decision.action, Action::Rewrite(..));
+    let transition = if is_rewrite { Transition::Rewrite } else { Transition::Reach };
+    if let Some(stage) = message.stage() {
+        next.apply(transition(stage), now);
+    }
     match message {
         Message::Questions { round, fields, .. } => {
             if let Action::Rewrite(id, _) = decision.action {
@@ -203,7 +215,7 @@ fn next_conversation(case: &Case, decision: &Decision, now: Timestamp) -> Conver
         _ => {}
     }
     next.objections.extend(objection(case, decision));
-    next.is_exhausted = next.loop_count >= case.rounds();
+    next.round_limit = Some(case.rounds());
     next
 }
 
@@ -219,15 +231,17 @@ fn objection(case: &Case, decision: &Decision) -> Option<CommentId> {
     case.fresh().rfind(|statement| orchestrator::objects(statement))?.comment
 }
 
-fn relabel(case: &Case, decision: &Decision, state: &mut State) -> Changes {
+fn relabel(case: &Case, decision: &Decision, state: &mut State) -> LabelChanges {
     let issue = &case.thread.issue;
-    if issue.is_closed || issue.is_locked || matches!(case.cue, Cue::Reread { is_open: false, .. })
+    if issue.is_closed
+        || issue.is_locked
+        || matches!(case.cause, Cause::Edit { is_open: false, .. })
     {
-        return Changes::default();
+        return LabelChanges::default();
     }
     let is_post = matches!(decision.action, Action::Post(_));
-    let spoken = case.thread.spoken() + usize::from(is_post);
-    let is_paused = gate::paused(spoken, state).is_some();
+    let comment_count = case.thread.comment_count() + usize::from(is_post);
+    let is_paused = gate::paused(comment_count, state).is_some();
     let message = decision.message();
     let tells_category =
         !matches!(message, None | Some(Message::PrivateReporting | Message::Stopped));
@@ -235,7 +249,7 @@ fn relabel(case: &Case, decision: &Decision, state: &mut State) -> Changes {
         needs_info: !is_paused
             && state.conversation(&issue.author).is_some_and(Conversation::is_awaited),
         needs_triage: matches!(message, Some(Message::Escalation { .. }))
-            || case.cue == Cue::Lapse
+            || case.cause == Cause::Timeout
             || (is_post && is_paused),
         category: tells_category.then_some(case.category),
     };
@@ -243,48 +257,48 @@ fn relabel(case: &Case, decision: &Decision, state: &mut State) -> Changes {
 }
 
 /// After an edit or a deletion, writes again every other comment that may hold the old words.
-fn withdrawals(case: &Case, state: &State, rewritten: Option<&Reply>) -> Vec<Write> {
-    if !matches!(case.cue, Cue::Reread { .. }) {
+fn withdrawals(case: &Case, state: &State, rewritten: Option<&Reply>) -> Vec<IssueWrite> {
+    if !matches!(case.cause, Cause::Edit { .. }) {
         return Vec::new();
     }
     let before = case.thread.state.as_ref().and_then(|state| state.conversation(&case.who));
     let markers_held_words = before.is_some_and(|one| !one.case_packet.fields.is_empty());
     // Sequence 0 never wins, so the change counts as read only once the last write has landed.
     let state = &State { sequence: 0, ..state.clone() };
-    let others =
-        case.thread.replies.iter().filter(|said| {
-            said.is_editable && rewritten.is_none_or(|reply| reply.id != said.reply.id)
-        });
+    let others = case.thread.replies.iter().filter(|posted| {
+        posted.is_editable && rewritten.is_none_or(|reply| reply.id != posted.reply.id)
+    });
     others
-        .filter_map(|said| {
-            let Reply { to, message, is_tailored, .. } = &said.reply;
+        .filter_map(|posted| {
+            let Reply { to, message, is_tailored, .. } = &posted.reply;
             if message.is_hand_over() || (*is_tailored && *to == case.who) {
-                let reply = Reply { is_tailored: false, ..said.reply.clone() };
+                let reply = Reply { is_tailored: false, ..posted.reply.clone() };
                 let text = comment::render(case, state, &reply, &Wording::default());
-                if text != said.text {
-                    return Some(edit(said, &text, state, &reply));
+                if text != posted.text {
+                    return Some(edit(posted, &text, state, &reply));
                 }
             }
-            markers_held_words.then(|| edit(said, &said.text, state, &said.reply))
+            markers_held_words.then(|| edit(posted, &posted.text, state, &posted.reply))
         })
         .collect()
 }
 
 /// A change of state that says nothing goes into our newest marker.
-fn carry(case: &Case, state: &State, writes: &mut Vec<Write>) {
-    let Some(newest) = case.thread.replies.iter().rfind(|said| said.is_editable) else { return };
-    let is_newest =
-        |write: &mut Write| matches!(write, Write::Edit { reply, .. } if *reply == newest.reply.id);
+fn carry(case: &Case, state: &State, writes: &mut Vec<IssueWrite>) {
+    let Some(newest) = case.thread.replies.iter().rfind(|posted| posted.is_editable) else {
+        return;
+    };
+    let is_newest = |write: &mut IssueWrite| matches!(write, IssueWrite::Edit { reply, .. } if *reply == newest.reply.id);
     let withdrawn = writes.pop_if(is_newest);
     let text = match &withdrawn {
-        Some(Write::Edit { body, .. }) => marker::find(body).map_or("", |marked| marked.text),
+        Some(IssueWrite::Edit { body, .. }) => marker::find(body).map_or("", |marked| marked.text),
         _ => &newest.text,
     };
     writes.push(edit(newest, text, state, &newest.reply));
 }
 
-fn edit(said: &Said, text: &str, state: &State, reply: &Reply) -> Write {
-    Write::Edit { reply: reply.id, comment: said.position, body: marked(text, state, reply) }
+fn edit(posted: &BotComment, text: &str, state: &State, reply: &Reply) -> IssueWrite {
+    IssueWrite::Edit { reply: reply.id, comment: posted.position, body: marked(text, state, reply) }
 }
 
 fn marked(text: &str, state: &State, reply: &Reply) -> String {
@@ -303,7 +317,7 @@ fn outcome(case: &Case, decision: &Decision) -> Outcome {
         Action::Rewrite(..) => Outcome::Updated,
         Action::Enter(Stage::Solved) => Outcome::Solved,
         Action::Enter(Stage::Lapsed) => Outcome::Lapsed,
-        _ if matches!(case.cue, Cue::Stop { .. }) => Outcome::Stopped,
+        _ if matches!(case.cause, Cause::Stop { .. }) => Outcome::Stopped,
         _ => Outcome::Silent,
     }
 }
@@ -312,7 +326,7 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
     let conversation = state.conversation(&case.who);
     let orchestrator = AgentRun {
         agent: Agent::Orchestrator,
-        saw: format!("{:?}", case.cue),
+        saw: format!("{:?}", case.cause),
         said: format!("{:?}", decision.action),
         reasoning: decision.reason.to_owned(),
         ..AgentRun::default()
@@ -321,7 +335,7 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
         participant: Some(case.who.clone()),
         reason: decision.reason.to_owned(),
         round: conversation.map_or(0, |one| one.loop_count),
-        stage: conversation.map(|one| one.stage),
+        stage: conversation.map(|one| one.stage()),
         agents: vec![orchestrator],
         ..RunRecord::default()
     };
@@ -329,7 +343,7 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
         return record;
     }
     let is_first = case.state.conversation(&case.who).is_none();
-    let reads_all = is_first || matches!(case.cue, Cue::Reread { .. });
+    let reads_all = is_first || matches!(case.cause, Cause::Edit { .. });
     let is_read = |comment: Option<CommentId>| reads_all || case.is_fresh(comment);
     let issue = is_read(None).then_some(&case.thread.issue);
     let comments = case.thread.comments_by(&case.who).filter(|one| is_read(Some(one.id)));
@@ -352,11 +366,15 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
 }
 
 fn sources(case: &Case) -> Vec<Source> {
-    let witnesses = case.witnesses(&case.who);
-    let statements = witnesses.iter().flat_map(|witness| &witness.testimony.statements);
+    let participants = case.participants(&case.who);
+    let statements =
+        participants.iter().flat_map(|participant| &participant.contribution.statements);
     statements
         .filter_map(|one| {
-            Some(Source { comment: one.comment, digest: case.thread.digest(one.comment)? })
+            Some(Source {
+                comment: one.comment,
+                digest: case.thread.digest(one.comment)?.to_owned(),
+            })
         })
         .collect()
 }

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::state::Stage;
+use super::stage::Stage;
 use super::thread::Thread;
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Mode;
@@ -21,7 +21,7 @@ pub struct RunRecord {
     pub version: u32,
     pub at: Timestamp,
     pub millis: u64,
-    /// The event that made us look, such as `opened` or `commented`.
+    /// The event that caused the turn, such as `opened` or `commented`.
     pub trigger: String,
     pub mode: Mode,
     pub participant: Option<Login>,
@@ -58,8 +58,8 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
-    pub fn usage(&self) -> Usage {
-        self.agents.iter().fold(Usage::default(), |mut sum, agent| {
+    pub fn usage(&self) -> Spend {
+        self.agents.iter().fold(Spend::default(), |mut sum, agent| {
             sum += agent.usage;
             sum
         })
@@ -67,9 +67,7 @@ impl RunRecord {
 
     /// Drops everything that can hold people's words, if a text that the turn read has changed.
     pub fn withdraw_if_stale(&mut self, thread: &Thread) -> bool {
-        let is_current =
-            |source: &Source| thread.digest(source.comment).as_ref() == Some(&source.digest);
-        if self.sources.iter().all(is_current) {
+        if !self.sources.iter().any(|source| thread.is_edited(source.comment, &source.digest)) {
             return false;
         }
         self.sources.clear();
@@ -134,7 +132,7 @@ pub struct AgentRun {
     /// Why its answer is missing or was not used.
     pub problem: Option<String>,
     pub millis: u64,
-    pub usage: Usage,
+    pub usage: Spend,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -192,7 +190,7 @@ impl Score {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Usage {
+pub struct Spend {
     pub calls: u32,
     pub input_tokens: u64,
     pub output_tokens: u64,
@@ -200,13 +198,13 @@ pub struct Usage {
     pub cost: Option<f64>,
 }
 
-impl Usage {
+impl Spend {
     pub fn tokens(self) -> u64 {
         self.input_tokens.saturating_add(self.output_tokens)
     }
 }
 
-impl AddAssign for Usage {
+impl AddAssign for Spend {
     fn add_assign(&mut self, other: Self) {
         self.calls += other.calls;
         self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);

@@ -1,10 +1,13 @@
 //! What we remember about an issue. It travels in the marker, which is as public as its comment,
-//! so it holds counts, ids and pointers into people's text rather than the text itself.
+//! so it holds counts, ids and pointers into people's text rather than the text itself. The one
+//! exception is a value inherited from the .NET bot, whose own marker already showed it.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::quote::Quote;
+use super::stage::{ConversationState, Stage, Transition};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Severity};
 use crate::research::Finding;
@@ -84,70 +87,120 @@ impl State {
 
 /// One participant's side of the issue.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", default)]
+#[serde(from = "StoredConversation", into = "StoredConversation")]
 pub struct Conversation {
+    pub state: ConversationState,
     /// The rounds of questions that they have had.
     pub loop_count: u8,
     /// Rounds that maintainers have granted beyond the configured ones.
-    #[serde(skip_serializing_if = "is_default")]
     pub extra_rounds: u8,
+    /// How many rounds they could have when we last wrote to them, if known.
+    pub round_limit: Option<u8>,
     pub asked_fields: Vec<Field>,
-    pub stage: Stage,
-    pub is_stopped: bool,
-    /// For other readers of the marker: it follows from `stage` and `is_stopped`.
-    pub is_finalized: bool,
-    pub is_exhausted: bool,
     pub finalized_at: Option<Timestamp>,
     pub last_interaction: Timestamp,
     pub last_handled_comment: CommentId,
     /// The comment in which they said `/diagnose`. Nothing before it goes to a model.
-    #[serde(skip_serializing_if = "is_default")]
     pub joined_with: CommentId,
     /// Of their comments up to the last handled one, to notice edits and deletions.
-    #[serde(skip_serializing_if = "is_default")]
     pub digest: Option<String>,
     /// The comments in which they disagreed with a brief.
-    #[serde(skip_serializing_if = "is_default")]
     pub objections: Vec<CommentId>,
-    #[serde(skip_serializing_if = "is_default")]
     pub case_packet: CasePacket,
 }
 
 impl Conversation {
+    pub fn stage(&self) -> Stage {
+        self.state.stage()
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.state.is_stopped()
+    }
+
     /// Whether we are waiting for their answer.
     pub fn is_awaited(&self) -> bool {
-        self.stage == Stage::Asking && !self.is_stopped
+        self.state == ConversationState::At(Stage::Asking)
     }
 
-    /// Brings the fields that follow from others up to date.
-    pub fn settle(&mut self, now: Timestamp) {
-        self.is_finalized = self.is_stopped || self.stage.is_final();
-        self.finalized_at = self.is_finalized.then(|| self.finalized_at.unwrap_or(now));
+    pub fn is_finalized(&self) -> bool {
+        self.is_stopped() || self.stage().is_final()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.round_limit.is_some_and(|limit| self.loop_count >= limit)
+    }
+
+    pub fn apply(&mut self, transition: Transition, now: Timestamp) {
+        self.state = self.state.after(transition);
+        let since = self.finalized_at.unwrap_or(now.whole_seconds());
+        self.finalized_at = self.is_finalized().then_some(since);
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stage {
-    /// We have no question out.
-    #[default]
-    Listening,
-    Asking,
-    /// Our questions went unanswered for too long. An answer is still welcome.
-    Lapsed,
-    /// We quoted the documentation.
-    Answered,
-    Briefed,
-    Escalated,
-    /// We pointed to private vulnerability reporting.
-    Confidential,
-    Solved,
-    /// Ended by a maintainer or by the .NET bot.
-    Closed,
+/// A [`Conversation`] as the marker holds it, with the booleans that other programs read.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+struct StoredConversation {
+    loop_count: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    extra_rounds: u8,
+    asked_fields: Vec<Field>,
+    stage: Stage,
+    is_stopped: bool,
+    is_finalized: bool,
+    is_exhausted: bool,
+    finalized_at: Option<Timestamp>,
+    last_interaction: Timestamp,
+    last_handled_comment: CommentId,
+    #[serde(skip_serializing_if = "is_default")]
+    joined_with: CommentId,
+    #[serde(skip_serializing_if = "is_default")]
+    digest: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    objections: Vec<CommentId>,
+    #[serde(skip_serializing_if = "is_default")]
+    case_packet: CasePacket,
 }
 
-impl Stage {
-    pub fn is_final(self) -> bool {
-        !matches!(self, Self::Listening | Self::Asking | Self::Lapsed | Self::Answered)
+impl From<Conversation> for StoredConversation {
+    fn from(one: Conversation) -> Self {
+        Self {
+            stage: one.stage(),
+            is_stopped: one.is_stopped(),
+            is_finalized: one.is_finalized(),
+            is_exhausted: one.is_exhausted(),
+            loop_count: one.loop_count,
+            extra_rounds: one.extra_rounds,
+            asked_fields: one.asked_fields,
+            finalized_at: one.finalized_at,
+            last_interaction: one.last_interaction,
+            last_handled_comment: one.last_handled_comment,
+            joined_with: one.joined_with,
+            digest: one.digest,
+            objections: one.objections,
+            case_packet: one.case_packet,
+        }
+    }
+}
+
+impl From<StoredConversation> for Conversation {
+    fn from(one: StoredConversation) -> Self {
+        let state = if one.is_stopped { ConversationState::Stopped } else { ConversationState::At };
+        Self {
+            state: state(one.stage),
+            round_limit: one.is_exhausted.then_some(one.loop_count),
+            loop_count: one.loop_count,
+            extra_rounds: one.extra_rounds,
+            asked_fields: one.asked_fields,
+            finalized_at: one.finalized_at,
+            last_interaction: one.last_interaction,
+            last_handled_comment: one.last_handled_comment,
+            joined_with: one.joined_with,
+            digest: one.digest,
+            objections: one.objections,
+            case_packet: one.case_packet,
+        }
     }
 }
 
@@ -155,7 +208,8 @@ impl Stage {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
 pub struct CasePacket {
-    /// Values inherited from the .NET bot.
+    /// Values inherited from the .NET bot: the only words of a participant that a marker holds.
+    /// They are redacted, and dropped when the participant edits or deletes any of their text.
     #[serde(skip_serializing_if = "is_default")]
     pub fields: BTreeMap<Field, String>,
     /// Where a model found a field.
@@ -164,21 +218,6 @@ pub struct CasePacket {
     /// A model's view of the severity, with the words that it rests on.
     #[serde(skip_serializing_if = "is_default")]
     pub severity: Option<(Severity, Quote)>,
-}
-
-/// A span of someone's text. It stops resolving when they change those words.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", default)]
-pub struct Quote {
-    /// `None` is the issue itself.
-    #[serde(skip_serializing_if = "is_default")]
-    pub comment: Option<CommentId>,
-    pub start: usize,
-    pub end: usize,
-    pub digest: String,
-    /// The words amount to "I don't know".
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_unknown: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

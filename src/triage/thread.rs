@@ -6,17 +6,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::marker;
 use super::state::{Message, Reply, State};
+use super::{digest, marker};
 use crate::ids::{CommentId, Login};
-use crate::text;
 use crate::text::redact::redact;
 
-/// Hex digits in the digests that tell us that a text has changed.
-pub const DIGEST_DIGITS: usize = 12;
-
 #[derive(Debug, Clone, Default)]
-pub struct Issue {
+pub struct ThreadIssue {
     pub author: Login,
     pub is_by_bot: bool,
     pub title: String,
@@ -28,14 +24,18 @@ pub struct Issue {
     pub is_private: bool,
     /// The issue's page, or nothing when it is not on GitHub.
     pub url: String,
+    /// Of the title and body before redaction. [`Thread::new`] sets it.
+    pub digest: String,
 }
 
-#[derive(Debug, Clone)]
-pub struct Comment {
+#[derive(Debug, Clone, Default)]
+pub struct ThreadComment {
     pub id: CommentId,
     pub author: Login,
     pub is_by_bot: bool,
     pub body: String,
+    /// Of the body before redaction. [`Thread::new`] sets it.
+    pub digest: String,
 }
 
 /// The logins whose markers we trust.
@@ -48,15 +48,15 @@ pub struct Identity {
 /// What the thread's object keeps when no comment on GitHub can.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Offstage {
-    /// The comment that each of our replies became, which tells it from a double of it.
+pub struct LocalState {
+    /// The comment that each of our replies became, which tells it from an accidental second copy.
     #[serde(skip)]
     pub posted: BTreeMap<u64, CommentId>,
     /// The comments that we would have written, in the modes that write none.
     pub drafts: Vec<Draft>,
     /// As the last turn left it.
     pub state: Option<State>,
-    /// A marker holds that state too, and decides for as long as it is there.
+    /// A marker holds that state too. While the marker exists, this copy is not used.
     pub is_carried: bool,
 }
 
@@ -70,7 +70,7 @@ pub struct Draft {
 
 /// A comment of ours.
 #[derive(Debug, Clone)]
-pub struct Said {
+pub struct BotComment {
     pub reply: Reply,
     /// Its id, or for a draft that of the comment before it. People's comments up to this one were
     /// written before it.
@@ -83,24 +83,27 @@ pub struct Said {
 #[derive(Debug, Clone, Default)]
 pub struct Thread {
     /// Redacted.
-    pub issue: Issue,
+    pub issue: ThreadIssue,
     /// People's, oldest first, redacted.
-    pub comments: Vec<Comment>,
+    pub comments: Vec<ThreadComment>,
     /// Oldest first.
-    pub replies: Vec<Said>,
+    pub replies: Vec<BotComment>,
     pub state: Option<State>,
     /// Our comments whose markers cannot be read.
     pub damaged: Vec<(CommentId, marker::Damage)>,
     pub newest_comment: CommentId,
+    /// The comments that GitHub has just reported as edited or deleted. `None` is the issue.
+    pub reported_edits: Vec<Option<CommentId>>,
 }
 
 impl Thread {
     pub fn new(
-        mut issue: Issue,
-        mut comments: Vec<Comment>,
+        mut issue: ThreadIssue,
+        mut comments: Vec<ThreadComment>,
         identity: &Identity,
-        offstage: &Offstage,
+        local: &LocalState,
     ) -> Self {
+        issue.digest = digest::of_texts([&*issue.title, &*issue.body]);
         issue.title = clean(&issue.title);
         issue.body = clean(&issue.body);
         comments.sort_by_key(|comment| comment.id);
@@ -108,22 +111,22 @@ impl Thread {
         let newest_comment = comments.last().map(|comment| comment.id).unwrap_or_default();
         let mut thread = Self { issue, newest_comment, ..Self::default() };
         for comment in comments {
-            thread.sort_in(comment, identity, &offstage.posted);
+            thread.add_comment(comment, identity, &local.posted);
         }
-        for draft in &offstage.drafts {
-            thread.lay_over(draft);
+        for draft in &local.drafts {
+            thread.add_draft(draft);
         }
-        thread.replies.sort_by_key(|said| said.position);
-        if let Some(state) = offstage.state.clone().filter(|_| !offstage.is_carried) {
-            thread.offer(state);
+        thread.replies.sort_by_key(|posted| posted.position);
+        if let Some(state) = local.state.clone().filter(|_| !local.is_carried) {
+            thread.keep_if_newest(state);
         }
         thread
     }
 
     /// With a personal token a person shares our login, so the marker decides who wrote a comment.
-    fn sort_in(
+    fn add_comment(
         &mut self,
-        comment: Comment,
+        comment: ThreadComment,
         identity: &Identity,
         posted: &BTreeMap<u64, CommentId>,
     ) {
@@ -131,7 +134,8 @@ impl Thread {
         let is_trusted = is_own_login || identity.legacy.contains(&comment.author);
         let Some(marked) = is_trusted.then(|| marker::find(&comment.body)).flatten() else {
             if !comment.is_by_bot && !comment.author.is_app() {
-                self.comments.push(Comment { body: clean(&comment.body), ..comment });
+                let (digest, body) = (digest::of_texts([&*comment.body]), clean(&comment.body));
+                self.comments.push(ThreadComment { digest, body, ..comment });
             }
             return;
         };
@@ -146,13 +150,19 @@ impl Thread {
         };
         if is_editable && self.reply(reply.id).is_some() {
             if posted.get(&reply.id) != Some(&comment.id) {
-                return self.offer(state);
+                return self.keep_if_newest(state);
             }
             self.replies.retain(|double| double.reply.id != reply.id);
         }
         let text = marked.text.to_owned();
-        self.replies.push(Said { reply, position: comment.id, is_draft: false, is_editable, text });
-        self.offer(state);
+        self.replies.push(BotComment {
+            reply,
+            position: comment.id,
+            is_draft: false,
+            is_editable,
+            text,
+        });
+        self.keep_if_newest(state);
     }
 
     /// Fills in what the .NET bot did not record: it had dealt with all that came before its comment.
@@ -177,66 +187,91 @@ impl Thread {
         Reply { id: 0, to, message: Message::Inherited { fields }, is_tailored: false }
     }
 
-    fn lay_over(&mut self, draft: &Draft) {
+    fn add_draft(&mut self, draft: &Draft) {
         let Some(marked) = marker::find(&draft.body) else { return };
         let Ok(mut state) = marked.state() else { return };
         let Some(reply) = state.reply.take() else { return };
         let text = marked.text.to_owned();
-        match self.replies.iter_mut().find(|said| said.reply.id == reply.id) {
+        match self.replies.iter_mut().find(|posted| posted.reply.id == reply.id) {
             Some(posted) => (posted.reply, posted.text) = (reply, text),
             None => {
                 let position = draft.after;
-                self.replies.push(Said { reply, position, is_draft: true, is_editable: true, text })
+                self.replies.push(BotComment {
+                    reply,
+                    position,
+                    is_draft: true,
+                    is_editable: true,
+                    text,
+                })
             }
         }
-        self.offer(state);
+        self.keep_if_newest(state);
     }
 
-    fn offer(&mut self, state: State) {
+    fn keep_if_newest(&mut self, state: State) {
         if self.state.as_ref().is_none_or(|best| state.sequence >= best.sequence) {
             self.state = Some(state);
         }
     }
 
-    pub fn comments_by<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a Comment> {
+    pub fn comments_by<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a ThreadComment> {
         self.comments.iter().filter(move |comment| comment.author == *who)
     }
 
     /// Our replies to `who`, newest first.
-    pub fn replies_to<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a Said> {
-        self.replies.iter().rev().filter(move |said| said.reply.to == *who)
+    pub fn replies_to<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a BotComment> {
+        self.replies.iter().rev().filter(move |posted| posted.reply.to == *who)
     }
 
-    pub fn reply(&self, id: u64) -> Option<&Said> {
-        self.replies.iter().find(|said| said.reply.id == id)
+    pub fn reply(&self, id: u64) -> Option<&BotComment> {
+        self.replies.iter().find(|posted| posted.reply.id == id)
     }
 
     /// How many comments we have on the issue.
-    pub fn spoken(&self) -> usize {
+    pub fn comment_count(&self) -> usize {
         self.replies.len() + self.damaged.len()
     }
 
-    pub fn issue_digest(&self) -> String {
-        digest_of(&format!("{}\0{}", self.issue.title, self.issue.body))
+    /// Whether the title or the body differs from what the last turn read.
+    pub fn is_issue_edited(&self) -> bool {
+        let read = self.state.as_ref().and_then(|state| state.issue_digest.as_ref());
+        read.is_some_and(|read| self.is_edited(None, read))
+    }
+
+    /// Whether a comment, or the issue for `None`, has changed or gone since it had the digest `read`.
+    pub fn is_edited(&self, source: Option<CommentId>, read: &str) -> bool {
+        let is_reported = self.reported_edits.contains(&source);
+        let Some(id) = source else {
+            let ThreadIssue { title, body, digest, .. } = &self.issue;
+            return digest::shows_edit(read, digest, &[title, body], is_reported);
+        };
+        let comment = self.comment(id);
+        comment.is_none_or(|one| digest::shows_edit(read, &one.digest, &[&one.body], is_reported))
+    }
+
+    /// The same for all that `who` wrote up to the comment `through`.
+    pub fn are_comments_edited(&self, who: &Login, through: CommentId, read: &str) -> bool {
+        let comments = self.comments_by(who).take_while(|comment| comment.id <= through);
+        let bodies: Vec<_> = comments.map(|comment| comment.body.as_str()).collect();
+        let mut reported = self.reported_edits.iter().flatten();
+        let is_reported = reported.any(|id| self.comment(*id).is_none_or(|one| one.author == *who));
+        digest::shows_edit(read, &self.comments_digest(who, through), &bodies, is_reported)
     }
 
     /// Of what `who` wrote up to the comment `through`.
     pub fn comments_digest(&self, who: &Login, through: CommentId) -> String {
         let read = self.comments_by(who).take_while(|comment| comment.id <= through);
-        digest_of(&read.map(|comment| comment.body.as_str()).collect::<Vec<_>>().join("\0"))
+        digest::of_texts(read.map(|comment| comment.digest.as_str()))
     }
 
     /// Of one comment, or of the issue for `None`. Nothing if the comment is gone.
-    pub fn digest(&self, source: Option<CommentId>) -> Option<String> {
-        let Some(id) = source else { return Some(self.issue_digest()) };
-        let at = self.comments.binary_search_by_key(&id, |comment| comment.id).ok()?;
-        Some(digest_of(&self.comments[at].body))
+    pub fn digest(&self, source: Option<CommentId>) -> Option<&str> {
+        source.map_or(Some(&self.issue.digest), |id| Some(&self.comment(id)?.digest))
     }
-}
 
-/// Changes of white space alone are no changes.
-pub fn digest_of(text: &str) -> String {
-    text::digest(text::one_line(text), DIGEST_DIGITS)
+    pub fn comment(&self, id: CommentId) -> Option<&ThreadComment> {
+        self.comments.get(self.comments.binary_search_by_key(&id, |comment| comment.id).ok()?)
+    }
 }
 
 fn clean(text: &str) -> String {

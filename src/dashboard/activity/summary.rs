@@ -8,8 +8,8 @@ use crate::ids::Login;
 use crate::repository::config::Mode;
 use crate::repository::taxonomy::Category;
 use crate::text::shorten;
-use crate::triage::record::{Agent, Outcome, RunRecord, Usage};
-use crate::triage::state::Stage;
+use crate::triage::record::{Agent, Outcome, RunRecord, Spend};
+use crate::triage::stage::Stage;
 
 const MAX_TITLE_CHARS: usize = 256;
 
@@ -72,7 +72,7 @@ pub struct Totals {
     /// Critics' verdicts by their score; 0 is unscored.
     pub scores: Sums<u8>,
     /// By UTC day.
-    pub usage: Sums<i64, Usage>,
+    pub usage: Sums<i64, Spend>,
     /// Tokens of models whose price we do not know.
     pub unpriced_tokens: u64,
     /// Whether there was more than could be counted.
@@ -195,7 +195,7 @@ mod tests {
 
     #[test]
     fn a_summary_is_stored_as_in_the_first_version_of_its_table() {
-        let usage = Usage { calls: 1, input_tokens: 30, output_tokens: 10, cost: None };
+        let usage = Spend { calls: 1, input_tokens: 30, output_tokens: 10, cost: None };
         let agent = AgentRun { score: Some(Score::Of(4)), usage, ..AgentRun::default() };
         let agents =
             [Agent::Triage, Agent::Critic].map(|it| AgentRun { agent: it, ..agent.clone() });

@@ -1,6 +1,6 @@
 //! Reads `.github/concierge.yml`, and falls back on the last good one.
 
-use super::SCHEMA;
+use super::tables::SCHEMA;
 use crate::error::{Error, Result};
 use crate::repository::config;
 use crate::repository::config::{Config, PATH};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::{try_join_all, try_join3};
 use serde::{Deserialize, Serialize};
 
-use super::SCHEMA;
+use super::tables::SCHEMA;
 use crate::error::Result;
 use crate::github::GitHub;
 use crate::github::contents::Entry;

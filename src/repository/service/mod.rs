@@ -5,6 +5,7 @@
 
 mod config_file;
 mod conventions;
+mod tables;
 
 use futures::future::try_join;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ use crate::repository::CodeOwners;
 use crate::repository::config;
 use crate::repository::config::Config;
 use crate::runtime::{
-    Access, Address, Call, CallKind, Ctx, Feature, Handler, JobKind, Object, Route, Schema,
+    Access, Address, Call, CallKind, Ctx, Feature, Handler, JobKind, Object, Route,
 };
 use crate::triage::rules::Templates;
 
@@ -31,17 +32,6 @@ pub const FEATURE: Feature = Feature {
     events: &["push", "label"],
     on_event: conventions::on_event,
     ..Feature::NONE
-};
-
-/// Files are kept as their text, so that a later release reads them with its own parsers.
-const SCHEMA: Schema = Schema {
-    name: "profile",
-    migrations: &[
-        "CREATE TABLE profile_config (id INTEGER PRIMARY KEY, last_good TEXT NOT NULL)",
-        "CREATE TABLE profile_conventions (
-            id INTEGER PRIMARY KEY, read_at INTEGER NOT NULL, conventions TEXT NOT NULL
-        )",
-    ],
 };
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

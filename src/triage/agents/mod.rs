@@ -9,8 +9,8 @@ pub mod triage;
 use std::borrow::Cow;
 
 use super::case::Case;
+use super::contribution::Statement;
 use super::record::{Check, Judge};
-use super::testimony::Statement;
 use crate::text::{digest, prefix};
 
 const MAX_ISSUE_BYTES: usize = 4_000;
@@ -20,7 +20,7 @@ const MAX_COMMENTS: usize = 6;
 /// The participant's words as data. Someone who joined gets the issue's title for context.
 fn transcript(case: &Case) -> String {
     let (issue, comments): (Vec<_>, Vec<_>) =
-        case.testimony.for_model().partition(|statement| statement.comment.is_none());
+        case.contribution.for_model().partition(|statement| statement.comment.is_none());
     let opening = match issue.first() {
         Some(issue) => fenced("The issue, by this person", &excerpt(&issue.text, MAX_ISSUE_BYTES)),
         None => fenced("The title of the issue, by someone else", &case.thread.issue.title),

@@ -191,12 +191,12 @@ fn reads_as_english(question: &str) -> bool {
 }
 
 fn own_words<'a>(case: &'a Case) -> impl Iterator<Item = &'a str> {
-    let statements = case.testimony.for_model().map(|statement| statement.text.as_str());
+    let statements = case.contribution.for_model().map(|statement| statement.text.as_str());
     statements.chain([case.thread.issue.title.as_str()])
 }
 
 fn writes_english(case: &Case) -> bool {
-    let mut statements = case.testimony.for_model().filter(|one| !one.text.trim().is_empty());
+    let mut statements = case.contribution.for_model().filter(|one| !one.text.trim().is_empty());
     grounding::is_english(statements.next().map_or(case.issue_text(), |first| &first.text))
 }
 

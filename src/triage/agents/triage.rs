@@ -9,10 +9,9 @@ use super::{check, fenced, grounding, transcript};
 use crate::repository::taxonomy::{Category, Field, Severity, Standing};
 use crate::text::{one_line, shorten};
 use crate::triage::case::{Assessment, Case};
+use crate::triage::contribution::Statement;
+use crate::triage::quote::Quote;
 use crate::triage::record::Check;
-use crate::triage::state::Quote;
-use crate::triage::testimony::Statement;
-use crate::triage::thread::digest_of;
 
 const MAX_QUOTE_BYTES: usize = 1_500;
 /// A longer version or system name is a sentence that the model did not understand.
@@ -95,19 +94,12 @@ pub fn ground(case: &Case, reading: &Reading) -> (Assessment, Vec<Check>) {
 /// The newest statement that holds `quote`.
 fn find<'a>(case: &'a Case, quote: &str) -> Option<(&'a Statement, Range<usize>)> {
     let quote = Some(quote).filter(|quote| quote.len() <= MAX_QUOTE_BYTES)?;
-    let mut statements = case.testimony.for_model().rev();
+    let mut statements = case.contribution.for_model().rev();
     statements.find_map(|statement| Some((statement, grounding::locate(&statement.text, quote)?)))
 }
 
 fn point(statement: &Statement, span: Range<usize>) -> Quote {
-    let digest = digest_of(statement.text.get(span.clone()).unwrap_or_default());
-    Quote {
-        comment: statement.comment,
-        start: span.start,
-        end: span.end,
-        digest,
-        is_unknown: false,
-    }
+    Quote::new(statement.comment, &statement.text, span)
 }
 
 /// A real quote can still be filed under the wrong field, which would make a thin report look
@@ -127,7 +119,7 @@ fn fits(
     let is_reused = taken.iter().any(|(other, quote)| {
         *other == field || (quote.comment == statement.comment && (quote.start..quote.end) == *span)
     });
-    let is_another_fields = case.claims.iter().any(|(other, claim)| {
+    let is_another_fields = case.values.iter().any(|(other, claim)| {
         *other != field
             && claim.standing == Standing::Given
             && one_line(&claim.value) == one_line(words)

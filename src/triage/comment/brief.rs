@@ -3,16 +3,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{findings, mention, name, names, quoting, small};
+use super::phrasing::{mention, name, names, small};
+use super::{findings, quoting};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Field, Kind, Need, Standing};
 use crate::text::inert;
 use crate::text::one_line;
 use crate::triage::agents::response::Wording;
-use crate::triage::case::{Case, Witness};
+use crate::triage::case::{Case, Participant};
+use crate::triage::contribution::{FieldValue, Statement};
 use crate::triage::rules::{AttachmentKind, denies_an_error};
-use crate::triage::state::{BriefKind, EscalationCause, Stage, State};
-use crate::triage::testimony::{Claim, Statement};
+use crate::triage::stage::Stage;
+use crate::triage::state::{BriefKind, EscalationCause, State};
 
 /// Leaves room in a comment for the largest marker.
 const MAX_FACTS_BYTES: usize = 16_000;
@@ -44,15 +46,15 @@ pub fn brief(
     kind: BriefKind,
     wording: &Wording,
 ) -> Vec<String> {
-    let dossier = Dossier::new(case, state, to);
+    let brief = Brief::new(case, state, to);
     let opening = match kind {
-        BriefKind::Short => return dossier.short(wording),
+        BriefKind::Short => return brief.short(wording),
         BriefKind::Full => "Thanks. Here is what I have for the maintainers.\n\n### Brief",
         BriefKind::Revised => "Thanks for the correction.\n\n### Revised brief",
         BriefKind::Ordered => "A maintainer asked me to wrap up with what we have.\n\n### Brief",
     };
     let closing = small("If I got something wrong, say so. New details update this brief.");
-    [vec![opening.to_owned()], dossier.full(wording, "Still unknown"), vec![closing]].concat()
+    [vec![opening.to_owned()], brief.full(wording, "Still unknown"), vec![closing]].concat()
 }
 
 pub fn escalation(
@@ -81,39 +83,39 @@ pub fn escalation(
         people => format!("{people}, could you take a look?"),
     };
     let heading = vec![opening.to_owned(), call, "### What we have".to_owned()];
-    [heading, Dossier::new(case, state, to).full(wording, "Still missing")].concat()
+    [heading, Brief::new(case, state, to).full(wording, "Still missing")].concat()
 }
 
-/// What all the witnesses said, merged.
-struct Dossier<'a> {
+/// What all the participants said, merged.
+struct Brief<'a> {
     case: &'a Case<'a>,
     state: &'a State,
-    witnesses: Vec<Witness>,
+    participants: Vec<Participant>,
 }
 
-/// For each field, everyone's claim, the one to show first.
-type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a Claim)>>;
+/// For each field, everyone's value, the one to show first.
+type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 
-impl<'a> Dossier<'a> {
+impl<'a> Brief<'a> {
     fn new(case: &'a Case<'a>, state: &'a State, to: &Login) -> Self {
-        let mut witnesses = case.witnesses(to);
-        witnesses.retain(|witness| {
-            let conversation = state.conversation(&witness.testimony.who);
-            conversation.is_none_or(|one| one.stage != Stage::Confidential)
+        let mut participants = case.participants(to);
+        participants.retain(|participant| {
+            let conversation = state.conversation(&participant.contribution.who);
+            conversation.is_none_or(|one| one.stage() != Stage::Confidential)
         });
-        Self { case, state, witnesses }
+        Self { case, state, participants }
     }
 
     fn merged(&self) -> Merged<'_> {
         let mut merged = Merged::new();
-        for witness in &self.witnesses {
-            for (field, claim) in &witness.claims {
-                merged.entry(*field).or_default().push((&witness.testimony.who, claim));
+        for participant in &self.participants {
+            for (field, entry) in &participant.values {
+                merged.entry(*field).or_default().push((&participant.contribution.who, entry));
             }
         }
         // The sort is stable, so among equals the author stays first.
-        for claims in merged.values_mut() {
-            claims.sort_by_key(|(_, claim)| std::cmp::Reverse(claim.standing));
+        for values in merged.values_mut() {
+            values.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.standing));
         }
         merged
     }
@@ -131,7 +133,7 @@ impl<'a> Dossier<'a> {
         };
         let unknown =
             if kind == Kind::Bug { self.unknown(&merged, "Still unknown") } else { String::new() };
-        merged.retain(|_, claims| claims.iter().any(|(_, claim)| claim.comment.is_some()));
+        merged.retain(|_, values| values.iter().any(|(_, entry)| entry.comment.is_some()));
         let mut blocks = vec![opening.to_owned(), self.heading("Brief", wording)];
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(false), unknown]);
@@ -170,10 +172,10 @@ impl<'a> Dossier<'a> {
     }
 
     fn objections(&self) -> Vec<String> {
-        let objections = self.witnesses.iter().flat_map(|witness| {
-            let who = &witness.testimony.who;
+        let objections = self.participants.iter().flat_map(|participant| {
+            let who = &participant.contribution.who;
             let ids = self.state.conversation(who).into_iter().flat_map(|one| &one.objections);
-            ids.filter_map(move |id| Some((who, witness.testimony.statement(Some(*id))?)))
+            ids.filter_map(move |id| Some((who, participant.contribution.statement(Some(*id))?)))
         });
         let blocks = objections.map(|(who, statement)| {
             format!("**Correction from {}**\n{}", name(who), quoting::block(&statement.text))
@@ -182,18 +184,18 @@ impl<'a> Dossier<'a> {
     }
 
     fn facts(&self, merged: &Merged) -> Vec<String> {
-        let words_of = |field| first(merged, field).map(|(_, claim)| one_line(&claim.value));
+        let words_of = |field| first(merged, field).map(|(_, entry)| one_line(&entry.value));
         let issue_title = one_line(&self.case.thread.issue.title);
         let mut shown: Vec<String> = Vec::new();
         let mut section = |field: Field| {
-            let ((who, claim), words) = first(merged, field).zip(words_of(field))?;
+            let ((who, entry), words) = first(merged, field).zip(words_of(field))?;
             // One passage often answers two fields, such as the error and what happens.
             let is_repeat = words == issue_title || shown.iter().any(|old| old.contains(&words));
-            // "I press it and nothing happens, no error" is a story before it is an error.
+            // "I press it and nothing happens, no error" is shown as behaviour, not as an error.
             let is_aside = field == Field::ErrorMessage
                 && denies_an_error(&words)
                 && NARRATIVE.into_iter().filter_map(words_of).any(|told| told.contains(&words));
-            if claim.standing == Standing::Given && (is_repeat || is_aside) {
+            if entry.standing == Standing::Given && (is_repeat || is_aside) {
                 return None;
             }
             let tells_outcome = field == Field::StepsToReproduce
@@ -202,7 +204,7 @@ impl<'a> Dossier<'a> {
             shown.push(words);
             let title =
                 if tells_outcome { "Steps to reproduce, and what happens" } else { field.title() };
-            Some(self.section(title, who, claim, claim.is_code || !NARRATIVE.contains(&field)))
+            Some(self.section(title, who, entry, entry.is_code || !NARRATIVE.contains(&field)))
         };
         // The longer text goes first, so that it is the one that stays.
         let trace = section(Field::StackTrace);
@@ -220,9 +222,9 @@ impl<'a> Dossier<'a> {
     /// What people said that no field holds, so that an answer we failed to place is not lost.
     fn remarks(&self, mut shown: Vec<String>) -> String {
         let mut lines = Vec::new();
-        for witness in &self.witnesses {
-            let who = &witness.testimony.who;
-            let statements = witness.testimony.statements.iter();
+        for participant in &self.participants {
+            let who = &participant.contribution.who;
+            let statements = participant.contribution.statements.iter();
             let statements = statements.filter(|one| !self.is_objection(who, one));
             for remark in statements.flat_map(|one| &one.remarks).map(|it| one_line(it)) {
                 let repeats = |old: &String| {
@@ -243,35 +245,35 @@ impl<'a> Dossier<'a> {
         conversation.is_some_and(|(one, id)| one.objections.contains(&id))
     }
 
-    fn section(&self, title: &str, who: &Login, claim: &Claim, is_code: bool) -> String {
+    fn section(&self, title: &str, who: &Login, entry: &FieldValue, is_code: bool) -> String {
         let from = self.credit(who);
-        if claim.standing == Standing::Unread {
-            format!("**{title}:** attached {}{from}", self.place(claim.comment))
-        } else if is_code && !denies_an_error(&claim.value) {
-            format!("**{title}**{from}\n{}", quoting::code(&claim.value))
-        } else if quoting::is_one_line(&claim.value) {
-            format!("**{title}:** {}{from}", quoting::line(&claim.value))
+        if entry.standing == Standing::Unread {
+            format!("**{title}:** attached {}{from}", self.place(entry.comment))
+        } else if is_code && !denies_an_error(&entry.value) {
+            format!("**{title}**{from}\n{}", quoting::code(&entry.value))
+        } else if quoting::is_one_line(&entry.value) {
+            format!("**{title}:** {}{from}", quoting::line(&entry.value))
         } else {
-            format!("**{title}**{from}\n{}", quoting::block(&claim.value))
+            format!("**{title}**{from}\n{}", quoting::block(&entry.value))
         }
     }
 
     /// Whether the field goes in the list under "Environment".
     fn is_listed(&self, merged: &Merged, field: Field) -> bool {
         (field.is_environment() || field == Field::InstallationMethod)
-            && first(merged, field).is_some_and(|(_, claim)| {
-                claim.standing == Standing::Given && quoting::is_one_line(&claim.value)
+            && first(merged, field).is_some_and(|(_, entry)| {
+                entry.standing == Standing::Given && quoting::is_one_line(&entry.value)
             })
     }
 
     fn environment(&self, merged: &Merged) -> String {
         let listed = Field::ALL.into_iter().filter(|field| self.is_listed(merged, *field));
         let lines = listed.filter_map(|field| {
-            let (who, claim) = first(merged, field)?;
+            let (who, entry) = first(merged, field)?;
             Some(format!(
                 "- {}: {}{}",
                 field.title(),
-                quoting::line(&claim.value),
+                quoting::line(&entry.value),
                 self.credit(who)
             ))
         });
@@ -281,17 +283,17 @@ impl<'a> Dossier<'a> {
     /// Adds to `shown` the words that it lists.
     fn differences(&self, merged: &Merged, shown: &mut Vec<String>) -> String {
         let mut lines = Vec::new();
-        for (field, claims) in merged {
-            let mut given = claims.iter().filter(|(_, claim)| claim.standing == Standing::Given);
+        for (field, values) in merged {
+            let mut given = values.iter().filter(|(_, entry)| entry.standing == Standing::Given);
             let Some(preferred) = given.next() else { continue };
-            let is_new = |(_, claim): &&(&Login, &Claim)| {
-                let words = one_line(&claim.value);
+            let is_new = |(_, entry): &&(&Login, &FieldValue)| {
+                let words = one_line(&entry.value);
                 let is_new = !shown.iter().any(|old| old.eq_ignore_ascii_case(&words));
                 shown.push(words);
-                is_new && claim.value != preferred.1.value
+                is_new && entry.value != preferred.1.value
             };
             let versions: Vec<_> = ([preferred].into_iter().chain(given.filter(is_new).take(3)))
-                .map(|(who, claim)| format!("{} ({})", quoting::line(&claim.value), name(who)))
+                .map(|(who, entry)| format!("{} ({})", quoting::line(&entry.value), name(who)))
                 .collect();
             if versions.len() > 1 {
                 lines.push(format!("- {}: {}", field.title(), versions.join("; ")));
@@ -302,7 +304,8 @@ impl<'a> Dossier<'a> {
 
     /// We open none of them, and link only to the place where they were posted.
     fn attachments(&self, with_issue: bool) -> String {
-        let statements = self.witnesses.iter().flat_map(|witness| &witness.testimony.statements);
+        let statements =
+            self.participants.iter().flat_map(|participant| &participant.contribution.statements);
         let statements = statements.filter(|one| with_issue || one.comment.is_some());
         let mut lines: Vec<_> = statements
             .flat_map(|statement| statement.attachments.iter().map(|one| (one, statement.comment)))
@@ -344,9 +347,9 @@ impl<'a> Dossier<'a> {
     }
 }
 
-/// The claim to show for `field`, unless nobody knows.
-fn first<'a>(merged: &Merged<'a>, field: Field) -> Option<(&'a Login, &'a Claim)> {
-    merged.get(&field)?.first().copied().filter(|(_, claim)| claim.standing > Standing::Unknown)
+/// The value to show for `field`, unless nobody knows.
+fn first<'a>(merged: &Merged<'a>, field: Field) -> Option<(&'a Login, &'a FieldValue)> {
+    merged.get(&field)?.first().copied().filter(|(_, entry)| entry.standing > Standing::Unknown)
 }
 
 fn list(title: &str, lines: impl Iterator<Item = String>) -> String {

@@ -1,6 +1,7 @@
 //! Shows what research found. Each link is one that a tool returned.
 
-use super::{quoting, small};
+use super::phrasing::small;
+use super::quoting;
 use crate::research::Finding;
 use crate::text::inert;
 use crate::triage::state::{Reply, State};

@@ -2,13 +2,14 @@
 
 mod brief;
 mod findings;
+mod phrasing;
 mod quoting;
 
+use self::phrasing::{mention, names, small};
 use super::agents::response::Wording;
 use super::case::Case;
 use super::gate::{COMMENTS_BEFORE_PAUSE, MAX_COMMENTS};
 use super::state::{Message, Reply, State};
-use crate::ids::Login;
 use crate::repository::taxonomy::{Field, Kind, Need};
 use crate::text::inert;
 
@@ -40,17 +41,12 @@ pub fn render(case: &Case, state: &State, reply: &Reply, wording: &Wording) -> S
 
 /// Someone who has said `/stop` is named but not notified, except to tell them that we heard it.
 fn address(state: &State, reply: &Reply) -> String {
-    let is_stopped = state.conversation(&reply.to).is_some_and(|one| one.is_stopped);
+    let is_stopped = state.conversation(&reply.to).is_some_and(|one| one.is_stopped());
     if is_stopped && reply.message != Message::Stopped {
         inert::inline(&format!("@{}", reply.to))
     } else {
         mention(reply.to.as_str())
     }
-}
-
-/// Names come from GitHub and the repository's files. Anything else about them is left out.
-fn mention(name: &str) -> String {
-    format!("@{}", name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), ""))
 }
 
 fn questions(
@@ -115,9 +111,10 @@ fn private_reporting(case: &Case) -> String {
     )
 }
 
-/// Our last comment before a limit says so, or the silence after it would be a riddle.
+/// Our last comment before a limit says so, so that people know why we stop.
 fn limit_notice(case: &Case, state: &State, reply: &Reply) -> Option<&'static str> {
-    let earlier = case.thread.replies.iter().take_while(|said| said.reply.id != reply.id).count();
+    let earlier =
+        case.thread.replies.iter().take_while(|posted| posted.reply.id != reply.id).count();
     match earlier + case.thread.damaged.len() + 1 {
         COMMENTS_BEFORE_PAUSE if !state.is_extended => Some(
             "That is ten comments from me, so I pause until a maintainer says `/bot loop-again`.",
@@ -125,40 +122,4 @@ fn limit_notice(case: &Case, state: &State, reply: &Reply) -> Option<&'static st
         MAX_COMMENTS => Some("This is my last comment on this issue."),
         _ => None,
     }
-}
-
-fn small(text: &str) -> String {
-    format!("<sub>{text}</sub>")
-}
-
-/// "steps to reproduce, version and operating system".
-fn names(fields: impl IntoIterator<Item = Field>) -> String {
-    let mut names: Vec<_> = fields.into_iter().map(noun).collect();
-    match (names.pop(), names.is_empty()) {
-        (Some(last), false) => format!("{} and {last}", names.join(", ")),
-        (last, _) => last.unwrap_or_default(),
-    }
-}
-
-/// A field's name as it reads within a sentence.
-fn noun(field: Field) -> String {
-    match field {
-        Field::ActualBehavior => "what happens".into(),
-        Field::ExpectedBehavior => "expected behaviour".into(),
-        Field::ErrorMessage => "error message".into(),
-        Field::StackTrace => "stack trace".into(),
-        Field::InstallationMethod => "installation method".into(),
-        Field::DocLocation => "the page concerned".into(),
-        Field::DocProblem => "what is wrong there".into(),
-        Field::Goal => "the goal".into(),
-        Field::BuildCommand => "the command".into(),
-        Field::Dependencies => "the packages that conflict".into(),
-        Field::Attempts => "what has been tried".into(),
-        _ => field.title().to_lowercase(),
-    }
-}
-
-/// A participant's name, without notifying them.
-fn name(who: &Login) -> String {
-    inert::inline(who.as_str())
 }

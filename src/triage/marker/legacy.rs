@@ -9,7 +9,8 @@ use crate::repository::taxonomy::{Category, Field};
 use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::time::Timestamp;
-use crate::triage::state::{CasePacket, Conversation, Stage, State};
+use crate::triage::stage::{ConversationState, Stage};
+use crate::triage::state::{CasePacket, Conversation, State};
 
 const MAX_VALUE_CHARS: usize = 500;
 
@@ -47,7 +48,7 @@ fn conversation(value: &Value, root: &Value) -> Option<Conversation> {
         Value::Null => 0,
         count => count.as_u64()?.min(3) as u8,
     };
-    // A `/stop` was recorded as finalized too, so all of these are left in peace.
+    // A `/stop` was recorded as finalized too, so none of these is asked anything more.
     let is_author = value["Username"].is_string() && value["Username"] == root["IssueAuthor"];
     let is_finalized = value["IsFinalized"] == true
         || value["IsOffTopicBlocked"] == true
@@ -66,9 +67,8 @@ fn conversation(value: &Value, root: &Value) -> Option<Conversation> {
     Some(Conversation {
         loop_count,
         asked_fields: asked.filter_map(|name| Field::parse(name.as_str()?)).collect(),
-        stage,
-        is_finalized,
-        is_exhausted: value["IsExhausted"] == true,
+        state: ConversationState::At(stage),
+        round_limit: (value["IsExhausted"] == true).then_some(loop_count),
         finalized_at: time(&value["FinalizedAt"]),
         last_interaction: time(&value["LastInteraction"])
             .or_else(|| time(&root["LastUpdated"]))

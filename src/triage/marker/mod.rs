@@ -1,5 +1,6 @@
 //! The hidden marker that carries the state at the end of each triage comment.
 
+mod damage;
 mod gzip;
 mod legacy;
 mod shrink;
@@ -10,6 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
+pub use self::damage::Damage;
 use super::state::State;
 use crate::text::BODY_LIMIT;
 use crate::text::{self, read_json};
@@ -24,19 +26,6 @@ const COMPRESS_ABOVE_BYTES: usize = 2_000;
 /// The rest of a comment is for people.
 const MAX_MARKER_BYTES: usize = 40_000;
 const MAX_STATE_BYTES: usize = 1024 * 1024;
-
-/// Why a marker cannot be read.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Damage {
-    #[error("it is cut off")]
-    Unclosed,
-    #[error("it is not base64 of gzip")]
-    NotGzip,
-    #[error("it holds more than 1 MiB")]
-    TooLarge,
-    #[error("it is not the JSON of a state")]
-    NotState,
-}
 
 /// A comment, split at its marker.
 #[derive(Debug, Clone, Copy)]

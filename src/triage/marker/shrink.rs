@@ -14,7 +14,7 @@ pub fn to_fit(state: &State, encode: impl Fn(&State) -> Option<String>) -> Strin
     let is_old = |at: Timestamp| now.since(at) >= SHRINK_FINISHED_AFTER;
     let steps: [&dyn Fn(&mut State); 3] = [
         &|state| shrink(state, |one| one.finalized_at.is_some_and(is_old)),
-        &|state| shrink(state, |one| one.is_finalized),
+        &|state| shrink(state, |one| one.is_finalized()),
         &|state| {
             shrink(state, |_| true);
             state.shared_findings.clear();
@@ -45,7 +45,9 @@ fn shrink(state: &mut State, is_chosen: impl Fn(&Conversation) -> bool) {
 fn forget_some(state: &mut State) -> bool {
     let mut others: Vec<_> = (state.user_conversations.iter())
         .filter(|(who, _)| **who != state.issue_author)
-        .map(|(who, one)| (one.is_stopped, !one.is_finalized, one.last_interaction, who.clone()))
+        .map(|(who, one)| {
+            (one.is_stopped(), !one.is_finalized(), one.last_interaction, who.clone())
+        })
         .collect();
     others.sort();
     for (.., who) in others.iter().take(others.len().div_ceil(4)) {

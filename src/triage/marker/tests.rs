@@ -6,7 +6,7 @@ use crate::ids::Login;
 use crate::repository::taxonomy::{Category, Field};
 use crate::research::Finding;
 use crate::time::DAY;
-use crate::triage::state::Stage;
+use crate::triage::stage::{Stage, Transition};
 
 const VERSION_1: &str = include_str!("../../../tests/fixtures/conversation/marker-v1.md");
 const DOTNET: &str = r#"{"Category":"runtime","SharedFindings":[{"Content":"x","Source":"web"}],
@@ -33,8 +33,9 @@ fn crowd(people: usize, is_stopped: impl Fn(usize) -> bool) -> State {
         let noise = |part: usize| text::digest(format!("{number} {part}"), 39);
         let one = state.conversation_mut(&Login::new(noise(0)));
         one.case_packet.fields.insert(Field::Version, (1..30).map(noise).collect());
-        one.is_stopped = is_stopped(number);
-        one.settle(Default::default());
+        if is_stopped(number) {
+            one.apply(Transition::Stop, Default::default());
+        }
     }
     state
 }
@@ -55,7 +56,7 @@ fn every_envelope_of_the_dotnet_bot_is_read_plain_or_compressed() {
             let state = read(&format!("```\na log that was cut\n\n{marker}")).unwrap();
             let reporter = state.conversation(&"Reporter".into()).unwrap();
             assert_eq!(state.category, Some(Category::RuntimeError));
-            assert_eq!((reporter.loop_count, reporter.stage), (2, Stage::Asking));
+            assert_eq!((reporter.loop_count, reporter.stage()), (2, Stage::Asking));
             assert_eq!(reporter.asked_fields, [Field::Version]);
             assert_eq!(reporter.case_packet.fields[&Field::OperatingSystem], "Debian 13");
         }
@@ -111,7 +112,7 @@ fn a_finished_conversation_shrinks_after_seven_days() {
         let state = State { last_updated: sample().last_updated + DAY * days, ..sample() };
         let kept = read(&append("", &state)).unwrap();
         let second = kept.conversation(&"second".into()).unwrap();
-        assert!(second.is_stopped && second.loop_count == 2);
+        assert!(second.is_stopped() && second.loop_count == 2);
         !second.case_packet.fields.is_empty()
     };
     assert_eq!([has_packet(6), has_packet(7)], [true, false]);
@@ -123,7 +124,7 @@ fn any_crowd_fits_in_a_comment_with_every_stop() {
         let body = append(&"é".repeat(BODY_LIMIT), &crowd(people, |number| number % 10 == 0));
         let kept = read(&body).unwrap().user_conversations;
         assert!(body.len() <= BODY_LIMIT);
-        assert_eq!(kept.values().filter(|one| one.is_stopped).count(), people / 10 + 1);
+        assert_eq!(kept.values().filter(|one| one.is_stopped()).count(), people / 10 + 1);
         assert_eq!(kept.len() == people + 2, all_are_kept);
     }
 }

@@ -23,7 +23,7 @@ use crate::triage::agents::response::{self, Questions, Summary, Task, Wording};
 use crate::triage::agents::triage::{self, Reading};
 use crate::triage::case::Case;
 use crate::triage::orchestrator::{self, Decision};
-use crate::triage::record::{Agent, AgentRun, Check, Judge, Score, Usage};
+use crate::triage::record::{Agent, AgentRun, Check, Judge, Score, Spend};
 
 const TRIAGE_ATTEMPTS: usize = 2;
 const TRIAGE_OUTPUT_TOKENS: u32 = 900;
@@ -72,7 +72,8 @@ async fn read_and_word(
     staff: Staff<'_>,
     runs: &mut Vec<AgentRun>,
 ) -> Wording {
-    let has_words = case.testimony.for_model().any(|statement| !statement.text.trim().is_empty());
+    let has_words =
+        case.contribution.for_model().any(|statement| !statement.text.trim().is_empty());
     let mut objections = Vec::new();
     for _ in 0..if has_words { TRIAGE_ATTEMPTS } else { 0 } {
         let (instructions, input) = (triage::instructions(), triage::input(case, &objections));
@@ -214,8 +215,8 @@ async fn ask<T: JsonSchema + Serialize + DeserializeOwned>(
     (answer.result.ok(), run)
 }
 
-fn usage(usage: model::Usage, model: &str) -> Usage {
-    Usage {
+fn usage(usage: model::Usage, model: &str) -> Spend {
+    Spend {
         calls: 1,
         input_tokens: usage.input_tokens.into(),
         output_tokens: usage.output_tokens.into(),
@@ -225,10 +226,10 @@ fn usage(usage: model::Usage, model: &str) -> Usage {
 
 fn rules_run(case: &Case) -> AgentRun {
     let rules = &case.classification;
-    let fields: Vec<_> = case.claims.keys().map(|field| field.name()).collect();
+    let fields: Vec<_> = case.values.keys().map(|field| field.name()).collect();
     AgentRun {
         agent: Agent::Triage,
-        saw: format!("{} texts by {}.", case.testimony.statements.len(), case.who),
+        saw: format!("{} texts by {}.", case.contribution.statements.len(), case.who),
         said: format!(
             "{}, severity {}; supplied: {}",
             case.category,

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::look::Progress;
 use super::memory::Memory;
 use super::runs;
 use crate::error::{Error, Result};
@@ -12,21 +11,33 @@ use crate::repository::config::Mode;
 use crate::runtime::Task;
 use crate::runtime::post_once::{Destination, Post, post_once};
 use crate::triage::marker;
-use crate::triage::plan::{Plan, Write};
+use crate::triage::plan::{IssueWrite, TurnPlan};
 use crate::triage::record::Outcome;
-use crate::triage::thread::{Draft, Offstage};
+use crate::triage::thread::{Draft, LocalState};
 
 /// A write, a redirect, a renewed token, and the search after an unclear post.
 const SUBREQUESTS_FOR_A_WRITE: u32 = 6;
 
+/// What the job that takes turns saves between its steps.
+#[derive(Default, Serialize, Deserialize)]
+pub struct TurnProgress {
+    pub turns: u32,
+    /// Stored before its first write.
+    pub in_flight: Option<InFlight>,
+    /// Whether another turn is due after the last one.
+    pub has_more: bool,
+    /// Of the issue, for the dashboard.
+    pub title: String,
+}
+
 /// Which of our writes reach GitHub.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Venue {
+pub struct AllowedWrites {
     pub has_comments: bool,
     pub has_labels: bool,
 }
 
-impl Venue {
+impl AllowedWrites {
     pub fn of(mode: Mode, is_dry_run: bool) -> Self {
         Self {
             has_comments: !is_dry_run && mode == Mode::Comment,
@@ -37,8 +48,9 @@ impl Venue {
 
 #[derive(Serialize, Deserialize)]
 pub struct InFlight {
-    plan: Plan,
-    venue: Venue,
+    plan: TurnPlan,
+    #[serde(rename = "venue")]
+    allowed: AllowedWrites,
     /// How many of the writes are done.
     done: usize,
     /// Whether a marker on GitHub holds the new state.
@@ -48,8 +60,8 @@ pub struct InFlight {
 }
 
 impl InFlight {
-    pub fn new(plan: Plan, venue: Venue) -> Self {
-        Self { plan, venue, done: 0, is_carried: false, is_dropped: false }
+    pub fn new(plan: TurnPlan, allowed: AllowedWrites) -> Self {
+        Self { plan, allowed, done: 0, is_carried: false, is_dropped: false }
     }
 
     pub fn used_model(&self) -> bool {
@@ -58,13 +70,13 @@ impl InFlight {
 }
 
 /// False if writes are left for another invocation.
-pub async fn finish(task: &Task, progress: &mut Progress) -> Result<bool> {
+pub async fn finish(task: &Task, progress: &mut TurnProgress) -> Result<bool> {
     while let Some(flight) = &mut progress.in_flight {
         match flight.plan.writes.get(flight.done).cloned() {
             Some(_) if task.ctx().subrequests_left() < SUBREQUESTS_FOR_A_WRITE => return Ok(false),
             Some(write) => match perform(task, flight, &write).await {
                 Ok(()) => flight.done += 1,
-                Err(error) => give_way(flight, &write, error)?,
+                Err(error) => skip_if_hopeless(flight, &write, error)?,
             },
             None => {
                 conclude(task, flight)?;
@@ -78,21 +90,23 @@ pub async fn finish(task: &Task, progress: &mut Progress) -> Result<bool> {
     Ok(true)
 }
 
-async fn perform(task: &Task, flight: &mut InFlight, write: &Write) -> Result<()> {
+async fn perform(task: &Task, flight: &mut InFlight, write: &IssueWrite) -> Result<()> {
     let thread = task.object.address.as_thread()?;
     let github = task.ctx().github(&thread.repo)?;
     let (reply, comment) = match write {
-        Write::Post { reply, after: position, body }
-        | Write::Edit { reply, comment: position, body }
-            if !flight.venue.has_comments =>
+        IssueWrite::Post { reply, after: position, body }
+        | IssueWrite::Edit { reply, comment: position, body }
+            if !flight.allowed.has_comments =>
         {
             return draft(task, Draft { reply: *reply, after: *position, body: body.clone() });
         }
-        Write::AddLabels(_) | Write::RemoveLabel(_) if !flight.venue.has_labels => return Ok(()),
-        Write::AddLabels(labels) => return github.add_labels(thread, labels).await,
-        Write::RemoveLabel(label) => return github.remove_label(thread, label).await,
-        Write::Post { reply, body, .. } => (*reply, post(task, &github, *reply, body).await?),
-        Write::Edit { reply, comment, body } => {
+        IssueWrite::AddLabels(_) | IssueWrite::RemoveLabel(_) if !flight.allowed.has_labels => {
+            return Ok(());
+        }
+        IssueWrite::AddLabels(labels) => return github.add_labels(thread, labels).await,
+        IssueWrite::RemoveLabel(label) => return github.remove_label(thread, label).await,
+        IssueWrite::Post { reply, body, .. } => (*reply, post(task, &github, *reply, body).await?),
+        IssueWrite::Edit { reply, comment, body } => {
             (*reply, github.edit_comment(&thread.repo, *comment, body).await?.id)
         }
     };
@@ -112,17 +126,17 @@ pub async fn post(task: &Task, github: &GitHub, reply: u64, body: &str) -> Resul
 
 fn draft(task: &Task, draft: Draft) -> Result<()> {
     let memory = Memory::of(&task.object)?;
-    let mut offstage = memory.offstage(true)?;
-    match offstage.drafts.iter_mut().find(|old| old.reply == draft.reply) {
+    let mut local = memory.local(true)?;
+    match local.drafts.iter_mut().find(|old| old.reply == draft.reply) {
         Some(old) => old.body = draft.body,
-        None => offstage.drafts.push(draft),
+        None => local.drafts.push(draft),
     }
-    memory.keep_offstage(true, &offstage)
+    memory.keep_local(true, &local)
 }
 
 /// Steps past a write that GitHub will never take. Any other error is the queue's, to retry or park.
-fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<()> {
-    let is_label = matches!(write, Write::AddLabels(_) | Write::RemoveLabel(_));
+fn skip_if_hopeless(flight: &mut InFlight, write: &IssueWrite, error: Error) -> Result<()> {
+    let is_label = matches!(write, IssueWrite::AddLabels(_) | IssueWrite::RemoveLabel(_));
     let is_final = match &error {
         Error::NotFound(_) => true,
         Error::Refused { message, .. } => is_label || is_read_only(message),
@@ -135,15 +149,15 @@ fn give_way(flight: &mut InFlight, write: &Write, error: Error) -> Result<()> {
     plan.record.notes.push(format!("A write was not made: {error}"));
     flight.done += 1;
     match write {
-        Write::Post { .. } => {
+        IssueWrite::Post { .. } => {
             plan.record.outcome = Outcome::Silent;
             plan.record.reason = "The issue is gone, locked or archived.".into();
             (plan.record.labels_added, plan.record.labels_removed) = Default::default();
             (flight.done, flight.is_dropped) = (plan.writes.len(), true);
         }
-        Write::Edit { .. } => flight.is_carried = false,
-        Write::AddLabels(_) => plan.record.labels_added.clear(),
-        Write::RemoveLabel(label) => plan.record.labels_removed.retain(|other| other != label),
+        IssueWrite::Edit { .. } => flight.is_carried = false,
+        IssueWrite::AddLabels(_) => plan.record.labels_added.clear(),
+        IssueWrite::RemoveLabel(label) => plan.record.labels_removed.retain(|other| other != label),
     }
     Ok(())
 }
@@ -156,10 +170,10 @@ fn is_read_only(message: &str) -> bool {
 
 fn conclude(task: &Task, flight: &InFlight) -> Result<()> {
     if !flight.is_dropped {
-        let (memory, is_rehearsal) = (Memory::of(&task.object)?, !flight.venue.has_comments);
+        let (memory, is_drafting) = (Memory::of(&task.object)?, !flight.allowed.has_comments);
         let (state, is_carried) = (Some(flight.plan.state.clone()), flight.is_carried);
-        let offstage = Offstage { state, is_carried, ..memory.offstage(is_rehearsal)? };
-        memory.keep_offstage(is_rehearsal, &offstage)?;
+        let local = LocalState { state, is_carried, ..memory.local(is_drafting)? };
+        memory.keep_local(is_drafting, &local)?;
     }
     runs::store(&task.object, flight.plan.record.clone())
 }

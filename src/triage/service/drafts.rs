@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::memory::Memory;
-use super::{LANE, apply, runs};
+use super::memory::{LANE, Memory};
+use super::{apply, runs};
 use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task};
@@ -59,13 +59,13 @@ impl Job for PostDraft {
         // The labels that the draft counts as ours were never put on.
         let body = marker::append(&self.text, &State { labels: Default::default(), ..state });
         let github = task.ctx().github(repo)?;
-        let mut offstage = memory.offstage(true)?;
-        let comment = match offstage.posted.get(&self.reply) {
+        let mut local = memory.local(true)?;
+        let comment = match local.posted.get(&self.reply) {
             Some(&id) => github.edit_comment(repo, id, &body).await?.id,
             None => apply::post(task, &github, self.reply, &body).await?,
         };
-        offstage.drafts.retain(|draft| draft.reply != self.reply);
-        memory.keep_offstage(true, &offstage)?;
+        local.drafts.retain(|draft| draft.reply != self.reply);
+        memory.keep_local(true, &local)?;
         runs::note_posted(&task.object, self.reply, comment, &self.text)?;
         runs::announce(task, "").await?;
         Ok(Step::Done)
@@ -73,7 +73,7 @@ impl Job for PostDraft {
 }
 
 fn state_of_draft(object: &Object, reply: u64) -> Result<Option<State>> {
-    let drafts = Memory::of(object)?.offstage(true)?.drafts;
+    let drafts = Memory::of(object)?.local(true)?.drafts;
     let draft = drafts.iter().find(|draft| draft.reply == reply);
     Ok(draft.and_then(|draft| marker::find(&draft.body)?.state().ok()))
 }

@@ -2,7 +2,7 @@
 
 use futures::future::{join_all, try_join3};
 
-use super::memory::{Memory, Tally};
+use super::memory::{Memory, TurnKind};
 use crate::error::{Error, Result, optional};
 use crate::github::{GitHub, issues};
 use crate::ids::{CommentId, Login, Repo};
@@ -10,7 +10,7 @@ use crate::repository::config::Config;
 use crate::runtime::Object;
 use crate::runtime::post_once::was_double;
 use crate::triage::gate::{Circumstances, Gate, Trigger};
-use crate::triage::thread::{Comment, Identity, Issue, Thread};
+use crate::triage::thread::{Identity, Thread, ThreadComment, ThreadIssue};
 
 /// Per person and hour. Each such turn is a write to GitHub, even when it shows nothing.
 const MAX_UNANSWERED_TURNS: usize = 20;
@@ -23,7 +23,7 @@ pub async fn thread(
     object: &Object,
     github: &GitHub,
     trigger: &Trigger,
-    is_rehearsal: bool,
+    is_drafting: bool,
 ) -> Result<Thread> {
     let at = object.address.as_thread()?;
     let (issue, mut comments, bot) =
@@ -35,9 +35,9 @@ pub async fn thread(
     {
         memory.note_deleted(*comment)?;
     }
-    let mut offstage = memory.offstage(is_rehearsal)?;
-    // A list can lag behind our own write, and the news of a deletion behind the deletion.
-    for &id in offstage.posted.values() {
+    let mut local = memory.local(is_drafting)?;
+    // GitHub's list can lack a comment that we just posted, and a deletion's webhook can be late.
+    for &id in local.posted.values() {
         if comments.iter().all(|comment| comment.id != id) {
             match optional(comment(github, &at.repo, id).await)? {
                 Some(comment) => comments.push(comment),
@@ -45,16 +45,21 @@ pub async fn thread(
             }
         }
     }
-    offstage.is_carried &= memory.deleted()?.is_empty();
+    local.is_carried &= memory.deleted()?.is_empty();
     let identity = Identity { bot, legacy: object.ctx.settings.legacy_logins() };
-    let comments = comments.into_iter().map(|comment| Comment {
+    let comments = comments.into_iter().map(|comment| ThreadComment {
         id: comment.id,
         is_by_bot: comment.user.is_bot(),
         author: comment.user.login,
         body: comment.body,
+        ..ThreadComment::default()
     });
-    let mut thread =
-        Thread::new(convert(issue, &at.repo), comments.collect(), &identity, &offstage);
+    let mut thread = Thread::new(convert(issue, &at.repo), comments.collect(), &identity, &local);
+    match trigger {
+        Trigger::Edited => thread.reported_edits.push(None),
+        Trigger::CommentChanged(id) => thread.reported_edits.push(Some(*id)),
+        _ => {}
+    }
     if let Some(state) = &mut thread.state {
         memory.ceded()?.iter().for_each(|label| state.labels.cede(label));
     }
@@ -65,8 +70,8 @@ async fn comment(github: &GitHub, repo: &Repo, id: CommentId) -> Result<issues::
     github.get(&format!("/repos/{}/issues/comments/{id}", repo.name)).await
 }
 
-pub fn convert(issue: issues::Issue, repo: &Repo) -> Issue {
-    Issue {
+pub fn convert(issue: issues::Issue, repo: &Repo) -> ThreadIssue {
+    ThreadIssue {
         is_by_bot: issue.user.is_bot(),
         is_pull_request: issue.is_pull_request(),
         is_closed: issue.is_closed(),
@@ -77,6 +82,7 @@ pub fn convert(issue: issues::Issue, repo: &Repo) -> Issue {
         body: issue.body,
         labels: issue.labels.into_iter().map(|label| label.name).collect(),
         url: issue.html_url,
+        ..ThreadIssue::default()
     }
 }
 
@@ -88,9 +94,9 @@ pub async fn circumstances(
 ) -> Result<Circumstances> {
     let (memory, now) = (Memory::of(object)?, object.ctx.now());
     let answers = usize::from(config.limits.comments_per_user_per_hour);
-    let mut limited = memory.over_limit(Tally::Passed, MAX_UNANSWERED_TURNS, now)?;
-    limited.extend(memory.over_limit(Tally::Answered, answers, now)?);
-    let rereading = memory.over_limit(Tally::Reread, MAX_UNANSWERED_TURNS, now)?;
+    let mut limited = memory.over_limit(TurnKind::Passed, MAX_UNANSWERED_TURNS, now)?;
+    limited.extend(memory.over_limit(TurnKind::Answered, answers, now)?);
+    let rereading = memory.over_limit(TurnKind::Reread, MAX_UNANSWERED_TURNS, now)?;
     Ok(Circumstances {
         now,
         maintainers: maintainers(object, github, gate).await?,
@@ -104,7 +110,7 @@ async fn maintainers(object: &Object, github: &GitHub, gate: &Gate<'_>) -> Resul
     let (memory, now, repo) = (Memory::of(object)?, object.ctx.now(), object.address.as_repo()?);
     let (mut maintainers, mut unknown) = (Vec::new(), Vec::new());
     for who in gate.people_to_check() {
-        // Access may have been given or taken a moment ago, so the newest word is checked afresh.
+        // Access may have been given or taken a moment ago, so the newest commenter is checked afresh.
         match memory.grant(&who, now)?.filter(|_| gate.commenter() != Some(&who)) {
             Some(true) => maintainers.push(who),
             Some(false) => {}

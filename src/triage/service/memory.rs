@@ -7,8 +7,10 @@ use crate::error::Result;
 use crate::ids::{CommentId, Login};
 use crate::runtime::{Db, Json, Object, Schema};
 use crate::time::{DAY, HOUR, Timestamp};
-use crate::triage::thread::Offstage;
+use crate::triage::thread::LocalState;
 
+/// The jobs that read or change a conversation run one at a time.
+pub const LANE: &str = "triage";
 const GRANT_LASTS: Duration = DAY;
 
 const SCHEMA: Schema = Schema {
@@ -28,7 +30,7 @@ const SCHEMA: Schema = Schema {
 
 /// What a turn counts against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Tally {
+pub enum TurnKind {
     /// A comment that we answered, or showed to a model.
     Answered,
     /// A comment that only moved our marker on.
@@ -43,27 +45,24 @@ impl Memory {
         object.db(&SCHEMA).map(Self)
     }
 
-    /// What we hold for the modes that write no comments is kept apart, so that it has no say once
+    /// What we hold for the modes that write no comments is kept apart, so that it is not used once
     /// a repository lets us comment.
-    pub fn offstage(&self, is_rehearsal: bool) -> Result<Offstage> {
+    pub fn local(&self, is_drafting: bool) -> Result<LocalState> {
         let sql = "SELECT offstage FROM triage_offstage WHERE rehearsal = ?";
-        let Json(offstage) =
-            self.0.value(sql, &[&is_rehearsal])?.unwrap_or(Json(Offstage::default()));
+        let Json(local) =
+            self.0.value(sql, &[&is_drafting])?.unwrap_or(Json(LocalState::default()));
         let posted =
             self.0.rows("SELECT reply, comment FROM triage_comments WHERE NOT deleted", &[])?;
-        Ok(Offstage { posted: posted.into_iter().collect(), ..offstage })
+        Ok(LocalState { posted: posted.into_iter().collect(), ..local })
     }
 
-    pub fn keep_offstage(&self, is_rehearsal: bool, offstage: &Offstage) -> Result<()> {
-        if offstage.drafts.is_empty() && offstage.state.is_none() {
+    pub fn keep_local(&self, is_drafting: bool, local: &LocalState) -> Result<()> {
+        if local.drafts.is_empty() && local.state.is_none() {
             return self
                 .0
-                .execute("DELETE FROM triage_offstage WHERE rehearsal = ?", &[&is_rehearsal]);
+                .execute("DELETE FROM triage_offstage WHERE rehearsal = ?", &[&is_drafting]);
         }
-        self.0.execute(
-            "REPLACE INTO triage_offstage VALUES (?, ?)",
-            &[&is_rehearsal, &Json(offstage)],
-        )
+        self.0.execute("REPLACE INTO triage_offstage VALUES (?, ?)", &[&is_drafting, &Json(local)])
     }
 
     pub fn note_posted(&self, reply: u64, comment: CommentId) -> Result<()> {
@@ -80,21 +79,21 @@ impl Memory {
         Ok(rows.into_iter().map(|(id,)| id).collect())
     }
 
-    pub fn count(&self, tally: Tally, who: &Login, now: Timestamp) -> Result<()> {
+    pub fn count(&self, turn_kind: TurnKind, who: &Login, now: Timestamp) -> Result<()> {
         self.0.execute("DELETE FROM triage_turns WHERE at <= ?", &[&(now - HOUR)])?;
-        self.0.execute("INSERT INTO triage_turns VALUES (?, ?, ?)", &[&Json(tally), who, &now])
+        self.0.execute("INSERT INTO triage_turns VALUES (?, ?, ?)", &[&Json(turn_kind), who, &now])
     }
 
     /// Who has had `most` such turns within the hour, and when each has had fewer again.
     pub fn over_limit(
         &self,
-        tally: Tally,
+        turn_kind: TurnKind,
         most: usize,
         now: Timestamp,
     ) -> Result<BTreeMap<Login, Timestamp>> {
         let sql = "SELECT login, at FROM triage_turns WHERE kind = ? AND at > ? ORDER BY at DESC";
         let mut turns: BTreeMap<Login, Vec<Timestamp>> = BTreeMap::new();
-        for (who, at) in self.0.rows(sql, &[&Json(tally), &(now - HOUR)])? {
+        for (who, at) in self.0.rows(sql, &[&Json(turn_kind), &(now - HOUR)])? {
             turns.entry(who).or_default().push(at);
         }
         let last_allowed = most.saturating_sub(1);
@@ -125,9 +124,9 @@ impl Memory {
 
     /// Drops what holds people's words or names. A state that no marker holds stays.
     pub fn expire(&self) -> Result<()> {
-        self.keep_offstage(true, &Offstage { drafts: Vec::new(), ..self.offstage(true)? })?;
-        if self.offstage(false)?.is_carried {
-            self.keep_offstage(false, &Offstage::default())?;
+        self.keep_local(true, &LocalState { drafts: Vec::new(), ..self.local(true)? })?;
+        if self.local(false)?.is_carried {
+            self.keep_local(false, &LocalState::default())?;
         }
         self.0.execute("DELETE FROM triage_turns", &[])?;
         self.0.execute("DELETE FROM triage_grants", &[])

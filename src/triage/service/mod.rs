@@ -1,4 +1,4 @@
-//! The triage conversation: which webhooks call for a look at an issue, and what others can ask of
+//! The triage conversation: which webhooks call for a turn on an issue, and what others can ask of
 //! it. `crate::triage` makes the decisions.
 
 mod agents;
@@ -6,15 +6,15 @@ mod apply;
 mod budget;
 mod drafts;
 mod gather;
-mod look;
 mod memory;
 mod preview;
 mod runs;
+mod turn;
 
 pub use self::drafts::post_draft;
-use self::look::{CedeLabel, Look};
 pub use self::preview::{Triaged, preview_issue, triage_text};
 pub use self::runs::{RecordsChanged, StoredRun, records, runs};
+use self::turn::{CedeLabel, TakeTurns};
 use crate::error::Result;
 use crate::github::issues::Comment;
 use crate::github::webhook::Event;
@@ -22,11 +22,8 @@ use crate::ids::ThreadRef;
 use crate::runtime::{
     Address, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Order, Route,
 };
-use crate::triage::gate::{self, Trigger};
+use crate::triage::gate::{MaintainerCommand, Trigger};
 use crate::triage::marker;
-
-/// The jobs that read or change a conversation take turns.
-const LANE: &str = "triage";
 
 pub const FEATURE: Feature = Feature {
     routes: &[
@@ -48,7 +45,7 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<runs::ListRuns>(),
     ],
     jobs: &[
-        JobKind::of::<Look>(),
+        JobKind::of::<TakeTurns>(),
         JobKind::of::<CedeLabel>(),
         JobKind::of::<drafts::PostDraft>(),
         JobKind::of::<runs::Expire>(),
@@ -59,9 +56,9 @@ pub const FEATURE: Feature = Feature {
 };
 
 /// Queues `/bot finalize` or `/bot loop-again` on an operator's word.
-pub async fn give_order(ctx: &Ctx, thread: &ThreadRef, order: gate::Order) -> Result<()> {
+pub async fn give_order(ctx: &Ctx, thread: &ThreadRef, order: MaintainerCommand) -> Result<()> {
     let trigger = Trigger::Dashboard { order, at: ctx.now() };
-    ctx.submit(Order::new(Address::thread(thread), &Look { trigger })).await
+    ctx.submit(Order::new(Address::thread(thread), &TakeTurns { trigger })).await
 }
 
 fn on_event(event: &Event) -> Disposition {
@@ -98,7 +95,7 @@ fn on_event(event: &Event) -> Disposition {
         (Some(comment), "edited" | "deleted") => Trigger::CommentChanged(comment.id),
         _ => return Disposition::Pass,
     };
-    Disposition::Work(vec![Order::new(to, &Look { trigger })])
+    Disposition::Work(vec![Order::new(to, &TakeTurns { trigger })])
 }
 
 fn is_marked(comment: &Comment) -> bool {

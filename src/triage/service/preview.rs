@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::agents::{self, Staff, Thought};
-use super::{gather, look};
+use super::{gather, turn};
 use crate::error::{Error, Result};
 use crate::github::issues::or_default;
 use crate::ids::{Login, ThreadRef};
@@ -25,10 +25,10 @@ use crate::triage::agents::critic::{QuestionsRubric, TriageRubric};
 use crate::triage::agents::response::{self, Question, Questions, Task};
 use crate::triage::agents::triage::{self, Extraction, Reading};
 use crate::triage::case::{Case, Policy};
-use crate::triage::gate::{Cue, Trigger};
+use crate::triage::gate::{Cause, Trigger};
 use crate::triage::record::{Agent, Outcome, RunRecord, Score};
 use crate::triage::rules::Templates;
-use crate::triage::thread::{Identity, Issue, Offstage, Thread};
+use crate::triage::thread::{Identity, LocalState, Thread, ThreadIssue};
 use crate::triage::{orchestrator, plan};
 
 /// GitHub allows 256. Other trackers allow more.
@@ -93,9 +93,9 @@ impl Call for PreviewIssue {
         }
         let profile = profile::load(&object.ctx, &at.repo).await?;
         let thread = alone(gather::convert(issue, &at.repo));
-        let mut case = first_turn(&thread, look::policy(&profile));
+        let mut case = first_turn(&thread, turn::policy(&profile));
         let mut notes = Vec::from_iter(profile.config_problem.clone());
-        let thought = look::think(object, &mut case, &profile, &mut notes).await?;
+        let thought = turn::think(object, &mut case, &profile, &mut notes).await?;
         Ok(triaged(&object.ctx, &case, thought, started, notes))
     }
 }
@@ -188,15 +188,15 @@ fn pasted(title: &str, body: &str) -> Result<Thread> {
         }
     }
     let (author, title, body) = (Login::new("reporter"), title.trim().to_owned(), body.to_owned());
-    Ok(alone(Issue { author, title, body, ..Issue::default() }))
+    Ok(alone(ThreadIssue { author, title, body, ..ThreadIssue::default() }))
 }
 
-fn alone(issue: Issue) -> Thread {
-    Thread::new(issue, Vec::new(), &Identity::default(), &Offstage::default())
+fn alone(issue: ThreadIssue) -> Thread {
+    Thread::new(issue, Vec::new(), &Identity::default(), &LocalState::default())
 }
 
 fn first_turn<'a>(thread: &'a Thread, policy: Policy<'a>) -> Case<'a> {
-    Case::open(thread, policy, Cue::Start { is_reopened: false }, false)
+    Case::open(thread, policy, Cause::Start { is_reopened: false }, false)
 }
 
 fn triaged(ctx: &Ctx, case: &Case, thought: Thought, at: Timestamp, notes: Vec<String>) -> Triaged {
@@ -207,13 +207,13 @@ fn triaged(ctx: &Ctx, case: &Case, thought: Thought, at: Timestamp, notes: Vec<S
     let run = RunRecord { at, millis, trigger: "preview".into(), notes, ..run };
     let is_public = run.outcome != Outcome::PointedToPrivateReporting;
     let given =
-        case.claims.iter().filter(|(_, claim)| is_public && claim.standing > Standing::Unknown);
+        case.values.iter().filter(|(_, entry)| is_public && entry.standing > Standing::Unknown);
     Triaged {
         category: case.category,
         kind: case.category.kind(),
         severity: case.severity().0,
         actionable: run.actionable,
-        fields: given.map(|(field, claim)| (*field, claim.value.clone())).collect(),
+        fields: given.map(|(field, entry)| (*field, entry.value.clone())).collect(),
         missing: run.missing.clone(),
         questions: run.asked.iter().map(|field| wording.question(case, *field)).collect(),
         comment: run.comment.clone().unwrap_or_default(),

@@ -5,8 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::LANE;
-use super::memory::Memory;
+use super::memory::{LANE, Memory};
 use crate::error::Result;
 use crate::ids::{CommentId, ThreadRef};
 use crate::ports::Response;

@@ -1,6 +1,6 @@
 //! `/stop`, `/diagnose` and the maintainers' `/bot` commands.
 
-use concierge::triage::gate::Order;
+use concierge::triage::gate::MaintainerCommand;
 use concierge::triage::service::give_order;
 
 use super::*;
@@ -10,7 +10,7 @@ fn stop_is_acknowledged_once_and_diagnose_resumes_with_the_count_kept() {
     let talk = Talk::open(THIN);
     talk.reply();
     has(talk.ask("reporter", "/stop"), &["@reporter", "won't ask"]);
-    assert!(talk.conversation("reporter").is_finalized && talk.labels().is_empty());
+    assert!(talk.conversation("reporter").is_finalized() && talk.labels().is_empty());
     talk.is_ignored("reporter", "/stop please");
     talk.is_ignored("reporter", EVASIONS[0]);
     talk.edit("The app crashes whenever I export.");
@@ -70,7 +70,7 @@ fn only_write_access_finalizes() {
     talk.is_ignored("stranger", "/bot finalize");
     has(&talk.last_run()["reason"], &["write access"]);
     has(talk.ask("maintainer", "/bot finalize"), &["### Brief", "Still unknown"]);
-    assert!(talk.state().user_conversations.values().all(|one| one.is_finalized));
+    assert!(talk.state().user_conversations.values().all(|one| one.is_finalized()));
     assert!(talk.labels().is_empty());
     talk.is_ignored("maintainer", "/bot finalize");
     talk.is_ignored("second", ANSWERS);
@@ -89,7 +89,9 @@ fn loop_again_gives_exactly_one_more_round() {
 fn the_dashboard_gives_the_same_orders() {
     let talk = Talk::open(THIN);
     talk.reply();
-    for (order, expected) in [(Order::Finalize, "### Brief"), (Order::LoopAgain, "Loop 2 of 3")] {
+    for (order, expected) in
+        [(MaintainerCommand::Finalize, "### Brief"), (MaintainerCommand::LoopAgain, "Loop 2 of 3")]
+    {
         let world = &talk.world;
         world.advance(concierge::time::SECOND);
         world.run(give_order(&world.ctx(), &world.thread(talk.number), order)).unwrap();

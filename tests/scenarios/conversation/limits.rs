@@ -45,14 +45,14 @@ fn ten_comments_wait_for_a_maintainer_and_twenty_are_the_end() {
     assert_eq!(talk.labels(), ["needs-triage"]);
     talk.is_ignored("user11", "/diagnose");
     talk.is_ignored("user2", "/stop");
-    assert!(talk.conversation("user2").is_stopped);
+    assert!(talk.conversation("user2").is_stopped());
 
     has(talk.ask("maintainer", "/bot loop-again"), &["@user11", "Loop 1 of 3"]);
     has(join(12..=20), &["last comment"]);
     talk.is_ignored("user21", "/diagnose");
     talk.is_ignored("maintainer", "/bot loop-again");
     talk.is_ignored("user3", "/stop");
-    assert!(talk.conversation("user3").is_stopped);
+    assert!(talk.conversation("user3").is_stopped());
 }
 
 #[test]

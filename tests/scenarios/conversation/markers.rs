@@ -41,7 +41,7 @@ fn the_highest_sequence_wins_though_it_is_in_an_older_comment() {
     talk.edit(COMPLETE.1);
     talk.world.wipe();
     talk.is_ignored("reporter", EVASIONS[0]);
-    assert!(talk.conversation("reporter").is_finalized);
+    assert!(talk.conversation("reporter").is_finalized());
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn a_hundred_participants_and_a_huge_log_fit_in_a_comment() {
     has(brief, &["### Brief", "TypeError"]);
     assert!(talk.comments()[0].body.len() <= BODY_LIMIT);
     assert_eq!(talk.state().user_conversations.len(), 101);
-    assert!(talk.conversation("user7").is_stopped);
+    assert!(talk.conversation("user7").is_stopped());
 }
 
 #[test]

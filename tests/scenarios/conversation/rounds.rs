@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use concierge::triage::state::Stage;
+use concierge::triage::stage::Stage;
 
 use super::*;
 
@@ -13,7 +13,7 @@ fn two_lines_become_a_brief() {
     assert_eq!(talk.labels(), ["needs-info"]);
     let brief = talk.ask("reporter", ANSWERS);
     insta::assert_snapshot!(format!("{asked}\n\n-----\n\n{brief}"));
-    assert!(talk.conversation("reporter").is_finalized && talk.labels().is_empty());
+    assert!(talk.conversation("reporter").is_finalized() && talk.labels().is_empty());
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn the_count_runs_from_one_to_three_and_no_question_comes_twice() {
         talk.say("reporter", evasion);
     }
     has(talk.reply(), &["escalating", "Export crashes", "**Still missing:** error message"]);
-    assert!(talk.conversation("reporter").is_exhausted);
+    assert!(talk.conversation("reporter").is_exhausted());
     talk.is_ignored("reporter", EVASIONS[3]);
 }
 
@@ -213,7 +213,7 @@ fn thanks_costs_no_round_and_solved_ends_it() {
     talk.is_ignored("reporter", "Thanks, I'll check tomorrow!");
     assert_eq!(talk.conversation("reporter").loop_count, 1);
     talk.is_ignored("reporter", "Never mind, solved.");
-    assert_eq!(talk.conversation("reporter").stage, Stage::Solved);
+    assert_eq!(talk.conversation("reporter").stage(), Stage::Solved);
     assert!(talk.labels().is_empty());
     talk.is_ignored("reporter", ANSWERS);
 }

@@ -1,12 +1,12 @@
-//! The job behind every event: look at the issue, and take the turns that are due, one a step.
+//! The job behind every event: read the issue, and take the turns that are due, one a step.
 
 use serde::{Deserialize, Serialize};
 
 use super::agents::{self, Staff, Thought};
-use super::apply::{self, InFlight, Venue};
+use super::apply::{self, AllowedWrites, InFlight, TurnProgress};
 use super::gather::{self, SUBREQUESTS_FOR_A_TURN};
-use super::memory::{Memory, Tally};
-use super::{LANE, budget, runs};
+use super::memory::{LANE, Memory, TurnKind};
+use super::{budget, runs};
 use crate::error::{Result, optional};
 use crate::ids::Login;
 use crate::repository::config::Mode;
@@ -18,7 +18,7 @@ use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::Timestamp;
 use crate::triage::agents::response::Wording;
 use crate::triage::case::{Case, Policy};
-use crate::triage::gate::{self, Cue, Gate, Trigger, Verdict};
+use crate::triage::gate::{self, Cause, Gate, Next, Trigger};
 use crate::triage::record::{Outcome, RunRecord};
 use crate::triage::state::State;
 use crate::triage::thread::Thread;
@@ -30,27 +30,16 @@ const MAX_TURNS: u32 = 40;
 const EDITS_WITH_MODEL: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
-pub struct Look {
+pub struct TakeTurns {
     pub trigger: Trigger,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Progress {
-    pub turns: u32,
-    /// Stored before its first write.
-    pub in_flight: Option<InFlight>,
-    /// Whether another turn is due after the last one.
-    pub has_more: bool,
-    /// Of the issue, for the dashboard.
-    pub title: String,
-}
-
-impl Job for Look {
+impl Job for TakeTurns {
     const KIND: &str = "triage.look";
     const LANE: &str = LANE;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let mut progress: Progress = task.progress()?.unwrap_or_default();
+        let mut progress: TurnProgress = task.progress()?.unwrap_or_default();
         if progress.in_flight.is_none() && (progress.turns == 0 || progress.has_more) {
             self.decide(task, &mut progress).await?;
         }
@@ -65,13 +54,13 @@ impl Job for Look {
         let record =
             RunRecord { trigger: self.trigger.name().into(), reason, ..RunRecord::default() };
         runs::store(&task.object, RunRecord { at: task.ctx().now(), ..record })?;
-        runs::announce(task, &task.progress::<Progress>()?.unwrap_or_default().title).await
+        runs::announce(task, &task.progress::<TurnProgress>()?.unwrap_or_default().title).await
     }
 }
 
-impl Look {
+impl TakeTurns {
     /// Leaves in `progress` either a plan, or a turn that has ended in silence.
-    async fn decide(&self, task: &Task, progress: &mut Progress) -> Result<()> {
+    async fn decide(&self, task: &Task, progress: &mut TurnProgress) -> Result<()> {
         let repo = task.object.address.as_repo()?;
         let mut record = RunRecord {
             at: task.ctx().now(),
@@ -82,7 +71,7 @@ impl Look {
             return self.end(task, progress, record, "The repository is gone.");
         };
         let config = &profile.config;
-        let venue = Venue::of(config.mode, task.ctx().settings.dry_run());
+        let allowed = AllowedWrites::of(config.mode, task.ctx().settings.dry_run());
         record.mode = config.mode;
         record.notes.extend(profile.config_problem.clone());
         record.notes.extend(
@@ -94,7 +83,7 @@ impl Look {
 
         let github = task.ctx().github(repo)?;
         let thread =
-            gather::thread(&task.object, &github, &self.trigger, !venue.has_comments).await;
+            gather::thread(&task.object, &github, &self.trigger, !allowed.has_comments).await;
         let Some(thread) = optional(thread)? else {
             return self.end(task, progress, record, "The issue was deleted or transferred.");
         };
@@ -107,23 +96,23 @@ impl Look {
         let known = gather::circumstances(&task.object, &github, &gate, config).await?;
         record.participant = gate.commenter().cloned();
 
-        let cue = match gate.verdict(&known) {
-            Verdict::Turn(cue) => cue,
+        let cause = match gate.next(&known) {
+            Next::Turn(cause) => cause,
             // With a personal token, our own comments come back to us as a person's.
-            Verdict::Silence(_) if gate.is_echo() => return self.end(task, progress, record, ""),
-            Verdict::Silence(why) => {
+            Next::Silence(_) if gate.is_echo() => return self.end(task, progress, record, ""),
+            Next::Silence(why) => {
                 watch_for_lapse(task, thread.state.as_ref(), &profile).await?;
                 return self.end(task, progress, record, why);
             }
-            Verdict::Wait { who, until } => {
-                look_again(task, "limit", until).await?;
+            Next::Wait { who, until } => {
+                schedule(task, "limit", until).await?;
                 let record =
                     RunRecord { participant: Some(who), outcome: Outcome::Waiting, ..record };
                 let why = format!("They are over the hourly limit, and will be read at {until}.");
                 return self.end(task, progress, record, &why);
             }
         };
-        let mut case = Case::open(&thread, policy(&profile), cue, gate.has_maintainer(&known));
+        let mut case = Case::open(&thread, policy(&profile), cause, gate.has_maintainer(&known));
         let thought = think(&task.object, &mut case, &profile, &mut record.notes).await?;
         let mut plan =
             plan::make(&case, &thought.decision, &thought.wording, &self.trigger, task.ctx().now());
@@ -133,20 +122,21 @@ impl Look {
 
         watch_for_lapse(task, Some(&plan.state), &profile).await?;
         let after = Thread { state: Some(plan.state.clone()), ..thread.clone() };
-        let next = Gate::new(&after, config, &self.trigger).verdict(&known);
-        progress.has_more = !matches!(next, Verdict::Silence(_));
-        progress.in_flight = Some(InFlight::new(plan, venue));
-        if let Some(tally) = tally(&case.cue, &thought.decision, progress) {
-            Memory::of(&task.object)?.count(tally, &case.who, task.ctx().now())?;
+        let next = Gate::new(&after, config, &self.trigger).next(&known);
+        progress.has_more = !matches!(next, Next::Silence(_));
+        progress.in_flight = Some(InFlight::new(plan, allowed));
+        if let Some(turn_kind) = turn_kind(&case.cause, &thought.decision, progress) {
+            Memory::of(&task.object)?.count(turn_kind, &case.who, task.ctx().now())?;
         }
         task.save(progress)
     }
 
-    /// Only the first silence of an event is news, and a timer's is none.
+    /// Ends the job without a write. It leaves a record only if the event caused no turn at all,
+    /// and was not a timer.
     fn end(
         &self,
         task: &Task,
-        progress: &mut Progress,
+        progress: &mut TurnProgress,
         record: RunRecord,
         why: &str,
     ) -> Result<()> {
@@ -177,7 +167,8 @@ pub async fn think(
     }
     let thread = object.address.as_thread()?;
     let has_room = object.ctx.subrequests_left() >= SUBREQUESTS_FOR_A_TURN;
-    let lease = if matches!(case.cue, Cue::Reread { .. }) && case.state.edits >= EDITS_WITH_MODEL {
+    let lease = if matches!(case.cause, Cause::Edit { .. }) && case.state.edits >= EDITS_WITH_MODEL
+    {
         Err("The texts of this issue have been edited too often for a model.".into())
     } else if !has_room {
         Err("The thread is too long to leave requests for a model or for research.".into())
@@ -207,26 +198,32 @@ pub async fn think(
     Ok(thought)
 }
 
-fn tally(cue: &Cue, decision: &orchestrator::Decision, progress: &Progress) -> Option<Tally> {
+fn turn_kind(
+    cause: &Cause,
+    decision: &orchestrator::Decision,
+    progress: &TurnProgress,
+) -> Option<TurnKind> {
     let used_model = progress.in_flight.as_ref().is_some_and(InFlight::used_model);
-    match cue {
-        Cue::Hear { .. } if decision.message().is_some() || used_model => Some(Tally::Answered),
-        Cue::Hear { .. } => Some(Tally::Passed),
-        Cue::Reread { .. } => Some(Tally::Reread),
+    match cause {
+        Cause::Comment { .. } if decision.message().is_some() || used_model => {
+            Some(TurnKind::Answered)
+        }
+        Cause::Comment { .. } => Some(TurnKind::Passed),
+        Cause::Edit { .. } => Some(TurnKind::Reread),
         _ => None,
     }
 }
 
 async fn watch_for_lapse(task: &Task, state: Option<&State>, profile: &Profile) -> Result<()> {
     match state.and_then(|state| gate::lapses_at(state, &profile.config)) {
-        Some(at) if at > task.ctx().now() => look_again(task, "lapse", at).await,
+        Some(at) if at > task.ctx().now() => schedule(task, "lapse", at).await,
         _ => Ok(()),
     }
 }
 
-async fn look_again(task: &Task, key: &str, at: Timestamp) -> Result<()> {
-    let look = Order::new(task.object.address.clone(), &Look { trigger: Trigger::Timer });
-    task.object.enqueue(look.not_before(at).replacing(key)).await.map(drop)
+async fn schedule(task: &Task, key: &str, at: Timestamp) -> Result<()> {
+    let job = Order::new(task.object.address.clone(), &TakeTurns { trigger: Trigger::Timer });
+    task.object.enqueue(job.not_before(at).replacing(key)).await.map(drop)
 }
 
 /// A person took a label off. The issue alone cannot show that, if they put it on again.

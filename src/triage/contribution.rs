@@ -3,11 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use super::quote::Quote;
 use super::rules::{
     self, Attachment, Command, Context, Fact, Facts, Harm, Intent, Noise, Templates,
 };
-use super::state::{CasePacket, Conversation, Quote};
-use super::thread::{Comment, Thread, digest_of};
+use super::state::{CasePacket, Conversation};
+use super::thread::{Thread, ThreadComment};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Known, Standing};
 
@@ -20,6 +21,8 @@ const COMPARED_FOR_REPEATS: usize = 10;
 pub struct Statement {
     /// `None` is the issue itself.
     pub comment: Option<CommentId>,
+    /// All that they wrote, redacted.
+    pub source: String,
     /// Their own words: no template text, quotes or commands.
     pub text: String,
     /// Our questions that were open when they wrote it.
@@ -44,21 +47,21 @@ impl Statement {
 
 /// A participant's answer for one field.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Claim {
+pub struct FieldValue {
     pub value: String,
     pub standing: Standing,
     pub is_code: bool,
     pub comment: Option<CommentId>,
 }
 
-pub type Claims = BTreeMap<Field, Claim>;
+pub type FieldValues = BTreeMap<Field, FieldValue>;
 
-pub fn known(claims: &Claims) -> Known {
-    claims.iter().map(|(field, claim)| (*field, claim.standing)).collect()
+pub fn known(values: &FieldValues) -> Known {
+    values.iter().map(|(field, entry)| (*field, entry.standing)).collect()
 }
 
 #[derive(Debug, Clone)]
-pub struct Testimony {
+pub struct Contribution {
     pub who: Login,
     /// Oldest first.
     pub statements: Vec<Statement>,
@@ -66,7 +69,7 @@ pub struct Testimony {
     pub noise: Vec<(CommentId, Noise)>,
 }
 
-impl Testimony {
+impl Contribution {
     /// What `who` wrote up to the comment `through`. `issue` is the author's first statement,
     /// as read for `category`.
     pub fn read(
@@ -78,29 +81,29 @@ impl Testimony {
     ) -> Self {
         let is_author = *who == thread.issue.author;
         let statements = is_author.then(|| issue.clone()).into_iter().collect();
-        let mut testimony = Self { who: who.clone(), statements, noise: Vec::new() };
+        let mut contribution = Self { who: who.clone(), statements, noise: Vec::new() };
         let comments: Vec<_> = thread.comments_by(who).filter(|one| one.id <= through).collect();
         let bodies: Vec<_> = comments.iter().map(|comment| comment.body.as_str()).collect();
         let first = comments.len().saturating_sub(MAX_COMMENTS);
         for (index, comment) in comments.iter().enumerate().skip(first) {
-            let context = testimony.context(thread, comment, category);
+            let context = contribution.context(thread, comment, category);
             let statement = read_comment(comment, context, conversation);
             let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
             match rules::noise(&comment.body, earlier) {
                 Some(Noise::Repeated) if may_repeat(comment, &statement) => {
-                    testimony.statements.push(statement);
+                    contribution.statements.push(statement);
                 }
-                Some(noise) => testimony.noise.push((comment.id, noise)),
-                None => testimony.statements.push(statement),
+                Some(noise) => contribution.noise.push((comment.id, noise)),
+                None => contribution.statements.push(statement),
             }
         }
-        testimony
+        contribution
     }
 
     /// Where the conversation stood at `comment`, which follows the statements so far.
-    fn context(&self, thread: &Thread, comment: &Comment, category: Category) -> Context {
-        let replies = thread.replies_to(&self.who).filter(|said| said.position < comment.id);
-        let mut rounds = replies.map(|said| said.reply.message.asked());
+    fn context(&self, thread: &Thread, comment: &ThreadComment, category: Category) -> Context {
+        let replies = thread.replies_to(&self.who).filter(|posted| posted.position < comment.id);
+        let mut rounds = replies.map(|posted| posted.reply.message.asked());
         let mut known = Known::new();
         for (field, fact) in self.statements.iter().flat_map(|statement| statement.facts.iter()) {
             let best = known.entry(field).or_insert(fact.standing);
@@ -116,11 +119,11 @@ impl Testimony {
 
     /// The best answer for each field: the best standing, then the newest, then the rules' reading
     /// before a model's.
-    pub fn claims(&self, packet: &CasePacket) -> Claims {
+    pub fn values(&self, packet: &CasePacket) -> FieldValues {
         let inherited = packet.fields.iter().map(|(field, value)| {
             (
                 *field,
-                Claim {
+                FieldValue {
                     value: value.clone(),
                     standing: Standing::Given,
                     is_code: false,
@@ -131,28 +134,28 @@ impl Testimony {
         let quoted = packet.quotes.iter().filter_map(|(field, quote)| {
             let standing = if quote.is_unknown { Standing::Unknown } else { Standing::Given };
             let value = self.resolve(quote)?.to_owned();
-            Some((*field, Claim { value, standing, is_code: false, comment: quote.comment }))
+            Some((*field, FieldValue { value, standing, is_code: false, comment: quote.comment }))
         });
         let read = self.statements.iter().flat_map(|statement| {
             statement.facts.iter().map(|(field, fact)| {
                 let Fact { value, standing, is_code, .. } = fact.clone();
-                (field, Claim { value, standing, is_code, comment: statement.comment })
+                (field, FieldValue { value, standing, is_code, comment: statement.comment })
             })
         });
-        let mut claims = Claims::new();
-        for (field, claim) in inherited.chain(quoted).chain(read) {
-            let rank = |claim: &Claim| (claim.standing, claim.comment);
-            if claims.get(&field).is_none_or(|best| rank(&claim) >= rank(best)) {
-                claims.insert(field, claim);
+        let mut values = FieldValues::new();
+        for (field, entry) in inherited.chain(quoted).chain(read) {
+            let rank = |entry: &FieldValue| (entry.standing, entry.comment);
+            if values.get(&field).is_none_or(|best| rank(&entry) >= rank(best)) {
+                values.insert(field, entry);
             }
         }
-        claims
+        values
     }
 
     /// The words that `quote` points to, if they are still there.
     pub fn resolve(&self, quote: &Quote) -> Option<&str> {
-        let words = self.statement(quote.comment)?.text.get(quote.start..quote.end)?;
-        (digest_of(words) == quote.digest).then_some(words)
+        let statement = self.statement(quote.comment)?;
+        quote.find_in(&statement.text).or_else(|| quote.find_in(&statement.source))
     }
 
     pub fn statement(&self, comment: Option<CommentId>) -> Option<&Statement> {
@@ -179,6 +182,7 @@ pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) ->
     };
     Statement {
         comment: None,
+        source: format!("{}\n\n{}", issue.title, issue.body),
         text: format!("{}\n\n{}", issue.title, reading.own_text),
         asked: Vec::new(),
         intent: Intent::Information,
@@ -191,10 +195,15 @@ pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) ->
     }
 }
 
-fn read_comment(comment: &Comment, context: Context, conversation: &Conversation) -> Statement {
+fn read_comment(
+    comment: &ThreadComment,
+    context: Context,
+    conversation: &Conversation,
+) -> Statement {
     let reading = rules::read_comment(&comment.body, &context);
     Statement {
         comment: Some(comment.id),
+        source: comment.body.clone(),
         text: reading.own_text,
         asked: context.asked,
         intent: reading.intent,
@@ -208,7 +217,7 @@ fn read_comment(comment: &Comment, context: Context, conversation: &Conversation
 }
 
 /// A second "I don't know" answers other questions than the first, and a command is no spam.
-fn may_repeat(comment: &Comment, statement: &Statement) -> bool {
+fn may_repeat(comment: &ThreadComment, statement: &Statement) -> bool {
     statement.facts.iter().any(|(_, fact)| fact.standing == Standing::Unknown)
         || rules::command(&comment.body) == Some(Command::Diagnose)
 }
