@@ -107,7 +107,7 @@ fn agent_run(run: &AgentRun) -> Markup {
 fn tool(trace: &ToolTrace) -> Markup {
     html! {
         li {
-            p { strong { (format!("{:?}", trace.tool)) } " " code { (trace.query) } " " span.muted { (duration(trace.millis)) } }
+            p { strong { (trace.tool) } " " code { (trace.query) } " " span.muted { (duration(trace.millis)) } }
             @if let Some(error) = &trace.error {
                 p { (badge(Tone::Bad, "failed")) " " (error) }
             } @else if trace.found.is_empty() {

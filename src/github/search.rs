@@ -1,4 +1,4 @@
-//! Looks through one repository's issues and code. Only a `Query` can be searched for, and a
+//! Looks through one repository's issues and code. Only a `SearchQuery` can be searched for, and a
 //! result from another repository is dropped all the same.
 
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use super::{GitHub, Page};
 use crate::error::Result;
 use crate::ids::{Repo, RepoName};
 use crate::ports::encode_component;
-use crate::research::Query;
+use crate::text::query::SearchQuery;
 use crate::time::Timestamp;
 
 /// GitHub allows five operators in a query.
@@ -22,7 +22,7 @@ struct Results<T> {
 
 impl GitHub {
     /// Issues that hold any of the query's main words, best first.
-    pub async fn search_issues(&self, repo: &RepoName, query: &Query) -> Result<Vec<Issue>> {
+    pub async fn search_issues(&self, repo: &RepoName, query: &SearchQuery) -> Result<Vec<Issue>> {
         let words = query.longest(MAX_ALTERNATIVES).join(" OR ");
         let mut issues: Vec<Issue> =
             self.search("issues", &format!("repo:{repo} is:issue {words}"), 30).await?;
@@ -37,7 +37,7 @@ impl GitHub {
     pub async fn search_code(
         &self,
         repo: &Repo,
-        query: &Query,
+        query: &SearchQuery,
         most: usize,
     ) -> Result<Vec<String>> {
         #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::terms::{Frequencies, terms};
+use crate::text::terms::{Frequencies, terms};
 use crate::text::{prefix, shorten};
 
 /// The longest passage that a comment quotes. A longer section is indexed in several pieces.
@@ -20,7 +20,7 @@ const FRAMING: [&str; 10] =
 
 /// A piece of a page under one heading.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Section {
+pub struct DocSection {
     pub heading: String,
     pub text: String,
     /// The line, counted from 1, on which `text` starts.
@@ -41,7 +41,7 @@ pub fn is_page(path: &str, roots: &[String]) -> bool {
 }
 
 /// The sections of a Markdown page. Underlined headings make reStructuredText work too.
-pub fn sections(page: &str) -> Vec<Section> {
+pub fn sections(page: &str) -> Vec<DocSection> {
     let page = page.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut cutter = Cutter { page: &page, ..Cutter::default() };
     let mut depth = 0_usize;
@@ -81,7 +81,11 @@ pub fn subject_terms(question: &str) -> BTreeSet<String> {
 
 /// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word
 /// is enough only when it is the whole question and the whole heading.
-pub fn answers(section: &Section, subject: &BTreeSet<String>, frequencies: &Frequencies) -> bool {
+pub fn answers(
+    section: &DocSection,
+    subject: &BTreeSet<String>,
+    frequencies: &Frequencies,
+) -> bool {
     let heading = subject_terms(&section.heading);
     let text: BTreeSet<String> = terms(&section.text).into_iter().collect();
     let shared: Vec<&String> =
@@ -103,7 +107,7 @@ struct Cutter<'a> {
     open: Option<std::ops::Range<usize>>,
     /// An offset, and the line breaks before it.
     counted: (usize, usize),
-    sections: Vec<Section>,
+    sections: Vec<DocSection>,
 }
 
 impl Cutter<'_> {
@@ -135,7 +139,7 @@ impl Cutter<'_> {
         let skipped = self.page.get(self.counted.0..open.start).unwrap_or_default();
         self.counted = (open.start, self.counted.1 + skipped.matches('\n').count());
         let text = self.page.get(open).unwrap_or_default().trim_end();
-        self.sections.push(Section {
+        self.sections.push(DocSection {
             heading: shorten(&self.heading, MAX_HEADING_CHARS).into_owned(),
             text: prefix(text, MAX_PASSAGE_BYTES).to_owned(),
             line: self.counted.1 + 1,

@@ -1,16 +1,6 @@
 //! What research hands to the conversation: findings, and a trace of each tool that ran.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The tools that the Research agent can pick from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum Tool {
-    SearchIssues,
-    SearchDocumentation,
-    SearchCode,
-    SearchWeb,
-}
 
 /// Something that a tool returned and that is strong enough to show.
 ///
@@ -18,7 +8,7 @@ pub enum Tool {
 /// escaped. A `url` is built or checked by code, and is safe inside a Markdown link.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Finding {
+pub enum ResearchFinding {
     /// An older issue of the same repository. A closed one may mean a regression.
     Issue { number: u32, title: String, closed: bool, url: String },
     /// A passage of the repository's documentation, with a permalink.
@@ -29,17 +19,7 @@ pub enum Finding {
     Page { title: String, url: String },
 }
 
-impl Finding {
-    /// The tool that makes findings of this kind.
-    pub fn tool(&self) -> Tool {
-        match self {
-            Self::Issue { .. } => Tool::SearchIssues,
-            Self::Passage { .. } => Tool::SearchDocumentation,
-            Self::File { .. } => Tool::SearchCode,
-            Self::Page { .. } => Tool::SearchWeb,
-        }
-    }
-
+impl ResearchFinding {
     /// Where the finding can be read.
     pub fn url(&self) -> &str {
         match self {
@@ -66,7 +46,7 @@ impl Finding {
 /// One run of one tool, for the turn's record.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolTrace {
-    pub tool: Tool,
+    pub tool: String,
     pub query: String,
     pub millis: u64,
     /// The labels of what the tool returned, before vetting.

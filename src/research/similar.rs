@@ -5,29 +5,35 @@
 
 use std::collections::BTreeMap;
 
-use super::terms::{Frequencies, terms};
+use serde::{Deserialize, Serialize};
+
+use crate::text::prefix;
+use crate::text::terms::{Frequencies, terms};
+use crate::triage::rules::{Templates, error_lines, stack_frames};
 
 /// How many issues a ranking holds.
 pub const RANKED: usize = 10;
 /// How many issues one comment may mention.
 pub const MAX_MENTIONS: usize = 3;
 
+/// A report says what it is about long before this.
+pub const MAX_TEXT_BYTES: usize = 16 << 10;
 const MAX_BODY_TERMS: usize = 1_000;
 const QUERY_TERMS: usize = 32;
 const TITLE_WEIGHT: f64 = 2.0;
 const ERROR_WEIGHT: f64 = 1.25;
 const TITLE_SHARE: f64 = 0.3;
-/// The most that age takes from a score. An old issue can still be a regression's twin.
+/// The most that age takes from a score. It is small, since an old fault can return.
 const MAX_AGE_PENALTY: f64 = 0.3;
 /// An issue this many numbers back pays half of that.
 const AGE_SCALE: f64 = 300.0;
-/// How far a score must stand above the also-rans. Set to mention on about one issue in 25.
+/// How far a score must stand above the rest of the ranking. Set to mention on about one issue in 25.
 const MENTION_MARGIN: f64 = 0.47;
 /// Two issues that say no more than "it crashes" are alike without being related.
 const MIN_DISTINCT_TERMS: usize = 3;
 
 /// An issue as the index holds it: terms with spaces between them.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     pub title: String,
     pub body: String,
@@ -36,8 +42,15 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn of_issue(title: &str, body: &str, templates: &Templates) -> Self {
+        let text = templates.own_text(prefix(body, MAX_TEXT_BYTES));
+        let mut errors = error_lines(&text);
+        errors.extend(stack_frames(&text).iter().map(|frame| frame.text));
+        Self::new(title, &text, &errors)
+    }
+
     /// `body` is the author's own text, without the template; `errors` are lines from it.
-    pub fn new(title: &str, body: &str, errors: &[&str]) -> Self {
+    fn new(title: &str, body: &str, errors: &[&str]) -> Self {
         let prose: Vec<&str> = body.lines().filter(|line| !is_scaffolding(line)).collect();
         let joined = |text: &str| {
             let mut terms = terms(text);
@@ -60,8 +73,8 @@ impl Document {
         [&self.title, &self.body, &self.errors].into_iter().flat_map(|part| words(part))
     }
 
-    /// The terms that best pick this issue's likes out of an index.
-    pub fn telling_terms(&self, frequencies: &Frequencies) -> Vec<&str> {
+    /// The terms of most weight, with which an index is searched for similar issues.
+    pub fn search_terms(&self, frequencies: &Frequencies) -> Vec<&str> {
         let mut weighted: Vec<_> = self
             .vector(frequencies)
             .into_iter()
@@ -100,7 +113,7 @@ pub struct Candidate {
 }
 
 /// An older issue with its likeness, from 0 to 1.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Match {
     pub number: u32,
     pub title: String,
@@ -146,8 +159,8 @@ pub fn worth_mentioning<'a>(issue: &Document, ranking: &'a [Match]) -> Vec<&'a M
     if distinct.len() < MIN_DISTINCT_TERMS {
         return Vec::new();
     }
-    let also_rans: f64 = ranking.iter().skip(MAX_MENTIONS).map(|other| other.score).sum();
-    let bar = also_rans / (RANKED - MAX_MENTIONS) as f64 + MENTION_MARGIN;
+    let rest: f64 = ranking.iter().skip(MAX_MENTIONS).map(|other| other.score).sum();
+    let bar = rest / (RANKED - MAX_MENTIONS) as f64 + MENTION_MARGIN;
     ranking.iter().take(MAX_MENTIONS).filter(|candidate| candidate.score >= bar).collect()
 }
 

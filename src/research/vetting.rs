@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Finding, Verdict};
+use super::{ResearchFinding, Verdict};
 use crate::text::redact::redact;
 use crate::text::shorten;
 
@@ -14,12 +14,12 @@ const MAX_EVIDENCE_CHARS: usize = 300;
 
 /// A model's answers, one for each numbered finding.
 #[derive(Debug, Deserialize, JsonSchema)]
-pub struct Rubric {
-    pub checks: Vec<Check>,
+pub struct Vetting {
+    pub checks: Vec<FindingCheck>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
-pub struct Check {
+pub struct FindingCheck {
     pub finding: u32,
     pub evidence: String,
     pub relevant: bool,
@@ -28,18 +28,18 @@ pub struct Check {
 /// What is left after vetting, and why.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Vetted {
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ResearchFinding>,
     pub verdicts: Vec<Verdict>,
     pub score: u8,
 }
 
-/// Applies `rubric` to `findings`, which it numbers from 1. A model can only take findings away.
-/// A rubric that skips a finding is no answer, and gives `None`.
-pub fn apply(findings: &[Finding], rubric: &Rubric) -> Option<Vetted> {
+/// Applies `vetting` to `findings`, which it numbers from 1. A model can only take findings away.
+/// `None` if the model skipped a finding.
+pub fn apply(findings: &[ResearchFinding], vetting: &Vetting) -> Option<Vetted> {
     let mut kept = Vec::new();
     let mut verdicts = Vec::new();
     for (number, finding) in (1..).zip(findings) {
-        let check = rubric.checks.iter().find(|check| check.finding == number)?;
+        let check = vetting.checks.iter().find(|check| check.finding == number)?;
         let evidence = shorten(&redact(check.evidence.trim()), MAX_EVIDENCE_CHARS).into_owned();
         let relevant = check.relevant && !evidence.is_empty();
         kept.extend(relevant.then(|| finding.clone()));
@@ -58,11 +58,15 @@ mod tests {
 
     /// The score and the number kept, of three findings.
     fn vet(answers: &[(u32, bool)]) -> Option<(u8, usize)> {
-        let page = Finding::Page { title: "A page".into(), url: "https://example.com".into() };
-        let check =
-            |&(finding, relevant)| Check { finding, relevant, evidence: "same error".into() };
-        let rubric = Rubric { checks: answers.iter().map(check).collect() };
-        apply(&vec![page; 3], &rubric).map(|vetted| (vetted.score, vetted.findings.len()))
+        let page =
+            ResearchFinding::Page { title: "A page".into(), url: "https://example.com".into() };
+        let check = |&(finding, relevant)| FindingCheck {
+            finding,
+            relevant,
+            evidence: "same error".into(),
+        };
+        let vetting = Vetting { checks: answers.iter().map(check).collect() };
+        apply(&vec![page; 3], &vetting).map(|vetted| (vetted.score, vetted.findings.len()))
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Plain text: decoding it as people save it, cutting it safely, and naming it by its hash.
 
 pub mod inert;
+pub mod query;
 pub mod redact;
+pub mod terms;
 
 use std::borrow::Cow;
 

@@ -10,7 +10,7 @@ use crate::ids::{CommentId, Login};
 use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 
 /// A brief merges the author's words with those of this many others.
 const MAX_OTHER_PARTICIPANTS: usize = 9;
@@ -65,7 +65,7 @@ pub struct Case<'a> {
     pub contribution: Contribution,
     pub values: FieldValues,
     /// What research found in this turn.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ResearchFinding>,
     issue: Statement,
 }
 
@@ -289,7 +289,8 @@ fn prepare(
             mine.case_packet = CasePacket { fields: [].into(), ..mine.case_packet.clone() };
             // A file may have been named by a stack trace that is gone now.
             state.shared_findings.retain(|shared| {
-                shared.discovered_by != *who || !matches!(shared.finding, Finding::File { .. })
+                shared.discovered_by != *who
+                    || !matches!(shared.finding, ResearchFinding::File { .. })
             });
             if is_author && (state.issue_digest.is_none() || thread.is_issue_edited()) {
                 state.category = None;

@@ -8,7 +8,7 @@ use super::stage::Stage;
 use super::state::{BriefKind, EscalationCause, Message};
 use super::thread::BotComment;
 use crate::repository::taxonomy::{Field, Kind, Need};
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 
 const MAX_REVISIONS: usize = 2;
 const MAX_MENTIONS: usize = 3;
@@ -312,7 +312,7 @@ fn escalation(case: &Case, cause: EscalationCause) -> Message {
 fn code_owners(case: &Case) -> Vec<String> {
     let shared = case.state.shared_findings.iter().map(|shared| &shared.finding);
     let paths = shared.chain(&case.findings).filter_map(|finding| match finding {
-        Finding::File { path, .. } => Some(path.as_str()),
+        ResearchFinding::File { path, .. } => Some(path.as_str()),
         _ => None,
     });
     let owners = case.policy.code_owners.of(paths);
@@ -322,7 +322,7 @@ fn code_owners(case: &Case) -> Vec<String> {
 fn has_answer(case: &Case) -> bool {
     case.category.kind() == Kind::Question
         && !case.has_maintainer
-        && case.findings.iter().any(|finding| matches!(finding, Finding::Passage { .. }))
+        && case.findings.iter().any(|finding| matches!(finding, ResearchFinding::Passage { .. }))
 }
 
 pub fn objects(statement: &Statement) -> bool {

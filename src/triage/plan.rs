@@ -13,7 +13,7 @@ use super::state::{self, BriefKind, Conversation, EscalationCause, Message, Repl
 use super::thread::BotComment;
 use super::{comment, marker, rules};
 use crate::ids::CommentId;
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -159,7 +159,7 @@ fn obey(
 fn share_findings(case: &Case, decision: &Decision, state: &mut State) {
     let reply = reply_id(decision, state);
     let is_answer = decision.message() == Some(&Message::Passage);
-    let is_passage = |finding: &Finding| matches!(finding, Finding::Passage { .. });
+    let is_passage = |finding: &ResearchFinding| matches!(finding, ResearchFinding::Passage { .. });
     let mut findings = case.findings.clone();
     findings.retain(|finding| is_answer || !is_passage(finding));
     let has_new_passage = findings.iter().any(is_passage);

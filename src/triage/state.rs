@@ -10,7 +10,7 @@ use super::quote::Quote;
 use super::stage::{ConversationState, Stage, Transition};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Severity};
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 use crate::time::Timestamp;
 
 /// The format that we write. A marker of the .NET bot has none, and reads as 0.
@@ -73,7 +73,7 @@ impl State {
     }
 
     /// Adds the findings that are new, and keeps the ten newest.
-    pub fn share(&mut self, findings: Vec<Finding>, discovered_by: &Login, reply: u64) {
+    pub fn share(&mut self, findings: Vec<ResearchFinding>, discovered_by: &Login, reply: u64) {
         for finding in findings {
             if self.shared_findings.iter().all(|old| old.finding.label() != finding.label()) {
                 let discovered_by = discovered_by.clone();
@@ -223,7 +223,7 @@ pub struct CasePacket {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct SharedFinding {
-    pub finding: Finding,
+    pub finding: ResearchFinding,
     pub discovered_by: Login,
     /// The reply that brought it up.
     pub reply: u64,

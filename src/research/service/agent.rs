@@ -6,51 +6,28 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::tools::Toolbox;
+use super::plan::{self, Proposal, Searches};
+use super::tool::Tool;
+use super::tools::{RunTool, TOOLS};
+use crate::error::Error;
 use crate::ids::Repo;
 use crate::model::{Model, Prompt, Role, Usage};
 use crate::repository::service::Profile;
-use crate::repository::taxonomy::Kind;
-use crate::research::paths::Location;
-use crate::research::plan::{self, Clues, Proposal};
-use crate::research::vetting::{self, Rubric};
-use crate::research::{Finding, ToolTrace, Verdict, inputs};
-use crate::runtime::Ctx;
+use crate::research::clues::Clues;
+use crate::research::vetting::{self, Vetting};
+use crate::research::{ResearchFinding, ResearchedIssue, ToolTrace, Verdict};
+use crate::runtime::{Address, Ctx};
 use crate::text::redact::redact;
 use crate::text::shorten;
-use crate::triage::rules::{error_lines, stack_frames};
 
-const PLAN: Prompt<'static> = Prompt {
-    name: "research_plan",
-    role: Role::Agent,
-    instructions: include_str!("../../../prompts/research/plan.md"),
-    input: "",
-    max_output_tokens: 300,
-};
-const VET: Prompt<'static> = Prompt {
-    name: "research_vetting",
-    role: Role::Critic,
-    instructions: include_str!("../../../prompts/research/vet.md"),
-    input: "",
-    max_output_tokens: 700,
-};
+const TOOL_TIMEOUT: Duration = Duration::from_secs(8);
 const MAX_RECORDED_CHARS: usize = 600;
 
-/// The issue to research. Its text is redacted.
-#[derive(Debug, Clone, Copy)]
-pub struct Subject<'a> {
-    pub number: u32,
-    pub title: &'a str,
-    /// The issue's body, and the comments that we hear.
-    pub body: &'a str,
-    /// By the rules, since the Triage agent runs beside us.
-    pub kind: Kind,
-}
-
+/// What a turn's research found, and how.
 #[derive(Debug, Default)]
-pub struct Research {
+pub struct Investigation {
     /// What may be shown.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ResearchFinding>,
     pub tools: Vec<ToolTrace>,
     /// Why these tools ran.
     pub reasoning: String,
@@ -74,62 +51,89 @@ pub struct ModelCall {
     pub problem: Option<String>,
 }
 
-/// Never fails: where the model does, the rules decide, and a tool costs only its own findings.
+/// Never fails: if the model fails, the rules decide, and a failed tool only has no findings.
 pub async fn investigate(
     ctx: &Ctx,
     repo: &Repo,
     profile: &Profile,
-    subject: Subject<'_>,
+    issue: ResearchedIssue<'_>,
     model: Option<&Model>,
-) -> Research {
+) -> Investigation {
     let started = ctx.now();
-    let text = profile.templates.own_text(subject.body);
-    let frames = stack_frames(&text).into_iter();
-    let frames =
-        frames.filter_map(|frame| Some(Location::of_frame(frame.text, frame.path?, frame.line)));
-    let toolbox = Toolbox { ctx, repo, profile, subject, frames: frames.collect() };
-    let clues = Clues {
-        title: subject.title,
-        text: &text,
-        kind: subject.kind,
-        error: error_lines(&text).first().copied(),
-        has_paths: !toolbox.frames.is_empty(),
-        available: &toolbox.available(),
-    };
-    let model = model.filter(|_| profile.config.model && !clues.available.is_empty());
+    let clues = Clues::read(issue, &profile.templates, &profile.config);
+    let mut allowed = TOOLS.to_vec();
+    allowed.retain(|tool| tool.is_allowed(&clues, repo, &ctx.settings));
+    let model = model.filter(|_| profile.config.model && !allowed.is_empty());
 
-    let mut research = Research::default();
-    let steps = research.plan(&clues, model).await;
-    for (findings, trace) in join_all(steps.iter().map(|step| toolbox.run(step))).await {
+    let mut research = Investigation::default();
+    let searches = research.plan(&allowed, &clues, model).await.into_iter();
+    let runs = searches.map(|(tool, query)| {
+        run(ctx, repo, RunTool { tool: tool.name().into(), clues: clues.clone(), query })
+    });
+    for (findings, trace) in join_all(runs).await {
         research.findings.extend(findings);
         research.tools.push(trace);
     }
     if let Some(model) = model.filter(|_| !research.findings.is_empty()) {
         research.vet(&clues, model).await;
     }
-    Research { millis: millis(ctx.now().since(started)), ..research }
+    Investigation { millis: millis(ctx.now().since(started)), ..research }
 }
 
-impl Research {
-    async fn plan(&mut self, clues: &Clues<'_>, model: Option<&Model>) -> Vec<plan::Step> {
+/// A tool that fails or runs out of time has no findings, and its trace says why.
+async fn run(ctx: &Ctx, repo: &Repo, call: RunTool) -> (Vec<ResearchFinding>, ToolTrace) {
+    let started = ctx.now();
+    let late = Error::Unavailable(format!("No answer in {} seconds.", TOOL_TIMEOUT.as_secs()));
+    let outcome = ctx.within(TOOL_TIMEOUT, ctx.call(&Address::repository(repo), &call)).await;
+    let outcome = outcome.unwrap_or(Err(late));
+    let trace = ToolTrace {
+        tool: call.tool,
+        query: call.query.text(),
+        millis: millis(ctx.now().since(started)),
+        found: outcome.iter().flatten().map(ResearchFinding::label).collect(),
+        error: outcome.as_ref().err().map(Error::to_string),
+    };
+    (outcome.unwrap_or_default(), trace)
+}
+
+impl Investigation {
+    async fn plan(
+        &mut self,
+        allowed: &[&'static dyn Tool],
+        clues: &Clues,
+        model: Option<&Model>,
+    ) -> Searches {
         if let Some(model) = model {
-            let (proposal, call) = ask::<Proposal>(model, PLAN, &inputs::for_plan(clues)).await;
+            let names = allowed.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(", ");
+            let prompt = Prompt {
+                name: "research_plan",
+                role: Role::Agent,
+                instructions: &plan::instructions(),
+                input: &format!("Available tools: [{names}]\n\n{}", clues.for_model(&[])),
+                max_output_tokens: 300,
+            };
+            let (proposal, call) = ask::<Proposal>(model, prompt).await;
             self.planning = Some(call);
             if let Some(proposal) = proposal {
-                self.reasoning =
-                    shorten(&redact(&proposal.reasoning), MAX_RECORDED_CHARS).into_owned();
-                return plan::checked(&proposal, clues);
+                self.reasoning = shorten(&redact(&proposal.reasoning), MAX_RECORDED_CHARS).into();
+                return plan::checked(&proposal, allowed, clues);
             }
         }
-        "The fixed plan for this kind of issue.".clone_into(&mut self.reasoning);
-        plan::fixed(clues)
+        self.reasoning = "The fixed plan for this kind of issue.".into();
+        plan::fixed(allowed, clues)
     }
 
     /// Without a usable answer the findings stand, as they would with no model.
-    async fn vet(&mut self, clues: &Clues<'_>, model: &Model) {
-        let (rubric, mut call) =
-            ask::<Rubric>(model, VET, &inputs::for_vetting(clues, &self.findings)).await;
-        if let Some(vetted) = rubric.and_then(|rubric| vetting::apply(&self.findings, &rubric)) {
+    async fn vet(&mut self, clues: &Clues, model: &Model) {
+        let prompt = Prompt {
+            name: "research_vetting",
+            role: Role::Critic,
+            instructions: include_str!("../../../prompts/research/vet.md"),
+            input: &clues.for_model(&self.findings),
+            max_output_tokens: 700,
+        };
+        let (answer, mut call) = ask::<Vetting>(model, prompt).await;
+        if let Some(vetted) = answer.and_then(|answer| vetting::apply(&self.findings, &answer)) {
             (self.findings, self.verdicts, self.score) =
                 (vetted.findings, vetted.verdicts, Some(vetted.score));
         } else {
@@ -142,19 +146,18 @@ impl Research {
 async fn ask<T: JsonSchema + DeserializeOwned>(
     model: &Model,
     prompt: Prompt<'_>,
-    input: &str,
 ) -> (Option<T>, ModelCall) {
-    let answer = model.ask::<T>(Prompt { input, ..prompt }).await;
+    let answer = model.ask::<T>(prompt).await;
     let call = ModelCall {
         model: answer.model,
         usage: answer.usage,
         millis: millis(answer.elapsed),
-        saw: shorten(input, MAX_RECORDED_CHARS).into_owned(),
+        saw: shorten(prompt.input, MAX_RECORDED_CHARS).into_owned(),
         problem: answer.result.as_ref().err().map(ToString::to_string),
     };
     (answer.result.ok(), call)
 }
 
-pub(super) fn millis(duration: Duration) -> u64 {
+fn millis(duration: Duration) -> u64 {
     duration.as_millis().try_into().unwrap_or(u64::MAX)
 }

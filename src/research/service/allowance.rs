@@ -1,9 +1,9 @@
 //! Limits what the background fills of all repositories write in a day. The Free plan allows
-//! 100,000 rows for a whole account, and conversations must never be the ones to go short.
+//! 100,000 rows for a whole account, and the fills must leave enough for conversations.
 
 use serde::{Deserialize, Serialize};
 
-use super::state::State;
+use super::stored::Stored;
 use crate::error::{Error, Result};
 use crate::runtime::{Address, Call, Ctx, Object};
 use crate::time::{DAY, Timestamp};
@@ -29,7 +29,7 @@ struct Drawn {
     entries: usize,
 }
 
-impl State for Drawn {
+impl Stored for Drawn {
     const NAME: &str = "allowance";
 }
 

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use super::fts;
 use crate::error::Result;
 use crate::github::contents::Entry;
-use crate::research::docs::{self, Section};
-use crate::research::terms::terms;
+use crate::research::docs::{self, DocSection};
 use crate::runtime::{Db, Object, Schema};
+use crate::text::terms::terms;
 
 const MAX_PAGES: usize = 500;
 /// A section's row id is its page's id times this, plus its place in the page. Stored.
@@ -31,7 +31,7 @@ const SCHEMA: Schema = Schema {
 };
 
 #[derive(Deserialize)]
-pub struct Page {
+pub struct DocPage {
     id: u32,
     pub path: String,
     sha: String,
@@ -50,7 +50,7 @@ impl DocsIndex {
         files.sort_by_key(|file| file.path.matches('/').count());
         let mut wanted: BTreeMap<&str, &str> =
             files.iter().take(MAX_PAGES).map(|file| (&*file.path, &*file.sha)).collect();
-        for page in self.0.rows::<Page>("SELECT id, path, sha FROM doc_pages", &[])? {
+        for page in self.0.rows::<DocPage>("SELECT id, path, sha FROM doc_pages", &[])? {
             if wanted.get(&*page.path) == Some(&&*page.sha) {
                 wanted.remove(&*page.path);
                 continue;
@@ -66,18 +66,18 @@ impl DocsIndex {
         })
     }
 
-    pub fn unread_pages(&self) -> Result<Vec<Page>> {
+    pub fn unread_pages(&self) -> Result<Vec<DocPage>> {
         self.0.rows("SELECT id, path, sha FROM doc_pages WHERE sections IS NULL", &[])
     }
 
     /// Does nothing if the page has changed, or been read by another call, since it was listed.
-    pub fn put(&self, page: &Page, sections: &[Section]) -> Result<()> {
+    pub fn put(&self, page: &DocPage, sections: &[DocSection]) -> Result<()> {
         let claimed: Option<u32> = self.0.value(
             "UPDATE doc_pages SET sections = ? WHERE id = ? AND path = ? AND sha = ? AND sections IS NULL RETURNING id",
             &[&sections.len(), &page.id, &page.path, &page.sha],
         )?;
         let Some(id) = claimed else { return Ok(()) };
-        for (row, Section { heading, text, line }) in
+        for (row, DocSection { heading, text, line }) in
             (id * MAX_SECTIONS..(id + 1) * MAX_SECTIONS).zip(sections)
         {
             self.0.execute(
@@ -90,7 +90,7 @@ impl DocsIndex {
     }
 
     /// The path and the section that answer `question`, if any does.
-    pub fn answer(&self, question: &str) -> Result<Option<(String, Section)>> {
+    pub fn answer(&self, question: &str) -> Result<Option<(String, DocSection)>> {
         let subject = docs::subject_terms(question);
         let terms: BTreeSet<&str> = subject.iter().map(String::as_str).collect();
         if terms.is_empty() {
@@ -105,7 +105,7 @@ impl DocsIndex {
         )?;
         let mut found = rows
             .into_iter()
-            .map(|(path, heading, text, line)| (path, Section { heading, text, line }));
+            .map(|(path, heading, text, line)| (path, DocSection { heading, text, line }));
         Ok(found.find(|(_, section)| docs::answers(section, &subject, &frequencies)))
     }
 }

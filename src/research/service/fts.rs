@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use crate::error::Result;
-use crate::research::terms::Frequencies;
 use crate::runtime::{Db, Json};
+use crate::text::terms::Frequencies;
 
 /// A `MATCH` expression for rows with any of `terms`.
 pub fn any_of<'a>(terms: impl IntoIterator<Item = &'a str>) -> String {

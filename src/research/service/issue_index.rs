@@ -5,22 +5,20 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::fts;
-use super::state::State;
+use super::stored::Stored;
 use crate::error::Result;
 use crate::github::issues::Issue;
-use crate::research::similar::{self, Candidate, Document, Match};
-use crate::research::terms::Frequencies;
+use crate::research::similar::{self, Candidate, Document, MAX_TEXT_BYTES, Match};
 use crate::runtime::{Db, Object, Schema};
 use crate::text::prefix;
 use crate::text::redact::redact;
+use crate::text::terms::Frequencies;
 use crate::time::Timestamp;
-use crate::triage::rules::{Templates, error_lines, stack_frames};
+use crate::triage::rules::Templates;
 
 /// The oldest issues leave when there are more than this.
 pub const CAPACITY: u64 = 5_000;
 const CANDIDATES: u32 = 50;
-/// A report says what it is about long before this.
-const MAX_TEXT_BYTES: usize = 16 << 10;
 
 /// The row id is the issue's number. Numbers are bound as floats, which FTS5 cannot seek by.
 const SCHEMA: Schema = Schema {
@@ -37,34 +35,27 @@ const SCHEMA: Schema = Schema {
 };
 
 /// An issue, ready for the index.
-pub struct Entry {
+pub struct IndexedIssue {
     pub number: u32,
     pub title: String,
     pub document: Document,
     updated_at: Timestamp,
 }
 
-impl Entry {
+impl IndexedIssue {
     pub fn of(issue: &Issue, templates: &Templates) -> Self {
         let title = redact(&issue.title).into_owned();
-        let document = document(&title, &redact(prefix(&issue.body, MAX_TEXT_BYTES)), templates);
+        let body = redact(prefix(&issue.body, MAX_TEXT_BYTES));
+        let document = Document::of_issue(&title, &body, templates);
         Self { number: issue.number, title, document, updated_at: issue.updated_at }
     }
-}
-
-/// The terms of redacted text.
-pub fn document(title: &str, body: &str, templates: &Templates) -> Document {
-    let text = templates.own_text(prefix(body, MAX_TEXT_BYTES));
-    let mut errors = error_lines(&text);
-    errors.extend(stack_frames(&text).iter().map(|frame| frame.text));
-    Document::new(title, &text, &errors)
 }
 
 /// Kept beside the index, since counting its rows would read them all.
 #[derive(Default, Serialize, Deserialize)]
 struct Size(u64);
 
-impl State for Size {
+impl Stored for Size {
     const NAME: &str = "issues.size";
 }
 
@@ -79,11 +70,11 @@ impl<'a> IssueIndex<'a> {
     }
 
     /// Adds or updates. Writes nothing for an issue whose text is the same, or older than ours.
-    pub fn put(&self, entries: &[Entry]) -> Result<()> {
+    pub fn put(&self, entries: &[IndexedIssue]) -> Result<()> {
         let Size(before) = Size::load(self.object)?;
         let mut size = before;
         // FTS5 starts a new segment whenever a row id goes down.
-        let mut entries: Vec<&Entry> = entries.iter().collect();
+        let mut entries: Vec<&IndexedIssue> = entries.iter().collect();
         entries.sort_by_key(|entry| entry.number);
         entries.dedup_by_key(|entry| entry.number);
         let mut changed = Vec::new();
@@ -98,7 +89,7 @@ impl<'a> IssueIndex<'a> {
             }
             changed.push(entry);
         }
-        for Entry { number, title, document, updated_at } in changed {
+        for IndexedIssue { number, title, document, updated_at } in changed {
             self.db.execute(
                 "REPLACE INTO issue_index (rowid, title, body, errors, shown_title, updated_at)
                  VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, CAST(? AS INTEGER))",
@@ -134,7 +125,7 @@ impl<'a> IssueIndex<'a> {
         frequencies.documents = frequencies.documents.saturating_sub(indexed.is_some().into());
         frequencies.discount(&indexed_terms);
 
-        let candidates = self.candidates(number, &issue.telling_terms(&frequencies))?;
+        let candidates = self.candidates(number, &issue.search_terms(&frequencies))?;
         let other_terms = candidates.iter().flat_map(|candidate| candidate.document.terms());
         let other_terms = other_terms.filter(|term| !own_terms.contains(term)).collect();
         frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
@@ -159,12 +150,12 @@ impl<'a> IssueIndex<'a> {
         Ok(rows.into_iter().map(candidate).collect())
     }
 
-    fn get(&self, number: u32) -> Result<Option<Entry>> {
+    fn get(&self, number: u32) -> Result<Option<IndexedIssue>> {
         let row = self.db.row(
             "SELECT shown_title, updated_at, title, body, errors FROM issue_index WHERE rowid = CAST(? AS INTEGER)",
             &[&number],
         )?;
-        Ok(row.map(|(shown, updated_at, title, body, errors)| Entry {
+        Ok(row.map(|(shown, updated_at, title, body, errors)| IndexedIssue {
             number,
             title: shown,
             document: Document { title, body, errors },

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::allowance;
-use super::issue_index::{CAPACITY, Entry, IssueIndex};
-use super::state::State;
+use super::issue_index::{CAPACITY, IndexedIssue, IssueIndex};
+use super::stored::Stored;
 use crate::error::{Result, optional};
 use crate::github::issues::Issue;
 use crate::github::webhook::Event;
@@ -29,7 +29,7 @@ struct Sync {
     ordered_on: Option<i64>,
 }
 
-impl State for Sync {
+impl Stored for Sync {
     const NAME: &str = "issues.sync";
 }
 
@@ -39,7 +39,7 @@ pub async fn start(object: &Object) -> Result<bool> {
     let today = object.ctx.now().day();
     if sync.ordered_on.replace(today) != Some(today) {
         sync.save(object)?;
-        object.enqueue(Order::new(object.address.clone(), &Fill).replacing("")).await?;
+        object.enqueue(Order::new(object.address.clone(), &FillIssues).replacing("")).await?;
     }
     Ok(sync.complete_to.is_some())
 }
@@ -59,12 +59,12 @@ pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
     let templates = profile::templates(object).await?;
     let issues = issues.iter().filter(|issue| !issue.is_pull_request());
     IssueIndex::open(object)?
-        .put(&issues.map(|issue| Entry::of(issue, &templates)).collect::<Vec<_>>())
+        .put(&issues.map(|issue| IndexedIssue::of(issue, &templates)).collect::<Vec<_>>())
 }
 
 /// One pass over the repository's issues, a page in each step.
 #[derive(Serialize, Deserialize)]
-pub struct Fill;
+pub struct FillIssues;
 
 #[derive(Serialize, Deserialize)]
 struct Pass {
@@ -74,7 +74,7 @@ struct Pass {
     issues: u64,
 }
 
-impl Job for Fill {
+impl Job for FillIssues {
     const KIND: &str = "research.fill_issues";
 
     async fn run(self, task: &Task) -> Result<Step> {

@@ -9,11 +9,13 @@ mod docs_index;
 mod fts;
 mod issue_index;
 mod issue_sync;
+mod plan;
 mod snapshot;
-mod state;
+mod stored;
+mod tool;
 mod tools;
 
-pub use self::agent::{ModelCall, Research, Subject, investigate};
+pub use self::agent::{Investigation, ModelCall, investigate};
 use crate::runtime::{CallKind, Feature, Handler, JobKind, Route};
 
 pub const FEATURE: Feature = Feature {
@@ -22,18 +24,15 @@ pub const FEATURE: Feature = Feature {
         Handler::Repository(|object, incoming| Box::pin(tools::issues::serve(object, incoming))),
     )],
     calls: &[
-        CallKind::of::<tools::issues::SearchIssues>(),
-        CallKind::of::<tools::docs::SearchDocumentation>(),
-        CallKind::of::<tools::code::SearchCode>(),
-        CallKind::of::<tools::web::SearchWeb>(),
+        CallKind::of::<tools::RunTool>(),
         CallKind::of::<issue_sync::Reread>(),
         CallKind::of::<allowance::Draw>(),
     ],
     jobs: &[
-        JobKind::of::<issue_sync::Fill>(),
+        JobKind::of::<issue_sync::FillIssues>(),
         JobKind::of::<issue_sync::IssueChanged>(),
         JobKind::of::<issue_sync::IssueGone>(),
-        JobKind::of::<tools::docs::Fill>(),
+        JobKind::of::<tools::docs::FillDocs>(),
     ],
     events: &["issues"],
     on_event: issue_sync::on_event,

@@ -6,7 +6,7 @@ use futures::future::try_join;
 use serde::{Deserialize, Serialize};
 
 use super::docs_index::DocsIndex;
-use super::state::State;
+use super::stored::Stored;
 use crate::error::Result;
 use crate::ports::encode_path;
 use crate::research::docs::is_page;
@@ -23,7 +23,7 @@ pub struct Snapshot {
     roots: Vec<String>,
 }
 
-impl State for Snapshot {
+impl Stored for Snapshot {
     const NAME: &str = "snapshot";
 }
 
@@ -31,7 +31,7 @@ impl State for Snapshot {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Listing(pub Vec<String>);
 
-impl State for Listing {
+impl Stored for Listing {
     const NAME: &str = "snapshot.listing";
 }
 

@@ -2,7 +2,7 @@
 
 use super::phrasing::small;
 use super::quoting;
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 use crate::text::inert;
 use crate::triage::state::{Reply, State};
 
@@ -13,14 +13,16 @@ pub fn related(state: &State, reply: Option<u64>) -> String {
     let findings =
         state.shared_findings.iter().filter(|one| reply.is_none_or(|id| id == one.reply));
     let issues = findings.clone().filter_map(|shared| match &shared.finding {
-        Finding::Issue { number, title, closed, url } => {
+        ResearchFinding::Issue { number, title, closed, url } => {
             let status = if *closed { " (closed, so this may be a regression)" } else { "" };
             Some(format!("- [#{number}]({url}) {}{status}", inert::inline(title)))
         }
         _ => None,
     });
     let pages = findings.filter_map(|shared| match &shared.finding {
-        Finding::Page { title, url } => Some(format!("- [{}]({url})", inert::inline(title))),
+        ResearchFinding::Page { title, url } => {
+            Some(format!("- [{}]({url})", inert::inline(title)))
+        }
         _ => None,
     });
     let lines: Vec<_> = issues.take(MAX_OF_A_KIND).chain(pages.take(MAX_OF_A_KIND)).collect();
@@ -33,7 +35,7 @@ pub fn related(state: &State, reply: Option<u64>) -> String {
 /// Permalinks to the files that the report points at.
 pub fn code(state: &State) -> String {
     let files = (state.shared_findings.iter().map(|shared| &shared.finding))
-        .filter(|finding| matches!(finding, Finding::File { .. }));
+        .filter(|finding| matches!(finding, ResearchFinding::File { .. }));
     let links: Vec<_> = files.take(MAX_OF_A_KIND).map(link).collect();
     if links.is_empty() {
         return String::new();
@@ -44,7 +46,9 @@ pub fn code(state: &State) -> String {
 /// A passage of the documentation, as the answer to a question.
 pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
     let passage = state.shared_findings.iter().rev().find_map(|shared| match &shared.finding {
-        passage @ Finding::Passage { text, .. } => Some((link(passage), quoting::block(text))),
+        passage @ ResearchFinding::Passage { text, .. } => {
+            Some((link(passage), quoting::block(text)))
+        }
         _ => None,
     });
     let (source, text) = passage.unwrap_or_default();
@@ -56,6 +60,6 @@ pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
     ]
 }
 
-fn link(finding: &Finding) -> String {
+fn link(finding: &ResearchFinding) -> String {
     format!("[{}]({})", inert::inline(&finding.label()), finding.url())
 }

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::ids::Login;
 use crate::repository::taxonomy::{Category, Field};
-use crate::research::Finding;
+use crate::research::ResearchFinding;
 use crate::time::DAY;
 use crate::triage::stage::{Stage, Transition};
 
@@ -132,7 +132,8 @@ fn any_crowd_fits_in_a_comment_with_every_stop() {
 #[test]
 fn the_ten_newest_findings_are_kept() {
     let mut state = State::default();
-    let page = |number: u32| Finding::Page { title: number.to_string(), url: String::new() };
+    let page =
+        |number: u32| ResearchFinding::Page { title: number.to_string(), url: String::new() };
     state.share((1..=12).chain([12]).map(page).collect(), &"reporter".into(), 1);
     let kept: Vec<_> = state.shared_findings.into_iter().map(|shared| shared.finding).collect();
     assert_eq!(kept, (3..=12).map(page).collect::<Vec<_>>());
@@ -144,7 +145,7 @@ proptest! {
     #[test]
     fn no_text_in_the_state_can_close_the_marker(title in "(-->|<!--|\n|```|\\\\|\"|é|a){0,300}") {
         let mut state = sample();
-        state.share(vec![Finding::Page { title, url: String::new() }], &"reporter".into(), 1);
+        state.share(vec![ResearchFinding::Page { title, url: String::new() }], &"reporter".into(), 1);
         let body = append("Hello", &state);
         prop_assert_eq!(body.matches(['<', '>']).count(), 2);
         prop_assert_eq!(read(&body), Ok(state));

@@ -14,8 +14,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::model::{self, Model, Prompt, Role};
-use crate::research::Finding;
-use crate::research::service::{ModelCall, Research};
+use crate::research::ResearchFinding;
+use crate::research::service::{Investigation, ModelCall};
 use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::triage::agents::critic::{self, QuestionsRubric, Rubric, SummaryRubric, TriageRubric};
@@ -47,7 +47,7 @@ pub struct Thought {
 pub async fn think(
     case: &mut Case<'_>,
     staff: Staff<'_>,
-    research: Option<impl Future<Output = Research>>,
+    research: Option<impl Future<Output = Investigation>>,
 ) -> Thought {
     let mut runs = vec![rules_run(case)];
     let with_model = staff.model.map(|model| read_and_word(case, model, staff, &mut runs));
@@ -256,7 +256,7 @@ fn stock_run(task: Task) -> AgentRun {
 }
 
 /// Research, and its critic if that was asked.
-fn research_runs(research: &Research) -> Vec<AgentRun> {
+fn research_runs(research: &Investigation) -> Vec<AgentRun> {
     let run_of = |agent, call: &ModelCall| AgentRun {
         agent,
         by: Judge::Model,
@@ -268,7 +268,7 @@ fn research_runs(research: &Research) -> Vec<AgentRun> {
     };
     let score =
         research.vetting.as_ref().map(|_| research.score.map_or(Score::Unscored, Score::Of));
-    let kept: Vec<_> = research.findings.iter().map(Finding::label).collect();
+    let kept: Vec<_> = research.findings.iter().map(ResearchFinding::label).collect();
     let searcher = AgentRun {
         agent: Agent::Research,
         said: kept.join("\n"),

@@ -12,8 +12,8 @@ use crate::ids::Login;
 use crate::repository::config::Mode;
 use crate::repository::service as profile;
 use crate::repository::service::Profile;
+use crate::research::ResearchedIssue;
 use crate::research::service as research;
-use crate::research::service::Subject;
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::Timestamp;
 use crate::triage::agents::response::Wording;
@@ -185,7 +185,7 @@ pub async fn think(
     let (title, body, kind) =
         (case.thread.issue.title.clone(), case.search_text(), case.category.kind());
     let research = (words_comments && has_room && orchestrator::needs_research(case)).then(|| {
-        let subject = Subject { number: thread.number, title: &title, body: &body, kind };
+        let subject = ResearchedIssue { number: thread.number, title: &title, body: &body, kind };
         research::investigate(&object.ctx, &thread.repo, profile, subject, model)
     });
     let thought = agents::think(case, Staff { model, words_comments }, research).await;

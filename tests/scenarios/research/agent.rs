@@ -1,8 +1,7 @@
 use concierge::ports::Method;
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
-use concierge::research::Tool;
-use concierge::research::service::Research;
+use concierge::research::service::Investigation;
 use concierge::time::SECOND;
 use serde_json::{Value, json};
 
@@ -23,7 +22,7 @@ fn world() -> World {
     world
 }
 
-fn ask(world: &World) -> Research {
+fn ask(world: &World) -> Investigation {
     research(world, Kind::Question, TITLE, "")
 }
 
@@ -82,10 +81,7 @@ fn a_model_cannot_add_a_finding_or_a_tool() {
         json!([check(1, true), check(7, true)]),
     );
     let found = ask(&world);
-    assert_eq!(
-        found.tools.iter().map(|trace| trace.tool).collect::<Vec<_>>(),
-        [Tool::SearchIssues]
-    );
+    assert_eq!(found.tools.iter().map(|trace| &trace.tool).collect::<Vec<_>>(), ["SearchIssues"]);
     assert_eq!(labels(&found), [ISSUE]);
 }
 

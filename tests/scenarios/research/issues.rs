@@ -1,7 +1,7 @@
 use concierge::ports::Response;
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
-use concierge::research::Finding;
+use concierge::research::ResearchFinding;
 use concierge::runtime::Address;
 use concierge::time::DAY;
 use serde_json::{Value, json};
@@ -96,7 +96,10 @@ fn what_webhooks_missed_is_caught_up_and_never_cited_wrongly() {
     world.github().issue(1).deleted = true;
     world.github().issue(3).closed = true;
     let found = research(&world, Kind::Bug, OLD.0, OLD.1).findings;
-    assert!(matches!(found[..], [Finding::Issue { number: 3, closed: true, .. }]), "{found:?}");
+    assert!(
+        matches!(found[..], [ResearchFinding::Issue { number: 3, closed: true, .. }]),
+        "{found:?}"
+    );
 
     seed(&world, "Unannounced", "");
     world.advance(DAY);

@@ -8,8 +8,8 @@ mod web;
 
 use concierge::repository::service::{Profile, load};
 use concierge::repository::taxonomy::Kind;
-use concierge::research::Finding;
-use concierge::research::service::{Research, Subject, investigate};
+use concierge::research::service::{Investigation, investigate};
+use concierge::research::{ResearchFinding, ResearchedIssue};
 
 use crate::world::World;
 
@@ -18,14 +18,14 @@ fn profile(world: &World) -> Profile {
 }
 
 /// Researches an issue that is newer than any other.
-fn research(world: &World, kind: Kind, title: &str, body: &str) -> Research {
-    let (ctx, subject) = (world.ctx(), Subject { number: 9_999, title, body, kind });
+fn research(world: &World, kind: Kind, title: &str, body: &str) -> Investigation {
+    let (ctx, subject) = (world.ctx(), ResearchedIssue { number: 9_999, title, body, kind });
     let model = ctx.model().unwrap();
     world.run(investigate(&ctx, &world.repo(), &profile(world), subject, model.as_ref()))
 }
 
-fn labels(research: &Research) -> Vec<String> {
-    research.findings.iter().map(Finding::label).collect()
+fn labels(research: &Investigation) -> Vec<String> {
+    research.findings.iter().map(ResearchFinding::label).collect()
 }
 
 /// Adds an issue without a webhook.

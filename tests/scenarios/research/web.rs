@@ -1,7 +1,7 @@
 use concierge::ports::{Method, Response};
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
-use concierge::research::service::Research;
+use concierge::research::service::Investigation;
 use concierge::time::MINUTE;
 use serde_json::json;
 
@@ -33,7 +33,7 @@ fn with_engines() -> World {
     world
 }
 
-fn search(world: &World) -> Research {
+fn search(world: &World) -> Investigation {
     research(world, Kind::Bug, "Sync fails", &format!("{TITLE} '/home/reporter/ca.pem'"))
 }
 

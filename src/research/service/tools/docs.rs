@@ -1,37 +1,60 @@
 //! SearchDocumentation, and the job that reads the pages that a search had no time for.
 
+use async_trait::async_trait;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::research::docs::{Section, sections, subject_terms};
+use crate::ids::Repo;
+use crate::repository::taxonomy::Kind;
+use crate::research::ResearchFinding;
+use crate::research::clues::Clues;
+use crate::research::docs::{DocSection, sections, subject_terms};
 use crate::research::service::allowance;
-use crate::research::service::docs_index::{DocsIndex, MAX_SECTIONS, Page};
+use crate::research::service::docs_index::{DocPage, DocsIndex, MAX_SECTIONS};
 use crate::research::service::snapshot::Snapshot;
-use crate::research::service::state::State;
-use crate::research::terms::terms;
-use crate::research::{Finding, Query};
-use crate::runtime::{Call, Job, Object, Order, Step, Task};
+use crate::research::service::stored::Stored;
+use crate::research::service::tool::Tool;
+use crate::runtime::{Job, Object, Order, Step, Task};
+use crate::settings::Settings;
 use crate::text::decode;
+use crate::text::query::SearchQuery;
 use crate::text::redact::redact;
+use crate::text::terms::terms;
 
 const PAGES_AT_ONCE: usize = 12;
 
-#[derive(Serialize, Deserialize)]
-pub struct SearchDocumentation {
-    pub query: Query,
-    pub roots: Vec<String>,
-}
+pub struct SearchDocumentation;
 
-impl Call for SearchDocumentation {
-    const NAME: &str = "research.search_documentation";
-    type Reply = Vec<Finding>;
+#[async_trait(?Send)]
+impl Tool for SearchDocumentation {
+    fn name(&self) -> &'static str {
+        "SearchDocumentation"
+    }
 
-    async fn run(self, object: &Object) -> Result<Vec<Finding>> {
-        let Some(snapshot) = Snapshot::current(object, &self.roots).await? else {
+    fn purpose(&self) -> &'static str {
+        "its README and docs. For a question, or a mistake in set-up. \
+         Query: what is being asked, in two to five words, in the documentation's language."
+    }
+
+    fn is_allowed(&self, clues: &Clues, _: &Repo, _: &Settings) -> bool {
+        !clues.config.docs.is_empty()
+    }
+
+    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
+        (clues.kind == Kind::Question).then(|| SearchQuery::new(&clues.title))
+    }
+
+    async fn search(
+        &self,
+        object: &Object,
+        clues: &Clues,
+        query: &SearchQuery,
+    ) -> Result<Vec<ResearchFinding>> {
+        let Some(snapshot) = Snapshot::current(object, &clues.config.docs).await? else {
             return Ok(Vec::new());
         };
-        let question = self.query.text();
+        let question = query.text();
         let index = DocsIndex::open(object)?;
 
         // The README first, and then the pages whose names fit the question.
@@ -42,7 +65,7 @@ impl Call for SearchDocumentation {
         });
         if unread.len() > PAGES_AT_ONCE {
             unread.truncate(PAGES_AT_ONCE);
-            object.enqueue(Order::new(object.address.clone(), &Fill).replacing("")).await?;
+            object.enqueue(Order::new(object.address.clone(), &FillDocs).replacing("")).await?;
         }
         for (page, sections) in read(object, &snapshot, unread).await? {
             index.put(&page, &sections)?;
@@ -50,19 +73,19 @@ impl Call for SearchDocumentation {
 
         // Another call may have moved the index to a newer commit meanwhile.
         let snapshot = Snapshot::load(object)?;
-        let passage = index.answer(&question)?.map(|(path, Section { heading, text, line })| {
+        let passage = index.answer(&question)?.map(|(path, DocSection { heading, text, line })| {
             let last = line + text.lines().count().saturating_sub(1);
             let url = format!("{}?plain=1#L{line}-L{last}", snapshot.permalink(&path));
-            Finding::Passage { path, heading, text, url }
+            ResearchFinding::Passage { path, heading, text, url }
         });
         Ok(passage.into_iter().collect())
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Fill;
+pub struct FillDocs;
 
-impl Job for Fill {
+impl Job for FillDocs {
     const KIND: &str = "research.fill_docs";
 
     async fn run(self, task: &Task) -> Result<Step> {
@@ -83,11 +106,11 @@ impl Job for Fill {
 async fn read(
     object: &Object,
     snapshot: &Snapshot,
-    pages: Vec<Page>,
-) -> Result<Vec<(Page, Vec<Section>)>> {
+    pages: Vec<DocPage>,
+) -> Result<Vec<(DocPage, Vec<DocSection>)>> {
     let repo = object.address.as_repo()?;
     let github = object.ctx.github(repo)?;
-    let read_one = async |page: Page| {
+    let read_one = async |page: DocPage| {
         let bytes = match github.file(&repo.name, &page.path, Some(&snapshot.commit)).await {
             Err(Error::TooLarge(_)) => Vec::new(),
             other => other?.unwrap_or_default(),

@@ -1,84 +1,38 @@
-//! The registry of tools. A tool returns only what is strong enough to show.
+//! The list of tools, and the call that runs one.
 
-pub mod code;
+mod code;
 pub mod docs;
 pub mod issues;
-pub mod web;
+mod web;
 
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
 
-use super::Subject;
-use super::issue_index::document;
+use super::tool::Tool;
 use crate::error::{Error, Result};
-use crate::ids::Repo;
-use crate::repository::service::Profile;
-use crate::research::paths::Location;
-use crate::research::plan::Step;
-use crate::research::{Finding, Tool, ToolTrace};
-use crate::runtime::{Address, Ctx};
-use crate::search::Engine;
+use crate::research::ResearchFinding;
+use crate::research::clues::Clues;
+use crate::runtime::{Call, Object};
+use crate::text::query::SearchQuery;
 
-const TIMEOUT: Duration = Duration::from_secs(8);
+/// Findings are shown in this order.
+pub const TOOLS: &[&dyn Tool] =
+    &[&issues::SearchIssues, &docs::SearchDocumentation, &code::SearchCode, &web::SearchWeb];
 
-/// The tools, set up for one issue.
-pub struct Toolbox<'a> {
-    pub ctx: &'a Ctx,
-    pub repo: &'a Repo,
-    pub profile: &'a Profile,
-    pub subject: Subject<'a>,
-    /// The places that the issue's stack traces name.
-    pub frames: Vec<Location>,
+#[derive(Serialize, Deserialize)]
+pub struct RunTool {
+    pub tool: String,
+    pub clues: Clues,
+    pub query: SearchQuery,
 }
 
-impl Toolbox<'_> {
-    /// The tools that the settings and the repository's config allow.
-    pub fn available(&self) -> Vec<Tool> {
-        let config = &self.profile.config.research;
-        let has_engine = !Engine::configured(&self.ctx.settings).is_empty();
-        let tools = [
-            (Tool::SearchIssues, config.similar_issues),
-            (Tool::SearchDocumentation, !config.docs.is_empty()),
-            (Tool::SearchCode, config.code),
-            (Tool::SearchWeb, has_engine && (!self.repo.private || config.web_for_private)),
-        ];
-        tools.into_iter().filter_map(|(tool, allowed)| allowed.then_some(tool)).collect()
-    }
+impl Call for RunTool {
+    const NAME: &str = "research.run_tool";
+    type Reply = Vec<ResearchFinding>;
 
-    /// A tool that fails or runs out of time has no findings, and its trace says why.
-    pub async fn run(&self, step: &Step) -> (Vec<Finding>, ToolTrace) {
-        let started = self.ctx.now();
-        let late =
-            || Err(Error::Unavailable(format!("No answer in {} seconds.", TIMEOUT.as_secs())));
-        let outcome = self.ctx.within(TIMEOUT, self.call(step)).await.unwrap_or_else(late);
-        let error = outcome.as_ref().err().map(Error::to_string);
-        let findings = outcome.unwrap_or_default();
-        let trace = ToolTrace {
-            tool: step.tool,
-            query: step.query.text(),
-            millis: super::agent::millis(self.ctx.now().since(started)),
-            found: findings.iter().map(Finding::label).collect(),
-            error,
-        };
-        (findings, trace)
-    }
-
-    async fn call(&self, step: &Step) -> Result<Vec<Finding>> {
-        let Self { ctx, profile, subject, .. } = self;
-        let to = Address::repository(self.repo);
-        let query = step.query.clone();
-        let roots = profile.config.research.docs.clone();
-        match step.tool {
-            Tool::SearchIssues => {
-                let issue = document(subject.title, subject.body, &profile.templates);
-                ctx.call(&to, &issues::SearchIssues { number: subject.number, issue, query }).await
-            }
-            Tool::SearchDocumentation => {
-                ctx.call(&to, &docs::SearchDocumentation { query, roots }).await
-            }
-            Tool::SearchCode => {
-                ctx.call(&to, &code::SearchCode { frames: self.frames.clone(), query, roots }).await
-            }
-            Tool::SearchWeb => ctx.call(&to, &web::SearchWeb { query }).await,
-        }
+    async fn run(self, object: &Object) -> Result<Self::Reply> {
+        let tool = TOOLS.iter().find(|tool| tool.name() == self.tool);
+        let tool =
+            tool.ok_or_else(|| Error::Internal(format!("No tool is named {}.", self.tool)))?;
+        tool.search(object, &self.clues, &self.query).await
     }
 }

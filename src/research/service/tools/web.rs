@@ -2,39 +2,61 @@
 
 use std::collections::BTreeMap;
 
+use async_trait::async_trait;
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::research::service::state::State;
-use crate::research::{Finding, Query};
-use crate::runtime::{Call, Object};
+use crate::ids::Repo;
+use crate::research::ResearchFinding;
+use crate::research::clues::Clues;
+use crate::research::service::stored::Stored;
+use crate::research::service::tool::Tool;
+use crate::runtime::Object;
 use crate::search::Engine;
+use crate::settings::Settings;
+use crate::text::query::SearchQuery;
 use crate::text::redact::redact;
 use crate::time::Timestamp;
 
-#[derive(Serialize, Deserialize)]
-pub struct SearchWeb {
-    pub query: Query,
-}
-
-/// Until when each engine has asked to be left alone.
+/// Until when each engine has asked us to wait.
 #[derive(Default, Serialize, Deserialize)]
 struct Backoffs(BTreeMap<String, Timestamp>);
 
-impl State for Backoffs {
+impl Stored for Backoffs {
     const NAME: &str = "web.backoffs";
 }
 
-impl Call for SearchWeb {
-    const NAME: &str = "research.search_web";
-    type Reply = Vec<Finding>;
+pub struct SearchWeb;
 
-    async fn run(self, object: &Object) -> Result<Vec<Finding>> {
+#[async_trait(?Send)]
+impl Tool for SearchWeb {
+    fn name(&self) -> &'static str {
+        "SearchWeb"
+    }
+
+    fn purpose(&self) -> &'static str {
+        "the web. Only for an error that comes from other software. \
+         Query: the error's fixed words, without names, paths or values."
+    }
+
+    fn is_allowed(&self, clues: &Clues, repo: &Repo, settings: &Settings) -> bool {
+        !Engine::configured(settings).is_empty() && (!repo.private || clues.config.web_for_private)
+    }
+
+    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
+        clues.fault().map(SearchQuery::of_error).filter(SearchQuery::is_specific)
+    }
+
+    async fn search(
+        &self,
+        object: &Object,
+        _: &Clues,
+        query: &SearchQuery,
+    ) -> Result<Vec<ResearchFinding>> {
         let engines = Engine::configured(&object.ctx.settings);
-        let outcomes =
-            join_all(engines.iter().map(|engine| search(object, *engine, &self.query))).await;
-        let findings: Vec<Finding> = outcomes.iter().flatten().flatten().cloned().collect();
+        let outcomes = join_all(engines.iter().map(|engine| search(object, *engine, query))).await;
+        let findings: Vec<ResearchFinding> = outcomes.iter().flatten().flatten().cloned().collect();
         match outcomes.into_iter().find_map(Result::err) {
             Some(error) if findings.is_empty() => Err(error),
             _ => Ok(findings),
@@ -42,18 +64,25 @@ impl Call for SearchWeb {
     }
 }
 
-async fn search(object: &Object, engine: Engine, query: &Query) -> Result<Option<Finding>> {
-    if let Some(&until) = Backoffs::load(object)?.0.get(engine.name())
+async fn search(
+    object: &Object,
+    engine: Engine,
+    query: &SearchQuery,
+) -> Result<Option<ResearchFinding>> {
+    if let Some(&until) = Backoffs::load(object)?.0.get(&engine.to_string())
         && until > object.ctx.now()
     {
-        return Err(Error::Wait { until, reason: format!("{} asked for a pause", engine.name()) });
+        return Err(Error::Wait { until, reason: format!("{engine} asked for a pause") });
     }
     let results = engine.search(&object.ctx.settings, &*object.ctx.http, query).await?;
     if let Some(pause) = results.backoff {
         let mut backoffs = Backoffs::load(object)?;
-        backoffs.0.insert(engine.name().to_owned(), object.ctx.now() + pause);
+        backoffs.0.insert(engine.to_string(), object.ctx.now() + pause);
         backoffs.save(object)?;
     }
     let page = results.pages.into_iter().find(|page| query.is_echoed_by(&page.title));
-    Ok(page.map(|page| Finding::Page { title: redact(&page.title).into_owned(), url: page.url }))
+    Ok(page.map(|page| ResearchFinding::Page {
+        title: redact(&page.title).into_owned(),
+        url: page.url,
+    }))
 }

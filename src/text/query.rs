@@ -13,9 +13,9 @@ const LONG_IDENTIFIER_BYTES: usize = 12;
 /// operator, a query cannot widen the search that it is put into.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
-pub struct Query(Vec<String>);
+pub struct SearchQuery(Vec<String>);
 
-impl Query {
+impl SearchQuery {
     /// The first distinct words of `text` that are worth searching for.
     pub fn new(text: &str) -> Self {
         let mut words: Vec<String> = Vec::new();
@@ -85,14 +85,14 @@ impl Query {
     }
 }
 
-impl From<String> for Query {
+impl From<String> for SearchQuery {
     fn from(text: String) -> Self {
         Self::new(&text)
     }
 }
 
-impl From<Query> for String {
-    fn from(query: Query) -> Self {
+impl From<SearchQuery> for String {
+    fn from(query: SearchQuery) -> Self {
         query.text()
     }
 }
@@ -103,13 +103,14 @@ mod tests {
 
     #[test]
     fn qualifiers_and_operators_become_words() {
-        let query = Query::new("crash OR repo:other/private -org:acme \"x\" NOT (user：me)");
+        let query = SearchQuery::new("crash OR repo:other/private -org:acme \"x\" NOT (user：me)");
         assert_eq!(query.text(), "crash repo other private org acme user");
     }
 
     #[test]
     fn an_error_is_searched_without_its_values() {
-        let query = Query::of_error("cannot open 'a.db' in /srv/data: journal locked (code 5)");
+        let query =
+            SearchQuery::of_error("cannot open 'a.db' in /srv/data: journal locked (code 5)");
         assert_eq!(query.text(), "cannot open journal locked code");
         assert_eq!(
             query.line_in("open()\nfail(\"Cannot open {}: journal locked (code {})\")"),
@@ -122,7 +123,7 @@ mod tests {
     #[test]
     fn a_query_is_bounded() {
         let many: Vec<String> = (0..100).map(|n| format!("word{n}")).collect();
-        assert_eq!(Query::new(&many.join(" ")).0.len(), MAX_WORDS);
-        assert_eq!(Query::new(&format!("{} short", "é".repeat(MAX_BYTES))).text(), "short");
+        assert_eq!(SearchQuery::new(&many.join(" ")).0.len(), MAX_WORDS);
+        assert_eq!(SearchQuery::new(&format!("{} short", "é".repeat(MAX_BYTES))).text(), "short");
     }
 }

@@ -15,7 +15,7 @@ const SCHEMA: Schema = Schema {
 
 /// A stored format: a new field needs a default. Other calls run during an await, so load,
 /// change and save between two of them.
-pub trait State: Default + Serialize + DeserializeOwned {
+pub trait Stored: Default + Serialize + DeserializeOwned {
     const NAME: &str;
 
     fn load(object: &Object) -> Result<Self> {
