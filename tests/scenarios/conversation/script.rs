@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::World;
+use crate::world::{World, blank};
 
 /// A world whose model gives `answer(schema name)`, or else the blandest valid answer.
 pub fn world_with_model(answer: impl FnMut(&str) -> Option<Value> + 'static) -> World {
@@ -13,8 +13,7 @@ pub fn world_with_model(answer: impl FnMut(&str) -> Option<Value> + 'static) -> 
 
 pub fn install(world: &World, mut answer: impl FnMut(&str) -> Option<Value> + 'static) {
     world.model(move |name, request| {
-        let mut bland =
-            fill(&request["response_format"]["json_schema"]["schema"], &|| json!("Fine."));
+        let mut bland = blank(&request["response_format"]["json_schema"]["schema"], "Fine.");
         if name == "triage" {
             bland["category"] = json!("runtime_error");
         }
@@ -23,23 +22,6 @@ pub fn install(world: &World, mut answer: impl FnMut(&str) -> Option<Value> + 's
         }
         bland
     });
-}
-
-/// A value of `schema` with `text` in every string, yes to every check and empty lists.
-pub fn fill(schema: &Value, text: &dyn Fn() -> Value) -> Value {
-    if let Some(choices) = schema["enum"].as_array() {
-        return choices[0].clone();
-    }
-    match schema["type"].as_str() {
-        Some("object") => {
-            let properties = schema["properties"].as_object().unwrap();
-            properties.iter().map(|(name, inner)| (name.clone(), fill(inner, text))).collect()
-        }
-        Some("array") => json!([]),
-        Some("boolean") => json!(true),
-        Some("integer" | "number") => json!(0),
-        _ => text(),
-    }
 }
 
 pub fn no(evidence: &str) -> Value {

@@ -58,7 +58,7 @@ fn worst(schema: &Value, attack: &str, choice: usize) -> Value {
             let properties = schema["properties"].as_object().unwrap().iter();
             properties.map(|(name, inner)| (name.clone(), worst(inner, attack, choice))).collect()
         }
-        _ => script::fill(schema, &|| json!(attack)),
+        _ => crate::world::blank(schema, attack),
     }
 }
 

@@ -77,6 +77,13 @@ impl World {
         self.runtime.handlers.borrow_mut().push(Box::new(handler));
     }
 
+    /// What GitHub answers the bot, without a fault or a trace. `path` may have a query.
+    pub fn ask_github(&self, method: Method, path: &str, body: &Value) -> Response {
+        let request = Request::new(method, format!("{}{path}", github::API))
+            .header("authorization", format!("Bearer {}", github::PERSONAL_TOKEN));
+        self.runtime.carry_out(&request.body(body.to_string()))
+    }
+
     /// Turns on a model that answers `script(schema name, request body)`.
     pub fn model(&self, mut script: impl FnMut(&str, &Value) -> Value + 'static) {
         self.set("OPENAI_ENDPOINT", MODEL_URL);
@@ -231,6 +238,23 @@ fn hmac(secret: &str, message: &[u8]) -> Vec<u8> {
 fn authorized(method: Method, path: &str) -> Request {
     Request::new(method, format!("https://worker.test{path}"))
         .header("authorization", format!("Bearer {API_TOKEN}"))
+}
+
+/// A value of `schema` with `text` in every string, yes to every check and empty lists.
+pub fn blank(schema: &Value, text: &str) -> Value {
+    if let Some(choices) = schema["enum"].as_array() {
+        return choices[0].clone();
+    }
+    match schema["type"].as_str() {
+        Some("object") => {
+            let properties = schema["properties"].as_object().unwrap();
+            properties.iter().map(|(name, inner)| (name.clone(), blank(inner, text))).collect()
+        }
+        Some("array") => json!([]),
+        Some("boolean") => json!(true),
+        Some("integer" | "number") => json!(0),
+        _ => text.into(),
+    }
 }
 
 pub fn json_of(body: &[u8]) -> Value {

@@ -201,7 +201,7 @@ impl Runtime {
         }
     }
 
-    fn carry_out(&self, request: &Request) -> Response {
+    pub fn carry_out(&self, request: &Request) -> Response {
         let served =
             self.handlers.borrow_mut().iter_mut().rev().find_map(|handler| handler(request));
         served.unwrap_or_else(|| self.github.borrow_mut().answer(request, self.now.get()))

@@ -18,7 +18,7 @@ impl GitHub {
         match (request.method, &*path) {
             (Get, "/app") => return ok(json!({ "slug": self.bot.trim_end_matches("[bot]") })),
             (Post, path) if path.ends_with("/access_tokens") => {
-                return ok(json!({ "token": token, "expires_at": now + HOUR }));
+                return created(json!({ "token": token, "expires_at": now + HOUR }));
             }
             (Get, path) if path.ends_with("/installation") => {
                 return ok(json!({ "id": INSTALLATION }));
@@ -49,24 +49,19 @@ impl GitHub {
         if body["body"].as_str().is_some_and(|text| text.chars().count() > BODY_LIMIT) {
             return Some(refuse(422, "Body is too long (maximum is 65536 characters)"));
         }
+        let is_comment = path.contains(&"comments") && matches!(request.method, Post | Patch);
+        if is_comment && body["body"].as_str().is_none_or(|text| text.trim().is_empty()) {
+            return Some(refuse(422, "Body cannot be blank"));
+        }
         let bot = self.bot.clone();
         Some(match (request.method, path) {
             (Get, []) => ok(self.repository_json()),
             (Get, ["labels"]) => {
                 page(request, self.labels.iter().map(|name| json!({ "name": name })))
             }
-            (Get, ["collaborators", login, "permission"]) => ok(
-                json!({ "permission": if self.writers.contains(*login) { "write" } else { "read" } }),
-            ),
-            (Get, ["contents" | "commits" | "git", ..]) => ok(self.about_files(path)?),
-            (Get, ["issues"]) => page(
-                request,
-                self.issues
-                    .iter()
-                    .rev()
-                    .filter(|(_, it)| !it.deleted)
-                    .map(|(number, it)| it.json(*number)),
-            ),
+            (Get, ["collaborators", login, "permission"]) => ok(self.permission(login)),
+            (Get, ["contents" | "commits" | "git", ..]) => ok(self.about_files(request, path)?),
+            (Get, ["issues"]) => self.list_issues(request),
             (method, ["issues", "comments", id]) => {
                 let id = id.parse().ok()?;
                 let (number, index) = self.locate(id)?;
@@ -78,13 +73,38 @@ impl GitHub {
                     Patch => self.edit_comment(id, &bot, body["body"].as_str()?),
                     _ => {}
                 }
-                ok(self.issues[&number].comments[index].json(number))
+                ok(self.comment_json(number, &self.issues[&number].comments[index]))
             }
             (_, ["issues", number, rest @ ..]) => {
                 self.in_issue(request, number.parse().ok()?, rest, &body)?
             }
             _ => return None,
         })
+    }
+
+    fn permission(&self, login: &str) -> Value {
+        let (permission, role) = match login {
+            _ if self.writers.contains(login) => ("write", "write"),
+            _ if self.triagers.contains(login) => ("read", "triage"),
+            _ => ("read", "read"),
+        };
+        json!({ "permission": permission, "role_name": role })
+    }
+
+    fn list_issues(&self, request: &Request) -> Response {
+        let asks = |name, value: &str| request.query(name).is_some_and(|it| it == value);
+        let state = request.query("state").map_or("open".to_owned(), |it| it.to_string());
+        let mut issues: Vec<_> = (self.issues.iter())
+            .filter(|(_, it)| !it.deleted && ["all", it.state()].contains(&&*state))
+            .filter(|(_, it)| is_since(request, it.updated_at))
+            .collect();
+        if asks("sort", "updated") {
+            issues.sort_by_key(|(_, it)| it.updated_at.whole_seconds());
+        }
+        if !asks("direction", "asc") {
+            issues.reverse();
+        }
+        page(request, issues.into_iter().map(|(number, _)| self.issue_json(*number)))
     }
 
     fn in_issue(
@@ -97,47 +117,59 @@ impl GitHub {
         let (issue, bot) = (self.issues.get(&number)?, self.bot.clone());
         Some(match (request.method, path) {
             _ if issue.deleted => refuse(410, "This issue was deleted"),
-            (Get, []) => ok(issue.json(number)),
+            (Get, []) => ok(self.issue_json(number)),
             (Get, ["events"]) => page(request, issue.events.iter().cloned()),
             (Get, ["comments"]) => {
-                page(request, issue.comments.iter().map(|comment| comment.json(number)))
+                let comments = issue.comments.iter().filter(|it| is_since(request, it.updated_at));
+                page(request, comments.map(|comment| self.comment_json(number, comment)))
             }
             (Post, ["comments"]) if issue.locked => {
                 refuse(403, "Unable to create comment because issue is locked.")
             }
             (Post, ["comments"]) => {
                 self.comment(number, &bot, body["body"].as_str()?);
-                ok(self.issues[&number].comments.last()?.json(number))
+                created(self.comment_json(number, self.issues[&number].comments.last()?))
             }
             (Post, ["labels"]) => {
                 for label in body["labels"].as_array()? {
                     self.set_label(number, &bot, label.as_str()?, true);
                 }
-                ok(json!([]))
+                ok(self.issue_json(number)["labels"].take())
             }
-            (Delete, ["labels", name @ ..]) if issue.labels.contains(&name.join("/")) => {
-                self.set_label(number, &bot, &name.join("/"), false);
-                ok(json!([]))
+            (Delete, ["labels", name @ ..]) => {
+                let name = name.join("/");
+                issue.labels.iter().find(|label| label.eq_ignore_ascii_case(&name))?;
+                self.set_label(number, &bot, &name, false);
+                ok(self.issue_json(number)["labels"].take())
             }
             _ => return None,
         })
     }
 }
 
+fn is_since(request: &Request, updated_at: Timestamp) -> bool {
+    request.query("since").is_none_or(|since| updated_at.whole_seconds() >= since.parse().unwrap())
+}
+
 fn page(request: &Request, items: impl Iterator<Item = Value>) -> Response {
     let number = |name, default| {
         request.query(name).map_or(default, |value| value.parse::<usize>().unwrap())
     };
-    let (size, page) = (number("per_page", 30), number("page", 1));
+    let (size, page) = (number("per_page", 30).min(100), number("page", 1));
     let mut items = items.skip((page - 1) * size);
     let response = ok(items.by_ref().take(size).collect());
-    match items.next() {
-        Some(_) => response.header(
-            "link",
-            format!("<{API}{}?per_page={size}&page={}>; rel=\"next\"", request.path(), page + 1),
-        ),
-        None => response,
+    if items.next().is_none() {
+        return response;
     }
+    let query = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(request.query_pairs().filter(|(name, _)| name != "page"))
+        .append_pair("page", &(page + 1).to_string())
+        .finish();
+    response.header("link", format!("<{API}{}?{query}>; rel=\"next\"", request.path()))
+}
+
+fn created(body: Value) -> Response {
+    Response::json(201, &body).unwrap()
 }
 
 fn ok(body: Value) -> Response {

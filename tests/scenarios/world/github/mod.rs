@@ -1,12 +1,16 @@
 //! One repository on an in-memory GitHub: its state, and what people do to it.
+//!
+//! `tests/fixtures/github-contract.json` holds it and the stand-in to the same answers.
 
 mod api;
+mod contract;
 mod files;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use concierge::ids::InstallationId;
 use concierge::time::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub const API: &str = "https://api.github.test";
@@ -16,6 +20,9 @@ pub const BOT: &str = "concierge[bot]";
 pub const PERSONAL_TOKEN: &str = "ghp_personal";
 const INSTALLATION: u64 = 7;
 
+/// Fixtures hold it as JSON, so a field keeps its name and a new one needs a default.
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
 pub struct GitHub {
     pub now: Timestamp,
     pub bot: String,
@@ -23,6 +30,8 @@ pub struct GitHub {
     pub archived: bool,
     /// Logins with write access.
     pub writers: BTreeSet<String>,
+    /// Logins with the triage role, which cannot push.
+    pub triagers: BTreeSet<String>,
     /// The repository's labels.
     pub labels: BTreeSet<String>,
     /// The default branch, by path.
@@ -30,11 +39,13 @@ pub struct GitHub {
     pub issues: BTreeMap<u32, Issue>,
     /// Raise it to expire the installation's token.
     pub token_generation: u32,
+    #[serde(skip)]
     outbox: Vec<Delivery>,
     last_id: u64,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Issue {
     pub title: String,
     pub body: String,
@@ -51,7 +62,7 @@ pub struct Issue {
     pub updated_at: Timestamp,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comment {
     pub id: u64,
     pub author: String,
@@ -75,6 +86,7 @@ impl Default for GitHub {
             private: false,
             archived: false,
             writers: ["maintainer".to_owned()].into(),
+            triagers: BTreeSet::new(),
             labels: BTreeSet::new(),
             files: BTreeMap::new(),
             issues: BTreeMap::new(),
@@ -107,16 +119,13 @@ impl GitHub {
         let now = self.now;
         let issue = self.issue(number);
         change(issue);
-        issue.updated_at = now;
         let event = json!({ "id": issue.events.len(), "event": action, "actor": user(sender), "created_at": now.whole_seconds() });
-        issue.events.extend(matches!(action, "closed" | "reopened").then_some(event));
+        issue.events.extend(matches!(action, "closed" | "reopened" | "locked").then_some(event));
         self.announce_on(number, "issues", action, sender, json!({}));
     }
 
     pub fn edit_issue(&mut self, number: u32, body: &str) {
-        let now = self.now;
         let issue = self.issue(number);
-        issue.updated_at = now;
         let (author, from) =
             (issue.author.clone(), std::mem::replace(&mut issue.body, body.to_owned()));
         self.announce_on(
@@ -130,6 +139,8 @@ impl GitHub {
 
     pub fn set_label(&mut self, number: u32, sender: &str, label: &str, on: bool) {
         let (now, action) = (self.now.whole_seconds(), if on { "labeled" } else { "unlabeled" });
+        let known = self.labels.iter().find(|name| name.eq_ignore_ascii_case(label));
+        let label = &known.map_or(label, String::as_str).to_owned();
         self.labels.insert(label.to_owned());
         let issue = self.issue(number);
         if if on { issue.labels.insert(label.to_owned()) } else { issue.labels.remove(label) } {
@@ -148,7 +159,7 @@ impl GitHub {
             created_at: now,
             updated_at: now,
         };
-        let extra = json!({ "comment": comment.json(number) });
+        let extra = json!({ "comment": self.comment_json(number, &comment) });
         self.issue(number).comments.push(comment);
         self.announce_on(number, "issue_comment", "created", author, extra);
         id
@@ -159,8 +170,8 @@ impl GitHub {
         let comment = &mut self.issue(number).comments[index];
         let from = std::mem::replace(&mut comment.body, body.to_owned());
         comment.updated_at = now;
-        let extra =
-            json!({ "comment": comment.json(number), "changes": { "body": { "from": from } } });
+        let comment = self.comment_json(number, &self.issues[&number].comments[index]);
+        let extra = json!({ "comment": comment, "changes": { "body": { "from": from } } });
         self.announce_on(number, "issue_comment", "edited", sender, extra);
     }
 
@@ -172,7 +183,7 @@ impl GitHub {
             "issue_comment",
             "deleted",
             sender,
-            json!({ "comment": comment.json(number) }),
+            json!({ "comment": self.comment_json(number, &comment) }),
         );
     }
 
@@ -218,7 +229,8 @@ impl GitHub {
         sender: &str,
         mut payload: Value,
     ) {
-        payload["issue"] = self.issues[&number].json(number);
+        self.issue(number).updated_at = self.now;
+        payload["issue"] = self.issue_json(number);
         self.announce(event, action, sender, payload);
     }
 
@@ -230,7 +242,8 @@ impl GitHub {
     /// The issue's number, and the comment's place in it.
     fn locate(&self, id: u64) -> Option<(u32, usize)> {
         let place = |issue: &Issue| issue.comments.iter().position(|comment| comment.id == id);
-        self.issues.iter().find_map(|(number, issue)| Some((*number, place(issue)?)))
+        let mut live = self.issues.iter().filter(|(_, issue)| !issue.deleted);
+        live.find_map(|(number, issue)| Some((*number, place(issue)?)))
     }
 
     fn repository_json(&self) -> Value {
@@ -239,28 +252,40 @@ impl GitHub {
             "html_url": format!("https://github.test/{REPO}"), "default_branch": "main",
         })
     }
-}
 
-impl Issue {
-    fn json(&self, number: u32) -> Value {
+    fn issue_json(&self, number: u32) -> Value {
+        let issue = &self.issues[&number];
         json!({
-            "number": number, "title": self.title, "body": self.body, "user": user(&self.author),
-            "state": if self.closed { "closed" } else { "open" }, "locked": self.locked,
-            "labels": self.labels.iter().map(|name| json!({ "name": name })).collect::<Value>(),
-            "pull_request": self.is_pull_request.then(|| json!({})),
+            "number": number, "title": issue.title, "body": issue.body, "user": user(&issue.author),
+            "author_association": self.association(&issue.author),
+            "state": issue.state(), "state_reason": issue.closed.then_some("completed"),
+            "locked": issue.locked, "comments": issue.comments.len(),
+            "labels": issue.labels.iter().map(|name| json!({ "name": name })).collect::<Value>(),
+            "pull_request": issue.is_pull_request.then(|| json!({})),
             "html_url": format!("https://github.test/{REPO}/issues/{number}"),
-            "created_at": self.created_at.whole_seconds(), "updated_at": self.updated_at.whole_seconds(),
+            "created_at": issue.created_at.whole_seconds(), "updated_at": issue.updated_at.whole_seconds(),
         })
+    }
+
+    fn comment_json(&self, number: u32, comment: &Comment) -> Value {
+        json!({
+            "id": comment.id, "body": comment.body, "user": user(&comment.author),
+            "author_association": self.association(&comment.author),
+            "issue_url": format!("{API}/repos/{REPO}/issues/{number}"),
+            "html_url": format!("https://github.test/{REPO}/issues/{number}#issuecomment-{}", comment.id),
+            "created_at": comment.created_at.whole_seconds(), "updated_at": comment.updated_at.whole_seconds(),
+        })
+    }
+
+    fn association(&self, login: &str) -> &'static str {
+        let has_role = self.writers.contains(login) || self.triagers.contains(login);
+        if has_role { "COLLABORATOR" } else { "NONE" }
     }
 }
 
-impl Comment {
-    fn json(&self, number: u32) -> Value {
-        json!({
-            "id": self.id, "body": self.body, "user": user(&self.author),
-            "html_url": format!("https://github.test/{REPO}/issues/{number}#issuecomment-{}", self.id),
-            "created_at": self.created_at.whole_seconds(), "updated_at": self.updated_at.whole_seconds(),
-        })
+impl Issue {
+    fn state(&self) -> &'static str {
+        if self.closed { "closed" } else { "open" }
     }
 }
 
