@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Check;
 use crate::ids::RepoName;
-use crate::model::{Failure, Model, Prompt, Role};
+use crate::model::{Model, ModelFailure, Prompt, Role};
 use crate::runtime::Ctx;
 use crate::settings::Settings;
 
@@ -88,15 +88,15 @@ async fn try_model(model: &Model, name: &str, role: Role) -> Check {
         Err(failure) => failure,
     };
     let fix = match failure {
-        Failure::Billing(_) => "Add credit or raise the account's limit.",
-        Failure::Unavailable(_) => {
+        ModelFailure::Billing(_) => "Add credit or raise the account's limit.",
+        ModelFailure::Unavailable(_) => {
             "Check OPENAI_ENDPOINT. For a slow server, raise OPENAI_TIMEOUT_MS."
         }
-        Failure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
-        Failure::Rejected { .. } => {
+        ModelFailure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
+        ModelFailure::Rejected { .. } => {
             "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL and OPENAI_ENDPOINT. On Azure a model is a deployment's name."
         }
-        Failure::Refused | Failure::CutOff | Failure::Malformed => {
+        ModelFailure::Refused | ModelFailure::CutOff | ModelFailure::Malformed => {
             "Choose a model that supports structured outputs."
         }
     };

@@ -1,12 +1,13 @@
-//! Where a request goes, and what each kind of server wants in it.
+//! The configured models, and the request that asks one of them.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Prompt, Role};
+use super::prompt::{Prompt, Role};
+use super::server::Server;
 use crate::error::{Error, Result};
-use crate::ports::{Method, Request, origin_of};
+use crate::ports::Request;
 use crate::settings::Settings;
 
 const DEFAULT_MODEL: &str = "gpt-6-luna";
@@ -15,9 +16,7 @@ const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 const REASONING_ALLOWANCE: u32 = 2000;
 
 pub struct Endpoint {
-    url: String,
-    key: Option<String>,
-    is_azure: bool,
+    server: Server,
     agent_model: String,
     critic_model: Option<String>,
     pub timeout: Duration,
@@ -35,12 +34,8 @@ impl Endpoint {
         let timeout = timeout.map_err(|_| {
             Error::setting("OPENAI_TIMEOUT_MS", "must be a whole number of milliseconds.")
         })?;
-        let is_azure =
-            origin_of(&base).ends_with(".azure.com") || base.contains("/openai/deployments/");
         Ok(Some(Self {
-            url: completions_url(&base, is_azure),
-            key,
-            is_azure,
+            server: Server::new(&base, key),
             agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| DEFAULT_MODEL.into()),
             critic_model: settings.get("OPENAI_CRITIQUE_MODEL"),
             timeout: Duration::from_millis(timeout),
@@ -65,10 +60,7 @@ impl Endpoint {
             },
         });
         // OpenAI's models refuse the old name of the cap, and Ollama knows no other.
-        if self.is_azure
-            || model.starts_with("gpt-")
-            || self.url.starts_with("https://api.openai.com/")
-        {
+        if self.server.is_openai() || model.starts_with("gpt-") {
             body["max_completion_tokens"] = (prompt.max_output_tokens + REASONING_ALLOWANCE).into();
         } else {
             body["max_tokens"] = prompt.max_output_tokens.into();
@@ -76,32 +68,8 @@ impl Endpoint {
         if model.starts_with("gpt-6") {
             body["reasoning_effort"] = "low".into();
         }
-        let request = Request::new(Method::Post, &self.url)
-            .header("content-type", "application/json")
-            .body(body.to_string());
-        match &self.key {
-            Some(key) if self.is_azure => request.header("api-key", key),
-            Some(key) => request.header("authorization", format!("Bearer {key}")),
-            None => request,
-        }
+        self.server.post("chat/completions", &body)
     }
-}
-
-/// Takes a bare host, a base, or the whole address as Azure's portal shows it.
-fn completions_url(base: &str, is_azure: bool) -> String {
-    let (address, query) = base.split_once('?').unwrap_or((base, ""));
-    let address = address.trim_end_matches('/').trim_end_matches("/chat/completions");
-    let version = match (address == origin_of(address), is_azure) {
-        (true, true) => "/openai/v1",
-        (true, false) => "/v1",
-        (false, _) => "",
-    };
-    let query = match query {
-        "" if address.contains("/openai/deployments/") => "?api-version=2024-10-21".into(),
-        "" => String::new(),
-        query => format!("?{query}"),
-    };
-    format!("{address}{version}/chat/completions{query}")
 }
 
 #[cfg(test)]

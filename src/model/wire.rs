@@ -4,9 +4,25 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{Failure, Usage};
+use super::usage::Usage;
 use crate::ports::Response;
 use crate::text::{read_json, shorten};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ModelFailure {
+    #[error("the model is unavailable: {0}")]
+    Unavailable(String),
+    #[error("the model's account is out of credit or over its limit ({0})")]
+    Billing(String),
+    #[error("the model's server rejected the request with {status}: {message}")]
+    Rejected { status: u16, message: String },
+    #[error("the model refused to answer")]
+    Refused,
+    #[error("the model's answer was cut off")]
+    CutOff,
+    #[error("the model's answer does not fit the schema")]
+    Malformed,
+}
 
 const BILLING_CODES: [&str; 5] = [
     "insufficient_quota",
@@ -17,7 +33,7 @@ const BILLING_CODES: [&str; 5] = [
 ];
 
 /// The answer's JSON text, and what it used.
-pub fn read_completion(body: &[u8]) -> (Result<String, Failure>, Usage) {
+pub fn read_completion(body: &[u8]) -> (Result<String, ModelFailure>, Usage) {
     let completion: Value = read_json(body).unwrap_or_default();
     let count = |pointer: &str| {
         let tokens = completion.pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
@@ -31,10 +47,12 @@ pub fn read_completion(body: &[u8]) -> (Result<String, Failure>, Usage) {
     let choice = &completion["choices"][0];
     let refused = choice["message"]["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
     let result = match (choice["finish_reason"].as_str(), choice["message"]["content"].as_str()) {
-        _ if refused => Err(Failure::Refused),
-        (Some("content_filter"), _) => Err(Failure::Refused),
-        (Some("length"), _) => Err(Failure::CutOff),
-        (_, content) => content.and_then(json_object).map(str::to_owned).ok_or(Failure::Malformed),
+        _ if refused => Err(ModelFailure::Refused),
+        (Some("content_filter"), _) => Err(ModelFailure::Refused),
+        (Some("length"), _) => Err(ModelFailure::CutOff),
+        (_, content) => {
+            content.and_then(json_object).map(str::to_owned).ok_or(ModelFailure::Malformed)
+        }
     };
     (result, usage)
 }
@@ -44,21 +62,23 @@ fn json_object(content: &str) -> Option<&str> {
     content.get(content.find('{')?..=content.rfind('}')?)
 }
 
-pub fn read_failure(response: &Response) -> Failure {
+pub fn read_failure(response: &Response) -> ModelFailure {
     let body: Value = read_json(&response.body).unwrap_or_default();
     let error = &body["error"];
     let is = |code: &str| error["code"] == code || error["type"] == code;
     if let Some(code) = BILLING_CODES.into_iter().find(|code| is(code)) {
-        return Failure::Billing(code.into());
+        return ModelFailure::Billing(code.into());
     }
     match response.status {
-        _ if is("content_filter") => Failure::Refused,
-        status @ (408 | 409 | 429 | 500..) => Failure::Unavailable(format!("it answered {status}")),
+        _ if is("content_filter") => ModelFailure::Refused,
+        status @ (408 | 409 | 429 | 500..) => {
+            ModelFailure::Unavailable(format!("it answered {status}"))
+        }
         // The server's own message quotes part of the key.
-        status @ 401 => Failure::Rejected { status, message: "check OPENAI_API_KEY".into() },
+        status @ 401 => ModelFailure::Rejected { status, message: "check OPENAI_API_KEY".into() },
         status => {
             let message = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given");
-            Failure::Rejected { status, message: shorten(message, 200).into_owned() }
+            ModelFailure::Rejected { status, message: shorten(message, 200).into_owned() }
         }
     }
 }
@@ -69,8 +89,8 @@ pub fn retry_wait(response: &Response, default: Duration) -> Option<Duration> {
         return None;
     }
     let worth_it = match (read_failure(response), response.headers.get("x-should-retry")) {
-        (Failure::Billing(_), _) | (_, Some("false")) => false,
-        (Failure::Unavailable(_), _) | (_, Some("true")) => true,
+        (ModelFailure::Billing(_), _) | (_, Some("false")) => false,
+        (ModelFailure::Unavailable(_), _) | (_, Some("true")) => true,
         _ => false,
     };
     let header = |name: &str, per_second: f64| {
@@ -91,10 +111,10 @@ mod tests {
     fn only_a_finished_answer_counts_but_every_one_is_paid_for() {
         for (message, finish, expected) in [
             (json!({ "content": "```json\n{\"a\":1}\n```" }), "stop", Ok("{\"a\":1}".to_owned())),
-            (json!({ "content": null, "refusal": "No." }), "stop", Err(Failure::Refused)),
-            (json!({ "content": "{}" }), "content_filter", Err(Failure::Refused)),
-            (json!({ "content": "{\"a\":{}" }), "length", Err(Failure::CutOff)),
-            (json!({ "content": "} hello" }), "stop", Err(Failure::Malformed)),
+            (json!({ "content": null, "refusal": "No." }), "stop", Err(ModelFailure::Refused)),
+            (json!({ "content": "{}" }), "content_filter", Err(ModelFailure::Refused)),
+            (json!({ "content": "{\"a\":{}" }), "length", Err(ModelFailure::CutOff)),
+            (json!({ "content": "} hello" }), "stop", Err(ModelFailure::Malformed)),
         ] {
             let body = json!({
                 "choices": [{ "message": message, "finish_reason": finish }],

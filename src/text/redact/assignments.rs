@@ -1,6 +1,6 @@
 //! Secrets that their surroundings give away: `password=…`, `Bearer …`, `user:pass@host`.
 
-use super::{MASK, Spans, around, is_word_byte, runs};
+use super::scan::{MASK, Spans, around, is_word_byte, runs};
 
 /// A name that ends so holds a password, which can look like anything.
 const PASSWORD_NAMES: &[&str] = &["password", "passwd", "passphrase", "pwd", "passwort", "secret"];

@@ -1,6 +1,6 @@
 //! Personal data: e-mail addresses, card numbers and social security numbers.
 
-use super::{Spans, around, is_word_byte, runs};
+use super::scan::{Spans, around, is_word_byte, runs};
 
 /// `icon@2x.png` and `worker@main.service` are shaped like addresses.
 const FILE_ENDINGS: &[&str] = &[

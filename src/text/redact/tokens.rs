@@ -1,6 +1,6 @@
 //! Secrets that their own shape gives away: private keys, vendors' tokens and webhook URLs.
 
-use super::{Spans, is_word_byte, runs};
+use super::scan::{Spans, is_word_byte, runs};
 
 /// Each prefix with the least length of what follows it.
 const PREFIXES: &[(&str, usize)] = &[

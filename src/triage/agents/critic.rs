@@ -18,12 +18,12 @@ pub trait Rubric: JsonSchema + Serialize + DeserializeOwned {
     const PROMPT: &str;
 
     /// Each answer with its name, and whether it is essential.
-    fn answers(self) -> [(&'static str, Answer, bool); 3];
+    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3];
 
     /// `None` if the critic gave a verdict without evidence, which is no verdict.
     fn checks(self) -> Option<Vec<Check>> {
-        let check = |(name, answer, essential): (&str, Answer, bool)| {
-            let Answer { evidence, yes } = answer;
+        let check = |(name, answer, essential): (&str, CheckAnswer, bool)| {
+            let CheckAnswer { evidence, yes } = answer;
             let is_reasoned = !evidence.trim().is_empty();
             is_reasoned.then(|| Check {
                 name: name.into(),
@@ -38,23 +38,23 @@ pub trait Rubric: JsonSchema + Serialize + DeserializeOwned {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Answer {
+pub struct CheckAnswer {
     pub evidence: String,
     pub yes: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TriageRubric {
-    category_fits: Answer,
-    quotes_answer_their_fields: Answer,
-    nothing_is_overlooked: Answer,
+    category_fits: CheckAnswer,
+    quotes_answer_their_fields: CheckAnswer,
+    nothing_is_overlooked: CheckAnswer,
 }
 
 impl Rubric for TriageRubric {
     const NAME: &str = "triage_critique";
     const PROMPT: &str = include_str!("../../../prompts/triage/critic-triage.md");
 
-    fn answers(self) -> [(&'static str, Answer, bool); 3] {
+    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
         [
             ("category_fits", self.category_fits, true),
             ("quotes_answer_their_fields", self.quotes_answer_their_fields, true),
@@ -65,16 +65,16 @@ impl Rubric for TriageRubric {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct QuestionsRubric {
-    meaning_is_kept: Answer,
-    is_safe_to_answer: Answer,
-    is_clear_and_in_their_language: Answer,
+    meaning_is_kept: CheckAnswer,
+    is_safe_to_answer: CheckAnswer,
+    is_clear_and_in_their_language: CheckAnswer,
 }
 
 impl Rubric for QuestionsRubric {
     const NAME: &str = "questions_critique";
     const PROMPT: &str = include_str!("../../../prompts/triage/critic-questions.md");
 
-    fn answers(self) -> [(&'static str, Answer, bool); 3] {
+    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
         [
             ("meaning_is_kept", self.meaning_is_kept, true),
             ("is_safe_to_answer", self.is_safe_to_answer, true),
@@ -85,16 +85,16 @@ impl Rubric for QuestionsRubric {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SummaryRubric {
-    is_faithful: Answer,
-    offers_no_diagnosis: Answer,
-    states_the_main_point: Answer,
+    is_faithful: CheckAnswer,
+    offers_no_diagnosis: CheckAnswer,
+    states_the_main_point: CheckAnswer,
 }
 
 impl Rubric for SummaryRubric {
     const NAME: &str = "summary_critique";
     const PROMPT: &str = include_str!("../../../prompts/triage/critic-summary.md");
 
-    fn answers(self) -> [(&'static str, Answer, bool); 3] {
+    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
         [
             ("is_faithful", self.is_faithful, true),
             ("offers_no_diagnosis", self.offers_no_diagnosis, true),

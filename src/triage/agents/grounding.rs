@@ -52,12 +52,12 @@ impl Vocabulary {
     }
 
     /// The first word of `text` that is not one of these.
-    pub fn stranger<'a>(&self, text: &'a str) -> Option<&'a str> {
+    pub fn unknown_word<'a>(&self, text: &'a str) -> Option<&'a str> {
         words(text).find(|word| !self.0.contains(&stem(word)))
     }
 
     /// The first number or identifier of `text` that is not one of these. Those survive translation.
-    pub fn strange_literal<'a>(&self, text: &'a str) -> Option<&'a str> {
+    pub fn unknown_literal<'a>(&self, text: &'a str) -> Option<&'a str> {
         let runs = text.split(|c: char| !c.is_ascii()).flat_map(words);
         runs.filter(|word| is_literal(word)).find(|word| !self.0.contains(&stem(word)))
     }
@@ -134,10 +134,10 @@ mod tests {
     #[test]
     fn a_retelling_may_bend_words_but_not_add_them() {
         let said = Vocabulary::of(["Export crashed while saving big files on v2.1"]);
-        assert_eq!(said.stranger("The export crashes when a big file is saved on 2.1."), None);
-        assert_eq!(said.stranger("Export crashes because of a leak"), Some("because"));
-        assert_eq!(said.stranger("Export does not crash"), Some("not"));
-        assert_eq!(said.strange_literal("バージョン2.1と3.0で落ちる"), Some("3.0"));
+        assert_eq!(said.unknown_word("The export crashes when a big file is saved on 2.1."), None);
+        assert_eq!(said.unknown_word("Export crashes because of a leak"), Some("because"));
+        assert_eq!(said.unknown_word("Export does not crash"), Some("not"));
+        assert_eq!(said.unknown_literal("バージョン2.1と3.0で落ちる"), Some("3.0"));
     }
 
     #[test]

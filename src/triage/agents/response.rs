@@ -50,22 +50,22 @@ impl Wording {
 
 /// What there is to word in a message.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Task<'a> {
+pub enum WritingTask<'a> {
     Questions(&'a [Field]),
     Summary,
 }
 
-pub fn task<'a>(case: &Case, message: &'a Message) -> Option<Task<'a>> {
+pub fn task<'a>(case: &Case, message: &'a Message) -> Option<WritingTask<'a>> {
     match message {
-        Message::Questions { fields, .. } => Some(Task::Questions(fields)),
+        Message::Questions { fields, .. } => Some(WritingTask::Questions(fields)),
         Message::Brief(BriefKind::Short) if !needs_translation(case) => None,
-        Message::Brief(_) | Message::Escalation { .. } => Some(Task::Summary),
+        Message::Brief(_) | Message::Escalation { .. } => Some(WritingTask::Summary),
         _ => None,
     }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Questions {
+pub struct WordedQuestions {
     /// One sentence on what you changed, and why.
     pub reasoning: String,
     pub questions: Vec<Question>,
@@ -78,19 +78,19 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Summary {
+pub struct WrittenSummary {
     /// One sentence on what you kept and left out.
     pub reasoning: String,
     pub summary: String,
 }
 
-pub fn input(case: &Case, task: Task) -> String {
+pub fn input(case: &Case, task: WritingTask) -> String {
     let request = match task {
-        Task::Questions(fields) => {
+        WritingTask::Questions(fields) => {
             let stock = |field: &Field| format!("- {field}: {}", stock_question(case, *field));
             format!("Questions:\n{}", fields.iter().map(stock).collect::<Vec<_>>().join("\n"))
         }
-        Task::Summary => format!("Write in: {}", case.policy.config.language),
+        WritingTask::Summary => format!("Write in: {}", case.policy.config.language),
     };
     format!("Category: {}\n{request}\n\n{}", case.category, transcript(case))
 }
@@ -106,7 +106,7 @@ fn stock_question(case: &Case, field: Field) -> String {
 pub fn ground_questions(
     case: &Case,
     fields: &[Field],
-    answer: &Questions,
+    answer: &WordedQuestions,
 ) -> (Wording, Vec<Check>) {
     let is_translation = !writes_english(case);
     let mut questions = BTreeMap::new();
@@ -153,25 +153,28 @@ fn flaw_in_question(
     }
     // A translation into English is no translation, and gets the full check.
     if is_translation && !reads_as_english(text) {
-        return vocabulary.strange_literal(text).map(|word| format!("nobody said {word}"));
+        return vocabulary.unknown_literal(text).map(|word| format!("nobody said {word}"));
     }
     let is_off_topic = !grounding::share_a_topic(stock, text);
-    let stranger = vocabulary.stranger(text).map(|word| format!("nobody said {word}"));
-    stranger.or_else(|| is_off_topic.then(|| "about something else".into()))
+    let unknown = vocabulary.unknown_word(text).map(|word| format!("nobody said {word}"));
+    unknown.or_else(|| is_off_topic.then(|| "about something else".into()))
 }
 
 /// The summary, if it may be posted.
-pub fn ground_summary(case: &Case, answer: &Summary) -> (Wording, Vec<Check>) {
+pub fn ground_summary(case: &Case, answer: &WrittenSummary) -> (Wording, Vec<Check>) {
     let text = answer.summary.trim();
     let vocabulary = Vocabulary::of(own_words(case));
-    let is_translation = needs_translation(case) && vocabulary.stranger(text).is_some();
-    let stranger =
-        if is_translation { vocabulary.strange_literal(text) } else { vocabulary.stranger(text) };
+    let is_translation = needs_translation(case) && vocabulary.unknown_word(text).is_some();
+    let unknown = if is_translation {
+        vocabulary.unknown_literal(text)
+    } else {
+        vocabulary.unknown_word(text)
+    };
     let length = text.chars().count();
     let is_sized = (10..=MAX_SUMMARY_CHARS).contains(&length);
     let misfit = (!is_sized).then(|| format!("{length} characters"));
     let markup = (!is_plain(text)).then(|| shorten(text, 80).into_owned());
-    let invention = stranger.map(|word| format!("nobody said {word}"));
+    let invention = unknown.map(|word| format!("nobody said {word}"));
     let checks = vec![
         check("is_a_sentence_or_two", misfit.as_slice(), true),
         check("has_no_links_mentions_or_secrets", markup.as_slice(), true),

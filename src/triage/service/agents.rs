@@ -19,7 +19,9 @@ use crate::research::service::{Investigation, ModelCall};
 use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::triage::agents::critic::{self, QuestionsRubric, Rubric, SummaryRubric, TriageRubric};
-use crate::triage::agents::response::{self, Questions, Summary, Task, Wording};
+use crate::triage::agents::response::{
+    self, WordedQuestions, Wording, WritingTask, WrittenSummary,
+};
 use crate::triage::agents::triage::{self, Reading};
 use crate::triage::case::Case;
 use crate::triage::orchestrator::{self, Decision};
@@ -31,26 +33,26 @@ const OTHER_OUTPUT_TOKENS: u32 = 500;
 const MAX_RECORDED_CHARS: usize = 2_000;
 
 #[derive(Clone, Copy)]
-pub struct Staff<'a> {
+pub struct AgentOptions<'a> {
     pub model: Option<&'a Model>,
     /// False where nobody will read the comment.
-    pub words_comments: bool,
+    pub writes_comments: bool,
 }
 
-pub struct Thought {
+pub struct AgentResults {
     pub decision: Decision,
     pub wording: Wording,
     pub runs: Vec<AgentRun>,
 }
 
 /// Adds to `case` what the agents find, and decides. Whatever fails is left to the rules.
-pub async fn think(
+pub async fn run(
     case: &mut Case<'_>,
-    staff: Staff<'_>,
+    options: AgentOptions<'_>,
     research: Option<impl Future<Output = Investigation>>,
-) -> Thought {
+) -> AgentResults {
     let mut runs = vec![rules_run(case)];
-    let with_model = staff.model.map(|model| read_and_word(case, model, staff, &mut runs));
+    let with_model = options.model.map(|model| read_and_word(case, model, options, &mut runs));
     let (wording, research) =
         join(OptionFuture::from(with_model), OptionFuture::from(research)).await;
     if let Some(research) = research {
@@ -63,13 +65,13 @@ pub async fn think(
     if let Some(task) = task.filter(|_| wording.is_empty()) {
         runs.push(stock_run(task));
     }
-    Thought { decision, wording, runs }
+    AgentResults { decision, wording, runs }
 }
 
 async fn read_and_word(
     case: &mut Case<'_>,
     model: &Model,
-    staff: Staff<'_>,
+    options: AgentOptions<'_>,
     runs: &mut Vec<AgentRun>,
 ) -> Wording {
     let has_words =
@@ -85,42 +87,46 @@ async fn read_and_word(
         };
         run.reasoning = recorded(&reading.reasoning);
         let (assessment, checks) = triage::ground(case, &reading);
-        let mut hopeful = case.clone();
-        hopeful.accept(assessment);
+        let mut assessed = case.clone();
+        assessed.accept(assessment);
         let answer = to_json(&reading);
         let critique =
             criticize::<TriageRubric>(Some(model), Agent::Triage, &input, &answer, checks.clone());
         // What code alone has failed is not worth wording.
-        let is_hopeless = critic::score(&checks).is_failing();
-        let wording = OptionFuture::from((!is_hopeless).then(|| word(&hopeful, model, staff)));
+        let fails_code = critic::score(&checks).is_failing();
+        let wording = OptionFuture::from((!fails_code).then(|| word(&assessed, model, options)));
         let (critique, worded) = join(critique, wording).await;
-        let is_rejected = is_hopeless || critique.score.is_some_and(Score::is_failing);
+        let is_rejected = fails_code || critique.score.is_some_and(Score::is_failing);
         objections.clone_from(&critique.checks);
         run.score = critique.score;
         run.problem = is_rejected.then(|| "It did not pass its checks, so it was not used.".into());
         let (wording, response_runs) = worded.unwrap_or_default();
         runs.extend([run, critique].into_iter().chain(response_runs));
         if !is_rejected {
-            *case = hopeful;
+            *case = assessed;
             return wording;
         }
     }
-    let (wording, response_runs) = word(case, model, staff).await;
+    let (wording, response_runs) = word(case, model, options).await;
     runs.extend(response_runs);
     wording
 }
 
 /// The Response agent and its critic, on what the Orchestrator would decide for `case`.
-async fn word(case: &Case<'_>, model: &Model, staff: Staff<'_>) -> (Wording, Vec<AgentRun>) {
+async fn word(
+    case: &Case<'_>,
+    model: &Model,
+    options: AgentOptions<'_>,
+) -> (Wording, Vec<AgentRun>) {
     let decision = orchestrator::decide(case);
     let task = decision.message().and_then(|message| response::task(case, message));
-    let Some(task) = task.filter(|_| staff.words_comments) else { return Default::default() };
+    let Some(task) = task.filter(|_| options.writes_comments) else { return Default::default() };
     let (agent, input) = (Agent::Response, response::input(case, task));
     let (wording, critique, mut run) = match task {
-        Task::Questions(fields) => {
+        WritingTask::Questions(fields) => {
             let prompt = response::QUESTIONS_PROMPT;
             let (answer, mut run) =
-                ask::<Questions>(model, agent, "questions", prompt, &input).await;
+                ask::<WordedQuestions>(model, agent, "questions", prompt, &input).await;
             let Some(answer) = answer else { return (Wording::default(), vec![run]) };
             run.reasoning = recorded(&answer.reasoning);
             let (wording, checks) = response::ground_questions(case, fields, &answer);
@@ -131,9 +137,10 @@ async fn word(case: &Case<'_>, model: &Model, staff: Staff<'_>) -> (Wording, Vec
                 run,
             )
         }
-        Task::Summary => {
+        WritingTask::Summary => {
             let prompt = response::SUMMARY_PROMPT;
-            let (answer, mut run) = ask::<Summary>(model, agent, "summary", prompt, &input).await;
+            let (answer, mut run) =
+                ask::<WrittenSummary>(model, agent, "summary", prompt, &input).await;
             let Some(answer) = answer else { return (Wording::default(), vec![run]) };
             run.reasoning = recorded(&answer.reasoning);
             let (wording, checks) = response::ground_summary(case, &answer);
@@ -245,12 +252,14 @@ fn rules_run(case: &Case) -> AgentRun {
     }
 }
 
-fn stock_run(task: Task) -> AgentRun {
+fn stock_run(task: WritingTask) -> AgentRun {
     let reasoning = match task {
-        Task::Questions(_) => {
+        WritingTask::Questions(_) => {
             "The category's own questions for the missing fields, most wanted first."
         }
-        Task::Summary => "The issue's title is the summary, and the facts are in their own words.",
+        WritingTask::Summary => {
+            "The issue's title is the summary, and the facts are in their own words."
+        }
     };
     AgentRun { agent: Agent::Response, reasoning: reasoning.into(), ..AgentRun::default() }
 }

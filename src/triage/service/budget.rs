@@ -39,7 +39,7 @@ pub async fn lease(
     if !config.model {
         return Err("The configuration keeps this repository's text from any model.".into());
     }
-    let reserve = Reserve {
+    let reserve = ReserveTokens {
         day: ctx.now().day(),
         who: who.clone(),
         issue: thread.number,
@@ -56,12 +56,12 @@ pub async fn lease(
 impl Lease {
     /// If this is lost, what was set aside counts as spent.
     pub async fn end(self, ctx: &Ctx, thread: &ThreadRef, tokens: u64) -> Result<()> {
-        ctx.call(&Address::repository(&thread.repo), &Settle { day: self.day, tokens }).await
+        ctx.call(&Address::repository(&thread.repo), &SettleTokens { day: self.day, tokens }).await
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Reserve {
+pub struct ReserveTokens {
     day: i64,
     who: Login,
     issue: u32,
@@ -69,7 +69,7 @@ pub struct Reserve {
     most_issues: u16,
 }
 
-impl Call for Reserve {
+impl Call for ReserveTokens {
     const NAME: &str = "triage.reserve";
     /// The refusal, if there is one.
     type Reply = Option<String>;
@@ -101,12 +101,12 @@ impl Call for Reserve {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Settle {
+pub struct SettleTokens {
     day: i64,
     tokens: u64,
 }
 
-impl Call for Settle {
+impl Call for SettleTokens {
     const NAME: &str = "triage.settle";
     type Reply = ();
 

@@ -38,8 +38,8 @@ pub const FEATURE: Feature = Feature {
         ),
     ],
     calls: &[
-        CallKind::of::<budget::Reserve>(),
-        CallKind::of::<budget::Settle>(),
+        CallKind::of::<budget::ReserveTokens>(),
+        CallKind::of::<budget::SettleTokens>(),
         CallKind::of::<drafts::QueueDraft>(),
         CallKind::of::<preview::PreviewIssue>(),
         CallKind::of::<runs::ListRuns>(),

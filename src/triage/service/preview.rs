@@ -7,7 +7,7 @@ use std::future::Ready;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::agents::{self, Staff, Thought};
+use super::agents::{self, AgentOptions, AgentResults};
 use super::{gather, turn};
 use crate::error::{Error, Result};
 use crate::github::issues::or_default;
@@ -22,7 +22,7 @@ use crate::text::BODY_LIMIT;
 use crate::text::{decode, parse_json};
 use crate::time::Timestamp;
 use crate::triage::agents::critic::{QuestionsRubric, TriageRubric};
-use crate::triage::agents::response::{self, Question, Questions, Task};
+use crate::triage::agents::response::{self, Question, WordedQuestions, WritingTask};
 use crate::triage::agents::triage::{self, Extraction, Reading};
 use crate::triage::case::{Case, Policy};
 use crate::triage::gate::{Cause, Trigger};
@@ -68,9 +68,9 @@ pub async fn triage_text(ctx: &Ctx, title: &str, body: &str) -> Result<Triaged> 
     let (thread, defaults, started) = (pasted(title, body)?, Defaults::default(), ctx.now());
     let mut case = first_turn(&thread, defaults.policy());
     let model = ctx.model()?.filter(|_| orchestrator::needs_agents(&case));
-    let staff = Staff { model: model.as_ref(), words_comments: true };
-    let thought = agents::think(&mut case, staff, None::<Ready<_>>).await;
-    Ok(triaged(ctx, &case, thought, started, Vec::new()))
+    let options = AgentOptions { model: model.as_ref(), writes_comments: true };
+    let results = agents::run(&mut case, options, None::<Ready<_>>).await;
+    Ok(triaged(ctx, &case, results, started, Vec::new()))
 }
 
 /// As if the issue had just been opened, with the repository's configuration, budget and research.
@@ -95,8 +95,8 @@ impl Call for PreviewIssue {
         let thread = alone(gather::convert(issue, &at.repo));
         let mut case = first_turn(&thread, turn::policy(&profile));
         let mut notes = Vec::from_iter(profile.config_problem.clone());
-        let thought = turn::think(object, &mut case, &profile, &mut notes).await?;
-        Ok(triaged(&object.ctx, &case, thought, started, notes))
+        let results = turn::run_agents(object, &mut case, &profile, &mut notes).await?;
+        Ok(triaged(&object.ctx, &case, results, started, notes))
     }
 }
 
@@ -130,9 +130,9 @@ pub async fn serve_critique(ctx: Ctx, incoming: Incoming) -> Result<Response> {
             let mut fields: Vec<_> = questions.iter().map(|question| question.field).collect();
             fields.retain(|field| missing.contains(field));
             let said = json!(questions).to_string();
-            let answer = Questions { reasoning: String::new(), questions };
+            let answer = WordedQuestions { reasoning: String::new(), questions };
             let (_, checks) = response::ground_questions(&case, &fields, &answer);
-            let input = response::input(&case, Task::Questions(&fields));
+            let input = response::input(&case, WritingTask::Questions(&fields));
             agents::criticize::<QuestionsRubric>(
                 model.as_ref(),
                 Agent::Response,
@@ -199,8 +199,14 @@ fn first_turn<'a>(thread: &'a Thread, policy: Policy<'a>) -> Case<'a> {
     Case::open(thread, policy, Cause::Start { is_reopened: false }, false)
 }
 
-fn triaged(ctx: &Ctx, case: &Case, thought: Thought, at: Timestamp, notes: Vec<String>) -> Triaged {
-    let Thought { decision, wording, runs } = thought;
+fn triaged(
+    ctx: &Ctx,
+    case: &Case,
+    results: AgentResults,
+    at: Timestamp,
+    notes: Vec<String>,
+) -> Triaged {
+    let AgentResults { decision, wording, runs } = results;
     let mut run = plan::make(case, &decision, &wording, &Trigger::Opened, at).record;
     run.agents.splice(..0, runs);
     let millis = ctx.now().since(at).as_millis() as u64;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::{self, Staff, Thought};
+use super::agents::{self, AgentOptions, AgentResults};
 use super::apply::{self, AllowedWrites, InFlight, TurnProgress};
 use super::gather::{self, SUBREQUESTS_FOR_A_TURN};
 use super::memory::{LANE, Memory, TurnKind};
@@ -113,10 +113,10 @@ impl TakeTurns {
             }
         };
         let mut case = Case::open(&thread, policy(&profile), cause, gate.has_maintainer(&known));
-        let thought = think(&task.object, &mut case, &profile, &mut record.notes).await?;
+        let results = run_agents(&task.object, &mut case, &profile, &mut record.notes).await?;
         let mut plan =
-            plan::make(&case, &thought.decision, &thought.wording, &self.trigger, task.ctx().now());
-        plan.record.agents.splice(..0, thought.runs);
+            plan::make(&case, &results.decision, &results.wording, &self.trigger, task.ctx().now());
+        plan.record.agents.splice(..0, results.runs);
         let RunRecord { at, trigger, mode, notes, .. } = record;
         plan.record = RunRecord { at, trigger, mode, notes, ..plan.record };
 
@@ -125,7 +125,7 @@ impl TakeTurns {
         let next = Gate::new(&after, config, &self.trigger).next(&known);
         progress.has_more = !matches!(next, Next::Silence(_));
         progress.in_flight = Some(InFlight::new(plan, allowed));
-        if let Some(turn_kind) = turn_kind(&case.cause, &thought.decision, progress) {
+        if let Some(turn_kind) = turn_kind(&case.cause, &results.decision, progress) {
             Memory::of(&task.object)?.count(turn_kind, &case.who, task.ctx().now())?;
         }
         task.save(progress)
@@ -155,15 +155,15 @@ pub fn policy(profile: &Profile) -> Policy<'_> {
 }
 
 /// Runs the agents that `case` is worth, within the budget. `notes` gets why a model went unused.
-pub async fn think(
+pub async fn run_agents(
     object: &Object,
     case: &mut Case<'_>,
     profile: &Profile,
     notes: &mut Vec<String>,
-) -> Result<Thought> {
+) -> Result<AgentResults> {
     if !orchestrator::needs_agents(case) {
         let decision = orchestrator::decide(case);
-        return Ok(Thought { decision, wording: Wording::default(), runs: Vec::new() });
+        return Ok(AgentResults { decision, wording: Wording::default(), runs: Vec::new() });
     }
     let thread = object.address.as_thread()?;
     let has_room = object.ctx.subrequests_left() >= SUBREQUESTS_FOR_A_TURN;
@@ -181,21 +181,21 @@ pub async fn think(
     });
 
     let model = lease.as_ref().map(|lease| &lease.model);
-    let words_comments = profile.config.mode != Mode::LabelsOnly;
+    let writes_comments = profile.config.mode != Mode::LabelsOnly;
     let (title, body, kind) =
         (case.thread.issue.title.clone(), case.search_text(), case.category.kind());
-    let research = (words_comments && has_room && orchestrator::needs_research(case)).then(|| {
+    let research = (writes_comments && has_room && orchestrator::needs_research(case)).then(|| {
         let subject = ResearchedIssue { number: thread.number, title: &title, body: &body, kind };
         research::investigate(&object.ctx, &thread.repo, profile, subject, model)
     });
-    let thought = agents::think(case, Staff { model, words_comments }, research).await;
+    let results = agents::run(case, AgentOptions { model, writes_comments }, research).await;
     if let Some(lease) = lease {
-        let tokens = thought.runs.iter().map(|run| run.usage.tokens()).sum();
+        let tokens = results.runs.iter().map(|run| run.usage.tokens()).sum();
         notes.extend(
             lease.end(&object.ctx, thread, tokens).await.err().map(|error| error.to_string()),
         );
     }
-    Ok(thought)
+    Ok(results)
 }
 
 fn turn_kind(
