@@ -12,6 +12,7 @@
 //! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
 //! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
 //! | `research`, `review` | What those two build on: findings about an issue, and of a review |
+//! | `rules` | What an issue or a comment says, read with no model |
 //! | `repository` | What a repository says of itself: configuration, templates, labels, owners |
 //! | `runtime` | Objects, the queue, routes and accounts. It names no feature |
 //! | `github`, `model`, `search` | Clients and wire formats |
@@ -33,6 +34,8 @@ pub mod triage;
 
 pub mod research;
 pub mod review;
+
+pub mod rules;
 
 pub mod repository;
 

@@ -3,7 +3,8 @@
 #![no_main]
 
 use concierge::text::{inert};
-use concierge::triage::rules::{Command, commands, noise, suspected_injection};
+use concierge::rules::{noise, suspected_injection};
+use concierge::text::commands::{Command, commands};
 
 libfuzzer_sys::fuzz_target!(|comment: &str| {
     let found = commands(comment);

@@ -5,7 +5,9 @@
 
 use concierge::text::redact::{redact};
 use concierge::repository::taxonomy::{Field};
-use concierge::triage::rules::{Context, Templates, read_comment, read_issue, stack_frames};
+use concierge::repository::templates::Templates;
+use concierge::rules::{Context, read_comment, read_issue};
+use concierge::text::diagnostics::stack_frames;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = concierge::repository::config::parse(text);

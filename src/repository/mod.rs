@@ -5,5 +5,6 @@ mod code_owners;
 pub mod config;
 pub mod service;
 pub mod taxonomy;
+pub mod templates;
 
 pub use code_owners::CodeOwners;

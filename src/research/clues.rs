@@ -7,8 +7,9 @@ use super::paths::Location;
 use super::similar::Document;
 use crate::repository::config::{Config, Research};
 use crate::repository::taxonomy::Kind;
+use crate::repository::templates::Templates;
+use crate::text::diagnostics::{error_lines, stack_frames};
 use crate::text::{digest, prefix};
-use crate::triage::rules::{Templates, error_lines, stack_frames};
 
 /// The start of a report and its first error say enough to choose a search.
 const MAX_TEXT_BYTES: usize = 1_200;

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::repository::templates::Templates;
+use crate::text::diagnostics::{error_lines, stack_frames};
 use crate::text::prefix;
 use crate::text::terms::{Frequencies, terms};
-use crate::triage::rules::{Templates, error_lines, stack_frames};
 
 /// How many issues a ranking holds.
 pub const RANKED: usize = 10;

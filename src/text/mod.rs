@@ -1,9 +1,21 @@
 //! Plain text: decoding it as people save it, cutting it safely, and naming it by its hash.
 
+pub mod attachments;
+pub mod commands;
+pub mod diagnostics;
+pub mod fence;
 pub mod inert;
+pub mod lines;
+pub mod mail;
+pub mod markup;
+pub mod pattern;
+pub mod phrases;
+pub mod prose;
 pub mod query;
 pub mod redact;
+pub mod sentences;
 pub mod terms;
+pub mod words;
 
 use std::borrow::Cow;
 

@@ -3,7 +3,6 @@
 use super::contribution::{self, Contribution, FieldValues, Statement};
 use super::gate::{Cause, MaintainerCommand};
 use super::quote::Quote;
-use super::rules::{self, Classification, Templates};
 use super::state::{CasePacket, Conversation, State};
 use super::thread::Thread;
 use crate::ids::{CommentId, Login};
@@ -11,6 +10,7 @@ use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
 use crate::research::ResearchFinding;
+use crate::rules::{self, Classification, Templates};
 
 /// A brief merges the author's words with those of this many others.
 const MAX_OTHER_PARTICIPANTS: usize = 9;

@@ -4,13 +4,12 @@
 use std::collections::BTreeMap;
 
 use super::quote::Quote;
-use super::rules::{
-    self, Attachment, Command, Context, Fact, Facts, Harm, Intent, Noise, Templates,
-};
 use super::state::{CasePacket, Conversation};
 use super::thread::{Thread, ThreadComment};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Known, Standing};
+use crate::rules::{self, Attachment, Context, Fact, Facts, Harm, Intent, Noise, Templates};
+use crate::text::commands::{Command, command};
 
 /// Of a participant's comments we read the newest.
 const MAX_COMMENTS: usize = 50;
@@ -219,5 +218,5 @@ fn read_comment(
 /// A second "I don't know" answers other questions than the first, and a command is no spam.
 fn may_repeat(comment: &ThreadComment, statement: &Statement) -> bool {
     statement.facts.iter().any(|(_, fact)| fact.standing == Standing::Unknown)
-        || rules::command(&comment.body) == Some(Command::Diagnose)
+        || command(&comment.body) == Some(Command::Diagnose)
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{self, Command};
 use super::stage::Stage;
 use super::state::{Conversation, State};
 use super::thread::{Thread, ThreadComment};
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Config;
+use crate::text::commands::{Command, command};
 use crate::time::{DAY, Timestamp};
 
 /// After this many comments of ours, an issue waits for a maintainer's `/bot loop-again`.
@@ -128,7 +128,7 @@ pub struct Gate<'a> {
 impl<'a> Gate<'a> {
     pub fn new(thread: &'a Thread, config: &'a Config, trigger: &'a Trigger) -> Self {
         let commands = (thread.comments.iter())
-            .filter_map(|comment| Some((comment.id, rules::command(&comment.body)?)))
+            .filter_map(|comment| Some((comment.id, command(&comment.body)?)))
             .collect();
         Self { thread, config, trigger, state: thread.state.clone().unwrap_or_default(), commands }
     }

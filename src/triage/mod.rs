@@ -6,7 +6,7 @@
 //! |---|---|
 //! | [`thread`], [`marker`], [`state`], [`stage`] | What is on the issue, and what do we remember? |
 //! | [`gate`] | Does anything call for a turn, and whose is it? |
-//! | [`contribution`], [`case`], [`rules`] | What have they told us? |
+//! | [`contribution`], [`case`], [`rules`](crate::rules) | What have they told us? |
 //! | [`agents`] | What does a model add, and can we back it? |
 //! | [`orchestrator`] | What do we do? |
 //! | [`comment`], [`labels`], [`plan`], [`record`] | What exactly do we write, and why? |
@@ -23,7 +23,6 @@ pub mod orchestrator;
 pub mod plan;
 pub mod quote;
 pub mod record;
-pub mod rules;
 pub mod service;
 pub mod stage;
 pub mod state;

@@ -3,12 +3,12 @@
 use super::case::Case;
 use super::contribution::Statement;
 use super::gate::{self, Cause, MAX_COMMENTS, MaintainerCommand};
-use super::rules::{self, Intent};
 use super::stage::Stage;
 use super::state::{BriefKind, EscalationCause, Message};
 use super::thread::BotComment;
 use crate::repository::taxonomy::{Field, Kind, Need};
 use crate::research::ResearchFinding;
+use crate::rules::{self, Intent};
 
 const MAX_REVISIONS: usize = 2;
 const MAX_MENTIONS: usize = 3;

@@ -11,9 +11,10 @@ use super::record::{Agent, AgentRun, Outcome, RunRecord, Source};
 use super::stage::{Stage, Transition};
 use super::state::{self, BriefKind, Conversation, EscalationCause, Message, Reply, State};
 use super::thread::BotComment;
-use super::{comment, marker, rules};
+use super::{comment, marker};
 use crate::ids::CommentId;
 use crate::research::ResearchFinding;
+use crate::rules;
 use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

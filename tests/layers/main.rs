@@ -19,6 +19,7 @@ const ROWS: &[&[&str]] = &[
     &["github", "model", "search"],
     &["runtime"],
     &["repository"],
+    &["rules"],
     &["research", "review"],
     &["responses", "triage"],
     &["dashboard", "doctor", "mcp"],

@@ -14,10 +14,10 @@ use crate::github::webhook::{Commit, Event};
 use crate::ids::RepoName;
 use crate::repository::CodeOwners;
 use crate::repository::config::MAX_BYTES;
+use crate::repository::templates::Templates;
 use crate::runtime::{Address, Disposition, Job, Json, Object, Order, Step, Task};
 use crate::text::decode;
 use crate::time::Timestamp;
-use crate::triage::rules::Templates;
 
 const FRESH_FOR: Duration = Duration::from_mins(5);
 const TEMPLATE_FOLDER: &str = ".github/ISSUE_TEMPLATE";

@@ -16,10 +16,10 @@ use crate::ports::Response;
 use crate::repository::CodeOwners;
 use crate::repository::config;
 use crate::repository::config::Config;
+use crate::repository::templates::Templates;
 use crate::runtime::{
     Access, Address, Call, CallKind, Ctx, Feature, Handler, JobKind, Object, Route,
 };
-use crate::triage::rules::Templates;
 
 pub const FEATURE: Feature = Feature {
     routes: &[Route::get(

@@ -1,16 +1,30 @@
 //! An issue's category, its coarser kind, and its severity.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr};
 
-use super::is_one_of;
+use super::names::is_one_of;
+use crate::text::phrases::kind::{BUG_NAMES, DOCS_NAMES, FEATURE_NAMES, QUESTION_NAMES};
+use crate::text::words::Words;
 
 /// What an issue is about. Each category has its own checklist.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Category {
     BugReport,
@@ -44,17 +58,7 @@ impl Category {
 
     /// The name in markers, JSON and the config file.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::BugReport => "bug_report",
-            Self::RuntimeError => "runtime_error",
-            Self::BuildIssue => "build_issue",
-            Self::ConfigurationError => "configuration_error",
-            Self::DependencyConflict => "dependency_conflict",
-            Self::EnvironmentSetup => "environment_setup",
-            Self::DocumentationIssue => "documentation_issue",
-            Self::FeatureRequest => "feature_request",
-            Self::Question => "question",
-        }
+        self.into()
     }
 
     /// The name in a sentence.
@@ -96,16 +100,23 @@ impl Category {
     }
 }
 
-impl fmt::Display for Category {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
 /// The four sorts of issue that most repositories label.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Bug,
@@ -118,12 +129,19 @@ impl Kind {
     pub const ALL: [Self; 4] = [Self::Bug, Self::Feature, Self::Question, Self::Docs];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Bug => "bug",
-            Self::Feature => "feature",
-            Self::Question => "question",
-            Self::Docs => "docs",
-        }
+        self.into()
+    }
+
+    /// The kind that a label, a title's tag or a form's dropdown names.
+    pub fn named(name: &str) -> Option<Self> {
+        let words = Words::of(&name.replace('_', " "));
+        let names = [
+            (Self::Docs, DOCS_NAMES),
+            (Self::Feature, FEATURE_NAMES),
+            (Self::Question, QUESTION_NAMES),
+            (Self::Bug, BUG_NAMES),
+        ];
+        names.into_iter().find(|(_, names)| words.has(*names)).map(|(kind, _)| kind)
     }
 
     /// The most general category of this kind.
@@ -137,16 +155,23 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
 /// How much harm the report describes.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Low,
@@ -163,18 +188,7 @@ impl Severity {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-            Self::Critical => "critical",
-        }
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        self.into()
     }
 }
 

@@ -62,7 +62,7 @@ pub struct Item {
 impl Item {
     /// An item with the field's general question.
     pub fn new(field: Field, weight: u8, need: Need) -> Self {
-        Self { field, weight, need, question: Cow::Borrowed(general_question(field)) }
+        Self { field, weight, need, question: Cow::Borrowed(field.question()) }
     }
 
     fn asking(self, question: &'static str) -> Self {
@@ -248,41 +248,6 @@ fn built_in(category: Category) -> Vec<Item> {
         Category::Question => {
             vec![required(F::Goal, 60), helpful(F::Attempts, 25), noted(F::Version, 15)]
         }
-    }
-}
-
-fn general_question(field: Field) -> &'static str {
-    match field {
-        Field::ActualBehavior => "What happens exactly, and what did you expect instead?",
-        Field::ExpectedBehavior => "What did you expect to happen?",
-        Field::StepsToReproduce => {
-            "How can we reproduce it? A few steps or a small example is enough."
-        }
-        Field::ErrorMessage => {
-            "Is there an error message or a log? If so, please paste it as text."
-        }
-        Field::StackTrace => "Could you paste the stack trace, or the log around the failure?",
-        Field::Version => "Which version of this project are you using?",
-        Field::OperatingSystem => "Which operating system are you on?",
-        Field::RuntimeVersion => "Which runtime or browser do you use, and which version?",
-        Field::BuildCommand => "Which command do you run?",
-        Field::Configuration => {
-            "Could you paste the relevant part of your configuration? Leave out anything private."
-        }
-        Field::Dependencies => "Which packages conflict, and at which versions?",
-        Field::InstallationMethod => {
-            "How are you installing it? The command or the guide you followed is enough."
-        }
-        Field::DocLocation => "Which page or file is this about? A link is enough.",
-        Field::DocProblem => "What is wrong, missing or unclear there?",
-        Field::SuggestedChange => "What should it say instead, if you have a suggestion?",
-        Field::UseCase => "What problem would this solve for you?",
-        Field::ProposedSolution => "How would you like it to work?",
-        Field::Alternatives => "Have you found a workaround, or considered alternatives?",
-        Field::Goal => "What are you trying to do?",
-        Field::Attempts => "What have you tried so far?",
-        Field::Frequency => "How often does it happen: every time, or only sometimes?",
-        Field::Onset => "When did it start, or has it never worked?",
     }
 }
 

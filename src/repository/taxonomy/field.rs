@@ -1,239 +1,224 @@
-//! The facts that a report can hold.
+//! The facts that a report can hold, as one table.
 
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::is_one_of;
+use super::names::is_one_of;
 
-/// One fact about an issue.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Field {
-    ActualBehavior,
-    ExpectedBehavior,
-    StepsToReproduce,
-    ErrorMessage,
-    StackTrace,
-    Version,
-    OperatingSystem,
-    RuntimeVersion,
-    BuildCommand,
-    Configuration,
-    Dependencies,
-    InstallationMethod,
-    DocLocation,
-    DocProblem,
-    SuggestedChange,
-    UseCase,
-    ProposedSolution,
-    Alternatives,
-    Goal,
-    Attempts,
-    Frequency,
-    Onset,
-}
-
-struct Names {
+struct Definition {
+    about: About,
     name: &'static str,
     title: &'static str,
     meaning: &'static str,
+    question: &'static str,
+    /// The names that the .NET bot used, with spaces between them.
     aliases: &'static str,
 }
 
-impl Field {
-    pub const ALL: [Self; 22] = [
-        Self::ActualBehavior,
-        Self::ExpectedBehavior,
-        Self::StepsToReproduce,
-        Self::ErrorMessage,
-        Self::StackTrace,
-        Self::Version,
-        Self::OperatingSystem,
-        Self::RuntimeVersion,
-        Self::BuildCommand,
-        Self::Configuration,
-        Self::Dependencies,
-        Self::InstallationMethod,
-        Self::DocLocation,
-        Self::DocProblem,
-        Self::SuggestedChange,
-        Self::UseCase,
-        Self::ProposedSolution,
-        Self::Alternatives,
-        Self::Goal,
-        Self::Attempts,
-        Self::Frequency,
-        Self::Onset,
-    ];
+#[derive(PartialEq, Eq)]
+enum About {
+    Fault,
+    Environment,
+    Other,
+}
 
+/// Makes the enum, its list and its definitions from the one table below.
+macro_rules! fields {
+    ($($field:ident { about: $about:ident, $($key:ident: $text:literal,)* })*) => {
+        /// One fact about an issue.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Field {
+            $($field,)*
+        }
+
+        impl Field {
+            pub const ALL: [Self; [$(Field::$field),*].len()] = [$(Self::$field),*];
+
+            fn definition(self) -> &'static Definition {
+                match self {
+                    $(Self::$field => &Definition { about: About::$about, $($key: $text),* },)*
+                }
+            }
+        }
+    };
+}
+
+// A brief lists the fields in this order.
+fields! {
+    ActualBehavior {
+        about: Fault, name: "actual_behavior", title: "What happens",
+        meaning: "what goes wrong, as the reporter sees it",
+        question: "What happens exactly, and what did you expect instead?",
+        aliases: "actual actual_behaviour actual_result current_behavior symptom",
+    }
+    ExpectedBehavior {
+        about: Fault, name: "expected_behavior", title: "Expected",
+        meaning: "what should have happened instead",
+        question: "What did you expect to happen?",
+        aliases: "expected expected_behaviour expected_result",
+    }
+    StepsToReproduce {
+        about: Fault, name: "steps_to_reproduce", title: "Steps to reproduce",
+        meaning: "the steps, code or input that trigger it",
+        question: "How can we reproduce it? A few steps or a small example is enough.",
+        aliases: "steps repro_steps reproduction_steps reproduction input_data",
+    }
+    ErrorMessage {
+        about: Fault, name: "error_message", title: "Error",
+        meaning: "the exact error message",
+        question: "Is there an error message or a log? If so, please paste it as text.",
+        aliases: "error error_output exact_error",
+    }
+    StackTrace {
+        about: Fault, name: "stack_trace", title: "Stack trace or log",
+        meaning: "a stack trace or log",
+        question: "Could you paste the stack trace, or the log around the failure?",
+        aliases: "logs log build_log error_logs traceback",
+    }
+    Version {
+        about: Environment, name: "version", title: "Version",
+        meaning: "the version or commit of this project",
+        question: "Which version of this project are you using?",
+        aliases: "app_version product_version package_version",
+    }
+    OperatingSystem {
+        about: Environment, name: "operating_system", title: "Operating system",
+        meaning: "the operating system or device",
+        question: "Which operating system are you on?",
+        aliases: "os os_version platform environment",
+    }
+    RuntimeVersion {
+        about: Environment, name: "runtime_version", title: "Runtime or toolchain",
+        meaning: "the runtime, compiler or browser, with its version",
+        question: "Which runtime or browser do you use, and which version?",
+        aliases: "runtime build_tool build_tool_version toolchain browser",
+    }
+    BuildCommand {
+        about: Fault, name: "build_command", title: "Command",
+        meaning: "the command that fails",
+        question: "Which command do you run?",
+        aliases: "command install_command",
+    }
+    Configuration {
+        about: Fault, name: "configuration", title: "Configuration",
+        meaning: "the settings involved",
+        question: "Could you paste the relevant part of your configuration? Leave out anything private.",
+        aliases: "config config_file settings",
+    }
+    Dependencies {
+        about: Fault, name: "dependencies", title: "Dependencies",
+        meaning: "the packages that conflict, with their versions",
+        question: "Which packages conflict, and at which versions?",
+        aliases: "packages package_manager lock_file",
+    }
+    InstallationMethod {
+        about: Fault, name: "installation_method", title: "Installation",
+        meaning: "how it was installed, or which setup step was reached",
+        question: "How are you installing it? The command or the guide you followed is enough.",
+        aliases: "install_method setup_steps",
+    }
+    DocLocation {
+        about: Other, name: "doc_location", title: "Where",
+        meaning: "the page, file or section of the documentation",
+        question: "Which page or file is this about? A link is enough.",
+        aliases: "documentation_location doc_file doc_url",
+    }
+    DocProblem {
+        about: Other, name: "doc_problem", title: "What is wrong",
+        meaning: "what is wrong, missing or unclear in the documentation",
+        question: "What is wrong, missing or unclear there?",
+        aliases: "issue_description documentation_problem",
+    }
+    SuggestedChange {
+        about: Other, name: "suggested_change", title: "Suggested change",
+        meaning: "what the documentation should say",
+        question: "What should it say instead, if you have a suggestion?",
+        aliases: "suggested_fix suggested_correction",
+    }
+    UseCase {
+        about: Other, name: "use_case", title: "Use case",
+        meaning: "the problem that the feature would solve",
+        question: "What problem would this solve for you?",
+        aliases: "motivation problem_statement",
+    }
+    ProposedSolution {
+        about: Other, name: "proposed_solution", title: "Proposal",
+        meaning: "how the feature should work",
+        question: "How would you like it to work?",
+        aliases: "proposal feature_description",
+    }
+    Alternatives {
+        about: Other, name: "alternatives", title: "Alternatives",
+        meaning: "workarounds or other designs considered",
+        question: "Have you found a workaround, or considered alternatives?",
+        aliases: "alternatives_considered workaround",
+    }
+    Goal {
+        about: Other, name: "goal", title: "Question",
+        meaning: "what the person wants to know or do",
+        question: "What are you trying to do?",
+        aliases: "question",
+    }
+    Attempts {
+        about: Other, name: "attempts", title: "Tried so far",
+        meaning: "what they have already tried",
+        question: "What have you tried so far?",
+        aliases: "tried attempted_solutions",
+    }
+    Frequency {
+        about: Fault, name: "frequency", title: "How often",
+        meaning: "how often it happens",
+        question: "How often does it happen: every time, or only sometimes?",
+        aliases: "reproducibility",
+    }
+    Onset {
+        about: Fault, name: "onset", title: "Since when",
+        meaning: "when it started, or that it never worked",
+        question: "When did it start, or has it never worked?",
+        aliases: "regression",
+    }
+}
+
+impl Field {
     /// Reads our own names and those that the .NET bot left in its markers.
     pub fn parse(name: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
-            .find(|it| is_one_of(name, it.name()) || is_one_of(name, it.names().aliases))
+            .find(|it| is_one_of(name, it.name()) || is_one_of(name, it.definition().aliases))
     }
 
     /// The name in markers, JSON and the config file.
     pub fn name(self) -> &'static str {
-        self.names().name
+        self.definition().name
     }
 
     /// The heading in a brief.
     pub fn title(self) -> &'static str {
-        self.names().title
+        self.definition().title
     }
 
     /// One line that tells a model what belongs here.
     pub fn meaning(self) -> &'static str {
-        self.names().meaning
+        self.definition().meaning
+    }
+
+    /// How we ask for it, unless a checklist has its own wording.
+    pub fn question(self) -> &'static str {
+        self.definition().question
     }
 
     /// Whether this describes the reporter's machine or the versions on it.
     pub fn is_environment(self) -> bool {
-        matches!(self, Self::Version | Self::OperatingSystem | Self::RuntimeVersion)
+        self.definition().about == About::Environment
     }
 
     /// Whether only a fault calls for it. Feature requests and documentation issues never do.
     pub fn is_debugging(self) -> bool {
-        !matches!(
-            self,
-            Self::DocLocation
-                | Self::DocProblem
-                | Self::SuggestedChange
-                | Self::UseCase
-                | Self::ProposedSolution
-                | Self::Alternatives
-                | Self::Goal
-                | Self::Attempts
-        )
-    }
-
-    fn names(self) -> Names {
-        let (name, title, meaning, aliases) = match self {
-            Self::ActualBehavior => (
-                "actual_behavior",
-                "What happens",
-                "what goes wrong, as the reporter sees it",
-                "actual actual_behaviour actual_result current_behavior symptom",
-            ),
-            Self::ExpectedBehavior => (
-                "expected_behavior",
-                "Expected",
-                "what should have happened instead",
-                "expected expected_behaviour expected_result",
-            ),
-            Self::StepsToReproduce => (
-                "steps_to_reproduce",
-                "Steps to reproduce",
-                "the steps, code or input that trigger it",
-                "steps repro_steps reproduction_steps reproduction input_data",
-            ),
-            Self::ErrorMessage => (
-                "error_message",
-                "Error",
-                "the exact error message",
-                "error error_output exact_error",
-            ),
-            Self::StackTrace => (
-                "stack_trace",
-                "Stack trace or log",
-                "a stack trace or log",
-                "logs log build_log error_logs traceback",
-            ),
-            Self::Version => (
-                "version",
-                "Version",
-                "the version or commit of this project",
-                "app_version product_version package_version",
-            ),
-            Self::OperatingSystem => (
-                "operating_system",
-                "Operating system",
-                "the operating system or device",
-                "os os_version platform environment",
-            ),
-            Self::RuntimeVersion => (
-                "runtime_version",
-                "Runtime or toolchain",
-                "the runtime, compiler or browser, with its version",
-                "runtime build_tool build_tool_version toolchain browser",
-            ),
-            Self::BuildCommand => {
-                ("build_command", "Command", "the command that fails", "command install_command")
-            }
-            Self::Configuration => (
-                "configuration",
-                "Configuration",
-                "the settings involved",
-                "config config_file settings",
-            ),
-            Self::Dependencies => (
-                "dependencies",
-                "Dependencies",
-                "the packages that conflict, with their versions",
-                "packages package_manager lock_file",
-            ),
-            Self::InstallationMethod => (
-                "installation_method",
-                "Installation",
-                "how it was installed, or which setup step was reached",
-                "install_method setup_steps",
-            ),
-            Self::DocLocation => (
-                "doc_location",
-                "Where",
-                "the page, file or section of the documentation",
-                "documentation_location doc_file doc_url",
-            ),
-            Self::DocProblem => (
-                "doc_problem",
-                "What is wrong",
-                "what is wrong, missing or unclear in the documentation",
-                "issue_description documentation_problem",
-            ),
-            Self::SuggestedChange => (
-                "suggested_change",
-                "Suggested change",
-                "what the documentation should say",
-                "suggested_fix suggested_correction",
-            ),
-            Self::UseCase => (
-                "use_case",
-                "Use case",
-                "the problem that the feature would solve",
-                "motivation problem_statement",
-            ),
-            Self::ProposedSolution => (
-                "proposed_solution",
-                "Proposal",
-                "how the feature should work",
-                "proposal feature_description",
-            ),
-            Self::Alternatives => (
-                "alternatives",
-                "Alternatives",
-                "workarounds or other designs considered",
-                "alternatives_considered workaround",
-            ),
-            Self::Goal => ("goal", "Question", "what the person wants to know or do", "question"),
-            Self::Attempts => (
-                "attempts",
-                "Tried so far",
-                "what they have already tried",
-                "tried attempted_solutions",
-            ),
-            Self::Frequency => {
-                ("frequency", "How often", "how often it happens", "reproducibility")
-            }
-            Self::Onset => {
-                ("onset", "Since when", "when it started, or that it never worked", "regression")
-            }
-        };
-        Names { name, title, meaning, aliases }
+        self.definition().about != About::Other
     }
 }
 

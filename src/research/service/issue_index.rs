@@ -8,13 +8,13 @@ use super::fts;
 use super::stored::Stored;
 use crate::error::Result;
 use crate::github::issues::Issue;
+use crate::repository::templates::Templates;
 use crate::research::similar::{self, Candidate, Document, MAX_TEXT_BYTES, Match};
 use crate::runtime::{Db, Object, Schema};
 use crate::text::prefix;
 use crate::text::redact::redact;
 use crate::text::terms::Frequencies;
 use crate::time::Timestamp;
-use crate::triage::rules::Templates;
 
 /// The oldest issues leave when there are more than this.
 pub const CAPACITY: u64 = 5_000;

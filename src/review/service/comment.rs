@@ -14,7 +14,7 @@ use crate::review::{Query, Report, Reviewer, User};
 use crate::runtime::post_once::{Destination, Post, post_once};
 use crate::runtime::{Address, Disposition, Job, Order, Schema, Step, Task};
 use crate::text::BODY_LIMIT;
-use crate::triage::rules::{Command, commands};
+use crate::text::commands::{Command, commands};
 
 /// Has a row once the comment has been posted.
 const SCHEMA: Schema =

@@ -133,7 +133,7 @@ fn fits(
         Field::Version | Field::RuntimeVersion => is_name && (has_digit || was_asked),
         Field::OperatingSystem => is_name && (was_asked || !is_phrase || has_digit),
         Field::StepsToReproduce | Field::UseCase => !is_title && (is_phrase || was_asked),
-        Field::StackTrace => !crate::triage::rules::stack_frames(words).is_empty(),
+        Field::StackTrace => !crate::rules::stack_frames(words).is_empty(),
         Field::ErrorMessage | Field::Configuration | Field::BuildCommand => !is_title,
         Field::DocLocation | Field::Dependencies | Field::InstallationMethod => true,
         _ => is_phrase || was_asked,

@@ -7,12 +7,12 @@ use super::phrasing::{mention, name, names, small};
 use super::{findings, quoting};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Field, Kind, Need, Standing};
+use crate::rules::{AttachmentKind, denies_an_error};
 use crate::text::inert;
 use crate::text::one_line;
 use crate::triage::agents::response::Wording;
 use crate::triage::case::{Case, Participant};
 use crate::triage::contribution::{FieldValue, Statement};
-use crate::triage::rules::{AttachmentKind, denies_an_error};
 use crate::triage::stage::Stage;
 use crate::triage::state::{BriefKind, EscalationCause, State};
 

@@ -17,6 +17,7 @@ use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::service as profile;
 use crate::repository::taxonomy::{Category, Field, Kind, Severity, Standing};
+use crate::repository::templates::Templates;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object};
 use crate::text::BODY_LIMIT;
 use crate::text::{decode, parse_json};
@@ -27,7 +28,6 @@ use crate::triage::agents::triage::{self, Extraction, Reading};
 use crate::triage::case::{Case, Policy};
 use crate::triage::gate::{Cause, Trigger};
 use crate::triage::record::{Agent, Outcome, RunRecord, Score};
-use crate::triage::rules::Templates;
 use crate::triage::thread::{Identity, LocalState, Thread, ThreadIssue};
 use crate::triage::{orchestrator, plan};
 

@@ -1,0 +1,177 @@
+//! Groups a body's lines under their headings and labels, and drops what the template wrote.
+
+use super::boilerplate::{Boilerplate, is_blank};
+use super::heading::{Caption, label};
+use super::topic::{Topic, topic};
+use crate::repository::taxonomy::Field;
+use crate::text::lines::{self, Line, Style};
+use crate::text::markup::{checkbox, list_item};
+use crate::text::phrases::template::{NARRATION, OWN_SETUP, YES_OR_NO};
+use crate::text::prefix;
+use crate::text::words::{Words, fold};
+
+/// Far more than any template has. Past it, lines stay under the last heading.
+const MAX_LABELS: usize = 400;
+
+#[derive(Debug, Clone, Default)]
+pub struct Section<'a> {
+    /// The heading or key, without its markup.
+    pub label: &'a str,
+    /// The line that the label stands on.
+    pub heading: &'a str,
+    pub topic: Option<Topic>,
+    pub lines: Vec<Line<'a>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Outline<'a> {
+    pub sections: Vec<Section<'a>>,
+    /// Every line of the body, headings and template text included.
+    pub source: Vec<Line<'a>>,
+    /// The text of each ticked box.
+    pub ticked: Vec<&'a str>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn read(body: &'a str, boilerplate: &Boilerplate) -> Self {
+        let lines = lines::lines(body);
+        let mut outline = Self { sections: vec![Section::default()], ..Self::default() };
+        let mut open = 0;
+        let mut labels_left = MAX_LABELS;
+        for (index, &line) in lines.iter().enumerate() {
+            if let Some((is_ticked, text)) = checkbox(line.text.trim_start()) {
+                outline.ticked.extend(is_ticked.then_some(text));
+                continue;
+            }
+            let label = label(line, lines.get(index + 1)).filter(|_| labels_left > 0);
+            labels_left -= usize::from(label.is_some());
+            let is_own = !boilerplate.has(line.text);
+            let section = label.and_then(|label| labelled(&label, line, is_own, boilerplate));
+            if let Some((section, opens)) = section {
+                open = if opens { outline.sections.len() } else { open };
+                outline.sections.push(section);
+            } else if is_own && !is_blank(line) {
+                // A version or a platform takes one paragraph; what follows is the report again.
+                let is_full =
+                    |it: &Section| it.topic.is_some_and(Topic::is_short) && !it.lines.is_empty();
+                if line.opens_block && outline.sections.get(open).is_some_and(is_full) {
+                    open = outline.sections.len();
+                    outline.sections.push(Section::default());
+                }
+                outline
+                    .sections
+                    .get_mut(open)
+                    .into_iter()
+                    .for_each(|section| section.lines.push(line));
+            }
+        }
+        Self { source: lines, ..outline }
+    }
+
+    pub fn under(&self, topic: Topic) -> impl Iterator<Item = &Section<'a>> {
+        self.sections
+            .iter()
+            .filter(move |section| section.topic == Some(topic) && !section.lines.is_empty())
+    }
+
+    /// Every line of the writer's own, with the topic that it stands under.
+    pub fn lines(&self) -> impl Iterator<Item = (Option<Topic>, Line<'a>)> {
+        let answered =
+            self.sections.iter().filter(|section| section.topic != Some(Topic::Formality));
+        answered.flat_map(|section| section.lines.iter().map(|line| (section.topic, *line)))
+    }
+
+    /// The answered sections as text again.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for section in self.sections.iter().filter(|section| !section.lines.is_empty()) {
+            text.push_str(section.heading);
+            let below: Vec<_> = section
+                .lines
+                .iter()
+                .filter(|line| !is_within(line.text, section.heading))
+                .collect();
+            for block in below.chunk_by(|a, b| a.style == b.style && !b.opens_block) {
+                let (open, separator, close) = match block.first().map(|line| line.style) {
+                    Some(Style::Code) => ("```\n", "\n", "\n```"),
+                    Some(Style::Quoted) => ("> ", "\n> ", ""),
+                    _ => ("", "\n", ""),
+                };
+                let lines: Vec<_> = block.iter().map(|line| line.text).collect();
+                text.extend(["\n", open, &lines.join(separator), close, "\n"]);
+            }
+            text.push('\n');
+        }
+        text.trim().to_owned()
+    }
+}
+
+fn is_within(part: &str, whole: &str) -> bool {
+    whole.as_bytes().as_ptr_range().contains(&part.as_ptr())
+}
+
+/// The section that a label starts, and whether the lines below belong to it.
+fn labelled<'a>(
+    label: &Caption<'a>,
+    line: Line<'a>,
+    is_own: bool,
+    boilerplate: &Boilerplate,
+) -> Option<(Section<'a>, bool)> {
+    let (Caption::Heading(name, value) | Caption::Pair(name, value)) = *label;
+    let is_yes_or_no = name.ends_with('?') && YES_OR_NO.lists(&fold(prefix(value, 20)));
+    let known = || boilerplate.field_labelled(name).map(Topic::Field).or_else(|| topic(name));
+    let topic = if is_yes_or_no { Some(Topic::Formality) } else { known() };
+    let opens = match (label, topic) {
+        (Caption::Heading(..), _) => true,
+        (Caption::Pair(..), None) => {
+            // People also answer inside the hint: "- Library (widget 2.9.1):".
+            let is_answered =
+                line.text.contains(|c: char| c.is_ascii_digit()) && !line.text.contains("e.g");
+            let is_unanswered = value.is_empty()
+                && list_item(line.text).is_some_and(|(number, _)| number.is_some() || !is_answered);
+            return is_unanswered.then(Default::default);
+        }
+        (Caption::Pair(..), Some(topic)) if line.style == Style::Code => {
+            return topic
+                .is_short()
+                .then(|| (section(name, value, line, Some(topic), is_own), false));
+        }
+        (Caption::Pair(..), Some(Topic::Formality)) => false,
+        (Caption::Pair(..), Some(_)) if Words::of(name).has(OWN_SETUP) => {
+            return None;
+        }
+        (Caption::Pair(..), Some(topic)) if !topic.is_short() && is_sentence(name) => return None,
+        (
+            Caption::Pair(..),
+            Some(Topic::Field(Field::ErrorMessage | Field::BuildCommand) | Topic::Environment),
+        ) => value.is_empty(),
+        (Caption::Pair(..), Some(topic)) => {
+            !topic.is_short() || (value.is_empty() && list_item(line.text).is_none())
+        }
+    };
+    Some((section(name, value, line, topic, is_own), opens))
+}
+
+fn section<'a>(
+    label: &'a str,
+    value: &'a str,
+    line: Line<'a>,
+    topic: Option<Topic>,
+    is_own: bool,
+) -> Section<'a> {
+    let first = Some(Line { text: value, style: Style::Prose, opens_block: false });
+    Section {
+        label,
+        heading: line.text,
+        topic,
+        lines: first.filter(|it| is_own && !is_blank(*it)).into_iter().collect(),
+    }
+}
+
+/// "When I run it I get this error:" ends in a colon, but is part of the story.
+fn is_sentence(label: &str) -> bool {
+    let folded = fold(label);
+    let is_told = |word| NARRATION.lists(word);
+    !folded.starts_with("what ")
+        && (folded.split(' ').count() > 6 || folded.split(' ').any(is_told))
+}

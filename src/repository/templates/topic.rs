@@ -1,0 +1,102 @@
+//! What a heading, a label or a quoted question asks for.
+
+use crate::repository::taxonomy::Field;
+use crate::text::phrases::Phrases;
+use crate::text::phrases::environment::{BROWSERS, RUNTIMES, SYSTEMS};
+use crate::text::phrases::heading::{
+    ACTUAL_BEHAVIOR, ALTERNATIVES, ASKS_FOR_ERROR, ASKS_FOR_INSTALLATION, ATTEMPTS, BUG, COMMAND,
+    CONFIGURATION, DEPENDENCIES, DESCRIPTION, DOC_LOCATION, DOC_PROBLEM, ENVIRONMENT,
+    ERROR_MESSAGE, EXPECTED_BEHAVIOR, FEATURE, FORMALITY, FREQUENCY, GOAL, INFORMATION,
+    INSTALLATION, ISSUE_TYPE, ONSET, OPERATING_SYSTEM, PROPOSED_SOLUTION, RELATED_PROBLEM, RUNTIME,
+    STACK_TRACE, STEPS, SUGGESTED_CHANGE, USE_CASE, VERSION, VERSIONS,
+};
+use crate::text::words::Words;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Field(Field),
+    /// The report in the writer's own words.
+    Description,
+    /// Versions and platforms, all together.
+    Environment,
+    /// Bug, feature or question.
+    Kind,
+    /// A box to tick or a yes-or-no question, which says nothing about the issue.
+    Formality,
+}
+
+impl Topic {
+    pub fn field(self) -> Option<Field> {
+        match self {
+            Self::Field(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    /// Whether the answer is about versions, platforms or the like, and tells no story.
+    pub fn is_background(self) -> bool {
+        self.is_short() || self == Self::Environment
+    }
+
+    /// Whether the answer is a line at most, and not a story.
+    pub fn is_short(self) -> bool {
+        match self {
+            Self::Field(field) => field.is_environment() || field == Field::InstallationMethod,
+            Self::Kind => true,
+            Self::Description | Self::Environment | Self::Formality => false,
+        }
+    }
+}
+
+/// The first match wins, so the specific comes before the general.
+const TOPICS: &[(Topic, Phrases)] = &[
+    (Topic::Kind, ISSUE_TYPE),
+    (Topic::Field(Field::ErrorMessage), ASKS_FOR_ERROR),
+    (Topic::Field(Field::UseCase), RELATED_PROBLEM),
+    (Topic::Field(Field::Frequency), FREQUENCY),
+    (Topic::Field(Field::Onset), ONSET),
+    (Topic::Field(Field::InstallationMethod), ASKS_FOR_INSTALLATION),
+    (Topic::Formality, FORMALITY),
+    (Topic::Field(Field::StepsToReproduce), STEPS),
+    (Topic::Field(Field::Alternatives), ALTERNATIVES),
+    (Topic::Field(Field::ProposedSolution), PROPOSED_SOLUTION),
+    (Topic::Field(Field::UseCase), USE_CASE),
+    (Topic::Field(Field::ActualBehavior), ACTUAL_BEHAVIOR),
+    (Topic::Field(Field::ExpectedBehavior), EXPECTED_BEHAVIOR),
+    (Topic::Field(Field::StackTrace), STACK_TRACE),
+    (Topic::Field(Field::ErrorMessage), ERROR_MESSAGE),
+    (Topic::Field(Field::Attempts), ATTEMPTS),
+    (Topic::Field(Field::SuggestedChange), SUGGESTED_CHANGE),
+    (Topic::Field(Field::DocProblem), DOC_PROBLEM),
+    (Topic::Field(Field::DocLocation), DOC_LOCATION),
+    (Topic::Field(Field::Dependencies), DEPENDENCIES),
+    (Topic::Field(Field::Configuration), CONFIGURATION),
+    (Topic::Field(Field::BuildCommand), COMMAND),
+    (Topic::Environment, VERSIONS),
+    (Topic::Field(Field::OperatingSystem), OPERATING_SYSTEM),
+    (Topic::Field(Field::RuntimeVersion), RUNTIME),
+    (Topic::Field(Field::Version), VERSION),
+    (Topic::Field(Field::InstallationMethod), INSTALLATION),
+    (Topic::Environment, ENVIRONMENT),
+    (Topic::Field(Field::Goal), GOAL),
+    (Topic::Description, DESCRIPTION),
+];
+
+pub fn topic(label: &str) -> Option<Topic> {
+    let words = Words::of(&label.replace('_', " "));
+    if words.has(FEATURE) && words.has(BUG) {
+        return Some(Topic::Kind);
+    }
+    let (topic, _) = TOPICS.iter().find(|(_, phrases)| words.has(*phrases))?;
+    let names = |names: Phrases| words.text().split(' ').any(|word| names.lists(word));
+    Some(match topic {
+        Topic::Field(Field::Version) if names(SYSTEMS) => Topic::Field(Field::OperatingSystem),
+        Topic::Field(Field::Version) if names(RUNTIMES) || names(BROWSERS) => {
+            Topic::Field(Field::RuntimeVersion)
+        }
+        Topic::Field(Field::Version | Field::OperatingSystem) if words.has(INFORMATION) => {
+            Topic::Environment
+        }
+        _ => *topic,
+    })
+}

@@ -1,0 +1,142 @@
+//! Cuts a body into lines of prose, code and quotation, without its hidden comments.
+//!
+//! This goes by lines and not by a Markdown parser, because reports are full of unfenced logs
+//! and unclosed fences, which a parser reads as the renderer does and not as the writer meant.
+
+use super::diagnostics::is_frame;
+use super::fence::Fence;
+use super::mail::is_attribution;
+use super::markup::list_item;
+use super::phrases::markup::CODE_OPENINGS;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Prose,
+    Code,
+    Quoted,
+}
+
+/// A line that is not blank.
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub style: Style,
+    /// Whether a paragraph or a fenced block starts here.
+    pub opens_block: bool,
+}
+
+pub fn lines(body: &str) -> Vec<Line<'_>> {
+    let raw = || body.trim_start_matches('\u{feff}').split('\n').map(str::trim_end);
+    let last_fence =
+        raw().enumerate().filter(|(_, it)| it.contains("```") || it.contains("~~~")).last();
+    let mut reader = Reader { opens_block: true, ..Reader::default() };
+    for (index, text) in raw().enumerate() {
+        // A fence that nothing closes ends at the form's next heading.
+        if text.starts_with("### ") && last_fence.is_some_and(|(last, _)| last < index) {
+            reader.fence = None;
+        }
+        match reader.fence {
+            Some(fence) => reader.fenced(text, fence),
+            None => reader.open(text),
+        }
+    }
+    reader.lines
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    lines: Vec<Line<'a>>,
+    fence: Option<&'a str>,
+    in_comment: bool,
+    opens_block: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn fenced(&mut self, text: &'a str, fence: &str) {
+        let closes = text.ends_with(fence);
+        self.push(if closes { text.trim_end_matches(['`', '~']) } else { text }, Style::Code);
+        if closes {
+            self.fence = None;
+            self.opens_block = true;
+        }
+    }
+
+    fn open(&mut self, mut text: &'a str) {
+        if !self.in_comment {
+            self.opens_block |= text.is_empty();
+            let fence = Fence::read(text).filter(|it| it.can_open() && !is_underline(it));
+            if let Some(Fence { run, info, .. }) = fence {
+                self.fence = Some(run);
+                self.opens_block = true;
+                // Not a language's name, but the first line of the paste.
+                return self.push(if info.contains(' ') { info } else { "" }, Style::Code);
+            }
+        }
+        loop {
+            if self.in_comment {
+                let Some((_, rest)) = text.split_once("-->") else { return };
+                (text, self.in_comment) = (rest.trim_start(), false);
+            }
+            match text.split_once("<!--").filter(|(before, _)| before.matches('`').count() % 2 == 0)
+            {
+                Some((before, rest)) => {
+                    self.unfenced(before.trim_end());
+                    (text, self.in_comment) = (rest, true);
+                }
+                None => return self.unfenced(text),
+            }
+        }
+    }
+
+    fn unfenced(&mut self, text: &'a str) {
+        let trimmed = text.trim_start();
+        let previous = self.lines.last();
+        let is_indented =
+            (text.starts_with("    ") || text.starts_with('\t')) && list_item(trimmed).is_none();
+        let follows_code = previous.is_some_and(|it| it.style == Style::Code);
+        let follows_item = previous.is_some_and(|it| list_item(it.text).is_some());
+        if looks_like_code(trimmed)
+            || (is_indented && (follows_code || (self.opens_block && !follows_item)))
+        {
+            self.push(text, Style::Code);
+        } else if trimmed.starts_with('>') {
+            self.push(trimmed.trim_start_matches(['>', ' ']), Style::Quoted);
+        } else if !is_attribution(trimmed) {
+            self.push(trimmed, Style::Prose);
+        }
+    }
+
+    fn push(&mut self, text: &'a str, style: Style) {
+        if !text.trim().is_empty() {
+            self.lines.push(Line {
+                text,
+                style,
+                opens_block: std::mem::take(&mut self.opens_block),
+            });
+        }
+    }
+}
+
+/// A compiler underlines with tildes too.
+fn is_underline(fence: &Fence) -> bool {
+    fence.run.starts_with('~') && (fence.run.len() > 4 || fence.info.contains(['^', '~']))
+}
+
+fn looks_like_code(text: &str) -> bool {
+    CODE_OPENINGS.any_starts(text)
+        || text.ends_with(['{', '}'])
+        || is_statement(text)
+        || is_frame(text)
+}
+
+/// A call or an assignment: few words, much punctuation.
+fn is_statement(text: &str) -> bool {
+    let mut words = text.split(' ');
+    let (first, second) = (words.next().unwrap_or_default(), words.next());
+    let is_name = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c))
+    };
+    let is_call = first.split_once('(').is_some_and(|(callee, _)| is_name(callee))
+        && text.ends_with([')', ';', ',', '(']);
+    is_call || text.ends_with(");") || (second == Some("=") && is_name(first))
+}

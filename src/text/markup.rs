@@ -1,0 +1,44 @@
+//! The Markdown and HTML inside one line: list items, task boxes, code spans, tags and images.
+
+use super::pattern::Pattern;
+
+/// The number (if it has one) and the text of a list item.
+pub fn list_item(text: &str) -> Option<(Option<usize>, &str)> {
+    if let Some(item) = ["- ", "* ", "+ ", "• "].iter().find_map(|bullet| text.strip_prefix(bullet))
+    {
+        return Some((None, item.trim_start()));
+    }
+    let text = text.trim_start_matches(['(', '#', 'Q', 'A', '*']);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = text.strip_suffix(rest)?.parse().ok().filter(|&number| number < 100)?;
+    let item =
+        [".)", ".", ")", ":", " -", "、", "）"].iter().find_map(|mark| rest.strip_prefix(mark))?;
+    // `1.2.3` is a version.
+    (!item.starts_with(|c: char| c.is_ascii_digit())).then(|| {
+        (
+            Some(number),
+            item.strip_prefix("**").filter(|it| it.starts_with(' ')).unwrap_or(item).trim_start(),
+        )
+    })
+}
+
+/// What stands between backticks.
+pub fn code_spans(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
+/// Whether a task list item is ticked, and its text.
+pub fn checkbox(text: &str) -> Option<(bool, &str)> {
+    let item = list_item(text).map_or(text, |(_, item)| item).strip_prefix('[')?;
+    let (mark, label) = item.split_once(']').filter(|(_, label)| !label.starts_with('('))?;
+    matches!(mark.trim(), "" | "x" | "X").then(|| (!mark.trim().is_empty(), label.trim()))
+}
+
+/// The text without HTML tags, Markdown images and bold marks.
+pub fn without_markup(text: &str) -> String {
+    static TAG: Pattern = Pattern::new(
+        "</?(a|b|br|code|details|div|em|hr|i|img|kbd|li|p|pre|span|strong|sub|summary|sup|ul|video)([ /][^<>]*)?>",
+    );
+    static IMAGE: Pattern = Pattern::new(r"!\[.*?\]\(.*?\)");
+    IMAGE.remove(&TAG.remove(text, "<"), "![").replace("**", "").trim().to_owned()
+}
