@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use concierge::review::{Query, Report, Us, read_saved};
+use concierge::review::{PromptQuery, ReviewReport, Us, read_saved};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -102,7 +102,9 @@ fn read<T: for<'a> Deserialize<'a>>(path: &Path) -> Result<Option<T>> {
 impl Totals {
     fn measure(&mut self, path: &Path, saved: &Value, declared: &[Declared]) -> Result<()> {
         let data = read_saved(saved.to_string().as_bytes())?;
-        let report = |query| Query::parse(query).map(|it| Report::new(&data, &Us::default(), &it));
+        let report = |query| {
+            PromptQuery::parse(query).map(|it| ReviewReport::new(&data, &Us::default(), &it))
+        };
         let (whole, open) = (report("include=all")?, report("")?);
         let json: Value = serde_json::from_str(&whole.json())?;
         for declared in declared {

@@ -58,7 +58,7 @@ pub static APP: runtime::App = runtime::App::new(&[
     repository::service::FEATURE,
     triage::service::FEATURE,
     research::service::FEATURE,
-    review::service::FEATURE,
+    review::service::feature::<responses::service::ResponseStore>(),
     responses::service::FEATURE,
     mcp::FEATURE,
     dashboard::activity::FEATURE,

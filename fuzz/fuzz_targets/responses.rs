@@ -3,16 +3,18 @@
 
 #![no_main]
 
+use concierge::github::issues::User;
+use concierge::github::pulls::{InlineComment, IssueComment, PullData};
 use concierge::ids::CommentId;
 use concierge::text::{BODY_LIMIT};
-use concierge::responses::check::{Subject, check};
-use concierge::responses::conversation::Conversation;
+use concierge::responses::check::{TargetPull, check};
+use concierge::responses::conversation::PullConversation;
 use concierge::responses::description::{Description, END, START};
-use concierge::responses::entry::Entry;
-use concierge::responses::plan::{Write, plan};
+use concierge::responses::entry::ResponseEntry;
+use concierge::responses::plan::{PlannedWrite, plan};
 use concierge::responses::record::Records;
 use concierge::responses::table::{self, Update};
-use concierge::review::{InlineComment, IssueComment, PullData, Us, User};
+use concierge::review::Us;
 use concierge::time::Timestamp;
 use serde_json::json;
 
@@ -26,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let wrapped = json!({ "responses": [entry("1"), entry("2")] }).to_string();
     for file in [bytes, wrapped.as_bytes()] {
-        if let Ok(checked) = check(file, Subject::default()) {
+        if let Ok(checked) = check(file, TargetPull::default()) {
             posts_once(&checked.entries);
         }
     }
@@ -40,10 +42,10 @@ fn keeps_the_description(text: &str) {
     assert_eq!(Description::read(&written).with_block(&block), written);
 }
 
-fn posts_once(entries: &[Entry]) {
+fn posts_once(entries: &[ResponseEntry]) {
     let us = Us::new(["bot".into()]);
     let mut data = PullData::default();
-    for &Entry { comment_id: id, .. } in entries {
+    for &ResponseEntry { comment_id: id, .. } in entries {
         let body = "Why?".to_owned();
         if id.0 % 2 == 0 {
             data.comments.push(InlineComment { id, body, ..Default::default() });
@@ -52,7 +54,7 @@ fn posts_once(entries: &[Entry]) {
         }
     }
     let first =
-        plan(entries, &Conversation::new(&data, &us), &Records::new(), None, false).unwrap();
+        plan(entries, &PullConversation::new(&data, &us), &Records::new(), None, false).unwrap();
     if let Update::Write(text) = table::update("", &first.rows, Timestamp::default()) {
         assert_eq!(text.matches("<!--").count(), 2);
         assert_eq!(table::update(&text, &first.rows, Timestamp::default()), Update::Unchanged);
@@ -60,11 +62,11 @@ fn posts_once(entries: &[Entry]) {
 
     let user = || User { login: "bot".into(), kind: String::new() };
     for (id, write) in (7_000_000_000_000..).map(CommentId).zip(first.writes) {
-        let (Write::Reply { body, .. } | Write::Summary { body }) = write.clone() else {
+        let (PlannedWrite::Reply { body, .. } | PlannedWrite::Summary { body }) = write.clone() else {
             panic!("{write:?}")
         };
         assert!(body.chars().count() <= BODY_LIMIT && body.matches("<!--").count() == 1);
-        if let Write::Reply { comment_id, .. } = write {
+        if let PlannedWrite::Reply { comment_id, .. } = write {
             let in_reply_to_id = Some(comment_id);
             data.comments.push(InlineComment {
                 id,
@@ -79,7 +81,7 @@ fn posts_once(entries: &[Entry]) {
     }
     let records = first.entries.into_iter().map(|entry| (entry.comment_id, entry.record)).collect();
     assert_eq!(
-        plan(entries, &Conversation::new(&data, &us), &records, None, false).unwrap().writes,
+        plan(entries, &PullConversation::new(&data, &us), &records, None, false).unwrap().writes,
         []
     );
 }

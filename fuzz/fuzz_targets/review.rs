@@ -2,10 +2,10 @@
 
 #![no_main]
 
+use concierge::github::issues::User;
+use concierge::github::pulls::{InlineComment, IssueComment, Pull, PullData, PullReview};
 use concierge::ids::CommentId;
-use concierge::review::{
-    InlineComment, IssueComment, Pull, PullData, Query, Report, Review, Us, User, read_saved,
-};
+use concierge::review::{PromptQuery, ReviewReport, Us, read_saved};
 
 const LOGINS: [&str; 8] = [
     "coderabbitai[bot]",
@@ -20,8 +20,8 @@ const LOGINS: [&str; 8] = [
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let data = read_saved(bytes).unwrap_or_else(|_| everywhere(&String::from_utf8_lossy(bytes)));
-    let query = Query::parse("include=all&reviewers=all").unwrap();
-    let report = Report::new(&data, &Us::new(["maintainer".into()]), &query);
+    let query = PromptQuery::parse("include=all&reviewers=all").unwrap();
+    let report = ReviewReport::new(&data, &Us::new(["maintainer".into()]), &query);
     let prompt = report.prompt();
     let (start, end) =
         (prompt.find("<review_comments>"), prompt.find("\n\n---\n\n# Analysis Instructions"));
@@ -42,7 +42,7 @@ fn everywhere(text: &str) -> PullData {
     };
     PullData {
         pull: Some(Pull { body: body(), ..Pull::default() }),
-        reviews: vec![Review { user: user(), body: body(), ..Review::default() }],
+        reviews: vec![PullReview { user: user(), body: body(), ..PullReview::default() }],
         comments: vec![inline(1, None), inline(2, Some(CommentId(1)))],
         issue_comments: vec![IssueComment { user: user(), body: body(), ..Default::default() }],
         ..PullData::default()

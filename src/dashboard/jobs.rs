@@ -14,7 +14,7 @@ use super::scope::Scope;
 use crate::dashboard::activity::ListPulls;
 use crate::error::Result;
 use crate::ids::{Repo, ThreadRef};
-use crate::responses::service::{JobReport, JobStatus, ListJobs, Outcome};
+use crate::responses::service::{JobOutcome, JobReport, JobStatus, ListJobs};
 use crate::runtime::TaskSummary;
 use crate::runtime::events::ListTasks;
 use crate::runtime::{Address, Ctx};
@@ -113,7 +113,7 @@ fn job(JobReport { state, outcome }: &JobReport) -> Markup {
     }
 }
 
-fn problems(outcome: &Outcome) -> Markup {
+fn problems(outcome: &JobOutcome) -> Markup {
     let mut problems: Vec<(Tone, String, &str)> = Vec::new();
     for entry in &outcome.entries {
         problems.extend(

@@ -5,11 +5,11 @@ use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 
 use super::issues::Issue;
+use super::pulls::Pull;
 use super::{GitHub, Page};
 use crate::error::{Result, optional};
 use crate::ids::{Repo, ThreadRef};
 use crate::ports::{Request, encode_component, encode_path};
-use crate::review::Pull;
 use crate::text;
 
 /// Where GitHub's lists of a pull request stop.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use self::rpc::{Fault, Message, Reply};
+use self::rpc::{Fault, RpcMessage, RpcReply};
 use self::tools::{Arguments, TOOLS};
 use crate::error::{Error, Result};
 use crate::ports::{Request, Response};
@@ -40,13 +40,13 @@ async fn serve(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Response>
     let body = text::decode(&request.body)?;
     let (messages, is_batch) = match rpc::read(&body) {
         Ok(read) => read,
-        Err(fault) => return Response::json(400, &Reply::new(None, Err(fault))),
+        Err(fault) => return Response::json(400, &RpcReply::new(None, Err(fault))),
     };
     let mut replies = Vec::new();
-    for Message { id, method, params, .. } in messages {
+    for RpcMessage { id, method, params, .. } in messages {
         // Notifications and responses need nothing of a server that keeps no state.
         if let (Some(id), Some(method)) = (id, method) {
-            replies.push(Reply::new(Some(id), answer(&ctx, &request, &method, params).await));
+            replies.push(RpcReply::new(Some(id), answer(&ctx, &request, &method, params).await));
         }
     }
     match replies.as_slice() {
@@ -87,7 +87,7 @@ async fn answer(
         "initialize" => initialize(params),
         "ping" => Ok(json!({})),
         "tools/list" => {
-            Ok(json!({ "tools": TOOLS.iter().map(tools::Tool::describe).collect::<Vec<_>>() }))
+            Ok(json!({ "tools": TOOLS.iter().map(tools::McpTool::describe).collect::<Vec<_>>() }))
         }
         "tools/call" => call(ctx, outer, params).await,
         _ => Err(Fault::unknown_method()),

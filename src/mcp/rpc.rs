@@ -10,7 +10,7 @@ use crate::text::shorten;
 const MAX_BATCH: usize = 8;
 
 #[derive(Deserialize)]
-pub struct Message<'a> {
+pub struct RpcMessage<'a> {
     jsonrpc: String,
     /// Absent in a notification.
     pub id: Option<Id>,
@@ -25,7 +25,7 @@ pub struct Message<'a> {
 pub type Id = Box<RawValue>;
 
 #[derive(Serialize)]
-pub struct Reply {
+pub struct RpcReply {
     jsonrpc: &'static str,
     id: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ pub struct Reply {
     error: Option<Fault>,
 }
 
-impl Reply {
+impl RpcReply {
     pub fn new(id: Option<Id>, outcome: Result<Value, Fault>) -> Self {
         let (result, error) = match outcome {
             Ok(result) => (Some(result), None),
@@ -69,10 +69,10 @@ impl Fault {
 }
 
 /// The messages of a body, and whether they came as a batch.
-pub fn read(body: &str) -> Result<(Vec<Message<'_>>, bool), Fault> {
+pub fn read(body: &str) -> Result<(Vec<RpcMessage<'_>>, bool), Fault> {
     let whole: &RawValue = serde_json::from_str(body).map_err(|error| Fault::new(-32700, error))?;
     let is_batch = whole.get().starts_with('[');
-    let messages: Vec<Message<'_>> = match is_batch {
+    let messages: Vec<RpcMessage<'_>> = match is_batch {
         true => serde_json::from_str(whole.get()),
         false => serde_json::from_str(whole.get()).map(|message| vec![message]),
     }

@@ -8,11 +8,11 @@ use serde_json::{Map, Value, json};
 use crate::error::{Error, Result};
 use crate::ids::RepoName;
 use crate::ports::{Method, Request, Response, encode_component};
-use crate::text::shorten;
+use crate::text::{decode, shorten};
 
 pub type Arguments<'a> = BTreeMap<String, &'a RawValue>;
 
-pub struct Tool {
+pub struct McpTool {
     pub name: &'static str,
     description: &'static str,
     action: Action,
@@ -42,8 +42,8 @@ const FILE: Parameter = Parameter(
 );
 const STRICT: Parameter = Parameter("strict", "boolean", "Treat warnings as errors.");
 
-pub const TOOLS: [Tool; 5] = [
-    Tool {
+pub const TOOLS: [McpTool; 5] = [
+    McpTool {
         name: "get_review_prompt",
         description: "The open review findings of a pull request, as one prompt that also says how to answer them.",
         action: Action::Prompt,
@@ -61,14 +61,14 @@ pub const TOOLS: [Tool; 5] = [
             Parameter("format", "string", "`json` gives the findings as data."),
         ],
     },
-    Tool {
+    McpTool {
         name: "get_responses_skeleton",
         description: "A responses.json to fill in, with every comment and finding that awaits an answer.",
         action: Action::Skeleton,
         required: &[REPO, PULL],
         optional: &[],
     },
-    Tool {
+    McpTool {
         name: "validate_responses",
         description: "Lists every problem in a responses.json, and posts nothing. With `repo` and `pull` it \
             also checks ids, commits and files against GitHub; without them it needs the API token.",
@@ -76,7 +76,7 @@ pub const TOOLS: [Tool; 5] = [
         required: &[FILE],
         optional: &[REPO, PULL, STRICT],
     },
-    Tool {
+    McpTool {
         name: "post_responses",
         description: "Checks a responses.json, posts its replies and updates the tracking table. Push your \
             commits first. The same file again writes nothing. While `status` is queued or running, follow it with get_job.",
@@ -93,7 +93,7 @@ pub const TOOLS: [Tool; 5] = [
             Parameter("resolve", "boolean", "Also resolve the threads that are FIXED."),
         ],
     },
-    Tool {
+    McpTool {
         name: "get_job",
         description: "The progress of a post, and at its end the outcome of each entry.",
         action: Action::Job,
@@ -102,7 +102,7 @@ pub const TOOLS: [Tool; 5] = [
     },
 ];
 
-impl Tool {
+impl McpTool {
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
         self.required.iter().chain(self.optional)
     }
@@ -183,7 +183,7 @@ impl Tool {
 
     /// The text for the model, and whether it reports a failure.
     pub fn result(&self, response: &Response) -> (String, bool) {
-        let text = String::from_utf8_lossy(&response.body).into_owned();
+        let text = decode(&response.body).unwrap_or_default().into_owned();
         if matches!(self.action, Action::Prompt | Action::Skeleton) {
             return (text, !response.is_success());
         }

@@ -5,12 +5,13 @@ use std::ops::Bound;
 
 use serde::{Deserialize, Serialize};
 
-use super::conversation::{Comment, Conversation};
-use super::entry::{Claim, Entry};
+use super::conversation::PullConversation;
+use super::entry::{ResponseClaim, ResponseEntry};
 use super::paths;
 use super::record::Records;
-use super::report::{Report, entry_pointer, quoted};
-use crate::review::Response;
+use super::report::{Problems, entry_pointer, quoted};
+use crate::review::PullComment;
+use crate::review::ResponseType;
 
 pub const BEADS_FILE: &str = ".beads/issues.jsonl";
 
@@ -34,7 +35,7 @@ pub enum BeadStatus {
 }
 
 impl Evidence {
-    pub fn beads_of(&self, entry: &Entry) -> BTreeMap<String, BeadStatus> {
+    pub fn beads_of(&self, entry: &ResponseEntry) -> BTreeMap<String, BeadStatus> {
         let beads = entry.beads().map(|(_, bead)| bead);
         let status = |bead| self.beads.get(bead).copied().unwrap_or(BeadStatus::Unverifiable);
         beads.map(|bead| (bead.clone(), status(bead))).collect()
@@ -53,22 +54,22 @@ impl Evidence {
 
 /// What has to be looked up for a file's entries.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Questions {
+pub struct NeededEvidence {
     pub has_fixes: bool,
     /// Beads that read `#123`, with that number.
     pub issues: Vec<(String, u32)>,
     pub beads: Vec<String>,
 }
 
-impl Questions {
-    pub fn of(entries: &[Entry]) -> Self {
-        let mut claims = entries.iter().flat_map(Entry::claims);
+impl NeededEvidence {
+    pub fn of(entries: &[ResponseEntry]) -> Self {
+        let mut claims = entries.iter().flat_map(ResponseEntry::claims);
         let mut questions = Self {
-            has_fixes: claims.any(|claim| claim.response == Response::Fixed),
+            has_fixes: claims.any(|claim| claim.response == ResponseType::Fixed),
             ..Self::default()
         };
         let beads: BTreeSet<_> =
-            entries.iter().flat_map(Entry::beads).map(|(_, bead)| bead.clone()).collect();
+            entries.iter().flat_map(ResponseEntry::beads).map(|(_, bead)| bead.clone()).collect();
         for bead in beads {
             match bead.strip_prefix('#').and_then(|number| number.parse().ok()) {
                 Some(number) => questions.issues.push((bead, number)),
@@ -101,11 +102,11 @@ pub fn find_beads(file: &str, beads: &[String]) -> Vec<(String, BeadStatus)> {
 
 /// Without `evidence`, only the ids are checked.
 pub fn check(
-    entries: &[Entry],
-    conversation: &Conversation<'_>,
+    entries: &[ResponseEntry],
+    conversation: &PullConversation<'_>,
     records: &Records,
     evidence: Option<&Evidence>,
-    report: &mut Report,
+    report: &mut Problems,
 ) {
     let history = History::new(evidence.map_or(&[], |evidence| &evidence.commits));
     for (index, entry) in entries.iter().enumerate() {
@@ -127,7 +128,7 @@ pub fn check(
         let at = |issue: Option<usize>| {
             issue.map_or(pointer.clone(), |issue| format!("{pointer}/issues/{issue}"))
         };
-        for claim in entry.claims().filter(|claim| claim.response == Response::Fixed) {
+        for claim in entry.claims().filter(|claim| claim.response == ResponseType::Fixed) {
             check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);
             check_files(claim, evidence, &at(claim.issue), report);
         }
@@ -153,12 +154,12 @@ impl<'a> History<'a> {
 }
 
 fn check_commit(
-    claim: Claim<'_>,
-    comment: Option<&Comment<'_>>,
+    claim: ResponseClaim<'_>,
+    comment: Option<&PullComment<'_>>,
     history: &History<'_>,
     was_verified: bool,
     pointer: &str,
-    report: &mut Report,
+    report: &mut Problems,
 ) {
     let Some(commit) = &claim.details.commit else { return };
     let pointer = format!("{pointer}/commit");
@@ -190,8 +191,13 @@ fn check_commit(
 }
 
 /// The reader sees the words, so a fix's "in abc1234" has to be true as well as its `commit`.
-fn check_commits_in_text(entry: &Entry, history: &History<'_>, pointer: &str, report: &mut Report) {
-    let fixes = entry.claims().filter(|claim| claim.response == Response::Fixed);
+fn check_commits_in_text(
+    entry: &ResponseEntry,
+    history: &History<'_>,
+    pointer: &str,
+    report: &mut Problems,
+) {
+    let fixes = entry.claims().filter(|claim| claim.response == ResponseType::Fixed);
     let checked: BTreeSet<_> =
         fixes.filter_map(|claim| claim.details.commit.as_deref()?.get(..6)).collect();
     if checked.is_empty() {
@@ -228,7 +234,12 @@ fn commits_named_in(text: &str) -> impl Iterator<Item = &str> {
         .filter(is_hash)
 }
 
-fn check_files(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mut Report) {
+fn check_files(
+    claim: ResponseClaim<'_>,
+    evidence: &Evidence,
+    pointer: &str,
+    report: &mut Problems,
+) {
     let lists = [
         ("files_modified", &claim.details.files_modified),
         ("tests_added", &claim.details.tests_added),
@@ -242,7 +253,7 @@ fn check_files(claim: Claim<'_>, evidence: &Evidence, pointer: &str, report: &mu
     }
 }
 
-fn check_bead(bead: &str, evidence: &Evidence, pointer: &str, report: &mut Report) {
+fn check_bead(bead: &str, evidence: &Evidence, pointer: &str, report: &mut Problems) {
     if evidence.beads.get(bead) == Some(&BeadStatus::NotFound) {
         let home = if bead.starts_with('#') { "this repository's issues" } else { BEADS_FILE };
         let message = format!(

@@ -6,26 +6,26 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::CommentId;
-use crate::review::{Lines, Response};
+use crate::review::{Lines, ResponseType};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct ResponseEntry {
     pub comment_id: CommentId,
-    pub category: Category,
-    pub response: Response,
+    pub category: EntryCategory,
+    pub response: ResponseType,
     pub tracking_reason: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply_text: Option<String>,
     /// At most a bead when there are issues: each then has its own.
     pub details: Details,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub issues: Vec<Issue>,
+    pub issues: Vec<EntryIssue>,
 }
 
 /// The answer to one of several findings in a comment.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Issue {
+pub struct EntryIssue {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ pub struct Issue {
     pub lines: Option<Lines>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    pub response: Response,
+    pub response: ResponseType,
     pub details: Details,
 }
 
@@ -61,37 +61,38 @@ pub struct Details {
 }
 
 /// From the lowest priority to the highest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Category {
+#[strum(serialize_all = "UPPERCASE")]
+pub enum EntryCategory {
     Routine,
     Important,
     Blocking,
     Critical,
 }
 
-impl Category {
-    pub const ALL: [Self; 4] = [Self::Critical, Self::Blocking, Self::Important, Self::Routine];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Routine => "ROUTINE",
-            Self::Important => "IMPORTANT",
-            Self::Blocking => "BLOCKING",
-            Self::Critical => "CRITICAL",
-        }
-    }
-}
-
 /// A response with what backs it: an entry's own, or that of one of its issues.
 #[derive(Debug, Clone, Copy)]
-pub struct Claim<'a> {
+pub struct ResponseClaim<'a> {
     pub issue: Option<usize>,
-    pub response: Response,
+    pub response: ResponseType,
     pub details: &'a Details,
 }
 
-impl Entry {
+impl ResponseEntry {
     /// Equal for entries that say the same, however their files were spelled or saved.
     pub fn digest(&self) -> String {
         text::digest(serde_json::to_vec(self).unwrap_or_default(), 12)
@@ -99,13 +100,13 @@ impl Entry {
 
     /// Whether the entry gets a table row and no reply.
     pub fn is_skipped(&self) -> bool {
-        self.response == Response::Skipped
-            && self.issues.iter().all(|issue| issue.response == Response::Skipped)
+        self.response == ResponseType::Skipped
+            && self.issues.iter().all(|issue| issue.response == ResponseType::Skipped)
     }
 
-    pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
-        let own = Claim { issue: None, response: self.response, details: &self.details };
-        let issues = self.issues.iter().enumerate().map(|(index, issue)| Claim {
+    pub fn claims(&self) -> impl Iterator<Item = ResponseClaim<'_>> {
+        let own = ResponseClaim { issue: None, response: self.response, details: &self.details };
+        let issues = self.issues.iter().enumerate().map(|(index, issue)| ResponseClaim {
             issue: Some(index),
             response: issue.response,
             details: &issue.details,
@@ -124,7 +125,7 @@ impl Entry {
 
     /// Whether the entry says anything that can be held against the repository.
     pub fn is_verifiable(&self) -> bool {
-        self.claims().any(|claim| claim.response == Response::Fixed)
+        self.claims().any(|claim| claim.response == ResponseType::Fixed)
             || self.beads().next().is_some()
     }
 }

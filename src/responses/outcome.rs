@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::claims::BeadStatus;
-use super::plan::{Change, Place, Planned};
+use super::plan::{DeliveryStatus, Planned, ReplyPlace};
 use super::table::Row;
 use crate::ids::CommentId;
 
@@ -15,8 +15,8 @@ pub type Written = Result<Option<String>, String>;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EntryOutcome {
     pub comment_id: CommentId,
-    pub status: Change,
-    pub place: Place,
+    pub status: DeliveryStatus,
+    pub place: ReplyPlace,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -31,23 +31,23 @@ impl Planned {
         let mut results = self.delivery.writes.iter().filter_map(|&index| written.get(index));
         results
             .find_map(|result| result.as_ref().err())
-            .filter(|_| self.delivery.change != Change::Unchanged)
+            .filter(|_| self.delivery.change != DeliveryStatus::Unchanged)
     }
 
     /// `table` is the description's write, which is all that a SKIPPED entry gets.
     pub fn outcome(&self, written: &[Written], table: &Written) -> EntryOutcome {
         let result = match self.delivery.place {
-            Place::Table => Some(table),
+            ReplyPlace::Table => Some(table),
             _ => self.delivery.writes.first().and_then(|&index| written.get(index)),
         };
         let cause = match self.delivery.place {
-            Place::Table => table.as_ref().err(),
+            ReplyPlace::Table => table.as_ref().err(),
             _ => self.failure(written),
         };
         let url = self.delivery.url.clone().or_else(|| result?.clone().ok()?);
         EntryOutcome {
             comment_id: self.comment_id,
-            status: if cause.is_some() { Change::Failed } else { self.delivery.change },
+            status: if cause.is_some() { DeliveryStatus::Failed } else { self.delivery.change },
             place: self.delivery.place,
             url: url.filter(|_| cause.is_none()),
             cause: cause.cloned(),

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::conversation::Conversation;
-use super::entry::{Category, Details, Entry, Issue};
+use super::conversation::PullConversation;
+use super::entry::{Details, EntryCategory, EntryIssue, ResponseEntry};
 use crate::ids::CommentId;
-use crate::review::marker::{Answer, IssueAnswer};
-use crate::review::{Response, Seen};
+use crate::review::marker::{IssueAnswer, MarkedAnswer};
+use crate::review::{ResponseType, Seen};
 
 /// Follows the digest in a marker when the reply says that its claims were not checked.
 const UNCHECKED: char = '?';
@@ -25,7 +25,7 @@ pub struct Record {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Accepted {
     /// Without the issues that a later post answered again.
-    pub entry: Entry,
+    pub entry: ResponseEntry,
     /// Of the entry as it was posted.
     pub digest: String,
     /// It makes claims that nobody held against the repository.
@@ -60,7 +60,7 @@ impl Record {
         };
         let (keyed_places, bare_places) = (places(true), places(false));
         // Two findings can share a line, so places are compared only where a key is lacking.
-        let stands = |issue: &Issue| match (&issue.key, place(issue)) {
+        let stands = |issue: &EntryIssue| match (&issue.key, place(issue)) {
             (Some(key), place) => {
                 !keys.contains(key) && place.is_none_or(|at| !bare_places.contains(&at))
             }
@@ -76,18 +76,18 @@ impl Record {
         self.answers.push(new);
     }
 
-    pub fn issues(&self) -> impl Iterator<Item = &Issue> {
+    pub fn issues(&self) -> impl Iterator<Item = &EntryIssue> {
         self.answers.iter().flat_map(|answer| &answer.entry.issues)
     }
 }
 
-fn place(issue: &Issue) -> Option<(String, u32, u32)> {
+fn place(issue: &EntryIssue) -> Option<(String, u32, u32)> {
     let lines = issue.lines?;
     Some((issue.file.clone()?, lines.start, lines.end))
 }
 
 impl Accepted {
-    pub fn new(entry: Entry, verified: bool, seen: Seen, post: u32) -> Self {
+    pub fn new(entry: ResponseEntry, verified: bool, seen: Seen, post: u32) -> Self {
         let unchecked = !verified && entry.is_verifiable();
         Self { digest: entry.digest(), entry, unchecked, overtaken: false, seen, post }
     }
@@ -98,27 +98,27 @@ impl Accepted {
     }
 
     /// What a marker says of this answer and of these of its issues.
-    pub fn to_marker(&self, issues: &[Issue]) -> Answer {
-        Answer {
+    pub fn to_marker(&self, issues: &[EntryIssue]) -> MarkedAnswer {
+        MarkedAnswer {
             comment_id: self.entry.comment_id,
             digest: self.stamp(),
             response: self.entry.response,
             note: self.entry.tracking_reason.clone(),
             commit: self.entry.claims().find_map(|claim| claim.details.commit.clone()),
             seen: self.seen,
-            issues: issues.iter().map(Issue::to_marker).collect(),
+            issues: issues.iter().map(EntryIssue::to_marker).collect(),
         }
     }
 
-    fn from_marker(answer: &Answer) -> Self {
-        let entry = Entry {
+    fn from_marker(answer: &MarkedAnswer) -> Self {
+        let entry = ResponseEntry {
             comment_id: answer.comment_id,
-            category: Category::Routine,
+            category: EntryCategory::Routine,
             response: answer.response,
             tracking_reason: answer.note.clone(),
             reply_text: Some(answer.note.clone()),
             details: Details { commit: answer.commit.clone(), ..Details::default() },
-            issues: answer.issues.iter().map(Issue::from_marker).collect(),
+            issues: answer.issues.iter().map(EntryIssue::from_marker).collect(),
         };
         Self {
             entry,
@@ -135,10 +135,10 @@ pub fn digest_in(stamp: &str) -> &str {
     stamp.trim_end_matches(UNCHECKED)
 }
 
-impl Issue {
+impl EntryIssue {
     pub fn to_marker(&self) -> IssueAnswer {
         let note = match self.response {
-            Response::Fixed => self.details.action_taken.as_ref(),
+            ResponseType::Fixed => self.details.action_taken.as_ref(),
             _ => self.details.reason.as_ref(),
         };
         IssueAnswer {
@@ -165,7 +165,7 @@ impl Issue {
 
 /// Drops the records of deleted comments, and makes one from our markers for a comment that has
 /// none, so that answers outlive lost storage. A marker holds only the start of a reason.
-pub fn reconcile(records: &mut Records, conversation: &Conversation<'_>) {
+pub fn reconcile(records: &mut Records, conversation: &PullConversation<'_>) {
     let mut found = Records::new();
     for answer in conversation.summary.iter().flat_map(|part| &part.marker.answers) {
         let answers = &mut found.entry(answer.comment_id).or_default().answers;
@@ -188,7 +188,7 @@ pub fn reconcile(records: &mut Records, conversation: &Conversation<'_>) {
 }
 
 /// The answers that no comment of ours carries, because SKIPPED posts none.
-pub fn skipped_answers(records: &Records) -> Vec<Answer> {
+pub fn skipped_answers(records: &Records) -> Vec<MarkedAnswer> {
     let skipped = records
         .values()
         .flat_map(|record| &record.answers)

@@ -1,12 +1,12 @@
 //! The words of an answer: the agent's own `reply_text`, or a text written from its fields.
 
 use super::defuse::defuse;
-use super::entry::{Details, Entry, Issue};
+use super::entry::{Details, EntryIssue, ResponseEntry};
 use super::length;
 use super::record::Accepted;
-use super::table::Status;
+use super::table::RowStatus;
 use crate::ids::Login;
-use crate::review::Response;
+use crate::review::ResponseType;
 use crate::text::inert;
 use crate::text::{one_line, prefix};
 
@@ -61,14 +61,14 @@ fn without_prefix(mut text: &str) -> &str {
     text
 }
 
-fn from_fields(entry: &Entry) -> Vec<String> {
-    let mut facts = vec![format!("**Category**: {}", entry.category.as_str())];
+fn from_fields(entry: &ResponseEntry) -> Vec<String> {
+    let mut facts = vec![format!("**Category**: {}", entry.category)];
     facts.extend(labelled(&entry.details));
     let opening = format!("{}: {}", verdict(entry.response), one_line(&entry.tracking_reason));
     [opening, facts.join("\n")].into_iter().chain(entry.issues.iter().map(issue_item)).collect()
 }
 
-fn issue_item(issue: &Issue) -> String {
+fn issue_item(issue: &EntryIssue) -> String {
     let place = issue.file.as_ref().map(|file| match issue.lines {
         Some(lines) => inert::code(&format!("{file}:{lines}")),
         None => inert::code(file),
@@ -100,16 +100,16 @@ fn labelled(details: &Details) -> impl Iterator<Item = String> {
         .filter_map(|(label, value)| Some(format!("**{label}**: {}", one_line(&value?))))
 }
 
-fn verdict(response: Response) -> String {
+fn verdict(response: ResponseType) -> String {
     let words = match response {
-        Response::Fixed => "Fixed",
-        Response::AlreadyImplemented => "Already implemented",
-        Response::Deferred => "Deferred",
-        Response::Acknowledged => "Acknowledged",
-        Response::NotDone => "Not done",
-        Response::Skipped => "Skipped",
+        ResponseType::Fixed => "Fixed",
+        ResponseType::AlreadyImplemented => "Already implemented",
+        ResponseType::Deferred => "Deferred",
+        ResponseType::Acknowledged => "Acknowledged",
+        ResponseType::NotDone => "Not done",
+        ResponseType::Skipped => "Skipped",
     };
-    format!("{} **{words}**", Status::of(response).icon())
+    format!("{} **{words}**", RowStatus::of(response).icon())
 }
 
 #[cfg(test)]

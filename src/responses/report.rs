@@ -15,12 +15,12 @@ pub struct Problem {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
+pub struct Problems {
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
 }
 
-impl Report {
+impl Problems {
     pub fn error(&mut self, pointer: impl Into<String>, message: impl Into<String>) {
         add(&mut self.errors, pointer.into(), message.into());
     }

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::check::PROTOCOL;
-use super::conversation::{Comment, Conversation};
-use super::entry::Category;
+use super::conversation::{PullConversation, has_row};
+use super::entry::EntryCategory;
 use super::record::Records;
-use crate::review::{self, Finding, Kind, Response, Severity, Status};
+use crate::review::PullComment;
+use crate::review::{self, Finding, FindingSeverity, FindingStatus, FindingType, ResponseType};
 
 const INSTRUCTIONS: &str = "Fill in each empty `response` (FIXED, DEFERRED, ACKNOWLEDGED, NOT_DONE, \
     SKIPPED or ALREADY_IMPLEMENTED) and `tracking_reason` (two or three sentences), then POST this \
@@ -22,7 +23,7 @@ const RESOLVED_REASON: &str = "The thread is resolved on GitHub. It asks for no 
 const ADDRESSED_REASON: &str =
     "The reviewer marked this as addressed. It asks for no further change.";
 
-pub fn skeleton(conversation: &Conversation<'_>, records: &Records) -> Value {
+pub fn skeleton(conversation: &PullConversation<'_>, records: &Records) -> Value {
     let warnings = || conversation.warnings.iter();
     let unread: HashSet<_> =
         warnings().filter_map(|warning| Some(warning.unparsed.as_ref()?.0)).collect();
@@ -39,8 +40,8 @@ pub fn skeleton(conversation: &Conversation<'_>, records: &Records) -> Value {
 }
 
 fn entry(
-    comment: &Comment<'_>,
-    conversation: &Conversation<'_>,
+    comment: &PullComment<'_>,
+    conversation: &PullConversation<'_>,
     records: &Records,
     is_unread: bool,
 ) -> Option<Value> {
@@ -52,40 +53,40 @@ fn entry(
     let replies = conversation.thread_of(comment).into_iter().flat_map(|thread| &thread.replies);
     let is_answered =
         replies.map(|reply| reply.id).chain([comment.id]).any(|id| records.contains_key(&id));
-    if is_answered || !comment.has_row {
+    if is_answered || !has_row(comment) {
         return None;
     }
     // It may hold findings, so it is not ours to skip.
     if is_unread {
-        return Some(blank(comment, Category::Routine));
+        return Some(blank(comment, EntryCategory::Routine));
     }
     let (response, reason) = match findings.first().map(|finding| finding.status) {
-        Some(Status::Resolved) => (Response::AlreadyImplemented, RESOLVED_REASON),
-        Some(Status::Addressed) if comment.thread.is_some() => {
-            (Response::AlreadyImplemented, ADDRESSED_REASON)
+        Some(FindingStatus::Resolved) => (ResponseType::AlreadyImplemented, RESOLVED_REASON),
+        Some(FindingStatus::Addressed) if comment.thread.is_some() => {
+            (ResponseType::AlreadyImplemented, ADDRESSED_REASON)
         }
         Some(_) => (
-            Response::Skipped,
+            ResponseType::Skipped,
             "Nothing here is still open. It was withdrawn, repeated elsewhere or only informative.",
         ),
         None if review::is_status_notice(comment.author, comment.body) => {
-            (Response::Skipped, NOTICE_REASON)
+            (ResponseType::Skipped, NOTICE_REASON)
         }
         None => (
-            Response::Skipped,
+            ResponseType::Skipped,
             "No finding was read in this comment. It asks for no change that we could tell.",
         ),
     };
-    let mut entry = blank(comment, Category::Routine);
-    entry["response"] = response.as_str().into();
+    let mut entry = blank(comment, EntryCategory::Routine);
+    entry["response"] = json!(response);
     entry["tracking_reason"] = reason.into();
-    if response != Response::Skipped {
+    if response != ResponseType::Skipped {
         entry["reply_text"] = reason.into();
     }
     Some(entry)
 }
 
-fn blank(comment: &Comment<'_>, category: Category) -> Value {
+fn blank(comment: &PullComment<'_>, category: EntryCategory) -> Value {
     json!({
         "comment_id": comment.id,
         "html_url": comment.url,
@@ -97,13 +98,14 @@ fn blank(comment: &Comment<'_>, category: Category) -> Value {
     })
 }
 
-fn to_fill_in(comment: &Comment<'_>, open: &[&Finding]) -> Value {
+fn to_fill_in(comment: &PullComment<'_>, open: &[&Finding]) -> Value {
     let highest = open.iter().map(|finding| category(finding)).max();
-    let mut entry = blank(comment, highest.unwrap_or(Category::Routine));
+    let mut entry = blank(comment, highest.unwrap_or(EntryCategory::Routine));
     match open {
         [whole] if whole.is_whole_comment() => describe(&mut entry, whole),
         _ => {
-            let nitpicks = open.iter().filter(|finding| finding.kind == Kind::Nitpick).count();
+            let nitpicks =
+                open.iter().filter(|finding| finding.kind == FindingType::Nitpick).count();
             entry["analysis"] = json!({
                 "total_issues": open.len(),
                 "actionable": open.len() - nitpicks,
@@ -119,7 +121,7 @@ fn to_fill_in(comment: &Comment<'_>, open: &[&Finding]) -> Value {
 fn issue(number: u32, finding: &Finding) -> Value {
     let mut issue = json!({ "number": number });
     describe(&mut issue, finding);
-    issue["category"] = category(finding).as_str().into();
+    issue["category"] = json!(category(finding));
     issue["response"] = "".into();
     issue
 }
@@ -136,10 +138,11 @@ fn describe(object: &mut Value, finding: &Finding) {
     object["description"] = finding.title.as_str().into();
 }
 
-fn category(finding: &Finding) -> Category {
+fn category(finding: &Finding) -> EntryCategory {
     match (finding.severity, finding.kind) {
-        (Some(Severity::Critical), _) => Category::Critical,
-        (Some(Severity::Minor | Severity::Trivial), _) | (None, Kind::Nitpick) => Category::Routine,
-        (Some(Severity::Major) | None, _) => Category::Important,
+        (Some(FindingSeverity::Critical), _) => EntryCategory::Critical,
+        (Some(FindingSeverity::Minor | FindingSeverity::Trivial), _)
+        | (None, FindingType::Nitpick) => EntryCategory::Routine,
+        (Some(FindingSeverity::Major) | None, _) => EntryCategory::Important,
     }
 }

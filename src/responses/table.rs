@@ -1,11 +1,12 @@
 //! Draws the tracking table, in whatever room the description leaves.
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, IntoEnumIterator};
 
 use super::description::{Description, END, START};
 use super::length;
 use crate::ids::CommentId;
-use crate::review::Response;
+use crate::review::ResponseType;
 use crate::text::inert;
 use crate::text::shorten;
 use crate::time::Timestamp;
@@ -16,36 +17,36 @@ const TIME_LABEL: &str = "**Last processed**: ";
 const REASON_LIMITS: [usize; 4] = [400, 200, 100, 50];
 
 /// After Ignored, the rows that a reader needs least go first.
-const FOLD_ORDER: [Status; 4] =
-    [Status::Ignored, Status::Fixed, Status::Deferred, Status::Unresolved];
+const FOLD_ORDER: [RowStatus; 4] =
+    [RowStatus::Ignored, RowStatus::Fixed, RowStatus::Deferred, RowStatus::Unresolved];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     pub id: CommentId,
     pub url: String,
     pub author: String,
-    pub status: Status,
+    pub status: RowStatus,
     /// Our own words, such as "5 of 55 findings answered." They are never shortened.
     pub tally: String,
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Status {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumIter)]
+pub enum RowStatus {
     Fixed,
     Deferred,
     Ignored,
     Unresolved,
 }
 
-impl Status {
-    pub const ALL: [Self; 4] = [Self::Fixed, Self::Deferred, Self::Ignored, Self::Unresolved];
-
-    pub fn of(response: Response) -> Self {
+impl RowStatus {
+    pub fn of(response: ResponseType) -> Self {
         match response {
-            Response::Fixed | Response::AlreadyImplemented => Self::Fixed,
-            Response::Deferred => Self::Deferred,
-            Response::Acknowledged | Response::Skipped | Response::NotDone => Self::Ignored,
+            ResponseType::Fixed | ResponseType::AlreadyImplemented => Self::Fixed,
+            ResponseType::Deferred => Self::Deferred,
+            ResponseType::Acknowledged | ResponseType::Skipped | ResponseType::NotDone => {
+                Self::Ignored
+            }
         }
     }
 
@@ -55,15 +56,6 @@ impl Status {
             Self::Deferred => "🔄",
             Self::Ignored => "⏭️",
             Self::Unresolved => "❓",
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fixed => "Fixed",
-            Self::Deferred => "Deferred",
-            Self::Ignored => "Ignored",
-            Self::Unresolved => "Unresolved",
         }
     }
 }
@@ -122,7 +114,7 @@ struct Layout<'a> {
     reason_limit: Option<usize>,
     /// One for each row; `None` once it is folded.
     lines: Vec<Option<String>>,
-    folded: Vec<(Status, usize)>,
+    folded: Vec<(RowStatus, usize)>,
 }
 
 impl Layout<'_> {
@@ -131,7 +123,7 @@ impl Layout<'_> {
     }
 
     /// Folds the oldest rows of a status, until the table fits or none is left.
-    fn fold(&mut self, status: Status, room: usize) {
+    fn fold(&mut self, status: RowStatus, room: usize) {
         let total = self.count(status);
         if total == 0 {
             return;
@@ -149,7 +141,7 @@ impl Layout<'_> {
         self.folded.push((status, count));
     }
 
-    fn count(&self, status: Status) -> usize {
+    fn count(&self, status: RowStatus) -> usize {
         self.rows.iter().filter(|row| row.status == status).count()
     }
 
@@ -167,7 +159,7 @@ impl Layout<'_> {
     fn note(&self) -> String {
         let Some(limit) = self.reason_limit else { return String::new() };
         let folded: String = (self.folded.iter())
-            .map(|(status, count)| format!(" {} rows folded: {count}.", status.name()))
+            .map(|(status, count)| format!(" {status} rows folded: {count}."))
             .collect();
         format!(
             "_To fit the description, reasons are shortened to {limit} characters.{folded}_\n\n"
@@ -176,10 +168,10 @@ impl Layout<'_> {
 
     fn footer(&self) -> String {
         let total = self.rows.len();
-        let answered = total - self.count(Status::Unresolved);
+        let answered = total - self.count(RowStatus::Unresolved);
         let percent = (answered * 100).checked_div(total).unwrap_or(100);
-        let counts =
-            Status::ALL.map(|status| format!("**{}**: {}", status.name(), self.count(status)));
+        let counts: Vec<_> =
+            RowStatus::iter().map(|it| format!("**{it}**: {}", self.count(it))).collect();
         let time = self.now.whole_seconds();
         format!(
             "{TIME_LABEL}{time} | **Coverage**: {answered}/{total} ({percent}%) | {}",
@@ -192,11 +184,7 @@ fn line(row: &Row, reason_limit: Option<usize>) -> String {
     let reason = inert::cell(&shorten(&row.reason, reason_limit.unwrap_or(usize::MAX)));
     let Row { id, url, author, status, tally, .. } = row;
     let gap = if tally.is_empty() { "" } else { " " };
-    format!(
-        "| {} {} | [#{id}]({url}) by @{author} | {tally}{gap}{reason} |\n",
-        status.icon(),
-        status.name()
-    )
+    format!("| {} {status} | [#{id}]({url}) by @{author} | {tally}{gap}{reason} |\n", status.icon())
 }
 
 #[cfg(test)]
@@ -205,7 +193,7 @@ mod tests {
 
     const NOON: Timestamp = Timestamp::from_millis(1_767_268_800_250);
 
-    fn row(id: u64, status: Status, reason: &str) -> Row {
+    fn row(id: u64, status: RowStatus, reason: &str) -> Row {
         let (url, author) = (format!("u{id}"), "reviewer".to_owned());
         Row { id: CommentId(id), url, author, status, tally: String::new(), reason: reason.into() }
     }
@@ -220,9 +208,9 @@ mod tests {
     #[test]
     fn draws_the_protocols_table_and_rounds_coverage_down() {
         let rows = [
-            row(1, Status::Fixed, "a | b\n<b>@team fixes #12 <!-- COPILOT_TRACKING_END -->"),
-            row(2, Status::Ignored, "No."),
-            row(3, Status::Unresolved, "None."),
+            row(1, RowStatus::Fixed, "a | b\n<b>@team fixes #12 <!-- COPILOT_TRACKING_END -->"),
+            row(2, RowStatus::Ignored, "No."),
+            row(3, RowStatus::Unresolved, "None."),
         ];
         insta::assert_snapshot!(written("Intro", &rows).replace(inert::WORD_JOINER, "^"), @r"
         Intro
@@ -244,7 +232,7 @@ mod tests {
 
     #[test]
     fn a_new_time_alone_is_no_reason_to_write() {
-        let rows = [row(1, Status::Fixed, "Done.")];
+        let rows = [row(1, RowStatus::Fixed, "Done.")];
         let edited_on_the_web = written("Intro", &rows).replace('\n', "\r\n");
         assert_eq!(update(&edited_on_the_web, &rows, NOON + crate::time::DAY), Update::Unchanged);
     }
@@ -252,7 +240,7 @@ mod tests {
     #[test]
     fn reasons_shrink_before_rows_fold_and_the_footer_stays_true() {
         let table = |count: u64| {
-            let status = |id| if id % 2 == 0 { Status::Fixed } else { Status::Ignored };
+            let status = |id| if id % 2 == 0 { RowStatus::Fixed } else { RowStatus::Ignored };
             let rows: Vec<_> =
                 (0..count).map(|id| row(id, status(id), &"語 ".repeat(150))).collect();
             let text = written(&"x".repeat(5_000), &rows);
@@ -273,6 +261,9 @@ mod tests {
 
     #[test]
     fn a_full_description_is_left_alone() {
-        assert_eq!(update(&"x".repeat(65_400), &[row(1, Status::Fixed, "")], NOON), Update::NoRoom);
+        assert_eq!(
+            update(&"x".repeat(65_400), &[row(1, RowStatus::Fixed, "")], NOON),
+            Update::NoRoom
+        );
     }
 }

@@ -3,8 +3,7 @@
 //! Words alone decide, so doubt goes one way: a reply that is not plainly agreement brings its
 //! finding back. That costs an agent a second look, where the other mistake loses an objection.
 
-use super::bots::read_prose;
-use super::markup::Prose;
+use super::markup::{FindingText, read_prose};
 
 const ASSENT: &[&str] = &[
     "thanks",
@@ -128,7 +127,7 @@ const DISSENT_ANYWHERE: &[&str] = &[
 const COURTESY_WORDS: usize = 8;
 
 /// A person agrees when each of their sentences is a short word of assent.
-pub fn person_agrees(reply: &Prose<'_>) -> bool {
+pub fn person_agrees(reply: &FindingText<'_>) -> bool {
     let text = own_words(reply);
     let is_courtesy = |sentence: &str| {
         let words = words(sentence);
@@ -142,7 +141,7 @@ pub fn person_agrees(reply: &Prose<'_>) -> bool {
 }
 
 /// A bot agrees at length: it opens with assent, and raises no objection after.
-pub fn bot_agrees(reply: &Prose<'_>) -> bool {
+pub fn bot_agrees(reply: &FindingText<'_>) -> bool {
     let text = own_words(reply);
     let opening = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     assents(opening, &words(opening)) && !dissents(&text)
@@ -162,7 +161,7 @@ pub fn asks_for_nothing(body: &str) -> bool {
 }
 
 /// In lower case, without quotes, mentions and code.
-fn own_words(reply: &Prose<'_>) -> String {
+fn own_words(reply: &FindingText<'_>) -> String {
     let mut text = String::new();
     for line in reply.lines().filter(|line| !line.starts_with('>')) {
         let words = line.split('`').step_by(2).flat_map(str::split_whitespace);

@@ -3,12 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::bots::{Draft, Reading, Reviewer};
-use super::finding::{Finding, Origin, Section, Status, Trace};
-use super::input::{PullData, Thread, User, in_order};
+use strum::IntoEnumIterator;
+
+use super::bots::{self, ReadFinding, Reading};
+use super::comments::{self, Origin, PullComment, ReviewThread};
+use super::finding::{Finding, FindingStatus, ReviewSection, Trace};
+use super::lines::Lines;
 use super::marker::Us;
+use super::reviewer::Reviewer;
 use super::status::Answers;
 use super::{agreement, notice, repeats};
+use crate::github::pulls::PullData;
 use crate::ids::CommentId;
 use crate::text;
 
@@ -35,10 +40,10 @@ const MAX_FINDINGS: usize = 50_000;
 
 pub fn findings(data: &PullData, us: &Us) -> Findings {
     let answers = Answers::gather(data, us);
-    let threads = data.inline_threads();
+    let threads = comments::threads(data);
     let mut found = Findings::default();
-    for source in sources(data, &threads, us).iter().enumerate() {
-        found.read(source, &answers);
+    for (turn, source) in sources(data, &threads, us).iter().enumerate() {
+        found.read(source, source.thread.and_then(|it| threads.get(it)), turn, &answers);
     }
     found.check_inline_count(data);
     repeats::merge(&mut found.all);
@@ -50,64 +55,26 @@ fn prompt_order(finding: &Finding) -> impl Ord {
     (finding.kind, Reverse(finding.severity), &finding.file, finding.lines)
 }
 
-/// A comment or review that may hold findings.
-struct Source<'a> {
-    origin: Origin,
-    id: CommentId,
-    /// The review that it came with.
-    round: Option<CommentId>,
-    user: &'a User,
-    body: &'a str,
-    time: &'a str,
-    url: &'a str,
-    thread: Option<&'a Thread<'a>>,
-}
-
-/// Oldest first, without drafts and without our own comments.
-fn sources<'a>(data: &'a PullData, threads: &'a [Thread<'a>], us: &Us) -> Vec<Source<'a>> {
+/// The comments that may hold findings, oldest first: not replies, drafts or our own.
+fn sources<'a>(data: &'a PullData, threads: &[ReviewThread<'a>], us: &Us) -> Vec<PullComment<'a>> {
     let pending: HashSet<_> =
         data.reviews.iter().filter(|it| it.is_pending()).map(|it| Some(it.id)).collect();
-    let threads = threads.iter().map(|thread| Source {
-        origin: Origin::Thread,
-        id: thread.root.id,
-        round: thread.root.pull_request_review_id,
-        user: &thread.root.user,
-        body: &thread.root.body,
-        time: &thread.root.created_at,
-        url: &thread.root.html_url,
-        thread: Some(thread),
-    });
-    let reviews = in_order(&data.reviews, |it| it.id).into_iter().map(|review| Source {
-        origin: Origin::ReviewBody,
-        id: review.id,
-        round: Some(review.id),
-        user: &review.user,
-        body: &review.body,
-        time: &review.submitted_at,
-        url: &review.html_url,
-        thread: None,
-    });
-    let comments = in_order(&data.issue_comments, |it| it.id).into_iter().map(|comment| Source {
-        origin: Origin::IssueComment,
-        id: comment.id,
-        round: None,
-        user: &comment.user,
-        body: &comment.body,
-        time: &comment.created_at,
-        url: &comment.html_url,
-        thread: None,
-    });
-    let mut sources: Vec<_> = (threads.chain(reviews).chain(comments))
-        .filter(|it| !pending.contains(&it.round) && !us.wrote(it.user, it.body))
-        .filter(|it| it.thread.is_some() || !it.body.trim().is_empty())
-        .collect();
-    sources.sort_by_key(|it| (it.time, it.round));
+    let mut sources = comments::all(data, threads);
+    sources.retain(|it| !it.is_reply && (it.thread.is_some() || it.has_text()));
+    sources.retain(|it| !pending.contains(&it.review) && !us.wrote(it.author, it.body));
+    sources.sort_by_key(|it| (it.written_at, it.review));
     sources
 }
 
 impl Findings {
-    fn read(&mut self, (turn, source): (usize, &Source<'_>), answers: &Answers<'_>) {
-        let reviewer = Reviewer::of(source.user);
+    fn read(
+        &mut self,
+        source: &PullComment<'_>,
+        thread: Option<&ReviewThread<'_>>,
+        turn: usize,
+        answers: &Answers<'_>,
+    ) {
+        let reviewer = Reviewer::of(source.author);
         let mut reading = reading(source, reviewer);
         let room = MAX_FINDINGS - self.all.len();
         if reading.drafts.len() > room {
@@ -123,10 +90,12 @@ impl Findings {
         }));
 
         let start = self.all.len();
-        self.all.extend(reading.drafts.into_iter().map(|it| finding(it, source, reviewer, turn)));
+        self.all.extend(
+            reading.drafts.into_iter().map(|it| finding(it, source, thread, reviewer, turn)),
+        );
         let siblings = &mut self.all[start..];
         tell_apart(siblings);
-        match source.thread {
+        match thread {
             Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
             None => answers.settle_body(source.id, siblings),
         }
@@ -134,7 +103,7 @@ impl Findings {
 
     fn warn_of_overflow(&mut self, reviewer: Reviewer) {
         let message = format!("There are over {MAX_FINDINGS} findings. The newest are not listed.");
-        let mut latest = self.warnings.iter().rev().take(Reviewer::ALL.len());
+        let mut latest = self.warnings.iter().rev().take(Reviewer::iter().count());
         if !latest.any(|it| it.reviewer == reviewer && it.message == message) {
             self.warnings.push(Warning { reviewer, message, unparsed: None });
         }
@@ -144,7 +113,7 @@ impl Findings {
     fn check_inline_count(&mut self, data: &PullData) {
         let is_counted = |it: &&Finding| {
             it.reviewer == Reviewer::CodeRabbit
-                && matches!(it.section, Section::Inline | Section::FailedToPost)
+                && matches!(it.section, ReviewSection::Inline | ReviewSection::FailedToPost)
         };
         let found = self.all.iter().filter(is_counted).count();
         if found < self.announced && !data.lacks_comments {
@@ -158,28 +127,40 @@ impl Findings {
     }
 }
 
-fn reading(source: &Source<'_>, reviewer: Reviewer) -> Reading {
-    let bot = reviewer.bot();
+fn reading(source: &PullComment<'_>, reviewer: Reviewer) -> Reading {
+    let bot = bots::reader(reviewer);
     let section = match source.origin {
-        Origin::Thread => Section::Inline,
+        Origin::Thread => ReviewSection::Inline,
         Origin::ReviewBody if reviewer.is_known_bot() => return bot.review(source.body),
         Origin::IssueComment if reviewer.is_known_bot() => return bot.issue_comment(source.body),
-        _ if notice::is_status_notice(source.user, source.body) => return Reading::default(),
-        Origin::ReviewBody => Section::ReviewBody,
-        Origin::IssueComment => Section::IssueComment,
+        _ if notice::is_status_notice(source.author, source.body) => return Reading::default(),
+        Origin::ReviewBody => ReviewSection::ReviewBody,
+        Origin::IssueComment => ReviewSection::IssueComment,
     };
     let mut draft = bot.inline(source.body).under(section);
-    if section != Section::Inline && agreement::asks_for_nothing(source.body) {
-        draft.status = Status::Informational;
+    if section != ReviewSection::Inline && agreement::asks_for_nothing(source.body) {
+        draft.status = FindingStatus::Informational;
     }
     Reading { drafts: vec![draft], ..Reading::default() }
 }
 
-fn finding(draft: Draft, source: &Source<'_>, reviewer: Reviewer, turn: usize) -> Finding {
+fn finding(
+    draft: ReadFinding,
+    source: &PullComment<'_>,
+    thread: Option<&ReviewThread<'_>>,
+    reviewer: Reviewer,
+    turn: usize,
+) -> Finding {
     let (mut file, mut lines, mut first_lines) = (draft.file, draft.lines, draft.lines);
     let mut outdated = false;
-    if let Some(Thread { root, state, .. }) = source.thread {
-        let (now, then) = (root.current_lines(), root.original_lines());
+    if let Some(ReviewThread { root, state, .. }) = thread {
+        // GitHub puts a comment on a whole file at line 1, and forgets `line` once it has changed.
+        let span = |start: Option<u32>, end: Option<u32>| {
+            end.filter(|_| root.subject_type != "file")
+                .map(|end| Lines::new(start.unwrap_or(end), end))
+        };
+        let now = span(root.start_line, root.line);
+        let then = span(root.original_start_line, root.original_line);
         if !root.path.is_empty() {
             file.clone_from(&root.path);
         }
@@ -187,14 +168,14 @@ fn finding(draft: Draft, source: &Source<'_>, reviewer: Reviewer, turn: usize) -
         outdated = now.is_none() && then.is_some() || state.is_some_and(|it| it.is_outdated);
     }
     let place = first_lines.map(|lines| lines.to_string()).unwrap_or_default();
-    let name = if reviewer.is_known_bot() { reviewer.as_str() } else { source.user.login.as_str() };
+    let name = if reviewer.is_known_bot() { reviewer.into() } else { source.author.login.as_str() };
     let identity = [name, &file, &place, &draft.title].join("\n");
     Finding {
         comment_id: source.id,
         origin: source.origin,
         key: format!("f-{}", text::digest(identity, 8)),
         reviewer,
-        author: source.user.login.clone(),
+        author: source.author.login.clone(),
         kind: draft.kind,
         section: draft.section,
         file,

@@ -1,6 +1,6 @@
 //! A pull request's description as its author wrote it, without what bots have added.
 
-use super::markup::{Fences, Token, inline, scan};
+use super::markup::{Fences, Markup, inline, scan};
 
 /// How the hidden comments around a bot's block begin, in lower case: the first, and the last.
 const BLOCKS: [(&str, &str); 9] = [
@@ -22,11 +22,11 @@ pub fn authors_own(body: &str) -> String {
     let mut open = [None; BLOCKS.len()];
     for (_, token) in scan(body, Fences::Trust) {
         match token {
-            Token::Line(line) => pieces.push(inline::visible(line.raw).into_owned()),
-            Token::Code(code) => pieces.push([code.fence, &code.content(), code.fence].join("\n")),
-            Token::Open { summary, .. } => pieces.push(inline::label(summary).into_owned()),
-            Token::Close { .. } => {}
-            Token::Hidden(hidden) => {
+            Markup::Line(line) => pieces.push(inline::visible(line.raw).into_owned()),
+            Markup::Code(code) => pieces.push([code.fence, &code.content(), code.fence].join("\n")),
+            Markup::Open { summary, .. } => pieces.push(inline::label(summary).into_owned()),
+            Markup::Close { .. } => {}
+            Markup::Hidden(hidden) => {
                 let is = |marker| inline::starts_with_ignoring_case(hidden, marker);
                 for ((first, last), open) in BLOCKS.into_iter().zip(&mut open) {
                     if let Some(before) = open.take_if(|_| is(last)) {

@@ -1,11 +1,12 @@
 //! A finding: one thing that one reviewer asks for, whatever markup it came in.
 
-use std::fmt;
+use serde::Serialize;
+use strum::{EnumIter, IntoStaticStr};
 
-use serde::{Deserialize, Serialize};
-
-use super::bots::Reviewer;
-use super::marker::{Response, Seen};
+use super::comments::Origin;
+use super::lines::Lines;
+use super::marker::{IssueAnswer, ResponseType, Seen};
+use super::reviewer::Reviewer;
 use crate::ids::{CommentId, Login};
 
 #[derive(Debug, Clone)]
@@ -18,19 +19,19 @@ pub struct Finding {
     pub key: String,
     pub reviewer: Reviewer,
     pub author: Login,
-    pub kind: Kind,
-    pub section: Section,
+    pub kind: FindingType,
+    pub section: ReviewSection,
     /// Empty when the finding is about no one file.
     pub file: String,
     pub lines: Option<Lines>,
     /// The lines have changed since, so `lines` counts in an older commit.
     pub outdated: bool,
-    pub severity: Option<Severity>,
+    pub severity: Option<FindingSeverity>,
     pub title: String,
     pub instructions: String,
     pub proposed_diff: Option<String>,
     pub url: String,
-    pub status: Status,
+    pub status: FindingStatus,
     pub(super) trace: Trace,
 }
 
@@ -56,7 +57,7 @@ pub(super) struct Trace {
 
 #[derive(Debug, Clone)]
 pub(super) struct OurAnswer {
-    pub response: Response,
+    pub response: ResponseType,
     pub note: String,
     pub seen: Seen,
 }
@@ -64,12 +65,31 @@ pub(super) struct OurAnswer {
 impl Finding {
     /// Whether an answer to the comment is an answer to this finding, with no `issues` item.
     pub fn is_whole_comment(&self) -> bool {
-        matches!(self.section, Section::Inline | Section::ReviewBody | Section::IssueComment)
+        matches!(
+            self.section,
+            ReviewSection::Inline | ReviewSection::ReviewBody | ReviewSection::IssueComment
+        )
     }
 
     /// The name of a bot that we know, as in `?reviewers=`; anyone else's login.
     pub fn reviewer_name(&self) -> &str {
-        if self.reviewer.is_known_bot() { self.reviewer.as_str() } else { self.author.as_str() }
+        if self.reviewer.is_known_bot() { self.reviewer.into() } else { self.author.as_str() }
+    }
+
+    /// Whether an item of `issues` answers this finding: by key, or without one by file and line.
+    pub fn is_named_by(&self, item: &IssueAnswer) -> bool {
+        if let Some(key) = &item.key {
+            return key.eq_ignore_ascii_case(&self.key);
+        }
+        let (Some(file), Some(named), Some(lines)) = (&item.file, item.lines, self.lines) else {
+            return false;
+        };
+        let is_here = if self.trace.shares_lines {
+            named == lines || named == Lines::new(lines.start, lines.start)
+        } else {
+            (lines.start..=lines.end).contains(&named.start)
+        };
+        is_here && file.strip_prefix("./").unwrap_or(file) == self.file
     }
 
     pub(super) fn append(&mut self, paragraph: &str) {
@@ -80,37 +100,20 @@ impl Finding {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Origin {
-    Thread,
-    ReviewBody,
-    IssueComment,
-}
-
 /// In the order of the prompt.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, EnumIter, IntoStaticStr)]
+pub enum FindingType {
+    #[default]
     Actionable,
     OutsideDiff,
     Nitpick,
 }
 
-impl Kind {
-    pub const ALL: [Self; 3] = [Self::Actionable, Self::OutsideDiff, Self::Nitpick];
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Actionable => "Actionable",
-            Self::OutsideDiff => "OutsideDiff",
-            Self::Nitpick => "Nitpick",
-        }
-    }
-}
-
 /// Where its reviewer put a finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Section {
+pub enum ReviewSection {
+    #[default]
     Inline,
     Nitpick,
     OutsideDiff,
@@ -136,60 +139,56 @@ pub enum Section {
     IssueComment,
 }
 
-impl Section {
-    pub(super) fn kind(self) -> Kind {
+impl ReviewSection {
+    pub(super) fn kind(self) -> FindingType {
         match self {
-            Self::Nitpick | Self::Combined | Self::Additional | Self::Suppressed => Kind::Nitpick,
-            Self::OutsideDiff => Kind::OutsideDiff,
-            _ => Kind::Actionable,
+            Self::Nitpick | Self::Combined | Self::Additional | Self::Suppressed => {
+                FindingType::Nitpick
+            }
+            Self::OutsideDiff => FindingType::OutsideDiff,
+            _ => FindingType::Actionable,
         }
     }
 
     /// The severity of a finding here that wears no badge.
-    pub(super) fn severity(self) -> Option<Severity> {
+    pub(super) fn severity(self) -> Option<FindingSeverity> {
         match self {
-            Self::Critical => Some(Severity::Critical),
-            Self::Major => Some(Severity::Major),
-            Self::Minor => Some(Severity::Minor),
+            Self::Critical => Some(FindingSeverity::Critical),
+            Self::Major => Some(FindingSeverity::Major),
+            Self::Minor => Some(FindingSeverity::Minor),
             _ => None,
         }
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum FindingSeverity {
     Trivial,
     Minor,
     Major,
     Critical,
 }
 
-impl Severity {
+impl FindingSeverity {
     /// Reads any reviewer's scale, in any letter case.
     pub fn parse(word: &str) -> Option<Self> {
-        const SCALES: [(Severity, &[&str]); 4] = [
-            (Severity::Critical, &["critical", "p0"]),
-            (Severity::Major, &["major", "high", "p1"]),
-            (Severity::Minor, &["minor", "medium", "p2"]),
-            (Severity::Trivial, &["trivial", "low", "p3"]),
+        const SCALES: [(FindingSeverity, &[&str]); 4] = [
+            (FindingSeverity::Critical, &["critical", "p0"]),
+            (FindingSeverity::Major, &["major", "high", "p1"]),
+            (FindingSeverity::Minor, &["minor", "medium", "p2"]),
+            (FindingSeverity::Trivial, &["trivial", "low", "p3"]),
         ];
         let is_word = |name: &&str| name.eq_ignore_ascii_case(word);
         SCALES.iter().find(|(_, names)| names.iter().any(is_word)).map(|&(severity, _)| severity)
     }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Trivial => "trivial",
-            Self::Minor => "minor",
-            Self::Major => "major",
-            Self::Critical => "critical",
-        }
-    }
 }
 
 /// Whether a finding still awaits an answer, and if not, why.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum FindingStatus {
+    #[default]
     Open,
     /// We answered, and then a person or the finding's bot did not agree.
     Disputed,
@@ -199,63 +198,17 @@ pub enum Status {
     Addressed,
     /// Its bot took it back.
     Withdrawn,
-    Answered(Response),
+    Answered(ResponseType),
     /// It asks for nothing: praise, or a command to a bot.
+    #[strum(serialize = "additional")]
     Informational,
     /// Another finding says the same, and stands for this one.
     Repeat,
 }
 
-impl Status {
+impl FindingStatus {
     /// The one definition of open, for the prompt and for the skeleton of responses.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Open | Self::Disputed)
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Disputed => "disputed",
-            Self::Resolved => "resolved",
-            Self::Addressed => "addressed",
-            Self::Withdrawn => "withdrawn",
-            Self::Answered(_) => "answered",
-            Self::Informational => "additional",
-            Self::Repeat => "repeat",
-        }
-    }
-}
-
-/// A range of lines, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Lines {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Lines {
-    pub fn new(one_end: u32, other_end: u32) -> Self {
-        Self { start: one_end.min(other_end), end: one_end.max(other_end) }
-    }
-
-    /// Reads `7`, `4-7`, `4 – 7`, `4:7` and `L4-L7`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let number = |text: &str| text.trim().trim_start_matches('L').parse::<u32>().ok();
-        let (start, end) = text.split_once(['-', '–', '—', ':']).unwrap_or((text, text));
-        Some(Self::new(number(start)?, number(end)?))
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.start <= other.end && other.start <= self.end
-    }
-}
-
-impl fmt::Display for Lines {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.start == self.end {
-            write!(f, "{}", self.start)
-        } else {
-            write!(f, "{}-{}", self.start, self.end)
-        }
     }
 }

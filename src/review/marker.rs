@@ -9,9 +9,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, IntoStaticStr};
 
-use super::finding::{Finding, Lines};
-use super::input::User;
+use super::lines::Lines;
+use crate::github::issues::User;
+use crate::github::pulls::PullData;
 use crate::ids::{CommentId, Login};
 use crate::text::{self, read_json};
 
@@ -27,16 +29,16 @@ const MAX_JSON_BYTES: usize = 4 * 1024 * 1024;
 pub struct Marker {
     /// 0 in a thread's reply; from 1 in the parts of the summary comment.
     pub part: u32,
-    pub answers: Vec<Answer>,
+    pub answers: Vec<MarkedAnswer>,
 }
 
 /// Our answer to one comment or review.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Answer {
+pub struct MarkedAnswer {
     pub comment_id: CommentId,
     /// Of the entry that the answer was made from, to tell whether that has changed.
     pub digest: String,
-    pub response: Response,
+    pub response: ResponseType,
     /// The reason in short, for the agent to read if the finding comes back.
     #[serde(default, serialize_with = "short")]
     pub note: String,
@@ -57,27 +59,9 @@ pub struct IssueAnswer {
     pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
-    pub response: Response,
+    pub response: ResponseType,
     #[serde(default, serialize_with = "short")]
     pub note: String,
-}
-
-impl IssueAnswer {
-    /// Whether this answers a finding of its comment: by key, or without one by file and line.
-    pub fn covers(&self, finding: &Finding) -> bool {
-        if let Some(key) = &self.key {
-            return key.eq_ignore_ascii_case(&finding.key);
-        }
-        let (Some(file), Some(named), Some(lines)) = (&self.file, self.lines, finding.lines) else {
-            return false;
-        };
-        let is_here = if finding.trace.shares_lines {
-            named == lines || named == Lines::new(lines.start, lines.start)
-        } else {
-            (lines.start..=lines.end).contains(&named.start)
-        };
-        is_here && file.strip_prefix("./").unwrap_or(file) == finding.file
-    }
 }
 
 /// The newest review and inline comment when we answered. The answer holds for all that was said
@@ -88,9 +72,33 @@ pub struct Seen {
     pub comment: CommentId,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+impl Seen {
+    pub fn of(data: &PullData) -> Self {
+        Self {
+            review: data.reviews.iter().map(|review| review.id).max().unwrap_or_default(),
+            comment: data.comments.iter().map(|comment| comment.id).max().unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumIter,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Response {
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+pub enum ResponseType {
     Fixed,
     Deferred,
     Acknowledged,
@@ -99,31 +107,22 @@ pub enum Response {
     AlreadyImplemented,
 }
 
-impl Response {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Fixed => "FIXED",
-            Self::Deferred => "DEFERRED",
-            Self::Acknowledged => "ACKNOWLEDGED",
-            Self::NotDone => "NOT_DONE",
-            Self::Skipped => "SKIPPED",
-            Self::AlreadyImplemented => "ALREADY_IMPLEMENTED",
-        }
-    }
-}
-
 /// The logins that we write under. With a personal token one of them is also a person's, so the
 /// login alone never makes a comment ours.
 #[derive(Debug, Clone, Default)]
-pub struct Us(Vec<Login>);
+pub struct Us {
+    logins: Vec<Login>,
+    /// Answers of ours that wrote no comment, and so are in no marker.
+    pub recorded: Vec<MarkedAnswer>,
+}
 
 impl Us {
     pub fn new(logins: impl IntoIterator<Item = Login>) -> Self {
-        Self(logins.into_iter().collect())
+        Self { logins: logins.into_iter().collect(), recorded: Vec::new() }
     }
 
     pub fn has(&self, user: &User) -> bool {
-        self.0.contains(&user.login)
+        self.logins.contains(&user.login)
     }
 
     /// What a comment answers, if it is ours.
@@ -159,7 +158,13 @@ pub fn is_prompt(body: &str) -> bool {
     trailer(body).any(|line| line == PROMPT_V1)
 }
 
-pub(super) fn is_marked(body: &str) -> bool {
+/// Whether any comment claims to be ours, so that it matters who we are.
+pub fn any_in(data: &PullData) -> bool {
+    let replies = data.comments.iter().map(|it| &it.body);
+    replies.chain(data.issue_comments.iter().map(|it| &it.body)).any(|body| is_marked(body))
+}
+
+fn is_marked(body: &str) -> bool {
     trailer(body).any(|line| line.starts_with(ANY_OF_OURS))
 }
 

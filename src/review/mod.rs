@@ -11,32 +11,33 @@
 mod agreement;
 mod bots;
 mod collect;
+pub mod comments;
 mod description;
 mod finding;
-mod input;
-mod lenient;
+mod lines;
 pub mod marker;
 mod markup;
 mod notice;
+mod pages;
 mod progress;
 mod query;
 mod render;
 mod repeats;
 mod report;
+mod reviewer;
 mod saved;
 pub mod service;
 mod status;
 
-pub use bots::Reviewer;
 pub use collect::{Findings, Warning, findings};
-pub use finding::{Finding, Kind, Lines, Origin, Section, Severity, Status};
-pub use input::{
-    Branch, InlineComment, IssueComment, Pull, PullData, Review, Thread, ThreadState, User,
-};
-pub use marker::{Answer, IssueAnswer, Marker, Response, Seen, Us};
+pub use comments::{Origin, PullComment, ReviewThread};
+pub use finding::{Finding, FindingSeverity, FindingStatus, FindingType, ReviewSection};
+pub use lines::Lines;
+pub use marker::{IssueAnswer, MarkedAnswer, Marker, ResponseType, Seen, Us};
 pub use notice::is_status_notice;
-pub use query::Query;
-pub use report::Report;
+pub use query::PromptQuery;
+pub use report::ReviewReport;
+pub use reviewer::Reviewer;
 pub use saved::{MAX_SAVED_BYTES, read_saved};
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Recognises what bots post about themselves: walkthroughs, overviews, limits and CI results.
 
-use super::bots::Reviewer;
-use super::input::User;
+use super::reviewer::Reviewer;
+use crate::github::issues::User;
 use crate::text;
 
 /// Bots that report on builds and never review.

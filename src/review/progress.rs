@@ -1,12 +1,13 @@
 //! How far CodeRabbit has got with a pull request. No findings can also mean no review.
 
-use super::bots::Reviewer;
-use super::input::{IssueComment, PullData};
 use super::markup::inline::split_at;
+use super::reviewer::Reviewer;
+use crate::github::pulls::{IssueComment, PullData};
 use crate::text;
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Progress {
+#[derive(Debug, Clone, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ReviewProgress {
     Current,
     Behind {
         reviewed: String,
@@ -17,22 +18,23 @@ pub enum Progress {
     RateLimited,
     Paused,
     Failed,
+    #[strum(serialize = "none")]
     NotReviewed,
     /// Reviewed, but the data lacks the commits to compare.
     Unknown,
 }
 
 /// The hidden notices that CodeRabbit edits into its walkthrough, the most telling first.
-const NOTICES: [(&str, Progress); 5] = [
-    ("review in progress", Progress::Running),
-    ("rate limited", Progress::RateLimited),
-    ("failure", Progress::Failed),
-    ("skip review", Progress::Skipped),
-    ("review paused", Progress::Paused),
+const NOTICES: [(&str, ReviewProgress); 5] = [
+    ("review in progress", ReviewProgress::Running),
+    ("rate limited", ReviewProgress::RateLimited),
+    ("failure", ReviewProgress::Failed),
+    ("skip review", ReviewProgress::Skipped),
+    ("review paused", ReviewProgress::Paused),
 ];
 const NOTICE_START: &str = "<!-- This is an auto-generated comment: ";
 
-impl Progress {
+impl ReviewProgress {
     pub fn of(data: &PullData) -> Self {
         let is_coderabbit = |user| Reviewer::of(user) == Reviewer::CodeRabbit;
         // A reply in a thread comes as a review with no body, at whatever the head then was.
@@ -71,20 +73,6 @@ impl Progress {
         }
     }
 
-    pub fn as_str(&self) -> &'static str {
-        match self {
-            Self::Current => "current",
-            Self::Behind { .. } => "behind",
-            Self::Running => "running",
-            Self::Skipped => "skipped",
-            Self::RateLimited => "rate-limited",
-            Self::Paused => "paused",
-            Self::Failed => "failed",
-            Self::NotReviewed => "none",
-            Self::Unknown => "unknown",
-        }
-    }
-
     /// What the state means for an agent that wants to know whether it is done.
     pub fn meaning(&self) -> String {
         match self {
@@ -102,7 +90,7 @@ impl Progress {
     }
 }
 
-fn notice(body: &str) -> Option<Progress> {
+fn notice(body: &str) -> Option<ReviewProgress> {
     let names: Vec<&str> = body.lines().filter_map(|it| it.strip_prefix(NOTICE_START)).collect();
     let is_there = |name: &str| names.iter().any(|it| it.starts_with(name));
     NOTICES.into_iter().find(|(name, _)| is_there(name)).map(|(_, progress)| progress)

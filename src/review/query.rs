@@ -1,16 +1,18 @@
 //! Which findings a caller wants, and in which format.
 
-use super::bots::Reviewer;
-use super::finding::{Kind, Severity};
+use strum::IntoEnumIterator;
+
+use super::finding::{FindingSeverity, FindingType};
+use super::reviewer::Reviewer;
 use crate::error::{Error, Result};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Query {
+pub struct PromptQuery {
     pub reviewers: Vec<Reviewer>,
     /// Empty for all.
-    pub kinds: Vec<Kind>,
-    pub min_severity: Option<Severity>,
+    pub kinds: Vec<FindingType>,
+    pub min_severity: Option<FindingSeverity>,
     /// Files, folders or globs. Empty for all.
     pub paths: Vec<String>,
     /// Drop and merge nothing.
@@ -23,7 +25,7 @@ pub struct Query {
 const MAX_PATHS: usize = 50;
 const MAX_PATH_BYTES: usize = 500;
 
-impl Default for Query {
+impl Default for PromptQuery {
     fn default() -> Self {
         Self {
             reviewers: vec![Reviewer::CodeRabbit],
@@ -37,7 +39,7 @@ impl Default for Query {
     }
 }
 
-impl Query {
+impl PromptQuery {
     /// Reads a URL's query string. A parameter may repeat, or hold a list with commas.
     pub fn parse(query: &str) -> Result<Self> {
         Self::from_pairs(form_urlencoded::parse(query.as_bytes()))
@@ -64,20 +66,20 @@ impl Query {
         let word = value.to_ascii_lowercase().replace(['_', '-', ' '], "");
         let is = |known: &str| known.replace('_', "").eq_ignore_ascii_case(&word);
         match name {
-            "reviewers" if is("all") => self.reviewers = Reviewer::ALL.to_vec(),
+            "reviewers" if is("all") => self.reviewers = Reviewer::iter().collect(),
             "reviewers" => {
-                let known = Reviewer::ALL.into_iter().find(|it| is(it.as_str()));
+                let known = Reviewer::iter().find(|it| is(it.into()));
                 self.reviewers.push(known.ok_or_else(|| {
                     invalid("coderabbit, copilot, gemini, cursor, greptile, codex, humans, other_bots or all")
                 })?);
             }
             "type" => {
-                let known = Kind::ALL.into_iter().find(|it| is(it.as_str()));
+                let known = FindingType::iter().find(|it| is(it.into()));
                 self.kinds
                     .push(known.ok_or_else(|| invalid("Actionable, OutsideDiff or Nitpick"))?);
             }
             "min_severity" => {
-                let known = Severity::parse(&word);
+                let known = FindingSeverity::parse(&word);
                 self.min_severity =
                     Some(known.ok_or_else(|| invalid("critical, major, minor or trivial"))?);
             }
@@ -151,15 +153,18 @@ mod tests {
     #[test]
     fn case_spaces_lists_and_repeats_all_read_alike() {
         let query =
-            Query::parse("reviewers=Gemini,+humans&type=outside_diff&type=NITPICK").unwrap();
+            PromptQuery::parse("reviewers=Gemini,+humans&type=outside_diff&type=NITPICK").unwrap();
         assert_eq!(query.reviewers, [Reviewer::Gemini, Reviewer::Human]);
-        assert_eq!(query.kinds, [Kind::OutsideDiff, Kind::Nitpick]);
-        assert_eq!(Query::parse("reviewers=&format=markdown").unwrap(), Query::default());
+        assert_eq!(query.kinds, [FindingType::OutsideDiff, FindingType::Nitpick]);
+        assert_eq!(
+            PromptQuery::parse("reviewers=&format=markdown").unwrap(),
+            PromptQuery::default()
+        );
     }
 
     #[test]
     fn a_mistake_is_named_with_the_choices() {
-        let message = |query| Query::parse(query).unwrap_err().to_string();
+        let message = |query| PromptQuery::parse(query).unwrap_err().to_string();
         assert!(message("reviewers=rabbit").contains("`rabbit`. It takes coderabbit,"));
         assert!(message("severity=major").contains("no parameter `severity`"));
     }

@@ -5,9 +5,11 @@
 
 use std::collections::HashMap;
 
-use super::bots::Reviewer;
-use super::finding::{Finding, Lines, Origin, OurAnswer, Status};
-use super::marker::{Response, Seen};
+use super::comments::Origin;
+use super::finding::{Finding, FindingStatus, OurAnswer};
+use super::lines::Lines;
+use super::marker::{ResponseType, Seen};
+use super::reviewer::Reviewer;
 
 /// `findings` come oldest first.
 pub fn merge(findings: &mut [Finding]) {
@@ -30,7 +32,7 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
     let mut group_of: HashMap<(Reviewer, &str, Sign<'_>), usize> =
         HashMap::with_capacity(2 * findings.len());
     for (index, finding) in findings.iter().enumerate() {
-        if !finding.reviewer.is_known_bot() || finding.status == Status::Informational {
+        if !finding.reviewer.is_known_bot() || finding.status == FindingStatus::Informational {
             continue;
         }
         let title = finding.title.trim_end_matches(['.', '。']);
@@ -67,8 +69,9 @@ fn close_covered(findings: &mut [Finding], group: &[usize]) {
     let members = || group.iter().map(|&index| &findings[index]);
     let seen = || members().filter_map(reach);
     let (review, comment) = (seen().map(|it| it.review).max(), seen().map(|it| it.comment).max());
-    let is_closed =
-        |it: &&Finding| !it.status.is_open() && it.status != Status::Answered(Response::Skipped);
+    let is_closed = |it: &&Finding| {
+        !it.status.is_open() && it.status != FindingStatus::Answered(ResponseType::Skipped)
+    };
     let last_closed = members().filter(is_closed).map(|it| it.trace.turn).max();
     for &index in group {
         let finding = &mut findings[index];
@@ -89,9 +92,9 @@ fn close_covered(findings: &mut [Finding], group: &[usize]) {
 fn reach(finding: &Finding) -> Option<Seen> {
     let answer = finding.trace.answer.as_ref()?;
     let is_formality = match answer.response {
-        Response::Skipped => true,
-        Response::AlreadyImplemented => {
-            matches!(finding.status, Status::Resolved | Status::Addressed)
+        ResponseType::Skipped => true,
+        ResponseType::AlreadyImplemented => {
+            matches!(finding.status, FindingStatus::Resolved | FindingStatus::Addressed)
         }
         _ => false,
     };
@@ -99,8 +102,8 @@ fn reach(finding: &Finding) -> Option<Seen> {
 }
 
 fn fold(finding: &mut Finding) {
-    if finding.status == Status::Open && !finding.trace.has_replies {
-        finding.status = Status::Repeat;
+    if finding.status == FindingStatus::Open && !finding.trace.has_replies {
+        finding.status = FindingStatus::Repeat;
     }
 }
 
@@ -118,7 +121,7 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
     }
     let answer = group.iter().rev().find_map(|&it| findings[it].trace.answer.clone());
     let finding = &mut findings[kept];
-    if let Some(answer) = answer.filter(|_| finding.status == Status::Open) {
+    if let Some(answer) = answer.filter(|_| finding.status == FindingStatus::Open) {
         finding.append(&reminder(&answer));
         finding.trace.is_reminded = true;
     }
@@ -137,7 +140,7 @@ fn recall_answers(findings: &mut [Finding]) {
         }
     }
     let is_due = |it: &&mut Finding| {
-        it.trace.is_duplicate && it.status == Status::Open && !it.trace.is_reminded
+        it.trace.is_duplicate && it.status == FindingStatus::Open && !it.trace.is_reminded
     };
     for finding in findings.iter_mut().filter(is_due) {
         let (Some(lines), Some(answers)) = (finding.lines, answered.get(&finding.file)) else {
@@ -151,5 +154,5 @@ fn recall_answers(findings: &mut [Finding]) {
 }
 
 fn reminder(OurAnswer { response, note, .. }: &OurAnswer) -> String {
-    format!("Our earlier answer for these lines: {}. {note}", response.as_str()).trim_end().into()
+    format!("Our earlier answer for these lines: {response}. {note}").trim_end().into()
 }

@@ -2,20 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::bots::Reviewer;
+use serde::Serialize;
+use strum::IntoStaticStr;
+
 use super::collect::{Warning, findings};
-use super::finding::{Finding, Kind, Status};
-use super::input::{Pull, PullData};
+use super::finding::{Finding, FindingStatus, FindingType};
 use super::marker::Us;
-use super::progress::Progress;
-use super::query::Query;
+use super::progress::ReviewProgress;
+use super::query::PromptQuery;
+use super::reviewer::Reviewer;
+use crate::github::pulls::{Pull, PullData};
 
 #[derive(Debug)]
-pub struct Report<'a> {
+pub struct ReviewReport<'a> {
     pub listed: Vec<Finding>,
     pub warnings: Vec<Warning>,
     pub(super) pull: Option<&'a Pull>,
-    pub(super) progress: Progress,
+    pub(super) progress: ReviewProgress,
     pub(super) left_out: BTreeMap<LeftOut, usize>,
     /// The open findings of the reviewers that were not asked for.
     pub(super) others: BTreeMap<Reviewer, usize>,
@@ -24,36 +27,29 @@ pub struct Report<'a> {
 }
 
 /// Why a finding of a wanted reviewer is not listed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Converts to its words in the prompt, and serializes as its name in JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum LeftOut {
     Resolved,
+    #[strum(serialize = "marked addressed")]
     Addressed,
     Withdrawn,
+    #[strum(serialize = "already answered")]
     Answered,
+    #[strum(serialize = "asking for nothing")]
     Additional,
+    #[strum(serialize = "merged as repeats")]
     Repeat,
+    #[strum(serialize = "outside the filters")]
     Filtered,
+    #[strum(serialize = "with no severity to filter by")]
     Unrated,
 }
 
-impl LeftOut {
-    /// Its name in JSON, and its words in the prompt.
-    pub fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Resolved => ("resolved", "resolved"),
-            Self::Addressed => ("addressed", "marked addressed"),
-            Self::Withdrawn => ("withdrawn", "withdrawn"),
-            Self::Answered => ("answered", "already answered"),
-            Self::Additional => ("additional", "asking for nothing"),
-            Self::Repeat => ("repeat", "merged as repeats"),
-            Self::Filtered => ("filtered", "outside the filters"),
-            Self::Unrated => ("unrated", "with no severity to filter by"),
-        }
-    }
-}
-
-impl<'a> Report<'a> {
-    pub fn new(data: &'a PullData, us: &Us, query: &Query) -> Self {
+impl<'a> ReviewReport<'a> {
+    pub fn new(data: &'a PullData, us: &Us, query: &PromptQuery) -> Self {
         let mut found = findings(data, us);
         let is_wanted = |reviewer| query.reviewers.contains(&reviewer);
         let (mut left_out, mut others) = (BTreeMap::new(), BTreeMap::new());
@@ -73,7 +69,7 @@ impl<'a> Report<'a> {
             listed: found.all,
             warnings: found.warnings,
             pull: data.pull.as_ref(),
-            progress: Progress::of(data),
+            progress: ReviewProgress::of(data),
             left_out,
             others,
             unsaved_comments: if is_unsaved { found.announced } else { 0 },
@@ -81,21 +77,21 @@ impl<'a> Report<'a> {
     }
 }
 
-pub(super) fn count(findings: &[Finding], kind: Kind) -> usize {
+pub(super) fn count(findings: &[Finding], kind: FindingType) -> usize {
     findings.iter().filter(|finding| finding.kind == kind).count()
 }
 
-fn why_left_out(finding: &Finding, query: &Query) -> Option<LeftOut> {
+fn why_left_out(finding: &Finding, query: &PromptQuery) -> Option<LeftOut> {
     let closed = match finding.status {
         _ if query.include_all => None,
-        Status::Open | Status::Disputed => None,
-        Status::Informational if query.include_additional => None,
-        Status::Informational => Some(LeftOut::Additional),
-        Status::Resolved => Some(LeftOut::Resolved),
-        Status::Addressed => Some(LeftOut::Addressed),
-        Status::Withdrawn => Some(LeftOut::Withdrawn),
-        Status::Answered(_) => Some(LeftOut::Answered),
-        Status::Repeat => Some(LeftOut::Repeat),
+        FindingStatus::Open | FindingStatus::Disputed => None,
+        FindingStatus::Informational if query.include_additional => None,
+        FindingStatus::Informational => Some(LeftOut::Additional),
+        FindingStatus::Resolved => Some(LeftOut::Resolved),
+        FindingStatus::Addressed => Some(LeftOut::Addressed),
+        FindingStatus::Withdrawn => Some(LeftOut::Withdrawn),
+        FindingStatus::Answered(_) => Some(LeftOut::Answered),
+        FindingStatus::Repeat => Some(LeftOut::Repeat),
     };
     let is_wanted_kind = query.kinds.is_empty() || query.kinds.contains(&finding.kind);
     closed.or_else(|| match (finding.severity, query.min_severity) {

@@ -5,9 +5,9 @@ use std::fmt;
 use memchr::{memchr_iter, memchr3_iter};
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::input::{Pull, PullData};
-use super::lenient;
+use super::pages::{Pages, Single};
 use crate::error::{Error, Result};
+use crate::github::pulls::PullData;
 use crate::text;
 
 pub const MAX_SAVED_BYTES: usize = 25 * 1024 * 1024;
@@ -60,13 +60,6 @@ fn check_bodies(data: &PullData, json_bytes: usize) -> Result<()> {
 
 struct Saved(PullData);
 
-#[derive(serde::Deserialize)]
-#[serde(bound = "T: Deserialize<'de>")]
-struct Pages<T>(#[serde(deserialize_with = "lenient::pages")] Vec<T>);
-
-#[derive(serde::Deserialize)]
-struct OnePull(#[serde(deserialize_with = "lenient::single")] Option<Pull>);
-
 impl<'de> Deserialize<'de> for Saved {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(SavedVisitor)
@@ -89,7 +82,7 @@ impl<'de> Visitor<'de> for SavedVisitor {
         while let Some(key) = map.next_key::<String>()? {
             keys += 1;
             match key.as_str() {
-                "pull" => data.pull = map.next_value::<OnePull>()?.0,
+                "pull" => data.pull = map.next_value::<Option<Single<_>>>()?.and_then(|it| it.0),
                 "reviews" => data.reviews.extend(map.next_value::<Pages<_>>()?.0),
                 "comments" => data.comments.extend(map.next_value::<Pages<_>>()?.0),
                 "issue_comments" => data.issue_comments.extend(map.next_value::<Pages<_>>()?.0),

@@ -3,31 +3,33 @@
 use std::collections::HashMap;
 
 use super::agreement;
-use super::bots::{Reviewer, read_prose};
-use super::finding::{Finding, OurAnswer, Status};
-use super::input::{InlineComment, PullData, Thread};
-use super::marker::{Answer, IssueAnswer, Response, Seen, Us};
-use super::markup::Prose;
+use super::bots;
+use super::comments::ReviewThread;
+use super::finding::{Finding, FindingStatus, OurAnswer};
+use super::marker::{IssueAnswer, MarkedAnswer, ResponseType, Seen, Us};
+use super::markup::{FindingText, read_prose};
+use super::reviewer::Reviewer;
+use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
 
 /// Our answers outside threads, by the id that they answer.
 pub struct Answers<'a> {
     us: &'a Us,
-    by_id: HashMap<CommentId, Vec<Answer>>,
+    by_id: HashMap<CommentId, Vec<MarkedAnswer>>,
 }
 
 impl<'a> Answers<'a> {
     pub fn gather(data: &PullData, us: &'a Us) -> Self {
         let markers = data.issue_comments.iter().filter_map(|it| us.answers(&it.user, &it.body));
-        let mut by_id: HashMap<CommentId, Vec<Answer>> = HashMap::new();
-        for answer in data.recorded.iter().cloned().chain(markers.flat_map(|it| it.answers)) {
+        let mut by_id: HashMap<CommentId, Vec<MarkedAnswer>> = HashMap::new();
+        for answer in us.recorded.iter().cloned().chain(markers.flat_map(|it| it.answers)) {
             by_id.entry(answer.comment_id).or_default().push(answer);
         }
         Self { us, by_id }
     }
 
     /// Oldest first.
-    fn to(&self, id: CommentId) -> &[Answer] {
+    fn to(&self, id: CommentId) -> &[MarkedAnswer] {
         self.by_id.get(&id).map_or(&[], Vec::as_slice)
     }
 
@@ -48,16 +50,18 @@ impl<'a> Answers<'a> {
             let mut candidates = candidates.into_iter().flatten().flat_map(|it| it.iter().rev());
             if finding.is_whole_comment() {
                 record(finding, latest.response, &latest.note, latest.seen);
-            } else if let Some((item, seen)) = candidates.find(|(item, _)| item.covers(finding)) {
+            } else if let Some((item, seen)) =
+                candidates.find(|(item, _)| finding.is_named_by(item))
+            {
                 record(finding, item.response, &item.note, *seen);
             }
         }
     }
 
     /// Adds a thread's replies to its finding, and settles it.
-    pub fn settle_thread(&self, finding: &mut Finding, thread: &Thread<'_>) {
+    pub fn settle_thread(&self, finding: &mut Finding, thread: &ReviewThread<'_>) {
         let mut verdict = Some(finding.status).filter(|status| !status.is_open());
-        let ids = [thread.root].into_iter().chain(thread.replies.iter().copied()).map(|it| it.id);
+        let ids = thread.comments().map(|it| it.id);
         let mut answer = ids.flat_map(|id| self.to(id)).max_by_key(|it| it.seen.comment).cloned();
         // Who does not agree as of their last word, and the comment that says so.
         let mut objections: HashMap<&Login, CommentId> = HashMap::new();
@@ -87,9 +91,9 @@ impl<'a> Answers<'a> {
         // An edited reply keeps its place in the thread, so it also answers what it had seen.
         let is_news = |id: &CommentId| answer.as_ref().is_some_and(|it| *id > it.seen.comment);
         if thread.state.is_some_and(|state| state.is_resolved) {
-            finding.status = Status::Resolved;
+            finding.status = FindingStatus::Resolved;
         } else if objections.values().any(is_news) {
-            finding.status = Status::Disputed;
+            finding.status = FindingStatus::Disputed;
         } else if let Some(verdict) = verdict {
             finding.status = verdict;
         }
@@ -100,8 +104,8 @@ fn index_name(name: &str) -> String {
     name.strip_prefix("./").unwrap_or(name).to_ascii_lowercase()
 }
 
-fn record(finding: &mut Finding, response: Response, note: &str, seen: Seen) {
-    finding.status = Status::Answered(response);
+fn record(finding: &mut Finding, response: ResponseType, note: &str, seen: Seen) {
+    finding.status = FindingStatus::Answered(response);
     finding.trace.answer = Some(OurAnswer { response, note: note.to_owned(), seen });
 }
 
@@ -110,17 +114,17 @@ enum Stance {
     Bystander,
     Objects,
     /// With what the finding's own bot says has become of it.
-    Agrees(Option<Status>),
+    Agrees(Option<FindingStatus>),
 }
 
-fn stance(finding: &Finding, reply: &InlineComment, prose: &Prose<'_>) -> Stance {
+fn stance(finding: &Finding, reply: &InlineComment, prose: &FindingText<'_>) -> Stance {
     let reviewer = Reviewer::of(&reply.user);
     let is_its_bot = reviewer == finding.reviewer
         && (reviewer.is_known_bot() || reply.user.login == finding.author);
     let agrees = match reviewer {
         Reviewer::Human => agreement::person_agrees(prose),
         _ if !is_its_bot => return Stance::Bystander,
-        _ => match reviewer.bot().verdict(prose) {
+        _ => match bots::reader(reviewer).verdict(prose) {
             Some(verdict) => return Stance::Agrees(Some(verdict)),
             None => agreement::bot_agrees(prose),
         },

@@ -17,18 +17,18 @@ const MAX_DEPTH: usize = 32;
 const MAX_VALUES: usize = 700_000;
 
 #[derive(Debug, PartialEq)]
-pub enum Json<'a> {
+pub enum JsonNode<'a> {
     Null,
     Bool(bool),
     Whole(u64),
     /// Negative, fractional, or too large to have been read exactly.
     OtherNumber,
     Text(Cow<'a, str>),
-    List(Box<[Json<'a>]>),
-    Object(Box<[(Cow<'a, str>, Json<'a>)]>),
+    List(Box<[JsonNode<'a>]>),
+    Object(Box<[(Cow<'a, str>, JsonNode<'a>)]>),
 }
 
-impl Json<'_> {
+impl JsonNode<'_> {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Null => "null",
@@ -41,7 +41,7 @@ impl Json<'_> {
     }
 }
 
-pub fn parse(text: &str) -> Result<Json<'_>> {
+pub fn parse(text: &str) -> Result<JsonNode<'_>> {
     let values = Cell::new(0);
     let mut reader = serde_json::Deserializer::from_str(text);
     let parsed = Node { depth: 0, values: &values }.deserialize(&mut reader);
@@ -87,9 +87,9 @@ impl Node<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Node<'_> {
-    type Value = Json<'de>;
+    type Value = JsonNode<'de>;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<Json<'de>, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, reader: D) -> Result<JsonNode<'de>, D::Error> {
         self.values.set(self.values.get() + 1);
         if self.values.get() > MAX_VALUES {
             return Err(de::Error::custom("too many values"));
@@ -102,55 +102,55 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
 }
 
 impl<'de> Visitor<'de> for Node<'_> {
-    type Value = Json<'de>;
+    type Value = JsonNode<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> Result<Json<'de>, E> {
-        Ok(Json::Null)
+    fn visit_unit<E>(self) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Null)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Json<'de>, E> {
-        Ok(Json::Bool(value))
+    fn visit_bool<E>(self, value: bool) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Bool(value))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Json<'de>, E> {
-        Ok(Json::Whole(value))
+    fn visit_u64<E>(self, value: u64) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Whole(value))
     }
 
-    fn visit_i64<E>(self, _: i64) -> Result<Json<'de>, E> {
-        Ok(Json::OtherNumber)
+    fn visit_i64<E>(self, _: i64) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::OtherNumber)
     }
 
     /// `3.0` is a count or a line. A larger one may be a rounded id, or a hash such as `12345e6`.
-    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
+    fn visit_f64<E>(self, value: f64) -> Result<JsonNode<'de>, E> {
         let is_count = value.fract() == 0.0 && (0.0..100_000.0).contains(&value);
-        Ok(if is_count { Json::Whole(value as u64) } else { Json::OtherNumber })
+        Ok(if is_count { JsonNode::Whole(value as u64) } else { JsonNode::OtherNumber })
     }
 
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Json<'de>, E> {
-        Ok(Json::Text(text.into()))
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Text(text.into()))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Json<'de>, E> {
-        Ok(Json::Text(text.to_owned().into()))
+    fn visit_str<E>(self, text: &str) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Text(text.to_owned().into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Json<'de>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<JsonNode<'de>, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = list.next_element_seed(self.child())? {
             items.push(item);
         }
-        Ok(Json::List(items.into()))
+        Ok(JsonNode::List(items.into()))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<JsonNode<'de>, A::Error> {
         let mut members = Vec::new();
-        while let Some(Json::Text(key)) = map.next_key_seed(self)? {
+        while let Some(JsonNode::Text(key)) = map.next_key_seed(self)? {
             members.push((key, map.next_value_seed(self.child())?));
         }
-        Ok(Json::Object(members.into()))
+        Ok(JsonNode::Object(members.into()))
     }
 }

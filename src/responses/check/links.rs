@@ -4,50 +4,46 @@ use std::fmt;
 
 use super::fields::{Fields, text_of};
 use crate::ids::{CommentId, RepoName};
-use crate::responses::report::{Report, quoted};
+use crate::responses::report::quoted;
 
 /// The pull request that a file is about: the one it is posted to, or else the first it names.
 #[derive(Debug, Default)]
-pub struct Subject {
+pub struct TargetPull {
     /// Several when the repository was renamed.
     names: Vec<RepoName>,
     number: Option<u32>,
 }
 
-impl Subject {
+impl TargetPull {
     pub fn new(names: impl IntoIterator<Item = RepoName>, number: u32) -> Self {
         Self { names: names.into_iter().collect(), number: Some(number) }
     }
 
     /// Checks `pr`: a number, an address, or an object with either.
-    pub(super) fn check_pr(&mut self, file: &Fields<'_>, report: &mut Report) {
-        let Some(pr) = file.get("pr", report) else { return };
-        let Some(pr) = Fields::of(pr, file.at("pr")) else {
-            return self.check_name(file.at("pr"), &text_of(pr).unwrap_or_default(), report);
+    pub(super) fn check_pr(&mut self, file: &Fields<'_>) {
+        let Some(pr) = file.get("pr") else { return };
+        let Some(pr) = file.nested("pr", pr) else {
+            return self.check_name(file, "pr", &text_of(pr).unwrap_or_default());
         };
         for name in ["number", "url", "html_url"] {
-            if let Some(text) = pr.text(name, report) {
-                self.check_name(pr.at(name), &text, report);
+            if let Some(text) = pr.text(name) {
+                self.check_name(&pr, name, &text);
             }
         }
     }
 
     /// Checks an entry's `html_url`, and returns the comment that it points at.
-    pub(super) fn check_url(
-        &mut self,
-        entry: &Fields<'_>,
-        report: &mut Report,
-    ) -> Option<CommentId> {
-        let url = entry.text("html_url", report)?;
-        self.check_name(entry.at("html_url"), &url, report);
+    pub(super) fn check_url(&mut self, entry: &Fields<'_>) -> Option<CommentId> {
+        let url = entry.text("html_url")?;
+        self.check_name(entry, "html_url", &url);
         let (_, anchor) = url.split_once('#')?;
         anchor.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()
     }
 
-    fn check_name(&mut self, pointer: String, text: &str, report: &mut Report) {
+    fn check_name(&mut self, fields: &Fields<'_>, name: &str, text: &str) {
         let Some((repo, number)) = read_name(text) else {
             let message = format!("{} names no pull request, and is ignored.", quoted(text));
-            return report.warn(pointer, message);
+            return fields.warn(name, message);
         };
         if self.names.is_empty() {
             self.names.extend(repo.clone());
@@ -59,12 +55,12 @@ impl Subject {
                  correct this, or post it there.",
                 quoted(text)
             );
-            report.error(pointer, message);
+            fields.error(name, message);
         }
     }
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for TargetPull {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(name) = self.names.first() {
             name.fmt(f)?;

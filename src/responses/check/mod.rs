@@ -7,15 +7,16 @@ mod json;
 mod links;
 mod wording;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
 use self::fields::{Fields, same_word};
-use self::json::Json;
-pub use self::links::Subject;
-use super::entry::Entry;
-use super::report::{Report, quoted};
+use self::json::JsonNode;
+pub use self::links::TargetPull;
+use super::entry::ResponseEntry;
+use super::report::{Problems, quoted};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -32,12 +33,12 @@ const SHAPE: &str = "A responses.json is an object with one entry for each comme
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checked {
     /// In the file's order. Empty unless the report passes.
-    pub entries: Vec<Entry>,
-    pub report: Report,
+    pub entries: Vec<ResponseEntry>,
+    pub report: Problems,
 }
 
 /// Fails only if the bytes are too many or are not JSON; every other problem is in the report.
-pub fn check(bytes: &[u8], mut subject: Subject) -> Result<Checked> {
+pub fn check(bytes: &[u8], mut subject: TargetPull) -> Result<Checked> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Error::TooLarge(
             "A responses.json holds 5 MB. Post it in parts; they add up.".into(),
@@ -45,97 +46,84 @@ pub fn check(bytes: &[u8], mut subject: Subject) -> Result<Checked> {
     }
     let text = text::decode(bytes)?;
     let json = json::parse(&text)?;
-    let mut report = Report::default();
+    let report = RefCell::<Problems>::default();
     let mut entries = Vec::new();
-    match Fields::of(&json, String::new()) {
+    match Fields::of(&json, String::new(), &report) {
         Some(file) => {
-            check_protocol(&file, &mut report);
-            subject.check_pr(&file, &mut report);
-            let listed = entry_list(&file, &mut report)?;
-            entries = read_entries(&file.at("responses"), listed, &mut subject, &mut report);
+            check_protocol(&file);
+            subject.check_pr(&file);
+            entries = read_entries(&file, entry_list(&file)?, &mut subject);
         }
-        None => report.error("", format!("The file is {}. {SHAPE}", json.kind())),
+        None => report.borrow_mut().error("", format!("The file is {}. {SHAPE}", json.kind())),
     }
+    let report = report.into_inner();
     if !report.passes() {
         entries.clear();
     }
     Ok(Checked { entries, report })
 }
 
-fn check_protocol(file: &Fields<'_>, report: &mut Report) {
-    let pointer = file.at("response_protocol");
-    if !file.has("response_protocol") {
-        return report.warn(pointer, format!("Add \"response_protocol\": \"{PROTOCOL}\"."));
-    }
-    if let Some(other) =
-        file.text("response_protocol", report).filter(|name| !same_word(name, PROTOCOL))
-    {
-        report
-            .error(pointer, format!("{} is another protocol. Use \"{PROTOCOL}\".", quoted(&other)));
+fn check_protocol(file: &Fields<'_>) {
+    let name = "response_protocol";
+    if !file.has(name) {
+        file.warn(name, format!("Add \"{name}\": \"{PROTOCOL}\"."));
+    } else if let Some(other) = file.text(name).filter(|it| !same_word(it, PROTOCOL)) {
+        file.error(name, format!("{} is another protocol. Use \"{PROTOCOL}\".", quoted(&other)));
     }
 }
 
-fn entry_list<'a>(file: &Fields<'a>, report: &mut Report) -> Result<&'a [Json<'a>]> {
-    let pointer = file.at("responses");
-    match file.get("responses", report) {
-        Some(Json::List(entries)) if entries.len() > MAX_ENTRIES => {
+fn entry_list<'a>(file: &Fields<'a>) -> Result<&'a [JsonNode<'a>]> {
+    let name = "responses";
+    let resembles_entry =
+        |json| file.nested(name, json).is_some_and(|it| it.has("comment_id") || it.has("response"));
+    match file.get(name) {
+        Some(JsonNode::List(entries)) if entries.len() > MAX_ENTRIES => {
             return Err(Error::TooLarge(format!(
                 "The file has {} entries, and one holds {MAX_ENTRIES}. Post it in parts; they add up.",
                 entries.len()
             )));
         }
-        Some(Json::List(entries)) if entries.is_empty() => {
-            report.warn(pointer, "`responses` is empty, so the file answers nothing.");
+        Some(JsonNode::List(entries)) if entries.is_empty() => {
+            file.warn(name, "`responses` is empty, so the file answers nothing.");
         }
-        Some(Json::List(entries)) => {
+        Some(JsonNode::List(entries)) => {
             if !entries.iter().any(resembles_entry) {
-                report.error(
-                    pointer,
-                    format!("No entry has a `comment_id` or a `response`. {SHAPE}"),
-                );
+                file.error(name, format!("No entry has a `comment_id` or a `response`. {SHAPE}"));
             }
             return Ok(entries);
         }
-        Some(other) => {
-            report.error(pointer, format!("`responses` is {}, not an array. {SHAPE}", other.kind()))
-        }
-        None => report.error(pointer, format!("`responses` is missing. {SHAPE}")),
+        Some(it) => file.error(name, format!("`{name}` is {}, not an array. {SHAPE}", it.kind())),
+        None => file.error(name, format!("`{name}` is missing. {SHAPE}")),
     }
     Ok(&[])
 }
 
-fn resembles_entry(json: &Json<'_>) -> bool {
-    Fields::of(json, String::new())
-        .is_some_and(|entry| entry.has("comment_id") || entry.has("response"))
-}
-
-fn read_entries(
-    list_pointer: &str,
-    listed: &[Json<'_>],
-    subject: &mut Subject,
-    report: &mut Report,
-) -> Vec<Entry> {
+fn read_entries<'a>(
+    file: &Fields<'a>,
+    listed: &'a [JsonNode<'a>],
+    subject: &mut TargetPull,
+) -> Vec<ResponseEntry> {
     let mut first_index = HashMap::new();
     let mut entries = Vec::new();
     for (index, json) in listed.iter().enumerate() {
-        let pointer = format!("{list_pointer}/{index}");
-        let Some(fields) = Fields::of(json, pointer.clone()) else {
-            report.error(pointer, format!("An entry must be an object, not {}.", json.kind()));
+        let path = format!("responses/{index}");
+        let Some(fields) = file.nested(&path, json) else {
+            file.error(&path, format!("An entry must be an object, not {}.", json.kind()));
             continue;
         };
-        let linked = subject.check_url(&fields, report);
-        let id = entry::comment_id(&fields, linked, report);
+        let id = entry::comment_id(&fields, subject.check_url(&fields));
         if let Some(id) = id {
             let first = *first_index.entry(id).or_insert(index);
             if first != index {
                 let message = format!(
-                    "{list_pointer}/{first} already answers {id}. Keep one entry for a comment, \
-                     with an item in `issues` for each of its findings."
+                    "{}/{first} already answers {id}. Keep one entry for a comment, with an item \
+                     in `issues` for each of its findings.",
+                    file.at("responses")
                 );
-                report.error(fields.at("comment_id"), message);
+                fields.error("comment_id", message);
             }
         }
-        entries.extend(entry::read(&fields, id, report));
+        entries.extend(entry::read(&fields, id));
     }
     entries
 }

@@ -5,11 +5,11 @@ use super::*;
 const FILE: &str = include_str!("../../../tests/fixtures/responses/every-kind.json");
 
 fn checked(bytes: impl AsRef<[u8]>) -> Checked {
-    check(bytes.as_ref(), Subject::new(["acme/widgets".parse().unwrap()], 7)).unwrap()
+    check(bytes.as_ref(), TargetPull::new(["acme/widgets".parse().unwrap()], 7)).unwrap()
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> (u16, String) {
-    let error = check(bytes.as_ref(), Subject::default()).unwrap_err();
+    let error = check(bytes.as_ref(), TargetPull::default()).unwrap_err();
     (error.status(), error.to_string())
 }
 
@@ -33,14 +33,14 @@ fn assert_only(problems: &[crate::responses::report::Problem], pointer: &str, wo
 #[test]
 fn a_good_file_has_no_problems() {
     let Checked { entries, report } = checked(FILE);
-    assert_eq!((entries.len(), report), (4, Report::default()));
+    assert_eq!((entries.len(), report), (4, Problems::default()));
 }
 
 #[test]
 fn the_prompts_own_example_has_no_problems() {
     let task = include_str!("../../../prompts/review/task.md");
     let example = task.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
-    assert_eq!(checked(example).report, Report::default());
+    assert_eq!(checked(example).report, Problems::default());
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn every_problem_comes_at_once() {
 fn a_bead_makes_a_promise_good() {
     assert_eq!(
         with("/responses/1/reply_text", json!("Will do, in a follow-up.")).report,
-        Report::default()
+        Problems::default()
     );
 }
 
@@ -166,7 +166,7 @@ fn spelling_and_encoding_do_not_change_an_entry() {
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [sloppy.as_bytes(), marked.as_bytes(), &utf16] {
         let Checked { entries, report } = checked(bytes);
-        assert_eq!((entries, report), (checked(FILE).entries, Report::default()));
+        assert_eq!((entries, report), (checked(FILE).entries, Problems::default()));
     }
 }
 
@@ -186,7 +186,7 @@ fn a_repeated_key_loses_nothing_silently() {
 #[test]
 fn with_no_pull_request_given_the_links_must_agree() {
     let file = FILE.replacen('{', "{\"pr\": \"acme/widgets#8\",", 1);
-    let report = check(file.as_bytes(), Subject::default()).unwrap().report;
+    let report = check(file.as_bytes(), TargetPull::default()).unwrap().report;
     assert_only(&report.errors, "/responses/0/html_url", "than acme/widgets#8");
 }
 
@@ -216,7 +216,7 @@ fn bad_json_is_placed_by_line_and_character() {
 #[test]
 fn each_limit_is_named() {
     let entries = |count| json!({"responses": vec![json!({}); count]}).to_string();
-    assert!(check(entries(MAX_ENTRIES).as_bytes(), Subject::default()).is_ok());
+    assert!(check(entries(MAX_ENTRIES).as_bytes(), TargetPull::default()).is_ok());
     for (file, words) in [
         (entries(MAX_ENTRIES + 1), "holds 2000"),
         (" ".repeat(MAX_FILE_BYTES + 1), "5 MB"),

@@ -1,5 +1,6 @@
 //! Decides everything that a post will write, before any of it is written.
 
+mod delivery;
 mod rows;
 mod summary;
 mod threads;
@@ -8,9 +9,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::delivery::{Delivery, DeliveryStatus, PlannedWrite, ReplyPlace};
 use super::claims::{BeadStatus, Evidence};
-use super::conversation::Conversation;
-use super::entry::Entry;
+use super::conversation::PullConversation;
+use super::entry::ResponseEntry;
 use super::record::{Accepted, Record, Records};
 use super::report::Problem;
 use super::table::Row;
@@ -20,41 +22,10 @@ use crate::ids::CommentId;
 /// Three full files. A job holds the records in memory several times over.
 const MAX_RECORDS_BYTES: usize = 16 << 20;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub enum Write {
-    /// `comment_id` is the thread's root.
-    Reply {
-        comment_id: CommentId,
-        body: String,
-    },
-    EditReply {
-        comment_id: CommentId,
-        body: String,
-    },
-    Summary {
-        body: String,
-    },
-    EditSummary {
-        comment_id: CommentId,
-        body: String,
-    },
-    /// A part of our summary that is no longer needed.
-    DeleteSummary {
-        comment_id: CommentId,
-    },
-    /// Waits on the write at index `after`: a thread is not closed without its answer.
-    Resolve {
-        comment_id: CommentId,
-        thread_id: String,
-        after: Option<usize>,
-    },
-}
-
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Plan {
+pub struct PostPlan {
     /// In order. The description comes after them, as it has to be read at the last moment.
-    pub writes: Vec<Write>,
+    pub writes: Vec<PlannedWrite>,
     /// In the file's order.
     pub entries: Vec<Planned>,
     /// The table, if every write succeeds.
@@ -73,44 +44,14 @@ pub struct Planned {
     pub beads: BTreeMap<String, BeadStatus>,
 }
 
-/// How an entry reaches its reader.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Delivery {
-    pub place: Place,
-    pub change: Change,
-    /// Indexes of the writes that carry it.
-    pub writes: Vec<usize>,
-    /// Known beforehand unless the comment is new.
-    pub url: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Place {
-    Thread,
-    Summary,
-    Table,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Change {
-    Posted,
-    Updated,
-    Unchanged,
-    Failed,
-}
-
-type Deliveries = BTreeMap<CommentId, Delivery>;
-
 /// Every entry must answer a comment in the conversation, as `claims::check` makes sure.
 pub fn plan(
-    entries: &[Entry],
-    conversation: &Conversation<'_>,
+    entries: &[ResponseEntry],
+    conversation: &PullConversation<'_>,
     before: &Records,
     evidence: Option<&Evidence>,
     resolve: bool,
-) -> Result<Plan> {
+) -> Result<PostPlan> {
     let after = accept(entries, conversation, before, evidence.is_some());
     if serde_json::to_vec(&after).map_err(Error::internal)?.len() > MAX_RECORDS_BYTES {
         return Err(Error::TooLarge(
@@ -126,11 +67,11 @@ pub fn plan(
         let record = after.get(&id).cloned().unwrap_or_default();
         let in_table = || {
             let change = match before.get(&id) {
-                None => Change::Posted,
-                Some(old) if *old == record => Change::Unchanged,
-                Some(_) => Change::Updated,
+                None => DeliveryStatus::Posted,
+                Some(old) if *old == record => DeliveryStatus::Unchanged,
+                Some(_) => DeliveryStatus::Updated,
             };
-            Delivery { place: Place::Table, change, writes: Vec::new(), url: None }
+            Delivery { place: ReplyPlace::Table, change, writes: Vec::new(), url: None }
         };
         let delivery =
             deliveries.remove(&id).filter(|_| !entry.is_skipped()).unwrap_or_else(in_table);
@@ -142,7 +83,7 @@ pub fn plan(
             beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
         }
     });
-    Ok(Plan {
+    Ok(PostPlan {
         entries: planned.collect(),
         writes,
         rows: rows::all(conversation, &after),
@@ -151,8 +92,8 @@ pub fn plan(
 }
 
 fn accept(
-    entries: &[Entry],
-    conversation: &Conversation<'_>,
+    entries: &[ResponseEntry],
+    conversation: &PullConversation<'_>,
     before: &Records,
     verified: bool,
 ) -> Records {
@@ -172,10 +113,4 @@ fn accept(
         after.entry(entry.comment_id).or_default().accept(answer, adds_up);
     }
     after
-}
-
-/// Adds a write, and returns its index.
-fn push(writes: &mut Vec<Write>, write: Write) -> usize {
-    writes.push(write);
-    writes.len() - 1
 }

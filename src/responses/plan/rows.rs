@@ -2,35 +2,42 @@
 
 use std::collections::{HashMap, HashSet};
 
+use strum::IntoEnumIterator;
+
 use crate::ids::CommentId;
-use crate::responses::conversation::{Comment, Conversation};
-use crate::responses::entry::{Entry, Issue};
+use crate::responses::conversation::{PullConversation, has_row};
+use crate::responses::entry::{EntryIssue, ResponseEntry};
 use crate::responses::record::{Record, Records};
-use crate::responses::report::{Problem, Report, entry_pointer, quoted};
-use crate::responses::table::{Row, Status};
+use crate::responses::report::{Problem, Problems, entry_pointer, quoted};
+use crate::responses::table::{Row, RowStatus};
+use crate::review::PullComment;
 use crate::review::marker::IssueAnswer;
 use crate::review::{self, Finding};
 
 const NO_ENTRY: &str = "No response entry answers this comment yet.";
 
-pub fn all(conversation: &Conversation<'_>, records: &Records) -> Vec<Row> {
-    let listed = conversation.comments.iter().filter(|comment| comment.has_row);
+pub fn all(conversation: &PullConversation<'_>, records: &Records) -> Vec<Row> {
+    let listed = conversation.comments.iter().filter(|comment| has_row(comment));
     listed.map(|comment| row(comment, conversation, records)).collect()
 }
 
 /// The row that an answer to `id` shows in: for a reply, that of its thread.
-pub fn row_of(id: CommentId, conversation: &Conversation<'_>, records: &Records) -> Option<Row> {
+pub fn row_of(
+    id: CommentId,
+    conversation: &PullConversation<'_>,
+    records: &Records,
+) -> Option<Row> {
     let top = conversation.thread_of(conversation.comment(id)?).map_or(id, |thread| thread.root.id);
-    let comment = conversation.comment(top).filter(|comment| comment.has_row)?;
+    let comment = conversation.comment(top).filter(|comment| has_row(comment))?;
     Some(row(comment, conversation, records))
 }
 
-fn row(comment: &Comment<'_>, conversation: &Conversation<'_>, records: &Records) -> Row {
+fn row(comment: &PullComment<'_>, conversation: &PullConversation<'_>, records: &Records) -> Row {
     let mut row = Row {
         id: comment.id,
         url: comment.url.to_owned(),
         author: comment.author.login.to_string(),
-        status: Status::Unresolved,
+        status: RowStatus::Unresolved,
         tally: String::new(),
         reason: NO_ENTRY.to_owned(),
     };
@@ -46,7 +53,7 @@ fn row(comment: &Comment<'_>, conversation: &Conversation<'_>, records: &Records
         let mut reasons: Vec<_> =
             record.answers.iter().map(|answer| answer.entry.tracking_reason.as_str()).collect();
         reasons.dedup();
-        row.status = Status::of(newest.entry.response);
+        row.status = RowStatus::of(newest.entry.response);
         row.reason = reasons.join(" ");
         row.tally = tally(record, progress(comment, conversation, record));
     }
@@ -54,44 +61,47 @@ fn row(comment: &Comment<'_>, conversation: &Conversation<'_>, records: &Records
 }
 
 /// Says so when the one status of a row is not the whole truth.
-fn tally(record: &Record, progress: Option<Progress>) -> String {
-    let counts: Vec<_> = (Status::ALL.iter())
-        .map(|&status| {
-            (status, record.issues().filter(|issue| Status::of(issue.response) == status).count())
+fn tally(record: &Record, progress: Option<Coverage>) -> String {
+    let counts: Vec<_> = RowStatus::iter()
+        .map(|status| {
+            (
+                status,
+                record.issues().filter(|issue| RowStatus::of(issue.response) == status).count(),
+            )
         })
         .filter(|&(_, count)| count > 0)
-        .map(|(status, count)| format!("{count} {}", status.name().to_lowercase()))
+        .map(|(status, count)| format!("{count} {}", status.to_string().to_lowercase()))
         .collect();
     let mix = (counts.len() > 1).then(|| format!("{}.", counts.join(", ")));
-    let progress = progress.map(|Progress { answered, total }| {
+    let progress = progress.map(|Coverage { answered, total }| {
         format!("**{answered} of {total}** findings answered.")
     });
     progress.into_iter().chain(mix).collect::<Vec<_>>().join(" ")
 }
 
-struct Progress {
+struct Coverage {
     answered: usize,
     total: usize,
 }
 
 /// `None` once every finding in the body has an answer.
 fn progress(
-    comment: &Comment<'_>,
-    conversation: &Conversation<'_>,
+    comment: &PullComment<'_>,
+    conversation: &PullConversation<'_>,
     record: &Record,
-) -> Option<Progress> {
+) -> Option<Coverage> {
     let answers = IssueAnswers::new(record.issues());
     let (mut answered, mut open) = (0, 0);
     for finding in
         conversation.findings_in(comment.id).iter().filter(|finding| !finding.is_whole_comment())
     {
-        if answers.cover(finding) || matches!(finding.status, review::Status::Answered(_)) {
+        if answers.cover(finding) || matches!(finding.status, review::FindingStatus::Answered(_)) {
             answered += 1;
         } else if finding.status.is_open() {
             open += 1;
         }
     }
-    (open > 0).then_some(Progress { answered, total: answered + open })
+    (open > 0).then_some(Coverage { answered, total: answered + open })
 }
 
 /// Indexed, so that a body's findings are not each compared with every answer.
@@ -101,7 +111,7 @@ struct IssueAnswers {
 }
 
 impl IssueAnswers {
-    fn new<'a>(issues: impl Iterator<Item = &'a Issue>) -> Self {
+    fn new<'a>(issues: impl Iterator<Item = &'a EntryIssue>) -> Self {
         let mut answers = Self { keys: HashSet::new(), by_file: HashMap::new() };
         for issue in issues {
             match (&issue.key, &issue.file) {
@@ -117,24 +127,24 @@ impl IssueAnswers {
 
     fn cover(&self, finding: &Finding) -> bool {
         let mut in_file = self.by_file.get(&finding.file).into_iter().flatten();
-        self.keys.contains(&finding.key) || in_file.any(|answer| answer.covers(finding))
+        self.keys.contains(&finding.key) || in_file.any(|answer| finding.is_named_by(answer))
     }
 }
 
 /// Warns of the findings that these entries leave open, and of keys that name no finding.
 pub fn unanswered(
-    entries: &[Entry],
-    conversation: &Conversation<'_>,
+    entries: &[ResponseEntry],
+    conversation: &PullConversation<'_>,
     records: &Records,
 ) -> Vec<Problem> {
-    let mut report = Report::default();
+    let mut report = Problems::default();
     for (index, entry) in entries.iter().enumerate() {
         let id = entry.comment_id;
         let (Some(comment), Some(record)) = (conversation.comment(id), records.get(&id)) else {
             continue;
         };
         let pointer = format!("{}/issues", entry_pointer(index));
-        if let Some(Progress { answered, total }) = progress(comment, conversation, record) {
+        if let Some(Coverage { answered, total }) = progress(comment, conversation, record) {
             let message = format!(
                 "{answered} of {total} findings in {id} have an answer. Give each of the others an \
                  item in `issues` with its `key`; answers add up across posts."

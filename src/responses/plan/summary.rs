@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Change, Deliveries, Delivery, Place, Write, push};
-use crate::responses::conversation::{Comment, Conversation, Ours};
+use super::delivery::{Deliveries, Delivery, DeliveryStatus, PlannedWrite, ReplyPlace, push};
+use crate::responses::conversation::{OurComment, PullConversation};
 use crate::responses::record::{Accepted, Records};
 use crate::responses::{length, reply};
-use crate::review::marker::{self, Answer, Marker};
+use crate::review::PullComment;
+use crate::review::marker::{self, MarkedAnswer, Marker};
 use crate::text::{BODY_LIMIT, inert};
 
 /// With a title, a heading and its marker, a piece of this size still fits a comment.
@@ -17,17 +18,17 @@ const ANSWERS_PER_PART: usize = 500;
 
 /// What a part is not split within.
 struct Piece<'a> {
-    comment: &'a Comment<'a>,
+    comment: &'a PullComment<'a>,
     text: String,
-    answer: Option<Answer>,
+    answer: Option<MarkedAnswer>,
 }
 
 pub fn plan(
-    conversation: &Conversation<'_>,
+    conversation: &PullConversation<'_>,
     records: &Records,
-    writes: &mut Vec<Write>,
+    writes: &mut Vec<PlannedWrite>,
 ) -> Deliveries {
-    let mut existing: BTreeMap<u32, &Ours<'_>> = BTreeMap::new();
+    let mut existing: BTreeMap<u32, &OurComment<'_>> = BTreeMap::new();
     let mut surplus = Vec::new();
     for part in &conversation.summary {
         // An exact double is left to the sweep that follows an unclear write: it may keep either.
@@ -46,14 +47,14 @@ pub fn plan(
         let old = existing.remove(&number);
         let write = match old {
             Some(old) if old.body.lines().eq(body.lines()) => None,
-            Some(old) => Some(push(writes, Write::EditSummary { comment_id: old.id, body })),
-            None => Some(push(writes, Write::Summary { body })),
+            Some(old) => Some(push(writes, PlannedWrite::EditSummary { comment_id: old.id, body })),
+            None => Some(push(writes, PlannedWrite::Summary { body })),
         };
         for piece in part {
             let id = piece.comment.id;
             let delivery = deliveries.entry(id).or_insert_with(|| Delivery {
-                place: Place::Summary,
-                change: Change::Unchanged,
+                place: ReplyPlace::Summary,
+                change: DeliveryStatus::Unchanged,
                 writes: Vec::new(),
                 url: old.map(|old| old.url.to_owned()),
             });
@@ -63,17 +64,20 @@ pub fn plan(
                 .as_ref()
                 .is_some_and(|answer| !said_stamps.contains(&(id, answer.digest.as_str())))
             {
-                delivery.change =
-                    if said_ids.contains(&id) { Change::Updated } else { Change::Posted };
+                delivery.change = if said_ids.contains(&id) {
+                    DeliveryStatus::Updated
+                } else {
+                    DeliveryStatus::Posted
+                };
             }
         }
     }
     surplus.extend(existing.values().map(|part| part.id));
-    writes.extend(surplus.into_iter().map(|comment_id| Write::DeleteSummary { comment_id }));
+    writes.extend(surplus.into_iter().map(|comment_id| PlannedWrite::DeleteSummary { comment_id }));
     deliveries
 }
 
-fn pieces<'a>(conversation: &'a Conversation<'a>, records: &Records) -> Vec<Piece<'a>> {
+fn pieces<'a>(conversation: &'a PullConversation<'a>, records: &Records) -> Vec<Piece<'a>> {
     let mut pieces = Vec::new();
     for comment in conversation.comments.iter().filter(|comment| comment.thread.is_none()) {
         let answers = records.get(&comment.id).into_iter().flat_map(|record| &record.answers);
@@ -84,7 +88,7 @@ fn pieces<'a>(conversation: &'a Conversation<'a>, records: &Records) -> Vec<Piec
     pieces
 }
 
-fn pieces_of<'a>(comment: &'a Comment<'a>, answer: &Accepted) -> Vec<Piece<'a>> {
+fn pieces_of<'a>(comment: &'a PullComment<'a>, answer: &Accepted) -> Vec<Piece<'a>> {
     let audience = [comment.author.login.clone()];
     let mut marked = Some(answer.to_marker(&[]));
     let texts = reply::paragraphs(answer).into_iter().map(|text| Piece {
@@ -151,7 +155,7 @@ fn body(pieces: &[Piece<'_>], number: u32) -> String {
 }
 
 /// Names the author without a mention, which would set a bot talking.
-fn heading(comment: &Comment<'_>) -> String {
+fn heading(comment: &PullComment<'_>) -> String {
     format!(
         "### [#{}]({}) by {}",
         comment.id,

@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Change, Deliveries, Delivery, Place, Write, push};
+use super::delivery::{Deliveries, Delivery, DeliveryStatus, PlannedWrite, ReplyPlace, push};
 use crate::ids::CommentId;
-use crate::responses::conversation::{Conversation, Ours, participants};
-use crate::responses::entry::Entry;
+use crate::responses::conversation::{OurComment, PullConversation, participants};
+use crate::responses::entry::ResponseEntry;
 use crate::responses::record::{Accepted, Records, digest_in};
 use crate::responses::{length, reply};
 use crate::review::marker::{self, Marker};
-use crate::review::{Response, Status, Thread};
+use crate::review::{FindingStatus, ResponseType, ReviewThread};
 use crate::text::BODY_LIMIT;
 
 /// Past this many replies in a thread, a bot's comment earns no new one: two bots would never stop.
 const REPLIES_TO_BOTS: usize = 2;
 
 pub fn plan(
-    entries: &[Entry],
-    conversation: &Conversation<'_>,
+    entries: &[ResponseEntry],
+    conversation: &PullConversation<'_>,
     records: &Records,
     resolve: bool,
-    writes: &mut Vec<Write>,
+    writes: &mut Vec<PlannedWrite>,
 ) -> Deliveries {
     let mut by_thread: BTreeMap<usize, Vec<&Accepted>> = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.is_skipped()) {
@@ -38,7 +38,7 @@ pub fn plan(
         let is_disputed = conversation
             .findings_in(thread.root.id)
             .iter()
-            .any(|finding| finding.status == Status::Disputed);
+            .any(|finding| finding.status == FindingStatus::Disputed);
         // An answer that the reviewer has disputed does not close the thread by being repeated.
         if resolve && (write.is_some() || !is_disputed) {
             writes.extend(resolution(thread, &answers, write));
@@ -53,11 +53,11 @@ fn latest(records: &Records, id: CommentId) -> Option<&Accepted> {
 
 /// Plans one write at most, and returns its index.
 fn answer(
-    thread: &Thread<'_>,
-    ours: &[Ours<'_>],
+    thread: &ReviewThread<'_>,
+    ours: &[OurComment<'_>],
     answers: &[&Accepted],
     records: &Records,
-    writes: &mut Vec<Write>,
+    writes: &mut Vec<PlannedWrite>,
     deliveries: &mut Deliveries,
 ) -> Option<usize> {
     let said: BTreeMap<_, _> = (ours.iter())
@@ -79,8 +79,8 @@ fn answer(
                 deliveries.insert(
                     id,
                     Delivery {
-                        place: Place::Thread,
-                        change: Change::Unchanged,
+                        place: ReplyPlace::Thread,
+                        change: DeliveryStatus::Unchanged,
                         writes: Vec::new(),
                         url,
                     },
@@ -103,23 +103,25 @@ fn answer(
     let body =
         body(thread, &ids.into_iter().filter_map(|id| latest(records, id)).collect::<Vec<_>>());
     let (write, change) = match edited {
-        Some(last) => (Write::EditReply { comment_id: last.id, body }, Change::Updated),
-        None => (Write::Reply { comment_id: thread.root.id, body }, Change::Posted),
+        Some(last) => {
+            (PlannedWrite::EditReply { comment_id: last.id, body }, DeliveryStatus::Updated)
+        }
+        None => (PlannedWrite::Reply { comment_id: thread.root.id, body }, DeliveryStatus::Posted),
     };
     let index = push(writes, write);
     let url = edited.map(|last| last.url.to_owned());
-    let delivery = Delivery { place: Place::Thread, change, writes: vec![index], url };
+    let delivery = Delivery { place: ReplyPlace::Thread, change, writes: vec![index], url };
     deliveries.extend(changed.into_iter().map(|id| (id, delivery.clone())));
     Some(index)
 }
 
-fn earns_new_reply(thread: &Thread<'_>, last: &Ours<'_>, our_count: usize) -> bool {
+fn earns_new_reply(thread: &ReviewThread<'_>, last: &OurComment<'_>, our_count: usize) -> bool {
     let mut since =
         thread.replies.iter().filter(|reply| reply.id > last.id && reply.body != last.body);
     since.any(|reply| our_count < REPLIES_TO_BOTS || !reply.user.is_bot())
 }
 
-fn body(thread: &Thread<'_>, answers: &[&Accepted]) -> String {
+fn body(thread: &ReviewThread<'_>, answers: &[&Accepted]) -> String {
     // A thread is one finding, so its marker needs no issues.
     let marked = answers.iter().map(|answer| answer.to_marker(&[])).collect();
     let marker = format!("\n\n{}", marker::write(&Marker { part: 0, answers: marked }));
@@ -130,14 +132,19 @@ fn body(thread: &Thread<'_>, answers: &[&Accepted]) -> String {
         + &marker
 }
 
-fn resolution(thread: &Thread<'_>, answers: &[&Accepted], after: Option<usize>) -> Option<Write> {
+fn resolution(
+    thread: &ReviewThread<'_>,
+    answers: &[&Accepted],
+    after: Option<usize>,
+) -> Option<PlannedWrite> {
     let state = thread.state.filter(|state| !state.is_resolved)?;
-    let is_fixed = |entry: &Entry| {
-        entry.response == Response::Fixed
+    let is_fixed = |entry: &ResponseEntry| {
+        entry.response == ResponseType::Fixed
             && entry.claims().all(|claim| {
-                matches!(claim.response, Response::Fixed | Response::AlreadyImplemented)
+                matches!(claim.response, ResponseType::Fixed | ResponseType::AlreadyImplemented)
             })
     };
-    let write = Write::Resolve { comment_id: thread.root.id, thread_id: state.id.clone(), after };
+    let write =
+        PlannedWrite::Resolve { comment_id: thread.root.id, thread_id: state.id.clone(), after };
     answers.iter().all(|answer| is_fixed(&answer.entry)).then_some(write)
 }

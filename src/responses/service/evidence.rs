@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Phase, Run};
+use super::run::{Phase, Run};
 use super::store::Paper;
 use crate::error::{Error, Result};
 use crate::github::claims::{MAX_LISTED_FILES, commits_path, files_path};
 use crate::responses::check::Checked;
-use crate::responses::claims::{BEADS_FILE, BeadStatus, Evidence, Questions, find_beads};
+use crate::responses::claims::{BEADS_FILE, BeadStatus, Evidence, NeededEvidence, find_beads};
 use crate::runtime::Step;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -40,8 +40,8 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
 }
 
 async fn begin(run: &Run<'_>) -> Result<Gathering> {
-    let Questions { has_fixes, issues, beads } =
-        Questions::of(&run.store.read::<Checked>(&run.state.id, Paper::File)?.entries);
+    let NeededEvidence { has_fixes, issues, beads } =
+        NeededEvidence::of(&run.store.read::<Checked>(&run.state.id, Paper::File)?.entries);
     let mut gathering = Gathering::default();
     gathering.left.extend(issues.into_iter().map(|(bead, number)| Lookup::Issue { bead, number }));
     if !has_fixes && beads.is_empty() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::Store;
+use super::store::ResponseStore;
 use crate::error::{Error, Result};
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::{DAY, Timestamp};
@@ -13,21 +13,21 @@ const KEEP_JOBS_FOR: Duration = Duration::from_hours(30 * 24);
 const MAX_KEPT_JOBS: usize = 100;
 
 #[derive(Serialize, Deserialize)]
-pub struct Expire;
+pub struct ExpireJobs;
 
 pub async fn schedule(object: &Object) -> Result<()> {
-    let due = prune(&Store::open(object)?, object.ctx.now())?.unwrap_or(object.ctx.now());
+    let due = prune(&ResponseStore::open(object)?, object.ctx.now())?.unwrap_or(object.ctx.now());
     object
-        .enqueue(Order::new(object.address.clone(), &Expire).replacing("").not_before(due))
+        .enqueue(Order::new(object.address.clone(), &ExpireJobs).replacing("").not_before(due))
         .await
         .map(drop)
 }
 
-impl Job for Expire {
+impl Job for ExpireJobs {
     const KIND: &str = "responses.expire";
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let store = Store::open(&task.object)?;
+        let store = ResponseStore::open(&task.object)?;
         if let Some(due) = prune(&store, task.ctx().now())? {
             return Ok(Step::Defer(due));
         }
@@ -50,7 +50,7 @@ impl Job for Expire {
 }
 
 /// Deletes the jobs that are due, and says when the next one is.
-fn prune(store: &Store, now: Timestamp) -> Result<Option<Timestamp>> {
+fn prune(store: &ResponseStore, now: Timestamp) -> Result<Option<Timestamp>> {
     let mut next = None;
     for (newer, job) in store.jobs()?.into_iter().enumerate() {
         let due = job.created_at + KEEP_JOBS_FOR;

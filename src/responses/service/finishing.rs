@@ -2,12 +2,12 @@
 
 use std::mem::take;
 
-use super::job::{Run, Setback};
-use super::state::{Counts, JobStatus, Outcome, TableOutcome};
+use super::run::{Run, Setback};
+use super::state::{Counts, JobOutcome, JobStatus, TableOutcome};
 use super::store::Paper;
 use crate::error::Result;
 use crate::responses::outcome::{Written, true_rows};
-use crate::responses::plan::{Change, Plan, Write};
+use crate::responses::plan::{DeliveryStatus, PlannedWrite, PostPlan};
 use crate::responses::report::entry_pointer;
 use crate::responses::table::{self, Row, Update};
 use crate::runtime::Step;
@@ -15,7 +15,7 @@ use crate::runtime::Step;
 const NO_ROOM: &str = "The description is too long to hold even a folded table. Shorten it, then post the file again.";
 
 struct Table {
-    change: Change,
+    change: DeliveryStatus,
     written: Written,
     /// The description that a dry run would write.
     unsent: Option<String>,
@@ -23,7 +23,7 @@ struct Table {
 
 pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     let id = run.state.id.clone();
-    let mut plan: Plan = run.store.read(&id, Paper::Plan)?;
+    let mut plan: PostPlan = run.store.read(&id, Paper::Plan)?;
     let (mut writes, mut written) = (Vec::new(), Vec::new());
     for position in 0..run.state.progress.total {
         let (write, result) = run.store.write_at(&id, position)?;
@@ -37,12 +37,12 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
         Err(error) => match run.setback(error).await? {
             Setback::Retry(step) => return Ok(step),
             Setback::GiveUp(cause) => {
-                Table { change: Change::Failed, written: Err(cause), unsent: None }
+                Table { change: DeliveryStatus::Failed, written: Err(cause), unsent: None }
             }
         },
     };
 
-    let mut outcome: Outcome = run.store.read(&id, Paper::Outcome)?;
+    let mut outcome: JobOutcome = run.store.read(&id, Paper::Outcome)?;
     describe(&mut outcome, &plan, &writes, &written, &table);
     if run.state.options.dry_run {
         outcome.writes = Some(writes);
@@ -65,21 +65,23 @@ async fn keep_table(run: &mut Run<'_>, rows: &[Row]) -> Result<Table> {
         match table::update(&pull.body, rows, run.task.ctx().now()) {
             Update::NoRoom => {
                 return Ok(Table {
-                    change: Change::Failed,
+                    change: DeliveryStatus::Failed,
                     written: Err(NO_ROOM.into()),
                     unsent: None,
                 });
             }
-            Update::Unchanged if run.cursor.sent_description => return done(Change::Updated, None),
-            Update::Unchanged => return done(Change::Unchanged, None),
+            Update::Unchanged if run.cursor.sent_description => {
+                return done(DeliveryStatus::Updated, None);
+            }
+            Update::Unchanged => return done(DeliveryStatus::Unchanged, None),
             Update::Write(body) if run.state.options.dry_run => {
-                return done(Change::Updated, Some(body));
+                return done(DeliveryStatus::Updated, Some(body));
             }
             Update::Write(body) if is_our_turn => {
                 run.cursor.sent_description = true;
                 run.save()?;
                 run.github.set_description(run.thread, &body).await?;
-                return done(Change::Updated, None);
+                return done(DeliveryStatus::Updated, None);
             }
             // Others edit the description too, so it is read again after the wait.
             Update::Write(_) => {
@@ -92,9 +94,9 @@ async fn keep_table(run: &mut Run<'_>, rows: &[Row]) -> Result<Table> {
 
 /// Every failure also becomes an error, so that an empty `errors` means success.
 fn describe(
-    outcome: &mut Outcome,
-    plan: &Plan,
-    writes: &[Write],
+    outcome: &mut JobOutcome,
+    plan: &PostPlan,
+    writes: &[PlannedWrite],
     written: &[Written],
     table: &Table,
 ) {
@@ -108,18 +110,20 @@ fn describe(
     }
     for (write, result) in writes.iter().zip(written) {
         let (what, cause) = match (write, result) {
-            (Write::Resolve { comment_id, .. }, Ok(_)) => {
+            (PlannedWrite::Resolve { comment_id, .. }, Ok(_)) => {
                 outcome.resolved.push(*comment_id);
                 continue;
             }
-            (Write::Reply { .. } | Write::EditReply { .. }, _) | (_, Ok(_)) => continue,
-            (Write::Resolve { comment_id, .. }, Err(cause)) => {
+            (PlannedWrite::Reply { .. } | PlannedWrite::EditReply { .. }, _) | (_, Ok(_)) => {
+                continue;
+            }
+            (PlannedWrite::Resolve { comment_id, .. }, Err(cause)) => {
                 (format!("The thread of {comment_id} was not resolved"), cause)
             }
-            (Write::Summary { .. } | Write::EditSummary { .. }, Err(cause)) => {
+            (PlannedWrite::Summary { .. } | PlannedWrite::EditSummary { .. }, Err(cause)) => {
                 ("The summary was not written".to_owned(), cause)
             }
-            (Write::DeleteSummary { comment_id }, Err(cause)) => {
+            (PlannedWrite::DeleteSummary { comment_id }, Err(cause)) => {
                 (format!("Our spare comment {comment_id} was not deleted"), cause)
             }
         };

@@ -10,6 +10,7 @@ mod finishing;
 mod job;
 mod planning;
 mod routes;
+mod run;
 mod state;
 mod store;
 mod writing;
@@ -17,12 +18,10 @@ mod writing;
 use serde::{Deserialize, Serialize};
 
 pub use self::job::JobStarted;
-pub use self::state::{JobReport, JobState, JobStatus, Outcome};
-use self::store::Store;
+pub use self::state::{JobOutcome, JobReport, JobState, JobStatus};
+pub use self::store::ResponseStore;
 use crate::error::Result;
 use crate::responses::check::MAX_FILE_BYTES;
-use crate::responses::record;
-use crate::review::Answer;
 use crate::runtime::{Access, Call, CallKind, Feature, Handler, JobKind, Object, Route};
 
 const RESPONSES: &str = "/repos/{owner}/{repo}/pulls/{number}/responses";
@@ -56,14 +55,9 @@ pub const FEATURE: Feature = Feature {
         .access(Access::Pusher),
     ],
     calls: &[CallKind::of::<ListJobs>()],
-    jobs: &[JobKind::of::<job::Post>(), JobKind::of::<expiry::Expire>()],
+    jobs: &[JobKind::of::<job::PostResponses>(), JobKind::of::<expiry::ExpireJobs>()],
     ..Feature::NONE
 };
-
-/// The answers that only a pull request's object knows of, for `PullData::recorded`.
-pub fn skipped_answers(object: &Object) -> Result<Vec<Answer>> {
-    Ok(record::skipped_answers(&Store::open(object)?.records()?))
-}
 
 /// A pull request's newest jobs, newest first, with progress and outcome. Send it to the thread.
 #[derive(Serialize, Deserialize)]
@@ -76,7 +70,7 @@ impl Call for ListJobs {
     type Reply = Vec<JobReport>;
 
     async fn run(self, object: &Object) -> Result<Vec<JobReport>> {
-        let store = Store::open(object)?;
+        let store = ResponseStore::open(object)?;
         let report = |state| {
             let mut report = store.report(state)?;
             // A dry run's bodies can be megabytes; the job's own route has them.

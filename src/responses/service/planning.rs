@@ -3,30 +3,30 @@
 use std::mem::take;
 
 use super::evidence::Gathering;
-use super::job::{Phase, Run};
-use super::state::{JobStatus, Outcome, Progress};
-use super::store::Paper;
+use super::run::{Phase, Run};
+use super::state::{JobOutcome, JobProgress, JobStatus};
+use super::store::{Paper, ResponseStore};
 use crate::error::Result;
 use crate::responses::check::Checked;
 use crate::responses::claims;
-use crate::responses::conversation::Conversation;
+use crate::responses::conversation::PullConversation;
 use crate::responses::plan::plan;
 use crate::responses::record;
-use crate::review::service as prompt;
+use crate::review::service::gather;
 use crate::runtime::Step;
 
 const UNVERIFIED: &str = "Commits, files and beads were not checked, because of ?verify=false.";
 
 pub async fn step(run: &mut Run<'_>) -> Result<Step> {
-    let (data, us) = prompt::gather(&run.task.object).await?;
+    let (data, us) = gather::<ResponseStore>(&run.task.object).await?;
     let mut records = run.store.records()?;
-    let conversation = Conversation::new(&data, &us);
+    let conversation = PullConversation::new(&data, &us);
     record::reconcile(&mut records, &conversation);
 
     let (id, options) = (run.state.id.clone(), run.state.options);
     let Checked { entries, report } = run.store.read(&id, Paper::File)?;
     let Gathering { evidence, .. } = run.store.read(&id, Paper::Evidence)?;
-    let mut outcome = Outcome { report, ..Outcome::default() };
+    let mut outcome = JobOutcome { report, ..JobOutcome::default() };
     let evidence = options.verify.then_some(&evidence);
     claims::check(&entries, &conversation, &records, evidence, &mut outcome.report);
     if options.strict {
@@ -46,7 +46,7 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     run.store.save_writes(&id, &writes)?;
     run.store.write(&id, Paper::Plan, &plan)?;
     run.store.write(&id, Paper::Outcome, &outcome)?;
-    run.state.progress = Progress { done: 0, total: writes.len() };
+    run.state.progress = JobProgress { done: 0, total: writes.len() };
     if !options.dry_run {
         run.store.save_records(&records)?;
     }

@@ -5,17 +5,17 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::expiry;
-use super::job::Post;
-use super::state::{JobReport, JobState, JobStatus, Options, Outcome, Progress};
-use super::store::{Paper, Store};
+use super::job::PostResponses;
+use super::state::{JobOutcome, JobProgress, JobReport, JobState, JobStatus, Options};
+use super::store::{Paper, ResponseStore};
 use crate::error::{Error, Result};
 use crate::ids::RepoName;
 use crate::ports::Response;
-use crate::responses::check::{Checked, Subject, check};
-use crate::responses::conversation::Conversation;
-use crate::responses::report::Report;
+use crate::responses::check::{Checked, TargetPull, check};
+use crate::responses::conversation::PullConversation;
+use crate::responses::report::Problems;
 use crate::responses::{SCHEMA, skeleton};
-use crate::review::service as prompt;
+use crate::review::service::gather;
 use crate::runtime::{Incoming, Object, Order, router};
 use crate::time::{MINUTE, SECOND};
 
@@ -29,14 +29,14 @@ pub fn schema() -> Response {
 }
 
 pub fn validate(incoming: &Incoming) -> Result<Response> {
-    let Checked { report, .. } = checked(incoming, Subject::default())?;
+    let Checked { report, .. } = checked(incoming, TargetPull::default())?;
     if report.passes() { Response::json(200, &report) } else { Ok(rejection(&report, None)) }
 }
 
 pub async fn skeleton(object: Object) -> Result<Response> {
-    let (data, us) = prompt::gather(&object).await?;
-    let records = Store::open(&object)?.records()?;
-    let file = skeleton::skeleton(&Conversation::new(&data, &us), &records);
+    let (data, us) = gather::<ResponseStore>(&object).await?;
+    let records = ResponseStore::open(&object)?.records()?;
+    let file = skeleton::skeleton(&PullConversation::new(&data, &us), &records);
     // It is a file to be edited.
     let json = serde_json::to_string_pretty(&file).map_err(Error::internal)?;
     Ok(Response::new(200, "application/json", json + "\n"))
@@ -53,7 +53,8 @@ pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
     let asked: RepoName =
         format!("{}/{}", incoming.param::<String>("owner")?, incoming.param::<String>("repo")?)
             .parse()?;
-    let file = checked(&incoming, Subject::new([thread.repo.name.clone(), asked], thread.number))?;
+    let file =
+        checked(&incoming, TargetPull::new([thread.repo.name.clone(), asked], thread.number))?;
     drop(incoming);
     if !file.report.passes() {
         return Ok(rejection(&file.report, None));
@@ -64,11 +65,11 @@ pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
 }
 
 pub fn job(object: &Object, incoming: &Incoming) -> Result<Response> {
-    let store = Store::open(object)?;
+    let store = ResponseStore::open(object)?;
     Response::json(200, &store.report(find(&store, &incoming.param::<String>("id")?)?)?)
 }
 
-fn checked(incoming: &Incoming, subject: Subject) -> Result<Checked> {
+fn checked(incoming: &Incoming, subject: TargetPull) -> Result<Checked> {
     // A mistyped `dry_run` must not pass for a real post.
     let is_known = |name: &str| {
         ["strict", "verify", "dry_run", "resolve"]
@@ -89,30 +90,34 @@ fn checked(incoming: &Incoming, subject: Subject) -> Result<Checked> {
 }
 
 async fn start(object: &Object, file: Checked, options: Options) -> Result<String> {
-    let store = Store::open(object)?;
+    let store = ResponseStore::open(object)?;
     if store.jobs()?.iter().filter(|job| !job.status.is_over()).count() >= MAX_UNFINISHED_JOBS {
         let reason = format!("{MAX_UNFINISHED_JOBS} posts to this pull request are still waiting");
         return Err(Error::Wait { until: object.ctx.now() + MINUTE, reason });
     }
     let id = hex::encode(object.ctx.crypto.random()?);
     store.write(&id, Paper::File, &file)?;
-    store.write(&id, Paper::Outcome, &Outcome { report: file.report, ..Outcome::default() })?;
+    store.write(
+        &id,
+        Paper::Outcome,
+        &JobOutcome { report: file.report, ..JobOutcome::default() },
+    )?;
     store.save_job(&JobState {
         id: id.clone(),
         status: JobStatus::Queued,
         options,
         created_at: object.ctx.now(),
-        progress: Progress::default(),
+        progress: JobProgress::default(),
         waiting: None,
         failure: None,
     })?;
-    object.enqueue(Order::new(object.address.clone(), &Post { id: id.clone() })).await?;
+    object.enqueue(Order::new(object.address.clone(), &PostResponses { id: id.clone() })).await?;
     expiry::schedule(object).await?;
     Ok(id)
 }
 
 async fn wait_for(object: &Object, id: &str) -> Result<JobReport> {
-    let store = Store::open(object)?;
+    let store = ResponseStore::open(object)?;
     let started = object.ctx.now();
     loop {
         let state = find(&store, id)?;
@@ -126,7 +131,7 @@ async fn wait_for(object: &Object, id: &str) -> Result<JobReport> {
     }
 }
 
-fn find(store: &Store, id: &str) -> Result<JobState> {
+fn find(store: &ResponseStore, id: &str) -> Result<JobState> {
     store.job(id)?.ok_or_else(|| {
         Error::NotFound("This pull request has no such job, or it has expired.".into())
     })
@@ -141,7 +146,7 @@ fn answer(job: &JobReport) -> Result<Response> {
     }
 }
 
-fn rejection(report: &Report, job: Option<&str>) -> Response {
+fn rejection(report: &Problems, job: Option<&str>) -> Response {
     let mut problem = json!({
         "type": "about:blank",
         "title": "Unprocessable Content",

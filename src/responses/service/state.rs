@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::ids::CommentId;
 use crate::responses::outcome::EntryOutcome;
-use crate::responses::plan::{Change, Write};
-use crate::responses::report::Report;
+use crate::responses::plan::{DeliveryStatus, PlannedWrite};
+use crate::responses::report::Problems;
 use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub struct JobReport {
     #[serde(flatten)]
     pub state: JobState,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: JobOutcome,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -24,12 +24,12 @@ pub struct JobState {
     #[serde(flatten)]
     pub options: Options,
     pub created_at: Timestamp,
-    pub progress: Progress,
+    pub progress: JobProgress,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waiting: Option<Waiting>,
     /// Why the job as a whole could not go on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub failure: Option<Failure>,
+    pub failure: Option<JobFailure>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl JobStatus {
 
 /// In writes, not counting the description's.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct JobProgress {
     pub done: usize,
     pub total: usize,
 }
@@ -83,7 +83,7 @@ impl From<&Error> for Waiting {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Failure {
+pub struct JobFailure {
     /// The HTTP status that goes with the cause.
     pub status: u16,
     pub cause: String,
@@ -92,9 +92,9 @@ pub struct Failure {
 /// Until the job is over it holds only warnings.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct JobOutcome {
     #[serde(flatten)]
-    pub report: Report,
+    pub report: Problems,
     pub counts: Counts,
     pub entries: Vec<EntryOutcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,7 +104,7 @@ pub struct Outcome {
     pub resolved: Vec<CommentId>,
     /// What a dry run would write.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub writes: Option<Vec<Write>>,
+    pub writes: Option<Vec<PlannedWrite>>,
     /// The description that a dry run would write.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
@@ -122,17 +122,17 @@ impl Counts {
     pub fn of(entries: &[EntryOutcome]) -> Self {
         let count = |change| entries.iter().filter(|entry| entry.status == change).count();
         Self {
-            posted: count(Change::Posted),
-            updated: count(Change::Updated),
-            unchanged: count(Change::Unchanged),
-            failed: count(Change::Failed),
+            posted: count(DeliveryStatus::Posted),
+            updated: count(DeliveryStatus::Updated),
+            unchanged: count(DeliveryStatus::Unchanged),
+            failed: count(DeliveryStatus::Failed),
         }
     }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct TableOutcome {
-    pub status: Change,
+    pub status: DeliveryStatus,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
 }

@@ -6,8 +6,10 @@ use serde::de::DeserializeOwned;
 use super::state::{JobReport, JobState};
 use crate::error::{Error, Result};
 use crate::responses::outcome::Written;
-use crate::responses::plan::Write;
-use crate::responses::record::Records;
+use crate::responses::plan::PlannedWrite;
+use crate::responses::record::{Records, skipped_answers};
+use crate::review::MarkedAnswer;
+use crate::review::service::AnswerLog;
 use crate::runtime::{Db, Json, Object, Schema};
 use crate::text;
 
@@ -33,7 +35,8 @@ const PART_BYTES: usize = 512 * 1024;
 const NO_JOB: &str = "";
 
 /// A JSON value of any size. Its name carries the version of its format.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", suffix = ".1")]
 pub enum Paper {
     Records,
     File,
@@ -42,21 +45,15 @@ pub enum Paper {
     Outcome,
 }
 
-impl Paper {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Records => "records.1",
-            Self::File => "file.1",
-            Self::Evidence => "evidence.1",
-            Self::Plan => "plan.1",
-            Self::Outcome => "outcome.1",
-        }
+pub struct ResponseStore(Db);
+
+impl AnswerLog for ResponseStore {
+    fn unposted(object: &Object) -> Result<Vec<MarkedAnswer>> {
+        Ok(skipped_answers(&Self::open(object)?.records()?))
     }
 }
 
-pub struct Store(Db);
-
-impl Store {
+impl ResponseStore {
     pub fn open(object: &Object) -> Result<Self> {
         object.db(&SCHEMA).map(Self)
     }
@@ -76,13 +73,14 @@ impl Store {
     /// A paper that was never written reads as the default.
     pub fn read<T: DeserializeOwned + Default>(&self, job: &str, paper: Paper) -> Result<T> {
         let sql = "SELECT json FROM response_papers WHERE job = ? AND name = ? ORDER BY part";
-        let parts: Vec<(String,)> = self.0.rows(sql, &[&job, &paper.name()])?;
+        let parts: Vec<(String,)> = self.0.rows(sql, &[&job, &<&str>::from(paper)])?;
         if parts.is_empty() {
             return Ok(T::default());
         }
         let json: String = parts.into_iter().map(|(part,)| part).collect();
-        serde_json::from_str(&json)
-            .map_err(|error| Error::Internal(format!("{} is unreadable: {error}", paper.name())))
+        serde_json::from_str(&json).map_err(|error| {
+            Error::Internal(format!("{} is unreadable: {error}", <&str>::from(paper)))
+        })
     }
 
     pub fn write(&self, job: &str, paper: Paper, value: &impl Serialize) -> Result<()> {
@@ -93,7 +91,7 @@ impl Store {
             let part = text::prefix(rest, PART_BYTES);
             self.0.execute(
                 "INSERT INTO response_papers VALUES (?, ?, ?, ?)",
-                &[&job, &paper.name(), &index, &part],
+                &[&job, &<&str>::from(paper), &index, &part],
             )?;
             (rest, index) = (&rest[part.len()..], index + 1);
         }
@@ -103,7 +101,7 @@ impl Store {
     fn discard(&self, job: &str, paper: Paper) -> Result<()> {
         self.0.execute(
             "DELETE FROM response_papers WHERE job = ? AND name = ?",
-            &[&job, &paper.name()],
+            &[&job, &<&str>::from(paper)],
         )
     }
 
@@ -143,7 +141,7 @@ impl Store {
     }
 
     /// A row each, so that a step reads only the writes that it makes.
-    pub fn save_writes(&self, job: &str, writes: &[Write]) -> Result<()> {
+    pub fn save_writes(&self, job: &str, writes: &[PlannedWrite]) -> Result<()> {
         self.0.execute("DELETE FROM response_writes WHERE job = ?", &[&job])?;
         writes.iter().enumerate().try_for_each(|(position, write)| {
             self.0.execute(
@@ -154,9 +152,9 @@ impl Store {
     }
 
     /// The write at `position`, and its result once it has one.
-    pub fn write_at(&self, job: &str, position: usize) -> Result<(Write, Option<Written>)> {
+    pub fn write_at(&self, job: &str, position: usize) -> Result<(PlannedWrite, Option<Written>)> {
         let sql = "SELECT write, result FROM response_writes WHERE job = ? AND position = ?";
-        let row: Option<(Json<Write>, Option<Json<Written>>)> =
+        let row: Option<(Json<PlannedWrite>, Option<Json<Written>>)> =
             self.0.row(sql, &[&job, &position])?;
         let (Json(write), result) =
             row.ok_or_else(|| Error::internal("A planned write is missing."))?;

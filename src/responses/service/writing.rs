@@ -1,10 +1,10 @@
 //! The third phase: makes the planned writes in order, and stores the result of each.
 
-use super::job::{Phase, Run, Setback};
+use super::run::{Phase, Run, Setback};
 use crate::error::Result;
 use crate::github::replies::is_pending_review;
 use crate::responses::outcome::Written;
-use crate::responses::plan::Write;
+use crate::responses::plan::PlannedWrite;
 use crate::runtime::Step;
 use crate::runtime::post_once::{Destination, Post, post_once};
 
@@ -37,29 +37,29 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     Ok(run.enter(Phase::Finishing))
 }
 
-async fn send(run: &Run<'_>, write: &Write) -> Result<Written> {
+async fn send(run: &Run<'_>, write: &PlannedWrite) -> Result<Written> {
     let (github, repo) = (&run.github, &run.thread.repo);
     let url = match write {
-        Write::Reply { .. } if run.cursor.review_is_pending => {
+        PlannedWrite::Reply { .. } if run.cursor.review_is_pending => {
             return Ok(Err(PENDING_REVIEW.to_owned()));
         }
-        Write::Reply { comment_id, body } => {
+        PlannedWrite::Reply { comment_id, body } => {
             Some(post(run, Destination::ReviewThread(*comment_id), body).await?)
         }
-        Write::Summary { body } => Some(post(run, Destination::Conversation, body).await?),
-        Write::EditReply { comment_id, body } => {
+        PlannedWrite::Summary { body } => Some(post(run, Destination::Conversation, body).await?),
+        PlannedWrite::EditReply { comment_id, body } => {
             Some(github.edit_reply(repo, *comment_id, body).await?.html_url)
         }
-        Write::EditSummary { comment_id, body } => {
+        PlannedWrite::EditSummary { comment_id, body } => {
             Some(github.edit_comment(repo, *comment_id, body).await?.html_url)
         }
-        Write::DeleteSummary { comment_id } => {
+        PlannedWrite::DeleteSummary { comment_id } => {
             github.delete_summary(repo, *comment_id).await.map(|()| None)?
         }
-        Write::Resolve { after: Some(reply), .. } if has_failed(run, *reply)? => {
+        PlannedWrite::Resolve { after: Some(reply), .. } if has_failed(run, *reply)? => {
             return Ok(Err(UNANSWERED.to_owned()));
         }
-        Write::Resolve { thread_id, .. } => {
+        PlannedWrite::Resolve { thread_id, .. } => {
             github.resolve_thread(thread_id).await.map(|()| None)?
         }
     };

@@ -1,24 +1,20 @@
 //! Codex: a priority badge inside a bold title. Findings with no thread stand in the review's
 //! body, each under a link to its lines.
 
-use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
-use crate::review::Section;
-use crate::review::markup::{Fences, Prose, Token, place, scan};
+use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use crate::review::ReviewSection;
+use crate::review::markup::{Fences, FindingText, Markup, Scanned, place, role_of, scan};
 
 pub struct Codex;
 
 impl Bot for Codex {
-    fn logins(&self) -> &'static [&'static str] {
-        &["chatgpt-codex-connector[bot]", "chatgpt-codex-connector"]
-    }
-
-    fn inline(&self, body: &str) -> Draft {
+    fn inline(&self, body: &str) -> ReadFinding {
         finding(&scan(body, Fences::Trust))
     }
 
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
-        let is_title = |(_, token): &(usize, Token<'_>)| token.text().is_some_and(has_badge);
+        let is_title = |(_, token): &(usize, Markup<'_>)| token.text().is_some_and(has_badge);
         let mut reading = Reading::default();
         for (index, (_, token)) in tokens.iter().enumerate() {
             // A link by itself may also be a source that a finding cites.
@@ -30,11 +26,11 @@ impl Bot for Codex {
             let next_title = rest.iter().enumerate().filter(|(_, it)| is_title(it)).nth(1);
             let end = next_title.map_or(rest.len(), |(end, _)| end);
             let is_link =
-                |it: &(usize, Token<'_>)| it.1.text().and_then(place::blob_link).is_some();
+                |it: &(usize, Markup<'_>)| it.1.text().and_then(place::blob_link).is_some();
             let link = rest[..end].iter().rposition(is_link).filter(|at| at + 2 >= end);
             let end = link.filter(|_| next_title.is_some()).unwrap_or(end);
-            let draft = finding(&rest[..end]).under(Section::OutsideDiff);
-            reading.drafts.push(Draft {
+            let draft = finding(&rest[..end]).under(ReviewSection::OutsideDiff);
+            reading.drafts.push(ReadFinding {
                 file: place.file.into_owned(),
                 lines: place.lines,
                 ..draft
@@ -52,11 +48,11 @@ impl Bot for Codex {
     }
 }
 
-fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+fn finding(tokens: &Scanned<'_>) -> ReadFinding {
     let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
-    let mut prose = Prose::read(tokens, 0, role_of);
+    let mut prose = FindingText::read(tokens, 0, role_of);
     prose.drop_lines(|line| line.starts_with("Useful? React with"));
-    Draft { severity, ..Draft::from_prose(prose) }
+    ReadFinding { severity, ..ReadFinding::from_prose(prose) }
 }
 
 fn has_badge(line: &str) -> bool {

@@ -1,18 +1,14 @@
 //! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
 //! or missed before.
 
-use super::{Bot, Draft, Gap, Reading, role_of, split_at_heads};
-use crate::review::Section;
-use crate::review::markup::place::{self, Place};
-use crate::review::markup::{Fences, Prose, Token, inline, scan};
+use super::reading::{Bot, Gap, ReadFinding, Reading, split_at_heads};
+use crate::review::ReviewSection;
+use crate::review::markup::place::{self, FileLines};
+use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
 
 pub struct Copilot;
 
 impl Bot for Copilot {
-    fn logins(&self) -> &'static [&'static str] {
-        &["Copilot", "copilot-pull-request-reviewer[bot]", "copilot-pull-request-reviewer"]
-    }
-
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
         let mut reading = Reading::default();
@@ -36,26 +32,26 @@ impl Bot for Copilot {
 }
 
 struct Heading {
-    section: Section,
+    section: ReviewSection,
     name: String,
     count: usize,
 }
 
-fn heading(token: &Token<'_>) -> Option<Heading> {
+fn heading(token: &Markup<'_>) -> Option<Heading> {
     let label = match token {
-        Token::Open { summary, .. } => inline::label(summary),
-        Token::Line(line) if line.text.starts_with('#') => inline::label(line.text),
-        Token::Line(line) => inline::bold(line.text)?.0.into(),
+        Markup::Open { summary, .. } => inline::label(summary),
+        Markup::Line(line) if line.text.starts_with('#') => inline::label(line.text),
+        Markup::Line(line) => inline::bold(line.text)?.0.into(),
         _ => return None,
     };
     let (name, count) = inline::counted(inline::words(&label));
     let starts = |prefix| inline::starts_with_ignoring_case(name, prefix);
     let section = if starts("comments suppressed") || starts("suppressed comments") {
-        Section::Suppressed
+        ReviewSection::Suppressed
     } else if starts("previously missed") {
-        Section::PreviouslyMissed
+        ReviewSection::PreviouslyMissed
     } else if name.to_ascii_lowercase().contains("comments") && label.ends_with(')') {
-        Section::Unknown
+        ReviewSection::Unknown
     } else {
         return None;
     };
@@ -63,12 +59,12 @@ fn heading(token: &Token<'_>) -> Option<Heading> {
 }
 
 /// The tokens up to the end of the block that they are in.
-fn until_closed<'t, 'a>(tokens: &'t [(usize, Token<'a>)]) -> &'t [(usize, Token<'a>)] {
+fn until_closed<'t, 'a>(tokens: &'t Scanned<'a>) -> &'t Scanned<'a> {
     let mut depth = 0;
     let end = tokens.iter().position(|(_, token)| {
         match token {
-            Token::Open { .. } => depth += 1,
-            Token::Close { .. } => depth -= 1,
+            Markup::Open { .. } => depth += 1,
+            Markup::Close { .. } => depth -= 1,
             _ => {}
         }
         depth < 0
@@ -77,34 +73,34 @@ fn until_closed<'t, 'a>(tokens: &'t [(usize, Token<'a>)]) -> &'t [(usize, Token<
 }
 
 /// A finding stands under `**path:line**`, or in a block of its own under its title.
-fn findings(tokens: &[(usize, Token<'_>)]) -> Vec<Draft> {
+fn findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
     let under_paths = split_at_heads(tokens, |token| match token {
-        Token::Line(line) => located(inline::bold(line.text).filter(|it| it.1.is_empty())?.0),
+        Markup::Line(line) => located(inline::bold(line.text).filter(|it| it.1.is_empty())?.0),
         _ => None,
     });
     if !under_paths.is_empty() {
-        let read = |tokens| Draft::titled(None, &Prose::read(tokens, 0, role_of));
+        let read = |tokens| ReadFinding::titled(None, &FindingText::read(tokens, 0, role_of));
         return under_paths.into_iter().map(|(place, tokens)| at(place, read(tokens))).collect();
     }
     let blocks = split_at_heads(tokens, |token| match token {
-        Token::Open { summary, .. } => Some(*summary),
+        Markup::Open { summary, .. } => Some(*summary),
         _ => None,
     });
     let read = |(summary, tokens): (&str, _)| {
-        let mut prose = Prose::read(until_closed(tokens), 0, role_of);
+        let mut prose = FindingText::read(until_closed(tokens), 0, role_of);
         let place = prose.take(1, located)?;
-        let draft = Draft::titled(Some(inline::label(summary).into_owned()), &prose);
-        Some(at(place, Draft { severity: super::badge_severity(summary), ..draft }))
+        let draft = ReadFinding::titled(Some(inline::label(summary).into_owned()), &prose);
+        Some(at(place, ReadFinding { severity: super::reading::badge_severity(summary), ..draft }))
     };
     blocks.into_iter().filter_map(read).collect()
 }
 
-fn located(text: &str) -> Option<Place<'static>> {
-    let Place { file, lines } = place::path_and_lines(text).filter(|it| it.lines.is_some())?;
+fn located(text: &str) -> Option<FileLines<'static>> {
+    let FileLines { file, lines } = place::path_and_lines(text).filter(|it| it.lines.is_some())?;
     // Copilot lets a long path wrap by putting zero-width spaces in it.
-    Some(Place { file: file.replace('\u{200B}', "").into(), lines })
+    Some(FileLines { file: file.replace('\u{200B}', "").into(), lines })
 }
 
-fn at(place: Place<'_>, draft: Draft) -> Draft {
-    Draft { file: place.file.into_owned(), lines: place.lines, ..draft }
+fn at(place: FileLines<'_>, draft: ReadFinding) -> ReadFinding {
+    ReadFinding { file: place.file.into_owned(), lines: place.lines, ..draft }
 }

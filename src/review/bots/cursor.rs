@@ -1,17 +1,15 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
-use super::{Bot, Draft, Gap, Reading, role_of, split_at_heads};
-use crate::review::markup::{Fences, Prose, Role, Token, inline, place, scan};
-use crate::review::{Section, Severity};
+use super::reading::{Bot, Gap, ReadFinding, Reading, split_at_heads};
+use crate::review::markup::{
+    BlockRole, Fences, FindingText, Markup, Scanned, inline, place, role_of, scan,
+};
+use crate::review::{FindingSeverity, ReviewSection};
 
 pub struct Cursor;
 
 impl Bot for Cursor {
-    fn logins(&self) -> &'static [&'static str] {
-        &["cursor[bot]"]
-    }
-
-    fn inline(&self, body: &str) -> Draft {
+    fn inline(&self, body: &str) -> ReadFinding {
         finding(&scan(body, Fences::Trust), None)
     }
 
@@ -19,11 +17,11 @@ impl Bot for Cursor {
     fn review(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
         let parts = split_at_heads(&tokens, |token| token.text()?.strip_prefix("### "));
-        let drafts: Vec<Draft> = (parts.into_iter())
-            .map(|(title, tokens)| finding(tokens, Some(title)).under(Section::OutsideDiff))
+        let drafts: Vec<ReadFinding> = (parts.into_iter())
+            .map(|(title, tokens)| finding(tokens, Some(title)).under(ReviewSection::OutsideDiff))
             .filter(|draft| !draft.file.is_empty() || draft.severity.is_some())
             .collect();
-        let described = tokens.iter().filter(|it| it.1 == Token::Hidden("DESCRIPTION START"));
+        let described = tokens.iter().filter(|it| it.1 == Markup::Hidden("DESCRIPTION START"));
         let described = described.count();
         let gap = (drafts.len() < described)
             .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
@@ -35,9 +33,9 @@ impl Bot for Cursor {
     }
 }
 
-fn finding(tokens: &[(usize, Token<'_>)], title: Option<&str>) -> Draft {
-    let mut prose = Prose::read(tokens, 0, |words| match words {
-        "Verification Test" => Role::Analysis,
+fn finding(tokens: &Scanned<'_>, title: Option<&str>) -> ReadFinding {
+    let mut prose = FindingText::read(tokens, 0, |words| match words {
+        "Verification Test" => BlockRole::Analysis,
         _ => role_of(words),
     });
     // The links into Cursor carry long tokens, and are of no use to an agent.
@@ -47,7 +45,7 @@ fn finding(tokens: &[(usize, Token<'_>)], title: Option<&str>) -> Draft {
     let severity =
         prose.take(2, severity).or_else(|| prose.hidden.iter().copied().find_map(severity));
     let title = title.map(str::to_owned).or_else(|| prose.take_title());
-    let mut draft = Draft { severity, ..Draft::titled(title, &prose) };
+    let mut draft = ReadFinding { severity, ..ReadFinding::titled(title, &prose) };
     let hidden = |name: &str| prose.hidden.iter().find_map(|it| it.strip_prefix(name));
     draft.fingerprint = hidden("BUGBOT_BUG_ID:").map(|id| id.trim().to_owned());
     let locations = hidden("LOCATIONS START").unwrap_or_default().lines();
@@ -63,6 +61,6 @@ fn finding(tokens: &[(usize, Token<'_>)], title: Option<&str>) -> Draft {
     draft
 }
 
-fn severity(line: &str) -> Option<Severity> {
-    Severity::parse(inline::bold(line)?.0.strip_suffix(" Severity")?)
+fn severity(line: &str) -> Option<FindingSeverity> {
+    FindingSeverity::parse(inline::bold(line)?.0.strip_suffix(" Severity")?)
 }

@@ -1,18 +1,14 @@
 //! Gemini Code Assist: untitled inline comments under a severity image. Its review's body only sums
 //! those up, unless it could not post them: then each stands there under its path and lines.
 
-use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
-use crate::review::markup::{Fences, Prose, Token, inline, scan};
-use crate::review::{Lines, Section};
+use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
+use crate::review::{Lines, ReviewSection};
 
 pub struct Gemini;
 
 impl Bot for Gemini {
-    fn logins(&self) -> &'static [&'static str] {
-        &["gemini-code-assist[bot]", "gemini-code-assist"]
-    }
-
-    fn inline(&self, body: &str) -> Draft {
+    fn inline(&self, body: &str) -> ReadFinding {
         finding(&scan(body, Fences::Trust))
     }
 
@@ -20,8 +16,8 @@ impl Bot for Gemini {
         let tokens = scan(body, Fences::Trust);
         let mut reading = Reading::default();
         for ((file, lines), tokens) in split_at_heads(&tokens, head) {
-            let draft = finding(tokens).under(Section::FailedToPost);
-            reading.drafts.push(Draft { file, lines: Some(lines), ..draft });
+            let draft = finding(tokens).under(ReviewSection::FailedToPost);
+            reading.drafts.push(ReadFinding { file, lines: Some(lines), ..draft });
         }
         let lines = tokens.iter().filter_map(|(_, token)| token.text());
         let badges =
@@ -34,14 +30,14 @@ impl Bot for Gemini {
 }
 
 /// Reads `### src/a.rs (4-7)`.
-fn head(token: &Token<'_>) -> Option<(String, Lines)> {
+fn head(token: &Markup<'_>) -> Option<(String, Lines)> {
     let label = inline::label(token.text().filter(|line| line.starts_with(['#', '*']))?);
     let (file, lines) = label.strip_suffix(')')?.rsplit_once(" (")?;
     let is_phrase = file.contains(' ') && !file.contains('/');
     Some((file.trim_matches('`').to_owned(), Lines::parse(lines).filter(|_| !is_phrase)?))
 }
 
-fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+fn finding(tokens: &Scanned<'_>) -> ReadFinding {
     let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
-    Draft { severity, ..Draft::from_prose(Prose::read(tokens, 0, role_of)) }
+    ReadFinding { severity, ..ReadFinding::from_prose(FindingText::read(tokens, 0, role_of)) }
 }

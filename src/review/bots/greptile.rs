@@ -1,18 +1,14 @@
 //! Greptile: prose, perhaps under a priority badge and a title. Findings with no thread stand in
 //! the conversation, each under its path.
 
-use super::{Bot, Draft, Gap, Reading, badge_severity, role_of, split_at_heads};
-use crate::review::markup::{Fences, Prose, Token, inline, place, scan};
-use crate::review::{Lines, Section};
+use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, place, role_of, scan};
+use crate::review::{Lines, ReviewSection};
 
 pub struct Greptile;
 
 impl Bot for Greptile {
-    fn logins(&self) -> &'static [&'static str] {
-        &["greptile-apps[bot]", "greptile-apps"]
-    }
-
-    fn inline(&self, body: &str) -> Draft {
+    fn inline(&self, body: &str) -> ReadFinding {
         finding(&scan(body, Fences::Trust))
     }
 
@@ -26,8 +22,8 @@ impl Bot for Greptile {
                 shortfall = Some(Gap::shortfall(&name, declared, findings.len(), body));
             }
             for ((file, lines), tokens) in findings {
-                let draft = finding(tokens).under(Section::OutsideDiff);
-                reading.drafts.push(Draft { file, lines: lines.or(draft.lines), ..draft });
+                let draft = finding(tokens).under(ReviewSection::OutsideDiff);
+                reading.drafts.push(ReadFinding { file, lines: lines.or(draft.lines), ..draft });
             }
         }
         reading.gaps.extend(shortfall);
@@ -39,8 +35,8 @@ impl Bot for Greptile {
     }
 }
 
-fn section(token: &Token<'_>) -> Option<(String, usize)> {
-    let Token::Open { summary, .. } = token else { return None };
+fn section(token: &Markup<'_>) -> Option<(String, usize)> {
+    let Markup::Open { summary, .. } = token else { return None };
     let label = inline::label(summary);
     let (name, count) = inline::counted(inline::words(&label));
     let starts = |it: &&str| inline::starts_with_ignoring_case(name, it);
@@ -49,8 +45,8 @@ fn section(token: &Token<'_>) -> Option<(String, usize)> {
 }
 
 /// Reads ``**`path`**``, or ``1. `path`, line 4-7 ([link](…))``.
-fn head(token: &Token<'_>) -> Option<(String, Option<Lines>)> {
-    let Token::Line(line) = token else { return None };
+fn head(token: &Markup<'_>) -> Option<(String, Option<Lines>)> {
+    let Markup::Line(line) = token else { return None };
     if let Some((path, "")) = inline::bold(line.text) {
         let path = path.strip_prefix('`')?.strip_suffix('`').filter(|it| !it.contains('`'))?;
         let place = place::path_and_lines(path);
@@ -61,19 +57,23 @@ fn head(token: &Token<'_>) -> Option<(String, Option<Lines>)> {
     Some((path.to_owned(), Some(Lines::parse(rest.split(' ').next()?)?)))
 }
 
-fn finding(tokens: &[(usize, Token<'_>)]) -> Draft {
+fn finding(tokens: &Scanned<'_>) -> ReadFinding {
     let first = tokens.iter().find_map(|(_, token)| token.text());
     // Only the prompt that repeats the comment gives its lines.
     let lines = tokens.iter().rev().find_map(|(_, token)| match token {
-        Token::Code(code) => {
+        Markup::Code(code) => {
             code.content().lines().take(4).find_map(|it| Lines::parse(it.strip_prefix("Line: ")?))
         }
         _ => None,
     });
-    let mut prose = Prose::read(tokens, 0, role_of);
+    let mut prose = FindingText::read(tokens, 0, role_of);
     prose.drop_lines(|line| {
         line.starts_with("<sub>Note: If this suggestion")
             || line.starts_with("<a href=") && line.ends_with("></a>")
     });
-    Draft { severity: first.and_then(badge_severity), lines, ..Draft::from_prose(prose) }
+    ReadFinding {
+        severity: first.and_then(badge_severity),
+        lines,
+        ..ReadFinding::from_prose(prose)
+    }
 }

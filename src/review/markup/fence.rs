@@ -4,10 +4,55 @@
 //! the closer. So a closer must have its opener's indent; and when none turns up, the block
 //! ends where the structure around it shows through.
 
-use super::place;
-use super::scan::{Code, Fences, line_at, unquote};
+use std::borrow::Cow;
 
-pub struct End {
+use memchr::memchr;
+
+use super::line::{line_at, lines, unquote};
+use super::place;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct FencedCode<'a> {
+    /// The run of backticks or tildes that opened the block.
+    pub fence: &'a str,
+    pub language: &'a str,
+    /// Whether a closing fence was found.
+    pub is_closed: bool,
+    /// The lines between the fences, as written.
+    pub(super) raw: &'a str,
+    depth: usize,
+    indent: usize,
+}
+
+/// How far to trust a code block that seems to hold the markup of findings.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fences {
+    /// It is code, if it closes as it should.
+    Trust,
+    /// It was left open: the markup ends it. For a second try after findings came up short.
+    Doubt,
+}
+
+impl<'a> FencedCode<'a> {
+    /// The code itself: without the quote marks and indent of its fence, and with plain line ends.
+    pub fn content(&self) -> Cow<'a, str> {
+        let raw = self.raw.strip_suffix('\n').unwrap_or(self.raw);
+        if self.depth == 0 && self.indent == 0 && memchr(b'\r', raw.as_bytes()).is_none() {
+            return raw.into();
+        }
+        let mut content = String::with_capacity(raw.len());
+        for line in lines(self.raw) {
+            let (line, _) = unquote(line, self.depth);
+            let spaces = line.bytes().take(self.indent).take_while(|&byte| byte == b' ').count();
+            content.push_str(&line[spaces..]);
+            content.push('\n');
+        }
+        content.pop();
+        content.into()
+    }
+}
+
+pub struct FenceEnd {
     /// Where the code stops.
     pub content: usize,
     /// Where the scan goes on.
@@ -16,10 +61,10 @@ pub struct End {
 }
 
 /// The block that `line` opens, as yet without content.
-pub fn opener(line: &str, depth: usize) -> Option<Code<'_>> {
+pub fn opener(line: &str, depth: usize) -> Option<FencedCode<'_>> {
     let Fence { run, info, indent } = Fence::read(line)?;
     let language = info.split_ascii_whitespace().next().unwrap_or_default();
-    let code = Code { fence: run, language, is_closed: false, raw: "", depth, indent };
+    let code = FencedCode { fence: run, language, is_closed: false, raw: "", depth, indent };
     (!info.contains('`')).then_some(code)
 }
 
@@ -28,20 +73,20 @@ pub fn opener(line: &str, depth: usize) -> Option<Code<'_>> {
 pub fn find_end(
     body: &str,
     start: usize,
-    code: &Code<'_>,
+    code: &FencedCode<'_>,
     fences: Fences,
     lookahead: &mut usize,
-) -> End {
+) -> FenceEnd {
     let is_hasty = *lookahead == 0;
     // The best end so far, should no proper closer come.
-    let mut fallback: Option<End> = None;
+    let mut fallback: Option<FenceEnd> = None;
     let mut passed_structure = false;
     let mut previous = "";
     let mut at = start;
     while at < body.len() {
         let (raw, next) = line_at(body, at);
         let (line, depth) = unquote(raw, code.depth);
-        let closed_here = End { content: at, resume: next, is_closed: true };
+        let closed_here = FenceEnd { content: at, resume: next, is_closed: true };
         if let Some(fence) = Fence::read(line).filter(|it| it.run.starts_with(code.fence)) {
             let is_aligned = fence.indent == code.indent;
             let following = unquote(line_at(body, next).0, code.depth).0;
@@ -50,7 +95,7 @@ pub fn find_end(
             }
             if is_aligned && fence.info.starts_with("</") {
                 let resume = at + raw.trim_ascii_end().len() - fence.info.len();
-                return End { resume, ..closed_here };
+                return FenceEnd { resume, ..closed_here };
             }
             if fence.info.is_empty() && (is_aligned || is_hasty) {
                 return closed_here;
@@ -60,7 +105,7 @@ pub fn find_end(
             }
         } else if !passed_structure && (is_structure(line) || depth < code.depth && is_tag(line)) {
             passed_structure = true;
-            fallback.get_or_insert(End { content: at, resume: at, is_closed: false });
+            fallback.get_or_insert(FenceEnd { content: at, resume: at, is_closed: false });
             let is_stray = code.language.is_empty() && is_blank(body, start, at);
             if is_hasty || is_stray && line.starts_with("</") || fences == Fences::Doubt {
                 break;
@@ -69,7 +114,7 @@ pub fn find_end(
         previous = line;
         at = next;
     }
-    let end = fallback.unwrap_or(End { content: at, resume: at, is_closed: false });
+    let end = fallback.unwrap_or(FenceEnd { content: at, resume: at, is_closed: false });
     *lookahead = lookahead.saturating_sub(at.saturating_sub(end.resume));
     end
 }

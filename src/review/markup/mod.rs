@@ -5,9 +5,14 @@
 
 mod fence;
 pub mod inline;
+mod line;
 pub mod place;
 mod prose;
+mod role;
 mod scan;
 
-pub use prose::{Prose, Role};
-pub use scan::{Fences, Line, Token, lines, scan};
+pub use fence::Fences;
+pub use line::lines;
+pub use prose::{FindingText, read_prose};
+pub use role::{BlockRole, role_of};
+pub use scan::{Markup, Scanned, ScannedLine, scan};

@@ -6,7 +6,7 @@ use super::inline::split_at;
 use crate::review::Lines;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Place<'a> {
+pub struct FileLines<'a> {
     pub file: Cow<'a, str>,
     pub lines: Option<Lines>,
 }
@@ -36,14 +36,14 @@ pub fn bare_locator(line: &str) -> Option<(Lines, &str)> {
 }
 
 /// Reads `src/a.rs:4-7`, `src/a.rs#L4-L7` or `src/a.rs`, in backticks or not.
-pub fn path_and_lines(text: &str) -> Option<Place<'_>> {
+pub fn path_and_lines(text: &str) -> Option<FileLines<'_>> {
     let text = text.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(text);
     let with_lines = text
         .rsplit_once([':', '#'])
         .and_then(|(file, lines)| Some((file, Some(Lines::parse(lines)?))));
     let (file, lines) = with_lines.unwrap_or((text, None));
     let is_place = (lines.is_some() || is_path(file)) && !file.is_empty() && !file.contains('`');
-    is_place.then(|| Place { file: file.into(), lines })
+    is_place.then(|| FileLines { file: file.into(), lines })
 }
 
 /// Whether text by itself looks like a path rather than a phrase.
@@ -55,18 +55,18 @@ pub fn is_path(text: &str) -> bool {
 }
 
 /// Reads a link to `https://HOST/OWNER/REPO/blob/COMMIT/PATH#L4-L7`.
-pub fn blob_link(url: &str) -> Option<Place<'_>> {
+pub fn blob_link(url: &str) -> Option<FileLines<'_>> {
     let (_, after) = split_at(url.strip_prefix("http")?, "/blob/")?;
     let (_commit, path) = after.split_once('/')?;
     let (path, fragment) = path.split_once('#').unwrap_or((path, ""));
     let path = path.split('?').next().filter(|path| !path.is_empty())?;
     let file = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    Some(Place { file, lines: Lines::parse(fragment) })
+    Some(FileLines { file, lines: Lines::parse(fragment) })
 }
 
 /// Reads the opening of an agent prompt: ``In `@src/a.rs` around lines 4 - 7, …``. It may be
 /// wrapped anywhere, even inside the range.
-pub fn in_agent_prompt(prompt: &str) -> Option<Place<'static>> {
+pub fn in_agent_prompt(prompt: &str) -> Option<FileLines<'static>> {
     const OPENING_WORDS: usize = 16;
     if !prompt.starts_with("In") && !prompt.starts_with("Review") {
         return None;
@@ -84,5 +84,5 @@ pub fn in_agent_prompt(prompt: &str) -> Option<Place<'static>> {
     let range = after.trim_start_matches('s').replacen(" to ", "-", 1);
     let range = range.split(|c: char| !c.is_ascii_digit() && !" -–".contains(c)).next()?;
     let file = file.strip_prefix('@').unwrap_or(file).to_owned();
-    is_named.then(|| Place { file: file.into(), lines: Lines::parse(range) })
+    is_named.then(|| FileLines { file: file.into(), lines: Lines::parse(range) })
 }

@@ -2,26 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::fence::{FencedCode, Fences};
 use super::inline;
-use super::scan::{Code, Token, unquote};
+use super::line::unquote;
+use super::role::{BlockRole, role_of};
+use super::scan::{Markup, Scanned, scan};
 use crate::text;
-
-/// What a collapsed block is to a finding, told from its summary.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Role {
-    Explanation,
-    /// Working notes: a first draft of the finding, then the scripts that were run.
-    Analysis,
-    /// Linter output and advertising.
-    Noise,
-    AgentPrompt,
-    /// A committable suggestion in stock warnings.
-    Suggestion,
-}
 
 /// The parts of one finding.
 #[derive(Debug, Default)]
-pub struct Prose<'a> {
+pub struct FindingText<'a> {
     pieces: Vec<Piece<'a>>,
     diffs: Vec<Cow<'a, str>>,
     suggestions: Vec<Cow<'a, str>>,
@@ -33,7 +23,7 @@ pub struct Prose<'a> {
 enum Piece<'a> {
     Line(Cow<'a, str>),
     Summary(Cow<'a, str>),
-    Code(Code<'a>),
+    Code(FencedCode<'a>),
     /// The place of a diff, counted from 1.
     Diff(usize),
     Gap,
@@ -41,33 +31,38 @@ enum Piece<'a> {
 
 const MAX_TITLE_CHARS: usize = 200;
 
-impl<'a> Prose<'a> {
+/// A whole body as the text of one finding.
+pub fn read_prose(body: &str) -> FindingText<'_> {
+    FindingText::read(&scan(body, Fences::Trust), 0, role_of)
+}
+
+impl<'a> FindingText<'a> {
     /// `depth` is how many quotes the finding as a whole is in.
-    pub fn read(tokens: &[(usize, Token<'a>)], depth: usize, role_of: fn(&str) -> Role) -> Self {
+    pub fn read(tokens: &Scanned<'a>, depth: usize, role_of: fn(&str) -> BlockRole) -> Self {
         let mut prose = Self::default();
-        let mut open: Vec<Role> = Vec::new();
+        let mut open: Vec<BlockRole> = Vec::new();
         let mut analysis_from = None;
         for (index, (_, token)) in tokens.iter().enumerate() {
-            let role = open.last().copied().unwrap_or(Role::Explanation);
+            let role = open.last().copied().unwrap_or(BlockRole::Explanation);
             match token {
-                Token::Open { summary, .. } => {
+                Markup::Open { summary, .. } => {
                     let label = inline::label(summary);
                     let inner = match role_of(inline::words(&label)) {
-                        Role::Explanation => role,
+                        BlockRole::Explanation => role,
                         inner => inner,
                     };
-                    if inner == Role::Explanation {
+                    if inner == BlockRole::Explanation {
                         prose.pieces.extend([Piece::Gap, Piece::Summary(label)]);
-                    } else if inner == Role::Analysis {
+                    } else if inner == BlockRole::Analysis {
                         analysis_from.get_or_insert(index + 1);
                     }
                     open.push(inner);
                 }
-                Token::Close { .. } => {
+                Markup::Close { .. } => {
                     open.pop();
                     prose.pieces.push(Piece::Gap);
                 }
-                Token::Hidden(hidden) => prose.hidden.push(hidden),
+                Markup::Hidden(hidden) => prose.hidden.push(hidden),
                 token => prose.add(token, role, depth),
             }
         }
@@ -82,17 +77,17 @@ impl<'a> Prose<'a> {
                 .iter()
                 .position(|it| matches!(it, Piece::Line(line) if is_footnote(line)));
             let footnotes = prose.pieces.split_off(first_footnote.unwrap_or(prose.pieces.len()));
-            let is_unclosed = open.contains(&Role::Analysis);
-            let is_draft = |token: &&Token<'_>| match token {
-                Token::Line(line) => {
+            let is_unclosed = open.contains(&BlockRole::Analysis);
+            let is_draft = |token: &&Markup<'_>| match token {
+                Markup::Line(line) => {
                     !inline::is_rule(line.text) && !line.text.ends_with("executed:")
                 }
-                Token::Code(code) => code.language == "diff",
-                token => matches!(token, Token::Hidden(_)),
+                Markup::Code(code) => code.language == "diff",
+                token => matches!(token, Markup::Hidden(_)),
             };
             let notes = tokens.iter().skip(start).map(|(_, token)| token);
             for token in notes.take_while(|token| is_unclosed || is_draft(token)) {
-                prose.add(token, Role::Explanation, depth);
+                prose.add(token, BlockRole::Explanation, depth);
             }
             prose.pieces.push(Piece::Gap);
             prose.pieces.extend(footnotes);
@@ -100,25 +95,25 @@ impl<'a> Prose<'a> {
         prose
     }
 
-    fn add(&mut self, token: &Token<'a>, role: Role, depth: usize) {
+    fn add(&mut self, token: &Markup<'a>, role: BlockRole, depth: usize) {
         match (token, role) {
-            (Token::Line(line), Role::Explanation) if line.text.is_empty() => {
+            (Markup::Line(line), BlockRole::Explanation) if line.text.is_empty() => {
                 self.pieces.push(Piece::Gap);
             }
-            (Token::Line(line), Role::Explanation) => {
+            (Markup::Line(line), BlockRole::Explanation) => {
                 self.push_line(unquote(line.raw, depth).0.trim_ascii_end());
             }
-            (Token::Line(line), Role::AgentPrompt) if !line.text.is_empty() => {
+            (Markup::Line(line), BlockRole::AgentPrompt) if !line.text.is_empty() => {
                 self.agent_prompt.extend([line.text, "\n"]);
             }
             // A closer that was taken for an opener.
-            (Token::Code(code), _) if !code.is_closed && code.content().trim_ascii().is_empty() => {
-            }
-            (Token::Code(code), Role::AgentPrompt) => {
+            (Markup::Code(code), _)
+                if !code.is_closed && code.content().trim_ascii().is_empty() => {}
+            (Markup::Code(code), BlockRole::AgentPrompt) => {
                 self.agent_prompt.extend([&code.content(), "\n"]);
             }
-            (Token::Code(code), Role::Suggestion) => self.suggestions.push(code.content()),
-            (Token::Code(code), Role::Explanation) => {
+            (Markup::Code(code), BlockRole::Suggestion) => self.suggestions.push(code.content()),
+            (Markup::Code(code), BlockRole::Explanation) => {
                 let is = |language: &str| code.language.eq_ignore_ascii_case(language);
                 if is("diff") || is("patch") {
                     self.diffs.push(code.content());

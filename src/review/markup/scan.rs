@@ -1,15 +1,17 @@
 //! Cuts a body into lines, code blocks, hidden comments and the edges of `<details>` blocks.
 
-use std::borrow::Cow;
-
 use memchr::memchr;
 
-use super::fence;
+use super::fence::{self, FencedCode, Fences};
+use super::line::{line_at, unquote};
+
+/// Tokens, each with the offset of its line.
+pub type Scanned<'a> = [(usize, Markup<'a>)];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Token<'a> {
-    Line(Line<'a>),
-    Code(Code<'a>),
+pub enum Markup<'a> {
+    Line(ScannedLine<'a>),
+    Code(FencedCode<'a>),
     /// The inside of an HTML comment that stands by itself.
     Hidden(&'a str),
     /// `<details><summary>`. Bots add a `<blockquote>` to the blocks that hold findings.
@@ -24,7 +26,7 @@ pub enum Token<'a> {
     },
 }
 
-impl<'a> Token<'a> {
+impl<'a> Markup<'a> {
     pub fn is_blank(&self) -> bool {
         matches!(self, Self::Line(line) if line.text.is_empty())
     }
@@ -39,7 +41,7 @@ impl<'a> Token<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Line<'a> {
+pub struct ScannedLine<'a> {
     /// As written, without its line ending.
     pub raw: &'a str,
     /// Without quote marks and the space around it.
@@ -48,34 +50,12 @@ pub struct Line<'a> {
     pub depth: usize,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Code<'a> {
-    /// The run of backticks or tildes that opened the block.
-    pub fence: &'a str,
-    pub language: &'a str,
-    /// Whether a closing fence was found.
-    pub is_closed: bool,
-    /// The lines between the fences, as written.
-    pub(super) raw: &'a str,
-    pub(super) depth: usize,
-    pub(super) indent: usize,
-}
-
-/// How far to trust a code block that seems to hold the markup of findings.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Fences {
-    /// It is code, if it closes as it should.
-    Trust,
-    /// It was left open: the markup ends it. For a second try after findings came up short.
-    Doubt,
-}
-
 /// The tokens of `body`, each with the offset of its line.
-pub fn scan(body: &str, fences: Fences) -> Vec<(usize, Token<'_>)> {
+pub fn scan(body: &str, fences: Fences) -> Vec<(usize, Markup<'_>)> {
     let mut scanner = Scanner {
         body,
         fences,
-        at: if body.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 },
+        at: 0,
         line_start: 0,
         tokens: Vec::with_capacity(body.len() / 48),
         lookahead: body.len().saturating_mul(8),
@@ -93,7 +73,7 @@ struct Scanner<'a> {
     fences: Fences,
     at: usize,
     line_start: usize,
-    tokens: Vec<(usize, Token<'a>)>,
+    tokens: Vec<(usize, Markup<'a>)>,
     /// The bytes that may still be read in vain, in search of an end that never comes. This keeps
     /// the scan linear.
     lookahead: usize,
@@ -114,7 +94,7 @@ impl<'a> Scanner<'a> {
         let (raw, next) = line_at(self.body, self.at);
         self.at = next;
         let (unquoted, depth) = unquote(raw, usize::MAX);
-        let line = Line { raw, text: unquoted.trim_ascii(), depth };
+        let line = ScannedLine { raw, text: unquoted.trim_ascii(), depth };
         match line.text.as_bytes().first() {
             Some(b'<') => self.tags(line),
             Some(b'`' | b'~') => match fence::opener(unquoted, depth) {
@@ -125,37 +105,38 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn push(&mut self, token: Token<'a>) {
+    fn push(&mut self, token: Markup<'a>) {
         self.tokens.push((self.line_start, token));
     }
 
-    fn code(&mut self, mut code: Code<'a>) {
+    fn code(&mut self, mut code: FencedCode<'a>) {
         let end = fence::find_end(self.body, self.at, &code, self.fences, &mut self.lookahead);
         code.raw = self.body.get(self.at..end.content).unwrap_or_default();
         self.at = end.resume;
-        self.push(Token::Code(Code { is_closed: end.is_closed, ..code }));
+        code.is_closed = end.is_closed;
+        self.push(Markup::Code(code));
     }
 
-    fn text(&mut self, line: Line<'a>) {
+    fn text(&mut self, line: ScannedLine<'a>) {
         const CLOSERS: &str = "</blockquote></details>";
         if line.text.is_empty() {
-            return self.push(Token::Line(line));
+            return self.push(Markup::Line(line));
         }
         (self.in_details_tag, self.left_blockquote) = (false, false);
         if line.text.as_bytes().last() != Some(&b'>') {
-            return self.push(Token::Line(line));
+            return self.push(Markup::Line(line));
         }
         match (line.raw.trim_ascii_end().strip_suffix(CLOSERS), line.text.strip_suffix(CLOSERS)) {
             (Some(raw), Some(text)) => {
-                self.push(Token::Line(Line { raw, text, ..line }));
-                self.push(Token::Close { blockquote: true });
+                self.push(Markup::Line(ScannedLine { raw, text, ..line }));
+                self.push(Markup::Close { blockquote: true });
             }
-            _ => self.push(Token::Line(line)),
+            _ => self.push(Markup::Line(line)),
         }
     }
 
     /// Reads the structural tags that a line starts with. What follows them is text.
-    fn tags(&mut self, line: Line<'a>) {
+    fn tags(&mut self, line: ScannedLine<'a>) {
         let mut rest = line.text;
         while let Some(after) = self.tag(rest, line.depth) {
             rest = after.trim_ascii_start();
@@ -163,7 +144,7 @@ impl<'a> Scanner<'a> {
         if rest.len() == line.text.len() && rest.as_ptr() == line.text.as_ptr() {
             self.text(line);
         } else if !rest.is_empty() {
-            self.text(Line { raw: rest, text: rest, ..line });
+            self.text(ScannedLine { raw: rest, text: rest, ..line });
         }
     }
 
@@ -171,7 +152,7 @@ impl<'a> Scanner<'a> {
     fn tag(&mut self, text: &'a str, depth: usize) -> Option<&'a str> {
         if let Some(inside) = text.strip_prefix("<!--") {
             let (hidden, after) = self.through(inside, "-->", "<!--", usize::MAX)?;
-            self.push(Token::Hidden(hidden.trim_ascii()));
+            self.push(Markup::Hidden(hidden.trim_ascii()));
             return Some(after);
         }
         let (tag, is_end) = match text.as_bytes() {
@@ -195,7 +176,7 @@ impl<'a> Scanner<'a> {
             self.in_details_tag = !is_end;
             if is_end {
                 let blockquote = std::mem::take(&mut self.left_blockquote);
-                self.push(Token::Close { blockquote });
+                self.push(Markup::Close { blockquote });
             }
         } else if is("blockquote") {
             self.blockquote(is_end);
@@ -208,7 +189,7 @@ impl<'a> Scanner<'a> {
     fn blockquote(&mut self, is_end: bool) {
         self.left_blockquote = is_end;
         let mut recent = self.tokens.iter_mut().rev().take(3).map(|(_, token)| token);
-        if !is_end && let Some(Token::Open { blockquote, .. }) = recent.find(|it| !it.is_blank()) {
+        if !is_end && let Some(Markup::Open { blockquote, .. }) = recent.find(|it| !it.is_blank()) {
             *blockquote = true;
         }
     }
@@ -220,7 +201,7 @@ impl<'a> Scanner<'a> {
         }
         let (summary, after) = self.through(inside, "</summary>", "<summary", MAX_SUMMARY_BYTES)?;
         self.in_details_tag = false;
-        self.push(Token::Open { summary: summary.trim_ascii(), blockquote: false, depth });
+        self.push(Markup::Open { summary: summary.trim_ascii(), blockquote: false, depth });
         Some(after)
     }
 
@@ -255,66 +236,4 @@ impl<'a> Scanner<'a> {
         }
         None
     }
-}
-
-impl<'a> Code<'a> {
-    /// The code itself: without the quote marks and indent of its fence, and with plain line ends.
-    pub fn content(&self) -> Cow<'a, str> {
-        let raw = self.raw.strip_suffix('\n').unwrap_or(self.raw);
-        if self.depth == 0 && self.indent == 0 && memchr(b'\r', raw.as_bytes()).is_none() {
-            return raw.into();
-        }
-        let mut content = String::with_capacity(raw.len());
-        for line in lines(self.raw) {
-            let (line, _) = unquote(line, self.depth);
-            let spaces = line.bytes().take(self.indent).take_while(|&byte| byte == b' ').count();
-            content.push_str(&line[spaces..]);
-            content.push('\n');
-        }
-        content.pop();
-        content.into()
-    }
-}
-
-/// `str::lines`, at a fraction of its cost in a build for size.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let (line, next) = (at < text.len()).then(|| line_at(text, at))?;
-        at = next;
-        Some(line)
-    })
-}
-
-/// The line that starts at `at`, without its ending, and the start of the next.
-pub(super) fn line_at(body: &str, at: usize) -> (&str, usize) {
-    let rest = body.get(at..).unwrap_or_default();
-    let (line, next) = match memchr(b'\n', rest.as_bytes()) {
-        Some(end) => (&rest[..end], at + end + 1),
-        None => (rest, body.len()),
-    };
-    (without_return(line), next)
-}
-
-// This and the next run on every line, and look at bytes: built for size, `str`'s searches for a
-// `char` encode it anew at each call.
-fn without_return(line: &str) -> &str {
-    match line.as_bytes() {
-        [rest @ .., b'\r'] => &line[..rest.len()],
-        _ => line,
-    }
-}
-
-/// Takes up to `most` levels of quote off a line, and says how many it took.
-pub(super) fn unquote(mut line: &str, most: usize) -> (&str, usize) {
-    let mut depth = 0;
-    while depth < most {
-        line = match line.as_bytes() {
-            [b'>', b' ', ..] => &line[2..],
-            [b'>', ..] => &line[1..],
-            _ => break,
-        };
-        depth += 1;
-    }
-    (line, depth)
 }

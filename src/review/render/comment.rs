@@ -2,10 +2,10 @@
 
 use super::prompt::Cut;
 use crate::review::marker::PROMPT_V1;
-use crate::review::report::Report;
+use crate::review::report::ReviewReport;
 use crate::text::inert;
 
-impl Report<'_> {
+impl ReviewReport<'_> {
     /// At most `max_bytes` long. If findings have to go, the comment says how many, and that the
     /// request `whole` gives them all.
     pub fn comment(&self, max_bytes: usize, whole: &str) -> String {

@@ -4,25 +4,25 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::ids::CommentId;
-use crate::review::report::{Report, count};
-use crate::review::{Finding, Kind, Section};
+use crate::review::report::{ReviewReport, count};
+use crate::review::{Finding, FindingType, ReviewSection};
 
 #[derive(Serialize)]
 struct Body<'a> {
-    findings: Vec<Entry<'a>>,
+    findings: Vec<Listed<'a>>,
     warnings: Vec<&'a str>,
     unparsed: Vec<Unparsed<'a>>,
     summary: Value,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct Listed<'a> {
     comment_id: CommentId,
     key: &'a str,
     reviewer: &'a str,
     #[serde(rename = "type")]
     kind: &'static str,
-    section: Section,
+    section: ReviewSection,
     file: Option<&'a str>,
     lines: Option<String>,
     severity: Option<&'static str>,
@@ -40,11 +40,11 @@ struct Unparsed<'a> {
     text: &'a str,
 }
 
-impl Report<'_> {
+impl ReviewReport<'_> {
     pub fn json(&self) -> String {
         let unparsed = self.warnings.iter().filter_map(|warning| warning.unparsed.as_ref());
         let body = Body {
-            findings: self.listed.iter().map(Entry::from).collect(),
+            findings: self.listed.iter().map(Listed::from).collect(),
             warnings: self.warnings.iter().map(|warning| warning.message.as_str()).collect(),
             unparsed: unparsed.map(|(id, text)| Unparsed { comment_id: *id, text }).collect(),
             summary: self.summary(),
@@ -54,40 +54,38 @@ impl Report<'_> {
     }
 
     fn summary(&self) -> Value {
-        let entry = |name: &str, count: usize| (name.to_owned(), Value::from(count));
-        let left_out = self.left_out.iter().map(|(reason, &count)| entry(reason.names().0, count));
-        let others = self.others.iter().map(|(reviewer, &count)| entry(reviewer.as_str(), count));
+        let others = self.others.iter().map(|(it, &count)| (<&str>::from(it).into(), count.into()));
         json!({
             "total": self.listed.len(),
-            "actionable": count(&self.listed, Kind::Actionable),
-            "nitpick": count(&self.listed, Kind::Nitpick),
-            "outside_diff": count(&self.listed, Kind::OutsideDiff),
-            "review_status": self.progress.as_str(),
-            "left_out": left_out.collect::<Map<_, _>>(),
+            "actionable": count(&self.listed, FindingType::Actionable),
+            "nitpick": count(&self.listed, FindingType::Nitpick),
+            "outside_diff": count(&self.listed, FindingType::OutsideDiff),
+            "review_status": <&str>::from(&self.progress),
+            "left_out": self.left_out,
             "other_reviewers": others.collect::<Map<_, _>>(),
             "inline_comments_not_supplied": self.unsaved_comments,
         })
     }
 }
 
-impl<'a> From<&'a Finding> for Entry<'a> {
+impl<'a> From<&'a Finding> for Listed<'a> {
     fn from(finding: &'a Finding) -> Self {
         let known = |text: &'a str| Some(text).filter(|text| !text.is_empty());
         Self {
             comment_id: finding.comment_id,
             key: &finding.key,
             reviewer: finding.reviewer_name(),
-            kind: finding.kind.as_str(),
+            kind: finding.kind.into(),
             section: finding.section,
             file: known(&finding.file),
             lines: finding.lines.map(|lines| lines.to_string()),
-            severity: finding.severity.map(|severity| severity.as_str()),
+            severity: finding.severity.map(Into::into),
             title: &finding.title,
             instructions: &finding.instructions,
             proposed_diff: finding.proposed_diff.as_deref(),
             url: known(&finding.url),
             outdated: finding.outdated,
-            status: finding.status.as_str(),
+            status: finding.status.into(),
         }
     }
 }

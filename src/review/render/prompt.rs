@@ -1,8 +1,11 @@
 //! The agent prompt: static text from `prompts/review/`, around the context and the findings.
 
+use std::collections::BTreeMap;
+
 use super::xml;
-use crate::review::report::{Report, count};
-use crate::review::{Finding, Kind, Pull, Status, description};
+use crate::github::pulls::Pull;
+use crate::review::report::{ReviewReport, count};
+use crate::review::{Finding, FindingStatus, FindingType, description};
 use crate::text;
 
 const OPENING: &str = include_str!("../../../prompts/review/opening.md");
@@ -21,7 +24,7 @@ pub(super) struct Cut<'a> {
 const CUT_DESCRIPTION_CHARS: usize = 2000;
 const CUT_WARNINGS: usize = 10;
 
-impl Report<'_> {
+impl ReviewReport<'_> {
     pub fn prompt(&self) -> String {
         self.write_prompt(None)
     }
@@ -52,15 +55,21 @@ impl Report<'_> {
 
     fn write_summary(&self, out: &mut String, listed: &[Finding]) {
         field(out, "Total Comments", &listed.len().to_string());
-        field(out, "Actionable Comments", &count(listed, Kind::Actionable).to_string());
-        field(out, "Nitpick Comments", &count(listed, Kind::Nitpick).to_string());
-        field(out, "Outside Diff Range Comments", &count(listed, Kind::OutsideDiff).to_string());
+        field(out, "Actionable Comments", &count(listed, FindingType::Actionable).to_string());
+        field(out, "Nitpick Comments", &count(listed, FindingType::Nitpick).to_string());
+        field(
+            out,
+            "Outside Diff Range Comments",
+            &count(listed, FindingType::OutsideDiff).to_string(),
+        );
         let progress = &self.progress;
-        field(out, "Review Status", &format!("{} ({})", progress.as_str(), progress.meaning()));
-        let left_out = self.left_out.iter().map(|(reason, &count)| (reason.names().1, count));
-        field(out, "Left Out", &tally(left_out.collect()));
-        let others = self.others.iter().map(|(reviewer, &count)| (reviewer.as_str(), count));
-        field(out, "Open Findings From Other Reviewers", &tally(others.collect()));
+        field(
+            out,
+            "Review Status",
+            &format!("{} ({})", <&str>::from(progress), progress.meaning()),
+        );
+        field(out, "Left Out", &tally(&self.left_out));
+        field(out, "Open Findings From Other Reviewers", &tally(&self.others));
         if self.unsaved_comments > 0 {
             let count = self.unsaved_comments;
             field(
@@ -130,28 +139,29 @@ fn field(out: &mut String, label: &str, value: &str) {
 }
 
 /// `5 (3 resolved, 2 withdrawn)`.
-fn tally(counts: Vec<(&str, usize)>) -> String {
-    let total: usize = counts.iter().map(|(_, count)| count).sum();
-    let parts: Vec<String> = counts.iter().map(|(name, count)| format!("{count} {name}")).collect();
+fn tally(counts: &BTreeMap<impl Copy + Into<&'static str>, usize>) -> String {
+    let total: usize = counts.values().sum();
+    let parts: Vec<String> =
+        counts.iter().map(|(&name, count)| format!("{count} {}", name.into())).collect();
     if total == 0 { "0".to_owned() } else { format!("{total} ({})", parts.join(", ")) }
 }
 
 fn write_finding(out: &mut String, finding: &Finding) {
     out.push_str("  <review_comment");
-    xml::attribute(out, "type", finding.kind.as_str());
+    xml::attribute(out, "type", finding.kind.into());
     xml::attribute(out, "file", &finding.file);
     xml::attribute(out, "lines", &finding.lines.map(|it| it.to_string()).unwrap_or_default());
     xml::attribute(out, "comment_id", &finding.comment_id.to_string());
     xml::attribute(out, "key", &finding.key);
     xml::attribute(out, "reviewer", finding.reviewer_name());
     if let Some(severity) = finding.severity {
-        xml::attribute(out, "severity", severity.as_str());
+        xml::attribute(out, "severity", severity.into());
     }
     if finding.outdated {
         xml::attribute(out, "outdated", "true");
     }
-    if finding.status != Status::Open {
-        xml::attribute(out, "status", finding.status.as_str());
+    if finding.status != FindingStatus::Open {
+        xml::attribute(out, "status", finding.status.into());
     }
     out.push_str(">\n    <issue>\n      ");
     xml::text(out, &finding.title);

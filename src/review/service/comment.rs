@@ -1,16 +1,19 @@
 //! Keeps the prompt in one comment on its pull request: on `/bot prompt`, and after each review
 //! where the repository asks for that.
 
+use std::marker::PhantomData;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::gather::{AnswerLog, gather};
 use crate::error::{Error, Result, optional};
 use crate::github::webhook::Event;
 use crate::ids::{Login, ThreadRef};
 use crate::repository::config::Mode;
 use crate::repository::service as profile;
 use crate::review::marker::{PROMPT_V1, is_prompt};
-use crate::review::{Query, Report, Reviewer, User};
+use crate::review::{PromptQuery, ReviewReport, Reviewer};
 use crate::runtime::post_once::{Destination, Post, post_once};
 use crate::runtime::{Address, Disposition, Job, Order, Schema, Step, Task};
 use crate::text::BODY_LIMIT;
@@ -20,32 +23,35 @@ use crate::text::commands::{Command, commands};
 const SCHEMA: Schema =
     Schema { name: "prompt", migrations: &["CREATE TABLE prompt_comment (id TEXT NOT NULL)"] };
 
+#[derive(Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct PostPrompt<L>(Trigger, #[serde(skip)] PhantomData<L>);
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum PostPrompt {
+enum Trigger {
     AskedBy(Login),
     AfterReview,
     /// Text that the comment may quote was edited or deleted.
     Refresh,
 }
 
-pub fn on_event(event: &Event) -> Disposition {
+pub fn on_event<L: AnswerLog>(event: &Event) -> Disposition {
     let is_on_a_pull =
         event.pull_request.is_some() || event.issue.as_ref().is_some_and(|it| it.is_pull_request());
     let Some(thread) = event.thread().filter(|_| is_on_a_pull) else { return Disposition::Pass };
-    let order = |job: PostPrompt| Order::new(Address::thread(&thread), &job);
-    let is_from_coderabbit = event.review.as_ref().is_some_and(|review| {
-        let author = User { login: review.user.login.clone(), kind: review.user.kind.clone() };
-        Reviewer::of(&author) == Reviewer::CodeRabbit
-    });
+    let order =
+        |trigger| Order::new(Address::thread(&thread), &PostPrompt::<L>(trigger, PhantomData));
+    let is_from_coderabbit =
+        event.review.as_ref().is_some_and(|it| Reviewer::of(&it.user) == Reviewer::CodeRabbit);
     let is_quotable = event.name != "issue_comment" && !event.sender.is_bot();
     Disposition::Work(vec![match event.action.as_str() {
-        _ if asks_for_prompt(event) => order(PostPrompt::AskedBy(event.sender.login.clone())),
-        "submitted" if is_from_coderabbit => order(PostPrompt::AfterReview).replacing("review"),
+        _ if asks_for_prompt(event) => order(Trigger::AskedBy(event.sender.login.clone())),
+        "submitted" if is_from_coderabbit => order(Trigger::AfterReview).replacing("review"),
         "edited" if is_quotable && event.changes.body.is_some() => {
-            order(PostPrompt::Refresh).replacing("refresh")
+            order(Trigger::Refresh).replacing("refresh")
         }
-        "deleted" if is_quotable => order(PostPrompt::Refresh).replacing("refresh"),
+        "deleted" if is_quotable => order(Trigger::Refresh).replacing("refresh"),
         _ => return Disposition::Pass,
     }])
 }
@@ -62,21 +68,23 @@ fn asks_for_prompt(event: &Event) -> bool {
     is_new && !event.sender.is_bot() && written.is_some_and(|it| has_command(&it.body))
 }
 
-impl Job for PostPrompt {
-    const KIND: &str = "prompt.post";
+impl<L: AnswerLog> Job for PostPrompt<L> {
+    const KIND: &'static str = "prompt.post";
 
     async fn run(self, task: &Task) -> Result<Step> {
         let thread = task.object.address.as_thread()?;
-        let outcome = match self.objection(task, thread).await? {
+        let outcome = match self.0.objection(task, thread).await? {
             Some(objection) => objection,
-            None => optional(self.write(task, thread).await)?.unwrap_or("pull request is gone"),
+            None => {
+                optional(self.0.write::<L>(task, thread).await)?.unwrap_or("pull request is gone")
+            }
         };
         task.ctx().log("prompt.comment", json!({ "pull": thread.to_string(), "outcome": outcome }));
         Ok(Step::Done)
     }
 }
 
-impl PostPrompt {
+impl Trigger {
     /// Why nothing is to be written, if so.
     async fn objection(&self, task: &Task, thread: &ThreadRef) -> Result<Option<&'static str>> {
         if matches!(self, Self::Refresh) && !was_posted(task)? {
@@ -98,9 +106,9 @@ impl PostPrompt {
         })
     }
 
-    async fn write(&self, task: &Task, thread: &ThreadRef) -> Result<&'static str> {
-        let (data, us) = super::gather(&task.object).await?;
-        let report = Report::new(&data, &us, &Query::default());
+    async fn write<L: AnswerLog>(&self, task: &Task, thread: &ThreadRef) -> Result<&'static str> {
+        let (data, us) = gather::<L>(&task.object).await?;
+        let report = ReviewReport::new(&data, &us, &PromptQuery::default());
         let whole = format!("GET /repos/{}/pulls/{}/prompt", thread.repo.name, thread.number);
         let body = report.comment(BODY_LIMIT, &whole);
 

@@ -5,14 +5,14 @@ use crate::ids::CommentId;
 
 const LEAK: &str = "**It leaks.**\n\nClose it.";
 const FOOTER: &str = "<!-- This is an auto-generated comment by CodeRabbit -->";
-const DECLINED: Status = Status::Answered(Response::NotDone);
+const DECLINED: FindingStatus = FindingStatus::Answered(ResponseType::NotDone);
 
 /// Our answer to `id`, when `newest` was the newest review and comment.
 fn answer(id: u64, newest: u64, issues: Vec<IssueAnswer>) -> Marker {
-    let answer = Answer {
+    let answer = MarkedAnswer {
         comment_id: CommentId(id),
         digest: "0123abcd".into(),
-        response: Response::NotDone,
+        response: ResponseType::NotDone,
         note: "The caller closes it.".into(),
         commit: None,
         seen: Seen { review: CommentId(newest), comment: CommentId(newest) },
@@ -26,7 +26,7 @@ fn item(key: Option<&str>, lines: &str) -> IssueAnswer {
         key: key.map(str::to_owned),
         file: Some("src/a.rs".into()),
         lines: Lines::parse(lines),
-        response: Response::NotDone,
+        response: ResponseType::NotDone,
         note: "It is intended.".into(),
     }
 }
@@ -35,12 +35,12 @@ fn ours(marker: &Marker) -> String {
     format!("[AI responder] No change.\n\n{}", marker::write(marker))
 }
 
-fn statuses(saved: &Value) -> Vec<Status> {
+fn statuses(saved: &Value) -> Vec<FindingStatus> {
     found(saved).all.iter().map(|it| it.status).collect()
 }
 
 /// The status of a thread with these replies, numbered from 2.
-fn after(replies: &[(&str, &str)]) -> Status {
+fn after(replies: &[(&str, &str)]) -> FindingStatus {
     let replies = replies.iter().zip(2..).map(|((login, body), id)| reply(id, 1, login, body));
     let comments: Vec<_> = [inline(1, RABBIT, LEAK)].into_iter().chain(replies).collect();
     statuses(&json!({"comments": comments}))[0]
@@ -58,22 +58,25 @@ fn a_marker_counts_only_from_us_and_at_the_end() {
     let answered = ours(&answer(1, 1, vec![]));
     assert_eq!(after(&[(BOT, &answered)]), DECLINED);
     assert_eq!(after(&[(BOT, &format!("{}\r\n", answered.replace('\n', "\r\n")))]), DECLINED);
-    assert_eq!(after(&[("reporter", &answered)]), Status::Open);
-    assert_eq!(after(&[(BOT, &answered.replace("<!--", "> <!--"))]), Status::Open);
-    assert_eq!(after(&[(BOT, &format!("```\n{answered}\n```"))]), Status::Open);
+    assert_eq!(after(&[("reporter", &answered)]), FindingStatus::Open);
+    assert_eq!(after(&[(BOT, &answered.replace("<!--", "> <!--"))]), FindingStatus::Open);
+    assert_eq!(after(&[(BOT, &format!("```\n{answered}\n```"))]), FindingStatus::Open);
 }
 
 #[test]
 fn an_answered_finding_comes_back_on_anything_but_agreement() {
     let answered = ours(&answer(1, 1, vec![]));
     let (we, objection) = ((BOT, answered.as_str()), "The caller does not close it.");
-    assert_eq!(after(&[we, ("maintainer", objection)]), Status::Disputed);
-    assert_eq!(after(&[we, (RABBIT, objection)]), Status::Disputed);
+    assert_eq!(after(&[we, ("maintainer", objection)]), FindingStatus::Disputed);
+    assert_eq!(after(&[we, (RABBIT, objection)]), FindingStatus::Disputed);
 
     assert_eq!(after(&[we, ("linter[bot]", objection)]), DECLINED);
     assert_eq!(after(&[we, ("maintainer", "Makes sense, thanks.")]), DECLINED);
     assert_eq!(after(&[we, ("maintainer", objection), ("maintainer", "OK")]), DECLINED);
-    assert_eq!(after(&[we, ("maintainer", objection), (RABBIT, "Agreed.")]), Status::Disputed);
+    assert_eq!(
+        after(&[we, ("maintainer", objection), (RABBIT, "Agreed.")]),
+        FindingStatus::Disputed
+    );
     assert_eq!(after(&[we, ("maintainer", objection), we]), DECLINED);
     assert_eq!(after(&[("maintainer", objection), we]), DECLINED);
     let edited = ours(&answer(1, 3, vec![]));
@@ -83,14 +86,14 @@ fn an_answered_finding_comes_back_on_anything_but_agreement() {
 #[test]
 fn only_its_bot_marks_a_finding_addressed_or_withdrawn() {
     let withdrawn = "My mistake.\n\n<!-- <review_comment_withdrawn> -->";
-    assert_eq!(after(&[(RABBIT, withdrawn)]), Status::Withdrawn);
-    assert_eq!(after(&[(RABBIT, "<!-- <review_comment_addressed> -->")]), Status::Addressed);
-    assert_eq!(after(&[("reporter", withdrawn)]), Status::Open);
+    assert_eq!(after(&[(RABBIT, withdrawn)]), FindingStatus::Withdrawn);
+    assert_eq!(after(&[(RABBIT, "<!-- <review_comment_addressed> -->")]), FindingStatus::Addressed);
+    assert_eq!(after(&[("reporter", withdrawn)]), FindingStatus::Open);
 
     let of = |body: String| statuses(&json!({"comments": [inline(1, RABBIT, &body)]}))[0];
     let note = "✅ Addressed in commits 0a1b2c3 to 4d5e6f7";
-    assert_eq!(of(format!("{LEAK}\n\n{FOOTER}\n\n{note}")), Status::Addressed);
-    assert_eq!(of(format!("{LEAK}\n\n{note}\n\n{FOOTER}")), Status::Open);
+    assert_eq!(of(format!("{LEAK}\n\n{FOOTER}\n\n{note}")), FindingStatus::Addressed);
+    assert_eq!(of(format!("{LEAK}\n\n{note}\n\n{FOOTER}")), FindingStatus::Open);
 }
 
 #[test]
@@ -107,7 +110,7 @@ fn a_thread_can_be_resolved_outdated_or_without_its_root() {
     }))
     .all;
     assert_eq!((all[0].outdated, all[0].lines), (true, Lines::parse("4-7")));
-    assert_eq!((all[1].outdated, all[1].status), (false, Status::Resolved));
+    assert_eq!((all[1].outdated, all[1].status), (false, FindingStatus::Resolved));
     assert_eq!(all[2].instructions, "Orphaned.\n\nReply from reporter:\nSo it is.");
 }
 
@@ -119,7 +122,7 @@ fn a_finding_in_a_body_needs_an_item_of_its_own() {
     let open = |items: Vec<IssueAnswer>| {
         let summary = said(2, BOT, &ours(&answer(1, 1, items)));
         let all = statuses(&json!({"reviews": reviews, "issue_comments": [summary]}));
-        all.into_iter().map(Status::is_open).collect::<Vec<_>>()
+        all.into_iter().map(FindingStatus::is_open).collect::<Vec<_>>()
     };
     assert_eq!(open(vec![]), [true, true, true]);
     assert_eq!(open(vec![item(Some(&key), "20")]), [true, false, true]);
@@ -161,7 +164,7 @@ fn a_thread_that_somebody_wrote_in_is_never_merged_away() {
     comments.extend([reply(4, 1, "maintainer", "On Linux too."), reply(5, 2, "reporter", "Yes.")]);
     assert_eq!(
         statuses(&json!({"comments": comments})),
-        [Status::Open, Status::Open, Status::Repeat]
+        [FindingStatus::Open, FindingStatus::Open, FindingStatus::Repeat]
     );
 }
 
@@ -172,14 +175,17 @@ fn a_duplicate_stays_only_when_it_is_news() {
         comments.extend(answered_at.map(|at| reply(2, 1, BOT, &ours(&answer(1, at, vec![])))));
         let review = said(5, RABBIT, &section("Duplicate comments", &[("6-8", title)]));
         let mut all = found(&json!({"comments": comments, "reviews": [review]})).all;
-        all.retain(|it| it.section == Section::Duplicate);
+        all.retain(|it| it.section == ReviewSection::Duplicate);
         all.remove(0)
     };
-    assert_eq!(read(LEAK, None).status, Status::Repeat);
-    assert_eq!(read(LEAK, Some(5)).status, Status::Repeat);
+    assert_eq!(read(LEAK, None).status, FindingStatus::Repeat);
+    assert_eq!(read(LEAK, Some(5)).status, FindingStatus::Repeat);
     for title in [LEAK, "**It leaks as before.**"] {
         let duplicate = read(title, Some(4));
-        assert_eq!((duplicate.status, duplicate.kind), (Status::Open, Kind::Actionable));
+        assert_eq!(
+            (duplicate.status, duplicate.kind),
+            (FindingStatus::Open, FindingType::Actionable)
+        );
         let reminder = "Our earlier answer for these lines: NOT_DONE. The caller closes it.";
         assert_eq!(duplicate.instructions.matches(reminder).count(), 1);
     }

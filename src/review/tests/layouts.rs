@@ -24,7 +24,7 @@ fn the_merged_section_is_nitpicks_and_its_linter_output_is_not_findings() {
             "Nitpick Combined shop/cart.py:52 - Name the free-shipping threshold.",
         ],
     );
-    assert_eq!(found[0].status, Status::Informational);
+    assert_eq!(found[0].status, FindingStatus::Informational);
     assert_eq!(
         found[1].instructions,
         "Round the total once. Rounding each line loses a cent.\n\nAlso applies to: 40-41"

@@ -10,6 +10,8 @@ mod saved;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::github::issues::User;
+use crate::github::pulls::PullData;
 
 const RABBIT: &str = "coderabbitai[bot]";
 const BOT: &str = "concierge[bot]";
@@ -77,14 +79,14 @@ fn in_review(body: &str) -> Findings {
 }
 
 fn prompt(saved: &Value, query: &str) -> String {
-    Report::new(&data(saved), &us(), &Query::parse(query).unwrap()).prompt()
+    ReviewReport::new(&data(saved), &us(), &PromptQuery::parse(query).unwrap()).prompt()
 }
 
 /// Each finding on one line.
 fn outline(findings: &Findings) -> Vec<String> {
     let line = |it: &Finding| {
         let lines = it.lines.map(|lines| lines.to_string()).unwrap_or_default();
-        let severity = it.severity.map_or("-", Severity::as_str);
+        let severity = it.severity.map_or("-", Into::into);
         format!("{:?} {:?} {}:{lines} {severity} {}", it.kind, it.section, it.file, it.title)
     };
     findings.all.iter().map(line).collect()

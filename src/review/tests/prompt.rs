@@ -147,7 +147,7 @@ fn a_comment_over_the_limit_says_what_it_lacks() {
     let body = |id| format!("**Finding {id}.**\n\n@maintainer {}", "語".repeat(300));
     let comments: Vec<_> = (0..100).map(|id| inline(id, RABBIT, &body(id))).collect();
     let data = data(&json!({"comments": comments}));
-    let report = Report::new(&data, &us(), &Query::default());
+    let report = ReviewReport::new(&data, &us(), &PromptQuery::default());
     assert!(report.comment(usize::MAX, "GET /x").contains(report.prompt().trim_end()));
 
     let comment = report.comment(30_000, "GET /x");

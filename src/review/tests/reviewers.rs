@@ -54,7 +54,7 @@ fn inline_comments_lose_their_badges_and_boilerplate() {
         let finding = in_thread(login, body);
         assert_eq!(finding.title, "It leaks.", "{login}");
         assert_eq!(finding.instructions, instructions, "{login}");
-        assert_eq!(finding.severity, Some(Severity::Major), "{login}");
+        assert_eq!(finding.severity, Some(FindingSeverity::Major), "{login}");
     }
 }
 

@@ -1,15 +1,15 @@
 //! Reads one CodeRabbit finding: its badges, title, explanation, agent prompt and place.
 
-use super::outline::Item;
+use super::outline::FindingSpan;
 use super::vocabulary::{self, Badges};
-use crate::review::bots::{Draft, role_of};
-use crate::review::markup::place::{self, Place};
-use crate::review::markup::{Prose, Token, inline, lines};
-use crate::review::{Section, Status};
+use crate::review::bots::ReadFinding;
+use crate::review::markup::place::{self, FileLines};
+use crate::review::markup::{FindingText, Markup, Scanned, inline, lines, role_of};
+use crate::review::{FindingStatus, ReviewSection};
 
-pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
+pub fn in_thread(tokens: &Scanned<'_>) -> ReadFinding {
     let is_addressed = has_addressed_note(tokens);
-    let mut prose = Prose::read(tokens, 0, role_of);
+    let mut prose = FindingText::read(tokens, 0, role_of);
     if is_addressed {
         prose.drop_lines(vocabulary::is_addressed_note);
     }
@@ -18,27 +18,34 @@ pub fn in_thread(tokens: &[(usize, Token<'_>)]) -> Draft {
     if let Some(place) = place::in_agent_prompt(&prose.agent_prompt) {
         (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
     }
-    Draft { status: if is_addressed { Status::Addressed } else { Status::Open }, ..draft }
+    ReadFinding {
+        status: if is_addressed { FindingStatus::Addressed } else { FindingStatus::Open },
+        ..draft
+    }
 }
 
 /// The note is appended after the footer, or failing one comes last. The same words above are prose.
-fn has_addressed_note(tokens: &[(usize, Token<'_>)]) -> bool {
+fn has_addressed_note(tokens: &Scanned<'_>) -> bool {
     let tokens = || tokens.iter().map(|(_, token)| token);
-    let is_footer = |token: &Token<'_>| match token {
-        Token::Hidden(text) => text.starts_with("This is an auto-generated"),
+    let is_footer = |token: &Markup<'_>| match token {
+        Markup::Hidden(text) => text.starts_with("This is an auto-generated"),
         _ => false,
     };
-    let is_note = |token: &Token<'_>| match token {
-        Token::Line(line) => line.depth == 0 && vocabulary::is_addressed_note(line.text),
+    let is_note = |token: &Markup<'_>| match token {
+        Markup::Line(line) => line.depth == 0 && vocabulary::is_addressed_note(line.text),
         _ => false,
     };
     let end = tokens().position(is_footer).or_else(|| tokens().rposition(|it| !it.is_blank()));
     tokens().skip(end.unwrap_or(0)).any(is_note)
 }
 
-pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)]) -> Draft {
+pub fn in_body(
+    item: &FindingSpan<'_>,
+    section: ReviewSection,
+    tokens: &Scanned<'_>,
+) -> ReadFinding {
     let tokens = tokens.get(item.tokens.clone()).unwrap_or_default();
-    let mut prose = Prose::read(tokens, item.depth, role_of);
+    let mut prose = FindingText::read(tokens, item.depth, role_of);
     prose.prepend(item.lead);
     let card = item.card.map(Card::read);
     let stated = if item.file.is_none() { take_place(&mut prose) } else { None };
@@ -48,7 +55,7 @@ pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)])
 
     // From the most to the least reliable: a card's summary may show only the file's last part.
     let places = [
-        item.file.as_deref().map(|file| Place { file: file.into(), lines: item.lines }),
+        item.file.as_deref().map(|file| FileLines { file: file.into(), lines: item.lines }),
         stated,
         in_prompt,
         card.and_then(|card| card.place),
@@ -60,12 +67,12 @@ pub fn in_body(item: &Item<'_>, section: Section, tokens: &[(usize, Token<'_>)])
     }
     draft.lines = item.lines.or(draft.lines);
     match (section, badges.section) {
-        (Section::FollowUp, Some(badge)) => Draft { section, ..draft.under(badge) },
+        (ReviewSection::FollowUp, Some(badge)) => ReadFinding { section, ..draft.under(badge) },
         _ => draft.under(section),
     }
 }
 
-fn read(prose: &mut Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
+fn read(prose: &mut FindingText<'_>, card: Option<&Card>) -> (ReadFinding, Badges) {
     prose.drop_lines(|line| line.starts_with("> Committable suggestion skipped"));
     let on_card = card.map(|card| card.badges).unwrap_or_default();
     let on_line = prose.take(1, Badges::read).unwrap_or_default();
@@ -78,7 +85,7 @@ fn read(prose: &mut Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
         .or_else(|| later_title(prose));
     prose.agent_prompt = own_prompt(&prose.agent_prompt);
 
-    let mut draft = Draft { severity: badges.severity, ..Draft::titled(title, prose) };
+    let mut draft = ReadFinding { severity: badges.severity, ..ReadFinding::titled(title, prose) };
     let fingerprint = prose.hidden.iter().find_map(|it| it.strip_prefix("cr-comment:"));
     draft.fingerprint = fingerprint.map(str::to_owned);
     if !prose.agent_prompt.is_empty() {
@@ -89,7 +96,7 @@ fn read(prose: &mut Prose<'_>, card: Option<&Card>) -> (Draft, Badges) {
 }
 
 /// A title after a few words of preface, on their line or the next.
-fn later_title(prose: &mut Prose<'_>) -> Option<String> {
+fn later_title(prose: &mut FindingText<'_>) -> Option<String> {
     let title = |text: &str| {
         let (title, rest) = inline::bold(text)?;
         let is_title = rest.is_empty() && !title.ends_with([':', '：']) && title.len() > 15;
@@ -119,8 +126,8 @@ fn own_prompt(prompt: &str) -> String {
 }
 
 /// Takes the `` `path:lines` `` line or the link to the source out of a finding with no file above.
-fn take_place(prose: &mut Prose<'_>) -> Option<Place<'static>> {
-    let owned = |place: Place<'_>| Place { file: place.file.into_owned().into(), ..place };
+fn take_place(prose: &mut FindingText<'_>) -> Option<FileLines<'static>> {
+    let owned = |place: FileLines<'_>| FileLines { file: place.file.into_owned().into(), ..place };
     let stated =
         |line: &str| line.starts_with('`').then(|| place::path_and_lines(line).map(owned))?;
     let linked = |line: &str| {
@@ -137,7 +144,7 @@ fn take_place(prose: &mut Prose<'_>) -> Option<Place<'static>> {
 struct Card {
     badges: Badges,
     title: String,
-    place: Option<Place<'static>>,
+    place: Option<FileLines<'static>>,
 }
 
 impl Card {
@@ -148,7 +155,7 @@ impl Card {
         }
         for field in inline::label(summary).split(" · ") {
             if let Some(place) = place::path_and_lines(field).filter(|it| it.lines.is_some()) {
-                card.place = Some(Place { file: place.file.into_owned().into(), ..place });
+                card.place = Some(FileLines { file: place.file.into_owned().into(), ..place });
             } else if !card.badges.add(inline::words(field)) {
                 card.title.push_str(if card.title.is_empty() { "" } else { " · " });
                 card.title.push_str(field);

@@ -5,19 +5,15 @@ mod finding;
 mod outline;
 mod vocabulary;
 
-use super::{Bot, Draft, Gap, Reading};
-use crate::review::markup::{Fences, Prose, Token, scan};
-use crate::review::{Section, Status};
-use outline::{Outline, Part};
+use super::reading::{Bot, Gap, ReadFinding, Reading};
+use crate::review::markup::{Fences, FindingText, Markup, Scanned, scan};
+use crate::review::{FindingStatus, ReviewSection};
+use outline::{OutlinedSection, ReviewOutline};
 
 pub struct CodeRabbit;
 
 impl Bot for CodeRabbit {
-    fn logins(&self) -> &'static [&'static str] {
-        &["coderabbitai[bot]", "coderabbitai"]
-    }
-
-    fn inline(&self, body: &str) -> Draft {
+    fn inline(&self, body: &str) -> ReadFinding {
         finding::in_thread(&scan(body, Fences::Trust))
     }
 
@@ -37,15 +33,17 @@ impl Bot for CodeRabbit {
     /// Only sections that we know count there: the rest describes the pull request.
     fn issue_comment(&self, body: &str) -> Reading {
         let tokens = scan(body, Fences::Trust);
-        let mut parts = Outline::of(&tokens, Fences::Trust).parts;
-        parts.retain(|part| !matches!(part.section, Section::Unknown | Section::Additional));
+        let mut parts = ReviewOutline::of(&tokens, Fences::Trust).parts;
+        parts.retain(|part| {
+            !matches!(part.section, ReviewSection::Unknown | ReviewSection::Additional)
+        });
         read_parts(&parts, body, &tokens)
     }
 
-    fn verdict(&self, reply: &Prose<'_>) -> Option<Status> {
+    fn verdict(&self, reply: &FindingText<'_>) -> Option<FindingStatus> {
         reply.hidden.iter().find_map(|&hidden| match hidden {
-            "<review_comment_addressed>" => Some(Status::Addressed),
-            "<review_comment_withdrawn>" => Some(Status::Withdrawn),
+            "<review_comment_addressed>" => Some(FindingStatus::Addressed),
+            "<review_comment_withdrawn>" => Some(FindingStatus::Withdrawn),
             _ => None,
         })
     }
@@ -62,10 +60,10 @@ struct Attempt {
 
 fn read(body: &str, fences: Fences) -> Attempt {
     let tokens = scan(body, fences);
-    let Outline { parts, announced, has_strays } = Outline::of(&tokens, fences);
+    let ReviewOutline { parts, announced, has_strays } = ReviewOutline::of(&tokens, fences);
     let blocks = || {
         tokens.iter().filter_map(|(_, token)| match token {
-            Token::Code(code) => Some(code),
+            Markup::Code(code) => Some(code),
             _ => None,
         })
     };
@@ -76,14 +74,14 @@ fn read(body: &str, fences: Fences) -> Attempt {
     }
     Attempt {
         reading,
-        missing: parts.iter().map(Part::missing).fold(0, usize::saturating_add),
+        missing: parts.iter().map(OutlinedSection::missing).fold(0, usize::saturating_add),
         sections: parts.len(),
         may_hide_a_section: blocks().any(|code| !code.is_closed)
             && blocks().any(|code| code.content().contains("</summary><blockquote>")),
     }
 }
 
-fn read_parts(parts: &[Part<'_>], body: &str, tokens: &[(usize, Token<'_>)]) -> Reading {
+fn read_parts(parts: &[OutlinedSection<'_>], body: &str, tokens: &Scanned<'_>) -> Reading {
     let mut reading = Reading::default();
     for part in parts {
         let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
@@ -95,12 +93,12 @@ fn read_parts(parts: &[Part<'_>], body: &str, tokens: &[(usize, Token<'_>)]) -> 
     reading
 }
 
-fn gap(part: &Part<'_>, text: &str) -> Option<Gap> {
+fn gap(part: &OutlinedSection<'_>, text: &str) -> Option<Gap> {
     let name = crate::text::shorten(&part.name, 100);
     let found = part.items.len();
     let problem = if part.missing() > 0 {
         return Some(Gap::shortfall(&name, found + part.missing(), found, text));
-    } else if part.section == Section::Unknown {
+    } else if part.section == ReviewSection::Unknown {
         format!("has a section that is not known, \"{name}\", from which {found} could be read")
     } else if found == 0 && part.declared.is_none() {
         format!("has a section \"{name}\" from which nothing could be read")

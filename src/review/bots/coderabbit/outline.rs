@@ -7,13 +7,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::vocabulary::{self, Badges};
-use crate::review::bots::role_of;
-use crate::review::markup::{Fences, Line, Role, Token, inline, place};
-use crate::review::{Lines, Section};
+use crate::review::markup::{
+    BlockRole, Fences, Markup, Scanned, ScannedLine, inline, place, role_of,
+};
+use crate::review::{Lines, ReviewSection};
 
 #[derive(Debug, Default)]
-pub struct Outline<'a> {
-    pub parts: Vec<Part<'a>>,
+pub struct ReviewOutline<'a> {
+    pub parts: Vec<OutlinedSection<'a>>,
     /// How many inline comments the review says that it has.
     pub announced: Option<usize>,
     /// A finding's locator, badges, fingerprint or agent prompt stands outside every section.
@@ -22,17 +23,17 @@ pub struct Outline<'a> {
 
 /// A section of one body.
 #[derive(Debug)]
-pub struct Part<'a> {
-    pub section: Section,
+pub struct OutlinedSection<'a> {
+    pub section: ReviewSection,
     pub name: String,
     pub declared: Option<usize>,
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<FindingSpan<'a>>,
     pub tokens: Range<usize>,
     /// The sum of the counts on its files.
     declared_by_files: usize,
 }
 
-impl Part<'_> {
+impl OutlinedSection<'_> {
     pub fn missing(&self) -> usize {
         self.declared.unwrap_or(self.declared_by_files).saturating_sub(self.items.len())
     }
@@ -40,7 +41,7 @@ impl Part<'_> {
 
 /// Where one finding stands.
 #[derive(Debug, Default)]
-pub struct Item<'a> {
+pub struct FindingSpan<'a> {
     pub file: Option<Rc<str>>,
     pub lines: Option<Lines>,
     /// The summary of a finding that has a block of its own.
@@ -69,7 +70,7 @@ const MAX_NESTING: usize = 32;
 const MAX_PATH_BYTES: usize = 512;
 
 struct Walk<'a> {
-    outline: Outline<'a>,
+    outline: ReviewOutline<'a>,
     fences: Fences,
     index: usize,
     /// Each with whether it has a `<blockquote>`.
@@ -84,8 +85,8 @@ struct Walk<'a> {
     last_heading: Option<(usize, String)>,
 }
 
-impl<'a> Outline<'a> {
-    pub fn of(tokens: &[(usize, Token<'a>)], fences: Fences) -> Self {
+impl<'a> ReviewOutline<'a> {
+    pub fn of(tokens: &Scanned<'a>, fences: Fences) -> Self {
         let mut walk = Walk {
             outline: Self::default(),
             fences,
@@ -101,15 +102,17 @@ impl<'a> Outline<'a> {
         for (index, (_, token)) in tokens.iter().enumerate() {
             walk.index = index;
             match *token {
-                Token::Line(line) if line.text.is_empty() => {}
-                Token::Line(line) => {
+                Markup::Line(line) if line.text.is_empty() => {}
+                Markup::Line(line) => {
                     walk.line(line);
                     walk.after_rule = inline::is_rule(line.text);
                 }
-                Token::Open { summary, blockquote, depth } => walk.open(summary, blockquote, depth),
-                Token::Close { blockquote } => walk.close(blockquote),
-                Token::Code(_) => walk.after_rule = false,
-                Token::Hidden(text) => walk.note_stray(text.starts_with("cr-comment:")),
+                Markup::Open { summary, blockquote, depth } => {
+                    walk.open(summary, blockquote, depth)
+                }
+                Markup::Close { blockquote } => walk.close(blockquote),
+                Markup::Code(_) => walk.after_rule = false,
+                Markup::Hidden(text) => walk.note_stray(text.starts_with("cr-comment:")),
             }
         }
         walk.index = tokens.len();
@@ -126,16 +129,24 @@ impl<'a> Walk<'a> {
         let block = self.classify(text, count.is_some(), blockquote);
         match block {
             Block::Section => {
-                self.start_part(vocabulary::section(name).unwrap_or(Section::Unknown), name, count);
+                self.start_part(
+                    vocabulary::section(name).unwrap_or(ReviewSection::Unknown),
+                    name,
+                    count,
+                );
             }
             Block::File => self.start_file(text, count),
             Block::Card => {
                 self.ensure_part();
                 self.unwind_to_section();
-                self.start_item(Item { card: Some(summary), depth, ..Item::default() });
+                self.start_item(FindingSpan {
+                    card: Some(summary),
+                    depth,
+                    ..FindingSpan::default()
+                });
             }
             Block::Aside if self.is_review_matter(name) => self.end_part(),
-            Block::Aside => self.note_stray(role_of(name) == Role::AgentPrompt),
+            Block::Aside => self.note_stray(role_of(name) == BlockRole::AgentPrompt),
             Block::Inner if !self.in_part => {
                 self.last_heading = Some((self.index, name.to_owned()))
             }
@@ -155,7 +166,7 @@ impl<'a> Walk<'a> {
         let is_file = match (is_counted, self.section()) {
             _ if text.len() > MAX_PATH_BYTES => false,
             (true, None) => !in_aside && place::is_path(text),
-            (true, Some(Section::FollowUp)) => is_free && place::is_path(text),
+            (true, Some(ReviewSection::FollowUp)) => is_free && place::is_path(text),
             (true, Some(_)) => blockquote && !is_phrase(text) || is_free && place::is_path(text),
             (false, _) => blockquote && !in_aside && place::is_path(text),
         };
@@ -171,7 +182,7 @@ impl<'a> Walk<'a> {
             Block::Section
         } else if blockquote && has_room_for_a_card {
             Block::Card
-        } else if in_aside || role_of(name) != Role::Explanation {
+        } else if in_aside || role_of(name) != BlockRole::Explanation {
             Block::Aside
         } else if blockquote && !self.in_part {
             Block::Section
@@ -187,7 +198,7 @@ impl<'a> Walk<'a> {
         self.outline.has_strays |= is_sign && !self.in_part && !self.is_in(Block::Aside);
     }
 
-    fn section(&self) -> Option<Section> {
+    fn section(&self) -> Option<ReviewSection> {
         self.outline.parts.last().filter(|_| self.in_part).map(|part| part.section)
     }
 
@@ -204,7 +215,7 @@ impl<'a> Walk<'a> {
             return blockquote && vocabulary::suggests_findings(name);
         }
         let is_title =
-            self.section() == Some(Section::FollowUp) && !vocabulary::suggests_findings(name);
+            self.section() == Some(ReviewSection::FollowUp) && !vocabulary::suggests_findings(name);
         !is_title && !name.starts_with("Files ") && (self.blocks.is_empty() || blockquote)
     }
 
@@ -228,7 +239,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn line(&mut self, line: Line<'a>) {
+    fn line(&mut self, line: ScannedLine<'a>) {
         if let Some((lines, lead)) = self.locator(line.text) {
             return self.locate(lines, lead, line.depth);
         }
@@ -261,7 +272,7 @@ impl<'a> Walk<'a> {
         {
             self.start_file(heading, count);
         } else if count.is_some() && vocabulary::suggests_findings(name) {
-            self.start_part(Section::Unknown, name, count);
+            self.start_part(ReviewSection::Unknown, name, count);
         } else if !self.in_part {
             self.last_heading = Some((self.index, name.to_owned()));
         }
@@ -271,7 +282,7 @@ impl<'a> Walk<'a> {
     fn locator(&self, text: &'a str) -> Option<(Lines, &'a str)> {
         let (lines, lead) = place::locator(text).or_else(|| {
             let is_expected =
-                self.section() == Some(Section::FailedToPost) && !self.is_in(Block::Aside);
+                self.section() == Some(ReviewSection::FailedToPost) && !self.is_in(Block::Aside);
             place::bare_locator(text).filter(|(_, lead)| is_expected || has_badges(lead))
         })?;
         let is_due = self.left_in_file != Some(0);
@@ -289,7 +300,7 @@ impl<'a> Walk<'a> {
 
     fn card_awaits_lines(&self) -> bool {
         let item = self.outline.parts.last().and_then(|part| part.items.last());
-        let is_fresh = |item: &Item<'_>| self.index - item.tokens.start < 8;
+        let is_fresh = |item: &FindingSpan<'_>| self.index - item.tokens.start < 8;
         self.in_item
             && item.is_some_and(|it| it.card.is_some() && it.lines.is_none() && is_fresh(it))
     }
@@ -308,14 +319,20 @@ impl<'a> Walk<'a> {
         self.ensure_part();
         self.left_in_file = self.left_in_file.map(|left| left.saturating_sub(1));
         let file = self.file.clone();
-        self.start_item(Item { file, lines: Some(lines), lead, depth, ..Item::default() });
+        self.start_item(FindingSpan {
+            file,
+            lines: Some(lines),
+            lead,
+            depth,
+            ..FindingSpan::default()
+        });
     }
 
-    fn start_part(&mut self, section: Section, name: &str, declared: Option<usize>) {
+    fn start_part(&mut self, section: ReviewSection, name: &str, declared: Option<usize>) {
         self.end_part();
         self.blocks.clear();
         self.in_part = true;
-        self.outline.parts.push(Part {
+        self.outline.parts.push(OutlinedSection {
             section,
             name: name.to_owned(),
             declared,
@@ -331,7 +348,7 @@ impl<'a> Walk<'a> {
             return;
         }
         let (start, name) = self.last_heading.take().unwrap_or((self.index, "untitled".into()));
-        self.start_part(Section::Unknown, &name, None);
+        self.start_part(ReviewSection::Unknown, &name, None);
         self.blocks.push((Block::Section, true));
         if let Some(part) = self.outline.parts.last_mut() {
             part.tokens.start = start;
@@ -349,10 +366,10 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn start_item(&mut self, item: Item<'a>) {
+    fn start_item(&mut self, item: FindingSpan<'a>) {
         self.end_item();
         if let Some(part) = self.outline.parts.last_mut() {
-            part.items.push(Item { tokens: self.index + 1..self.index + 1, ..item });
+            part.items.push(FindingSpan { tokens: self.index + 1..self.index + 1, ..item });
             self.in_item = true;
         }
     }

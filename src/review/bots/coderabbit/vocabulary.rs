@@ -3,25 +3,25 @@
 use memchr::memchr_iter;
 
 use crate::review::markup::inline;
-use crate::review::{Section, Severity};
+use crate::review::{FindingSeverity, ReviewSection};
 
 /// The section of findings that a heading names. `name` has neither icon nor count.
-pub fn section(name: &str) -> Option<Section> {
-    const NAMES: [(&str, Section); 14] = [
-        ("nitpick", Section::Nitpick),
-        ("outside diff", Section::OutsideDiff),
-        ("outside the diff", Section::OutsideDiff),
-        ("outside-diff", Section::OutsideDiff),
-        ("comments outside", Section::OutsideDiff),
-        ("duplicate comment", Section::Duplicate),
-        ("critical comment", Section::Critical),
-        ("major comment", Section::Major),
-        ("minor comment", Section::Minor),
-        ("other comment", Section::Other),
-        ("comments failed to post", Section::FailedToPost),
-        ("additional comment", Section::Additional),
-        ("follow-up comment", Section::FollowUp),
-        ("follow up comment", Section::FollowUp),
+pub fn section(name: &str) -> Option<ReviewSection> {
+    const NAMES: [(&str, ReviewSection); 14] = [
+        ("nitpick", ReviewSection::Nitpick),
+        ("outside diff", ReviewSection::OutsideDiff),
+        ("outside the diff", ReviewSection::OutsideDiff),
+        ("outside-diff", ReviewSection::OutsideDiff),
+        ("comments outside", ReviewSection::OutsideDiff),
+        ("duplicate comment", ReviewSection::Duplicate),
+        ("critical comment", ReviewSection::Critical),
+        ("major comment", ReviewSection::Major),
+        ("minor comment", ReviewSection::Minor),
+        ("other comment", ReviewSection::Other),
+        ("comments failed to post", ReviewSection::FailedToPost),
+        ("additional comment", ReviewSection::Additional),
+        ("follow-up comment", ReviewSection::FollowUp),
+        ("follow up comment", ReviewSection::FollowUp),
     ];
     let name = name.strip_prefix("Recent ").unwrap_or(name);
     let &(words, section) =
@@ -32,8 +32,8 @@ pub fn section(name: &str) -> Option<Section> {
     if !tail.split_ascii_whitespace().all(is_stock) {
         return None;
     }
-    let is_merged = section == Section::OutsideDiff && tail.contains("nitpick");
-    Some(if is_merged { Section::Combined } else { section })
+    let is_merged = section == ReviewSection::OutsideDiff && tail.contains("nitpick");
+    Some(if is_merged { ReviewSection::Combined } else { section })
 }
 
 /// The words that go on from the start of a section's name.
@@ -98,9 +98,9 @@ pub fn announced(line: &str) -> Option<usize> {
 /// What a line of badges says.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Badges {
-    pub severity: Option<Severity>,
+    pub severity: Option<FindingSeverity>,
     /// Where a follow-up would have stood in a first review.
-    pub section: Option<Section>,
+    pub section: Option<ReviewSection>,
 }
 
 impl Badges {
@@ -141,8 +141,8 @@ impl Badges {
             "low value",
         ];
         let is = |known: &str| words.eq_ignore_ascii_case(known);
-        let severity = Severity::parse(words);
-        let section = if is("duplicate") { Some(Section::Duplicate) } else { section(words) };
+        let severity = FindingSeverity::parse(words);
+        let section = if is("duplicate") { Some(ReviewSection::Duplicate) } else { section(words) };
         self.severity = self.severity.or(severity);
         self.section = self.section.or(section);
         severity.is_some() || section.is_some() || KINDS.into_iter().any(is)

@@ -1,0 +1,39 @@
+//! A pull request with all its reviews, comments and thread states.
+
+mod shapes;
+mod threads;
+
+use futures::try_join;
+
+pub use self::shapes::{Branch, InlineComment, IssueComment, Pull, PullData, PullReview};
+pub use self::threads::ThreadState;
+use super::GitHub;
+use crate::error::{Error, Result};
+use crate::ids::ThreadRef;
+
+impl GitHub {
+    pub async fn pull(&self, thread: &ThreadRef) -> Result<Pull> {
+        self.get(&format!("/repos/{}/pulls/{}", thread.repo.name, thread.number)).await
+    }
+
+    /// Everything, or an error: a page that is missing would hide findings.
+    pub async fn pull_data(&self, thread: &ThreadRef) -> Result<PullData> {
+        let ThreadRef { repo, number } = thread;
+        let [reviews, comments, issue_comments] =
+            [("pulls", "reviews"), ("pulls", "comments"), ("issues", "comments")]
+                .map(|(kind, list)| format!("/repos/{}/{kind}/{number}/{list}", repo.name));
+        // First by itself, so that a wrong number costs one request and gives one clear error.
+        let pull = self.pull(thread).await.map_err(|error| match error {
+            Error::NotFound(_) => Error::NotFound(format!("{thread} is not a pull request.")),
+            error => error,
+        })?;
+        let (reviews, comments, issue_comments, threads) = try_join!(
+            self.list(&reviews),
+            self.list(&comments),
+            self.list(&issue_comments),
+            self.thread_states(thread),
+        )?;
+        let pull = Some(pull);
+        Ok(PullData { pull, reviews, comments, issue_comments, threads, lacks_comments: false })
+    }
+}

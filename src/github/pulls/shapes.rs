@@ -1,0 +1,150 @@
+//! A pull request and all that was said on it, in the shapes of GitHub's REST API.
+//!
+//! Only ids are required. Null or missing text reads as empty, since saved dumps are often partial.
+
+use std::fmt;
+
+use encoding_rs::UTF_8;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, Visitor};
+
+use super::threads::ThreadState;
+use crate::github::issues::{User, or_default};
+use crate::ids::CommentId;
+
+#[derive(Debug, Clone, Default)]
+pub struct PullData {
+    pub pull: Option<Pull>,
+    pub reviews: Vec<PullReview>,
+    pub comments: Vec<InlineComment>,
+    pub issue_comments: Vec<IssueComment>,
+    pub threads: Vec<ThreadState>,
+    /// Saved JSON that came without inline comments: that there are none says nothing.
+    pub lacks_comments: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, expecting = "a pull request object")]
+pub struct Pull {
+    #[serde(deserialize_with = "text")]
+    pub html_url: String,
+    #[serde(deserialize_with = "text")]
+    pub title: String,
+    #[serde(deserialize_with = "text")]
+    pub body: String,
+    #[serde(deserialize_with = "text")]
+    pub state: String,
+    #[serde(deserialize_with = "or_default")]
+    pub user: User,
+    #[serde(deserialize_with = "or_default")]
+    pub head: Branch,
+    #[serde(deserialize_with = "or_default")]
+    pub base: Branch,
+    pub commits: Option<u64>,
+    pub changed_files: Option<u64>,
+    pub additions: Option<u64>,
+    pub deletions: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, expecting = "an object with `ref` and `sha`")]
+pub struct Branch {
+    #[serde(rename = "ref", deserialize_with = "text")]
+    pub name: String,
+    #[serde(deserialize_with = "text")]
+    pub sha: String,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct PullReview {
+    pub id: CommentId,
+    #[serde(default, deserialize_with = "or_default")]
+    pub user: User,
+    #[serde(default, deserialize_with = "text")]
+    pub body: String,
+    #[serde(default, deserialize_with = "text")]
+    pub state: String,
+    #[serde(default, deserialize_with = "text")]
+    pub commit_id: String,
+    #[serde(default, deserialize_with = "text")]
+    pub submitted_at: String,
+    #[serde(default, deserialize_with = "text")]
+    pub html_url: String,
+}
+
+impl PullReview {
+    /// A draft, which only its author can see.
+    pub fn is_pending(&self) -> bool {
+        self.state.eq_ignore_ascii_case("pending")
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct InlineComment {
+    pub id: CommentId,
+    #[serde(default, deserialize_with = "or_default")]
+    pub user: User,
+    #[serde(default, deserialize_with = "text")]
+    pub body: String,
+    #[serde(default, deserialize_with = "text")]
+    pub path: String,
+    pub in_reply_to_id: Option<CommentId>,
+    pub pull_request_review_id: Option<CommentId>,
+    pub line: Option<u32>,
+    pub start_line: Option<u32>,
+    pub original_line: Option<u32>,
+    pub original_start_line: Option<u32>,
+    #[serde(default, deserialize_with = "text")]
+    pub subject_type: String,
+    #[serde(default, deserialize_with = "text")]
+    pub commit_id: String,
+    #[serde(default, deserialize_with = "text")]
+    pub original_commit_id: String,
+    #[serde(default, deserialize_with = "text")]
+    pub created_at: String,
+    #[serde(default, deserialize_with = "text")]
+    pub html_url: String,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct IssueComment {
+    pub id: CommentId,
+    #[serde(default, deserialize_with = "or_default")]
+    pub user: User,
+    #[serde(default, deserialize_with = "text")]
+    pub body: String,
+    #[serde(default, deserialize_with = "text")]
+    pub created_at: String,
+    #[serde(default, deserialize_with = "text")]
+    pub updated_at: String,
+    #[serde(default, deserialize_with = "text")]
+    pub html_url: String,
+}
+
+/// Reads `null` as empty, and survives the half of a surrogate pair that cutting a text leaves.
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    deserializer.deserialize_option(TextVisitor)
+}
+
+struct TextVisitor;
+
+impl<'de> Visitor<'de> for TextVisitor {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<String, E> {
+        Ok(String::new())
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
+        // serde_json refuses a lone surrogate in a string, but hands it over in bytes.
+        deserializer.deserialize_bytes(self)
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(UTF_8.decode(bytes).0.into_owned())
+    }
+}
