@@ -12,6 +12,7 @@ use super::record::Records;
 use super::report::{Problems, entry_pointer, quoted};
 use crate::review::PullComment;
 use crate::review::ResponseType;
+use crate::text::pattern::Pattern;
 
 pub const BEADS_FILE: &str = ".beads/issues.jsonl";
 
@@ -220,18 +221,10 @@ fn check_commits_in_text(
 
 /// Words after "in" or "commit" that can only be hashes: a word or a number alone could be anything.
 fn commits_named_in(text: &str) -> impl Iterator<Item = &str> {
-    let words = || text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let is_hash = |word: &&str| {
-        let digits = word.bytes().filter(u8::is_ascii_digit).count();
-        (7..=40).contains(&word.len())
-            && (1..word.len()).contains(&digits)
-            && word.bytes().all(|byte| byte.is_ascii_hexdigit())
-    };
-    let pairs = words().zip(words().skip(1));
-    pairs
-        .filter(|(before, _)| matches!(*before, "in" | "commit"))
-        .map(|(_, word)| word)
-        .filter(is_hash)
+    static NAMED: Pattern = Pattern::new(r"\b(?:in|commit)\W+([0-9a-f]{7,40})\b");
+    let is_mixed =
+        |word: &&str| word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
+    NAMED.regex().captures_iter(text).filter_map(|it| Some(it.get(1)?.as_str())).filter(is_mixed)
 }
 
 fn check_files(

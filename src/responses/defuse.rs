@@ -4,6 +4,7 @@
 use super::fences::{self, Spans};
 use crate::ids::Login;
 use crate::text::inert::WORD_JOINER;
+use crate::text::pattern::Pattern;
 
 /// These look for their name in a comment's source, so code does not hide a mention from them.
 const LISTENING_BOTS: [&str; 8] =
@@ -44,14 +45,9 @@ fn is_address_char(c: char) -> bool {
 
 /// What follows a leading `@`, also one written as an HTML entity.
 fn after_at_sign(text: &str) -> Option<&str> {
-    text.strip_prefix('@').or_else(|| text.strip_prefix("&commat;")).or_else(|| {
-        let number = text.strip_prefix("&#")?;
-        let rest = match number.strip_prefix(['x', 'X']) {
-            Some(hex) => hex.trim_start_matches('0').strip_prefix("40")?,
-            None => number.trim_start_matches('0').strip_prefix("64")?,
-        };
-        rest.strip_prefix(';')
-    })
+    static ENTITY: Pattern = Pattern::new("^&(commat|#0*64|#[xX]0*40);");
+    let entity = || text.starts_with('&').then(|| ENTITY.regex().find(text))?;
+    text.strip_prefix('@').or_else(|| text.get(entity()?.end()..))
 }
 
 fn strip_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {

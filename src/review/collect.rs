@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use strum::IntoEnumIterator;
 
-use super::bots::{self, ReadFinding, Reading};
+use super::bots::{self, BodyReading, ReadFinding};
 use super::comments::{self, Origin, PullComment, ReviewThread};
 use super::finding::{Finding, FindingStatus, ReviewSection, Trace};
 use super::lines::Lines;
@@ -127,13 +127,13 @@ impl Findings {
     }
 }
 
-fn reading(source: &PullComment<'_>, reviewer: Reviewer) -> Reading {
+fn reading(source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
     let bot = bots::reader(reviewer);
     let section = match source.origin {
         Origin::Thread => ReviewSection::Inline,
         Origin::ReviewBody if reviewer.is_known_bot() => return bot.review(source.body),
         Origin::IssueComment if reviewer.is_known_bot() => return bot.issue_comment(source.body),
-        _ if notice::is_status_notice(source.author, source.body) => return Reading::default(),
+        _ if notice::is_status_notice(source.author, source.body) => return BodyReading::default(),
         Origin::ReviewBody => ReviewSection::ReviewBody,
         Origin::IssueComment => ReviewSection::IssueComment,
     };
@@ -141,7 +141,7 @@ fn reading(source: &PullComment<'_>, reviewer: Reviewer) -> Reading {
     if section != ReviewSection::Inline && agreement::asks_for_nothing(source.body) {
         draft.status = FindingStatus::Informational;
     }
-    Reading { drafts: vec![draft], ..Reading::default() }
+    BodyReading { drafts: vec![draft], ..BodyReading::default() }
 }
 
 fn finding(

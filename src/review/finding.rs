@@ -77,7 +77,7 @@ impl Finding {
     }
 
     /// Whether an item of `issues` answers this finding: by key, or without one by file and line.
-    pub fn is_named_by(&self, item: &IssueAnswer) -> bool {
+    pub(super) fn is_named_by(&self, item: &IssueAnswer) -> bool {
         if let Some(key) = &item.key {
             return key.eq_ignore_ascii_case(&self.key);
         }

@@ -39,6 +39,7 @@ pub use query::PromptQuery;
 pub use report::ReviewReport;
 pub use reviewer::Reviewer;
 pub use saved::{MAX_SAVED_BYTES, read_saved};
+pub use status::IssueIndex;
 
 #[cfg(test)]
 mod tests;

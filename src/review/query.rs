@@ -1,5 +1,6 @@
 //! Which findings a caller wants, and in which format.
 
+use regex_lite::Regex;
 use strum::IntoEnumIterator;
 
 use super::finding::{FindingSeverity, FindingType};
@@ -104,46 +105,27 @@ impl PromptQuery {
         Ok(())
     }
 
-    pub(super) fn wants_path(&self, file: &str) -> bool {
-        self.paths.is_empty() || self.paths.iter().any(|pattern| matches(pattern, file))
+    /// Tells whether a file is among those asked for.
+    pub(super) fn path_filter(&self) -> impl Fn(&str) -> bool + use<> {
+        let globs: Vec<_> = self.paths.iter().map(|pattern| glob(pattern)).collect();
+        let source = (!globs.is_empty()).then(|| format!("^(?:{})", globs.join("|")));
+        let regex = source.and_then(|source| Regex::new(&source).ok());
+        move |file| regex.as_ref().is_none_or(|regex| regex.is_match(&format!("{file}/")))
     }
 }
 
-/// Whether `file` is, or is inside, what `pattern` names. `*` stands for any text within a name,
-/// `**` for any folders; a glob with no slash is tried on the file's name.
-fn matches(pattern: &str, file: &str) -> bool {
+/// Matches the files that are, or are inside, what `pattern` names. `*` stands for any text within
+/// a name, `**` for any folders; a glob with no slash is tried on the file's name.
+fn glob(pattern: &str) -> String {
     if matches!(pattern, "" | ".") {
-        return true;
+        return String::new();
     }
     let anywhere = (pattern.contains('*') && !pattern.contains('/')).then_some("**");
-    let pattern: Vec<&str> = anywhere.into_iter().chain(pattern.split('/')).chain(["**"]).collect();
-    let names: Vec<&str> = file.split('/').collect();
-    let name_matches = |pattern: &&str, name: &&str| {
-        wildcard(pattern.as_bytes(), name.as_bytes(), |&byte| byte == b'*', |a, b| a == b)
+    let name = |name| match name {
+        "**" => "(?:[^/]*/)*".to_owned(),
+        _ => regex_lite::escape(name).replace(r"\*", "[^/]*") + "/",
     };
-    wildcard(&pattern, &names, |&part| part == "**", name_matches)
-}
-
-/// Matches with one point to go back to, so that no pattern takes exponential time.
-fn wildcard<T>(
-    pattern: &[T],
-    text: &[T],
-    is_star: fn(&T) -> bool,
-    same: fn(&T, &T) -> bool,
-) -> bool {
-    let (mut p, mut t) = (0, 0);
-    let mut retry = None;
-    while let Some(item) = text.get(t) {
-        match (pattern.get(p), retry) {
-            (Some(part), _) if is_star(part) => (retry, p) = (Some((p + 1, t + 1)), p + 1),
-            (Some(part), _) if same(part, item) => (p, t) = (p + 1, t + 1),
-            (_, Some((after_star, next))) => {
-                (p, t, retry) = (after_star, next, Some((after_star, next + 1)));
-            }
-            (_, None) => return false,
-        }
-    }
-    pattern.iter().skip(p).all(is_star)
+    anywhere.into_iter().chain(pattern.split('/')).map(name).collect()
 }
 
 #[cfg(test)]
@@ -172,6 +154,8 @@ mod tests {
     #[test]
     fn a_path_is_a_file_a_folder_or_a_glob() {
         let file = "src/net/retry.rs";
+        let matches =
+            |path, file| PromptQuery::parse(&format!("path={path}")).unwrap().path_filter()(file);
         for pattern in [file, "src", "src/net", "*.rs", "src/**/*.rs", "src/*/re*", "**/net"] {
             assert!(matches(pattern, file), "{pattern}");
         }

@@ -53,6 +53,7 @@ impl<'a> ReviewReport<'a> {
         let mut found = findings(data, us);
         let is_wanted = |reviewer| query.reviewers.contains(&reviewer);
         let (mut left_out, mut others) = (BTreeMap::new(), BTreeMap::new());
+        let wants_path = query.path_filter();
         found.all.retain(|finding| {
             if !is_wanted(finding.reviewer) {
                 if finding.status.is_open() {
@@ -60,7 +61,7 @@ impl<'a> ReviewReport<'a> {
                 }
                 return false;
             }
-            let reason = why_left_out(finding, query);
+            let reason = why_left_out(finding, query, &wants_path);
             reason.inspect(|&reason| *left_out.entry(reason).or_default() += 1).is_none()
         });
         found.warnings.retain(|warning| is_wanted(warning.reviewer));
@@ -81,7 +82,11 @@ pub(super) fn count(findings: &[Finding], kind: FindingType) -> usize {
     findings.iter().filter(|finding| finding.kind == kind).count()
 }
 
-fn why_left_out(finding: &Finding, query: &PromptQuery) -> Option<LeftOut> {
+fn why_left_out(
+    finding: &Finding,
+    query: &PromptQuery,
+    wants_path: impl Fn(&str) -> bool,
+) -> Option<LeftOut> {
     let closed = match finding.status {
         _ if query.include_all => None,
         FindingStatus::Open | FindingStatus::Disputed => None,
@@ -95,7 +100,7 @@ fn why_left_out(finding: &Finding, query: &PromptQuery) -> Option<LeftOut> {
     };
     let is_wanted_kind = query.kinds.is_empty() || query.kinds.contains(&finding.kind);
     closed.or_else(|| match (finding.severity, query.min_severity) {
-        _ if !is_wanted_kind || !query.wants_path(&finding.file) => Some(LeftOut::Filtered),
+        _ if !is_wanted_kind || !wants_path(&finding.file) => Some(LeftOut::Filtered),
         (None, Some(_)) => Some(LeftOut::Unrated),
         (Some(severity), Some(least)) if severity < least => Some(LeftOut::Filtered),
         _ => None,

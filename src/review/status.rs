@@ -36,23 +36,14 @@ impl<'a> Answers<'a> {
     /// Settles the findings of one review body or issue comment.
     pub fn settle_body(&self, id: CommentId, findings: &mut [Finding]) {
         let answers = self.to(id);
-        // By key or by file, so that each finding looks only at the items that might be its own.
-        let mut items: HashMap<String, Vec<(&IssueAnswer, Seen)>> = HashMap::new();
-        for answer in answers {
-            for item in &answer.issues {
-                let name = item.key.as_deref().or(item.file.as_deref()).unwrap_or_default();
-                items.entry(index_name(name)).or_default().push((item, answer.seen));
-            }
-        }
+        let items =
+            answers.iter().flat_map(|answer| answer.issues.iter().map(|it| (it, answer.seen)));
+        let items = IssueIndex::new(items);
         let Some(latest) = answers.last() else { return };
         for finding in findings {
-            let candidates = [&finding.key, &finding.file].map(|name| items.get(&index_name(name)));
-            let mut candidates = candidates.into_iter().flatten().flat_map(|it| it.iter().rev());
             if finding.is_whole_comment() {
                 record(finding, latest.response, &latest.note, latest.seen);
-            } else if let Some((item, seen)) =
-                candidates.find(|(item, _)| finding.is_named_by(item))
-            {
+            } else if let Some((item, seen)) = items.find(finding) {
                 record(finding, item.response, &item.note, *seen);
             }
         }
@@ -97,6 +88,28 @@ impl<'a> Answers<'a> {
         } else if let Some(verdict) = verdict {
             finding.status = verdict;
         }
+    }
+}
+
+/// The items of `issues` that answer one comment, each with a value. They are kept by key or by
+/// file, so that a finding looks only at those that might be its own.
+pub struct IssueIndex<'a, T>(HashMap<String, Vec<(&'a IssueAnswer, T)>>);
+
+impl<'a, T> IssueIndex<'a, T> {
+    pub fn new(items: impl Iterator<Item = (&'a IssueAnswer, T)>) -> Self {
+        let mut index: HashMap<_, Vec<_>> = HashMap::new();
+        for (item, value) in items {
+            let name = item.key.as_deref().or(item.file.as_deref()).unwrap_or_default();
+            index.entry(index_name(name)).or_default().push((item, value));
+        }
+        Self(index)
+    }
+
+    /// The newest item that answers `finding`.
+    pub fn find(&self, finding: &Finding) -> Option<&(&'a IssueAnswer, T)> {
+        let lists = [&finding.key, &finding.file].map(|name| self.0.get(&index_name(name)));
+        let mut candidates = lists.into_iter().flatten().flat_map(|it| it.iter().rev());
+        candidates.find(|(item, _)| finding.is_named_by(item))
     }
 }
 

@@ -5,6 +5,10 @@ use std::fmt;
 use super::fields::{Fields, text_of};
 use crate::ids::{CommentId, RepoName};
 use crate::responses::report::quoted;
+use crate::text::pattern::Pattern;
+use crate::text::prefix;
+
+const MAX_NAME_BYTES: usize = 1_000;
 
 /// The pull request that a file is about: the one it is posted to, or else the first it names.
 #[derive(Debug, Default)]
@@ -71,15 +75,11 @@ impl fmt::Display for TargetPull {
 
 /// Reads `12`, `#12`, `owner/repo#12` and `https://host/owner/repo/pull/12/files#r34`.
 fn read_name(text: &str) -> Option<(Option<RepoName>, u32)> {
-    let (path, anchor) = text.split_once('#').unwrap_or((text, ""));
-    let segments: Vec<&str> = path.split(['/', '?']).take(16).collect();
-    let in_address = segments.windows(4).find_map(|window| {
-        let &[owner, repo, kind, number] = window else { return None };
-        ["pull", "pulls", "issues"].iter().find(|known| kind.eq_ignore_ascii_case(known))?;
-        Some((Some(format!("{owner}/{repo}").parse().ok()?), number.parse().ok()?))
-    });
-    in_address.or_else(|| match (path, anchor) {
-        (number, "") | ("", number) => Some((None, number.parse().ok()?)),
-        (repo, number) => Some((Some(repo.parse().ok()?), number.parse().ok()?)),
-    })
+    static IN_ADDRESS: Pattern =
+        Pattern::new(r"(?i)^[^#]*?([\w.-]+/[\w.-]+)/(?:pulls?|issues)/(\d+)(?:[/?#]|$)");
+    static SHORT: Pattern = Pattern::new(r"^(?:([^#]+)#|#)?(\d+)$");
+    let text = prefix(text, MAX_NAME_BYTES);
+    let found = IN_ADDRESS.regex().captures(text).or_else(|| SHORT.regex().captures(text))?;
+    let repo = found.get(1).map(|repo| repo.as_str().parse()).transpose().ok()?;
+    Some((repo, found[2].parse().ok()?))
 }

@@ -1,6 +1,11 @@
 //! Judges an agent's words: empty promises, stock phrases, and how many sentences a reason has.
 
+use std::borrow::Cow;
+
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use crate::text::pattern::Pattern;
+use crate::text::sentences::sentences;
 
 /// Stands for code or a quotation: a word of the sentence, but not the author's own.
 const NOT_OWN: &str = " \u{FFFC} ";
@@ -62,22 +67,9 @@ pub fn is_generic(text: &str) -> bool {
 }
 
 pub fn sentence_count(markdown: &str) -> usize {
-    let ends_sentence = |word: &str| {
-        let word = word.trim_matches(['"', '\'', '”', '’', '(', ')']);
-        let abbreviations = ["e.g.", "i.e.", "etc.", "vs.", "cf.", "approx."];
-        word.ends_with(['.', '!', '?'])
-            && !abbreviations.iter().any(|a| word.eq_ignore_ascii_case(a))
-    };
-    let prose = prose(markdown);
-    let runs = prose.split(['。', '！', '？', '।', '؟', '۔', '\n']);
-    let count = |run: &str| {
-        let words: Vec<&str> = run.split_whitespace().collect();
-        let sentences = words.split_inclusive(|word| ends_sentence(word));
-        sentences
-            .filter(|words| words.iter().any(|word| word.contains(char::is_alphanumeric)))
-            .count()
-    };
-    runs.map(count).sum()
+    // A closing mark would hide the full stop before it.
+    let prose = prose(markdown).replace(['"', '\'', '”', '’', ')'], "");
+    prose.lines().flat_map(sentences).filter(|it| it.contains(char::is_alphanumeric)).count()
 }
 
 /// The text of Markdown without its code and block quotes, a line for each block.
@@ -101,31 +93,10 @@ fn prose(markdown: &str) -> String {
     prose
 }
 
-fn without_quotations(prose: &str) -> String {
-    let marks = [('"', '"'), ('“', '”'), ('«', '»'), ('「', '」'), ('‘', '’'), ('\'', '\'')];
-    marks.into_iter().fold(prose.to_owned(), |text, (open, close)| {
-        let mut kept = String::with_capacity(text.len());
-        let mut opened_at = None;
-        let mut chars = text.chars().peekable();
-        while let Some(c) = chars.next() {
-            // A mark inside a word is an apostrophe.
-            let after_letter = kept.ends_with(|c: char| c.is_ascii_alphanumeric());
-            let before_letter = chars.peek().is_some_and(char::is_ascii_alphanumeric);
-            match opened_at {
-                Some(start) if c == close && !before_letter => {
-                    kept.truncate(start);
-                    kept.push_str(NOT_OWN);
-                    opened_at = None;
-                    continue;
-                }
-                None if c == open && !after_letter => opened_at = Some(kept.len()),
-                _ if c == '\n' => opened_at = None,
-                _ => {}
-            }
-            kept.push(c);
-        }
-        kept
-    })
+fn without_quotations(prose: &str) -> Cow<'_, str> {
+    // `\B` keeps out a mark inside a word, which is an apostrophe.
+    static QUOTATION: Pattern = Pattern::new(r#"\B(".*?"|“.*?”|«.*?»|「.*?」|‘.*?’|'.*?')\B"#);
+    QUOTATION.regex().replace_all(prose, NOT_OWN)
 }
 
 /// Lower-case words with one space around each, and a `.` where a phrase cannot run on.

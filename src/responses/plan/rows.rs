@@ -1,7 +1,5 @@
 //! What the table says of each comment, and how much of a review body is still unanswered.
 
-use std::collections::{HashMap, HashSet};
-
 use strum::IntoEnumIterator;
 
 use crate::ids::CommentId;
@@ -11,8 +9,7 @@ use crate::responses::record::{Record, Records};
 use crate::responses::report::{Problem, Problems, entry_pointer, quoted};
 use crate::responses::table::{Row, RowStatus};
 use crate::review::PullComment;
-use crate::review::marker::IssueAnswer;
-use crate::review::{self, Finding};
+use crate::review::{self, IssueIndex};
 
 const NO_ENTRY: &str = "No response entry answers this comment yet.";
 
@@ -90,45 +87,21 @@ fn progress(
     conversation: &PullConversation<'_>,
     record: &Record,
 ) -> Option<Coverage> {
-    let answers = IssueAnswers::new(record.issues());
+    let items: Vec<_> = record.issues().map(EntryIssue::to_marker).collect();
+    let answers = IssueIndex::new(items.iter().map(|item| (item, ())));
     let (mut answered, mut open) = (0, 0);
     for finding in
         conversation.findings_in(comment.id).iter().filter(|finding| !finding.is_whole_comment())
     {
-        if answers.cover(finding) || matches!(finding.status, review::FindingStatus::Answered(_)) {
+        if answers.find(finding).is_some()
+            || matches!(finding.status, review::FindingStatus::Answered(_))
+        {
             answered += 1;
         } else if finding.status.is_open() {
             open += 1;
         }
     }
     (open > 0).then_some(Coverage { answered, total: answered + open })
-}
-
-/// Indexed, so that a body's findings are not each compared with every answer.
-struct IssueAnswers {
-    keys: HashSet<String>,
-    by_file: HashMap<String, Vec<IssueAnswer>>,
-}
-
-impl IssueAnswers {
-    fn new<'a>(issues: impl Iterator<Item = &'a EntryIssue>) -> Self {
-        let mut answers = Self { keys: HashSet::new(), by_file: HashMap::new() };
-        for issue in issues {
-            match (&issue.key, &issue.file) {
-                (Some(key), _) => drop(answers.keys.insert(key.clone())),
-                (None, Some(file)) => {
-                    answers.by_file.entry(file.clone()).or_default().push(issue.to_marker())
-                }
-                (None, None) => {}
-            }
-        }
-        answers
-    }
-
-    fn cover(&self, finding: &Finding) -> bool {
-        let mut in_file = self.by_file.get(&finding.file).into_iter().flatten();
-        self.keys.contains(&finding.key) || in_file.any(|answer| finding.is_named_by(answer))
-    }
 }
 
 /// Warns of the findings that these entries leave open, and of keys that name no finding.

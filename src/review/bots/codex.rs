@@ -1,7 +1,7 @@
 //! Codex: a priority badge inside a bold title. Findings with no thread stand in the review's
 //! body, each under a link to its lines.
 
-use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
 use crate::review::ReviewSection;
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, place, role_of, scan};
 
@@ -12,10 +12,10 @@ impl Bot for Codex {
         finding(&scan(body, Fences::Trust))
     }
 
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
         let is_title = |(_, token): &(usize, Markup<'_>)| token.text().is_some_and(has_badge);
-        let mut reading = Reading::default();
+        let mut reading = BodyReading::default();
         for (index, (_, token)) in tokens.iter().enumerate() {
             // A link by itself may also be a source that a finding cites.
             let is_head = tokens.iter().skip(index + 1).take(2).any(is_title);
@@ -43,7 +43,7 @@ impl Bot for Codex {
         reading
     }
 
-    fn issue_comment(&self, body: &str) -> Reading {
+    fn issue_comment(&self, body: &str) -> BodyReading {
         self.review(body)
     }
 }

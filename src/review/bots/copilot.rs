@@ -1,7 +1,7 @@
 //! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
 //! or missed before.
 
-use super::reading::{Bot, Gap, ReadFinding, Reading, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, split_at_heads};
 use crate::review::ReviewSection;
 use crate::review::markup::place::{self, FileLines};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
@@ -9,9 +9,9 @@ use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_o
 pub struct Copilot;
 
 impl Bot for Copilot {
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
-        let mut reading = Reading::default();
+        let mut reading = BodyReading::default();
         // "Previously missed" can stand inside the suppressed section, and then counts towards it.
         let mut spans = Vec::new();
         for (heading, tokens) in split_at_heads(&tokens, heading) {

@@ -1,6 +1,6 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
-use super::reading::{Bot, Gap, ReadFinding, Reading, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, split_at_heads};
 use crate::review::markup::{
     BlockRole, Fences, FindingText, Markup, Scanned, inline, place, role_of, scan,
 };
@@ -14,7 +14,7 @@ impl Bot for Cursor {
     }
 
     /// A body is a notice, unless it holds findings in the shape of the inline ones.
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
         let parts = split_at_heads(&tokens, |token| token.text()?.strip_prefix("### "));
         let drafts: Vec<ReadFinding> = (parts.into_iter())
@@ -25,10 +25,10 @@ impl Bot for Cursor {
         let described = described.count();
         let gap = (drafts.len() < described)
             .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
-        Reading { drafts, gaps: gap.into_iter().collect(), announced: None }
+        BodyReading { drafts, gaps: gap.into_iter().collect(), announced: None }
     }
 
-    fn issue_comment(&self, body: &str) -> Reading {
+    fn issue_comment(&self, body: &str) -> BodyReading {
         self.review(body)
     }
 }

@@ -1,7 +1,7 @@
 //! Gemini Code Assist: untitled inline comments under a severity image. Its review's body only sums
 //! those up, unless it could not post them: then each stands there under its path and lines.
 
-use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
 use crate::review::{Lines, ReviewSection};
 
@@ -12,9 +12,9 @@ impl Bot for Gemini {
         finding(&scan(body, Fences::Trust))
     }
 
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
-        let mut reading = Reading::default();
+        let mut reading = BodyReading::default();
         for ((file, lines), tokens) in split_at_heads(&tokens, head) {
             let draft = finding(tokens).under(ReviewSection::FailedToPost);
             reading.drafts.push(ReadFinding { file, lines: Some(lines), ..draft });

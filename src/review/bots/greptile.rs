@@ -1,7 +1,7 @@
 //! Greptile: prose, perhaps under a priority badge and a title. Findings with no thread stand in
 //! the conversation, each under its path.
 
-use super::reading::{Bot, Gap, ReadFinding, Reading, badge_severity, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, place, role_of, scan};
 use crate::review::{Lines, ReviewSection};
 
@@ -12,9 +12,9 @@ impl Bot for Greptile {
         finding(&scan(body, Fences::Trust))
     }
 
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
-        let mut reading = Reading::default();
+        let mut reading = BodyReading::default();
         let mut shortfall = None;
         for ((name, declared), tokens) in split_at_heads(&tokens, section) {
             let findings = split_at_heads(tokens, head);
@@ -30,7 +30,7 @@ impl Bot for Greptile {
         reading
     }
 
-    fn issue_comment(&self, body: &str) -> Reading {
+    fn issue_comment(&self, body: &str) -> BodyReading {
         self.review(body)
     }
 }

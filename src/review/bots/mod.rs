@@ -9,7 +9,7 @@ mod greptile;
 mod reading;
 
 use self::reading::Bot;
-pub use self::reading::{ReadFinding, Reading};
+pub use self::reading::{BodyReading, ReadFinding};
 use super::markup::{BlockRole, Fences, FindingText, scan};
 use super::reviewer::Reviewer;
 

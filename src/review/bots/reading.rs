@@ -12,13 +12,13 @@ pub trait Bot {
     }
 
     /// The findings in a review's body.
-    fn review(&self, _body: &str) -> Reading {
-        Reading::default()
+    fn review(&self, _body: &str) -> BodyReading {
+        BodyReading::default()
     }
 
     /// The findings in a comment in the conversation.
-    fn issue_comment(&self, _body: &str) -> Reading {
-        Reading::default()
+    fn issue_comment(&self, _body: &str) -> BodyReading {
+        BodyReading::default()
     }
 
     /// What a reply by this bot says has become of its finding.
@@ -76,7 +76,7 @@ impl ReadFinding {
 
 /// What a body with no thread holds.
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct BodyReading {
     pub drafts: Vec<ReadFinding>,
     pub gaps: Vec<Gap>,
     /// How many inline comments the review says that it has.

@@ -10,6 +10,7 @@ use memchr::memchr;
 
 use super::line::{line_at, lines, unquote};
 use super::place;
+use crate::text::fence::Fence;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FencedCode<'a> {
@@ -90,7 +91,7 @@ pub fn find_end(
         if let Some(fence) = Fence::read(line).filter(|it| it.run.starts_with(code.fence)) {
             let is_aligned = fence.indent == code.indent;
             let following = unquote(line_at(body, next).0, code.depth).0;
-            if passed_structure && is_aligned && fence.opens(previous, following) {
+            if passed_structure && is_aligned && opens(fence, previous, following) {
                 break;
             }
             if is_aligned && fence.info.starts_with("</") {
@@ -103,7 +104,9 @@ pub fn find_end(
             if fence.info.is_empty() && !passed_structure {
                 fallback = Some(closed_here);
             }
-        } else if !passed_structure && (is_structure(line) || depth < code.depth && is_tag(line)) {
+        } else if !passed_structure
+            && (is_structure(line) || depth < code.depth && line.starts_with('<'))
+        {
             passed_structure = true;
             fallback.get_or_insert(FenceEnd { content: at, resume: at, is_closed: false });
             let is_stray = code.language.is_empty() && is_blank(body, start, at);
@@ -119,32 +122,16 @@ pub fn find_end(
     end
 }
 
-struct Fence<'a> {
-    run: &'a str,
-    info: &'a str,
-    indent: usize,
-}
-
-impl<'a> Fence<'a> {
-    fn read(line: &'a str) -> Option<Self> {
-        let text = line.trim_ascii_start();
-        let mark = *text.as_bytes().first().filter(|mark| matches!(mark, b'`' | b'~'))?;
-        let (run, info) = text.split_at(text.bytes().take_while(|&byte| byte == mark).count());
-        let indent = line.len() - text.len();
-        (run.len() >= 3).then(|| Self { run, info: info.trim_ascii(), indent })
+/// Whether a fence looks like the start of another block: a closer hugs the code above it, and an
+/// opener the code below.
+fn opens(fence: Fence<'_>, previous: &str, following: &str) -> bool {
+    let (previous, following) = (previous.trim_ascii(), following.trim_ascii());
+    if !fence.info.is_empty() {
+        return !fence.info.starts_with("</");
     }
-
-    /// Whether this looks like the start of another block: a closer hugs the code above it, and an
-    /// opener the code below.
-    fn opens(&self, previous: &str, following: &str) -> bool {
-        let (previous, following) = (previous.trim_ascii(), following.trim_ascii());
-        if !self.info.is_empty() {
-            return !self.info.starts_with("</");
-        }
-        let is_introduced =
-            previous.is_empty() || previous.ends_with(':') || previous.ends_with("</summary>");
-        is_introduced && !following.is_empty() && !following.starts_with('<')
-    }
+    let is_introduced =
+        previous.is_empty() || previous.ends_with(':') || previous.ends_with("</summary>");
+    is_introduced && !following.is_empty() && !following.starts_with('<')
 }
 
 /// Whether a line, at the margin, is of the markup around findings.
@@ -156,10 +143,6 @@ fn is_structure(line: &str) -> bool {
         Some(b'`' | b'L') => place::locator(line).is_some(),
         _ => false,
     }
-}
-
-fn is_tag(line: &str) -> bool {
-    line.starts_with('<')
 }
 
 fn is_blank(body: &str, from: usize, to: usize) -> bool {

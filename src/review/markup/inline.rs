@@ -154,7 +154,8 @@ pub fn is_rule(text: &str) -> bool {
     matches!(text, "---" | "***" | "___" | "<hr>" | "<hr/>" | "<hr />")
 }
 
-/// The first sentence of a line, in any script.
+/// The first sentence of a line, in any script. Stored keys are made from titles that this cuts,
+/// so it must not follow changes to `text::sentences`.
 pub fn first_sentence(text: &str) -> &str {
     let mut in_code = false;
     for (at, c) in text.char_indices() {

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, optional};
 use crate::github::webhook::Event;
 use crate::ids::{Login, ThreadRef};
 use crate::repository::config::Mode;
-use crate::repository::service as profile;
+use crate::repository::service as repository;
 use crate::review::marker::{PROMPT_V1, is_prompt};
 use crate::review::{PromptQuery, ReviewReport, Reviewer};
 use crate::runtime::post_once::{Destination, Post, post_once};
@@ -95,7 +95,7 @@ impl Trigger {
         {
             return Ok(Some("no write access"));
         }
-        let config = profile::load(task.ctx(), &thread.repo).await?.config;
+        let config = repository::load(task.ctx(), &thread.repo).await?.config;
         Ok(match self {
             Self::AfterReview if !config.review.prompt_after_review => Some("not configured"),
             _ if task.ctx().settings.dry_run() => Some("dry run"),

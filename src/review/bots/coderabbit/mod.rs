@@ -5,7 +5,7 @@ mod finding;
 mod outline;
 mod vocabulary;
 
-use super::reading::{Bot, Gap, ReadFinding, Reading};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, scan};
 use crate::review::{FindingStatus, ReviewSection};
 use outline::{OutlinedSection, ReviewOutline};
@@ -17,7 +17,7 @@ impl Bot for CodeRabbit {
         finding::in_thread(&scan(body, Fences::Trust))
     }
 
-    fn review(&self, body: &str) -> Reading {
+    fn review(&self, body: &str) -> BodyReading {
         let trusting = read(body, Fences::Trust);
         if trusting.missing == 0 && !trusting.may_hide_a_section {
             return trusting.reading;
@@ -31,7 +31,7 @@ impl Bot for CodeRabbit {
 
     /// A round with no inline comment may post no review, and leave its nitpicks in the walkthrough.
     /// Only sections that we know count there: the rest describes the pull request.
-    fn issue_comment(&self, body: &str) -> Reading {
+    fn issue_comment(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
         let mut parts = ReviewOutline::of(&tokens, Fences::Trust).parts;
         parts.retain(|part| {
@@ -50,7 +50,7 @@ impl Bot for CodeRabbit {
 }
 
 struct Attempt {
-    reading: Reading,
+    reading: BodyReading,
     /// How many findings the body declares that this reading lacks.
     missing: usize,
     sections: usize,
@@ -67,7 +67,7 @@ fn read(body: &str, fences: Fences) -> Attempt {
             _ => None,
         })
     };
-    let mut reading = Reading { announced, ..read_parts(&parts, body, &tokens) };
+    let mut reading = BodyReading { announced, ..read_parts(&parts, body, &tokens) };
     if has_strays {
         let problem = "has what looks like a finding in a section that is not known".to_owned();
         reading.gaps.push(Gap { problem, text: body.to_owned() });
@@ -81,8 +81,8 @@ fn read(body: &str, fences: Fences) -> Attempt {
     }
 }
 
-fn read_parts(parts: &[OutlinedSection<'_>], body: &str, tokens: &Scanned<'_>) -> Reading {
-    let mut reading = Reading::default();
+fn read_parts(parts: &[OutlinedSection<'_>], body: &str, tokens: &Scanned<'_>) -> BodyReading {
+    let mut reading = BodyReading::default();
     for part in parts {
         let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
         let text = body.get(offset(part.tokens.start)..offset(part.tokens.end)).unwrap_or_default();
