@@ -3,13 +3,13 @@
 #![no_main]
 
 use concierge::text::{inert};
-use concierge::rules::{noise, suspected_injection};
+use concierge::rules::{Context, read_comment, suspected_injection};
 use concierge::text::commands::{Command, commands};
 
 libfuzzer_sys::fuzz_target!(|comment: &str| {
     let found = commands(comment);
     assert!(!(found.contains(&Command::Stop) && found.contains(&Command::Diagnose)));
-    noise(comment, &[]);
+    read_comment(comment, &Context::after(&[]));
     suspected_injection(comment);
 
     let quoted: String = comment.split(['\n', '\r']).map(|line| format!("> {line}\n")).collect();

@@ -14,7 +14,7 @@ use crate::runtime::events::RetryTask;
 use crate::runtime::{Address, Ctx};
 use crate::runtime::{TaskStatus, TaskSummary};
 use crate::time::Timestamp;
-use crate::triage::gate::MaintainerCommand;
+use crate::triage::cause::MaintainerCommand;
 use crate::triage::service::{give_order, post_draft};
 
 /// Covers the pacing of writes.

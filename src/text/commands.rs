@@ -4,7 +4,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::mail::without_mail_tail;
 
-/// Stands for code or a link, so that what follows it is not first on its line.
+const MAX_ARGUMENTS: usize = 20;
+/// Stands for a link, so that what follows it is not first on its line.
 const NOT_PROSE: &str = "\u{fffc}";
 const HTTP_METHODS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];
 /// "The /stop endpoint" is about someone's server.
@@ -21,65 +22,133 @@ pub enum Command {
     Prompt,
 }
 
+/// How a command is written, and who may give it where.
+#[derive(Debug)]
+pub struct CommandSpec {
+    pub command: Command,
+    /// In lower case, the usual one first.
+    pub spellings: &'static [&'static str],
+    pub scope: CommandScope,
+    pub is_for_maintainers: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CommandScope {
+    Issues,
+    PullRequests,
+}
+
+pub const COMMANDS: &[CommandSpec] = &[
+    CommandSpec {
+        command: Command::Diagnose,
+        spellings: &["/diagnose"],
+        scope: CommandScope::Issues,
+        is_for_maintainers: false,
+    },
+    CommandSpec {
+        command: Command::Stop,
+        spellings: &["/stop"],
+        scope: CommandScope::Issues,
+        is_for_maintainers: false,
+    },
+    CommandSpec {
+        command: Command::Finalize,
+        spellings: &["/bot finalize", "/bot finalise"],
+        scope: CommandScope::Issues,
+        is_for_maintainers: true,
+    },
+    CommandSpec {
+        command: Command::LoopAgain,
+        spellings: &["/bot loop-again"],
+        scope: CommandScope::Issues,
+        is_for_maintainers: true,
+    },
+    CommandSpec {
+        command: Command::Prompt,
+        spellings: &["/bot prompt"],
+        scope: CommandScope::PullRequests,
+        is_for_maintainers: true,
+    },
+];
+
+/// A command as someone wrote it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Invocation {
+    pub command: Command,
+    /// The words that follow it on its line, in their own letter case and without backticks.
+    pub arguments: Vec<String>,
+}
+
 /// The command that counts most.
 pub fn command(comment: &str) -> Option<Command> {
     commands(comment).first().copied()
 }
 
-/// Each command once, by priority. `/stop` cancels `/diagnose`.
 pub fn commands(comment: &str) -> Vec<Command> {
+    invocations(comment).iter().map(|invocation| invocation.command).collect()
+}
+
+/// Each command once, by priority. `/stop` cancels `/diagnose`.
+pub fn invocations(comment: &str) -> Vec<Invocation> {
     if !comment.contains('/') {
         return Vec::new();
     }
-    let prose = prose(without_mail_tail(comment.trim_start_matches('\u{feff}'))).to_lowercase();
-    let mut found = Vec::new();
-    for line in prose.lines() {
+    let mut found: Vec<Invocation> = Vec::new();
+    for line in prose(without_mail_tail(comment.trim_start_matches('\u{feff}'))).lines() {
         let words: Vec<&str> = line.split_whitespace().collect();
-        found.extend((0..words.len()).filter_map(|index| command_at(&words, index)));
+        for index in 0..words.len() {
+            let Some((command, length)) = command_at(&words, index) else { continue };
+            if found.iter().all(|earlier| earlier.command != command) {
+                let rest = words.iter().skip(index + length).take(MAX_ARGUMENTS);
+                let arguments = rest.map(|word| word.replace('`', "").replace(NOT_PROSE, " "));
+                found.push(Invocation { command, arguments: arguments.collect() });
+            }
+        }
     }
-    found.sort_unstable();
-    found.dedup();
-    if found.contains(&Command::Stop) {
-        found.retain(|command| *command != Command::Diagnose);
+    found.sort_by_key(|invocation| invocation.command);
+    if found.first().is_some_and(|first| first.command == Command::Stop) {
+        found.retain(|invocation| invocation.command != Command::Diagnose);
     }
     found
 }
 
 /// The text without the command that it starts with, if it starts with one.
 pub fn after_command(text: &str) -> &str {
-    fn first_word(text: &str) -> (&str, &str) {
-        let text = text.trim_start();
-        text.split_once(char::is_whitespace).unwrap_or((text, ""))
-    }
-    let (first, rest) = first_word(text);
-    let (second, after_second) = first_word(rest);
-    match command_at(&[&first.to_lowercase(), &second.to_lowercase()], 0) {
-        Some(Command::Stop | Command::Diagnose) => rest,
-        Some(_) => after_second,
-        None => text,
-    }
+    let words: Vec<&str> = text.split_whitespace().take(2).collect();
+    let length = command_at(&words, 0).map_or(0, |(_, length)| length);
+    (0..length).fold(text, |rest, _| {
+        rest.trim_start().split_once(char::is_whitespace).map_or("", |(_, rest)| rest)
+    })
 }
 
-fn command_at(words: &[&str], index: usize) -> Option<Command> {
+/// The command that starts at `index` of a line's words, and how many words it takes.
+fn command_at(words: &[&str], index: usize) -> Option<(Command, usize)> {
+    words.get(index).filter(|word| word.starts_with('/'))?;
     let word = |at: usize| {
-        words.get(at).map_or("", |it| it.trim_end_matches(['.', ',', '!', ';', ':', '。']))
+        let word = words.get(at).copied().unwrap_or_default();
+        word.trim_end_matches(['.', ',', '!', ';', ':', '。']).to_lowercase()
     };
-    let name = word(index).strip_prefix('/')?;
     let is_first = index == 0;
-    if (!is_first && HTTP_METHODS.contains(&word(index - 1)))
-        || PATH_WORDS.contains(&word(index + 1))
+    if (!is_first && HTTP_METHODS.contains(&word(index - 1).trim_matches('`')))
+        || PATH_WORDS.contains(&&*word(index + 1))
     {
         return None;
     }
-    match (name, word(index + 1)) {
-        ("stop", _) => Some(Command::Stop),
-        ("diagnose", _) => Some(Command::Diagnose),
-        ("bot", "finalize" | "finalise") => Some(Command::Finalize),
-        ("bot", "loop-again") => Some(Command::LoopAgain),
-        ("bot", "prompt") => Some(Command::Prompt),
-        _ if !is_first || name.len() > 12 || !name.bytes().all(|b| b.is_ascii_lowercase()) => None,
-        _ if is_slip_of_stop(name) => Some(Command::Stop),
-        _ => (strsim::osa_distance(name, "diagnose") <= 2).then_some(Command::Diagnose),
+    let is_written =
+        |spelling: &&&str| spelling.split(' ').zip(index..).all(|(part, at)| part == word(at));
+    let exact = COMMANDS.iter().find_map(|spec| {
+        Some((spec.command, spec.spellings.iter().find(is_written)?.split(' ').count()))
+    });
+    exact.or_else(|| Some((mistyped(&word(index)[1..]).filter(|_| is_first)?, 1)))
+}
+
+fn mistyped(name: &str) -> Option<Command> {
+    if name.len() > 12 || !name.bytes().all(|b| b.is_ascii_lowercase()) {
+        None
+    } else if is_slip_of_stop(name) {
+        Some(Command::Stop)
+    } else {
+        (strsim::osa_distance(name, "diagnose") <= 2).then_some(Command::Diagnose)
     }
 }
 
@@ -112,12 +181,9 @@ fn prose(markdown: &str) -> String {
             }
             Event::Html(html) | Event::InlineHtml(html) => opaque = after_tags(&html, opaque),
             Event::Text(text) if opaque == 0 => prose.push_str(&text),
-            Event::Code(code) => {
-                prose.push_str(if HTTP_METHODS.contains(&code.to_lowercase().as_str()) {
-                    &code
-                } else {
-                    NOT_PROSE
-                })
+            // A span of code stays one word, which its backticks keep from being a command.
+            Event::Code(code) if opaque == 0 => {
+                prose.extend(["`", &code.replace(char::is_whitespace, NOT_PROSE), "`"]);
             }
             Event::SoftBreak
             | Event::HardBreak
@@ -189,6 +255,12 @@ mod tests {
     }
 
     #[test]
+    fn the_rest_of_the_line_is_the_arguments() {
+        let found = invocations("Please /bot Prompt all `src/My Dir` #12\nThanks");
+        assert_eq!(found[0].arguments, ["all", "src/My Dir", "#12"]);
+    }
+
+    #[test]
     fn stop_wins_over_diagnose() {
         check(&[Stop], &["/diagnose /stop", "/stop\n/diagnose"]);
     }
@@ -199,6 +271,7 @@ mod tests {
             &[],
             &[
                 "`/stop`",
+                "`say /stop now`",
                 "```\n/stop\n```",
                 "~~~\n/stop",
                 "    /stop",

@@ -1,7 +1,10 @@
 //! Everything that one turn knows: whose turn it is, what they have told us, and what is missing.
 
 use super::contribution::{self, Contribution, FieldValues, Statement};
-use super::gate::{Cause, MaintainerCommand};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::cause::{Cause, MaintainerCommand};
 use super::quote::Quote;
 use super::state::{CasePacket, Conversation, State};
 use super::thread::Thread;
@@ -10,7 +13,7 @@ use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
 use crate::research::ResearchFinding;
-use crate::rules::{self, Classification, Templates};
+use crate::rules::{self, Classification, IssueReading, Templates};
 
 /// A brief merges the author's words with those of this many others.
 const MAX_OTHER_PARTICIPANTS: usize = 9;
@@ -66,7 +69,10 @@ pub struct Case<'a> {
     pub values: FieldValues,
     /// What research found in this turn.
     pub findings: Vec<ResearchFinding>,
+    reading: IssueReading<'a>,
     issue: Statement,
+    /// The other participants, each read when first needed.
+    others: RefCell<BTreeMap<Login, Participant>>,
 }
 
 impl<'a> Case<'a> {
@@ -100,9 +106,9 @@ impl<'a> Case<'a> {
             &own_labels(thread, &state),
             policy.templates,
         );
-        let classification = reading.classification;
+        let classification = reading.classification.clone();
         let category = policy.config.enabled(state.category.unwrap_or(classification.category));
-        let issue = contribution::read_issue(thread, category, policy.templates);
+        let issue = contribution::of_issue(issue, &reading, category);
         let contribution =
             Contribution::read(thread, &who, &conversation, through, (&issue, category));
         let mut case = Self {
@@ -120,7 +126,9 @@ impl<'a> Case<'a> {
             classification,
             category,
             contribution,
+            reading,
             issue,
+            others: RefCell::default(),
         };
         case.accept(Assessment::default());
         case
@@ -133,7 +141,8 @@ impl<'a> Case<'a> {
         if let Some(category) = category.filter(|new| self.is_author() && *new != self.category) {
             self.category = category;
             self.checklist = self.policy.checklist(category, &self.classification);
-            self.issue = contribution::read_issue(self.thread, category, self.policy.templates);
+            self.issue = contribution::of_issue(&self.thread.issue, &self.reading, category);
+            self.others.take();
             self.contribution = self.read(&self.who, &self.conversation, self.through);
         }
         let packet = &mut self.conversation.case_packet;
@@ -179,13 +188,9 @@ impl<'a> Case<'a> {
 
     /// Whether what they wrote should not be discussed in public.
     pub fn is_sensitive(&self) -> bool {
-        let issue = &self.thread.issue;
-        let in_comment = |one: &Statement| {
-            one.comment.is_some() && rules::looks_like_vulnerability("", &one.text)
-        };
-        !issue.is_private
-            && (rules::looks_like_vulnerability(&issue.title, &issue.body)
-                || self.contribution.statements.iter().any(in_comment))
+        let mut statements = self.contribution.statements.iter();
+        !self.thread.issue.is_private
+            && (self.issue.is_vulnerability || statements.any(|one| one.is_vulnerability))
     }
 
     /// The severity and its grounds: the author's words if a model judged it, else the rules' reason.
@@ -221,9 +226,13 @@ impl<'a> Case<'a> {
                 values: self.values.clone(),
             };
         }
-        let conversation = self.conversation_of(who).cloned().unwrap_or_default();
-        let contribution = self.read(who, &conversation, conversation.last_handled_comment);
-        Participant { values: contribution.values(&conversation.case_packet), contribution }
+        let read = |who: &Login| {
+            let conversation = self.conversation_of(who).cloned().unwrap_or_default();
+            let contribution = self.read(who, &conversation, conversation.last_handled_comment);
+            Participant { values: contribution.values(&conversation.case_packet), contribution }
+        };
+        let mut others = self.others.borrow_mut();
+        others.entry(who.clone()).or_insert_with(|| read(who)).clone()
     }
 
     pub fn conversation_of(&self, who: &Login) -> Option<&Conversation> {

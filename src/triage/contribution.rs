@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use super::quote::Quote;
 use super::state::{CasePacket, Conversation};
-use super::thread::{Thread, ThreadComment};
+use super::thread::{Thread, ThreadComment, ThreadIssue};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Known, Standing};
-use crate::rules::{self, Attachment, Context, Fact, Facts, Harm, Intent, Noise, Templates};
-use crate::text::commands::{Command, command};
+use crate::rules::{self, Attachment, Context, Fact, Facts, Harm, Intent, IssueReading, Noise};
+use crate::text::commands::Command;
 
 /// Of a participant's comments we read the newest.
 const MAX_COMMENTS: usize = 50;
@@ -32,6 +32,8 @@ pub struct Statement {
     pub remarks: Vec<String>,
     pub harm: Option<Harm>,
     pub attachments: Vec<Attachment>,
+    pub is_vulnerability: bool,
+    pub noise: Option<Noise>,
     /// The category that they say the issue has.
     pub correction: Option<Category>,
     /// False for what they wrote before they said `/diagnose`.
@@ -88,7 +90,8 @@ impl Contribution {
             let context = contribution.context(thread, comment, category);
             let statement = read_comment(comment, context, conversation);
             let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
-            match rules::noise(&comment.body, earlier) {
+            let repeated = rules::repeats(&comment.body, earlier).then_some(Noise::Repeated);
+            match repeated.or(statement.noise) {
                 Some(Noise::Repeated) if may_repeat(comment, &statement) => {
                     contribution.statements.push(statement);
                 }
@@ -171,24 +174,19 @@ impl Contribution {
 }
 
 /// The issue as a statement, with the facts that it holds for `category`.
-pub fn read_issue(thread: &Thread, category: Category, templates: &Templates) -> Statement {
-    let issue = &thread.issue;
-    let reading = rules::read_issue(&issue.title, &issue.body, templates);
-    let facts = if reading.classification.category == category {
-        reading.facts
-    } else {
-        rules::facts_as(category, &issue.title, &issue.body, templates)
-    };
+pub fn of_issue(issue: &ThreadIssue, reading: &IssueReading, category: Category) -> Statement {
     Statement {
         comment: None,
         source: format!("{}\n\n{}", issue.title, issue.body),
         text: format!("{}\n\n{}", issue.title, reading.own_text),
         asked: Vec::new(),
         intent: Intent::Information,
-        facts,
+        facts: reading.facts_as(category),
         remarks: Vec::new(),
         harm: reading.classification.harm,
-        attachments: reading.attachments,
+        attachments: reading.attachments.clone(),
+        is_vulnerability: reading.is_vulnerability,
+        noise: None,
         correction: None,
         may_go_to_model: true,
     }
@@ -210,6 +208,8 @@ fn read_comment(
         remarks: reading.remarks,
         harm: reading.harm,
         attachments: reading.attachments,
+        is_vulnerability: reading.is_vulnerability,
+        noise: reading.noise,
         correction: reading.category,
         may_go_to_model: comment.id >= conversation.joined_with,
     }
@@ -218,5 +218,5 @@ fn read_comment(
 /// A second "I don't know" answers other questions than the first, and a command is no spam.
 fn may_repeat(comment: &ThreadComment, statement: &Statement) -> bool {
     statement.facts.iter().any(|(_, fact)| fact.standing == Standing::Unknown)
-        || command(&comment.body) == Some(Command::Diagnose)
+        || comment.command() == Some(Command::Diagnose)
 }

@@ -2,96 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
+use super::cause::{Cause, Circumstances, MaintainerCommand, Trigger};
 use super::stage::Stage;
 use super::state::{Conversation, State};
 use super::thread::{Thread, ThreadComment};
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Config;
-use crate::text::commands::{Command, command};
+use crate::text::commands::Command;
 use crate::time::{DAY, Timestamp};
 
 /// After this many comments of ours, an issue waits for a maintainer's `/bot loop-again`.
 pub const COMMENTS_BEFORE_PAUSE: usize = 10;
 pub const MAX_COMMENTS: usize = 20;
 
-/// Why we are looking at the issue. It holds only what the issue itself cannot tell us.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Trigger {
-    Opened,
-    Reopened,
-    Edited,
-    Commented(CommentId),
-    CommentChanged(CommentId),
-    /// A comment with a marker was deleted.
-    ReplyDeleted {
-        comment: CommentId,
-        author: Login,
-    },
-    Timer,
-    Dashboard {
-        order: MaintainerCommand,
-        at: Timestamp,
-    },
-}
-
-impl Trigger {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Opened => "opened",
-            Self::Reopened => "reopened",
-            Self::Edited => "edited",
-            Self::Commented(_) => "commented",
-            Self::CommentChanged(_) => "comment_changed",
-            Self::ReplyDeleted { .. } => "reply_deleted",
-            Self::Timer => "timer",
-            Self::Dashboard { .. } => "dashboard",
-        }
-    }
-}
-
-/// What a maintainer can tell us to do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum MaintainerCommand {
-    Finalize,
-    LoopAgain,
-}
-
-/// What a turn responds to.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Cause {
-    /// The author's first turn, or their fresh start on a reopened issue.
-    Start {
-        is_reopened: bool,
-    },
-    /// A participant wrote, or someone joined with `/diagnose`.
-    Comment {
-        who: Login,
-        diagnose: Option<CommentId>,
-    },
-    Stop {
-        who: Login,
-        through: CommentId,
-    },
-    /// Text that we had read was edited or deleted. If `is_open` is false, the turn only removes
-    /// the old text from our comments.
-    Edit {
-        who: Login,
-        is_open: bool,
-    },
-    Command {
-        order: MaintainerCommand,
-        comment: Option<CommentId>,
-    },
-    /// Comments of ours were deleted.
-    RepliesDeleted(Vec<CommentId>),
-    /// The author has left our questions unanswered for too long.
-    Timeout,
-}
-
+/// What the job does next.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Next {
     Turn(Cause),
@@ -103,34 +27,16 @@ pub enum Next {
     Silence(&'static str),
 }
 
-/// What we know beyond the thread.
-#[derive(Debug, Clone, Default)]
-pub struct Circumstances {
-    pub now: Timestamp,
-    /// Those of [`Gate::people_to_check`] to whom GitHub gives write access.
-    pub maintainers: Vec<Login>,
-    /// When each person who is over the hourly limit is under it again.
-    pub limited: BTreeMap<Login, Timestamp>,
-    /// When we read edits again, after too many within an hour.
-    pub rereading_resumes: Option<Timestamp>,
-    /// Our comments that we know to have been deleted.
-    pub deleted: Vec<CommentId>,
-}
-
 pub struct Gate<'a> {
     thread: &'a Thread,
     config: &'a Config,
     trigger: &'a Trigger,
     state: State,
-    commands: BTreeMap<CommentId, Command>,
 }
 
 impl<'a> Gate<'a> {
     pub fn new(thread: &'a Thread, config: &'a Config, trigger: &'a Trigger) -> Self {
-        let commands = (thread.comments.iter())
-            .filter_map(|comment| Some((comment.id, command(&comment.body)?)))
-            .collect();
-        Self { thread, config, trigger, state: thread.state.clone().unwrap_or_default(), commands }
+        Self { thread, config, trigger, state: thread.state.clone().unwrap_or_default() }
     }
 
     pub fn next(&self, known: &Circumstances) -> Next {
@@ -171,7 +77,8 @@ impl<'a> Gate<'a> {
                     .lapse(known.now)
                     .map_or_else(|| Next::Wait { who: who.clone(), until }, Next::Turn),
                 None => {
-                    let diagnose = unread.iter().find(|one| self.says(one, Command::Diagnose));
+                    let diagnose =
+                        unread.iter().find(|one| one.command() == Some(Command::Diagnose));
                     Next::Turn(Cause::Comment {
                         who: who.clone(),
                         diagnose: diagnose.map(|c| c.id),
@@ -227,7 +134,7 @@ impl<'a> Gate<'a> {
         let comments = self.thread.comments.iter().rev();
         comments
             .filter(move |comment| counts && comment.id > self.state.ordered_through)
-            .filter(|comment| !self.commands.contains_key(&comment.id))
+            .filter(|comment| comment.commands.is_empty())
             .map(|comment| &comment.author)
             .filter(|who| **who != self.thread.issue.author)
             .filter(|who| self.state.conversation(who).is_none())
@@ -304,9 +211,9 @@ impl<'a> Gate<'a> {
         let is_by_author = comment.author == self.thread.issue.author;
         let follows_damage = self.thread.damaged.last().is_some_and(|(id, _)| *id < comment.id);
         comment.id > self.state.settled_through
-            && (self.says(comment, Command::Diagnose)
+            && (comment.command() == Some(Command::Diagnose)
                 && !self.config.skip.author(comment.author.as_str())
-                || is_by_author && (follows_damage || self.says(comment, Command::Stop)))
+                || is_by_author && (follows_damage || comment.command() == Some(Command::Stop)))
     }
 
     /// Those who are owed a turn.
@@ -333,7 +240,7 @@ impl<'a> Gate<'a> {
         comments: impl Iterator<Item = &'c ThreadComment>,
     ) -> Option<(CommentId, Command)> {
         comments
-            .filter_map(|comment| Some((comment.id, *self.commands.get(&comment.id)?)))
+            .filter_map(|comment| Some((comment.id, comment.command()?)))
             .filter(|(_, command)| matches!(command, Command::Stop | Command::Diagnose))
             .last()
     }
@@ -355,7 +262,7 @@ impl<'a> Gate<'a> {
     fn orders(&self) -> impl DoubleEndedIterator<Item = (&'a ThreadComment, MaintainerCommand)> {
         let obeyed = self.state.ordered_through;
         let new = self.thread.comments.iter().filter(move |comment| comment.id > obeyed);
-        new.filter_map(|comment| match self.commands.get(&comment.id)? {
+        new.filter_map(|comment| match comment.command()? {
             Command::Finalize => Some((comment, MaintainerCommand::Finalize)),
             Command::LoopAgain => Some((comment, MaintainerCommand::LoopAgain)),
             _ => None,
@@ -378,10 +285,6 @@ impl<'a> Gate<'a> {
             }
             _ => "Nothing is new since the last turn.",
         }
-    }
-
-    fn says(&self, comment: &ThreadComment, command: Command) -> bool {
-        self.commands.get(&comment.id) == Some(&command)
     }
 
     fn is_stopped(&self, who: &Login) -> bool {

@@ -5,7 +5,7 @@
 //! | Module | Question |
 //! |---|---|
 //! | [`thread`], [`marker`], [`state`], [`stage`] | What is on the issue, and what do we remember? |
-//! | [`gate`] | Does anything call for a turn, and whose is it? |
+//! | [`cause`], [`gate`] | Does anything call for a turn, and whose is it? |
 //! | [`contribution`], [`case`], [`rules`](crate::rules) | What have they told us? |
 //! | [`agents`] | What does a model add, and can we back it? |
 //! | [`orchestrator`] | What do we do? |
@@ -13,6 +13,7 @@
 
 pub mod agents;
 pub mod case;
+pub mod cause;
 pub mod comment;
 pub mod contribution;
 pub mod digest;

@@ -1,8 +1,9 @@
 //! The Orchestrator: a pure function from a case to what we do about it.
 
 use super::case::Case;
+use super::cause::{Cause, MaintainerCommand};
 use super::contribution::Statement;
-use super::gate::{self, Cause, MAX_COMMENTS, MaintainerCommand};
+use super::gate::{self, MAX_COMMENTS};
 use super::stage::Stage;
 use super::state::{BriefKind, EscalationCause, Message};
 use super::thread::BotComment;

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::response::Wording;
 use super::case::Case;
-use super::gate::{self, COMMENTS_BEFORE_PAUSE, Cause, MaintainerCommand, Trigger};
+use super::cause::{Cause, MaintainerCommand, Trigger};
+use super::gate::{self, COMMENTS_BEFORE_PAUSE};
 use super::labels::{self, LabelChanges, Wanted};
 use super::orchestrator::{self, Action, Decision};
 use super::record::{Agent, AgentRun, Outcome, RunRecord, Source};

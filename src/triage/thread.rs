@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::state::{Message, Reply, State};
 use super::{digest, marker};
 use crate::ids::{CommentId, Login};
+use crate::text::commands::{Command, Invocation, invocations};
 use crate::text::redact::redact;
 
 #[derive(Debug, Clone, Default)]
@@ -36,6 +37,15 @@ pub struct ThreadComment {
     pub body: String,
     /// Of the body before redaction. [`Thread::new`] sets it.
     pub digest: String,
+    /// By priority. [`Thread::new`] sets them.
+    pub commands: Vec<Invocation>,
+}
+
+impl ThreadComment {
+    /// The command that counts most.
+    pub fn command(&self) -> Option<Command> {
+        self.commands.first().map(|invocation| invocation.command)
+    }
 }
 
 /// The logins whose markers we trust.
@@ -135,7 +145,8 @@ impl Thread {
         let Some(marked) = is_trusted.then(|| marker::find(&comment.body)).flatten() else {
             if !comment.is_by_bot && !comment.author.is_app() {
                 let (digest, body) = (digest::of_texts([&*comment.body]), clean(&comment.body));
-                self.comments.push(ThreadComment { digest, body, ..comment });
+                let commands = invocations(&body);
+                self.comments.push(ThreadComment { digest, body, commands, ..comment });
             }
             return;
         };

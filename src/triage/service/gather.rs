@@ -9,7 +9,8 @@ use crate::ids::{CommentId, Login, Repo};
 use crate::repository::config::Config;
 use crate::runtime::Object;
 use crate::runtime::post_once::was_double;
-use crate::triage::gate::{Circumstances, Gate, Trigger};
+use crate::triage::cause::{Circumstances, Trigger};
+use crate::triage::gate::Gate;
 use crate::triage::thread::{Identity, Thread, ThreadComment, ThreadIssue};
 
 /// Per person and hour. Each such turn is a write to GitHub, even when it shows nothing.

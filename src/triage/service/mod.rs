@@ -22,7 +22,7 @@ use crate::ids::ThreadRef;
 use crate::runtime::{
     Address, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Order, Route,
 };
-use crate::triage::gate::{MaintainerCommand, Trigger};
+use crate::triage::cause::{MaintainerCommand, Trigger};
 use crate::triage::marker;
 
 pub const FEATURE: Feature = Feature {

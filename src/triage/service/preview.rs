@@ -26,7 +26,7 @@ use crate::triage::agents::critic::{QuestionsRubric, TriageRubric};
 use crate::triage::agents::response::{self, Question, WordedQuestions, WritingTask};
 use crate::triage::agents::triage::{self, Extraction, Reading};
 use crate::triage::case::{Case, Policy};
-use crate::triage::gate::{Cause, Trigger};
+use crate::triage::cause::{Cause, Trigger};
 use crate::triage::record::{Agent, Outcome, RunRecord, Score};
 use crate::triage::thread::{Identity, LocalState, Thread, ThreadIssue};
 use crate::triage::{orchestrator, plan};

@@ -1,6 +1,6 @@
 //! `/stop`, `/diagnose` and the maintainers' `/bot` commands.
 
-use concierge::triage::gate::MaintainerCommand;
+use concierge::triage::cause::MaintainerCommand;
 use concierge::triage::service::give_order;
 
 use super::*;
