@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { isCheckout, npmProgram, outputOf, root, run, step } from "./system.js";
+import { isCheckout, npmProgram, ON_STDERR, outputOf, root, run, step } from "./system.js";
 import { WASM_TARGET, workerBuild } from "./toolchain.ts";
 
 /** `dev` compiles in seconds, and runs many times slower. */
@@ -27,10 +27,15 @@ export async function compile(profile: Profile = "release"): Promise<void> {
   step(`Building the Worker (${profile})`);
   rmSync(STAMP, { force: true });
   const startedAt = Date.now();
-  await run(program, [`--${profile}`, "--no-opt"], { env });
+  await run(program, [`--${profile}`, "--no-opt"], { ...ON_STDERR, env });
   if (profile === "release") await shrink();
   const stamp: Stamp = { profile, startedAt, inputs: ["Cargo.toml", "Cargo.lock", ...sourcesRead(profile)] };
   writeFileSync(STAMP, JSON.stringify(stamp));
+}
+
+/** For the commands that run the Worker locally. They take a current build of either profile. */
+export async function compileIfNeeded(): Promise<void> {
+  if (!process.env.CONCIERGE_BUILD && !isCurrent("dev")) await compile();
 }
 
 export function gzippedBundleBytes(): number {
@@ -52,7 +57,7 @@ async function shrink(): Promise<void> {
     "reference-types",
   ];
   const options = [...passes, ...features.map((name) => `enable-${name}`)].map((name) => `--${name}`);
-  await run(npmProgram("wasm-opt"), [WASM, "--output", WASM, ...options]);
+  await run(npmProgram("wasm-opt"), [WASM, "--output", WASM, ...options], ON_STDERR);
 }
 
 function isCurrent(profile: Profile): boolean {

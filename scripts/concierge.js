@@ -5,6 +5,8 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { findCommand, usage } from "./catalogue.js";
 import {
   attempt,
   CommandError,
@@ -12,6 +14,7 @@ import {
   condaInstall,
   exitOnError,
   isCheckout,
+  ON_STDERR,
   prependPath,
   root,
   run,
@@ -20,14 +23,34 @@ import {
 
 const NODE_MAJOR = 24;
 
-await exitOnError(async () => {
+const [name = "help", ...args] = process.argv.slice(2);
+
+if (["--version", "-v", "version"].includes(name)) {
+  console.log(manifest(root).version);
+} else if (["help", "--help", "-h"].includes(name)) {
+  console.log(usage());
+} else {
+  await exitOnError(launch, findCommand(name)?.errorStatus ?? 2);
+}
+
+async function launch() {
+  if (!findCommand(name)) throw new CommandError(`There is no command "${name}".\n\n${usage()}`);
   const node = await modernNode();
   prependPath(dirname(node));
+  if (node !== process.execPath) {
+    process.exitCode = await attempt(node, [fileURLToPath(import.meta.url), name, ...args], {
+      cwd: process.cwd(),
+      stdio: ["inherit", "inherit", "inherit", "ipc"],
+    });
+    return;
+  }
+  // If an older Node.js started this one, the channel closes when that ends, even by `kill -9`.
+  process.on("disconnect", () => process.kill(process.pid)).channel?.unref();
   if (isCheckout) await installPackages();
   // Node.js strips no types under node_modules, so the package ships its commands as one bundle.
-  const main = join(root, isCheckout ? "scripts/main.ts" : "dist/main.js");
-  process.exitCode = await attempt(node, [main, ...process.argv.slice(2)], { cwd: process.cwd() });
-});
+  const entry = new URL(isCheckout ? "main.ts" : "../dist/main.js", import.meta.url);
+  await (await import(entry.href)).main(name, args);
+}
 
 /** @returns {Promise<string>} The path of a Node.js that is new enough. */
 async function modernNode() {
@@ -50,7 +73,7 @@ async function installPackages() {
   );
   if (isInstalled) return;
   step("Installing npm packages");
-  await run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
+  await run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], ON_STDERR);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import type { InlineOptions, ReviewComment } from "../stand-ins/github/pull.ts";
+import type { PastIssue } from "./replay/history.ts";
 import { CommandError } from "./system.js";
 
 const WORDS = (
@@ -81,6 +82,28 @@ export function fixedAll(comments: Pick<ReviewComment, "id">[], commit: string) 
   return { response_protocol: "ACTION_ACCOUNTABILITY", responses };
 }
 
+/** An issue of a history, opened at the hour of its number and closed a few hours later. */
+export function pastIssue(number: number, fields: Partial<PastIssue> = {}): PastIssue {
+  const hour = (count: number) => new Date(Date.UTC(2024, 0, 1, count)).toISOString().replace(".000", "");
+  const subject = `${WORDS[number % 8]}`;
+  return {
+    number,
+    title: `${subject} ${words(6, number)}`,
+    body: `The ${subject} fails. ${words(150, number)}`,
+    user: `reporter-${number % 50}`,
+    by_maintainer: false,
+    created_at: hour(number),
+    closed_at: hour(number + 5),
+    state_reason: "completed",
+    type: null,
+    labels: ["bug", subject],
+    duplicate_of: null,
+    was_asked: false,
+    comments: [],
+    ...fields,
+  };
+}
+
 /** Runs `work` on every item, `width` at a time. */
 export async function inParallel<Item>(items: Item[], width: number, work: (item: Item) => Promise<unknown>) {
   const queue = items.values();
@@ -96,6 +119,7 @@ export function runOptions(args: string[]) {
     scale: { type: "string", default: "1" },
     seed: { type: "string", default: "1" },
     only: { type: "string", multiple: true },
+    history: { type: "string" },
     dev: { type: "boolean" },
   } as const;
   const { values } = parseArgs({ args, options });
@@ -104,6 +128,7 @@ export function runOptions(args: string[]) {
   if (!Number.isInteger(seed)) throw new CommandError("--seed must be a whole number.");
   return {
     seed,
+    history: values.history,
     only: values.only?.flatMap((names) => names.split(",")),
     profile: values.dev ? ("dev" as const) : ("release" as const),
     size: (full: number) => Math.max(1, Math.round(full * scale)),

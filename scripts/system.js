@@ -16,17 +16,25 @@ export const isCheckout = existsSync(join(root, "Cargo.toml"));
 /** A failure that the user can act on. It is printed without a stack. */
 export class CommandError extends Error {}
 
-/** @param {() => Promise<void>} main */
-export async function exitOnError(main) {
+/**
+ * @param {() => Promise<void>} main
+ * @param {number} [status] The exit status of a failure.
+ */
+export async function exitOnError(main, status = 1) {
   try {
     await main();
   } catch (error) {
     const isUsage = error instanceof Error && "code" in error && `${error.code}`.startsWith("ERR_PARSE_ARGS");
-    if (!(error instanceof CommandError || isUsage)) throw error;
-    console.error(`\nerror: ${error.message}`);
-    process.exit(1);
+    console.error(error instanceof CommandError || isUsage ? `error: ${error.message}` : error);
+    process.exit(status);
   }
 }
+
+/**
+ * For a program that only prepares the way, so that stdin and stdout are left to the command itself.
+ * @type {{ stdio: import("node:child_process").StdioOptions }}
+ */
+export const ON_STDERR = { stdio: ["ignore", 2, 2] };
 
 /** @param {string} title What is about to take time. */
 export function step(title) {
@@ -102,7 +110,8 @@ export async function condaInstall(prefix, packages) {
   const discard = () => rmSync(prefix, { recursive: true, force: true });
   discard();
   try {
-    await run("micromamba", ["create", "--yes", "--quiet", "-p", prefix, "-c", "conda-forge", ...packages]);
+    const options = ["--yes", "--quiet", "-p", prefix, "-c", "conda-forge"];
+    await run("micromamba", ["create", ...options, ...packages], ON_STDERR);
   } catch (error) {
     // Half an installation would pass for a whole one next time.
     discard();

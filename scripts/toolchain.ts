@@ -9,6 +9,7 @@ import {
   cachedTool,
   condaInstall,
   npmProgram,
+  ON_STDERR,
   outputOf,
   prependPath,
   root,
@@ -52,7 +53,8 @@ export async function workerBuild(): Promise<{ program: string; env: NodeJS.Proc
 async function addTargetWithRustup(): Promise<boolean> {
   if (!outputOf("rustup", ["--version"])) return false;
   step(`Adding the ${WASM_TARGET} target with rustup`);
-  if ((await attempt("rustup", ["target", "add", WASM_TARGET])) === 0 && hasWasmTarget("rustc")) return true;
+  if ((await attempt("rustup", ["target", "add", WASM_TARGET], ON_STDERR)) === 0 && hasWasmTarget("rustc"))
+    return true;
   console.error("rustup could not add it, so micromamba is next.");
   return false;
 }
@@ -67,7 +69,7 @@ async function cargoTool(name: string, crate: string, version: string): Promise<
     // A debug build compiles three times as fast, and these tools run for seconds.
     const options = ["--debug", "--locked", "--root", prefix, "--bin", name];
     const env = { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false" };
-    await run("cargo", ["install", ...options, `${crate}@${version}`], { env });
+    await run("cargo", ["install", ...options, `${crate}@${version}`], { ...ON_STDERR, env });
   }
   return program;
 }

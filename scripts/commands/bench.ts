@@ -1,6 +1,8 @@
-// `bench [--scale 0..1] [--only NAME,NAME] [--dev]`: the Worker in workerd beside its baselines, in one run.
+// `bench [--scale 0..1] [--only NAME,NAME] [--history FILE] [--dev]`: the Worker in workerd beside its
+// baselines, in one run.
 
 import { cpus } from "node:os";
+import { replay, startUp } from "../bench/commands.ts";
 import { acknowledgement, firstComment, modelInput } from "../bench/latency.ts";
 import type { Benchmark, Row } from "../bench/measure.ts";
 import { promptCost } from "../bench/prompt.ts";
@@ -11,7 +13,7 @@ import { compile } from "../compile.ts";
 import { runOptions } from "../samples.ts";
 import { CommandError, step } from "../system.js";
 
-const BENCHMARKS: Record<string, Benchmark> = {
+const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
   throughput,
   acknowledgement,
   "first-comment": firstComment,
@@ -21,19 +23,23 @@ const BENCHMARKS: Record<string, Benchmark> = {
   findings,
   entries,
   index,
+  "start-up": startUp,
+  replay: replay(history),
   usage,
   bundle,
-};
+});
 
 export async function main(args: string[]): Promise<void> {
-  const names = Object.keys(BENCHMARKS);
-  const { size, only = names, profile } = runOptions(args);
+  const { size, only: chosen, profile, history } = runOptions(args);
+  const benchmarks = benchmarksOn(history);
+  const names = Object.keys(benchmarks);
+  const only = chosen ?? names;
   const unknown = only.find((name) => !names.includes(name));
   if (unknown) throw new CommandError(`--only takes ${names.join(", ")}, not "${unknown}".`);
   await compile(profile);
 
   const rows: Row[] = [];
-  for (const [name, benchmark] of Object.entries(BENCHMARKS).filter(([name]) => only.includes(name))) {
+  for (const [name, benchmark] of Object.entries(benchmarks).filter(([name]) => only.includes(name))) {
     step(name);
     const measured = await benchmark(size);
     console.error(measured.map(line).join("\n"));

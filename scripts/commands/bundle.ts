@@ -16,6 +16,17 @@ export async function bundleCommands(packageFolder: string): Promise<void> {
     outfile: join(packageFolder, "dist/main.js"),
     bundle: true,
     packages: "external",
+    // The entry point has loaded this already, and must see the same `CommandError`.
+    plugins: [
+      {
+        name: "shared-system",
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /\/system\.js$/ }, () => ({
+            path: "../scripts/system.js",
+            external: true,
+          })),
+      },
+    ],
     platform: "node",
     format: "esm",
   });

@@ -1,5 +1,6 @@
 // `setup WORKER_URL`: creates the GitHub App, and stores its secrets.
 
+import { randomBytes } from "node:crypto";
 import { parseArgs } from "node:util";
 import { apiUrlOf, createApp, installUrl } from "../setup/manifest.ts";
 import { cloudflare, devVars } from "../setup/secrets.ts";
@@ -12,7 +13,7 @@ WORKER_URL is where GitHub reaches the Worker: the address that \`deploy\` print
 
   --local            Write the secrets to .dev.vars, not to Cloudflare
   --org NAME         Create the App in an organization, not in your own account
-  --name NAME        The App's name, which must be free on GitHub
+  --name NAME        The App's name, which must be free on GitHub. By default, one with a random end
   --resolve-threads  Also ask for write access to contents, which resolving review threads needs
   --github URL       The address of a GitHub Enterprise Server`;
 
@@ -34,7 +35,7 @@ export async function main(args: string[]): Promise<void> {
   const [workerUrl, github] = [webAddress(address), webAddress(values.github)];
   const destination = (values.local ? devVars : cloudflare)(projectFolder());
   const request = {
-    name: values.name ?? ["Concierge", values.org].filter(Boolean).join(" for "),
+    name: values.name ?? proposedName(values.org),
     workerUrl,
     github,
     organization: values.org,
@@ -52,6 +53,11 @@ export async function main(args: string[]): Promise<void> {
   Choose its repositories:  ${installUrl(app)}
   Dashboard:                ${workerUrl.origin}/dashboard
   Your API token is in:     ${apiTokenIsIn}`);
+}
+
+/** An App's name is unique on all of GitHub, and has 34 characters at most. */
+function proposedName(organization = ""): string {
+  return ["Concierge", organization.slice(0, 17), randomBytes(3).toString("hex")].filter(Boolean).join(" ");
 }
 
 function webAddress(text: string): URL {

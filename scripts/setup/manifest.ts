@@ -4,6 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { escapeHtml } from "../html.ts";
 import { CommandError } from "../system.js";
 
 export interface AppRequest {
@@ -138,8 +139,4 @@ function page(request: AppRequest, origin: string, state: string): string {
   <button autofocus>Create the App on GitHub</button>
 </form>
 </html>`;
-}
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

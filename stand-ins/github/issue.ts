@@ -1,7 +1,7 @@
 // An issue, and what a person can do to it. Each change sends its webhook.
 
 import type { Repo } from "./repo.ts";
-import { commentJson, issueJson, labelJson, repoJson } from "./wire.ts";
+import { commentJson, issueJson, labelJson, repoJson, typeJson } from "./wire.ts";
 
 export interface IssueOptions {
   title: string;
@@ -10,6 +10,8 @@ export interface IssueOptions {
   author?: string;
   labels?: string[];
   createdAt?: string;
+  /** The next one unless given. */
+  number?: number;
 }
 
 export interface Comment {
@@ -42,14 +44,23 @@ export class Issue {
   body: string | null;
   updatedAt: string;
   closedAt: string | null = null;
+  stateReason: string | null = null;
+  duplicateOf?: Issue;
+  /** Of a pull request. */
+  mergedAt: string | null = null;
+  /** The name of its native type. */
+  type: string | null = null;
   locked = false;
   deleted = false;
   movedTo?: Issue;
 
-  constructor(repo: Repo, { title, body = null, author = "reporter", labels = [], createdAt }: IssueOptions) {
+  constructor(
+    repo: Repo,
+    { title, body = null, author = "reporter", labels = [], createdAt, number }: IssueOptions,
+  ) {
     this.repo = repo;
     this.id = repo.github.nextId();
-    this.number = repo.issues.size + 1;
+    this.number = number ?? repo.issues.size + 1;
     this.title = title;
     this.body = body;
     this.author = author;
@@ -129,13 +140,19 @@ export class Issue {
     return true;
   }
 
-  close(by = "maintainer"): void {
-    this.closedAt = this.now;
+  setType(name: string, by = "maintainer"): void {
+    this.repo.issueTypes.add(name);
+    Object.assign(this, { type: name, updatedAt: this.now });
+    this.announce("typed", by, { type: typeJson(this.repo, name) });
+  }
+
+  close(by = "maintainer", stateReason = "completed", duplicateOf?: Issue): void {
+    Object.assign(this, { closedAt: this.now, stateReason, duplicateOf });
     this.#record("closed", by);
   }
 
   reopen(by = this.author): void {
-    this.closedAt = null;
+    Object.assign(this, { closedAt: null, stateReason: "reopened", duplicateOf: undefined });
     this.#record("reopened", by);
   }
 

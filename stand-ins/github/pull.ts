@@ -6,6 +6,8 @@ import { pullJson, reviewCommentJson, reviewJson } from "./wire-pulls.ts";
 
 export interface PullOptions extends IssueOptions {
   branch?: string;
+  /** The owner of the fork that the branch is in. */
+  forkOwner?: string;
   /** What its first commit changes. */
   files?: Commit["changes"];
 }
@@ -51,6 +53,7 @@ export interface ReviewOptions {
 
 export class Pull extends Issue {
   readonly branch: string;
+  readonly headOwner: string;
   readonly reviews: Review[] = [];
   readonly reviewComments: ReviewComment[] = [];
   base: Commit;
@@ -59,6 +62,7 @@ export class Pull extends Issue {
   constructor(repo: Repo, options: PullOptions) {
     super(repo, { author: "contributor", ...options });
     this.branch = options.branch ?? `change-${this.number}`;
+    this.headOwner = options.forkOwner ?? repo.owner;
     this.base = repo.head;
     this.head = repo.addCommit(this.base, options.files ?? {}, this.title, this.author);
   }
@@ -72,6 +76,11 @@ export class Pull extends Issue {
     this.head = this.repo.addCommit(this.head, changes, message, this.author);
     this.announce("synchronize", this.author, { before, after: this.head.sha });
     return this.head;
+  }
+
+  merge(by = "maintainer"): void {
+    this.mergedAt = this.now;
+    this.close(by);
   }
 
   /** Replaces every commit with one, as a rebase does. The old ones stay in the repository. */

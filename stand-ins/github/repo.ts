@@ -35,6 +35,7 @@ export class Repo {
   readonly defaultBranch = "main";
   readonly roles: Map<string, Role>;
   readonly labels = new Map<string, { id: number; name: string }>();
+  readonly issueTypes = new Set<string>();
   /** Pull requests too, by number. */
   readonly issues = new Map<number, Issue>();
   readonly comments = new Map<number, Comment>();

@@ -92,6 +92,11 @@ export function labelJson(repo: Repo, label: string) {
   return { id, node_id: `LA_${id}`, url, name, color: "ededed", default: false, ...unset };
 }
 
+export function typeJson(repo: Repo, name: string) {
+  const id = [...repo.issueTypes].indexOf(name) + 1;
+  return { id, node_id: `IT_${id}`, name, description: null, is_enabled: true };
+}
+
 /** What an issue and a pull request have in common. */
 export function threadJson(issue: Issue) {
   const { repo } = issue;
@@ -123,6 +128,7 @@ export function issueJson(issue: Issue) {
   const web = webUrl(issue);
   const pull = {
     url: `${issue.repo.github.url}${issue.path}`,
+    merged_at: issue.mergedAt,
     ...filler("html_url diff_url patch_url", web),
   };
   return {
@@ -130,7 +136,8 @@ export function issueJson(issue: Issue) {
     node_id: `I_${issue.id}`,
     url: issueUrl(issue),
     repository_url: apiUrl(issue.repo),
-    state_reason: issue.closedAt ? "completed" : null,
+    state_reason: issue.stateReason,
+    type: issue.type === null ? null : typeJson(issue.repo, issue.type),
     ...links(issueUrl(issue), "comments events labels"),
     ...(issue.kind === "pulls" && { pull_request: pull }),
   };

@@ -9,6 +9,7 @@ import { after, type TestContext } from "node:test";
 import { bundleCommands } from "../../scripts/commands/bundle.ts";
 import { root } from "../../scripts/system.js";
 import { until } from "../../stand-ins/api.ts";
+import { GitHub } from "../../stand-ins/github/index.ts";
 
 /** Lays out the files that package.json ships, beside its `dependencies` alone. Returns the command's path. */
 export async function packagedCommand(): Promise<string> {
@@ -32,10 +33,14 @@ export async function packagedCommand(): Promise<string> {
 export function launch(test: TestContext, args: string[], { env, ...options }: SpawnOptions = {}) {
   const child = spawn(process.execPath, args, { ...options, env: { ...process.env, ...env }, stdio: "pipe" });
   const command = {
+    /** Both streams, as a terminal would show them. */
     output: "",
+    stdout: "",
+    stdin: child.stdin,
     status: once(child, "close").then(([status]) => status as number | null),
-    stop: () => {
-      child.kill();
+    stop: (): Promise<number | null> => command.signal("SIGTERM"),
+    signal: (signal: NodeJS.Signals): Promise<number | null> => {
+      child.kill(signal);
       return command.status;
     },
     printed: (pattern: RegExp) =>
@@ -49,8 +54,42 @@ export function launch(test: TestContext, args: string[], { env, ...options }: S
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
       command.output += text;
+      if (stream === child.stdout) command.stdout += text;
     });
   }
   test.after(command.stop);
   return command;
+}
+
+/** A user at a terminal, in an empty folder, with a token for a stand-in GitHub and no other setting. */
+export async function terminal(test: TestContext, concierge: string, login = "maintainer") {
+  const github = await new GitHub().listen();
+  const home = mkdtempSync(join(tmpdir(), "concierge-"));
+  const [folder, temporary] = [join(home, "work"), join(home, "tmp")];
+  for (const path of [folder, temporary]) mkdirSync(path);
+  test.after(() => {
+    github.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
+  const inherited = Object.keys(process.env).filter((name) =>
+    /^(GH|GITHUB|GIT|OPENAI|EMBEDDINGS)_/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    HOME: home,
+    TMPDIR: temporary,
+    GITHUB_API_URL: github.url,
+    GITHUB_TOKEN: github.auth.tokenFor(login),
+    GITHUB_WRITE_INTERVAL_MS: "0",
+  };
+  const begin = (args: string[], changes: NodeJS.ProcessEnv = {}) =>
+    launch(test, [concierge, ...args], { cwd: folder, env: { ...env, ...changes } });
+  /** Runs a command to its end. */
+  const run = async (args: string[], changes: NodeJS.ProcessEnv = {}, input = "") => {
+    const command = begin(args, changes);
+    command.stdin.on("error", () => {}).end(input);
+    const status = await command.status;
+    return { status, stdout: command.stdout, output: command.output };
+  };
+  return { github, folder, temporary, env, begin, run };
 }

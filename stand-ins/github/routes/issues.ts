@@ -15,7 +15,7 @@ import {
   since,
   sorted,
 } from "../route.ts";
-import { commentJson, eventJson, issueJson, labelJson } from "../wire.ts";
+import { commentJson, eventJson, issueJson, labelJson, typeJson } from "../wire.ts";
 
 export const issueRoutes = [
   repoRoute("GET /issues", "issues:read", (repo, context) => {
@@ -33,6 +33,12 @@ export const issueRoutes = [
     };
   }),
 
+  repoRoute("GET /issue-types", "issues:read", (repo) => ({
+    body: [...repo.issueTypes].map((name) => typeJson(repo, name)),
+  })),
+  repoRoute("GET /issues/comments", "issues:read", (repo, context) => {
+    return page(context, sorted(context, since(context, [...repo.comments.values()]), "asc"), commentJson);
+  }),
   repoRoute("GET /issues/comments/{id}", "issues:read", (repo, context) => {
     return { body: commentJson(commentOf(repo, context)) };
   }),

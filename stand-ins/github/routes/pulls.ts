@@ -1,6 +1,6 @@
 // Routes for pull requests, their reviews and their inline comments.
 
-import { isVisible, type Pull, type ReviewComment } from "../pull.ts";
+import { isVisible, Pull, type ReviewComment } from "../pull.ts";
 import { commitsBetween, type Repo } from "../repo.ts";
 import {
   bodyOf,
@@ -36,6 +36,14 @@ export const pullRoutes = [
     return { status: 204 };
   }),
 
+  repoRoute("GET /pulls", "pull_requests:read", (repo, context) => {
+    const [head, state] = [context.query.get("head"), context.query.get("state") ?? "open"];
+    const pulls = [...repo.issues.values()]
+      .filter((pull) => pull instanceof Pull)
+      .filter((pull) => ["all", pull.state].includes(state))
+      .filter((pull) => !head || head === `${pull.headOwner}:${pull.branch}`);
+    return page(context, sorted(context, pulls, "desc"), pullJson);
+  }),
   repoRoute("GET /pulls/{number}", "pull_requests:read", (repo, context) => {
     return { body: pullJson(pullOf(repo, context)) };
   }),

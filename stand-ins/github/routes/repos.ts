@@ -49,7 +49,9 @@ export const repoRoutes = [
 
   repoRoute("GET /commits", "contents:read", (repo, context) => {
     const history = historyOf(found(repo.resolve(context.query.get("sha") ?? "HEAD"))).reverse();
-    return page(context, history, (commit) => commitJson(repo, commit));
+    const until = Date.parse(context.query.get("until") ?? "") || Infinity;
+    const listed = history.filter(({ at }) => Date.parse(at) <= until);
+    return page(context, listed, (commit) => commitJson(repo, commit));
   }),
   repoRoute("GET /commits/{ref*}", "contents:read", (repo, { params, headers }) => {
     const commit = repo.resolve(`${params.ref}`);

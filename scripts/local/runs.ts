@@ -1,0 +1,39 @@
+// What the Worker says of its work: an issue's records of triage, and the jobs that failed.
+
+import type { LocalWorker } from "./worker.ts";
+
+export interface Run {
+  mode: string;
+  outcome: string;
+  reason: string;
+  asked: string[];
+  comment?: string | null;
+  labels_added?: string[];
+  labels_removed?: string[];
+  type_set?: string | null;
+  notes: string[];
+  agents: {
+    problem?: string | null;
+    usage: { input_tokens: number; output_tokens: number; cost: number | null };
+  }[];
+}
+
+export async function runsOf(worker: LocalWorker, issuePath: string): Promise<Run[]> {
+  return (await worker.json<{ runs: Run[] }>(`${issuePath}/runs`)).runs;
+}
+
+/** Why the unfinished jobs of an issue or a repository have failed. */
+export async function failuresOf(worker: LocalWorker, path: string): Promise<string[]> {
+  const { events } = await worker.json<{ events: { cause: string | null }[] }>(`${path}/events`);
+  return events.flatMap(({ cause }) => cause ?? []);
+}
+
+/** What the turn says on the issue. In `labels-only` mode, its record holds a draft that is never posted. */
+export function commentOf({ mode, comment }: Run): string | null {
+  return comment && mode !== "labels-only" ? visible(comment) : null;
+}
+
+/** A comment as people see it, without its hidden markers. */
+export function visible(comment: string): string {
+  return comment.replace(/^<!--.*?-->/gms, "").trim();
+}

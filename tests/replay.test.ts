@@ -1,0 +1,235 @@
+// `replay`, as the npm package has it, on made-up histories.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { isSubject, kindOf } from "../scripts/replay/labels.ts";
+import { figuresOf } from "../scripts/replay/score.ts";
+import { Stage } from "../scripts/replay/stage.ts";
+import { timeline } from "../scripts/replay/timeline.ts";
+import { pastIssue, times } from "../scripts/samples.ts";
+import { Model } from "../stand-ins/model.ts";
+import { packagedCommand, terminal } from "./harness/command.ts";
+import { breaches } from "./harness/contract.ts";
+
+const concierge = await packagedCommand();
+
+const THIN = { title: "Export crashes", body: "It crashes when I export." };
+const FAULT = {
+  title: "Zeppelin ballast valve overflows the quokka ledger",
+  body: "The zeppelin ballast valve overflows the quokka ledger.\n\n```\nError: ballast overflow in quokka\n```",
+};
+const lines = (rows) => rows.map((row) => JSON.stringify(row)).join("\n");
+const older = times(30, (index) => pastIssue(index + 1));
+const hour = (count) => pastIssue(count).created_at;
+
+async function replay(user, name, content, ...flags) {
+  writeFileSync(join(user.folder, name), content);
+  const { status, stdout, output } = await user.run(["replay", name, "--json", ...flags]);
+  assert.equal(status, 0, output);
+  return JSON.parse(stdout);
+}
+
+test("a history gives a page and JSON, and an issue's result does not depend on its future", async (t) => {
+  const user = await terminal(t, concierge);
+  const hostile = '<img src=x onerror="alert(1)">';
+  const original = pastIssue(31, { ...FAULT, closed_at: null });
+  const repeat = pastIssue(40, { ...FAULT, labels: [], closed_at: null });
+  const bare = await replay(user, "bare.jsonl", lines([...older, original, repeat]), "--last", "1");
+  assert.deepEqual(bare.issues[0].bot[0].mentioned, [31]);
+
+  const answer = { user: "ada", by_maintainer: true, created_at: hour(41), body: `Version 9.9.9 ${hostile}` };
+  const future = [
+    { ...original, closed_at: hour(41), state_reason: "not_planned" },
+    { ...repeat, labels: ["question", "wontfix"], type: "Feature", comments: [answer], duplicate_of: 31 },
+    pastIssue(42, FAULT),
+    pastIssue(43, { ...THIN, title: `${THIN.title} ${hostile}`, user: "renovate[bot]" }),
+  ];
+  const file = gzipSync(`\uFEFF${lines([...future, ...older]).replaceAll("\n", "\r\n")}\r\n\r\n`);
+  const full = await replay(user, "bare.jsonl.gz", file, "--last", "3", "--out", "report");
+  const [first, , last] = full.issues.map(({ bot }) => bot[0]);
+  assert.deepEqual(first, { ...bare.issues[0].bot[0], rank_of_original: 1 });
+  assert.equal(last.outcome, "ignored");
+  assert.deepEqual(full.variants[0].figures.original_mentioned, { count: 1, of: 1, share: 1 });
+  assert.deepEqual(user.github.calls, []);
+
+  assert.deepEqual(JSON.parse(readFileSync(join(user.folder, "report/replay.json"))), full);
+  const page = readFileSync(join(user.folder, "report/replay.html"), "utf8");
+  assert.match(page, /#40 Zeppelin.*Concierge.*#31.*Maintainers.*wontfix.*A duplicate of #31/s);
+  assert.deepEqual([page.includes("<img"), page.match(/&#60;img/g).length], [false, 2]);
+});
+
+test("when an issue is opened, GitHub shows only what came before", async () => {
+  const comment = (at) => ({ user: "ada", by_maintainer: true, created_at: hour(at), body: `At ${at}` });
+  const issues = [
+    pastIssue(1, { labels: ["export", "duplicate"], type: "Bug", comments: [comment(2), comment(4)] }),
+    pastIssue(3, { type: "Bug", comments: [comment(3)], closed_at: hour(3) }),
+    // Moved here from another repository, with its old date.
+    pastIssue(4, { created_at: hour(0) }),
+  ];
+  const pulls = [{ number: 2, title: "Fix", body: "Fixes #1", created_at: hour(2), merged_at: hour(4) }];
+  const happenings = timeline({ issues, pulls });
+  const scenery = { repository: "acme/widgets", isPrivate: false, labels: [] };
+  await Stage.use(scenery, { config: "", settings: {} }, async (stage) => {
+    const opening = happenings.findIndex(({ issue }) => issue?.number === 3);
+    for (const happening of happenings.slice(0, opening + 1)) stage.place(happening);
+    const seen = [...stage.repo.issues.values()].map((it) => [
+      it.number,
+      it.state,
+      it.labels,
+      it.type,
+      it.comments.length,
+    ]);
+    assert.deepEqual(seen, [
+      [1, "open", ["export"], "Bug", 1],
+      [2, "open", [], null, 0],
+      [3, "open", [], null, 0],
+    ]);
+  });
+});
+
+test("two configurations and two models stand side by side, and a key alone spends nothing", async (t) => {
+  const user = await terminal(t, concierge);
+  const model = await new Model().listen();
+  t.after(() => model.close());
+  model.fail({ with: { status: 401, body: { error: { message: "Wrong key" } } }, times: Infinity });
+  const { OPENAI_MODEL, OPENAI_CRITIQUE_MODEL, ...credentials } = model.settings;
+  Object.assign(user.env, credentials);
+  writeFileSync(join(user.folder, "quiet.yml"), "mode: labels-only\n");
+  const history = lines([pastIssue(1), pastIssue(2, THIN)]);
+
+  const configs = await replay(user, "h.jsonl", history, "--config", "current", "--config", "quiet.yml");
+  const rates = configs.variants.map(({ name, figures }) => [name, figures.comment_rate.share]);
+  assert.deepEqual(rates, [
+    ["no model, current", 1],
+    ["no model, quiet.yml", 0],
+  ]);
+  assert.deepEqual(model.calls, []);
+
+  const models = await replay(user, "h.jsonl", history, "--model", "none", "--model", "tiny");
+  assert.deepEqual(new Set(model.calls.map(({ json }) => json.model)), new Set(["tiny"]));
+  assert.deepEqual(
+    models.variants.map(({ notes }) => notes.length > 0),
+    [false, true],
+  );
+});
+
+test("a repository is replayed on a token alone, with the files of its time, and nothing is written", async (t) => {
+  const { github, run } = await terminal(t, concierge, "stranger");
+  const docs =
+    "# Widgets\n\n## Export widgets as a spreadsheet\n\nTo export widgets as a spreadsheet, run `widgets csv`.\n";
+  const files = { "README.md": docs, ".github/concierge.yml": "labels:\n  needs_info: needs-details\n" };
+  const repo = github.repo("acme/widgets", { files });
+  const then = repo.head.sha;
+  const open = (options) => {
+    github.clock.skew += 3_600_000;
+    return repo.openIssue(options);
+  };
+  // More than one page.
+  for (const { title, body } of times(110, pastIssue)) open({ title, body });
+  const original = open(FAULT);
+  repo.openPull({ title: "Unrelated" });
+  const repeat = open({ ...FAULT, labels: ["ballast"] });
+  repeat.comment(`Duplicate of #${original.number}`, "maintainer");
+  repeat.close();
+  open(THIN).comment("Could you share the log?", "maintainer");
+  open({ title: "How do I export widgets as a spreadsheet?", body: "How do I export widgets?" });
+  repo.push({ "README.md": docs.replace("widgets csv", "widgets later") });
+  github.fail({ on: /GET .*\/issues$/, with: "server-error" });
+
+  const { status, stdout, output } = await run(["replay", "Acme/Widgets", "--last", "3", "--json"]);
+  assert.equal(status, 0, output);
+  const { learned_from, issues } = JSON.parse(stdout);
+  const [duplicate, thin, question] = issues;
+  assert.deepEqual(
+    [learned_from, duplicate.duplicate_of, duplicate.labels],
+    [111, original.number, ["ballast"]],
+  );
+  assert.deepEqual(duplicate.bot[0].mentioned, [original.number]);
+  assert.deepEqual([thin.was_asked, thin.bot[0].labels.includes("needs-details")], [true, true]);
+  assert.match(question.bot[0].comment, /widgets csv/);
+  assert.ok(question.bot[0].comment.includes(`/blob/${then}/README.md`));
+  assert.deepEqual(
+    github.calls.filter(({ method }) => method !== "GET"),
+    [],
+  );
+  assert.deepEqual(breaches(github.calls), []);
+});
+
+test("bad input is named, and exits with 2", async (t) => {
+  const { run, folder } = await terminal(t, concierge);
+  const good = lines([pastIssue(1), pastIssue(2)]);
+  writeFileSync(join(folder, "broken.yml"), "mode: loud\n");
+  const mistakes = [
+    [`${good}\n{"number": 3, "title": "x"}`, [], /line 3: `created_at` must be a time/],
+    [`${good}\n${good}`, [], /the number 1 is there twice/],
+    [gzipSync(good).subarray(0, 50), [], /unexpected end of file/],
+    ["", [], /has 0 issues/],
+    [good, ["--last", "0"], /--last takes/],
+    [good, ["--model", "tiny"], /needs OPENAI_API_KEY/],
+    [good, ["--config", "broken.yml"], /configuration is broken.*loud/],
+  ];
+  for (const [content, flags, message] of mistakes) {
+    writeFileSync(join(folder, "h.jsonl"), content);
+    const { status, stdout, output } = await run(["replay", "h.jsonl", ...flags]);
+    assert.deepEqual([status, stdout], [2, ""], output);
+    assert.match(output, message);
+  }
+  assert.match(
+    (await run(["replay", "acme/nothing"])).output,
+    /no file acme\/nothing, and no such repository/,
+  );
+});
+
+test("labels are sorted into kinds, subjects and the rest", () => {
+  const sortOf = (label) => kindOf(label) ?? (isSubject(label) ? "subject" : "process");
+  const labels = {
+    bug: ["Bug", "type: bug", "kind/bug", "🐛 bug", "C-bug", "bug-crash"],
+    feature: ["enhancement", "Feature Request", "C-feature-request", "Feature"],
+    subject: [
+      "debugger",
+      "area/network",
+      "A-parser",
+      "platform:windows",
+      "documentation",
+      "statusline",
+      "C++",
+    ],
+    process: ["P1", "P-high", "needs:repro", "status: blocked", "good first issue", "won't fix", "Duplicate"],
+  };
+  for (const [sort, names] of Object.entries(labels))
+    for (const name of names) assert.equal(sortOf(name), sort, name);
+});
+
+test("precision counts labels, coverage counts issues, and unlabelled issues count for neither", () => {
+  const pair = (theirs, ours, issue = {}, asked = []) => ({
+    issue: pastIssue(1, { labels: theirs, ...issue }),
+    bot: {
+      labels: ours,
+      type: null,
+      asked,
+      comment: asked[0] ?? null,
+      mentioned: [],
+      rank_of_original: null,
+    },
+  });
+  const figures = figuresOf([
+    pair(["ui", "api"], ["ui", "api", "lsp", "bug"], { type: "Bug" }),
+    pair(["ui", "enhancement"], ["needs-info", "bug"], { by_maintainer: true }, ["version"]),
+    pair(["P1"], ["ui"]),
+  ]);
+  const shown = (name) => `${figures[name].count}/${figures[name].of}`;
+  const expected = {
+    label_precision: "2/3",
+    label_coverage: "1/2",
+    labels_unchecked: "1/1",
+    kind_precision: "1/2",
+    comment_rate: "1/3",
+    questions_to_maintainers: "1/1",
+    question_precision: "0/1",
+  };
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((name) => [name, shown(name)])), expected);
+  assert.equal(figures.original_mentioned.share, null);
+});
