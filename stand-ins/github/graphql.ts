@@ -1,6 +1,7 @@
-// GitHub's GraphQL API for pull requests, run against GitHub's own schema so that a wrong query fails here too.
+// GitHub's GraphQL API for pull requests and the edits of issues, run against GitHub's own schema so that a wrong query fails here too.
 
 import type { GraphQLFieldResolver, GraphQLSchema } from "graphql";
+import type { Issue } from "./issue.ts";
 import { isVisible, Pull, type Review, type ReviewComment } from "./pull.ts";
 import { type Commit, commitsBetween, type Repo } from "./repo.ts";
 import { type Context, canSee, permits, route } from "./route.ts";
@@ -89,6 +90,10 @@ function repoNode(repo: Repo, viewer: string) {
     databaseId: repo.id,
     nameWithOwner: repo.fullName,
     isPrivate: repo.private,
+    issue: ({ number }: { number: number }) => {
+      const issue = repo.issues.get(number);
+      return issueNode(exists(issue?.kind === "issues" ? issue : undefined, `an Issue numbered ${number}`));
+    },
     pullRequest: ({ number }: { number: number }) => {
       const pull = repo.issues.get(number);
       return pullNode(
@@ -100,6 +105,29 @@ function repoNode(repo: Repo, viewer: string) {
       const commit = repo.resolve(expression ?? oid ?? "");
       return commit ? commitNode(commit) : null;
     },
+  };
+}
+
+/** An edit's `diff` is the whole text after it. The newest comes first, and the first text counts as one. */
+function issueNode({ number, body, createdAt, earlier: { titles, bodies } }: Issue) {
+  const edits = () =>
+    [...bodies, { body }]
+      .map((version, index) => ({
+        diff: version.body,
+        editedAt: bodies[index - 1]?.until ?? createdAt,
+        deletedAt: null,
+      }))
+      .reverse();
+  return {
+    number,
+    userContentEdits: connection(
+      () => (bodies.length > 0 ? edits() : []),
+      (edit) => edit,
+    ),
+    timelineItems: connection(
+      () => titles,
+      (previousTitle) => ({ __typename: "RenamedTitleEvent", previousTitle }),
+    ),
   };
 }
 

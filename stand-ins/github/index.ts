@@ -8,6 +8,7 @@ import { graphqlRoute } from "./graphql.ts";
 import { Repo, type RepoOptions } from "./repo.ts";
 import { notFound, type Route, route } from "./route.ts";
 import { appRoutes } from "./routes/app.ts";
+import { checkRoutes } from "./routes/checks.ts";
 import { issueRoutes } from "./routes/issues.ts";
 import { pullRoutes } from "./routes/pulls.ts";
 import { repoRoutes } from "./routes/repos.ts";
@@ -24,6 +25,7 @@ export class GitHub extends StandIn {
   readonly repos = new Map<string, Repo>();
   readonly #routes = [
     ...appRoutes,
+    ...checkRoutes,
     ...repoRoutes,
     ...issueRoutes,
     ...pullRoutes,

@@ -39,6 +39,13 @@ export class Issue {
   readonly createdAt: string;
   readonly comments: Comment[] = [];
   readonly events: IssueEvent[] = [];
+  /** The issues and pull requests whose first title or body names this one. */
+  readonly referencedBy: Issue[] = [];
+  /** What the title and the body were before each change, oldest first. */
+  readonly earlier: { titles: string[]; bodies: { body: string | null; until: string }[] } = {
+    titles: [],
+    bodies: [],
+  };
   labels: string[] = [];
   title: string;
   body: string | null;
@@ -65,6 +72,8 @@ export class Issue {
     this.body = body;
     this.author = author;
     this.createdAt = createdAt ?? this.now;
+    const named = new Set(`${title}\n${body}`.match(/(?<=(?<![\w/&])#)\d+\b/g));
+    for (const other of named) repo.issues.get(Number(other))?.referencedBy.push(this);
     repo.issues.set(this.number, this);
     for (const name of labels) repo.github.webhooks.quietly(() => this.label(name, author));
     this.updatedAt = this.createdAt;
@@ -120,6 +129,8 @@ export class Issue {
       ...(title !== this.title && { title: { from: this.title } }),
       ...(body !== this.body && { body: { from: this.body ?? "" } }),
     };
+    if (changes.title) this.earlier.titles.push(this.title);
+    if (changes.body) this.earlier.bodies.push({ body: this.body, until: this.now });
     Object.assign(this, { title, body, updatedAt: this.now });
     this.announce("edited", by, { changes });
   }

@@ -1,7 +1,7 @@
 // A pull request, and what a person can do to it. Each change sends its webhook.
 
 import { Issue, type IssueOptions } from "./issue.ts";
-import type { Commit, Repo } from "./repo.ts";
+import type { Check, Commit, Repo } from "./repo.ts";
 import { pullJson, reviewCommentJson, reviewJson } from "./wire-pulls.ts";
 
 export interface PullOptions extends IssueOptions {
@@ -27,6 +27,9 @@ export interface InlineOptions {
   body: string;
   line?: number;
   startLine?: number;
+  /** `LEFT` is a deleted line. */
+  side?: "LEFT" | "RIGHT";
+  diffHunk?: string;
   /** The line has changed since, so GitHub reports only the original one. */
   outdated?: boolean;
 }
@@ -56,6 +59,8 @@ export class Pull extends Issue {
   readonly headOwner: string;
   readonly reviews: Review[] = [];
   readonly reviewComments: ReviewComment[] = [];
+  /** Whose review is asked for. Submitting one takes its author off. */
+  readonly requestedReviewers = new Set<string>();
   base: Commit;
   head: Commit;
 
@@ -78,6 +83,11 @@ export class Pull extends Issue {
     return this.head;
   }
 
+  /** Reports a check on the head commit, in place of any earlier one of that name. */
+  check(name: string, state: Check["state"], api: Check["api"] = "checks"): void {
+    this.head.checks.set(name, { id: this.repo.github.nextId(), name, state, api });
+  }
+
   merge(by = "maintainer"): void {
     this.mergedAt = this.now;
     this.close(by);
@@ -94,6 +104,7 @@ export class Pull extends Issue {
     const review = this.#addReview(options);
     const added = comments.map((comment) => this.#addInline(review, comment));
     if (review.state !== "PENDING") {
+      this.requestedReviewers.delete(review.author);
       this.#emit("pull_request_review", review.author, () => ({
         action: "submitted",
         review: hookJson(review),
@@ -106,10 +117,10 @@ export class Pull extends Issue {
   /** As on GitHub, a reply comes with an empty review of its own. */
   reply(to: ReviewComment, body: string, author: string): ReviewComment {
     const root = to.root ?? to;
-    const { path, line, startLine, outdated } = root;
+    const { path, line, startLine, side, diffHunk, outdated } = root;
     const reply = this.#addInline(
       this.#addReview({ author }),
-      { path, line, startLine, outdated, body },
+      { path, line, startLine, side, diffHunk, outdated, body },
       root,
     );
     this.#emit("pull_request_review", author, () => ({

@@ -24,6 +24,16 @@ export interface Commit {
   parent?: Commit;
   /** New text by path; null deletes. */
   changes: Record<string, string | null>;
+  /** By name. */
+  checks: Map<string, Check>;
+}
+
+export interface Check {
+  id: number;
+  name: string;
+  /** `pending`, a check run's conclusion, or a status's state. */
+  state: string;
+  api: "checks" | "statuses";
 }
 
 const DEFAULT_LABELS = ["bug", "documentation", "duplicate", "enhancement", "question"];
@@ -127,7 +137,15 @@ export class Repo {
 
   addCommit(parent: Commit | undefined, changes: Commit["changes"], message: string, author: string): Commit {
     const sha = sha1(`commit ${this.github.nextId()}`);
-    const commit = { sha, message, author, at: this.github.clock.timestamp(), parent, changes };
+    const commit = {
+      sha,
+      message,
+      author,
+      at: this.github.clock.timestamp(),
+      parent,
+      changes,
+      checks: new Map(),
+    };
     this.commits.push(commit);
     return commit;
   }

@@ -170,3 +170,23 @@ export function eventJson(repo: Repo, { id, event, actor, at, label }: IssueEven
     ...(label !== undefined && { label: { name: label, color: "ededed" } }),
   };
 }
+
+/** Its events, its comments and the references to it, oldest first. */
+export function timelineJson({ repo, events, comments, referencedBy }: Issue) {
+  const actor = (login: string) => userJson(repo.github, login);
+  return [
+    ...events.map((event) => eventJson(repo, event)),
+    ...comments.map((comment) => ({
+      ...commentJson(comment),
+      event: "commented",
+      actor: actor(comment.author),
+    })),
+    ...referencedBy.map((source) => ({
+      event: "cross-referenced",
+      actor: actor(source.author),
+      created_at: source.createdAt,
+      updated_at: source.createdAt,
+      source: { type: "issue", issue: { ...issueJson(source), repository: repoJson(repo) } },
+    })),
+  ].sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+}

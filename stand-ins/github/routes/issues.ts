@@ -15,12 +15,15 @@ import {
   since,
   sorted,
 } from "../route.ts";
-import { commentJson, eventJson, issueJson, labelJson, typeJson } from "../wire.ts";
+import { commentJson, eventJson, issueJson, labelJson, timelineJson, typeJson } from "../wire.ts";
 
 export const issueRoutes = [
   repoRoute("GET /issues", "issues:read", (repo, context) => {
     const state = context.query.get("state") ?? "open";
-    const issues = liveIssues(repo).filter((issue) => state === "all" || issue.state === state);
+    const wanted = context.query.get("labels")?.toLowerCase().split(",") ?? [];
+    const issues = liveIssues(repo)
+      .filter((issue) => state === "all" || issue.state === state)
+      .filter(({ labels }) => wanted.every((name) => labels.some((own) => own.toLowerCase() === name)));
     return page(context, sorted(context, since(context, issues), "desc"), issueJson);
   }),
   repoRoute("POST /issues", "issues:write", (repo, context) => {
@@ -58,6 +61,12 @@ export const issueRoutes = [
   repoRoute("GET /issues/{number}", "issues:read", (repo, context) => ({
     body: issueJson(issueOf(repo, context)),
   })),
+  repoRoute("PATCH /issues/{number}", "issues:write", (repo, context) => {
+    const issue = issueOf(repo, context);
+    requirePush(context, repo, issue.author);
+    update(issue, context);
+    return { body: issueJson(issue) };
+  }),
   repoRoute("GET /issues/{number}/comments", "issues:read", (repo, context) => {
     return page(context, since(context, issueOf(repo, context).comments), commentJson);
   }),
@@ -68,6 +77,9 @@ export const issueRoutes = [
   }),
   repoRoute("GET /issues/{number}/events", "issues:read", (repo, context) => {
     return page(context, issueOf(repo, context).events, (event) => eventJson(repo, event));
+  }),
+  repoRoute("GET /issues/{number}/timeline", "issues:read", (repo, context) => {
+    return page(context, timelineJson(issueOf(repo, context)), (entry) => entry);
   }),
 
   repoRoute("GET /labels", "issues:read", (repo, context) => {
@@ -97,6 +109,18 @@ export const issueRoutes = [
 /** Pull requests too, as in GitHub's lists. */
 export function liveIssues(repo: Repo): Issue[] {
   return [...repo.issues.values()].filter(({ deleted, movedTo }) => !deleted && !movedTo);
+}
+
+function update(issue: Issue, { json, caller: { login } }: Context): void {
+  const { repo } = issue;
+  const { title, body, type, state, state_reason, duplicate_issue_id } = json ?? {};
+  const original = duplicate_issue_id && liveIssues(repo).find(({ id }) => id === duplicate_issue_id);
+  if (duplicate_issue_id && !original) throw invalid("duplicate_issue_id", "No such issue", "invalid");
+  if (type && !repo.issueTypes.has(type)) throw invalid("type", "No such issue type", "invalid");
+  if (title !== undefined || body !== undefined) issue.edit({ title, body }, login);
+  if (type && type !== issue.type) issue.setType(type, login);
+  if (state === "closed" && !issue.closedAt) issue.close(login, state_reason ?? undefined, original);
+  if (state === "open" && issue.closedAt) issue.reopen(login);
 }
 
 function commentOf(repo: Repo, { params }: Context): Comment {
