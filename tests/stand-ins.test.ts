@@ -15,7 +15,11 @@ async function setUp(t) {
     files: { "README.md": "# Widgets", "docs/use.md": "Call spin()." },
   });
   const issue = repo.openIssue({ title: "It spins forever", labels: ["bug"] });
-  const pull = repo.openPull({ title: "Stop spinning", files: { "src/spin.js": "stop();" } });
+  const pull = repo.openPull({
+    title: "Stop spinning",
+    body: "Fixes #1",
+    files: { "src/spin.js": "stop();" },
+  });
   const [finding] = pull.review({
     comments: [{ path: "src/spin.js", body: "Why?", outdated: true }],
   }).comments;
@@ -35,17 +39,29 @@ test("every answer fits GitHub's OpenAPI description", async (t) => {
   const { github, repo, issue, pull, finding, api } = await setUp(t);
   const comment = issue.comment("Still spinning");
   const reply = pull.reply(finding, "Because.", "contributor");
+  pull.check("test", "failure");
+  pull.check("deploy", "pending", "statuses");
+  pull.requestedReviewers.add("maintainer");
+  repo.issueTypes.add("Bug");
   await github.webhooks.drained();
   const [R, body] = [repo.path, { body: "text" }];
   const { sha } = (await api.get(`${R}/readme`)).json;
   const calls = [
-    ...["", "/labels", "/issues", "/contents", "/contents/docs", "/contents/docs/use.md"].map(
-      (path) => R + path,
-    ),
+    ...[
+      "",
+      "/labels",
+      "/issues",
+      "/issues/comments",
+      "/issue-types",
+      "/pulls",
+      "/contents",
+      "/contents/docs",
+      "/contents/docs/use.md",
+    ].map((path) => R + path),
     ...["/git/trees/HEAD?recursive=1", `/git/blobs/${sha}`, "/commits", "/commits/HEAD"].map(
       (path) => R + path,
     ),
-    ...["", "/comments", "/events", "/labels"].map((path) => issue.path + path),
+    ...["", "/comments", "/events", "/timeline", "/labels"].map((path) => issue.path + path),
     ...["", "/files", "/commits", "/reviews", "/comments"].map((path) => pull.path + path),
     `${R}/compare/main...${pull.head.sha}`,
     `${R}/collaborators/maintainer/permission`,
@@ -58,7 +74,9 @@ test("every answer fits GitHub's OpenAPI description", async (t) => {
   ].map((path) => ["GET", path]);
   const asApp = { token: jwt(github) };
   calls.push(
-    ["GET", "/user", { token: github.auth.tokenFor("maintainer") }],
+    ...["/user", ...["check-runs", "status"].map((tail) => `${R}/commits/${pull.head.sha}/${tail}`)].map(
+      (path) => ["GET", path, { token: github.auth.tokenFor("maintainer") }],
+    ),
     ...["/app", "/app/installations", "/app/hook/deliveries", `${R}/installation`].map((path) => [
       "GET",
       path,
@@ -72,6 +90,7 @@ test("every answer fits GitHub's OpenAPI description", async (t) => {
     ["DELETE", `${R}/issues/comments/${comment.id}`],
     ["POST", `${issue.path}/labels`, { body: { labels: ["needs info"] } }],
     ["DELETE", `${issue.path}/labels/needs%20info`],
+    ["PATCH", issue.path, { body: { type: "Bug", state: "closed", state_reason: "not_planned" } }],
     ["PATCH", pull.path, { body }],
     ["POST", `${pull.path}/comments/${finding.id}/replies`, { body }],
     ["PATCH", `${R}/pulls/comments/${reply.id}`, { body }],

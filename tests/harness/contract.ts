@@ -66,9 +66,9 @@ class Contract {
       this.#description.components.schemas["pull-request-review-comment"]?.properties?.line ?? {},
       { nullable: true },
     );
-    // A path without parameters wins over one that would take its words for parameters.
+    // A path with fewer parameters, or a longer one, wins over one that would take its words for parameters.
     this.#templates = Object.entries(this.#description.paths)
-      .sort(([a], [b]) => a.split("{").length - b.split("{").length)
+      .sort(([a], [b]) => a.split("{").length - b.split("{").length || b.length - a.length)
       .map(([template, operations]) => ({
         match: pathMatcher(template.replace(SPANNING, "{$1*}")),
         operations,
