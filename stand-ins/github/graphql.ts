@@ -109,7 +109,14 @@ function repoNode(repo: Repo, viewer: string) {
 }
 
 /** An edit's `diff` is the whole text after it. The newest comes first, and the first text counts as one. */
-function issueNode({ number, body, createdAt, earlier: { titles, bodies } }: Issue) {
+function issueNode({
+  repo,
+  number,
+  body,
+  createdAt,
+  duplicateOf,
+  earlier: { titles, bodies },
+}: Issue): object {
   const edits = () =>
     [...bodies, { body }]
       .map((version, index) => ({
@@ -120,6 +127,8 @@ function issueNode({ number, body, createdAt, earlier: { titles, bodies } }: Iss
       .reverse();
   return {
     number,
+    repository: { nameWithOwner: repo.fullName },
+    duplicateOf: () => (duplicateOf ? issueNode(duplicateOf) : null),
     userContentEdits: connection(
       () => (bodies.length > 0 ? edits() : []),
       (edit) => edit,

@@ -21,6 +21,7 @@ export interface Comment {
   body: string;
   createdAt: string;
   updatedAt: string;
+  reactions: { id: number; by: string; content: string }[];
 }
 
 export interface IssueEvent {
@@ -46,6 +47,7 @@ export class Issue {
     titles: [],
     bodies: [],
   };
+  readonly assignees = new Set<string>();
   labels: string[] = [];
   title: string;
   body: string | null;
@@ -105,6 +107,7 @@ export class Issue {
       body,
       createdAt: now,
       updatedAt: now,
+      reactions: [],
     };
     this.comments.push(comment);
     this.repo.comments.set(comment.id, comment);

@@ -26,6 +26,14 @@ export interface Commit {
   changes: Record<string, string | null>;
   /** By name. */
   checks: Map<string, Check>;
+  comments: CommitComment[];
+}
+
+export interface CommitComment {
+  id: number;
+  author: string;
+  body: string;
+  at: string;
 }
 
 export interface Check {

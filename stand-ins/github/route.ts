@@ -165,6 +165,7 @@ export function sorted<Item extends { createdAt: string; updatedAt: string }>(
   usualDirection: "asc" | "desc",
 ): Item[] {
   const key = query.get("sort") === "updated" ? "updatedAt" : "createdAt";
-  const ascending = items.toSorted((a, b) => Date.parse(a[key]) - Date.parse(b[key]));
+  // Times in one format sort as text, which a replay's hundreds of pages need for speed.
+  const ascending = items.toSorted((a, b) => (a[key] < b[key] ? -1 : Number(a[key] > b[key])));
   return (query.get("direction") ?? usualDirection) === "asc" ? ascending : ascending.reverse();
 }

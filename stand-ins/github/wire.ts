@@ -115,7 +115,7 @@ export function threadJson(issue: Issue) {
     updated_at: issue.updatedAt,
     closed_at: issue.closedAt,
     html_url: webUrl(issue),
-    assignees: [],
+    assignees: [...issue.assignees].map((login) => userJson(repo.github, login)),
     ...filler("assignee milestone active_lock_reason", null),
   };
 }

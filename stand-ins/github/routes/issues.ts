@@ -15,7 +15,7 @@ import {
   since,
   sorted,
 } from "../route.ts";
-import { commentJson, eventJson, issueJson, labelJson, timelineJson, typeJson } from "../wire.ts";
+import { commentJson, eventJson, issueJson, labelJson, timelineJson, typeJson, userJson } from "../wire.ts";
 
 export const issueRoutes = [
   repoRoute("GET /issues", "issues:read", (repo, context) => {
@@ -57,6 +57,15 @@ export const issueRoutes = [
     comment.issue.deleteComment(comment, context.caller.login);
     return { status: 204 };
   }),
+  repoRoute("POST /issues/comments/{id}/reactions", "issues:write", (repo, context) => {
+    const { reactions, updatedAt } = commentOf(repo, context);
+    const [by, content] = [context.caller.login, context.json?.content];
+    const known = reactions.find((reaction) => reaction.by === by && reaction.content === content);
+    const id = known?.id ?? repo.github.nextId();
+    if (!known) reactions.push({ id, by, content });
+    const body = { id, node_id: `RE_${id}`, user: userJson(repo.github, by), content, created_at: updatedAt };
+    return { status: known ? 200 : 201, body };
+  }),
 
   repoRoute("GET /issues/{number}", "issues:read", (repo, context) => ({
     body: issueJson(issueOf(repo, context)),
@@ -74,6 +83,15 @@ export const issueRoutes = [
     const issue = issueOf(repo, context);
     if (issue.locked) throw new Refusal(403, "Unable to create comment because issue is locked.");
     return { status: 201, body: commentJson(issue.comment(bodyOf(context), context.caller.login)) };
+  }),
+  repoRoute("POST /issues/{number}/assignees", "issues:write", (repo, context) => {
+    const issue = issueOf(repo, context);
+    requirePush(context, repo);
+    // GitHub silently leaves out those who cannot be assigned.
+    const isAssignable = (login: string) =>
+      repo.roles.has(login) || login === issue.author || issue.commentsBy(login).length > 0;
+    for (const login of context.json?.assignees?.filter(isAssignable) ?? []) issue.assignees.add(login);
+    return { status: 201, body: issueJson(issue) };
   }),
   repoRoute("GET /issues/{number}/events", "issues:read", (repo, context) => {
     return page(context, issueOf(repo, context).events, (event) => eventJson(repo, event));
