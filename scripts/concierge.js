@@ -23,7 +23,8 @@ import {
 
 const NODE_MAJOR = 24;
 
-const [name = "help", ...args] = process.argv.slice(2);
+const given = process.argv.slice(2);
+const [name = "help", ...args] = given[0] === "help" && given[1] ? [given[1], "--help"] : given;
 
 if (["--version", "-v", "version"].includes(name)) {
   console.log(manifest(root).version);
@@ -47,7 +48,7 @@ async function launch() {
   // If an older Node.js started this one, the channel closes when that ends, even by `kill -9`.
   process.on("disconnect", () => process.kill(process.pid)).channel?.unref();
   if (isCheckout) await installPackages();
-  // Node.js strips no types under node_modules, so the package ships its commands as one bundle.
+  // Node.js strips no types under node_modules, so the package ships its commands bundled.
   const entry = new URL(isCheckout ? "main.ts" : "../dist/main.js", import.meta.url);
   await (await import(entry.href)).main(name, args);
 }

@@ -1,7 +1,7 @@
 // Made-up traffic of any size, for the soak test and the benchmarks.
 
-import { parseArgs } from "node:util";
 import type { InlineOptions, ReviewComment } from "../stand-ins/github/pull.ts";
+import { parseCommand } from "./local/input.ts";
 import type { PastIssue } from "./replay/history.ts";
 import { CommandError } from "./system.js";
 
@@ -114,7 +114,7 @@ export async function inParallel<Item>(items: Item[], width: number, work: (item
 }
 
 /** The options of both commands. `size` scales a full-size count. */
-export function runOptions(args: string[]) {
+export function runOptions(args: string[], usage: string) {
   const options = {
     scale: { type: "string", default: "1" },
     seed: { type: "string", default: "1" },
@@ -122,7 +122,7 @@ export function runOptions(args: string[]) {
     history: { type: "string" },
     dev: { type: "boolean" },
   } as const;
-  const { values } = parseArgs({ args, options });
+  const { values } = parseCommand(args, { usage, options, most: 0 });
   const [scale, seed] = [Number(values.scale), Number(values.seed)];
   if (!(scale > 0 && scale <= 1)) throw new CommandError("--scale must be above 0, and 1 at most.");
   if (!Number.isInteger(seed)) throw new CommandError("--seed must be a whole number.");

@@ -124,7 +124,7 @@ test("the pull request is found from an address, a number, or the branch of a fo
   git("checkout", "--quiet", "-b", "other");
   const { status, output } = await run(["prompt"]);
   assert.equal(status, 2);
-  assert.match(output, /branch other has no open pull request in ada\/widgets or acme\/widgets/);
+  assert.match(output, /branch other has no open pull request in ada\/widgets or acme\/widgets on /);
 });
 
 test("the token is also GH_TOKEN or the GitHub CLI's, and saved JSON needs none", async (t) => {
@@ -200,7 +200,11 @@ test("the official MCP client answers a review over stdio", async (t) => {
 
 test("over stdio, a line that is no JSON gets an error, and what was asked before the end gets its answer", async (t) => {
   const { run } = await terminal(t, concierge);
-  const { status, stdout } = await run(["mcp"], {}, '{oops\r\n\n{"jsonrpc":"2.0","id":7,"method":"ping"}');
+  const { status, stdout } = await run(
+    ["mcp"],
+    {},
+    '{oops\r\n\n{"jsonrpc":"2.0","id":7,"method":"ping","params":{"note":"a\u2028b"}}',
+  );
   const replies = stdout.trim().split("\n").map(JSON.parse);
   assert.deepEqual([status, replies.map(({ id, error }) => error?.code ?? id).sort()], [0, [-32700, 7]]);
 });

@@ -6,10 +6,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { isSubject, kindOf } from "../scripts/replay/labels.ts";
+import { markdown } from "../scripts/replay/markdown.ts";
 import { figuresOf } from "../scripts/replay/score.ts";
 import { Stage } from "../scripts/replay/stage.ts";
 import { timeline } from "../scripts/replay/timeline.ts";
 import { pastIssue, times } from "../scripts/samples.ts";
+import { isWrite } from "../stand-ins/github/index.ts";
 import { Model } from "../stand-ins/model.ts";
 import { packagedCommand, terminal } from "./harness/command.ts";
 import { breaches } from "./harness/contract.ts";
@@ -134,7 +136,10 @@ test("a repository is replayed on a token alone, with the files of its time, and
   const repeat = open({ ...FAULT, labels: ["ballast"] });
   repeat.comment(`Duplicate of #${original.number}`, "maintainer");
   repeat.close();
-  open(THIN).comment("Could you share the log?", "maintainer");
+  const edited = open(THIN);
+  edited.comment("Could you share the log?", "maintainer");
+  github.clock.skew += 60_000;
+  edited.edit({ title: "export: null in the header", body: `${THIN.body} Version 2.4.1.` });
   open({ title: "How do I export widgets as a spreadsheet?", body: "How do I export widgets?" });
   repo.push({ "README.md": docs.replace("widgets csv", "widgets later") });
   github.fail({ on: /GET .*\/issues$/, with: "server-error" });
@@ -149,13 +154,14 @@ test("a repository is replayed on a token alone, with the files of its time, and
   );
   assert.deepEqual(duplicate.bot[0].mentioned, [original.number]);
   assert.deepEqual([thin.was_asked, thin.bot[0].labels.includes("needs-details")], [true, true]);
+  assert.deepEqual([thin.title, thin.body], [THIN.title, THIN.body]);
   assert.match(question.bot[0].comment, /widgets csv/);
   assert.ok(question.bot[0].comment.includes(`/blob/${then}/README.md`));
-  assert.deepEqual(
-    github.calls.filter(({ method }) => method !== "GET"),
-    [],
-  );
-  assert.deepEqual(breaches(github.calls), []);
+  assert.deepEqual([github.calls.filter(isWrite), breaches(github.calls)], [[], []]);
+
+  const again = await run(["replay", "concierge-replay/history.jsonl.gz", "--last", "3", "--json"]);
+  const withoutBot = (rows) => rows.map(({ bot, ...issue }) => issue);
+  assert.deepEqual(withoutBot(JSON.parse(again.stdout).issues), withoutBot(issues));
 });
 
 test("bad input is named, and exits with 2", async (t) => {
@@ -232,4 +238,20 @@ test("precision counts labels, coverage counts issues, and unlabelled issues cou
   };
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((name) => [name, shown(name)])), expected);
   assert.equal(figures.original_mentioned.share, null);
+});
+
+test("a comment shows its Markdown, and brings no markup of its own", () => {
+  const shown = (text) => markdown(text, { url: "https://github.com/a/b", titles: { 7: "a <b> *c*" } }).text;
+  assert.match(
+    shown("- #7 is open"),
+    /<a href="https:[^"]+\/issues\/7"[^>]*>a &lt;b&gt; \*c\* #7<\/a> is open/,
+  );
+  const hostile = [
+    "<script>x</script>",
+    "a <code><img/src=x <b> b",
+    "[a](javascript:x)",
+    "![a](https://x.example/a.png)",
+    "<details open ontoggle=x>",
+  ];
+  for (const text of hostile) assert.doesNotMatch(shown(text), /<(?!\/?(p|u|b)>)/, text);
 });

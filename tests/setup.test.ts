@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseEnv } from "node:util";
+import { apiUrlOf, webHostOf } from "../scripts/hosts.ts";
 import { Api, until } from "../stand-ins/api.ts";
 import { GitHub } from "../stand-ins/github/index.ts";
 import { launch, packagedCommand } from "./harness/command.ts";
@@ -85,7 +86,9 @@ test("--local adds the secrets to .dev.vars, and prints none", async (t) => {
 test("after --local, dev passes the doctor and answers an issue", async (t) => {
   const { github, folder, setup, run } = await setUp(t);
   const command = setup("bot.example.com", "--local");
-  await visit((await submit(command)).back);
+  const { manifest, back } = await submit(command);
+  assert.match(manifest.name, /^Concierge [0-9a-f]{6}$/);
+  await visit(back);
   assert.equal(await command.status, 0);
 
   const dev = run("dev", "--ip", "127.0.0.1", "--port", "0", "--inspector-port", "0");
@@ -149,5 +152,16 @@ test("a mistake on the command line gets a message, not a stack", async (t) => {
     assert.equal(await command.status, 1);
     assert.match(command.output, message);
     assert.doesNotMatch(command.output, /\n\s+at /);
+  }
+});
+
+test("the API of github.com, of a ghe.com tenant and of an Enterprise Server, and the way back", () => {
+  const apis = {
+    "github.com": "https://api.github.com",
+    "acme.ghe.com": "https://api.acme.ghe.com",
+    "api.acme.example:8443": "https://api.acme.example:8443/api/v3",
+  };
+  for (const [host, api] of Object.entries(apis)) {
+    assert.deepEqual([apiUrlOf(new URL(`https://${host}`)), webHostOf(new URL(api))], [api, host]);
   }
 });

@@ -1,5 +1,4 @@
-// `bench [--scale 0..1] [--only NAME,NAME] [--history FILE] [--dev]`: the Worker in workerd beside its
-// baselines, in one run.
+// `bench`: the Worker in workerd beside its baselines, in one run.
 
 import { cpus } from "node:os";
 import { replay, startUp } from "../bench/commands.ts";
@@ -12,6 +11,8 @@ import { usage } from "../bench/usage.ts";
 import { compile } from "../compile.ts";
 import { runOptions } from "../samples.ts";
 import { CommandError, step } from "../system.js";
+
+const USAGE = "Usage: concierge bench [--scale 0..1] [--only NAME,NAME] [--history FILE] [--dev]";
 
 const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
   throughput,
@@ -30,7 +31,7 @@ const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
 });
 
 export async function main(args: string[]): Promise<void> {
-  const { size, only: chosen, profile, history } = runOptions(args);
+  const { size, only: chosen, profile, history } = runOptions(args, USAGE);
   const benchmarks = benchmarksOn(history);
   const names = Object.keys(benchmarks);
   const only = chosen ?? names;

@@ -1,5 +1,6 @@
 // `bundle`: makes what the npm package ships, the Worker in build/ and the commands as JavaScript in dist/.
 
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { compile } from "../compile.ts";
@@ -11,10 +12,14 @@ export async function main(): Promise<void> {
 }
 
 export async function bundleCommands(packageFolder: string): Promise<void> {
+  const outdir = join(packageFolder, "dist");
+  rmSync(outdir, { recursive: true, force: true });
   await build({
     entryPoints: [join(root, "scripts/main.ts")],
-    outfile: join(packageFolder, "dist/main.js"),
+    outdir,
     bundle: true,
+    // So that no command loads another's packages.
+    splitting: true,
     packages: "external",
     // The entry point has loaded this already, and must see the same `CommandError`.
     plugins: [

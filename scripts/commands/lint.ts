@@ -1,11 +1,12 @@
 // `lint [--write]`: checks format, lints and types. `--write` only formats, and applies safe fixes.
 
-import { parseArgs } from "node:util";
+import { parseCommand } from "../local/input.ts";
 import { npmProgram, run, step } from "../system.js";
 import { useRust, WASM_TARGET } from "../toolchain.ts";
 
 export async function main(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { write: { type: "boolean" } } });
+  const usage = "Usage: concierge lint [--write]";
+  const { values } = parseCommand(args, { usage, options: { write: { type: "boolean" } }, most: 0 });
   await useRust();
   if (values.write) {
     await run("cargo", ["fmt"]);

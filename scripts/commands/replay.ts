@@ -7,6 +7,7 @@ import { compileIfNeeded } from "../compile.ts";
 import { parseCommand, readInput, variable, variables } from "../local/input.ts";
 import { counted, Progress } from "../local/progress.ts";
 import type { Settings } from "../local/worker.ts";
+import { writeHistory } from "../replay/history.ts";
 import { page } from "../replay/page.ts";
 import { play, type Variant } from "../replay/play.ts";
 import { reportOf, summary } from "../replay/report.ts";
@@ -55,13 +56,13 @@ export async function main(args: string[]): Promise<void> {
 
   const progress = new Progress();
   const source = await openSource(name, Number(values.last ?? USUAL_LAST), progress);
+  if (source.url) writeHistory(join(folder, "history.jsonl.gz"), source.history);
   const { issues } = source.history;
   if (issues.length < 2)
     throw new CommandError(`${name} has ${counted(issues.length, "issue")}. A replay needs two.`);
   const usual = Math.min(USUAL_LAST, Math.floor(issues.length / 2));
   const last = Math.min(Number(values.last ?? usual), issues.length - 1);
-  const replayed = issues.slice(-last);
-  const scenery = source.sceneryAt(`${replayed[0]?.created_at}`);
+  const scenery = source.sceneryAt(`${issues.at(-last)?.created_at}`);
 
   const played = [];
   for (const { name, config = source.config, settings } of choices) {
@@ -71,11 +72,7 @@ export async function main(args: string[]): Promise<void> {
       ...(await play(source.history, last, scenery, { name, config, settings }, progress)),
     });
   }
-  const report = reportOf(
-    { source: source.name, url: source.url, learned_from: issues.length - last },
-    replayed,
-    played,
-  );
+  const report = reportOf(source, last, played);
   const json = JSON.stringify(report, null, 2);
   writeFileSync(join(folder, "replay.json"), `${json}\n`);
   writeFileSync(join(folder, "replay.html"), page(report));

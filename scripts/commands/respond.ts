@@ -1,13 +1,13 @@
 // `respond FILE [PR]`: checks a responses.json, and posts it as the user.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseCommand, readInput } from "../local/input.ts";
+import { finish, type Job, type Problem } from "../local/job.ts";
 import { withWriteLock } from "../local/lock.ts";
 import { counted, Progress } from "../local/progress.ts";
 import { PR_HELP } from "../local/pull.ts";
 import { print, queryOf, withPull } from "../local/review.ts";
 import { visible } from "../local/runs.ts";
-import { isPassing, type LocalWorker, refusal } from "../local/worker.ts";
+import { type LocalWorker, refusal } from "../local/worker.ts";
 import { CommandError } from "../system.js";
 
 const usage = `Usage: concierge respond FILE [PR] [OPTIONS]
@@ -31,30 +31,6 @@ const options = {
   "no-verify": { type: "boolean" },
   json: { type: "boolean" },
 } as const;
-
-interface Problem {
-  pointer: string;
-  message: string;
-}
-
-/** A job, or with only `errors` and `warnings` a file that was turned down before it became one. */
-interface Job {
-  id?: string;
-  status: "queued" | "running" | "done" | "rejected" | "failed";
-  dry_run?: boolean;
-  progress?: { done: number; total: number };
-  waiting?: { reason: string; until?: string };
-  failure?: { cause: string };
-  errors: Problem[];
-  warnings: Problem[];
-  counts?: Record<string, number>;
-  entries?: { comment_id: string; status: string; url?: string; cause?: string }[];
-  table?: { status: string; cause?: string };
-  writes?: { action?: string; comment_id?: string; body?: string }[];
-}
-
-/** Each look costs one of the token's requests. */
-const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
 
 export async function main(args: string[]): Promise<void> {
   const { values, positionals, misuse } = parseCommand(args, { usage, options, most: 2 });
@@ -88,24 +64,16 @@ async function post(worker: LocalWorker, path: string, query: string, body: Buff
   }
   if (first.status >= 300) throw refusal(first);
 
-  const started = performance.now();
   const progress = new Progress();
-  let job: Job = JSON.parse(first.text);
-  while (job.status === "queued" || job.status === "running") {
-    progress.update(activity(job));
-    await sleep(Math.min(Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) / 10), LONGEST_PAUSE_MS));
-    const reply = await worker.send(`${path}/jobs/${job.id}`);
-    if (reply.status === 200) job = JSON.parse(reply.text);
-    else if (isPassing(reply)) job.waiting = { reason: refusal(reply).message };
-    else throw refusal(reply);
-  }
+  const job = await finish(worker, path, JSON.parse(first.text), (it) => progress.update(activity(it)));
   progress.finish();
   return job;
 }
 
 function activity({ progress, waiting }: Job): string {
   const doing = progress?.total ? `Posted ${progress.done} of ${progress.total}` : "Checking against GitHub";
-  return waiting ? `${doing}. Waiting: ${waiting.reason}` : doing;
+  const until = waiting?.until ? ` until ${waiting.until}` : "";
+  return waiting ? `${doing}. Waiting${until}: ${waiting.reason}` : doing;
 }
 
 function located({ pointer, message }: Problem): string {

@@ -1,8 +1,9 @@
 // `setup WORKER_URL`: creates the GitHub App, and stores its secrets.
 
 import { randomBytes } from "node:crypto";
-import { parseArgs } from "node:util";
-import { apiUrlOf, createApp, installUrl } from "../setup/manifest.ts";
+import { apiUrlOf } from "../hosts.ts";
+import { parseCommand } from "../local/input.ts";
+import { createApp, installUrl } from "../setup/manifest.ts";
 import { cloudflare, devVars } from "../setup/secrets.ts";
 import { CommandError } from "../system.js";
 import { projectFolder } from "../wrangler.ts";
@@ -15,7 +16,7 @@ WORKER_URL is where GitHub reaches the Worker: the address that \`deploy\` print
   --org NAME         Create the App in an organization, not in your own account
   --name NAME        The App's name, which must be free on GitHub. By default, one with a random end
   --resolve-threads  Also ask for write access to contents, which resolving review threads needs
-  --github URL       The address of a GitHub Enterprise Server`;
+  --github URL       The address of a GitHub Enterprise Server, or of a *.ghe.com tenant`;
 
 const OPTIONS = {
   local: { type: "boolean" },
@@ -23,14 +24,12 @@ const OPTIONS = {
   name: { type: "string" },
   "resolve-threads": { type: "boolean", default: false },
   github: { type: "string", default: "https://github.com" },
-  help: { type: "boolean", short: "h" },
 } as const;
 
 export async function main(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) return console.log(USAGE);
-  const [address, ...extra] = positionals;
-  if (!address || extra.length > 0) throw new CommandError(`Give the Worker's address, once.\n\n${USAGE}`);
+  const { values, positionals, misuse } = parseCommand(args, { usage: USAGE, options: OPTIONS, most: 1 });
+  const [address] = positionals;
+  if (!address) throw misuse("Give the Worker's address.");
 
   const [workerUrl, github] = [webAddress(address), webAddress(values.github)];
   const destination = (values.local ? devVars : cloudflare)(projectFolder());

@@ -1,5 +1,5 @@
-// `soak [--scale 0..1] [--seed N] [--only triage|responses] [--dev]`: conversations and response jobs in workerd,
-// while a tenth of the calls to GitHub fail and the runtime is killed. Nothing may be lost or doubled.
+// `soak`: conversations and response jobs in workerd, while a tenth of the calls to GitHub fail and the runtime
+// is killed. Nothing may be lost or doubled.
 
 import { compile } from "../compile.ts";
 import { runOptions } from "../samples.ts";
@@ -8,11 +8,12 @@ import { respond } from "../soak/responses.ts";
 import { Storm } from "../soak/storm.ts";
 import { CommandError } from "../system.js";
 
+const USAGE = "Usage: concierge soak [--scale 0..1] [--seed N] [--only triage|responses] [--dev]";
 const [ISSUES, DELIVERIES, JOBS] = [1000, 10_000, 20];
 const SHOWN_PROBLEMS = 20;
 
 export async function main(args: string[]): Promise<void> {
-  const { size, seed, only = ["triage", "responses"], profile } = runOptions(args);
+  const { size, seed, only = ["triage", "responses"], profile } = runOptions(args, USAGE);
   const parts = new Map([
     ["triage", (storm: Storm) => converse(storm, size(ISSUES), size(DELIVERIES))],
     ["responses", (storm: Storm) => respond(storm, size(JOBS))],

@@ -1,19 +1,26 @@
-// `start [--once] [--port N] [--dev]`: the Worker under `wrangler dev` beside the GitHub stand-in. It plays
-// each job once, then keeps serving unless `--once` is given. It needs no account, and reads no .dev.vars.
+// `start`: the Worker under `wrangler dev` beside the GitHub stand-in.
 
 import { randomBytes } from "node:crypto";
-import { parseArgs } from "node:util";
 import { Api } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
 import { compile } from "../compile.ts";
+import { parseCommand } from "../local/input.ts";
 import { CommandError, step } from "../system.js";
 import { DevServer } from "../walkthrough/dev-server.ts";
 import { follow, invite, play } from "../walkthrough/play.ts";
 
-const OPTIONS = { once: { type: "boolean" }, port: { type: "string" }, dev: { type: "boolean" } } as const;
+const usage = `Usage: concierge start [OPTIONS]
+
+Plays each job once against a stand-in for GitHub, and keeps serving. It needs no account, and reads no .dev.vars.
+
+  --once    End after the walk-through
+  --port N  The port to serve on
+  --dev     Use an unoptimised build, which compiles in seconds`;
+
+const options = { once: { type: "boolean" }, port: { type: "string" }, dev: { type: "boolean" } } as const;
 
 export async function main(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: OPTIONS });
+  const { values } = parseCommand(args, { usage, options, most: 0 });
   await compile(values.dev ? "dev" : "release");
 
   step("Starting the Worker, and a stand-in for GitHub");

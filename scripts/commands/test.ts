@@ -3,9 +3,10 @@
 
 import { globSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { parseArgs, styleText } from "node:util";
+import { styleText } from "node:util";
 import { findChromium, NO_CHROMIUM } from "../chromium.ts";
 import { compile } from "../compile.ts";
+import { parseCommand } from "../local/input.ts";
 import { root, run, step } from "../system.js";
 import { main as lint } from "./lint.ts";
 
@@ -13,7 +14,8 @@ const ALL_TESTS = ["tests/**/*.test.ts", "evals/**/*.test.ts"];
 
 export async function main(args: string[]): Promise<void> {
   const options = { dev: { type: "boolean" } } as const;
-  const { values, positionals: files } = parseArgs({ args, options, allowPositionals: true });
+  const usage = "Usage: concierge test [--dev] [FILES]";
+  const { values, positionals: files } = parseCommand(args, { usage, options, most: Infinity });
   if (files.length === 0) {
     await lint([]);
     step("Native tests");

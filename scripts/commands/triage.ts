@@ -48,7 +48,7 @@ export async function main(args: string[]): Promise<void> {
   const secret = randomUUID();
   const settings = {
     ...variables(SERVICES),
-    ...github.settings,
+    ...(await github.settings()),
     ...(!values.post && { DRY_RUN: "true" }),
     GITHUB_WEBHOOK_SECRET: secret,
   };

@@ -1,6 +1,7 @@
 // The user's GitHub: its address, their token, and the few reads that a command makes by itself.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { apiUrlOf, graphqlUrlOf, webHostOf } from "../hosts.ts";
 import { CommandError, outputOf } from "../system.js";
 import { variable, variables } from "./input.ts";
 import type { Settings } from "./worker.ts";
@@ -20,12 +21,12 @@ export class GitHubAccess {
   readonly token?: string;
 
   constructor() {
-    this.apiUrl = (variable("GITHUB_API_URL") ?? "https://api.github.com").replace(/\/+$/, "");
+    this.apiUrl = (variable("GITHUB_API_URL") ?? apiOfHost(variable("GH_HOST"))).replace(/\/+$/, "");
     const url = URL.parse(this.apiUrl);
     if (!url?.protocol.startsWith("http")) {
       throw new CommandError("GITHUB_API_URL must be an address such as https://HOST/api/v3.");
     }
-    this.host = url.host.replace(/^api\./, "");
+    this.host = webHostOf(url);
     this.token =
       variable("GITHUB_TOKEN") ??
       variable("GH_TOKEN") ??
@@ -40,22 +41,34 @@ export class GitHubAccess {
   }
 
   /** The settings of a Worker that acts as the user. */
-  get settings(): Settings {
-    // A workflow's token cannot ask GitHub whose it is.
-    const isWorkflow = this.token?.startsWith("ghs_") && variable("GITHUB_ACTIONS");
+  async settings(): Promise<Settings> {
     return {
       ...variables(/^(DRY_RUN|GITHUB_WRITE_INTERVAL_MS|SUPPORTBOT_\w+)$/),
-      SUPPORTBOT_USERNAME:
-        variable("SUPPORTBOT_USERNAME") ?? (isWorkflow ? "github-actions[bot]" : undefined),
+      SUPPORTBOT_USERNAME: variable("SUPPORTBOT_USERNAME") ?? (await this.#appLogin()),
       GITHUB_API_URL: this.apiUrl,
       GITHUB_TOKEN: this.token,
     };
   }
 
+  /** Whose an App's or a workflow's token is. The Worker asks `GET /user`, which refuses those. */
+  async #appLogin(): Promise<string | undefined> {
+    if (!this.token?.startsWith("ghs_")) return undefined;
+    const data = await this.query<{ viewer: { login: string } }>("{ viewer { login } }");
+    return data?.viewer.login.replace(/(\[bot\])?$/, "[bot]");
+  }
+
   /** An address that was pasted does not get to choose where the token goes. */
   checkHost(host: string): void {
-    if (variable("GITHUB_API_URL") || host.replace(/^(www|api)\./, "") === this.host) return;
-    throw new CommandError(`For ${host}, set GITHUB_API_URL to its API, such as https://${host}/api/v3.`);
+    const web = URL.parse(`https://${host}`);
+    if (variable("GITHUB_API_URL") || (web && webHostOf(web) === this.host)) return;
+    throw new CommandError(`For ${host}, set GITHUB_API_URL to its API, ${apiOfHost(host)}.`);
+  }
+
+  /** The data of a GraphQL query: as much as GitHub gives beside any errors. */
+  async query<Data>(query: string): Promise<Data | undefined> {
+    const body = JSON.stringify({ query });
+    const response = await this.#send(graphqlUrlOf(this.apiUrl), { method: "POST", body });
+    return response.ok ? (((await response.json()) as { data?: Data }).data ?? undefined) : undefined;
   }
 
   /** Nothing if GitHub has no such thing, or hides it from this token. */
@@ -76,8 +89,12 @@ export class GitHubAccess {
     }
   }
 
+  get(path: string, accept?: string): Promise<Response> {
+    return this.#send(`${this.apiUrl}${path}`, {}, accept);
+  }
+
   /** A success, or an answer that says that there is nothing. A failure that may pass is tried again. */
-  async get(path: string, accept = "application/vnd.github+json"): Promise<Response> {
+  async #send(url: string, request: RequestInit, accept = "application/vnd.github+json"): Promise<Response> {
     const headers = {
       accept,
       authorization: `Bearer ${this.token}`,
@@ -85,10 +102,8 @@ export class GitHubAccess {
       "x-github-api-version": "2022-11-28",
     };
     for (let tries = 1; ; tries++) {
-      const outcome = await fetch(`${this.apiUrl}${path}`, {
-        headers,
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      })
+      const outcome = await fetch(url, { ...request, headers, signal: AbortSignal.timeout(TIMEOUT_MS) })
+        // Read here, so that an answer that is cut off is tried again too.
         .then(async (response) => (await response.clone().arrayBuffer()) && response)
         .catch((error: Error) => error);
       if (outcome instanceof Response && (outcome.ok || [404, 409, 410].includes(outcome.status)))
@@ -100,6 +115,12 @@ export class GitHubAccess {
       await sleep(waitMs);
     }
   }
+}
+
+function apiOfHost(host = "github.com"): string {
+  const web = URL.parse(`https://${host}`);
+  if (!web) throw new CommandError(`"${host}" is no host's name.`);
+  return apiUrlOf(web);
 }
 
 /** What went wrong, and how long to wait if trying again can help. */

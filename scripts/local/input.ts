@@ -11,7 +11,7 @@ export function parseCommand<const Options extends ParseArgsOptionsConfig>(
   args: string[],
   { usage, options, most }: { usage: string; options: Options; most: number },
 ) {
-  if (args.includes("--help") || args.includes("-h")) {
+  if (asksForHelp(args)) {
     console.log(usage);
     process.exit(0);
   }
@@ -26,6 +26,10 @@ export function parseCommand<const Options extends ParseArgsOptionsConfig>(
   const { values, positionals } = parse();
   if (positionals.length > most) throw misuse(`"${positionals[most]}" is one argument too many.`);
   return { values, positionals, misuse };
+}
+
+export function asksForHelp(args: string[]): boolean {
+  return args.includes("--help") || args.includes("-h");
 }
 
 /** A file's bytes; `-` is stdin. */

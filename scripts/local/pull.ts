@@ -41,7 +41,7 @@ async function ofNumber(number: number, github: GitHubAccess): Promise<PullRef> 
     tried.push(repository);
   }
   throw new CommandError(
-    `There is no pull request #${number} in ${tried.join(" or ")} that the token can read.`,
+    `There is no pull request #${number} in ${tried.join(" or ")} on ${github.host} that the token can read.`,
   );
 }
 
@@ -73,7 +73,7 @@ async function ofCurrentBranch(github: GitHubAccess): Promise<PullRef> {
     tried.push(repository);
   }
   throw new CommandError(
-    `The branch ${branch} has no open pull request in ${tried.join(" or ")}. ${PR_HELP}`,
+    `The branch ${branch} has no open pull request in ${tried.join(" or ")} on ${github.host}. ${PR_HELP}`,
   );
 }
 

@@ -13,7 +13,7 @@ export async function withPull<Result>(
   const github = GitHubAccess.signedIn();
   await compileIfNeeded();
   // The Worker starts while git and GitHub are asked.
-  return withWorker(github.settings, "plain", async (worker) => {
+  return withWorker(await github.settings(), "plain", async (worker) => {
     const pull = await findPull(given, github);
     if (!given?.includes("/")) console.error(`The pull request is ${pull.repository}#${pull.number}.`);
     return use(worker, pathOf(pull), github);

@@ -1,8 +1,5 @@
-// Reads a repository's history and files from GitHub. Nothing here writes.
+// Reads a repository's history from GitHub. Nothing here writes.
 
-import type { GitHub } from "../../stand-ins/github/index.ts";
-import type { Context } from "../../stand-ins/github/route.ts";
-import type { Reply } from "../../stand-ins/http.ts";
 import type { GitHubAccess } from "../local/github.ts";
 import { counted, type Progress } from "../local/progress.ts";
 import type { History, PastComment, PastIssue, PastPull } from "./history.ts";
@@ -29,7 +26,7 @@ interface WireIssue extends WireComment {
 const MAX_PAGES = 300;
 const MAINTAINERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
-const DUPLICATE_OF = /\b(?:dup(?:licate|e)?(?: of)?|same as):? +(?:#|https:\/\/\S+?\/issues\/)(\d+)/i;
+const DUPLICATE_OF = /\b(?:dup(?:licate|e)?(?: of)?|same as):? +#(\d+)/i;
 const ASKS_FOR_MORE =
   /\b(?:(?:can|could|would) you(?: please)?|please) (?:provide|share|post|attach|include|give|add|paste|send|show|try|check|confirm|clarify|explain|test|run)\b|\b(?:which|what) (?:\w+ )?version\b/i;
 const WAITS_FOR_REPORTER = /(?:need|wait).*(?:info|repro|response|feedback|author|reporter)/i;
@@ -54,9 +51,13 @@ export async function download(
       if (hasEnough() || ++pages === MAX_PAGES) return;
     }
   };
-  await read(`issues?state=all&${newestFirst}`, threads, () => issues().length >= most);
-  const oldest = threads.at(-1)?.created_at ?? "";
-  await read(`issues/comments?${newestFirst}`, comments, () => `${comments.at(-1)?.created_at}` < oldest);
+  let oldest = "";
+  await Promise.all([
+    read(`issues?state=all&${newestFirst}`, threads, () => issues().length >= most).then(() => {
+      oldest = threads.at(-1)?.created_at ?? "";
+    }),
+    read(`issues/comments?${newestFirst}`, comments, () => `${comments.at(-1)?.created_at}` < oldest),
+  ]);
   progress.finish(`Read ${status()} of ${repository}.`);
 
   const byIssue = Map.groupBy(comments.reverse(), ({ issue_url }) => Number(issue_url?.split("/").at(-1)));
@@ -67,7 +68,7 @@ export async function download(
   return {
     issues: unique
       .filter(({ pull_request }) => !pull_request)
-      .map((issue) => issueOf(issue, (byIssue.get(issue.number) ?? []).map(commentOf))),
+      .map((issue) => issueOf(issue, repository, (byIssue.get(issue.number) ?? []).map(commentOf))),
     pulls: unique.filter(({ pull_request }) => pull_request).map(pullOf),
   };
 }
@@ -77,11 +78,12 @@ function commentOf({ user, author_association, created_at, body }: WireComment):
   return { user: user?.login ?? "ghost", by_maintainer, created_at, body: body ?? "" };
 }
 
-function issueOf(issue: WireIssue, comments: PastComment[]): PastIssue {
+function issueOf(issue: WireIssue, repository: string, comments: PastComment[]): PastIssue {
   const opening = commentOf(issue);
   const labels = issue.labels.map(({ name }) => name);
   const answers = comments.filter(({ by_maintainer, user }) => by_maintainer && user !== opening.user);
-  const originals = answers.map(({ body }) => Number(DUPLICATE_OF.exec(body)?.[1]));
+  const ownLinks = new RegExp(`https://[^/\\s]+/${repository}/issues/`, "gi");
+  const originals = answers.map(({ body }) => Number(DUPLICATE_OF.exec(body.replace(ownLinks, "#"))?.[1]));
   return {
     number: issue.number,
     title: issue.title,
@@ -100,41 +102,4 @@ function issueOf(issue: WireIssue, comments: PastComment[]): PastIssue {
 
 function pullOf({ number, title, body, created_at, pull_request }: WireIssue): PastPull {
   return { number, title, body: body ?? "", created_at, merged_at: pull_request?.merged_at ?? null };
-}
-
-/**
- * Makes a stand-in answer for files with what GitHub had at `time`: templates, documentation and code of the
- * repository, and of its owner's `.github`. Each is fetched when it is first asked for.
- */
-export function filesAsOf(access: GitHubAccess, repository: string, time: string): (github: GitHub) => void {
-  const fetched = new Map<string, Promise<Reply>>();
-  const get = (path: string, accept?: string) => {
-    const key = `${accept} ${path}`;
-    const reply =
-      fetched.get(key) ??
-      access.get(path, accept).then(async (it) => ({ status: it.status, body: await it.text() }));
-    fetched.set(key, reply);
-    return reply;
-  };
-  const forward =
-    (name: string) =>
-    async ({ path, query, headers }: Context) => {
-      const { status, body } = await get(`/repos/${name}/commits?per_page=1&until=${time}`);
-      const commit: string | undefined = status === 200 ? JSON.parse(`${body}`)[0]?.sha : undefined;
-      if (!commit) return { status: path.endsWith("/commits") ? 409 : 404, body: { message: "Not Found" } };
-      const pinned = new URLSearchParams(query);
-      const tail = path.slice(`/repos/${name}`.length);
-      if (tail === "/commits") pinned.set("sha", commit);
-      else if (!tail.startsWith("/git/")) pinned.set("ref", commit);
-      const pinnedTail = tail.replace(/^\/git\/trees\/(HEAD|main)$/, `/git/trees/${commit}`);
-      return get(`/repos/${name}${pinnedTail}?${pinned}`, headers.accept);
-    };
-  return (github) => {
-    for (const name of [repository, repository.replace(/\/.*/, "/.github")]) {
-      github.repo(name);
-      for (const tail of ["contents", "contents/{path*}", "readme", "git/{path*}", "commits"]) {
-        github.route(`GET /repos/${name}/${tail}`, forward(name));
-      }
-    }
-  };
 }

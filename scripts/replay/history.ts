@@ -1,8 +1,8 @@
 // A repository's issues and pull requests, and the file that holds them: JSON Lines, gzipped or not.
 
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { readInput } from "../local/input.ts";
 import { CommandError } from "../system.js";
 
@@ -45,7 +45,7 @@ const MAX_MEGABYTES = 400;
 
 /** Reads `NAME.jsonl[.gz]`, and `NAME.pulls.jsonl[.gz]` if that lies beside it. */
 export async function readHistory(path: string): Promise<History> {
-  const pullsPath = path.replace(/\.jsonl(\.gz)?$/i, ".pulls$&");
+  const pullsPath = pullsPathOf(path);
   const issues = await readRows(path, issueOf);
   const pulls = pullsPath !== path && existsSync(pullsPath) ? await readRows(pullsPath, pullOf) : [];
   const numbers = new Set<number>();
@@ -54,6 +54,17 @@ export async function readHistory(path: string): Promise<History> {
     numbers.add(number);
   }
   return { issues, pulls };
+}
+
+/** Writes `NAME.jsonl.gz`, and the pull requests beside it. */
+export function writeHistory(path: string, { issues, pulls }: History): void {
+  const zipped = (rows: object[]) => gzipSync(rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+  writeFileSync(path, zipped(issues));
+  writeFileSync(pullsPathOf(path), zipped(pulls));
+}
+
+function pullsPathOf(path: string): string {
+  return path.replace(/\.jsonl(\.gz)?$/i, ".pulls$&");
 }
 
 /** A name for the repository of a history's file. */

@@ -1,41 +1,35 @@
-// Shows the little Markdown that the bot's comments use. Everything else stays text, line breaks included.
+// Shows a comment much as GitHub would. It may be anyone's, so it brings no image and hardly any HTML.
 
-import { type Html, html } from "../html.ts";
+import { Marked } from "marked";
+import { escapeHtml, Html, html } from "../html.ts";
 
-const PIECES = new RegExp(
-  [
-    /^(?<fence>`{3,}).*\n(?<block>[\s\S]*?)\n\k<fence>$\n*/,
-    /`(?<code>[^`\n]+)`/,
-    /\\(?<escaped>[!-/:-@[-`{-~])/,
-    /\*\*(?<bold>[^*\n]+)\*\*/,
-    /\[(?<label>[^[\]\n]+)\]\((?<address>https?:\/\/[^\s()]+)\)/,
-    /<sub>(?<small>.*?)<\/sub>/,
-    /<\/?(?:details|summary)>\n?/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "gm",
-);
-
-/** Without `hasLinks`, a link shows only its label. */
-export function markdown(source: string, hasLinks: boolean): Html {
-  const text = source.replaceAll("\r\n", "\n");
-  const pieces: unknown[] = [];
-  let end = 0;
-  for (const match of text.matchAll(PIECES)) {
-    pieces.push(text.slice(end, match.index), piece(match.groups ?? {}, hasLinks));
-    end = match.index + match[0].length;
-  }
-  return html`${pieces}${text.slice(end)}`;
+export interface Links {
+  /** The repository's address. Without one, a link shows only its label. */
+  url: string | null;
+  /** By number. GitHub unfurls a list's `#12` into the issue's title. */
+  titles: Record<number, string>;
 }
 
-function piece(groups: Record<string, string | undefined>, hasLinks: boolean): Html | string | undefined {
-  const { block, code, escaped, bold, label, address, small } = groups;
-  if (block !== undefined) return html`<pre>${block}</pre>`;
-  if (code) return html`<code>${code}</code>`;
-  if (bold) return html`<b>${markdown(bold, hasLinks)}</b>`;
-  if (small) return html`<small>${markdown(small, hasLinks)}</small>`;
-  if (!label) return escaped;
-  const shown = markdown(label, hasLinks);
-  return hasLinks ? html`<a href="${address}" rel="noreferrer">${shown}</a>` : shown;
+const ESCAPED_SAFE_TAG = /&#60;(\/?(?:details|summary|sub|sup|b|br))&#62;/g;
+
+export function markdown(source: string, { url, titles }: Links): Html {
+  const marked = new Marked({
+    breaks: true,
+    renderer: {
+      html: ({ text }) => escapeHtml(text.replace(/<!--.*?-->/gs, "")).replace(ESCAPED_SAFE_TAG, "<$1>"),
+      image: ({ text }) => escapeHtml(`[${text || "image"}]`),
+      // After a tag such as <code>, marked takes text for HTML that is escaped already.
+      text: (token) => ("escaped" in token && token.escaped ? escapeHtml(token.text) : false),
+      link({ href, tokens }) {
+        const label = new Html(this.parser.parseInline(tokens));
+        const isShown = url && /^https?:\/\//.test(href);
+        return (isShown ? html`<a href="${href}" rel="noreferrer">${label}</a>` : html`<u>${label}</u>`).text;
+      },
+    },
+  });
+  const unfurled = source.replace(/^([-*] )#(\d+)\b/gm, (item, bullet, number) => {
+    const title = titles[number]?.replace(/[!-/:-@[-`{-~]/g, "\\$&");
+    return title ? `${bullet}[${title} #${number}](${url}/issues/${number})` : item;
+  });
+  return new Html(marked.parse(unfurled, { async: false }));
 }

@@ -36,8 +36,12 @@ details.card > summary { font-weight: 600 }
 .label { display: inline-block; padding: 0 .55rem; border: 1px solid color-mix(in srgb, currentColor 35%, transparent);
   border-radius: 1rem; font-size: .85rem; font-weight: 400 }
 article { content-visibility: auto; contain-intrinsic-size: auto 12rem }
-blockquote { max-height: 20rem; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--page);
-  font-size: .9rem; white-space: pre-wrap }
+section > blockquote { max-height: 20rem; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--page);
+  font-size: .9rem }
+blockquote > * + * { margin-top: .5rem }
+blockquote :is(ol, ul) { margin-bottom: 0; padding-left: 1.4rem }
+blockquote :is(h1, h2, h3) { font-size: 1em }
+blockquote blockquote { padding-left: .75rem; border-left: 2px solid var(--line); color: var(--muted) }
 pre { padding: .5rem .75rem; border-left: 2px solid var(--line); white-space: pre-wrap }
 pre, code { font: .82rem/1.5 ui-monospace, monospace }
 table { width: 100%; margin-top: .5rem; border-collapse: collapse; font-variant-numeric: tabular-nums }

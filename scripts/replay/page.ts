@@ -4,7 +4,7 @@ import { Html, html } from "../html.ts";
 import { counted } from "../local/progress.ts";
 import type { PastIssue } from "./history.ts";
 import { isSubject } from "./labels.ts";
-import { markdown } from "./markdown.ts";
+import { type Links, markdown } from "./markdown.ts";
 import { STYLE } from "./page-style.ts";
 import type { Reaction } from "./play.ts";
 import { percent, type ReplayReport, type VariantReport } from "./report.ts";
@@ -108,7 +108,8 @@ function labelTable(variants: VariantReport[]): Html {
   return html`<table><tr><td><th>Given by maintainers${heads}${rows}</table>`;
 }
 
-function article(issue: Entry, classes: string[], { url, variants }: ReplayReport): Html {
+function article(issue: Entry, classes: string[], report: ReplayReport): Html {
+  const { url, variants } = report;
   const number = url
     ? html`<a href="${url}/issues/${issue.number}">#${issue.number}</a>`
     : `#${issue.number}`;
@@ -119,35 +120,36 @@ function article(issue: Entry, classes: string[], { url, variants }: ReplayRepor
 <details><summary class="muted">${issue.user}${issue.by_maintainer && ", a maintainer"}, ${day(issue)}</summary>
 <pre>${excerpt(issue.body) || "No description."}</pre></details>
 <div class="sides">
-${issue.bot.map((reaction, index) => html`<section><h4>${heading(index)}</h4>${bot(issue, reaction, !!url)}</section>`)}
-<section><h4>Maintainers</h4>${maintainers(issue)}</section>
+${issue.bot.map((reaction, index) => html`<section><h4>${heading(index)}</h4>${bot(issue, reaction, report)}</section>`)}
+<section><h4>Maintainers</h4>${maintainers(issue, report)}</section>
 </div></article>
 `;
 }
 
-function bot(issue: PastIssue, reaction: Reaction, hasLinks: boolean): Html {
+function bot(issue: PastIssue, reaction: Reaction, links: Links): Html {
   const labels = namesOf(reaction).map((name) => {
     const isRight = agreement(issue, name);
     if (isRight === undefined) return html`<span class="label">${name}</span> `;
     return html`<span class="label ${isRight ? "good" : "bad"}">${isRight ? "✓" : "✗"} ${name}</span> `;
   });
   const said = reaction.comment
-    ? html`<blockquote>${markdown(reaction.comment, hasLinks)}</blockquote>`
+    ? html`<blockquote>${markdown(reaction.comment, links)}</blockquote>`
     : html`<p class="muted">No comment. ${reaction.reason}</p>`;
   return html`<p>${labels}</p>${said}`;
 }
 
-function maintainers(issue: PastIssue): Html {
+function maintainers(issue: PastIssue, links: Links): Html {
   const answer = issue.comments.find(({ by_maintainer, user }) => by_maintainer && user !== issue.user);
+  const original = links.titles[issue.duplicate_of ?? 0];
   const facts = [
     issue.was_asked && "They asked for more.",
-    issue.duplicate_of && `A duplicate of #${issue.duplicate_of}.`,
+    issue.duplicate_of && `A duplicate of #${issue.duplicate_of}${original ? `, “${original}”` : ""}.`,
     issue.closed_at
       ? `Closed${issue.state_reason ? ` as ${issue.state_reason.replace("_", " ")}` : ""}.`
       : "Still open.",
   ];
   return html`<p>${namesOf(issue).map((name) => html`<span class="label">${name}</span> `)}</p>
-${answer && html`<blockquote>${markdown(excerpt(answer.body), true)}</blockquote>`}
+${answer && html`<blockquote>${markdown(excerpt(answer.body), links)}</blockquote>`}
 <p class="muted">${facts.filter(Boolean).join(" ")}</p>`;
 }
 

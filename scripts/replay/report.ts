@@ -3,6 +3,7 @@
 import type { PastIssue } from "./history.ts";
 import type { Played, Reaction } from "./play.ts";
 import { FIGURES, type Figures, figuresOf, type LabelScore, labelScores, type Share } from "./score.ts";
+import type { Source } from "./source.ts";
 
 export interface ReplayReport {
   version: 1;
@@ -12,6 +13,8 @@ export interface ReplayReport {
   url: string | null;
   learned_from: number;
   variants: VariantReport[];
+  /** By number, of the older issues that the bot or the maintainers point to. */
+  titles: Record<number, string>;
   /** `bot` has one reaction for each variant. */
   issues: (PastIssue & { bot: Reaction[] })[];
 }
@@ -28,13 +31,20 @@ export interface VariantReport {
 }
 
 export function reportOf(
-  about: Pick<ReplayReport, "source" | "url" | "learned_from">,
-  issues: PastIssue[],
+  { name, url, history }: Pick<Source, "name" | "url" | "history">,
+  last: number,
   variants: (Played & { name: string })[],
 ): ReplayReport {
+  const issues = history.issues.slice(-last);
+  const named = new Set([
+    ...issues.map(({ duplicate_of }) => duplicate_of),
+    ...variants.flatMap(({ reactions }) => reactions.flatMap(({ mentioned }) => mentioned)),
+  ]);
   return {
     version: 1,
-    ...about,
+    source: name,
+    url,
+    learned_from: history.issues.length - last,
     variants: variants.map(({ name, reactions, seconds }) => {
       const cases = reactions.map((bot, index) => ({ bot, issue: issues[index] as PastIssue }));
       const notes = Map.groupBy(
@@ -53,6 +63,9 @@ export function reportOf(
         seconds,
       };
     }),
+    titles: Object.fromEntries(
+      history.issues.filter(({ number }) => named.has(number)).map(({ number, title }) => [number, title]),
+    ),
     issues: issues.map((issue, index) => ({
       ...issue,
       bot: variants.map(({ reactions }) => reactions[index] as Reaction),

@@ -3,10 +3,12 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { GitHubAccess, REPO_NAME } from "../local/github.ts";
-import type { Progress } from "../local/progress.ts";
+import { counted, type Progress } from "../local/progress.ts";
 import { CommandError } from "../system.js";
-import { download, filesAsOf } from "./download.ts";
+import { download } from "./download.ts";
+import { filesAsOf } from "./files.ts";
 import { type History, nameOf, readHistory } from "./history.ts";
+import { restore } from "./originals.ts";
 import { CONFIG_PATH, type Scenery } from "./stage.ts";
 
 export interface Source {
@@ -56,6 +58,12 @@ async function fromGitHub(
   const repository = found.full_name;
   const config = await github.find<{ content?: string }>(`/repos/${repository}/contents/${CONFIG_PATH}`);
   const history = await download(github, repository, MOST_OLDER_ISSUES + last, progress);
+  const edited = await restore(github, repository, history.issues.slice(-last), progress);
+  if (edited > 0) {
+    console.error(
+      `warning: GitHub did not give the first text of ${counted(edited, "issue")}. Today's is used.`,
+    );
+  }
   return {
     name: repository,
     url: found.html_url,

@@ -4,6 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { apiUrlOf } from "../hosts.ts";
 import { escapeHtml } from "../html.ts";
 import { CommandError } from "../system.js";
 
@@ -36,10 +37,6 @@ export const EVENTS = [
   "push",
   "repository",
 ];
-
-export function apiUrlOf(github: URL): string {
-  return github.hostname === "github.com" ? "https://api.github.com" : `${github.origin}/api/v3`;
-}
 
 /** Calls `show` with the address that the user must open, and resolves once the App exists. */
 export async function createApp(request: AppRequest, show: (address: string) => void): Promise<CreatedApp> {
