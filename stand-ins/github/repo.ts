@@ -153,6 +153,7 @@ export class Repo {
       parent,
       changes,
       checks: new Map(),
+      comments: [],
     };
     this.commits.push(commit);
     return commit;

@@ -1,7 +1,7 @@
 // Pull requests, reviews and commits in the shapes of GitHub's REST API and webhooks.
 
 import type { Pull, Review, ReviewComment } from "./pull.ts";
-import { blobSha, type Commit, commitsBetween, filesAt, type Repo } from "./repo.ts";
+import { blobSha, type Commit, type CommitComment, commitsBetween, filesAt, type Repo } from "./repo.ts";
 import {
   apiUrl,
   association,
@@ -109,6 +109,21 @@ export function commitJson(repo: Repo, { sha, message, author, at, parent }: Com
     commit: { message, url, comment_count: 0, tree: { sha, url }, ...filler("author committer", signature) },
     parents: parent ? [{ sha: parent.sha, url: `${apiUrl(repo)}/commits/${parent.sha}` }] : [],
     ...filler("author committer", userJson(repo.github, author)),
+  };
+}
+
+export function commitCommentJson(repo: Repo, { sha }: Commit, { id, author, body, at }: CommitComment) {
+  return {
+    id,
+    node_id: `CC_${id}`,
+    body,
+    commit_id: sha,
+    user: userJson(repo.github, author),
+    author_association: association(repo, author),
+    url: `${apiUrl(repo)}/comments/${id}`,
+    html_url: `${WEB}/${repo.fullName}/commit/${sha}#commitcomment-${id}`,
+    ...filler("created_at updated_at", at),
+    ...filler("path position line", null),
   };
 }
 

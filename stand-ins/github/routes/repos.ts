@@ -2,9 +2,9 @@
 
 import { Refusal, type Reply } from "../../http.ts";
 import { blobSha, type Commit, commitsBetween, filesAt, historyOf, type Repo, sha1 } from "../repo.ts";
-import { type Context, found, notFound, page, repoRoute } from "../route.ts";
+import { bodyOf, type Context, found, notFound, page, repoRoute } from "../route.ts";
 import { apiUrl, filler, repoJson, userJson, WEB } from "../wire.ts";
-import { changedFiles, commitJson } from "../wire-pulls.ts";
+import { changedFiles, commitCommentJson, commitJson } from "../wire-pulls.ts";
 
 /** Larger files come only in the raw media type. */
 const MAX_INLINE_BYTES = 1_048_576;
@@ -52,6 +52,22 @@ export const repoRoutes = [
     const until = Date.parse(context.query.get("until") ?? "") || Infinity;
     const listed = history.filter(({ at }) => Date.parse(at) <= until);
     return page(context, listed, (commit) => commitJson(repo, commit));
+  }),
+  repoRoute("GET /commits/{sha}/comments", "contents:read", (repo, context) => {
+    const commit = found(repo.resolve(`${context.params.sha}`));
+    return page(context, commit.comments, (comment) => commitCommentJson(repo, commit, comment));
+  }),
+  repoRoute("POST /commits/{sha}/comments", "contents:read", (repo, context) => {
+    const { github, params, caller } = context;
+    const commit = found(repo.resolve(`${params.sha}`));
+    const comment = {
+      id: github.nextId(),
+      author: caller.login,
+      body: bodyOf(context),
+      at: github.clock.timestamp(),
+    };
+    commit.comments.push(comment);
+    return { status: 201, body: commitCommentJson(repo, commit, comment) };
   }),
   repoRoute("GET /commits/{ref*}", "contents:read", (repo, { params, headers }) => {
     const commit = repo.resolve(`${params.ref}`);
