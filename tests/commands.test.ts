@@ -70,7 +70,7 @@ test("a false claim exits with 1, names its place, and posts nothing", async (t)
   const file = JSON.stringify(fixedAll(comments, "abc1234"));
   const { status, stdout, output } = await run(["respond", "-", PR], {}, file);
   assert.deepEqual([status, stdout, github.writes], [1, "", []]);
-  assert.match(output, /error: \/responses\/0\/commit: .*abc1234/);
+  assert.match(output, /error: \/responses\/0\/commit.*abc1234/);
 });
 
 test("killed while a reply is on its way, it leaves no process or token, and the rerun doubles nothing", async (t) => {

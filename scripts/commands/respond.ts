@@ -16,11 +16,12 @@ Checks a responses.json against GitHub, posts each reply once, and updates the t
 It is safe to run again. FILE \`-\` is stdin.
 ${PR_HELP}
 
-  --dry-run    Check, show what would be written, and write nothing
-  --strict     Treat warnings as errors
-  --resolve    Also resolve the threads of fixed findings
-  --no-verify  Skip the checks of commits, files and beads
-  --json       Print the outcome as JSON
+  --dry-run      Check, show what would be written, and write nothing
+  --strict       Treat warnings as errors
+  --resolve      Also resolve the bots' threads whose findings are fixed
+  --resolve-all  Resolve those of people too
+  --no-verify    Skip the checks of commits, files and beads
+  --json         Print the outcome as JSON
 
 Exits with 0 if every reply is there, 1 if the file is rejected or a reply failed, and 2 on an error.`;
 
@@ -28,6 +29,7 @@ const options = {
   "dry-run": { type: "boolean" },
   strict: { type: "boolean" },
   resolve: { type: "boolean" },
+  "resolve-all": { type: "boolean" },
   "no-verify": { type: "boolean" },
   json: { type: "boolean" },
 } as const;
@@ -36,8 +38,8 @@ export async function main(args: string[]): Promise<void> {
   const { values, positionals, misuse } = parseCommand(args, { usage, options, most: 2 });
   const [file, pull] = positionals;
   if (!file) throw misuse("Name the responses.json.");
-  const { json, "no-verify": skipsChecks, ...flags } = values;
-  const query = queryOf({ ...flags, verify: skipsChecks && false });
+  const { json, "no-verify": skipsChecks, "resolve-all": resolvesAll, ...flags } = values;
+  const query = queryOf({ ...flags, ...(resolvesAll && { resolve: "all" }), verify: skipsChecks && false });
   const body = await readInput(file);
 
   const job = await withPull(pull, (worker, path, github) => {
@@ -76,8 +78,8 @@ function activity({ progress, waiting }: Job): string {
   return waiting ? `${doing}. Waiting${until}: ${waiting.reason}` : doing;
 }
 
-function located({ pointer, message }: Problem): string {
-  return pointer ? `${pointer}: ${message}` : message;
+function located({ pointer, comment_id, message }: Problem): string {
+  return pointer ? `${pointer}${comment_id ? ` (comment ${comment_id})` : ""}: ${message}` : message;
 }
 
 function describe({ dry_run, entries = [], counts = {}, table, writes = [] }: Job): string {
@@ -87,10 +89,10 @@ function describe({ dry_run, entries = [], counts = {}, table, writes = [] }: Jo
   const rows = entries.map(({ comment_id, status, url, cause }) =>
     `${status.padEnd(10)}${comment_id}  ${cause ?? url ?? ""}`.trimEnd(),
   );
-  const totals = Object.entries(counts).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
+  const totals = Object.entries(counts).flatMap(([status, count]) =>
+    count > 0 ? `${count} ${status.replaceAll("_", " ")}` : [],
+  );
   const ofTable = table?.cause ? `The table was not written: ${table.cause}` : `Table: ${table?.status}.`;
   const total = `Entries: ${totals.join(", ") || "none"}. ${table ? ofTable : ""}`.trimEnd();
-  return (
-    dry_run ? [...drafts, `A dry run, so nothing was written. It would end so: ${total}`] : [...rows, total]
-  ).join("\n");
+  return (dry_run ? [...drafts, `A dry run, so nothing was written. ${total}`] : [...rows, total]).join("\n");
 }

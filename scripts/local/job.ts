@@ -5,6 +5,7 @@ import { isPassing, type LocalWorker, refusal } from "./worker.ts";
 
 export interface Problem {
   pointer: string;
+  comment_id?: string;
   message: string;
 }
 
