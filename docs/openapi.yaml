@@ -249,8 +249,23 @@ paths:
       - $ref: "#/components/parameters/repo"
     get:
       operationId: getRepositoryEvents
-      summary: The unfinished and parked events of a repository, such as its indexing
+      summary: A repository's unfinished events, and the parked ones of its issues and pull requests
       responses: *events
+
+  /repos/{owner}/{repo}/events/retry:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+    post:
+      operationId: retryParkedEvents
+      summary: Start every parked event of a repository, its issues and its pull requests over
+      responses:
+        "202":
+          description: How many are queued again.
+          content:
+            application/json:
+              schema: { type: object, required: [retried], properties: { retried: { type: integer } } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /repos/{owner}/{repo}/events/{id}/retry:
     parameters:
@@ -571,6 +586,7 @@ components:
         due_at: { type: [string, "null"], format: date-time }
         failures: { type: integer }
         cause: { type: [string, "null"] }
+        number: { type: integer, description: "In a repository's list, the issue or pull request that it belongs to." }
     Finding:
       type: object
       required:

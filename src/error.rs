@@ -24,6 +24,13 @@ pub enum Error {
     /// The operator has to set or mend a setting.
     #[error("{name} {problem}")]
     Setting { name: String, problem: String },
+    /// A service turned down the credential in a setting. It may be wrong, but services also do
+    /// this when they are failing.
+    #[error("{name} {problem}")]
+    Credential { name: String, problem: String },
+    /// The issue is locked, or its repository is archived.
+    #[error("{0}")]
+    ReadOnly(String),
     /// A service understood the request and did not carry it out. Asking again will not help.
     #[error("{service} refused with {status}: {message}")]
     Refused { service: String, status: u16, message: String },
@@ -43,13 +50,20 @@ impl Error {
         Self::Setting { name: name.to_owned(), problem: problem.into() }
     }
 
+    pub fn credential(name: &str, problem: &str) -> Self {
+        Self::Credential { name: name.to_owned(), problem: problem.to_owned() }
+    }
+
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         Self::Internal(cause.to_string())
     }
 
     /// Whether the same request may succeed later with nobody changing anything.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Wait { .. } | Self::Unavailable(_) | Self::Internal(_))
+        matches!(
+            self,
+            Self::Wait { .. } | Self::Unavailable(_) | Self::Internal(_) | Self::Credential { .. }
+        )
     }
 
     /// The HTTP status with which our own routes report this error.
@@ -62,8 +76,8 @@ impl Error {
             Self::TooLarge(_) => 413,
             Self::Wait { .. } => 429,
             Self::Internal(_) => 500,
-            Self::Refused { .. } | Self::Unavailable(_) => 502,
-            Self::Setting { .. } => 503,
+            Self::Refused { .. } | Self::ReadOnly(_) | Self::Unavailable(_) => 502,
+            Self::Setting { .. } | Self::Credential { .. } => 503,
         }
     }
 }

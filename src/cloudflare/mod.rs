@@ -13,7 +13,7 @@ use worker::{Context, Env, ScheduleContext, ScheduledEvent, event, web_sys};
 
 use self::platform::Platform;
 use crate::APP;
-use crate::runtime::{Ctx, Ports, recovery};
+use crate::runtime::{Ctx, Ports};
 use crate::settings::Settings;
 
 #[event(fetch)]
@@ -30,7 +30,7 @@ async fn fetch(
 #[event(scheduled)]
 async fn scheduled(_: ScheduledEvent, env: Env, _: ScheduleContext) {
     let ctx = Rc::new(Platform { env }).ctx();
-    if let Err(error) = recovery::on_schedule(&ctx).await {
+    if let Err(error) = APP.on_schedule(&ctx).await {
         ctx.log("schedule_failed", json!({ "cause": error.to_string() }));
     }
 }

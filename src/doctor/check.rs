@@ -42,7 +42,7 @@ impl Check {
     /// `fix` is for an error that does not itself point to a setting or to an outage.
     pub fn failed(name: &str, error: &Error, fix: &str) -> Self {
         let fix = match error {
-            Error::Setting { name, .. } => {
+            Error::Setting { name, .. } | Error::Credential { name, .. } => {
                 format!("Set it with `wrangler secret put {name}`, or in .dev.vars.")
             }
             _ if error.is_transient() => {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::failure;
 use crate::error::{Error, Result};
@@ -29,8 +29,19 @@ pub trait Authorization {
     async fn pace(&self) -> Result<()> {
         Ok(())
     }
-    /// GitHub wants no more writes before `until`.
-    async fn hold(&self, _until: Timestamp) {}
+    /// Tells the others who use these credentials, and gives the time at which to try again.
+    async fn hold(&self, throttle: Throttle) -> Timestamp {
+        throttle.until
+    }
+}
+
+/// GitHub has answered that we ask too much.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Throttle {
+    pub until: Timestamp,
+    /// GitHub named no time, and `until` is its documented first pause.
+    pub is_guess: bool,
+    pub is_read: bool,
 }
 
 #[derive(Clone)]
@@ -127,18 +138,23 @@ impl GitHub {
                 (301 | 302, _) => {
                     return Err(Error::NotFound(format!("{} has moved.", request.path())));
                 }
-                _ => {
-                    let error = failure::classify(&request, &response, self.clock.now());
-                    if let Error::Wait { until, .. } = error
-                        && !is_read
-                    {
-                        self.access.hold(until).await;
-                    }
-                    return Err(error);
-                }
+                _ => return Err(self.failure(&request, &response).await),
             }
         }
         Err(Error::Unavailable(format!("GitHub keeps redirecting {}.", request.path())))
+    }
+
+    async fn failure(&self, request: &Request, response: &Response) -> Error {
+        // Searches have limits of their own, which say nothing of other requests.
+        let is_search = request.url.starts_with(&format!("{}/search/", self.base));
+        match failure::classify(request, response, self.clock.now()) {
+            Error::Wait { until, reason } if !is_search => {
+                let is_guess = !failure::names_a_wait(&response.headers);
+                let throttle = Throttle { until, is_guess, is_read: request.method == Method::Get };
+                Error::Wait { until: self.access.hold(throttle).await, reason }
+            }
+            other => other,
+        }
     }
 
     async fn authorized(&self, request: &Request) -> Result<Response> {

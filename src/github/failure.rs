@@ -27,6 +27,14 @@ impl Complaint {
         shorten(&parts.join(": "), 300).into_owned()
     }
 
+    /// GitHub tells these from a missing permission only in words.
+    fn is_read_only(&self) -> bool {
+        let message = self.message.to_lowercase();
+        message
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| matches!(word, "locked" | "archived"))
+    }
+
     fn is_throttling(&self) -> bool {
         let message = self.text().to_lowercase();
         self.errors.iter().any(|error| error["code"] == "abuse")
@@ -39,12 +47,16 @@ impl Complaint {
 pub fn classify(request: &Request, response: &Response, now: Timestamp) -> Error {
     let complaint: Complaint = read_json(&response.body).unwrap_or_default();
     let headers = &response.headers;
-    let told_to_wait = headers.get("retry-after").is_some() || quota_is_spent(headers);
     let asked = format!("{} {}", request.method, request.path());
     match response.status {
         429 => rate_limited(headers, now),
-        403 if told_to_wait => rate_limited(headers, now),
+        403 if names_a_wait(headers) => rate_limited(headers, now),
         403 | 422 if complaint.is_throttling() => rate_limited(headers, now),
+        403 if complaint.is_read_only() => {
+            Error::ReadOnly(format!("GitHub refused with 403: {} ({asked})", complaint.text()))
+        }
+        // The client has renewed its token already.
+        401 => Error::Unavailable(format!("GitHub answered 401 to {asked}, with a new token.")),
         404 | 410 => Error::NotFound(format!(
             "GitHub answered {} to {asked}: it is not there, or the bot cannot see it.",
             response.status
@@ -69,6 +81,10 @@ pub fn rate_limited(headers: &Headers, now: Timestamp) -> Error {
     // Clocks differ, and no limit lasts longer than an hour.
     let until = after.or(reset).unwrap_or(now + MINUTE).clamp(now + SECOND, now + HOUR + MINUTE);
     Error::Wait { until, reason: "GitHub's rate limit is reached".into() }
+}
+
+pub fn names_a_wait(headers: &Headers) -> bool {
+    headers.get("retry-after").is_some() || quota_is_spent(headers)
 }
 
 fn quota_is_spent(headers: &Headers) -> bool {
@@ -100,6 +116,17 @@ mod tests {
             let Error::Wait { until, .. } = error else { panic!("{error}") };
             assert_eq!(until.since(NOW).as_secs(), seconds);
         }
+    }
+
+    #[test]
+    fn a_lock_is_told_from_a_missing_permission_whatever_the_repository_is_called() {
+        let refusal = |message: &str| {
+            let response = Response::json(403, &serde_json::json!({ "message": message })).unwrap();
+            classify(&Request::get("/repos/acme/locked/issues/1"), &response, NOW)
+        };
+        assert!(matches!(refusal("Resource not accessible by integration"), Error::Refused { .. }));
+        assert!(matches!(refusal("You are blocked"), Error::Refused { .. }));
+        assert!(matches!(refusal("Repository was archived so is read-only."), Error::ReadOnly(_)));
     }
 
     #[test]

@@ -13,4 +13,4 @@ pub mod replies;
 pub mod search;
 pub mod webhook;
 
-pub use client::{Authorization, GitHub, Page, parse};
+pub use client::{Authorization, GitHub, Page, Throttle, parse};

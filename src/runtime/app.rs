@@ -9,7 +9,7 @@ use super::context::Registry;
 use super::router::{self, Buffered};
 use super::{
     Address, Ctx, Disposition, Feature, Object, Order, Ports, Route, Storage, account, address,
-    call, events, post_once, purge, recovery, relay, runner, webhook,
+    call, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook,
 };
 use crate::error::{Error, Result};
 use crate::github::webhook::Event;
@@ -20,7 +20,9 @@ const BEFORE_FEATURES: &[Feature] = &[
     webhook::FEATURE,
     account::FEATURE,
     post_once::FEATURE,
+    relatives::FEATURE,
     relay::FEATURE,
+    wake::FEATURE,
     events::FEATURE,
     recovery::FEATURE,
 ];
@@ -71,7 +73,7 @@ impl App {
             let error = Error::internal("A request to an object names no address.");
             return router::problem(&ctx, &error);
         };
-        let object = Object { ctx, address, storage };
+        let object = Object::new(ctx, address, storage);
         if let Some(name) = head.headers.get(address::CALL_HEADER) {
             let calls = self.features().flat_map(|feature| feature.calls);
             return call::serve(object, calls, name, body).await;
@@ -80,6 +82,12 @@ impl App {
             Ok(route) => router::serve_admitted(object, route, head, body).await,
             Err(refusal) => refusal,
         }
+    }
+
+    /// The cron trigger.
+    pub async fn on_schedule(&self, ctx: &Ctx) -> Result<()> {
+        ctx.submit(Order::new(Address::Account(None), &wake::Heartbeat).replacing("next")).await?;
+        recovery::start(ctx).await
     }
 
     pub async fn on_alarm(&self, ctx: Ctx, storage: Rc<Storage>) -> Result<()> {

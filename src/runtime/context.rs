@@ -52,6 +52,8 @@ pub struct Ctx {
     pub crypto: Rc<dyn Crypto>,
     pub(super) objects: Rc<dyn Objects>,
     pub(super) registry: &'static dyn Registry,
+    /// Names the job that this invocation runs, so that it can book a turn to write.
+    pub(super) task: Option<String>,
     log: Rc<dyn Log>,
     sent: Rc<Cell<u32>>,
 }
@@ -60,7 +62,11 @@ impl Ctx {
     pub(super) fn new(ports: Ports, registry: &'static dyn Registry) -> Self {
         let Ports { settings, http, clock, crypto, objects, log } = ports;
         let (http, sent) = counted(http);
-        Self { settings, http, clock, crypto, objects, registry, log, sent }
+        Self { settings, http, clock, crypto, objects, registry, task: None, log, sent }
+    }
+
+    pub(super) fn for_task(self, name: String) -> Self {
+        Self { task: Some(name), ..self }
     }
 
     /// This context with another way out, and a count of subrequests of its own.

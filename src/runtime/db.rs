@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
+use super::shared_reads::SharedReads;
 use crate::error::{Error, Result};
 use crate::ids::{CommentId, InstallationId, Login, RepoId};
 use crate::ports::Store;
@@ -24,16 +25,31 @@ pub struct Storage {
     pub(super) store: Rc<dyn Store>,
     /// A step is under way. It sets the alarm when it ends, and has set one in case it does not.
     pub(super) is_stepping: Cell<bool>,
+    pub(super) shared_reads: SharedReads,
+    /// The schemas that are known to be up to date.
     current: RefCell<Vec<&'static str>>,
+    /// How often the object was wiped. Work that began before a wipe stores nothing after it.
+    pub(super) wipes: Cell<u32>,
 }
 
 impl Storage {
     pub fn new(store: Rc<dyn Store>) -> Rc<Self> {
-        Rc::new(Self { store, is_stepping: Cell::default(), current: RefCell::default() })
+        Rc::new(Self {
+            store,
+            is_stepping: Cell::default(),
+            shared_reads: SharedReads::default(),
+            current: RefCell::default(),
+            wipes: Cell::default(),
+        })
     }
 
-    pub(super) fn open(&self, schema: &Schema) -> Result<Db> {
-        let db = Db(self.store.clone());
+    pub(super) fn open(self: &Rc<Self>, schema: &Schema) -> Result<Db> {
+        self.open_since(self.wipes.get(), schema)
+    }
+
+    /// For work that began when the object had been wiped `wipes` times.
+    pub(super) fn open_since(self: &Rc<Self>, wipes: u32, schema: &Schema) -> Result<Db> {
+        let db = Db { storage: self.clone(), wipes };
         let mut current = self.current.borrow_mut();
         if current.is_empty() {
             db.execute(
@@ -51,6 +67,7 @@ impl Storage {
     pub(super) async fn wipe(&self) -> Result<()> {
         self.is_stepping.set(false);
         self.store.wipe().await?;
+        self.wipes.update(|wipes| wipes + 1);
         self.current.borrow_mut().clear();
         Ok(())
     }
@@ -58,7 +75,10 @@ impl Storage {
 
 /// Rows are read by position, into tuples or structs: `db.rows::<(String, u32)>(..)`.
 #[derive(Clone)]
-pub struct Db(Rc<dyn Store>);
+pub struct Db {
+    storage: Rc<Storage>,
+    wipes: u32,
+}
 
 impl Db {
     pub fn execute(&self, sql: &str, params: &[&dyn Param]) -> Result<()> {
@@ -85,16 +105,35 @@ impl Db {
     }
 
     fn query(&self, sql: &str, params: &[&dyn Param]) -> Result<Vec<Vec<Value>>> {
-        self.0.query(sql, &params.iter().map(|param| param.to_sql()).collect::<Result<Vec<_>>>()?)
+        if self.wipes != self.storage.wipes.get() {
+            let gone = "The issue, its repository or the App's installation has been deleted.";
+            return Err(Error::NotFound(gone.into()));
+        }
+        let params = params.iter().map(|param| param.to_sql()).collect::<Result<Vec<_>>>()?;
+        self.storage.store.query(sql, &params)
+    }
+
+    /// Whether any of `schema`'s tables have been made.
+    pub(super) fn has(&self, schema: &Schema) -> Result<bool> {
+        Ok(self.version(schema)? > 0)
+    }
+
+    fn version(&self, schema: &Schema) -> Result<usize> {
+        Ok(self.value("SELECT version FROM schemas WHERE name = ?", &[&schema.name])?.unwrap_or(0))
     }
 
     fn migrate(&self, schema: &Schema) -> Result<()> {
-        let stored = self.value("SELECT version FROM schemas WHERE name = ?", &[&schema.name])?;
-        for (index, statement) in schema.migrations.iter().enumerate().skip(stored.unwrap_or(0)) {
-            self.execute(statement, &[])?;
-            self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &(index + 1)])?;
+        let stored = self.version(schema)?;
+        let mut version = stored;
+        let ran = schema
+            .migrations
+            .iter()
+            .skip(stored)
+            .try_for_each(|statement| self.execute(statement, &[]).map(|()| version += 1));
+        if version > stored {
+            self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &version])?;
         }
-        Ok(())
+        ran
     }
 }
 

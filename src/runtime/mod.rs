@@ -17,10 +17,13 @@ mod outcome;
 pub mod post_once;
 mod purge;
 mod queue;
-pub mod recovery;
+mod recovery;
+mod relatives;
 mod relay;
 pub mod router;
 mod runner;
+mod shared_reads;
+mod wake;
 mod webhook;
 
 pub use self::address::Address;

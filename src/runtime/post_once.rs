@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Feature, Job, JobKind, Json, Object, Order, Schema, Step, Task};
+use super::{Db, Feature, Job, JobKind, Json, Object, Order, Schema, Step, Task, TaskId};
 use crate::error::{Error, Result, optional};
 use crate::github::issues::Comment;
 use crate::github::{GitHub, parse};
@@ -128,8 +128,11 @@ pub fn was_double(object: &Object, comment: CommentId) -> Result<bool> {
         .is_some())
 }
 
-pub(super) fn forget(task: &Task) -> Result<()> {
-    task.object.db(&SCHEMA)?.execute("DELETE FROM attempts WHERE task = ?", &[&task.id])
+pub(super) fn forget(db: &Db, task: TaskId) -> Result<()> {
+    if db.has(&SCHEMA)? {
+        db.execute("DELETE FROM attempts WHERE task = ?", &[&task])?;
+    }
+    Ok(())
 }
 
 /// `None` once it is safe to post.

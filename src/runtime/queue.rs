@@ -1,5 +1,6 @@
 //! The table of an object's jobs: putting them in, listing them, and setting the alarm.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -109,15 +110,22 @@ impl Object {
         )
     }
 
-    /// Starts a parked job over. Its saved progress is dropped, since the world has moved on.
     pub async fn retry(&self, id: TaskId) -> Result<()> {
-        let revived: Option<TaskId> = self.db(&SCHEMA)?.value(
+        match self.revive(Some(id)).await? {
+            0 => Err(Error::NotFound(format!("No parked event here has the id {id}."))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts one parked job over, or all, and gives how many. Saved progress is dropped, since
+    /// the world has moved on.
+    pub(super) async fn revive(&self, id: Option<TaskId>) -> Result<usize> {
+        let revived: Vec<(TaskId,)> = self.db(&SCHEMA)?.rows(
             "UPDATE tasks SET status = 'waiting', due_at = ?, progress = NULL, failures = 0, crashes = 0
-             WHERE id = ? AND status = 'parked' RETURNING id",
+             WHERE id = coalesce(?, id) AND status = 'parked' RETURNING id",
             &[&self.ctx.now(), &id],
         )?;
-        revived.ok_or_else(|| Error::NotFound(format!("No parked event here has the id {id}.")))?;
-        arm(&self.storage).await
+        arm(&self.storage).await.map(|()| revived.len())
     }
 }
 
@@ -158,11 +166,15 @@ fn insert(db: &Db, order: &Order, now: Timestamp) -> Result<TaskId> {
 }
 
 /// Sets the alarm for the next thing to run or to forget.
-pub(super) async fn arm(storage: &Storage) -> Result<()> {
+pub(super) async fn arm(storage: &Rc<Storage>) -> Result<()> {
     if storage.is_stepping.get() {
         return Ok(());
     }
+    storage.store.set_alarm(next_alarm(storage)?).await
+}
+
+pub(super) fn next_alarm(storage: &Rc<Storage>) -> Result<Option<Timestamp>> {
     let sql =
         format!("SELECT min(due_at) FROM tasks WHERE status IN ('done', 'parked') OR {UNBLOCKED}");
-    storage.store.set_alarm(storage.open(&SCHEMA)?.value(&sql, &[])?).await
+    storage.open(&SCHEMA)?.value(&sql, &[])
 }

@@ -4,30 +4,38 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Ctx, Feature, Job, JobKind, Order, Schema, Step, Task};
+use super::{Address, Ctx, Db, Feature, Job, JobKind, Order, Schema, Step, Task};
 use crate::error::{Error, Result};
-use crate::github::GitHub;
 use crate::ports::{Method, Request};
 use crate::settings::Credentials;
-use crate::time::{DAY, MINUTE, Timestamp};
+use crate::time::{DAY, MINUTE, SECOND, Timestamp};
 
-pub const FEATURE: Feature = Feature { jobs: &[JobKind::of::<Recover>()], ..Feature::NONE };
+pub const FEATURE: Feature =
+    Feature { jobs: &[JobKind::of::<Recover>(), JobKind::of::<Redeliver>()], ..Feature::NONE };
 
 /// GitHub keeps deliveries for three days, and Enterprise Server for seven.
 const HISTORY: Duration = Duration::from_hours(7 * 24);
 /// A delivery may show up in the list a while after its time.
 const OVERLAP: Duration = MINUTE.saturating_mul(10);
 
+const FIRST_PAUSE: Duration = Duration::from_mins(10);
+const LONGEST_PAUSE: Duration = Duration::from_hours(4);
+
+/// A row for each event that failed or was sent again. `at` is the time of its newest delivery,
+/// and `due_at` is set while that one has failed and has not been asked for again.
 const SCHEMA: Schema = Schema {
     name: "recovery",
     migrations: &[
         "CREATE TABLE redelivered (guid TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID",
         "CREATE TABLE recovery (id INTEGER PRIMARY KEY CHECK (id = 1), checked_until INTEGER NOT NULL)",
+        "ALTER TABLE redelivered ADD COLUMN delivery TEXT",
+        "ALTER TABLE redelivered ADD COLUMN asked INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE redelivered ADD COLUMN due_at INTEGER",
     ],
 };
 
-/// The cron trigger. Only an App can list its deliveries.
-pub async fn on_schedule(ctx: &Ctx) -> Result<()> {
+/// Only an App can list its deliveries.
+pub async fn start(ctx: &Ctx) -> Result<()> {
     if !matches!(ctx.settings.credentials(), Ok(Credentials::App { .. })) || ctx.settings.dry_run()
     {
         return Ok(());
@@ -71,14 +79,7 @@ impl Job for Recover {
         let page = github.page::<Vec<Delivery>>(&scan.page).await?;
 
         for delivery in page.items.iter().filter(is_new) {
-            if task.ctx().subrequests_left() == 0 {
-                return task.save(&scan).map(|()| Step::Continue);
-            }
-            if delivery.redelivery {
-                claim(task, delivery)?;
-            } else if !(200..300).contains(&delivery.status_code) && claim(task, delivery)? {
-                ask_again(task, &github, delivery).await?;
-            }
+            note(&db, delivery)?;
         }
 
         if let Some(next) =
@@ -88,26 +89,64 @@ impl Job for Recover {
         }
         db.execute("REPLACE INTO recovery VALUES (1, ?)", &[&scan.started_at])?;
         db.execute("DELETE FROM redelivered WHERE at < ?", &[&(scan.started_at - HISTORY - DAY)])?;
-        Ok(Step::Done)
+        let redeliver = Order::new(task.object.address.clone(), &Redeliver);
+        task.object.enqueue(redeliver.replacing("next")).await.map(|_| Step::Done)
     }
 }
 
-/// Notes that the delivery has had its second chance. False if that was known.
-fn claim(task: &Task, delivery: &Delivery) -> Result<bool> {
-    let sql = "INSERT OR IGNORE INTO redelivered VALUES (?, ?) RETURNING 1";
-    Ok(task.object.db(&SCHEMA)?.value::<u8>(sql, &[&delivery.guid, &task.ctx().now()])?.is_some())
+/// The newest delivery of an event says whether it is still owed.
+fn note(db: &Db, delivery: &Delivery) -> Result<()> {
+    let has_failed = !(200..300).contains(&delivery.status_code);
+    let known: Option<(Timestamp, u32)> =
+        db.row("SELECT at, asked FROM redelivered WHERE guid = ?", &[&delivery.guid])?;
+    let asked = match known {
+        Some((newest, _)) if delivery.delivered_at <= newest => return Ok(()),
+        Some((_, asked)) => asked,
+        None if has_failed || delivery.redelivery => 0,
+        None => return Ok(()),
+    };
+    let due_at = has_failed.then(|| delivery.delivered_at + pause_after(asked));
+    db.execute(
+        "REPLACE INTO redelivered VALUES (?, ?, ?, ?, ?)",
+        &[&delivery.guid, &delivery.delivered_at, &delivery.id.to_string(), &asked, &due_at],
+    )
 }
 
-async fn ask_again(task: &Task, github: &GitHub, delivery: &Delivery) -> Result<()> {
-    let request =
-        Request::new(Method::Post, format!("/app/hook/deliveries/{}/attempts", delivery.id));
-    match github.send(request).await {
-        Ok(_) | Err(Error::NotFound(_) | Error::Refused { .. }) => Ok(()),
-        // A second copy is harmless and a lost event is not, so in doubt we ask again.
-        Err(error) => task
-            .object
-            .db(&SCHEMA)?
-            .execute("DELETE FROM redelivered WHERE guid = ?", &[&delivery.guid])
-            .and(Err(error)),
+fn pause_after(asked: u32) -> Duration {
+    asked.checked_sub(1).map_or(Duration::ZERO, |repeats| {
+        FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(repeats)).min(LONGEST_PAUSE)
+    })
+}
+
+/// Asks for one delivery a second, the oldest first.
+#[derive(Serialize, Deserialize)]
+struct Redeliver;
+
+impl Job for Redeliver {
+    const KIND: &str = "recovery.redeliver";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let (db, ctx) = (task.object.db(&SCHEMA)?, task.ctx());
+        let sql = "SELECT guid, delivery FROM redelivered WHERE due_at <= ? ORDER BY at, delivery LIMIT ?";
+        // A request may be redirected.
+        let due: Vec<(String, String)> =
+            db.rows(sql, &[&ctx.now(), &(ctx.subrequests_left() / 2)])?;
+        if due.is_empty() {
+            return Ok(Step::Done);
+        }
+        let github = ctx.github_root().await?;
+        for (guid, id) in due {
+            let request = Request::new(Method::Post, format!("/app/hook/deliveries/{id}/attempts"));
+            match github.send(request).await {
+                // GitHub refuses those that it no longer keeps.
+                Ok(_) | Err(Error::NotFound(_) | Error::Refused { .. }) => {}
+                // A second copy is harmless and a lost event is not, so in doubt we ask again.
+                Err(error) => return Err(error),
+            }
+            let sql = "UPDATE redelivered SET asked = asked + 1, due_at = NULL WHERE guid = ?";
+            db.execute(sql, &[&guid])?;
+            ctx.clock.sleep(ctx.settings.write_interval()?.min(SECOND)).await;
+        }
+        Ok(Step::Continue)
     }
 }

@@ -9,16 +9,18 @@ use serde_json::json;
 use super::queue::{KEEP_DONE, KEEP_PARKED, SCHEMA, UNBLOCKED, arm};
 use super::{
     Address, Ctx, Feature, JobKind, Json, Object, Step, Storage, Task, TaskId, post_once, purge,
+    relatives,
 };
 use crate::error::{Error, Result};
 use crate::time::{HOUR, SECOND, Timestamp};
 
-/// With the back-off, about four hours of another service's outage.
-const MAX_FAILURES: u32 = 16;
+/// With the back-off, three days of another service's outage. A later answer is not worth having.
+const MAX_FAILURES: u32 = 84;
 /// Our own faults seldom pass, and the job holds its lane meanwhile.
 const MAX_INTERNAL_FAILURES: u32 = 4;
 /// More than one, because a deployment or a neighbour's panic also cuts a step short.
 const MAX_CRASHES: u32 = 6;
+const AFTER_STORAGE_FAILS: Duration = Duration::from_mins(5);
 
 #[derive(Deserialize)]
 struct Due {
@@ -40,6 +42,13 @@ enum Next {
 }
 
 pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
+    let Err(error) = run_next(ctx.clone(), storage.clone(), features).await else { return Ok(()) };
+    // Our storage failed. Cloudflare's own retries would run out within minutes.
+    ctx.log("alarm_failed", json!({ "cause": error.to_string() }));
+    storage.store.set_alarm(Some(ctx.now() + AFTER_STORAGE_FAILS)).await
+}
+
+async fn run_next(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
     // The runtime may have abandoned the last step.
     storage.is_stepping.set(false);
     let db = storage.open(&SCHEMA)?;
@@ -57,7 +66,9 @@ pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> 
             &[&due.id],
         )?;
         storage.store.set_alarm(Some(now + back_off(due.crashes))).await?;
-        let object = Object { ctx, address: due.address.0.clone(), storage: storage.clone() };
+        let address = due.address.0.clone();
+        let ctx = ctx.for_task(format!("{} {}", address.name().name, due.id));
+        let object = Object::new(ctx, address, storage.clone());
         let task =
             Task { object, id: due.id, received_at: due.received_at, failures: due.failures };
         storage.is_stepping.set(true);
@@ -84,9 +95,15 @@ async fn run(task: Task, due: Due, features: &[&Feature]) -> Result<()> {
     let parked = next == Next::Park;
     let object = task.object.address.name().name;
     task.ctx().log("job_failed", json!({ "object": object, "kind": due.kind, "id": due.id, "parked": parked, "cause": cause }));
-    if let Some(kind) = kind.filter(|_| parked)
-        && let Err(error) = (kind.parked)(task.clone(), due.job, cause).await
-    {
+    if !parked {
+        return Ok(());
+    }
+    let listed = relatives::note_parked(&task.object).await;
+    let traced = match kind {
+        Some(kind) => (kind.parked)(task.clone(), due.job, cause).await,
+        None => Ok(()),
+    };
+    if let Err(error) = listed.and(traced) {
         task.ctx().log(
             "job_failed",
             json!({ "object": object, "kind": due.kind, "cause": error.to_string() }),
@@ -104,7 +121,7 @@ async fn step(
     let kind =
         kind.ok_or_else(|| Error::Internal(format!("No feature lists the job {}.", due.kind)))?;
     if due.kind != purge::KIND {
-        purge::enrol(&task.object).await?;
+        relatives::enrol(&task.object).await?;
     }
     let step = (kind.run)(task.clone(), due.job.clone()).await?;
     if step == Step::Wipe {
@@ -117,7 +134,7 @@ fn next_after(outcome: &Result<Step>, earlier_failures: u32) -> Next {
     let allowed = match outcome {
         Ok(step) => return Next::Stepped(*step),
         Err(Error::Wait { until, .. }) => return Next::Wait(*until),
-        Err(Error::Unavailable(_)) => MAX_FAILURES,
+        Err(Error::Unavailable(_) | Error::Credential { .. }) => MAX_FAILURES,
         Err(Error::Internal(_)) => MAX_INTERNAL_FAILURES,
         Err(_) => 1,
     };
@@ -147,15 +164,15 @@ fn record(task: &Task, next: &Next, cause: Option<&str>) -> Result<()> {
         Next::Park => ("status = 'parked', failures = failures + 1", now + KEEP_PARKED),
     };
     let db = task.object.db(&SCHEMA)?;
-    let sql =
-        format!("UPDATE tasks SET {changes}, crashes = 0, due_at = ?, cause = ? WHERE id = ?");
-    db.execute(&sql, &[&due_at, &cause, &task.id])?;
     if *next == Next::Stepped(Step::Done) {
         // Only a key is worth remembering.
         db.execute("DELETE FROM tasks WHERE id = ? AND key IS NULL", &[&task.id])?;
     }
+    let sql =
+        format!("UPDATE tasks SET {changes}, crashes = 0, due_at = ?, cause = ? WHERE id = ?");
+    db.execute(&sql, &[&due_at, &cause, &task.id])?;
     if matches!(next, Next::Stepped(Step::Done) | Next::Park) {
-        post_once::forget(task)?;
+        post_once::forget(&db, task.id)?;
     }
     Ok(())
 }
@@ -165,13 +182,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_outage_is_waited_out_for_hours_and_a_refusal_not_at_all() {
+    fn an_outage_is_waited_out_for_days_and_a_refusal_not_at_all() {
         let outage = Err(Error::Unavailable(String::new()));
         let pauses = (0..).map_while(|failures| match next_after(&outage, failures) {
             Next::BackOff(pause) => Some(pause),
             _ => None,
         });
-        assert_eq!(pauses.sum::<Duration>().as_secs() / 3600, 4);
+        assert_eq!(pauses.sum::<Duration>().as_secs() / 86_400, 3);
         assert_eq!(next_after(&Err(Error::Forbidden(String::new())), 0), Next::Park);
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::pacing;
 use crate::error::{Error, Result};
 use crate::github::parse;
 use crate::ids::Login;
@@ -30,6 +31,21 @@ impl Call for InstallationToken {
     type Reply = String;
 
     async fn run(self, object: &Object) -> Result<String> {
+        // Every invocation asks for the token before its first request.
+        pacing::check_reads(object)?;
+        match self.kept(object)? {
+            Some(token) => Ok(token),
+            None => object.share(Self::NAME, self.mint(object)).await,
+        }
+    }
+}
+
+impl InstallationToken {
+    fn kept(&self, object: &Object) -> Result<Option<String>> {
+        Ok(recall(object, "token")?.filter(|token| self.refused.as_ref() != Some(token)))
+    }
+
+    async fn mint(&self, object: &Object) -> Result<String> {
         #[derive(Deserialize)]
         struct Grant {
             token: String,
@@ -38,9 +54,7 @@ impl Call for InstallationToken {
         let Address::Account(Some(installation)) = object.address else {
             return Err(Error::internal("Only an installation has a token."));
         };
-        if let Some(token) =
-            recall(object, "token")?.filter(|token| self.refused.as_ref() != Some(token))
-        {
+        if let Some(token) = self.kept(object)? {
             return Ok(token);
         }
         let request =
@@ -59,6 +73,12 @@ impl Call for BotLogin {
     type Reply = Login;
 
     async fn run(self, object: &Object) -> Result<Login> {
+        object.share(Self::NAME, Self::look_up(object)).await
+    }
+}
+
+impl BotLogin {
+    async fn look_up(object: &Object) -> Result<Login> {
         #[derive(Deserialize)]
         struct Named {
             #[serde(alias = "slug")]

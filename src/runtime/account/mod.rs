@@ -10,12 +10,12 @@ use std::rc::Rc;
 use async_trait::async_trait;
 
 use self::credentials::{BotLogin, InstallationToken};
-use self::pacing::{HoldWrites, Priority, ReserveWrite};
+use self::pacing::{HoldRequests, Priority, ReserveWrite};
 use super::{Address, CallKind, Ctx, Feature};
 use crate::error::{Error, Result};
 use crate::github::issues::Repository;
 use crate::github::webhook::Installation;
-use crate::github::{Authorization, GitHub, jwt};
+use crate::github::{Authorization, GitHub, Throttle, jwt};
 use crate::ids::{InstallationId, Login, Repo, RepoName};
 use crate::settings::Credentials;
 use crate::time::Timestamp;
@@ -25,7 +25,7 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<InstallationToken>(),
         CallKind::of::<BotLogin>(),
         CallKind::of::<ReserveWrite>(),
-        CallKind::of::<HoldWrites>(),
+        CallKind::of::<HoldRequests>(),
     ],
     ..Feature::NONE
 };
@@ -51,11 +51,10 @@ impl Ctx {
         match self.settings.credentials()? {
             Credentials::App { id, private_key } => {
                 let token = jwt::for_app(&*self.crypto, &id, &private_key, self.now()).await?;
-                let problem =
-                    "and GITHUB_APP_ID were refused by GitHub. They must be of the same App.";
+                let problem = "and GITHUB_APP_ID were refused by GitHub. Unless GitHub is failing, they are not of the same App.";
                 self.client(FixedToken {
                     token,
-                    refusal: Error::setting("GITHUB_APP_PRIVATE_KEY", problem),
+                    refusal: Error::credential("GITHUB_APP_PRIVATE_KEY", problem),
                 })
             }
             Credentials::Token(token) => {
@@ -134,7 +133,10 @@ impl Ctx {
 }
 
 fn token_refused() -> Error {
-    Error::setting("GITHUB_TOKEN", "was refused by GitHub. It is mistyped, expired or revoked.")
+    Error::credential(
+        "GITHUB_TOKEN",
+        "was refused by GitHub. Unless GitHub is failing, it is mistyped, expired or revoked.",
+    )
 }
 
 /// A token that cannot be renewed.
@@ -220,16 +222,16 @@ impl Authorization for Bot {
             return Err(Error::setting("DRY_RUN", "is on, so nothing is written to GitHub."));
         }
         if !self.ctx.settings.write_interval()?.is_zero() {
-            let slot = self.ctx.call(&self.account().await?, &ReserveWrite(self.priority)).await?;
+            let reserve = ReserveWrite { priority: self.priority, task: self.ctx.task.clone() };
+            let slot = self.ctx.call(&self.account().await?, &reserve).await?;
             self.ctx.clock.sleep(slot.since(self.ctx.now())).await;
         }
         Ok(())
     }
 
-    async fn hold(&self, until: Timestamp) {
-        // If this is lost, each other writer finds out with one refused request.
-        if let Ok(account) = self.account().await {
-            let _ = self.ctx.call(&account, &HoldWrites(until)).await;
-        }
+    async fn hold(&self, throttle: Throttle) -> Timestamp {
+        // If this is lost, each of the others finds out with one refused request.
+        let held = async { self.ctx.call(&self.account().await?, &HoldRequests(throttle)).await };
+        held.await.unwrap_or(throttle.until)
     }
 }

@@ -82,9 +82,11 @@ fn check(claims: &Claims, issuer: &str, audience: &str, now: Timestamp) -> Resul
 
 fn issuer(settings: &Settings) -> Result<String> {
     let api = settings.github_api_url()?;
-    let default = match origin_of(&api) {
-        "https://api.github.com" => "https://token.actions.githubusercontent.com".to_owned(),
-        enterprise => format!("{enterprise}/_services/token"),
+    let origin = origin_of(&api);
+    let default = match origin.strip_prefix("https://api.") {
+        Some("github.com") => "https://token.actions.githubusercontent.com".to_owned(),
+        Some(site) if site.ends_with(".ghe.com") => format!("https://token.actions.{site}"),
+        _ => format!("{origin}/_services/token"),
     };
     settings.url("OIDC_ISSUER", &default)
 }

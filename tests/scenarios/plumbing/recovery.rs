@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use concierge::APP;
 use concierge::ports::{Method, Response};
-use concierge::runtime::recovery::on_schedule;
 use concierge::time::MINUTE;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ fn serve_log(world: &World, log: Vec<(String, u16, bool)>) -> Rc<RefCell<Vec<Str
 }
 
 fn cron(world: &World) {
-    world.run(on_schedule(&world.ctx())).unwrap();
+    world.run(APP.on_schedule(&world.ctx())).unwrap();
     world.advance(5 * MINUTE);
 }
 

@@ -1,7 +1,7 @@
 //! The runs that a release's fixtures record. Each stops with work of every kind unfinished.
 
 use concierge::ports::{Method, Response};
-use concierge::runtime::recovery::on_schedule;
+use concierge::APP;
 use concierge::time::{DAY, MINUTE, SECOND};
 use concierge::triage::service::post_draft;
 use serde_json::{Value, json};
@@ -55,7 +55,7 @@ pub fn conversations(has_model: bool) -> Pull {
     }
     let failed = json!({ "id": 1, "guid": "lost", "delivered_at": world.now(), "redelivery": false, "status_code": 502 });
     serve_deliveries(world, json!([failed]));
-    world.run(on_schedule(&world.ctx())).unwrap();
+    world.run(APP.on_schedule(&world.ctx())).unwrap();
     answer_a_review(&pull);
     hold_conversations(world);
     world.advance(DAY);
@@ -70,7 +70,7 @@ pub fn conversations(has_model: bool) -> Pull {
     github.comment(1, "maintainer", "/bot prompt");
     drop(github);
     deliver(world);
-    world.run(on_schedule(&world.ctx())).unwrap();
+    world.run(APP.on_schedule(&world.ctx())).unwrap();
     pull
 }
 

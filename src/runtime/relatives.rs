@@ -1,0 +1,121 @@
+//! Which objects belong to which. Cloudflare cannot list objects, so each enrols with its parent
+//! before its first job: a thread with its repository, that with its account, and that with the
+//! root account.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Call, CallKind, Feature, Json, Object, Schema};
+use crate::error::Result;
+
+pub const FEATURE: Feature = Feature {
+    calls: &[CallKind::of::<Enrol>(), CallKind::of::<Resign>(), CallKind::of::<NoteParked>()],
+    ..Feature::NONE
+};
+
+/// Each costs a call to another object, of which an invocation may make a thousand.
+const PAGE_SIZE: usize = 100;
+
+const SCHEMA: Schema = Schema {
+    name: "purge",
+    migrations: &["CREATE TABLE relatives (
+        role TEXT NOT NULL, name TEXT NOT NULL, address TEXT NOT NULL, PRIMARY KEY (role, name)
+    ) WITHOUT ROWID"],
+};
+
+/// What another object is to this one.
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Relation {
+    Parent,
+    Member,
+    /// A member that had a parked job when we last heard of it.
+    Parked,
+}
+
+/// A page of the relatives of one kind, in the order of their names, from after the name `after`.
+pub fn page(object: &Object, relation: Relation, after: &str) -> Result<Vec<Address>> {
+    let sql = "SELECT address FROM relatives WHERE role = ? AND name > ? ORDER BY name LIMIT ?";
+    let rows = object.db(&SCHEMA)?.rows(sql, &[&relation.to_string(), &after, &PAGE_SIZE])?;
+    Ok(rows.into_iter().map(|(Json(address),)| address).collect())
+}
+
+pub fn remember(object: &Object, relation: Relation, relative: &Address) -> Result<()> {
+    object.db(&SCHEMA)?.execute(
+        "REPLACE INTO relatives VALUES (?, ?, ?)",
+        &[&relation.to_string(), &relative.name().name, &Json(relative)],
+    )
+}
+
+pub fn forget(object: &Object, relation: Relation, name: &str) -> Result<()> {
+    let sql = "DELETE FROM relatives WHERE role = ? AND name = ?";
+    object.db(&SCHEMA)?.execute(sql, &[&relation.to_string(), &name])
+}
+
+/// Makes sure that this object's parent knows of it.
+pub async fn enrol(object: &Object) -> Result<()> {
+    let parent = match &object.address {
+        Address::Thread(thread) => Address::repository(&thread.repo),
+        Address::Repository(repo) => Address::Account(repo.installation),
+        Address::Account(Some(_)) => Address::Account(None),
+        _ => return Ok(()),
+    };
+    let known = "SELECT 1 FROM relatives WHERE role = 'parent' AND name = ?";
+    if object.db(&SCHEMA)?.value::<u8>(known, &[&parent.name().name])?.is_none() {
+        object.ctx.call(&parent, &Enrol(object.address.clone())).await?;
+        remember(object, Relation::Parent, &parent)?;
+    }
+    Ok(())
+}
+
+/// Takes this object off its parents' lists.
+pub async fn resign(object: &Object) -> Result<()> {
+    for parent in page(object, Relation::Parent, "")? {
+        object.ctx.call(&parent, &Resign(object.address.name().name)).await?;
+    }
+    Ok(())
+}
+
+/// Tells a thread's repository that the thread has a parked job.
+pub async fn note_parked(object: &Object) -> Result<()> {
+    let Address::Thread(thread) = &object.address else { return Ok(()) };
+    object.ctx.call(&Address::repository(&thread.repo), &NoteParked(object.address.clone())).await
+}
+
+#[derive(Serialize, Deserialize)]
+struct Enrol(Address);
+
+impl Call for Enrol {
+    const NAME: &str = "purge.enrol";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        remember(object, Relation::Member, &self.0)?;
+        enrol(object).await
+    }
+}
+
+/// With the name of the member's object.
+#[derive(Serialize, Deserialize)]
+struct Resign(String);
+
+impl Call for Resign {
+    const NAME: &str = "purge.resign";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        forget(object, Relation::Member, &self.0)?;
+        forget(object, Relation::Parked, &self.0)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct NoteParked(Address);
+
+impl Call for NoteParked {
+    const NAME: &str = "queue.note_parked";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        remember(object, Relation::Parked, &self.0)
+    }
+}
