@@ -8,9 +8,10 @@ use super::form::FormFields;
 use super::format::{counted, time};
 use super::layout::{Tone, badge, hidden};
 use super::paths::{self, JOBS};
+use super::scope::Scope;
 use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
-use crate::runtime::events::RetryTask;
+use crate::runtime::events::{RetryParked, RetryTask};
 use crate::runtime::{Address, Ctx};
 use crate::runtime::{TaskStatus, TaskSummary};
 use crate::time::Timestamp;
@@ -37,8 +38,12 @@ pub async fn on_conversation(ctx: &Ctx, form: &FormFields) -> Result<String> {
     Ok(format!("{}?queued=1", paths::conversation(&thread.repo.name, thread.number)))
 }
 
-/// Retries a parked job of a pull request, or without a number of the repository.
+/// Retries all that is parked, or one job: a thread's, or without a number a repository's.
 pub async fn on_job(ctx: &Ctx, form: &FormFields) -> Result<String> {
+    if form.get("action") == "retry-all" {
+        Scope::of(ctx, form).await?.ask(ctx, &RetryParked).await?;
+        return Ok(format!("{JOBS}?queued=1"));
+    }
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
     let object = match form.get("number") {
         "" => Address::Repository(repo),

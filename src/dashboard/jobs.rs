@@ -1,4 +1,4 @@
-//! Response jobs with their progress and outcomes, and repositories' own work when it is held up.
+//! All that is parked or held up, and the response jobs of the latest pull requests.
 
 use std::cmp::Reverse;
 
@@ -6,144 +6,111 @@ use futures::future::{try_join, try_join_all};
 use maud::{Markup, html};
 
 use super::actions::{self, troubled_tasks};
+use super::activity::ListPulls;
 use super::form::PageRequest;
-use super::format::{count, counted, sentence, time, words};
-use super::layout::{HtmlPage, Tone, badge, empty, hidden, link_to_github, post_form};
+use super::job;
+use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form};
 use super::paths::JOBS;
 use super::scope::Scope;
-use crate::dashboard::activity::ListPulls;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ids::{Repo, ThreadRef};
-use crate::responses::service::{JobOutcome, JobReport, JobStatus, ListJobs};
-use crate::runtime::TaskSummary;
-use crate::runtime::events::ListTasks;
-use crate::runtime::{Address, Ctx};
+use crate::responses::service::ListJobs;
+use crate::runtime::events::{ListEvents, ListTasks, QueuedEvent};
+use crate::runtime::{Address, Ctx, TaskStatus};
 
 const MAX_PULLS: usize = 20;
 const JOBS_PER_PULL: usize = 5;
-const MAX_PROBLEMS_SHOWN: usize = 50;
+/// A job's own page has them all.
+const LINES_PER_JOB: usize = 50;
 
 pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let scope = Scope::of(ctx, &request.form).await?;
+    if !request.form.get("job").is_empty() {
+        return one_job(ctx, &scope, request).await;
+    }
     let (listed, queues) =
-        try_join(scope.ask(ctx, &ListPulls { limit: MAX_PULLS }), scope.ask(ctx, &ListTasks))
+        try_join(scope.ask(ctx, &ListPulls { limit: MAX_PULLS }), scope.ask(ctx, &ListEvents))
             .await?;
     let pulls = listed.into_iter().flat_map(|(repo, numbers)| {
         numbers.into_iter().map(|(number, at)| (at, ThreadRef { repo: repo.clone(), number }))
     });
     let mut pulls: Vec<_> = pulls.collect();
     pulls.sort_by_key(|(at, _)| Reverse(*at));
-    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull, &request.csrf));
+    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull));
     let sections = try_join_all(sections).await?;
 
     let body = html! {
-        p.muted { "What became of each responses.json, on the last " (MAX_PULLS) " pull requests." }
+        p.muted { "What is held up, and what became of each responses.json on the last " (MAX_PULLS) " pull requests." }
         (scope.filter(html! {}))
         @if actions::follows_action(&request.form) {
             p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
         }
-        @for (repo, tasks) in queues.iter().filter(|(_, tasks)| tasks.iter().any(|task| task.cause.is_some())) {
-            section.card { h2 { "Background work in " (repo.name) } (retries(tasks, repo, "", &request.csrf)) }
-        }
+        (held_up(ctx, &queues, request))
         @if sections.is_empty() { (empty("No responses have been posted lately.")) }
         @for section in sections { (section) }
     };
-    Ok(HtmlPage::new("Response jobs", JOBS, body))
+    Ok(HtmlPage::new("Jobs", JOBS, body))
 }
 
-async fn section(ctx: &Ctx, pull: &ThreadRef, csrf: &str) -> Result<Markup> {
+fn held_up(ctx: &Ctx, queues: &[(&Repo, Vec<QueuedEvent>)], request: &PageRequest) -> Markup {
+    let events = queues.iter().flat_map(|(repo, events)| events.iter().map(move |it| (*repo, it)));
+    let troubled: Vec<_> = events.filter(|(_, event)| event.task.cause.is_some()).collect();
+    let form = |repo: &str, fields| {
+        post_form(JOBS, &request.csrf, html! { (hidden("repo", repo)) (fields) })
+    };
+    html! {
+        @if !troubled.is_empty() {
+            section.card {
+                h2 { "Held up" }
+                @if troubled.iter().any(|(_, event)| event.task.status == TaskStatus::Parked) {
+                    div.actions { (form(request.form.get("repo"), html! { button name="action" value="retry-all" { "Retry all" } })) }
+                }
+                @for (repo, QueuedEvent { number, task }) in troubled {
+                    h3 {
+                        @match *number {
+                            Some(number) => (link_to_github(ctx, &ThreadRef { repo: repo.clone(), number }, "issues")),
+                            None => { "Background work in " (repo.name) }
+                        }
+                    }
+                    @let number = number.map(|it| it.to_string()).unwrap_or_default();
+                    (troubled_tasks(std::slice::from_ref(task), &|fields| form(&repo.name.to_string(), html! { (hidden("number", &number)) (fields) })))
+                }
+            }
+        }
+    }
+}
+
+async fn section(ctx: &Ctx, pull: &ThreadRef) -> Result<Markup> {
     let object = Address::thread(pull);
-    let (jobs, tasks) = try_join(
-        ctx.call(&object, &ListJobs { limit: JOBS_PER_PULL }),
-        ctx.call(&object, &ListTasks),
-    )
-    .await?;
+    let newest = ListJobs { limit: JOBS_PER_PULL };
+    let (jobs, mut tasks) =
+        try_join(ctx.call(&object, &newest), ctx.call(&object, &ListTasks)).await?;
+    tasks.retain(|task| task.status != TaskStatus::Parked);
     Ok(html! {
         section.card {
             h2 { (link_to_github(ctx, pull, "pull")) }
-            (retries(&tasks, &pull.repo, &pull.number.to_string(), csrf))
+            (troubled_tasks(&tasks, &|fields| fields))
             @if jobs.is_empty() { p.muted { "Its jobs have expired." } }
-            ul.items.jobs { @for report in &jobs { (job(report)) } }
+            ul.items.jobs { @for report in &jobs { (job::render(pull, report, LINES_PER_JOB)) } }
         }
     })
 }
 
-fn retries(tasks: &[TaskSummary], repo: &Repo, number: &str, csrf: &str) -> Markup {
-    troubled_tasks(tasks, &|fields| {
-        post_form(
-            JOBS,
-            csrf,
-            html! { (hidden("repo", &repo.name.to_string())) (hidden("number", number)) (fields) },
-        )
-    })
-}
-
-fn job(JobReport { state, outcome }: &JobReport) -> Markup {
-    let tone = match state.status {
-        JobStatus::Queued | JobStatus::Running => Tone::Busy,
-        JobStatus::Done => Tone::Good,
-        JobStatus::Rejected | JobStatus::Failed => Tone::Bad,
+async fn one_job(
+    ctx: &Ctx,
+    scope: &Scope,
+    PageRequest { form, .. }: &PageRequest,
+) -> Result<HtmlPage> {
+    let gone = || Error::NotFound("That job is not among its pull request's newest.".into());
+    let repo = scope.repos().next().ok_or_else(gone)?.clone();
+    let pull = ThreadRef { repo, number: form.parse("number")? };
+    let jobs = ctx.call(&Address::thread(&pull), &ListJobs { limit: JOBS_PER_PULL }).await?;
+    let report = jobs.iter().find(|job| job.state.id == form.get("job")).ok_or_else(gone)?;
+    let body = html! {
+        section.card {
+            h2 { (link_to_github(ctx, &pull, "pull")) }
+            ul.items.jobs { (job::render(&pull, report, usize::MAX)) }
+        }
     };
-    let (done, total, counts) = (state.progress.done, state.progress.total, outcome.counts);
-    let counts = [
-        (counts.posted, "posted"),
-        (counts.updated, "updated"),
-        (counts.unchanged, "unchanged"),
-        (counts.failed, "failed"),
-    ];
-    html! {
-        li {
-            p.facts {
-                (badge(tone, &words(&state.status).to_lowercase()))
-                @if state.options.dry_run { (badge(Tone::Plain, "dry run")) }
-                (time(state.created_at))
-                code { (state.id) }
-            }
-            p.facts {
-                @if total > 0 {
-                    progress value=(done) max=(total) aria-label="Writes" {}
-                    span { (done) " of " (counted(total as u64, "write")) }
-                }
-                @for (entries, what) in counts { @if entries > 0 { span { (count(entries as u64)) " " (what) } } }
-            }
-            @if let Some(waiting) = &state.waiting { p.notice { "Waiting: " (waiting.reason) } }
-            @if let Some(failure) = &state.failure { p.notice.bad { (failure.cause) } }
-            (problems(outcome))
-        }
-    }
-}
-
-fn problems(outcome: &JobOutcome) -> Markup {
-    let mut problems: Vec<(Tone, String, &str)> = Vec::new();
-    for entry in &outcome.entries {
-        problems.extend(
-            entry
-                .cause
-                .as_deref()
-                .map(|cause| (Tone::Bad, format!("comment {}", entry.comment_id), cause)),
-        );
-    }
-    let table = outcome.table.as_ref().and_then(|table| table.cause.as_deref());
-    problems.extend(table.map(|cause| (Tone::Bad, "tracking table".into(), cause)));
-    for (tone, kind, found) in [
-        (Tone::Bad, "error", &outcome.report.errors),
-        (Tone::Warn, "warning", &outcome.report.warnings),
-    ] {
-        problems.extend(
-            found
-                .iter()
-                .map(|problem| (tone, format!("{kind} {}", problem.pointer), &*problem.message)),
-        );
-    }
-    let warnings = outcome.report.warnings.len();
-    let errors = problems.len() - warnings;
-    html! {
-        @if !problems.is_empty() {
-            details {
-                summary { (counted(errors as u64, "error")) ", " (counted(warnings as u64, "warning")) }
-                @for (tone, place, cause) in problems.iter().take(MAX_PROBLEMS_SHOWN) { p { (badge(*tone, place)) " " (sentence(cause)) } }
-                @if problems.len() > MAX_PROBLEMS_SHOWN { p.muted { "The job's own route lists the rest." } }
-            }
-        }
-    }
+    Ok(HtmlPage::new("Job", JOBS, body))
 }

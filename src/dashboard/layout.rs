@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, html};
 
-use super::form::CSRF_FIELD;
+use super::form::{CSRF_FIELD, FormFields};
 use super::format::sentence;
 use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
 use crate::dashboard::activity::IssueStatus;
@@ -36,8 +36,8 @@ impl HtmlPage {
         Self { status: 200, title: title.into(), section, body, reloads: false }
     }
 
-    pub fn error(error: &Error) -> Self {
-        let body = html! { (alert(error)) p { a href=(HOME) { "Go to the overview" } } };
+    pub fn error(error: &Error, form: &FormFields) -> Self {
+        let body = html! { (alert(error)) (unsent_text(form)) p { a href=(HOME) { "Go to the overview" } } };
         Self { status: error.status(), ..Self::new("That did not work", "", body) }
     }
 
@@ -104,6 +104,12 @@ pub fn link_to_github(ctx: &Ctx, thread: &ThreadRef, kind: &str) -> Markup {
     let api = ctx.settings.github_api_url().unwrap_or_default();
     let site = origin_of(&api).replacen("://api.", "://", 1);
     html! { a href={ (site) "/" (thread.repo.name) "/" (kind) "/" (thread.number) } { (thread) } }
+}
+
+/// Gives back an edited draft that was not posted, which the browser would not keep.
+pub fn unsent_text(form: &FormFields) -> Markup {
+    let text = form.get("text");
+    html! { @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } } }
 }
 
 pub fn alert(error: &Error) -> Markup {

@@ -10,6 +10,7 @@ mod conversation;
 mod conversations;
 mod form;
 mod format;
+mod job;
 mod jobs;
 mod layout;
 mod overview;
@@ -18,9 +19,12 @@ mod preview;
 mod scope;
 mod serve;
 mod session;
+mod signed_out;
 mod timeline;
 
-use self::paths::{CONVERSATION, CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_IN, SIGN_OUT, STYLE};
+use self::paths::{
+    ANY_OTHER, CONVERSATION, CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_IN, SIGN_OUT, STYLE,
+};
 use self::serve::{Render, Target, serve};
 use crate::ports::Response;
 use crate::runtime::{Access, CallKind, Feature, Handler, Route};
@@ -36,21 +40,17 @@ pub const FEATURE: Feature = Feature {
         post(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::RetryJob))),
         get(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::PreviewForm))),
         post(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::Preview))),
-        post(
-            SIGN_IN,
-            Handler::Front(|ctx, it| {
-                Box::pin(async move { Ok(session::sign_in(&ctx, &it.request)) })
-            }),
-        ),
-        post(
-            SIGN_OUT,
-            Handler::Front(|ctx, it| {
-                Box::pin(async move { Ok(session::sign_out(&ctx, &it.request)) })
-            }),
-        ),
+        get(SIGN_IN, Handler::Front(|_, _| Box::pin(async { Ok(session::sign_in_page()) }))),
+        post(SIGN_IN, Handler::Front(|ctx, it| Box::pin(session::sign_in(ctx, it.request)))),
+        post(SIGN_OUT, Handler::Front(|ctx, it| Box::pin(session::sign_out(ctx, it.request)))),
         get(STYLE, Handler::Front(|_, _| Box::pin(async { Ok(style()) }))),
+        get(ANY_OTHER, Handler::Front(|ctx, it| serve(ctx, it, Target::NotFound))),
     ],
-    calls: &[CallKind::of::<Render>()],
+    calls: &[
+        CallKind::of::<Render>(),
+        CallKind::of::<signed_out::SignOut>(),
+        CallKind::of::<signed_out::IsSignedOut>(),
+    ],
     ..Feature::NONE
 };
 

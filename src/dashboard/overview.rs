@@ -8,12 +8,13 @@ use super::charts;
 use super::form::PageRequest;
 use super::format::{count, counted, dollars, percent, words};
 use super::layout::{HtmlPage, empty};
-use super::paths::{CONVERSATIONS, HOME, PREVIEW};
+use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW};
 use super::scope::Scope;
 use crate::dashboard::activity::{IssueStatus, KEEP_DAYS, SumUp, Totals};
 use crate::error::Result;
 use crate::ports::encode_component;
-use crate::runtime::Ctx;
+use crate::runtime::events::ListEvents;
+use crate::runtime::{Ctx, TaskStatus};
 
 const MICROS_PER_DOLLAR: f64 = 1e6;
 
@@ -21,9 +22,13 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let scope = Scope::of(ctx, &request.form).await?;
     let mut totals = Totals::default();
     scope.ask(ctx, &SumUp).await?.iter().for_each(|(_, more)| totals.merge(more));
+    let queues = scope.ask(ctx, &ListEvents).await?;
+    let events = queues.iter().flat_map(|(_, events)| events);
+    let parked = events.filter(|event| event.task.status == TaskStatus::Parked).count();
     let body = html! {
         p.muted { "Issues that the bot looked at in the last " (KEEP_DAYS) " days." }
         (scope.filter(html! {}))
+        @if parked > 0 { div.notices { a.notice.bad href=(JOBS) { (counted(parked as u64, "parked job")) " in all" } } }
         @if totals.issues.total() == 0 {
             (empty("Nothing yet. An issue appears here as soon as the bot has looked at it."))
             p { a href=(PREVIEW) { "See what it would say to one" } }
@@ -33,7 +38,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
             (all_charts(&totals, ctx.now().day()))
         }
     };
-    Ok(HtmlPage::new("Overview", HOME, body))
+    Ok(HtmlPage::new("Overview", HOME, JOBS, body))
 }
 
 fn notices(totals: &Totals, repo: &str) -> Markup {
@@ -108,16 +113,19 @@ fn all_charts(totals: &Totals, today: i64) -> Markup {
         let name = if score == 0 { "Unscored".into() } else { format!("{score} of 5") };
         (name, totals.scores.get(score))
     };
+    let has_model = totals.usage.total().calls > 0;
     let micros_on = |day| (totals.usage.get(day).cost.unwrap_or(0.0) * MICROS_PER_DOLLAR) as u64;
     html! {
         div.charts {
             (charts::by_day("New issues by day", |issues| counted(issues, "issue"), days.clone(), &|day| totals.issues.get(day)))
-            (charts::by_day("Tokens by day", |tokens| counted(tokens, "token"), days.clone(), &|day| totals.usage.get(day).tokens()))
-            (charts::by_day("Cost by day", |micros| dollars(micros as f64 / MICROS_PER_DOLLAR), days, &micros_on))
+            @if has_model {
+                (charts::by_day("Tokens by day", |tokens| counted(tokens, "token"), days.clone(), &|day| totals.usage.get(day).tokens()))
+                (charts::by_day("Cost by day", |micros| dollars(micros as f64 / MICROS_PER_DOLLAR), days, &micros_on))
+            }
             (charts::bars("Categories", &most_first(categories.collect())))
             (charts::bars("Where issues stand", &most_first(statuses.collect())))
             (charts::bars("Rounds of questions", &(0..=most_rounds).map(rounds).collect::<Vec<_>>()))
-            (charts::bars("Critic scores", &(0..=5).rev().map(score).collect::<Vec<_>>()))
+            @if has_model { (charts::bars("Critic scores", &(0..=5).rev().map(score).collect::<Vec<_>>())) }
         }
     }
 }

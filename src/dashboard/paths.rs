@@ -9,6 +9,7 @@ pub const JOBS: &str = "/dashboard/jobs";
 pub const PREVIEW: &str = "/dashboard/preview";
 pub const SIGN_IN: &str = "/dashboard/sign-in";
 pub const SIGN_OUT: &str = "/dashboard/sign-out";
+pub const ANY_OTHER: &str = "/dashboard/*";
 pub const STYLE: &str = "/dashboard/style.css";
 
 pub fn conversation(repo: &RepoName, number: u32) -> String {

@@ -37,7 +37,11 @@ async fn triage(ctx: &Ctx, form: &FormFields) -> Result<Triaged> {
 
 /// Of an address only the path is read: the issue is always asked of our own GitHub.
 fn issue_named(text: &str) -> Option<(RepoName, u32)> {
-    let path = text.strip_prefix(origin_of(text))?;
+    // No owner's name has a dot, so what has one is a host.
+    let path = match text.strip_prefix(origin_of(text))?.split_once('/') {
+        Some((host, path)) if host.is_empty() || host.contains('.') => path,
+        _ => text,
+    };
     let mut parts = path.split(['/', '#', '?']).map(str::trim).filter(|part| !part.is_empty());
     let name = format!("{}/{}", parts.next()?, parts.next()?).parse().ok()?;
     Some((name, parts.find(|part| *part != "issues")?.parse().ok()?))
@@ -74,6 +78,7 @@ mod tests {
         for text in [
             "acme/widgets#12",
             "acme/widgets #12",
+            "github.com/acme/widgets/issues/12",
             "https://example.com/acme/widgets/issues/12#issuecomment-3",
         ] {
             assert_eq!(issue_named(text), Some(("acme/widgets".parse().unwrap(), 12)), "{text}");

@@ -44,7 +44,8 @@ impl Scope {
         let mut names: Vec<_> = self.known.iter().map(|repo| &repo.name).collect();
         names.sort_by_cached_key(|name| name.to_string().to_lowercase());
         html! {
-            form.filters role="search" {
+            // Without this, Back restores what was chosen, beside the list of the page before.
+            form.filters role="search" autocomplete="off" {
                 label {
                     "Repository"
                     select name="repo" {

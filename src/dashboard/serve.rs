@@ -1,14 +1,12 @@
 //! Hands an admitted request to a throwaway object, which has the CPU time to render it.
 
-use maud::html;
 use serde::{Deserialize, Serialize};
 
 use super::form::{FormFields, PageRequest};
 use super::layout::{HtmlPage, html_response, redirect};
-use super::paths::HOME;
 use super::{actions, conversation, conversations, jobs, overview, preview, session};
 use crate::error::{Error, Result};
-use crate::ports::{Method, Response};
+use crate::ports::Response;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object, Pending};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -21,6 +19,7 @@ pub enum Target {
     RetryJob,
     PreviewForm,
     Preview,
+    NotFound,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,14 +38,12 @@ pub fn serve(ctx: Ctx, incoming: Incoming, target: Target) -> Pending<Response> 
     Box::pin(async move {
         let request = &incoming.request;
         let mut form = FormFields::of(request);
-        let csrf = match session::admit(&ctx, request, &form) {
+        let csrf = match session::admit(&ctx, request, &form).await {
             Ok(csrf) => csrf,
             Err(error) => {
-                let asked_for = request
-                    .url
-                    .strip_prefix(request.origin())
-                    .filter(|_| request.method != Method::Post);
-                return Ok(session::refusal(&error, asked_for.unwrap_or(HOME)));
+                // Each form is posted to the page that shows it.
+                let asked_for = &request.url[request.origin().len()..];
+                return Ok(session::refusal(&error, asked_for, &form));
             }
         };
         if matches!(target, Target::Conversation | Target::Act) {
@@ -79,6 +76,7 @@ impl Call for Render {
             Target::Jobs => jobs::page(ctx, request).await,
             Target::PreviewForm => Ok(preview::blank(request)),
             Target::Preview => Ok(preview::page(ctx, request).await),
+            Target::NotFound => Err(Error::NotFound("The dashboard has no such page.".into())),
             Target::Act => {
                 return Ok(self.go_on(actions::on_conversation(ctx, &request.form).await));
             }
@@ -86,7 +84,7 @@ impl Call for Render {
                 return Ok(self.go_on(actions::on_job(ctx, &request.form).await));
             }
         };
-        Ok(self.show(page.unwrap_or_else(|error| HtmlPage::error(&error))))
+        Ok(self.show(page.unwrap_or_else(|error| HtmlPage::error(&error, &request.form))))
     }
 }
 
@@ -97,16 +95,9 @@ impl Render {
 
     /// An action ends in a redirect, so that reloading the page does not repeat it.
     fn go_on(&self, next: Result<String>) -> Rendered {
-        next.map_or_else(|error| self.show(self.failure(&error)), Rendered::SeeOther)
-    }
-
-    /// Gives back an edited draft, which the browser would not keep.
-    fn failure(&self, error: &Error) -> HtmlPage {
-        let (page, text) = (HtmlPage::error(error), self.request.form.get("text"));
-        let body = html! {
-            (page.body)
-            @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } }
-        };
-        HtmlPage { body, ..page }
+        next.map_or_else(
+            |error| self.show(HtmlPage::error(&error, &self.request.form)),
+            Rendered::SeeOther,
+        )
     }
 }

@@ -1,7 +1,6 @@
 //! Signing in, and telling our own forms from another site's.
 //!
-//! A session is a cookie signed with the API token. Nothing is stored, and changing the token
-//! ends every session.
+//! A session is a cookie signed with the API token. Changing the token ends every session.
 
 use std::time::Duration;
 
@@ -10,19 +9,56 @@ use maud::html;
 use sha2::Sha256;
 
 use super::form::{CSRF_FIELD, FormFields};
-use super::layout::{HtmlPage, redirect};
+use super::layout::{HtmlPage, redirect, unsent_text};
 use super::paths::{HOME, SIGN_IN};
+use super::signed_out::{IsSignedOut, SignOut};
 use crate::error::{Error, Result};
 use crate::ports::{Method, Request, Response};
-use crate::runtime::Ctx;
 use crate::runtime::router::is_same_secret;
+use crate::runtime::{Address, Ctx};
 use crate::time::Timestamp;
 
 const COOKIE: &str = "concierge_session";
 const LIFETIME: Duration = Duration::from_hours(12);
 
+/// The cookie is `expiry.id.signature`.
+struct Session {
+    cookie: String,
+    id: String,
+    expires_at: Timestamp,
+}
+
+impl Session {
+    fn open(ctx: &Ctx, api_token: &str) -> Result<Self> {
+        let (expires_at, id) = (ctx.now() + LIFETIME, hex::encode(ctx.crypto.random()?));
+        let claim = format!("{}.{id}", expires_at.seconds());
+        let cookie = format!("{claim}.{}", sign(api_token, &format!("session {claim}"))?);
+        Ok(Self { cookie, id, expires_at })
+    }
+
+    fn verify(cookie: &str, api_token: &str) -> Option<Self> {
+        let (claim, signature) = cookie.rsplit_once('.')?;
+        let (expiry, id) = claim.split_once('.')?;
+        let expires_at = Timestamp::from_seconds(expiry.parse().ok()?);
+        is_same_secret(signature, &sign(api_token, &format!("session {claim}")).ok()?)
+            .then(|| Self { cookie: cookie.into(), id: id.into(), expires_at })
+    }
+
+    /// The request's, unless it has expired or was signed out.
+    async fn of(ctx: &Ctx, request: &Request, api_token: &str) -> Result<Option<Self>> {
+        let cookies = request.headers.get("cookie").unwrap_or_default().split(';');
+        let live = cookies
+            .filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='))
+            .filter_map(|cookie| Self::verify(cookie, api_token))
+            .find(|session| ctx.now() < session.expires_at);
+        let Some(session) = live else { return Ok(None) };
+        let is_signed_out = ctx.call(&Address::Directory, &IsSignedOut(session.id.clone())).await?;
+        Ok((!is_signed_out).then_some(session))
+    }
+}
+
 /// Admits an operator, and gives what their forms must carry in [`CSRF_FIELD`].
-pub fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<String> {
+pub async fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<String> {
     let api_token = ctx.settings.api_token()?;
     let bearer =
         request.headers.get("authorization").and_then(|value| value.trim().split_once(' '));
@@ -32,12 +68,9 @@ pub fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<String> 
     }) {
         return Ok(String::new());
     }
-    let cookies = request.headers.get("cookie").unwrap_or_default().split(';');
-    let mut sessions =
-        cookies.filter_map(|cookie| cookie.trim().strip_prefix(COOKIE)?.strip_prefix('='));
-    let session = sessions.find(|session| is_live(session, &api_token, ctx.now()));
+    let session = Session::of(ctx, request, &api_token).await?;
     let session = session.ok_or_else(|| Error::Unauthorized(String::new()))?;
-    let csrf = sign(&api_token, &format!("form {session}"))?;
+    let csrf = sign(&api_token, &format!("form {}", session.cookie))?;
     if request.method == Method::Post {
         check_origin(request)?;
         if !is_same_secret(form.get(CSRF_FIELD), &csrf) {
@@ -48,8 +81,20 @@ pub fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<String> 
 }
 
 /// The page for a request that `admit` refused. After signing in, the visitor goes on to `next`.
-pub fn refusal(error: &Error, next: &str) -> Response {
-    let Error::Unauthorized(problem) = error else { return HtmlPage::error(error).respond(None) };
+/// It gives back the draft that they had edited in `form`.
+pub fn refusal(error: &Error, next: &str, form: &FormFields) -> Response {
+    let Error::Unauthorized(problem) = error else {
+        return HtmlPage::error(error, form).respond(None);
+    };
+    let page = HtmlPage { status: 401, ..sign_in_form(problem, next, form) };
+    page.respond(None).header("www-authenticate", "Bearer")
+}
+
+pub fn sign_in_page() -> Response {
+    sign_in_form("", HOME, &FormFields::default()).respond(None)
+}
+
+fn sign_in_form(problem: &str, next: &str, form: &FormFields) -> HtmlPage {
     let body = html! {
         form.card method="post" action=(SIGN_IN) {
             @if !problem.is_empty() { p.notice.bad role="alert" { (problem) } }
@@ -58,46 +103,40 @@ pub fn refusal(error: &Error, next: &str) -> Response {
             p.muted { "The value of the Worker's " code { "API_TOKEN" } " secret." }
             button.primary { "Sign in" }
         }
+        (unsent_text(form))
     };
-    HtmlPage { status: 401, ..HtmlPage::new("Sign in", "", body) }
-        .respond(None)
-        .header("www-authenticate", "Bearer")
+    HtmlPage::new("Sign in", "", body)
 }
 
-pub fn sign_in(ctx: &Ctx, request: &Request) -> Response {
-    let form = FormFields::of(request);
+pub async fn sign_in(ctx: Ctx, request: Request) -> Result<Response> {
+    let form = FormFields::of(&request);
     let next = Some(form.get("next")).filter(|next| is_our_page(next)).unwrap_or(HOME);
-    match open(ctx, request, form.get("token")) {
-        Ok(session) => redirect(next).header("set-cookie", cookie(request, &session, LIFETIME)),
-        Err(error) => refusal(&error, next),
-    }
+    let session = async {
+        check_origin(&request)?;
+        let api_token = ctx.settings.api_token()?;
+        if !is_same_secret(form.get("token"), &api_token) {
+            return Err(Error::Unauthorized("That is not the API token.".into()));
+        }
+        // A new session would spoil the forms that are open in other tabs.
+        let current = Session::of(&ctx, &request, &api_token).await?;
+        current.map_or_else(|| Session::open(&ctx, &api_token), Ok)
+    };
+    Ok(match session.await {
+        Ok(it) => redirect(next).header("set-cookie", cookie(&request, &it.cookie, LIFETIME)),
+        Err(error) => refusal(&error, next, &form),
+    })
 }
 
-pub fn sign_out(ctx: &Ctx, request: &Request) -> Response {
-    match admit(ctx, request, &FormFields::of(request)) {
-        Ok(_) => redirect(HOME).header("set-cookie", cookie(request, "", Duration::ZERO)),
-        Err(error) => refusal(&error, HOME),
+pub async fn sign_out(ctx: Ctx, request: Request) -> Result<Response> {
+    let form = FormFields::of(&request);
+    if let Err(error) = admit(&ctx, &request, &form).await {
+        return Ok(refusal(&error, HOME, &form));
     }
-}
-
-/// A new session: `expiry.nonce.signature`.
-fn open(ctx: &Ctx, request: &Request, given: &str) -> Result<String> {
-    check_origin(request)?;
-    let api_token = ctx.settings.api_token()?;
-    if !is_same_secret(given, &api_token) {
-        return Err(Error::Unauthorized("That is not the API token.".into()));
+    if let Some(session) = Session::of(&ctx, &request, &ctx.settings.api_token()?).await? {
+        let sign_out = SignOut { session_id: session.id, until: session.expires_at };
+        ctx.call(&Address::Directory, &sign_out).await?;
     }
-    let claim =
-        format!("{}.{}", (ctx.now() + LIFETIME).seconds(), hex::encode(ctx.crypto.random()?));
-    Ok(format!("{claim}.{}", sign(&api_token, &format!("session {claim}"))?))
-}
-
-fn is_live(session: &str, api_token: &str, now: Timestamp) -> bool {
-    let Some((claim, signature)) = session.rsplit_once('.') else { return false };
-    let expiry = claim.split('.').next().and_then(|seconds| seconds.parse::<i64>().ok());
-    expiry.is_some_and(|expiry| now.seconds() < expiry)
-        && sign(api_token, &format!("session {claim}"))
-            .is_ok_and(|ours| is_same_secret(signature, &ours))
+    Ok(redirect(HOME).header("set-cookie", cookie(&request, "", Duration::ZERO)))
 }
 
 fn sign(api_token: &str, message: &str) -> Result<String> {
@@ -125,10 +164,11 @@ fn is_our_page(path: &str) -> bool {
         && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
 }
 
+/// `Lax`, so that a link from a chat or from GitHub opens its page. No `GET` changes anything.
 fn cookie(request: &Request, session: &str, lifetime: Duration) -> String {
     let secure = if request.url.starts_with("https:") { "; Secure" } else { "" };
     format!(
-        "{COOKIE}={session}; Path={HOME}; Max-Age={}; HttpOnly; SameSite=Strict{secure}",
+        "{COOKIE}={session}; Path={HOME}; Max-Age={}; HttpOnly; SameSite=Lax{secure}",
         lifetime.as_secs()
     )
 }

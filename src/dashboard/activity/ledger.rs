@@ -57,6 +57,21 @@ impl Call for NoteActivity {
     }
 }
 
+/// Brings a repository's new name to the directory, if it is listed there.
+#[derive(Serialize, Deserialize)]
+pub struct NoteRenamed;
+
+impl Job for NoteRenamed {
+    const KIND: &str = "activity.note_renamed";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        if next_expiry(&task.object)?.is_some() {
+            enter_directory(&task.object).await?;
+        }
+        Ok(Step::Done)
+    }
+}
+
 /// Once a day, and when the repository's name changes.
 async fn enter_directory(object: &Object) -> Result<()> {
     let db = object.db(&SCHEMA)?;

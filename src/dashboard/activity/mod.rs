@@ -14,7 +14,10 @@ pub use self::ledger::{KEEP_DAYS, ListConversations, ListPulls, ListedIssue, Sum
 use self::listeners::{NoteConversation, NotePull};
 pub use self::summary::{IssueStatus, IssueSummary, Totals, is_draft};
 use crate::error::Result;
-use crate::runtime::{Address, CallKind, Feature, JobKind, ListenerKind, Object};
+use crate::github::webhook::Event;
+use crate::runtime::{
+    Address, CallKind, Disposition, Feature, JobKind, ListenerKind, Object, Order,
+};
 
 pub const FEATURE: Feature = Feature {
     calls: &[
@@ -31,11 +34,23 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<ledger::ExpireActivity>(),
         JobKind::of::<NoteConversation>(),
         JobKind::of::<NotePull>(),
+        JobKind::of::<ledger::NoteRenamed>(),
     ],
     listeners: &[ListenerKind::of::<NoteConversation>(), ListenerKind::of::<NotePull>()],
+    events: &["repository"],
+    on_event,
     on_purge: Some(|object| Box::pin(on_purge(object))),
     ..Feature::NONE
 };
+
+fn on_event(event: &Event) -> Disposition {
+    match (event.repo(), event.action.as_str()) {
+        (Some(repo), "renamed" | "transferred") => {
+            Disposition::Work(vec![Order::new(Address::Repository(repo), &ledger::NoteRenamed)])
+        }
+        _ => Disposition::Pass,
+    }
+}
 
 async fn on_purge(object: Object) -> Result<()> {
     match &object.address {

@@ -15,6 +15,7 @@ const DEFAULT_BODY_LIMIT: usize = 1 << 20;
 pub struct Route {
     pub method: Method,
     /// Segments such as `{id}` are parameters. `{owner}`, `{repo}` and `{number}` name the object.
+    /// A last segment `*` stands for one or more of any.
     pub pattern: &'static str,
     pub access: Access,
     pub body_limit: usize,
@@ -56,8 +57,8 @@ impl Route {
     pub(super) fn matches(&self, path: &str) -> bool {
         let mut given = segments(path);
         segments(self.pattern)
-            .all(|part| given.next().is_some_and(|it| it == part || part.starts_with('{')))
-            && given.next().is_none()
+            .all(|part| given.next().is_some_and(|it| it == part || part.starts_with(['{', '*'])))
+            && (given.next().is_none() || self.pattern.ends_with('*'))
     }
 
     pub(super) fn param<T: FromStr>(&self, path: &str, name: &str) -> Result<T> {

@@ -1,0 +1,111 @@
+//! One response job: its progress, the result of each entry, and its problems.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::{Markup, html};
+
+use super::format::{count, counted, sentence, time, words};
+use super::layout::{Tone, badge};
+use super::paths::JOBS;
+use crate::ids::ThreadRef;
+use crate::responses::outcome::EntryOutcome;
+use crate::responses::plan::{Change, Place};
+use crate::responses::service::{JobReport, JobStatus, JobOutcome};
+
+/// Shows `limit` entries and as many problems, and links to the rest.
+pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit: usize) -> Markup {
+    let tone = match state.status {
+        JobStatus::Queued | JobStatus::Running => Tone::Busy,
+        JobStatus::Done => Tone::Good,
+        JobStatus::Rejected | JobStatus::Failed => Tone::Bad,
+    };
+    let (done, total, is_dry_run) =
+        (state.progress.done, state.progress.total, state.options.dry_run);
+    let mut counts = BTreeMap::<&str, u64>::new();
+    for entry in &outcome.entries {
+        *counts.entry(result(entry, is_dry_run).1).or_default() += 1;
+    }
+    let problems = problems(outcome);
+    let warnings = outcome.report.warnings.len();
+    html! {
+        li {
+            p.facts {
+                (badge(tone, &words(&state.status).to_lowercase()))
+                @if is_dry_run { (badge(Tone::Plain, "dry run")) }
+                (time(state.created_at))
+                code { (state.id) }
+            }
+            p.facts {
+                @if total > 0 {
+                    progress value=(done) max=(total) aria-label="Writes" {}
+                    span { (done) " of " (counted(total as u64, "write")) }
+                }
+                @for (what, entries) in counts { span { (count(entries)) " " (what) } }
+            }
+            @if let Some(waiting) = &state.waiting { p.notice { "Waiting: " (waiting.reason) } }
+            @if let Some(failure) = &state.failure { p.notice.bad { (failure.cause) } }
+            @for entry in outcome.entries.iter().take(limit) { (entry_line(entry, is_dry_run)) }
+            @if !problems.is_empty() || refusals(outcome) > 0 {
+                details {
+                    summary { (counted((outcome.report.errors.len() + refusals(outcome)) as u64, "error")) ", " (counted(warnings as u64, "warning")) }
+                    @for (tone, place, cause) in problems.iter().take(limit) { p { (badge(*tone, place)) " " (sentence(cause)) } }
+                }
+            }
+            @if outcome.entries.len().max(problems.len()) > limit {
+                p { a href={ (JOBS) "?repo=" (pull.repo.name) "&number=" (pull.number) "&job=" (state.id) } { "Show the whole job" } }
+            }
+        }
+    }
+}
+
+fn result(entry: &EntryOutcome, is_dry_run: bool) -> (Tone, &'static str) {
+    match entry.status {
+        Change::Failed => (Tone::Bad, "failed"),
+        Change::Unchanged => (Tone::Plain, "unchanged"),
+        _ if entry.place == Place::Table => (Tone::Plain, "skipped"),
+        Change::Posted if is_dry_run => (Tone::Plain, "would be posted"),
+        Change::Updated if is_dry_run => (Tone::Plain, "would be updated"),
+        Change::Posted => (Tone::Good, "posted"),
+        Change::Updated => (Tone::Good, "updated"),
+    }
+}
+
+fn entry_line(entry: &EntryOutcome, is_dry_run: bool) -> Markup {
+    let (tone, result) = result(entry, is_dry_run);
+    html! {
+        p {
+            (badge(tone, result)) " "
+            @match entry.url.as_ref().filter(|url| url.starts_with("http")) {
+                Some(url) => a href=(url) { "Comment " (entry.comment_id) },
+                None => { "Comment " (entry.comment_id) }
+            }
+            @if let Some(cause) = &entry.cause { ": " (sentence(cause)) }
+        }
+    }
+}
+
+/// One refusal of a write fails every entry that the write carries.
+fn refusals(outcome: &JobOutcome) -> usize {
+    let of_entries = outcome.entries.iter().filter_map(|entry| entry.cause.as_ref());
+    let of_table = outcome.table.iter().filter_map(|table| table.cause.as_ref());
+    of_entries.chain(of_table).collect::<BTreeSet<_>>().len()
+}
+
+fn problems(outcome: &JobOutcome) -> Vec<(Tone, String, &str)> {
+    let table = outcome.table.iter().filter_map(|table| table.cause.as_deref());
+    let table = table.map(|cause| (Tone::Bad, "tracking table".to_owned(), cause));
+    let found = [(Tone::Bad, &outcome.report.errors), (Tone::Warn, &outcome.report.warnings)];
+    let found = found.into_iter().flat_map(|(tone, problems)| {
+        problems.iter().map(move |it| (tone, place(&it.pointer, &outcome.entries), &*it.message))
+    });
+    table.chain(found).collect()
+}
+
+/// The reader does not have the file, so an entry is named by its comment where we know that.
+fn place(pointer: &str, entries: &[EntryOutcome]) -> String {
+    let named = pointer.strip_prefix("/responses/").and_then(|rest| {
+        let (index, field) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        Some(format!("comment {} {field}", entries.get(index.parse::<usize>().ok()?)?.comment_id))
+    });
+    named.unwrap_or_else(|| format!("file {pointer}"))
+}
