@@ -65,7 +65,7 @@ test("only the API token signs in, for a cookie that scripts cannot read", { ski
   await press("Sign in");
   assert.equal(page.url(), `${world.url}/dashboard/conversations?status=asking`);
   const [{ name, value, httpOnly, sameSite }] = await page.context().cookies();
-  assert.deepEqual([httpOnly, sameSite, value.includes(world.token)], [true, "Strict", false]);
+  assert.deepEqual([httpOnly, sameSite, value.includes(world.token)], [true, "Lax", false]);
 
   const statusWith = async (session, path = "/dashboard") =>
     (await world.get(path, { token: null, headers: { cookie: `${name}=${session}` } })).status;
@@ -75,8 +75,13 @@ test("only the API token signs in, for a cookie that scripts cannot read", { ski
 
   await press("Sign out");
   assert.deepEqual([await page.title(), await page.context().cookies()], ["Sign in · Concierge", []]);
+  assert.equal(await statusWith(value), 401, "a copy of the cookie ends with the session");
+  await page.getByLabel("API token").fill(world.token);
+  await press("Sign in");
+  const [second] = await page.context().cookies();
+  assert.equal(await statusWith(second.value, "/dashboard/jbos"), 404);
   await world.advance(12 * 3_600_000);
-  assert.equal(await statusWith(value), 401, "it lasts twelve hours");
+  assert.equal(await statusWith(second.value), 401, "it lasts twelve hours");
 
   for (const next of [
     "https://elsewhere.test/dashboard",
@@ -312,6 +317,20 @@ test("a draft of shadow mode is edited, and posted once", { skip }, async (t) =>
   );
 });
 
+test("an edited draft outlasts the sign-in, which leads back to its page", { skip }, async (t) => {
+  const world = await start(t, { repo: SHADOW });
+  const issue = world.repo.openIssue(THIN);
+  await world.idle();
+  const { page, press } = await signedIn(t, world, pageOf(issue));
+  await page.getByLabel("What the bot would have said").fill("Which version is this?");
+  await world.advance(12 * 3_600_000);
+  await press("Post to the issue");
+  assert.equal(await page.getByLabel("Your text").inputValue(), "Which version is this?");
+  await page.getByLabel("API token").fill(world.token);
+  await press("Sign in");
+  assert.equal(page.url(), world.url + pageOf(issue));
+});
+
 test("a preview shows the reply while the bot is off, and writes nothing", { skip }, async (t) => {
   const config = "mode: off\nlimits:\n  rounds: 2\n";
   const world = await start(t, { repo: { files: { ".github/concierge.yml": config } } });
@@ -358,6 +377,8 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await world.idle();
   await page.reload();
   assert.match(await text(), /done.*2 of 2 writes\s+2 posted/s);
+  const link = page.getByRole("link", { name: `Comment ${comments[0].id}` });
+  assert.match(await link.getAttribute("href"), /\/pull\/1#/);
 
   world.github.fail({
     on: /^GET .*\/pulls\/1$/,
@@ -367,7 +388,9 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await world.idle();
   await page.reload();
   assert.match(await text(), /parked.*failed.*not accessible/s);
-  await press("Retry");
+  await page.goto("/dashboard");
+  await press("1 parked job in all", "link");
+  await press("Retry all");
   await world.idle();
   await press("Reload", "link");
   assert.doesNotMatch(await text(), /parked|failed/);

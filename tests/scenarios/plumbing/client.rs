@@ -115,3 +115,38 @@ fn when_one_writer_is_throttled_all_wait() {
     };
     assert_eq!(until.since(world.now()), 90 * SECOND);
 }
+
+#[test]
+fn a_limit_that_names_no_wait_gets_pauses_that_double_and_holds_other_readers() {
+    let world = World::new();
+    let thread = world.thread(quiet_issue(&world));
+    let throttled = Response::json(403, &json!({ "message": "secondary rate limit" })).unwrap();
+    world.faults(move |it| it.url.contains("/issues/").then(|| Fault::Answer(throttled.clone())));
+    let pause = || match world.run(world.ctx().github(&thread.repo).unwrap().issue(&thread)) {
+        Err(Error::Wait { until, .. }) => until.since(world.now()),
+        other => panic!("{other:?}"),
+    };
+    for minutes in [1, 2, 4] {
+        assert_eq!([pause(), pause()], [minutes * MINUTE; 2]);
+        world.advance(minutes * MINUTE);
+    }
+    assert_eq!(count(&world, "/issues/"), 3);
+}
+
+#[test]
+fn a_burst_costs_in_proportion_to_its_size() {
+    let burst = |size: usize| {
+        let world = World::new();
+        world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
+        world.faults(|_| Some(Fault::Slow(SECOND / 10)));
+        let open = |n| world.github().open_issue(&format!("reporter-{n}"), "It crashes", "It crashes.");
+        let numbers: Vec<u32> = (0..size).map(open).collect();
+        world.settle_within(HOUR);
+        assert!(numbers.iter().all(|&number| world.github().bot_comments(number).len() == 1));
+        assert_eq!(count(&world, "/access_tokens"), 1);
+        assert!(count(&world, "concierge.yml") < 5, "{}", count(&world, "concierge.yml"));
+        world.object_requests()
+    };
+    let (few, many) = (burst(15), burst(75));
+    assert!(many <= 6 * few, "{few} and {many} requests to objects");
+}

@@ -2,7 +2,7 @@
 
 use concierge::ports::{Method, Response};
 use concierge::runtime::Address;
-use concierge::time::{DAY, HOUR, MINUTE};
+use concierge::time::{DAY, HOUR, MINUTE, SECOND};
 use serde_json::{Value, json};
 
 use crate::world::{Fault, REPO, World, json_of};
@@ -35,14 +35,72 @@ fn fail_posts(world: &World, response: Response) {
 }
 
 #[test]
-fn an_outage_of_hours_is_outlasted() {
+fn a_day_of_failures_or_of_401s_is_outlasted() {
+    for status in [503, 401] {
+        for world in [World::new(), World::with_personal_token("maintainer")] {
+            world.faults(move |_| Some(Fault::Answer(Response::empty(status))));
+            let number = open_issue(&world);
+            world.advance(DAY);
+            world.faults(|_| None);
+            world.advance(2 * HOUR);
+            assert_eq!(world.github().bot_comments(number).len(), 1, "{status}");
+        }
+    }
+}
+
+#[test]
+fn an_alarm_that_was_lost_to_a_spent_quota_is_set_again_by_the_cron_trigger() {
+    for world in [World::new(), World::with_personal_token("maintainer")] {
+        world.cron();
+        fail_posts(&world, Response::empty(500));
+        let number = open_issue(&world);
+        world.advance(MINUTE);
+        world.faults(|_| None);
+        world.advance_without_quota(DAY);
+        world.advance(HOUR);
+        assert_eq!(world.github().bot_comments(number).len(), 0);
+        world.cron();
+        world.settle();
+        assert_eq!(world.github().bot_comments(number).len(), 1);
+    }
+}
+
+#[test]
+fn a_repository_lists_what_is_parked_on_its_issues_and_retries_one_or_all() {
     let world = World::new();
-    world.faults(|_| Some(Fault::Answer(Response::empty(503))));
-    let number = open_issue(&world);
-    world.advance(3 * HOUR);
+    fail_posts(&world, Response::json(403, &json!({ "message": "No access" })).unwrap());
+    let numbers = [(); 3].map(|()| open_issue(&world));
+    world.settle();
+    let listed = || {
+        let mut answer = json_of(&world.get(&format!("/repos/{REPO}/events")).body);
+        let events = answer["events"].as_array_mut().unwrap().drain(..);
+        events.filter(|event| event["status"] == "parked").collect::<Vec<_>>()
+    };
+    let comments = || numbers.map(|number| world.github().bot_comments(number).len());
+    let events = listed();
+    assert_eq!(events.iter().map(|event| &event["number"]).collect::<Vec<_>>(), numbers.map(Value::from).each_ref());
+
     world.faults(|_| None);
-    world.advance(2 * HOUR);
-    assert_eq!(world.github().bot_comments(number).len(), 1);
+    let id = events[1]["id"].as_str().unwrap();
+    assert_eq!(world.post(&format!("/repos/{REPO}/events/{id}/retry"), "").status, 202);
+    world.settle();
+    assert_eq!(comments(), [0, 1, 0]);
+    let answer = world.post(&format!("/repos/{REPO}/events/retry"), "");
+    assert_eq!(json_of(&answer.body), json!({ "retried": 2 }));
+    world.settle();
+    assert_eq!((comments(), listed().len()), ([1; 3], 0));
+}
+
+#[test]
+fn an_uninstall_in_mid_turn_leaves_nothing_that_names_the_repository() {
+    let world = World::new();
+    world.fail_once(Method::Post, "/comments", Fault::Slow(9 * SECOND));
+    open_issue(&world);
+    world.advance(SECOND);
+    world.github().announce("installation", "deleted", "maintainer", json!({}));
+    world.settle();
+    let stored = world.stored_text();
+    assert_eq!(stored.lines().find(|line| line.contains(REPO)), None);
 }
 
 #[test]
@@ -50,7 +108,7 @@ fn an_event_that_keeps_failing_is_parked_with_its_cause_and_can_be_retried() {
     let world = World::new();
     fail_posts(&world, Response::empty(500));
     let number = open_issue(&world);
-    world.advance(6 * HOUR);
+    world.advance(4 * DAY);
     let [event] = &parked(&world, number)[..] else { panic!("{:?}", parked(&world, number)) };
     assert!(event["cause"].as_str().unwrap().contains("GitHub answered 500 to POST"));
 

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use concierge::APP;
 use concierge::ports::{Method, Response};
 use concierge::time::MINUTE;
 use serde_json::{Value, json};
@@ -34,7 +33,7 @@ fn serve_log(world: &World, log: Vec<(String, u16, bool)>) -> Rc<RefCell<Vec<Str
 }
 
 fn cron(world: &World) {
-    world.run(APP.on_schedule(&world.ctx())).unwrap();
+    world.cron();
     world.advance(5 * MINUTE);
 }
 
@@ -53,6 +52,20 @@ fn each_failure_is_asked_for_once_and_nothing_else_is() {
     cron(&world);
     cron(&world);
     assert_eq!(*asked.borrow(), ["refused", "timed out"]);
+}
+
+#[test]
+fn a_redelivery_that_fails_too_is_asked_for_again_after_a_pause() {
+    let world = World::new();
+    let asked = serve_log(&world, vec![("refused".into(), 500, false)]);
+    cron(&world);
+    assert_eq!(*asked.borrow(), ["refused"]);
+    let asked = serve_log(&world, vec![("refused".into(), 500, true)]);
+    cron(&world);
+    assert!(asked.borrow().is_empty());
+    world.advance(10 * MINUTE);
+    cron(&world);
+    assert_eq!(*asked.borrow(), ["refused"]);
 }
 
 #[test]

@@ -209,6 +209,23 @@ impl World {
         &self.runtime.logs
     }
 
+    /// How many requests objects have been sent so far.
+    pub fn object_requests(&self) -> usize {
+        self.runtime.object_requests.get()
+    }
+
+    /// Lets time pass with the Free plan's quota spent. Alarms that fall due in it are lost.
+    pub fn advance_without_quota(&self, duration: Duration) {
+        self.runtime.spend_quota(true);
+        self.advance_without_webhooks(duration);
+        self.runtime.spend_quota(false);
+    }
+
+    /// Fires the cron trigger.
+    pub fn cron(&self) {
+        self.run(concierge::APP.on_schedule(&self.ctx())).unwrap();
+    }
+
     /// Loses every object's storage.
     pub fn wipe(&self) {
         self.runtime.wipe();

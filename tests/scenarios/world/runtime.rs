@@ -67,6 +67,7 @@ pub struct Runtime {
     pub crashes: RefCell<Box<dyn FnMut() -> bool>>,
     pub exchanges: RefCell<Vec<Exchange>>,
     pub logs: RefCell<Vec<Value>>,
+    pub object_requests: Cell<usize>,
     objects: RefCell<BTreeMap<ObjectName, Stored>>,
     running: RefCell<BTreeMap<ObjectName, LocalBoxFuture<'static, ()>>>,
     timers: RefCell<BTreeMap<(Timestamp, u64), Waker>>,
@@ -98,6 +99,7 @@ impl Runtime {
             crashes: RefCell::new(Box::new(|| false)),
             exchanges: RefCell::default(),
             logs: RefCell::default(),
+            object_requests: Cell::default(),
             objects: RefCell::default(),
             running: RefCell::default(),
             timers: RefCell::default(),
@@ -173,7 +175,9 @@ impl Runtime {
             {
                 store.alarm.set(None);
                 let alarm = APP.on_alarm(self.ctx(), storage.clone());
-                running.insert(name.clone(), Box::pin(async { alarm.await.unwrap() }));
+                let store = store.clone();
+                let alarm = async move { assert!(alarm.await.is_ok() || store.is_spent.get()) };
+                running.insert(name.clone(), Box::pin(alarm));
                 moved = true;
             }
         }
@@ -217,6 +221,10 @@ impl Runtime {
 
     fn next_number(&self) -> u64 {
         self.counter.replace(self.counter.get() + 1)
+    }
+
+    pub fn spend_quota(&self, is_spent: bool) {
+        self.objects.borrow().values().for_each(|(store, _)| store.is_spent.set(is_spent));
     }
 
     pub fn wipe(&self) {
@@ -305,6 +313,7 @@ impl Http for Invocation {
 impl Objects for Runtime {
     async fn send(&self, to: &ObjectName, mut request: Request) -> Result<Response> {
         self.may_crash().await;
+        self.object_requests.update(|count| count + 1);
         let ctx = self.ctx();
         let mut body = Buffered::new(&ctx, take(&mut request.body));
         let response = APP.on_object_request(ctx, self.object(to).1, request, &mut body).await;

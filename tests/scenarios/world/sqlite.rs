@@ -13,11 +13,18 @@ use serde_json::Value;
 pub struct Sqlite {
     connection: RefCell<Connection>,
     pub alarm: Cell<Option<Timestamp>>,
+    /// The day's quota is spent: statements fail, and so does setting the alarm.
+    pub is_spent: Cell<bool>,
 }
 
 impl Sqlite {
     pub fn new() -> Self {
-        Self { connection: Connection::open_in_memory().unwrap().into(), alarm: Cell::default() }
+        let connection = Connection::open_in_memory().unwrap().into();
+        Self { connection, alarm: Cell::default(), is_spent: Cell::default() }
+    }
+
+    fn check_quota(&self) -> Result<()> {
+        if self.is_spent.get() { Err(Error::internal("Exceeded the rows of the free tier.")) } else { Ok(()) }
     }
 
     pub fn load(dump: &str) -> Self {
@@ -56,6 +63,7 @@ impl Sqlite {
 impl Store for Sqlite {
     fn query(&self, sql: &str, params: &[Value]) -> Result<Vec<Vec<Value>>> {
         assert!(params.len() <= 100, "Cloudflare binds 100 parameters at most");
+        self.check_quota()?;
         let connection = self.connection.borrow();
         let mut statement = connection.prepare(sql).unwrap_or_else(|error| panic!("{error}"));
         let columns = statement.column_count();
@@ -66,6 +74,7 @@ impl Store for Sqlite {
     }
 
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
+        self.check_quota()?;
         self.alarm.set(at);
         Ok(())
     }
