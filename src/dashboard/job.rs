@@ -9,8 +9,8 @@ use super::layout::{Tone, badge};
 use super::paths::JOBS;
 use crate::ids::ThreadRef;
 use crate::responses::outcome::EntryOutcome;
-use crate::responses::plan::{Change, Place};
-use crate::responses::service::{JobReport, JobStatus, JobOutcome};
+use crate::responses::plan::{DeliveryStatus, ReplyPlace};
+use crate::responses::service::{JobOutcome, JobReport, JobStatus};
 
 /// Shows `limit` entries and as many problems, and links to the rest.
 pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit: usize) -> Markup {
@@ -60,13 +60,13 @@ pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit:
 
 fn result(entry: &EntryOutcome, is_dry_run: bool) -> (Tone, &'static str) {
     match entry.status {
-        Change::Failed => (Tone::Bad, "failed"),
-        Change::Unchanged => (Tone::Plain, "unchanged"),
-        _ if entry.place == Place::Table => (Tone::Plain, "skipped"),
-        Change::Posted if is_dry_run => (Tone::Plain, "would be posted"),
-        Change::Updated if is_dry_run => (Tone::Plain, "would be updated"),
-        Change::Posted => (Tone::Good, "posted"),
-        Change::Updated => (Tone::Good, "updated"),
+        DeliveryStatus::Failed => (Tone::Bad, "failed"),
+        DeliveryStatus::Unchanged => (Tone::Plain, "unchanged"),
+        _ if entry.place == ReplyPlace::Table => (Tone::Plain, "skipped"),
+        DeliveryStatus::Posted if is_dry_run => (Tone::Plain, "would be posted"),
+        DeliveryStatus::Updated if is_dry_run => (Tone::Plain, "would be updated"),
+        DeliveryStatus::Posted => (Tone::Good, "posted"),
+        DeliveryStatus::Updated => (Tone::Good, "updated"),
     }
 }
 

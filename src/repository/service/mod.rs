@@ -64,6 +64,12 @@ impl Call for Load {
     type Reply = Profile;
 
     async fn run(self, object: &Object) -> Result<Profile> {
+        object.share(Self::NAME, Self::read(object)).await
+    }
+}
+
+impl Load {
+    async fn read(object: &Object) -> Result<Profile> {
         let ((config, config_problem), conventions) =
             try_join(config_file::current(object), conventions::current(object)).await?;
         Ok(Profile {

@@ -83,7 +83,9 @@ impl Run<'_> {
     /// Sorts the error of one write: try it again, give it up, or leave the whole job to the queue.
     pub async fn setback(&mut self, error: Error) -> Result<Setback> {
         match error {
-            Error::Refused { .. } | Error::NotFound(_) => Ok(Setback::GiveUp(error.to_string())),
+            Error::Refused { .. } | Error::ReadOnly(_) | Error::NotFound(_) => {
+                Ok(Setback::GiveUp(error.to_string()))
+            }
             Error::Unavailable(_) if self.cursor.tries + 1 < MAX_TRIES => {
                 let pause: Duration = SECOND * 2_u32.pow(self.cursor.tries);
                 self.cursor.tries += 1;

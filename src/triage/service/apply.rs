@@ -138,8 +138,8 @@ fn draft(task: &Task, draft: Draft) -> Result<()> {
 fn skip_if_hopeless(flight: &mut InFlight, write: &IssueWrite, error: Error) -> Result<()> {
     let is_label = matches!(write, IssueWrite::AddLabels(_) | IssueWrite::RemoveLabel(_));
     let is_final = match &error {
-        Error::NotFound(_) => true,
-        Error::Refused { message, .. } => is_label || is_read_only(message),
+        Error::NotFound(_) | Error::ReadOnly(_) => true,
+        Error::Refused { .. } => is_label,
         _ => false,
     };
     if !is_final {
@@ -160,12 +160,6 @@ fn skip_if_hopeless(flight: &mut InFlight, write: &IssueWrite, error: Error) -> 
         IssueWrite::RemoveLabel(label) => plan.record.labels_removed.retain(|other| other != label),
     }
     Ok(())
-}
-
-/// GitHub tells a locked issue or an archived repository from a missing permission only in words.
-fn is_read_only(message: &str) -> bool {
-    let message = message.to_lowercase();
-    message.contains("locked") || message.contains("archived")
 }
 
 fn conclude(task: &Task, flight: &InFlight) -> Result<()> {

@@ -139,7 +139,8 @@ fn a_burst_costs_in_proportion_to_its_size() {
         let world = World::new();
         world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
         world.faults(|_| Some(Fault::Slow(SECOND / 10)));
-        let open = |n| world.github().open_issue(&format!("reporter-{n}"), "It crashes", "It crashes.");
+        let open =
+            |n| world.github().open_issue(&format!("reporter-{n}"), "It crashes", "It crashes.");
         let numbers: Vec<u32> = (0..size).map(open).collect();
         world.settle_within(HOUR);
         assert!(numbers.iter().all(|&number| world.github().bot_comments(number).len() == 1));

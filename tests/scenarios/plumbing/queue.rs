@@ -78,7 +78,10 @@ fn a_repository_lists_what_is_parked_on_its_issues_and_retries_one_or_all() {
     };
     let comments = || numbers.map(|number| world.github().bot_comments(number).len());
     let events = listed();
-    assert_eq!(events.iter().map(|event| &event["number"]).collect::<Vec<_>>(), numbers.map(Value::from).each_ref());
+    assert_eq!(
+        events.iter().map(|event| &event["number"]).collect::<Vec<_>>(),
+        numbers.map(Value::from).each_ref()
+    );
 
     world.faults(|_| None);
     let id = events[1]["id"].as_str().unwrap();

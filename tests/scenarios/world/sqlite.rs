@@ -24,7 +24,11 @@ impl Sqlite {
     }
 
     fn check_quota(&self) -> Result<()> {
-        if self.is_spent.get() { Err(Error::internal("Exceeded the rows of the free tier.")) } else { Ok(()) }
+        if self.is_spent.get() {
+            Err(Error::internal("Exceeded the rows of the free tier."))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn load(dump: &str) -> Self {

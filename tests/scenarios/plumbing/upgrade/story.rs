@@ -1,7 +1,7 @@
 //! The runs that a release's fixtures record. Each stops with work of every kind unfinished.
 
-use concierge::ports::{Method, Response};
 use concierge::APP;
+use concierge::ports::{Method, Response};
 use concierge::time::{DAY, MINUTE, SECOND};
 use concierge::triage::service::post_draft;
 use serde_json::{Value, json};
