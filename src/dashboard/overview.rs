@@ -38,7 +38,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
             (all_charts(&totals, ctx.now().day()))
         }
     };
-    Ok(HtmlPage::new("Overview", HOME, JOBS, body))
+    Ok(HtmlPage::new("Overview", HOME, body))
 }
 
 fn notices(totals: &Totals, repo: &str) -> Markup {

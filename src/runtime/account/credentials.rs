@@ -24,6 +24,8 @@ const SCHEMA: Schema = Schema {
 pub struct InstallationToken {
     /// One that GitHub no longer takes.
     pub refused: Option<String>,
+    /// A job can wait while GitHub throttles us. The caller of a route gets its try.
+    pub is_for_task: bool,
 }
 
 impl Call for InstallationToken {
@@ -31,8 +33,10 @@ impl Call for InstallationToken {
     type Reply = String;
 
     async fn run(self, object: &Object) -> Result<String> {
-        // Every invocation asks for the token before its first request.
-        pacing::check_reads(object)?;
+        // Every step asks for the token before its first request.
+        if self.is_for_task {
+            pacing::check_reads(object)?;
+        }
         match self.kept(object)? {
             Some(token) => Ok(token),
             None => object.share(Self::NAME, self.mint(object)).await,

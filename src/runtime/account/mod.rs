@@ -195,7 +195,13 @@ impl Bot {
         }
         let token = self
             .ctx
-            .call(&account, &InstallationToken { refused: refused.map(str::to_owned) })
+            .call(
+                &account,
+                &InstallationToken {
+                    refused: refused.map(str::to_owned),
+                    is_for_task: self.ctx.task.is_some(),
+                },
+            )
             .await?;
         self.token.replace(Some(token.clone()));
         Ok(token)

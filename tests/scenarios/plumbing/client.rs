@@ -119,18 +119,18 @@ fn when_one_writer_is_throttled_all_wait() {
 #[test]
 fn a_limit_that_names_no_wait_gets_pauses_that_double_and_holds_other_readers() {
     let world = World::new();
-    let thread = world.thread(quiet_issue(&world));
     let throttled = Response::json(403, &json!({ "message": "secondary rate limit" })).unwrap();
-    world.faults(move |it| it.url.contains("/issues/").then(|| Fault::Answer(throttled.clone())));
-    let pause = || match world.run(world.ctx().github(&thread.repo).unwrap().issue(&thread)) {
-        Err(Error::Wait { until, .. }) => until.since(world.now()),
-        other => panic!("{other:?}"),
-    };
-    for minutes in [1, 2, 4] {
-        assert_eq!([pause(), pause()], [minutes * MINUTE; 2]);
-        world.advance(minutes * MINUTE);
-    }
-    assert_eq!(count(&world, "/issues/"), 3);
+    world.faults(move |it| it.url.ends_with("/issues/1").then(|| Fault::Answer(throttled.clone())));
+    world.github().open_issue("reporter", "It crashes", "");
+    world.advance(SECOND);
+    world.github().open_issue("visitor", "It hangs", "");
+    world.advance(MINUTE / 2);
+    assert_eq!(count(&world, "/issues/2"), 0);
+    world.advance(10 * MINUTE);
+    let tries = world.exchanges().into_iter().filter(|it| it.request.url.ends_with("/issues/1"));
+    let times: Vec<_> = tries.map(|it| it.at).collect();
+    let pauses: Vec<_> = times.windows(2).map(|pair| pair[1].since(pair[0])).collect();
+    assert_eq!(pauses, [MINUTE, 2 * MINUTE, 4 * MINUTE]);
 }
 
 #[test]
