@@ -77,19 +77,16 @@ fn assert_none(faults: &[String]) {
 }
 
 #[test]
-#[ignore = "the features do not hold it yet"]
 fn no_module_imports_from_above() {
     assert_none(&breaches(&Tree::of_this_crate()));
 }
 
 #[test]
-#[ignore = "the features do not hold it yet"]
 fn no_files_import_each_other_in_a_circle() {
     assert_none(&circles(&Tree::of_this_crate()));
 }
 
 #[test]
-#[ignore = "the features do not hold it yet"]
 fn no_two_public_types_share_a_name() {
     assert_none(&shared_names(&Tree::of_this_crate()));
 }
