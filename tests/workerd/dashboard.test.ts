@@ -5,49 +5,14 @@ import { test } from "node:test";
 import { fixedAll, inlineFinding } from "../../scripts/samples.ts";
 import { launchBrowser } from "../harness/browser.ts";
 import { start } from "../harness/index.ts";
+import { hostile, PHONE, tabsOf } from "./tabs.ts";
 
 const { browser, skip } = await launchBrowser();
 
 const THIN = { title: "Nightly import crashes", body: "The import crashes every night." };
 const SHADOW = { files: { ".github/concierge.yml": "mode: shadow\n" } };
 const NO_PERMISSION = (message) => ({ status: 403, body: { message } });
-const PHONE = { width: 360, height: 740 };
-
-/** Closes whatever it stands in, and then tries to run, to load and to widen the page. */
-const hostile = (field) =>
-  `${field}"'></textarea></title></pre></option><script>alert(1)</script><img id=pwned src=/pwned onerror=alert(2)>` +
-  `[x](javascript:alert(3))${"W".repeat(50)}`;
-
-/** A tab whose test fails if a page opens a dialog, breaks its policy or loads anything but itself. */
-async function newTab(t, world, options = {}) {
-  const context = await browser.newContext({ baseURL: world.url, ...options });
-  const page = await context.newPage();
-  const surprises = [];
-  page.on("dialog", (dialog) => surprises.push(dialog.message()) && dialog.dismiss());
-  page.on("console", (line) => /Content Security Policy/.test(line.text()) && surprises.push(line.text()));
-  page.on("request", (request) => {
-    const isOurs = request.isNavigationRequest() || request.url() === `${world.url}/dashboard/style.css`;
-    if (!isOurs) surprises.push(request.url());
-  });
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(surprises, []);
-  });
-  const press = async (name, role = "button") => {
-    const loaded = page.waitForEvent("load");
-    await page.getByRole(role, { name, exact: role === "button" }).click();
-    await loaded;
-  };
-  return { page, press, surprises, text: () => page.locator("main").innerText() };
-}
-
-async function signedIn(t, world, path, options) {
-  const tab = await newTab(t, world, options);
-  await tab.page.goto(path);
-  await tab.page.getByLabel("API token").fill(world.token);
-  await tab.press("Sign in");
-  return tab;
-}
+const { newTab, signedIn } = tabsOf(browser);
 
 const pageOf = (issue) => `/dashboard/conversations/${issue.repo.fullName}/${issue.number}`;
 
