@@ -4,9 +4,11 @@ use std::any::Any;
 use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
+use serde_json::json;
 
 use super::context::Registry;
 use super::router::{self, Buffered};
+use super::vacancy::{self, OpenRequest};
 use super::{
     Address, Ctx, Disposition, Feature, Object, Order, Ports, Route, Storage, account, address,
     call, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook,
@@ -74,6 +76,19 @@ impl App {
             return router::problem(&ctx, &error);
         };
         let object = Object::new(ctx, address, storage);
+        let open = OpenRequest::new(&object.storage);
+        let response = self.serve_in(object.clone(), head, body).await;
+        drop(open);
+        // Reading a thread that we know nothing of makes its tables.
+        if !object.storage.is_stepping.get()
+            && let Err(error) = vacancy::wipe_if_vacant(&object).await
+        {
+            object.ctx.log("wipe_failed", json!({ "cause": error.to_string() }));
+        }
+        response
+    }
+
+    async fn serve_in(&self, object: Object, head: Request, body: &mut dyn Body) -> Response {
         if let Some(name) = head.headers.get(address::CALL_HEADER) {
             let calls = self.features().flat_map(|feature| feature.calls);
             return call::serve(object, calls, name, body).await;

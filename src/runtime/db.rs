@@ -25,6 +25,8 @@ pub struct Storage {
     pub(super) store: Rc<dyn Store>,
     /// A step is under way. It sets the alarm when it ends, and has set one in case it does not.
     pub(super) is_stepping: Cell<bool>,
+    /// How many requests to the object are being served.
+    pub(super) requests: Cell<u32>,
     pub(super) shared_reads: SharedReads,
     /// The schemas that are known to be up to date.
     current: RefCell<Vec<&'static str>>,
@@ -37,6 +39,7 @@ impl Storage {
         Rc::new(Self {
             store,
             is_stepping: Cell::default(),
+            requests: Cell::default(),
             shared_reads: SharedReads::default(),
             current: RefCell::default(),
             wipes: Cell::default(),
@@ -62,6 +65,11 @@ impl Storage {
             current.push(schema.name);
         }
         Ok(db)
+    }
+
+    /// Whether no table has been opened since the object started, or was wiped.
+    pub(super) fn is_blank(&self) -> bool {
+        self.current.borrow().is_empty()
     }
 
     pub(super) async fn wipe(&self) -> Result<()> {
@@ -105,12 +113,17 @@ impl Db {
     }
 
     fn query(&self, sql: &str, params: &[&dyn Param]) -> Result<Vec<Vec<Value>>> {
-        if self.wipes != self.storage.wipes.get() {
+        if self.is_wiped() {
             let gone = "The issue, its repository or the App's installation has been deleted.";
             return Err(Error::NotFound(gone.into()));
         }
         let params = params.iter().map(|param| param.to_sql()).collect::<Result<Vec<_>>>()?;
         self.storage.store.query(sql, &params)
+    }
+
+    /// Whether the object was wiped after the work began for which this was opened.
+    pub(super) fn is_wiped(&self) -> bool {
+        self.wipes != self.storage.wipes.get()
     }
 
     /// Whether any of `schema`'s tables have been made.

@@ -10,7 +10,8 @@ use super::{Address, Ctx, Json, Object, Order, Pending, TaskId};
 use crate::error::{Error, Result};
 use crate::time::Timestamp;
 
-/// Stored, then run from the object's alarm, one step in each invocation and never two at once.
+/// Stored, then run from the object's alarm, never two steps at once. A step that is not
+/// light has an invocation's subrequests to itself.
 ///
 /// A step may be cut short at any await and is then run again. `Error::Wait` runs it again at the
 /// time given; another transient error backs off, and at last parks the job, as any other error
@@ -20,6 +21,8 @@ pub trait Job: Serialize + DeserializeOwned + 'static {
     const KIND: &'static str;
     /// A job that has started holds back the others of its lane until it ends or is parked.
     const LANE: &'static str = Self::KIND;
+    /// Its steps call only our own objects and take little CPU, so they need no alarm of their own.
+    const IS_LIGHT: bool = false;
 
     fn run(self, task: &Task) -> impl Future<Output = Result<Step>>;
 
@@ -45,6 +48,7 @@ pub enum Step {
 /// A [`Job`] in a feature's list.
 pub struct JobKind {
     pub kind: &'static str,
+    pub(super) is_light: bool,
     pub(super) run: fn(Task, String) -> Pending<Step>,
     pub(super) parked: fn(Task, String, String) -> Pending<()>,
 }
@@ -53,6 +57,7 @@ impl JobKind {
     pub const fn of<J: Job>() -> Self {
         Self {
             kind: J::KIND,
+            is_light: J::IS_LIGHT,
             run: |task, json| Box::pin(async move { read::<J>(&json)?.run(&task).await }),
             parked: |task, json, cause| {
                 Box::pin(async move { read::<J>(&json)?.parked(&task, &cause).await })

@@ -23,6 +23,7 @@ mod relay;
 pub mod router;
 mod runner;
 mod shared_reads;
+mod vacancy;
 mod wake;
 mod webhook;
 

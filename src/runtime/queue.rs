@@ -167,14 +167,18 @@ fn insert(db: &Db, order: &Order, now: Timestamp) -> Result<TaskId> {
 
 /// Sets the alarm for the next thing to run or to forget.
 pub(super) async fn arm(storage: &Rc<Storage>) -> Result<()> {
-    if storage.is_stepping.get() {
+    if storage.is_stepping.get() || storage.is_blank() {
         return Ok(());
     }
     storage.store.set_alarm(next_alarm(storage)?).await
 }
 
 pub(super) fn next_alarm(storage: &Rc<Storage>) -> Result<Option<Timestamp>> {
-    let sql =
-        format!("SELECT min(due_at) FROM tasks WHERE status IN ('done', 'parked') OR {UNBLOCKED}");
+    // Any alarm forgets finished jobs, so they need one of their own only when no other is to come.
+    let sql = format!(
+        "SELECT coalesce(
+            (SELECT min(due_at) FROM tasks WHERE status = 'parked' OR {UNBLOCKED}),
+            (SELECT max(due_at) FROM tasks))"
+    );
     storage.open(&SCHEMA)?.value(&sql, &[])
 }

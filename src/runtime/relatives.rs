@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Call, CallKind, Feature, Json, Object, Schema};
+use super::{Address, Call, CallKind, Feature, Json, Object, Schema, queue};
 use crate::error::Result;
 
 pub const FEATURE: Feature = Feature {
@@ -63,6 +63,25 @@ pub async fn enrol(object: &Object) -> Result<()> {
     if object.db(&SCHEMA)?.value::<u8>(known, &[&parent.name().name])?.is_none() {
         object.ctx.call(&parent, &Enrol(object.address.clone())).await?;
         remember(object, Relation::Parent, &parent)?;
+    }
+    Ok(())
+}
+
+/// Takes this object off its parents' lists until its next job, which enrols it again.
+pub async fn withdraw(object: &Object) -> Result<()> {
+    if !object.db(&queue::SCHEMA)?.has(&SCHEMA)? {
+        return Ok(());
+    }
+    let forget_parents = || {
+        let sql = "DELETE FROM relatives WHERE role = 'parent' RETURNING address";
+        object.db(&SCHEMA)?.rows::<(Json<Address>,)>(sql, &[])
+    };
+    for (Json(parent),) in forget_parents()? {
+        object.ctx.call(&parent, &Resign(object.address.name().name)).await?;
+    }
+    // A job that began meanwhile may have enrolled before our resignation arrived.
+    if !forget_parents()?.is_empty() {
+        enrol(object).await?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
-//! The alarm handler, which is the object's lock: it runs one step of one job.
+//! The alarm handler, which is the object's lock: it runs one step at a time.
 
+use std::mem;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use serde_json::json;
 use super::queue::{KEEP_DONE, KEEP_PARKED, SCHEMA, UNBLOCKED, arm};
 use super::{
     Address, Ctx, Feature, JobKind, Json, Object, Step, Storage, Task, TaskId, post_once, purge,
-    relatives,
+    relatives, vacancy,
 };
 use crate::error::{Error, Result};
 use crate::time::{HOUR, SECOND, Timestamp};
@@ -20,6 +21,8 @@ const MAX_FAILURES: u32 = 84;
 const MAX_INTERNAL_FAILURES: u32 = 4;
 /// More than one, because a deployment or a neighbour's panic also cuts a step short.
 const MAX_CRASHES: u32 = 6;
+/// In one alarm. Each may make a few calls to other objects, of the thousand that are allowed.
+const MAX_STEPS: u32 = 20;
 const AFTER_STORAGE_FAILS: Duration = Duration::from_mins(5);
 
 #[derive(Deserialize)]
@@ -42,45 +45,66 @@ enum Next {
 }
 
 pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
-    let Err(error) = run_next(ctx.clone(), storage.clone(), features).await else { return Ok(()) };
+    // The runtime may have abandoned the last step.
+    storage.is_stepping.set(true);
+    let ran = run_due(&ctx, &storage, features).await;
+    storage.is_stepping.set(false);
+    let Err(error) = async {
+        ran?;
+        arm(&storage).await
+    }
+    .await
+    else {
+        return Ok(());
+    };
     // Our storage failed. Cloudflare's own retries would run out within minutes.
     ctx.log("alarm_failed", json!({ "cause": error.to_string() }));
     storage.store.set_alarm(Some(ctx.now() + AFTER_STORAGE_FAILS)).await
 }
 
-async fn run_next(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
-    // The runtime may have abandoned the last step.
-    storage.is_stepping.set(false);
+/// Runs what is due, in order, up to the second step that is not light.
+async fn run_due(ctx: &Ctx, storage: &Rc<Storage>, features: &[&Feature]) -> Result<()> {
     let db = storage.open(&SCHEMA)?;
-    let now = ctx.now();
-    db.execute("DELETE FROM tasks WHERE status IN ('done', 'parked') AND due_at <= ?", &[&now])?;
-    let sql = format!(
-        "SELECT id, kind, address, job, received_at, failures, crashes FROM tasks
-         WHERE due_at <= ? AND {UNBLOCKED} ORDER BY due_at, id LIMIT 1"
-    );
-    if let Some(due) = db.row::<Due>(&sql, &[&now])? {
+    // An object cannot read its own name, and this may be its last task.
+    let own = db.value::<Json<Address>>("SELECT address FROM tasks LIMIT 1", &[])?;
+    let Some(Json(own)) = own else { return Ok(()) };
+    let sql = "DELETE FROM tasks WHERE status IN ('done', 'parked') AND due_at <= ?";
+    db.execute(sql, &[&ctx.now()])?;
+    let mut has_run_heavy = false;
+    for count in 0..MAX_STEPS {
+        let sql = format!(
+            "SELECT id, kind, address, job, received_at, failures, crashes FROM tasks
+             WHERE due_at <= ? AND {UNBLOCKED} ORDER BY due_at, id LIMIT 1"
+        );
+        let Some(due) = db.row::<Due>(&sql, &[&ctx.now()])? else { break };
+        let mut kinds = features.iter().flat_map(|feature| feature.jobs);
+        let kind = kinds.find(|kind| kind.kind == due.kind);
+        if !kind.is_some_and(|kind| kind.is_light) && mem::replace(&mut has_run_heavy, true) {
+            break;
+        }
         // Counted as a crash until it returns, with an alarm to come back to it: Cloudflare's own
         // retries run out, and a panic leaves us no chance to write.
         db.execute(
             "UPDATE tasks SET status = 'started', crashes = crashes + 1 WHERE id = ?",
             &[&due.id],
         )?;
-        storage.store.set_alarm(Some(now + back_off(due.crashes))).await?;
+        if count == 0 {
+            storage.store.set_alarm(Some(ctx.now() + back_off(due.crashes))).await?;
+        }
         let address = due.address.0.clone();
-        let ctx = ctx.for_task(format!("{} {}", address.name().name, due.id));
+        let ctx = ctx.clone().for_task(format!("{} {}", address.name().name, due.id));
         let object = Object::new(ctx, address, storage.clone());
         let task =
             Task { object, id: due.id, received_at: due.received_at, failures: due.failures };
-        storage.is_stepping.set(true);
-        let outcome = run(task, due, features).await;
-        storage.is_stepping.set(false);
-        outcome?;
+        run(task, kind, due, features).await?;
+        if db.is_wiped() {
+            return Ok(());
+        }
     }
-    arm(&storage).await
+    vacancy::wipe_if_vacant(&Object::new(ctx.clone(), own, storage.clone())).await
 }
 
-async fn run(task: Task, due: Due, features: &[&Feature]) -> Result<()> {
-    let kind = features.iter().flat_map(|feature| feature.jobs).find(|kind| kind.kind == due.kind);
+async fn run(task: Task, kind: Option<&JobKind>, due: Due, features: &[&Feature]) -> Result<()> {
     let (next, cause) = if due.crashes >= MAX_CRASHES {
         let cause = format!(
             "It was cut short {MAX_CRASHES} times in a row: a panic, or out of memory or CPU."
@@ -165,8 +189,10 @@ fn record(task: &Task, next: &Next, cause: Option<&str>) -> Result<()> {
     };
     let db = task.object.db(&SCHEMA)?;
     if *next == Next::Stepped(Step::Done) {
-        // Only a key is worth remembering.
-        db.execute("DELETE FROM tasks WHERE id = ? AND key IS NULL", &[&task.id])?;
+        // Only the key of `Order::once` is worth remembering.
+        let sql =
+            "DELETE FROM tasks WHERE id = ? AND (key IS NULL OR instr(key, kind || ' =') = 1)";
+        db.execute(sql, &[&task.id])?;
     }
     let sql =
         format!("UPDATE tasks SET {changes}, crashes = 0, due_at = ?, cause = ? WHERE id = ?");

@@ -63,6 +63,7 @@ pub struct NoteRenamed;
 
 impl Job for NoteRenamed {
     const KIND: &str = "activity.note_renamed";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
         if next_expiry(&task.object)?.is_some() {
@@ -100,6 +101,7 @@ pub struct ExpireActivity;
 
 impl Job for ExpireActivity {
     const KIND: &str = "activity.expire";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
         let db = task.object.db(&SCHEMA)?;

@@ -26,6 +26,7 @@ impl Listener for NoteConversation {
 
 impl Job for NoteConversation {
     const KIND: &str = "activity.note_conversation";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, Task { object, .. }: &Task) -> Result<Step> {
         let is_parked = object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked);
@@ -47,6 +48,7 @@ impl Listener for NotePull {
 
 impl Job for NotePull {
     const KIND: &str = "activity.note_pull";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
         note(&task.object, None).await

@@ -210,3 +210,22 @@ fn nothing_of_an_issue_outlives_it_its_repository_or_the_installation() {
         assert_eq!(traces(), "", "case {case}");
     }
 }
+
+#[test]
+fn a_thread_that_holds_nothing_keeps_no_tables() {
+    let world = World::new();
+    let number = open_issue(&world);
+    let comment = world.github().comment(number, "bystander", "Me too.");
+    drop(world.github().take_deliveries());
+    let thread = Address::Thread(world.thread(number));
+    let tables = || world.sql(&thread, "SELECT name FROM sqlite_schema").len();
+
+    assert_eq!(world.get(&format!("/repos/{REPO}/issues/{number}/runs")).status, 200);
+    assert_eq!(tables(), 0);
+
+    world.github().delete_comment(comment, "bystander");
+    world.settle();
+    assert_ne!(tables(), 0);
+    world.advance(32 * DAY);
+    assert_eq!(tables(), 0);
+}
