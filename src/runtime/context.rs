@@ -11,6 +11,7 @@ use async_trait::async_trait;
 use futures::future::{Either, LocalBoxFuture, select};
 use serde_json::{Value, json};
 
+use super::recent::RecentCredentials;
 use super::{Address, Disposition, Order};
 use crate::error::Result;
 use crate::github::webhook::Event;
@@ -54,6 +55,7 @@ pub struct Ctx {
     pub(super) registry: &'static dyn Registry,
     /// Names the job that this invocation runs, so that it can book a turn to write.
     pub(super) task: Option<String>,
+    pub(super) recent: Rc<RecentCredentials>,
     log: Rc<dyn Log>,
     sent: Rc<Cell<u32>>,
 }
@@ -62,11 +64,26 @@ impl Ctx {
     pub(super) fn new(ports: Ports, registry: &'static dyn Registry) -> Self {
         let Ports { settings, http, clock, crypto, objects, log } = ports;
         let (http, sent) = counted(http);
-        Self { settings, http, clock, crypto, objects, registry, task: None, log, sent }
+        Self {
+            settings,
+            http,
+            clock,
+            crypto,
+            objects,
+            registry,
+            task: None,
+            recent: Rc::default(),
+            log,
+            sent,
+        }
     }
 
     pub(super) fn for_task(self, name: String) -> Self {
         Self { task: Some(name), ..self }
+    }
+
+    pub(super) fn remembering(self, recent: Rc<RecentCredentials>) -> Self {
+        Self { recent, ..self }
     }
 
     /// This context with another way out, and a count of subrequests of its own.

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
+use super::recent::RecentCredentials;
 use super::shared_reads::SharedReads;
 use crate::error::{Error, Result};
 use crate::ids::{CommentId, InstallationId, Login, RepoId};
@@ -28,6 +29,7 @@ pub struct Storage {
     /// How many requests to the object are being served.
     pub(super) requests: Cell<u32>,
     pub(super) shared_reads: SharedReads,
+    pub(super) recent: Rc<RecentCredentials>,
     /// The schemas that are known to be up to date.
     current: RefCell<Vec<&'static str>>,
     /// How often the object was wiped. Work that began before a wipe stores nothing after it.
@@ -41,6 +43,7 @@ impl Storage {
             is_stepping: Cell::default(),
             requests: Cell::default(),
             shared_reads: SharedReads::default(),
+            recent: Rc::default(),
             current: RefCell::default(),
             wipes: Cell::default(),
         })

@@ -17,6 +17,7 @@ mod outcome;
 pub mod post_once;
 mod purge;
 mod queue;
+mod recent;
 mod recovery;
 mod relatives;
 mod relay;

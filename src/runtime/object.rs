@@ -16,6 +16,7 @@ pub struct Object {
 
 impl Object {
     pub(super) fn new(ctx: Ctx, address: Address, storage: Rc<Storage>) -> Self {
+        let ctx = ctx.remembering(storage.recent.clone());
         Self { ctx, address, wipes: storage.wipes.get(), storage }
     }
 

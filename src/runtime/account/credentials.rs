@@ -33,7 +33,7 @@ impl Call for InstallationToken {
     type Reply = String;
 
     async fn run(self, object: &Object) -> Result<String> {
-        // Every step asks for the token before its first request.
+        // An object asks for the token at least once a minute while it makes requests.
         if self.is_for_task {
             pacing::check_reads(object)?;
         }

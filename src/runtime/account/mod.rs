@@ -72,7 +72,10 @@ impl Ctx {
     pub async fn bot_login(&self) -> Result<Login> {
         match self.settings.bot_login() {
             Some(login) => Ok(login),
-            None => self.call(&Address::Account(None), &BotLogin).await,
+            None => {
+                let ask = self.call(&Address::Account(None), &BotLogin);
+                self.recent.bot_login.get((), self.now(), None, ask).await
+            }
         }
     }
 
@@ -190,19 +193,11 @@ impl Bot {
 
     async fn fetch_token(&self, refused: Option<&str>) -> Result<String> {
         let account = self.account().await?;
-        if account == Address::Account(None) {
-            return Err(token_refused());
-        }
-        let token = self
-            .ctx
-            .call(
-                &account,
-                &InstallationToken {
-                    refused: refused.map(str::to_owned),
-                    is_for_task: self.ctx.task.is_some(),
-                },
-            )
-            .await?;
+        let Address::Account(Some(installation)) = account else { return Err(token_refused()) };
+        let (ctx, refused) = (&self.ctx, refused.map(str::to_owned));
+        let call = InstallationToken { refused: refused.clone(), is_for_task: ctx.task.is_some() };
+        let ask = ctx.call(&account, &call);
+        let token = ctx.recent.token.get(installation, ctx.now(), refused.as_ref(), ask).await?;
         self.token.replace(Some(token.clone()));
         Ok(token)
     }
@@ -236,6 +231,8 @@ impl Authorization for Bot {
     }
 
     async fn hold(&self, throttle: Throttle) -> Timestamp {
+        // Our next step must ask for the token, to be told of the pause.
+        self.ctx.recent.token.forget().await;
         // If this is lost, each of the others finds out with one refused request.
         let held = async { self.ctx.call(&self.account().await?, &HoldRequests(throttle)).await };
         held.await.unwrap_or(throttle.until)
