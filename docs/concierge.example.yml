@@ -17,6 +17,11 @@ labels:
   needs_triage: needs-triage
   categories: true
 
+learning:
+  precision: 0.8
+  allow: [regression]
+  deny: [security, "team/*"]
+
 categories:
   bug_report:
     label: "type: bug"

@@ -221,6 +221,100 @@ paths:
                         score: { type: number }
         default: { $ref: "#/components/responses/Problem" }
 
+  /repos/{owner}/{repo}/issues/{number}/suggestions:
+    parameters: *thread
+    get:
+      operationId: getSuggestions
+      summary: The kind and the labels that an issue's text suggests
+      responses:
+        "200":
+          description: Until `ready`, the kind is the rules' and there are no labels. Nothing is written to GitHub.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ready, kind, learned_kind, kind_label, type, labels]
+                properties:
+                  ready: { type: boolean }
+                  kind: { enum: [bug, feature, question, docs] }
+                  learned_kind:
+                    description: Null where the kind is the rules'.
+                    type: [object, "null"]
+                    required: [kind, confidence, because]
+                    properties:
+                      kind: { enum: [bug, feature, question, docs] }
+                      confidence: &share { type: number, minimum: 0, maximum: 1 }
+                      because: &olderIssues
+                        description: The closest older issues that the maintainers gave the same.
+                        type: array
+                        items: { type: integer }
+                  kind_label: { type: [string, "null"], description: The maintainers' label for this kind. }
+                  type: { type: [string, "null"], description: Their native issue type for it. }
+                  labels:
+                    type: array
+                    maxItems: 3
+                    items:
+                      type: object
+                      required: [name, confidence, because]
+                      properties:
+                        name: { type: string }
+                        confidence: *share
+                        because: *olderIssues
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/learning:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+    get:
+      operationId: getLearning
+      summary: What was learned from the repository's issues, and how it did in its tests
+      responses:
+        "200":
+          description: The first call starts the fill; `ready` is false until that has been learned from.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ready, issues, wanted_precision, labels, kind, asked, never_asked, boilerplate]
+                properties:
+                  ready: { type: boolean }
+                  issues: { type: integer }
+                  wanted_precision: *share
+                  labels:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, role, examples, precision, coverage, applied]
+                      properties:
+                        name: { type: string }
+                        role: { enum: [subject, kind, process] }
+                        examples: { type: integer }
+                        precision: &testedShare { type: [number, "null"], minimum: 0, maximum: 1 }
+                        coverage: *share
+                        applied: { type: boolean }
+                  kind:
+                    type: object
+                    required: [examples, accuracy, rules_accuracy, used, labels, types]
+                    properties:
+                      examples: { type: object, additionalProperties: { type: integer } }
+                      accuracy: *testedShare
+                      rules_accuracy: *testedShare
+                      used: { type: boolean }
+                      labels: { type: object, additionalProperties: { type: string } }
+                      types: { type: object, additionalProperties: { type: string } }
+                  asked:
+                    type: array
+                    items:
+                      type: object
+                      required: [field, times]
+                      properties:
+                        field: { type: string }
+                        times: { type: integer }
+                  never_asked: { $ref: "#/components/schemas/Strings" }
+                  boilerplate: { $ref: "#/components/schemas/Strings" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /repos/{owner}/{repo}/issues/{number}/events:
     parameters: *thread
     get:

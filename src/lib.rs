@@ -11,7 +11,7 @@
 //! | `cloudflare` | The wasm entry points, and the ports on Cloudflare's runtime |
 //! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
 //! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
-//! | `research`, `review` | What those two build on: findings about an issue, and of a review |
+//! | `learning`, `research`, `review` | What those two build on: a repository's past, findings about an issue, and those of a review |
 //! | `rules` | What an issue or a comment says, read with no model |
 //! | `repository` | What a repository says of itself: configuration, templates, labels, owners |
 //! | `runtime` | Objects, the queue, routes and accounts. It names no feature |
@@ -32,6 +32,7 @@ pub mod mcp;
 pub mod responses;
 pub mod triage;
 
+pub mod learning;
 pub mod research;
 pub mod review;
 
@@ -58,6 +59,7 @@ pub static APP: runtime::App = runtime::App::new(&[
     repository::service::FEATURE,
     triage::service::FEATURE,
     research::service::FEATURE,
+    learning::service::FEATURE,
     review::service::feature::<responses::service::ResponseStore>(),
     responses::service::FEATURE,
     mcp::FEATURE,

@@ -57,6 +57,8 @@ pub struct Installation {
 pub struct Changes {
     pub title: Option<Change>,
     pub body: Option<Change>,
+    /// Of a label.
+    pub name: Option<Change>,
     /// On `opened`, where a transferred issue came from.
     pub old_issue: Option<Issue>,
 }

@@ -20,7 +20,7 @@ const ROWS: &[&[&str]] = &[
     &["runtime"],
     &["repository"],
     &["rules"],
-    &["research", "review"],
+    &["learning", "research", "review"],
     &["responses", "triage"],
     &["dashboard", "doctor", "mcp"],
     // The list of features, in `lib.rs`.

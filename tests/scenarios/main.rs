@@ -6,6 +6,7 @@
 pub mod world;
 
 mod conversation;
+mod learning;
 mod plumbing;
 mod research;
 mod responses;

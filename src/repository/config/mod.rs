@@ -3,6 +3,7 @@
 //! Doc comments on the types below become the descriptions of the published JSON Schema.
 
 mod check;
+mod learning;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::repository::taxonomy::{Category, Field, Need};
 
+pub use learning::LearningConfig;
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
 
 /// Where the file lives, on the default branch.
@@ -42,6 +44,8 @@ pub struct Config {
     pub categories: BTreeMap<Category, CategoryConfig>,
     #[serde(deserialize_with = "check::or_empty")]
     pub labels: Labels,
+    #[serde(deserialize_with = "check::or_empty")]
+    pub learning: LearningConfig,
     /// Up to three logins or `org/team` names that an escalation mentions. Without any, CODEOWNERS decides.
     #[serde(deserialize_with = "check::mentions")]
     #[schemars(length(max = 3))]
@@ -66,6 +70,7 @@ impl Default for Config {
             model: true,
             categories: BTreeMap::new(),
             labels: Labels::default(),
+            learning: LearningConfig::default(),
             escalate_to: Vec::new(),
             skip: Skip::default(),
             keep_asking_after_maintainer: false,

@@ -9,11 +9,13 @@ use super::allowance;
 use super::issue_index::{CAPACITY, IndexedIssue, IssueIndex};
 use super::stored::Stored;
 use crate::error::{Result, optional};
+use crate::github::history::{HistoryWanted, IssuePage};
 use crate::github::issues::Issue;
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
 use crate::repository::service as profile;
-use crate::runtime::{Address, Call, Disposition, Job, Object, Order, Step, Task};
+use crate::runtime::{Address, Call, Disposition, Job, Listener, Object, Order, Step, Task};
+use crate::settings::Settings;
 use crate::time::Timestamp;
 
 /// Pull requests share the list with issues; past this many pages we stop looking for more.
@@ -27,6 +29,9 @@ struct Sync {
     complete_to: Option<Timestamp>,
     /// The day on which a pass was last ordered; absent until the index is first used.
     ordered_on: Option<i64>,
+    /// Another feature waits for a pass over every issue.
+    #[serde(default)]
+    is_history_wanted: bool,
 }
 
 impl Stored for Sync {
@@ -72,6 +77,9 @@ struct Pass {
     next: Option<String>,
     pages: u32,
     issues: u64,
+    /// Whether it answers a [`HistoryWanted`].
+    #[serde(default)]
+    is_wanted: bool,
 }
 
 impl Job for FillIssues {
@@ -79,13 +87,15 @@ impl Job for FillIssues {
 
     async fn run(self, task: &Task) -> Result<Step> {
         let repo = task.object.address.as_repo()?;
+        let sync = Sync::load(&task.object)?;
         let pass = task.progress()?.unwrap_or(Pass {
             began: task.ctx().now(),
             next: None,
             pages: 0,
             issues: 0,
+            is_wanted: sync.is_history_wanted,
         });
-        let since = Sync::load(&task.object)?.complete_to.map(|at| at - OVERLAP);
+        let since = sync.complete_to.filter(|_| !pass.is_wanted).map(|at| at - OVERLAP);
         let mut page =
             task.ctx().github(repo)?.issue_page(&repo.name, since, pass.next.as_deref()).await?;
         page.items.retain(|issue| !issue.is_pull_request());
@@ -97,12 +107,41 @@ impl Job for FillIssues {
 
         let issues = pass.issues + page.items.len() as u64;
         let pass = Pass { next: page.next, pages: pass.pages + 1, issues, ..pass };
-        if pass.next.is_some() && pass.issues < CAPACITY && pass.pages < MAX_PAGES {
+        let is_last = pass.next.is_none() || pass.issues >= CAPACITY || pass.pages >= MAX_PAGES;
+        if pass.is_wanted || since.is_some() {
+            let page = IssuePage { issues: page.items, is_whole_pass: pass.is_wanted, is_last };
+            task.object.announce(&page).await?;
+        }
+        if !is_last {
             task.save(&pass)?;
             return Ok(Step::Continue);
         }
-        Sync { complete_to: Some(pass.began), ..Sync::load(&task.object)? }.save(&task.object)?;
+        let mut sync = Sync { complete_to: Some(pass.began), ..Sync::load(&task.object)? };
+        sync.is_history_wanted &= !pass.is_wanted;
+        sync.save(&task.object)?;
         Ok(Step::Done)
+    }
+}
+
+/// Makes the next pass a whole one, and orders it.
+#[derive(Serialize, Deserialize)]
+pub struct ShareHistory;
+
+impl Listener for ShareHistory {
+    type Outcome = HistoryWanted;
+
+    fn on_outcome(_: &HistoryWanted, _: &Settings) -> Option<Self> {
+        Some(Self)
+    }
+}
+
+impl Job for ShareHistory {
+    const KIND: &str = "research.share_history";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let object = &task.object;
+        Sync { is_history_wanted: true, ordered_on: None, ..Sync::load(object)? }.save(object)?;
+        start(object).await.map(|_| Step::Done)
     }
 }
 

@@ -16,7 +16,7 @@ mod tool;
 mod tools;
 
 pub use self::agent::{Investigation, ModelCall, investigate};
-use crate::runtime::{CallKind, Feature, Handler, JobKind, Route};
+use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
 
 pub const FEATURE: Feature = Feature {
     routes: &[Route::get(
@@ -32,8 +32,10 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<issue_sync::FillIssues>(),
         JobKind::of::<issue_sync::IssueChanged>(),
         JobKind::of::<issue_sync::IssueGone>(),
+        JobKind::of::<issue_sync::ShareHistory>(),
         JobKind::of::<tools::docs::FillDocs>(),
     ],
+    listeners: &[ListenerKind::of::<issue_sync::ShareHistory>()],
     events: &["issues"],
     on_event: issue_sync::on_event,
     ..Feature::NONE

@@ -1,0 +1,204 @@
+//! Trains a classifier for each label, and tests each on later slices of the past.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::classifier::{Classifier, ClassifierInput, Lesson, Trainer};
+use super::example::{Example, Provenance};
+use super::features::{Features, Occurrence, term_hashes};
+use super::roles::{LabelMeaning, LabelRole, meanings};
+use super::trials::{Grade, Points, Trials, points};
+use super::vocabulary::TermVector;
+
+/// With fewer labelled issues the slices are too short to prove anything.
+const MIN_LABELLED_ISSUES: usize = 80;
+const MIN_EXAMPLES: usize = 6;
+/// The most used ones.
+const MAX_LABELS: usize = 300;
+/// Where the tested slices begin, in percent of the labelled issues. Each is tested on what the
+/// issues before it taught.
+const SLICES: [usize; 4] = [40, 55, 70, 85];
+/// An issue's heaviest terms say what it is about as well as all of them do, in half the time.
+const MAX_TERMS: usize = 80;
+/// An issue without any label of the same role may only have been overlooked.
+const UNLABELLED_COST: f32 = 0.3;
+/// The worth of the label's own name in a title. In a body it is half of that.
+const NAME_HINT: f32 = 0.3;
+/// Under the lowest bar, so that even the commonest label needs evidence.
+const MAX_BIAS: f32 = -0.5;
+/// A subject loses this share of its distance to the best one.
+const RIVALRY: f32 = 0.5;
+
+/// What is known of one label.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LabelModel {
+    pub name: String,
+    pub meaning: LabelMeaning,
+    /// The issues on which it is the maintainers', ascending.
+    pub examples: Vec<u32>,
+    /// Absent while there are too few examples.
+    classifier: Option<Classifier>,
+    pub trials: Trials,
+}
+
+impl LabelModel {
+    pub fn new(name: &str, meaning: LabelMeaning, examples: Vec<u32>) -> Self {
+        Self { name: name.into(), meaning, examples, classifier: None, trials: Trials::default() }
+    }
+
+    pub fn is_subject(&self) -> bool {
+        self.meaning.role == LabelRole::Subject
+    }
+
+    /// A maintainer put this label on an issue, or took it off.
+    pub fn correct(&mut self, example: &Example, vector: &TermVector, is_on: bool) {
+        self.examples.retain(|number| *number != example.number);
+        if is_on {
+            let place = self.examples.partition_point(|number| *number < example.number);
+            self.examples.insert(place, example.number);
+        }
+        if let Some(classifier) = &mut self.classifier {
+            classifier
+                .correct(evidence(&term_hashes(&self.name), &example.features, vector), is_on);
+        }
+    }
+}
+
+/// Each label's score for one issue, in the order of `models`.
+pub fn scores(models: &[LabelModel], features: &Features, vector: &TermVector) -> Vec<Points> {
+    let score = |model: &LabelModel| {
+        model.classifier.as_ref().map_or(f32::NEG_INFINITY, |classifier| {
+            let evidence = evidence(&term_hashes(&model.name), features, vector);
+            classifier.bias.min(MAX_BIAS) + classifier.support(evidence)
+        })
+    };
+    among_rivals(models, &models.iter().map(score).collect::<Vec<_>>())
+}
+
+/// `issues` are in the order of their age, the oldest first.
+pub fn train(issues: &[(&Example, TermVector)], vocabulary_size: usize) -> Vec<LabelModel> {
+    let mut models = untrained(issues);
+    let labelled: Vec<usize> = (0..issues.len()).filter(|at| issues[*at].0.is_labelled()).collect();
+    let Some(last) = labelled.last().filter(|_| labelled.len() >= MIN_LABELLED_ISSUES) else {
+        return models;
+    };
+    // Nobody has looked at the issues after the last labelled one yet.
+    let issues = &issues[..=*last];
+    let starts = SLICES.map(|percent| labelled[labelled.len() * percent / 100]);
+    let roles = roles_by_issue(issues, &models);
+
+    // One row for each tested issue, and in it one score for each label.
+    let mut scores = vec![vec![f32::NEG_INFINITY; models.len()]; issues.len() - starts[0]];
+    let learnable = models.iter_mut().take_while(|model| model.examples.len() >= MIN_EXAMPLES);
+    for (column, model) in learnable.enumerate() {
+        let lessons = lessons(model, issues, &roles);
+        let mut trainer = Trainer::new(vocabulary_size);
+        let ends = starts.into_iter().skip(1).chain([issues.len()]);
+        for (start, end) in starts.into_iter().zip(ends) {
+            trainer.train(&lessons[..start]);
+            for (row, lesson) in scores[start - starts[0]..].iter_mut().zip(&lessons[start..end]) {
+                row[column] = trainer.bias.min(MAX_BIAS) + trainer.support(lesson.evidence);
+            }
+        }
+        model.classifier = Some(trainer.finish(&lessons));
+    }
+
+    let scores: Vec<_> = scores.iter().map(|row| among_rivals(&models, row)).collect();
+    let tested = || issues.iter().zip(&roles).skip(starts[0]).map(|((it, _), roles)| (*it, roles));
+    for (column, model) in models.iter_mut().enumerate() {
+        let grades: Vec<_> =
+            tested().map(|(example, roles)| grade(model, example, roles)).collect();
+        let answers =
+            scores.iter().zip(&grades).filter_map(|(row, it)| Some((row[column], (*it)?)));
+        model.trials = Trials::new(answers, unlabelled_weight(&grades));
+    }
+    models
+}
+
+/// The labels in use, the most used first.
+fn untrained(issues: &[(&Example, TermVector)]) -> Vec<LabelModel> {
+    let mut examples: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
+    for (example, _) in issues {
+        for label in example.maintainers_labels() {
+            examples.entry(label).or_default().push(example.number);
+        }
+    }
+    let mut used: Vec<_> = examples.into_iter().collect();
+    used.sort_by_key(|(_, examples)| std::cmp::Reverse(examples.len()));
+    used.truncate(MAX_LABELS);
+    let meanings = meanings(used.iter().map(|(label, _)| *label));
+    let model = |(label, examples): (&str, Vec<u32>)| {
+        // Whatever its name, a label on nearly every issue marks a step, such as "seen".
+        let is_everywhere =
+            issues.len() >= MIN_LABELLED_ISSUES && examples.len() * 4 > issues.len() * 3;
+        let meaning =
+            meanings.get(label).filter(|it| it.role != LabelRole::Subject || !is_everywhere);
+        LabelModel::new(label, meaning.copied().unwrap_or(LabelMeaning::PROCESS), examples)
+    };
+    used.into_iter().map(model).collect()
+}
+
+/// For each issue, the roles of the labels that its maintainers gave it.
+fn roles_by_issue(issues: &[(&Example, TermVector)], models: &[LabelModel]) -> Vec<Vec<LabelRole>> {
+    let role_of = |label| models.iter().find(|it| it.name == label).map(|it| it.meaning.role);
+    issues.iter().map(|(it, _)| it.maintainers_labels().filter_map(role_of).collect()).collect()
+}
+
+fn lessons<'a>(
+    model: &LabelModel,
+    issues: &'a [(&Example, TermVector)],
+    roles: &[Vec<LabelRole>],
+) -> Vec<Lesson<'a>> {
+    let name = term_hashes(&model.name);
+    let lessons = issues.iter().zip(roles).map(|((example, vector), roles)| {
+        let provenance = example.labels.get(&model.name).copied();
+        let cost = match provenance {
+            Some(Provenance::Ours | Provenance::Kept | Provenance::Bot) => 0.0,
+            None if !roles.contains(&model.meaning.role) => UNLABELLED_COST,
+            _ => 1.0,
+        };
+        let is_yes = provenance == Some(Provenance::Maintainer);
+        Lesson { evidence: evidence(&name, &example.features, vector), is_yes, cost }
+    });
+    lessons.collect()
+}
+
+/// How saying yes would have been graded, unless only a bot has spoken. A label of ours that a
+/// maintainer kept is right here though it is never a lesson: with our mistakes alone on record,
+/// every label would fail its test in the end.
+fn grade(model: &LabelModel, example: &Example, roles: &[LabelRole]) -> Option<Grade> {
+    match example.labels.get(&model.name) {
+        Some(Provenance::Maintainer | Provenance::Kept) => Some(Grade::Right),
+        Some(Provenance::Ours | Provenance::Bot) => None,
+        None if !roles.contains(&model.meaning.role) => Some(Grade::Unlabelled),
+        _ => Some(Grade::Wrong),
+    }
+}
+
+/// Where most other issues get some label of this role, a bare one was probably overlooked. Where
+/// few do, it is bare because no label fits.
+fn unlabelled_weight(grades: &[Option<Grade>]) -> f32 {
+    let count = |grade| grades.iter().filter(|it| **it == Some(grade)).count() as f32;
+    let bare = count(Grade::Unlabelled);
+    (bare / (bare + count(Grade::Wrong)).max(1.0)).powi(2)
+}
+
+fn evidence<'a>(name: &[u32], features: &Features, vector: &'a TermVector) -> ClassifierInput<'a> {
+    let share = |holds: fn(Occurrence) -> bool| {
+        let found = name.iter().filter(|hash| features.find(**hash).is_some_and(holds));
+        found.count() as f32 / name.len().max(1) as f32
+    };
+    let (in_title, in_body) = (share(|it| it.is_in_title), share(|it| it.times_in_body > 0));
+    let hints = [NAME_HINT * in_title, NAME_HINT / 2.0 * in_body, 0.0, 0.0];
+    ClassifierInput { terms: &vector[..vector.len().min(MAX_TERMS)], hints }
+}
+
+/// An issue's second-best subject is right less often than its score alone suggests.
+fn among_rivals(models: &[LabelModel], scores: &[f32]) -> Vec<Points> {
+    let scored = || models.iter().zip(scores.iter().copied());
+    let subjects = scored().filter(|(model, _)| model.is_subject());
+    let best = subjects.map(|(_, score)| score).fold(f32::MIN, f32::max);
+    let behind = |model: &LabelModel, score| if model.is_subject() { best - score } else { 0.0 };
+    scored().map(|(model, score)| points(score - RIVALRY * behind(model, score))).collect()
+}

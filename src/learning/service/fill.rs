@@ -1,0 +1,169 @@
+//! Stores the repository's issues as examples. Research reads GitHub's list for both of us, and
+//! announces each page.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::comments::ReadRequests;
+use super::store::{LearningStatus, LearningStore};
+use super::training;
+use crate::error::Result;
+use crate::github::history::{HistoryWanted, IssuePage};
+use crate::github::issues::Issue;
+use crate::learning::boilerplate::TemplateLines;
+use crate::learning::example::Example;
+use crate::learning::features::{self, Features, MAX_BODY_BYTES};
+use crate::repository::service as profile;
+use crate::repository::templates::Templates;
+use crate::rules::{self, Classification};
+use crate::runtime::{Job, Listener, Object, Order, Step, Task};
+use crate::settings::Settings;
+use crate::text::prefix;
+use crate::text::redact::redact;
+use crate::time::{DAY, Timestamp};
+
+const READ_REQUESTS_EVERY: Duration = DAY.saturating_mul(30);
+/// With fewer, the comments hold too few requests to learn from.
+const MIN_ISSUES_FOR_REQUESTS: usize = 20;
+
+/// Orders the fill if that was never done, and says whether learning is ready.
+pub async fn start(object: &Object) -> Result<bool> {
+    let store = LearningStore::open(object)?;
+    let status: LearningStatus = store.load()?;
+    if status.is_started() {
+        return Ok(status.is_ready);
+    }
+    store
+        .save(&LearningStatus { version: Some(features::VERSION), ..LearningStatus::default() })?;
+    object.announce(&HistoryWanted).await?;
+    Ok(false)
+}
+
+/// The start of an issue's text, redacted.
+#[derive(Serialize, Deserialize)]
+pub struct IssueText {
+    title: String,
+    body: String,
+}
+
+impl IssueText {
+    pub fn new(title: &str, body: &str) -> Self {
+        // The margin keeps a secret whole for redaction. A control character takes six bytes in
+        // JSON, so a page of them would not fit in a job.
+        let mut body = redact(prefix(body, 2 * MAX_BODY_BYTES)).into_owned();
+        body.retain(|c| !c.is_control() || c == '\n' || c == '\t');
+        body.truncate(prefix(&body, MAX_BODY_BYTES).len());
+        Self { title: redact(title).into_owned(), body }
+    }
+
+    pub fn read(&self, templates: &Templates, lines: &TemplateLines) -> (Features, Classification) {
+        let reading = rules::read_issue(&self.title, &self.body, templates);
+        (Features::of(&self.title, &self.body, lines), reading.classification)
+    }
+
+    pub fn read_into(&self, example: &mut Example, templates: &Templates, lines: &TemplateLines) {
+        let (features, classification) = self.read(templates, lines);
+        (example.features, example.verdict) = (features, Some(classification.category.kind()));
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct ListedIssue {
+    number: u32,
+    author: String,
+    text: IssueText,
+    labels: Vec<String>,
+    issue_type: Option<String>,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+}
+
+impl ListedIssue {
+    fn of(issue: &Issue) -> Self {
+        Self {
+            number: issue.number,
+            author: issue.user.login.to_string(),
+            text: IssueText::new(&issue.title, &issue.body),
+            labels: issue.labels.iter().map(|label| label.name.clone()).collect(),
+            issue_type: issue.issue_type.as_ref().map(|it| it.name.clone()),
+            created_at: issue.created_at,
+            updated_at: issue.updated_at,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StorePage {
+    issues: Vec<ListedIssue>,
+    /// Whether it is the last page of the whole history, or of a day's changes.
+    ends_history: bool,
+    ends_changes: bool,
+}
+
+impl Listener for StorePage {
+    type Outcome = IssuePage;
+
+    fn on_outcome(page: &IssuePage, _: &Settings) -> Option<Self> {
+        Some(Self {
+            issues: page.issues.iter().map(ListedIssue::of).collect(),
+            ends_history: page.is_last && page.is_whole_pass,
+            ends_changes: page.is_last && !page.is_whole_pass,
+        })
+    }
+}
+
+impl Job for StorePage {
+    const KIND: &str = "learning.store_page";
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let object = &task.object;
+        let store = LearningStore::open(object)?;
+        if !store.load::<LearningStatus>()?.is_started() {
+            return Ok(Step::Done);
+        }
+        let changed = self.store(&store, &profile::templates(object).await?)?;
+        training::note_changes(object, changed).await?;
+
+        let mut status: LearningStatus = store.load()?;
+        if !status.is_filled {
+            status.issues += self.issues.len();
+            status.is_filled = self.ends_history;
+            store.save(&status)?;
+        }
+        let is_stale = |read_at| task.ctx().now().since(read_at) >= READ_REQUESTS_EVERY;
+        let are_requests_due = (self.ends_history || self.ends_changes)
+            && status.issues >= MIN_ISSUES_FOR_REQUESTS
+            && status.requests_read_at.is_none_or(is_stale);
+        if are_requests_due {
+            object.enqueue(Order::new(object.address.clone(), &ReadRequests).replacing("")).await?;
+        } else if self.ends_history {
+            training::order(object, Duration::ZERO).await?;
+        }
+        Ok(Step::Done)
+    }
+}
+
+impl StorePage {
+    /// Writes only the examples that differ, and says how many did.
+    fn store(&self, store: &LearningStore, templates: &Templates) -> Result<usize> {
+        let known: TemplateLines = store.load()?;
+        let mut lines = known.clone();
+        lines.learn(self.issues.iter().map(|it| (it.author.as_str(), it.text.body.as_str())));
+        if lines != known {
+            store.save(&lines)?;
+        }
+        let mut changed = 0;
+        for issue in &self.issues {
+            let before = store.example(issue.number)?;
+            let mut example = Example { created_at: issue.created_at, ..before.clone() };
+            issue.text.read_into(&mut example, templates, &lines);
+            example.take_listing(&issue.labels, issue.issue_type.as_deref(), issue.updated_at);
+            if example != before {
+                store.save_example(&example)?;
+                changed += 1;
+            }
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,67 @@
+//! What the maintainers ask for, and what their templates said.
+
+use concierge::ports::Response;
+use serde_json::{Value, json};
+
+use super::history::{seed, seed_history};
+use super::learn;
+use crate::world::World;
+
+/// Answers for the repository's list of comments: `body` by `association` on each of `pages`.
+fn serve_comments(world: &World, groups: &[(&str, &str, &str, u32)]) {
+    let comment = |&(association, body, page, _): &(&str, &str, &str, u32), number: u32| {
+        let url = format!("https://github.test/acme/widgets/{page}/{number}#issuecomment-1");
+        json!({ "id": 1, "body": body, "author_association": association, "html_url": url })
+    };
+    let comments = groups.iter().flat_map(|group| (1..=group.3).map(move |it| comment(group, it)));
+    let comments: Value = comments.collect();
+    world.serve(move |request| {
+        request
+            .path()
+            .ends_with("/issues/comments")
+            .then(|| Response::json(200, &comments).unwrap())
+    });
+}
+
+#[test]
+fn only_what_maintainers_ask_on_issues_counts() {
+    let world = World::new();
+    seed_history(&world, 30);
+    let system = "Which operating system are you on?";
+    serve_comments(
+        &world,
+        &[
+            ("MEMBER", "Which version are you using?", "issues", 30),
+            ("NONE", system, "issues", 5),
+            ("MEMBER", system, "pull", 5),
+            ("OWNER", &format!("{system}\n<!-- our marker -->"), "issues", 5),
+        ],
+    );
+    let report = learn(&world);
+    assert_eq!(report["asked"], json!([{ "field": "version", "times": 30 }]));
+    let never = report["never_asked"].as_array().unwrap();
+    assert!(never.contains(&json!("operating_system")) && !never.contains(&json!("version")));
+}
+
+#[test]
+fn a_few_requests_rule_nothing_out() {
+    let world = World::new();
+    seed_history(&world, 30);
+    serve_comments(&world, &[("MEMBER", "Which version are you using?", "issues", 5)]);
+    assert_eq!(learn(&world)["never_asked"], json!([]));
+}
+
+#[test]
+fn a_template_that_is_gone_is_known_and_no_other_text_is_stored() {
+    let world = World::new();
+    for index in 0..6 {
+        let body = format!("Say here what you saw on the screen.\nMy zebra {index} vanished.");
+        seed(&world, "A giraffe", &body, &[]);
+    }
+    assert_eq!(learn(&world)["boilerplate"], json!(["say here what you saw on the screen"]));
+    let repository = concierge::runtime::Address::repository(&world.repo());
+    let stored = json!(world.sql(&repository, "SELECT * FROM learning_examples")).to_string();
+    assert!(
+        stored.contains("features") && !stored.contains("zebra") && !stored.contains("giraffe")
+    );
+}
