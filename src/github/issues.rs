@@ -1,8 +1,8 @@
 //! Repositories, issues and their comments, in the shapes that REST and webhooks share.
 
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
-use serde_json::json;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
 
 use super::{GitHub, parse};
 use crate::error::{Error, Result, optional};
@@ -89,7 +89,37 @@ pub struct Issue {
     pub created_at: Timestamp,
     #[serde(default)]
     pub updated_at: Timestamp,
+    #[serde(rename = "type")]
+    pub issue_type: Option<IssueType>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub assignees: Vec<User>,
+    /// How many it has, where GitHub says.
+    pub comments: Option<u32>,
+    #[serde(default, deserialize_with = "or_default")]
+    author_association: String,
     pull_request: Option<IgnoredAny>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct IssueType {
+    pub name: String,
+}
+
+/// Why an issue is closed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CloseReason {
+    Completed,
+    NotPlanned,
+    /// Of the issue with this number.
+    Duplicate(u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reaction {
+    #[serde(rename = "+1")]
+    ThumbsUp,
+    #[serde(rename = "confused")]
+    Confused,
 }
 
 impl Issue {
@@ -99,6 +129,11 @@ impl Issue {
 
     pub fn is_closed(&self) -> bool {
         self.state == "closed"
+    }
+
+    /// A hint, and no permission: a private member can show as an outsider.
+    pub fn is_by_member(&self) -> bool {
+        matches!(&*self.author_association, "OWNER" | "MEMBER" | "COLLABORATOR")
     }
 }
 
@@ -134,7 +169,7 @@ impl GitHub {
 
     /// `Error::NotFound` if it was deleted or transferred. A renamed repository is followed.
     pub async fn issue(&self, thread: &ThreadRef) -> Result<Issue> {
-        let path = format!("/repos/{}/issues/{}", thread.repo.name, thread.number);
+        let path = issue_path(&thread.repo, thread.number);
         let (response, redirected) = self.follow(Request::get(path)).await?;
         let issue: Issue = parse(&response)?;
         if redirected && self.get::<Repository>(&issue.repository_url).await?.id != thread.repo.id {
@@ -153,15 +188,81 @@ impl GitHub {
         self.write(Method::Patch, &path, &json!({ "body": body })).await
     }
 
+    /// Safe to repeat: GitHub keeps one reaction of a kind for each person.
+    pub async fn react(&self, repo: &Repo, id: CommentId, reaction: Reaction) -> Result<()> {
+        let path = format!("/repos/{}/issues/comments/{id}/reactions", repo.name);
+        let body = json!({ "content": reaction });
+        self.write::<IgnoredAny>(Method::Post, &path, &body).await.map(drop)
+    }
+
+    /// `Error::NotFound` if either issue is not there.
+    pub async fn close_issue(&self, thread: &ThreadRef, reason: CloseReason) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Original {
+            id: Option<u64>,
+        }
+        let change = match reason {
+            CloseReason::Completed => json!({ "state": "closed", "state_reason": "completed" }),
+            CloseReason::NotPlanned => json!({ "state": "closed", "state_reason": "not_planned" }),
+            CloseReason::Duplicate(number) => {
+                let Original { id } = self.get(&issue_path(&thread.repo, number)).await?;
+                json!({ "state": "closed", "state_reason": "duplicate", "duplicate_issue_id": id })
+            }
+        };
+        self.change_issue(thread, change).await
+    }
+
+    pub async fn reopen_issue(&self, thread: &ThreadRef) -> Result<()> {
+        self.change_issue(thread, json!({ "state": "open" })).await
+    }
+
+    pub async fn set_issue_type(&self, thread: &ThreadRef, name: &str) -> Result<()> {
+        self.change_issue(thread, json!({ "type": name })).await
+    }
+
+    /// Keeps the assignees that are there. GitHub passes over those who cannot be assigned.
+    pub async fn assign(&self, thread: &ThreadRef, logins: &[String]) -> Result<()> {
+        let path = format!("{}/assignees", issue_path(&thread.repo, thread.number));
+        let body = json!({ "assignees": logins });
+        self.write::<IgnoredAny>(Method::Post, &path, &body).await.map(drop)
+    }
+
+    async fn change_issue(&self, thread: &ThreadRef, change: Value) -> Result<()> {
+        let path = issue_path(&thread.repo, thread.number);
+        self.write::<IgnoredAny>(Method::Patch, &path, &change).await.map(drop)
+    }
+
     /// Asks GitHub, because `author_association` says nothing about rights.
     pub async fn has_write_access(&self, repo: &Repo, login: &Login) -> Result<bool> {
-        #[derive(Deserialize)]
-        struct Grant {
-            permission: String,
-        }
+        Ok(self.grant(repo, login).await?.can_write())
+    }
+
+    /// Whether they have write access or the triage role.
+    pub async fn is_maintainer(&self, repo: &Repo, login: &Login) -> Result<bool> {
+        let grant = self.grant(repo, login).await?;
+        Ok(grant.can_write() || grant.role_name == "triage")
+    }
+
+    async fn grant(&self, repo: &Repo, login: &Login) -> Result<Grant> {
         let login = encode_component(login.as_str());
         let path = format!("/repos/{}/collaborators/{login}/permission", repo.name);
-        let grant = optional(self.get::<Grant>(&path).await)?;
-        Ok(grant.is_some_and(|grant| matches!(&*grant.permission, "admin" | "maintain" | "write")))
+        Ok(optional(self.get(&path).await)?.unwrap_or_default())
     }
+}
+
+#[derive(Default, Deserialize)]
+struct Grant {
+    permission: String,
+    #[serde(default, deserialize_with = "or_default")]
+    role_name: String,
+}
+
+impl Grant {
+    fn can_write(&self) -> bool {
+        matches!(&*self.permission, "admin" | "maintain" | "write")
+    }
+}
+
+fn issue_path(repo: &Repo, number: u32) -> String {
+    format!("/repos/{}/issues/{number}", repo.name)
 }

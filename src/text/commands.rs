@@ -16,10 +16,17 @@ const OPAQUE_TAGS: &[&str] = &["a", "code", "pre", "blockquote", "samp", "tt"];
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Command {
     Stop,
+    Duplicate,
     Finalize,
     LoopAgain,
     Diagnose,
+    Kind,
+    Severity,
     Prompt,
+    Ticket,
+    Help,
+    /// A line that starts with `/bot` and a word that names no command.
+    Unknown,
 }
 
 /// How a command is written, and who may give it where.
@@ -28,6 +35,9 @@ pub struct CommandSpec {
     pub command: Command,
     /// In lower case, the usual one first.
     pub spellings: &'static [&'static str],
+    /// What follows it, as `/bot help` shows it.
+    pub arguments: &'static str,
+    pub effect: &'static str,
     pub scope: CommandScope,
     pub is_for_maintainers: bool,
 }
@@ -39,37 +49,54 @@ pub enum CommandScope {
 }
 
 pub const COMMANDS: &[CommandSpec] = &[
+    anyone(Command::Diagnose, &["/diagnose"], "Asks you about your own case"),
+    anyone(Command::Stop, &["/stop"], "Ends my questions to you"),
+    anyone(Command::Help, &["/bot help"], "Shows this list"),
+    maintainers(Command::Finalize, &["/bot finalize", "/bot finalise"], "Posts the brief now"),
+    maintainers(Command::LoopAgain, &["/bot loop-again"], "Asks one more round of questions"),
     CommandSpec {
-        command: Command::Diagnose,
-        spellings: &["/diagnose"],
-        scope: CommandScope::Issues,
-        is_for_maintainers: false,
+        arguments: "bug|feature|question|docs",
+        ..maintainers(Command::Kind, &["/bot kind", "/bot category"], "Corrects the kind")
     },
     CommandSpec {
-        command: Command::Stop,
-        spellings: &["/stop"],
-        scope: CommandScope::Issues,
-        is_for_maintainers: false,
+        arguments: "low|medium|high|critical",
+        ..maintainers(Command::Severity, &["/bot severity"], "Corrects the severity")
     },
     CommandSpec {
-        command: Command::Finalize,
-        spellings: &["/bot finalize", "/bot finalise"],
-        scope: CommandScope::Issues,
-        is_for_maintainers: true,
+        arguments: "#N",
+        ..maintainers(Command::Duplicate, &["/bot duplicate"], "Closes this as a duplicate")
     },
+    maintainers(Command::Ticket, &["/bot ticket"], "Makes a ticket in your tracker"),
     CommandSpec {
-        command: Command::LoopAgain,
-        spellings: &["/bot loop-again"],
-        scope: CommandScope::Issues,
-        is_for_maintainers: true,
-    },
-    CommandSpec {
-        command: Command::Prompt,
-        spellings: &["/bot prompt"],
+        arguments: "[OPTIONS]",
         scope: CommandScope::PullRequests,
-        is_for_maintainers: true,
+        ..maintainers(Command::Prompt, &["/bot prompt"], "Posts a prompt for a coding agent")
     },
 ];
+
+const fn anyone(
+    command: Command,
+    spellings: &'static [&'static str],
+    effect: &'static str,
+) -> CommandSpec {
+    let scope = CommandScope::Issues;
+    CommandSpec { command, spellings, arguments: "", effect, scope, is_for_maintainers: false }
+}
+
+const fn maintainers(
+    command: Command,
+    spellings: &'static [&'static str],
+    effect: &'static str,
+) -> CommandSpec {
+    CommandSpec { is_for_maintainers: true, ..anyone(command, spellings, effect) }
+}
+
+impl Command {
+    /// Its row of [`COMMANDS`]. `Unknown` has none.
+    pub fn spec(self) -> Option<&'static CommandSpec> {
+        COMMANDS.iter().find(|spec| spec.command == self)
+    }
+}
 
 /// A command as someone wrote it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -139,7 +166,11 @@ fn command_at(words: &[&str], index: usize) -> Option<(Command, usize)> {
     let exact = COMMANDS.iter().find_map(|spec| {
         Some((spec.command, spec.spellings.iter().find(is_written)?.split(' ').count()))
     });
-    exact.or_else(|| Some((mistyped(&word(index)[1..]).filter(|_| is_first)?, 1)))
+    let guess = || match &word(index)[1..] {
+        "bot" => words.get(index + 1).map(|_| (Command::Unknown, 2)),
+        name => Some((mistyped(name)?, 1)),
+    };
+    exact.or_else(|| guess().filter(|_| is_first))
 }
 
 fn mistyped(name: &str) -> Option<Command> {
@@ -314,6 +345,7 @@ mod tests {
     fn a_typo_counts_only_first_on_its_line() {
         check(&[Stop], &["/stoop", "/stpo now", "Enough.\n/stopp"]);
         check(&[Diagnose], &["/diagnoze", "/daignos please"]);
+        check(&[Unknown], &["/bot finalze", "Hm.\n/bot do something"]);
         check(
             &[],
             &[
@@ -325,6 +357,7 @@ mod tests {
                 "`x` /stoop",
                 "try /diagnoze",
                 "/diagnostics",
+                "the /bot folder",
             ],
         );
     }

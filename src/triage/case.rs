@@ -186,11 +186,15 @@ impl<'a> Case<'a> {
         self.contribution.statements.iter().filter(|statement| self.is_fresh(statement.comment))
     }
 
+    /// Whether the issue, or what they wrote on it, seems to report a vulnerability.
+    pub fn is_security(&self) -> bool {
+        let mut statements = self.contribution.statements.iter();
+        self.issue.is_vulnerability || statements.any(|one| one.is_vulnerability)
+    }
+
     /// Whether what they wrote should not be discussed in public.
     pub fn is_sensitive(&self) -> bool {
-        let mut statements = self.contribution.statements.iter();
-        !self.thread.issue.is_private
-            && (self.issue.is_vulnerability || statements.any(|one| one.is_vulnerability))
+        !self.thread.issue.is_private && self.is_security()
     }
 
     /// The severity and its grounds: the author's words if a model judged it, else the rules' reason.

@@ -148,7 +148,10 @@ impl<'a> Gate<'a> {
             (issue.author == Login::ghost(), "The author's account is deleted."),
             (issue.is_closed, "The issue is closed."),
             (issue.is_locked, "The issue is locked."),
-            (issue.is_by_bot || issue.author.is_app(), "A bot opened the issue."),
+            (
+                !issue.is_filed && (issue.is_by_bot || issue.author.is_app()),
+                "A bot opened the issue.",
+            ),
             (skip.author(issue.author.as_str()), "The configuration skips this author."),
             (is_maintainers, "The configuration skips maintainers' issues."),
             (issue.labels.iter().any(|one| skip.label(one)), "The configuration skips a label."),

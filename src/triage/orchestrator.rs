@@ -91,7 +91,9 @@ pub fn needs_research(case: &Case) -> bool {
 }
 
 fn start(case: &Case, is_reopened: bool) -> Decision {
-    if case.is_sensitive() {
+    if case.thread.issue.is_filed {
+        enter(Stage::Filed, "We filed it ourselves, after a conversation in a support chat.")
+    } else if case.is_sensitive() {
         point_to_private_reporting()
     } else if !is_reopened && says_solved(case) {
         solved()
@@ -104,7 +106,7 @@ fn start(case: &Case, is_reopened: bool) -> Decision {
 
 fn hear(case: &Case, said_diagnose: bool) -> Decision {
     let conversation = &case.conversation;
-    let has_ended = matches!(conversation.stage(), Stage::Solved | Stage::Closed);
+    let has_ended = matches!(conversation.stage(), Stage::Solved | Stage::Closed | Stage::Filed);
     let is_new = case.state.conversation(&case.who).is_none();
     let joins = is_new || (said_diagnose && (conversation.is_stopped() || has_ended));
     let news: Vec<_> = case.fresh().filter(|statement| statement.has_substance()).collect();

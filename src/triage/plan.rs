@@ -80,7 +80,7 @@ pub fn make(
         reply: reply.map(|reply| reply.id),
         labels_added: labels.add,
         labels_removed: labels.remove,
-        ..describe(case, decision, &state)
+        ..describe(case, decision, wording, &state)
     };
     TurnPlan { writes, state, record }
 }
@@ -245,8 +245,8 @@ fn relabel(case: &Case, decision: &Decision, state: &mut State) -> LabelChanges 
     let comment_count = case.thread.comment_count() + usize::from(is_post);
     let is_paused = gate::paused(comment_count, state).is_some();
     let message = decision.message();
-    let tells_category =
-        !matches!(message, None | Some(Message::PrivateReporting | Message::Stopped));
+    let tells_category = decision.action == Action::Enter(Stage::Filed)
+        || !matches!(message, None | Some(Message::PrivateReporting | Message::Stopped));
     let wanted = Wanted {
         needs_info: !is_paused
             && state.conversation(&issue.author).is_some_and(Conversation::is_awaited),
@@ -324,7 +324,7 @@ fn outcome(case: &Case, decision: &Decision) -> Outcome {
     }
 }
 
-fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
+fn describe(case: &Case, decision: &Decision, wording: &Wording, state: &State) -> RunRecord {
     let conversation = state.conversation(&case.who);
     let orchestrator = AgentRun {
         agent: Agent::Orchestrator,
@@ -338,6 +338,9 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
         reason: decision.reason.to_owned(),
         round: conversation.map_or(0, |one| one.loop_count),
         stage: conversation.map(|one| one.stage()),
+        is_security: case.is_security(),
+        is_closed: case.thread.issue.is_closed,
+        is_by_maintainer: case.thread.issue.is_by_member,
         agents: vec![orchestrator],
         ..RunRecord::default()
     };
@@ -351,10 +354,18 @@ fn describe(case: &Case, decision: &Decision, state: &State) -> RunRecord {
     let comments = case.thread.comments_by(&case.who).filter(|one| is_read(Some(one.id)));
     let mut texts = (issue.into_iter().flat_map(|issue| [&issue.title, &issue.body]))
         .chain(comments.map(|comment| &comment.body));
+    let (severity, severity_reason) = case.severity();
+    let duplicates = state.shared_findings.iter().filter_map(|shared| match shared.finding {
+        ResearchFinding::Issue { number, .. } => Some(number),
+        _ => None,
+    });
     RunRecord {
         disagreed: objection(case, decision).is_some(),
         category: Some(case.category),
-        severity: Some(case.severity().0),
+        severity: Some(severity),
+        severity_reason: Some(severity_reason),
+        brief: Some(comment::summary(case, state, wording)),
+        duplicates: duplicates.collect(),
         completeness: Some(case.completeness()),
         actionable: case.is_actionable(),
         asked: decision.message().map(|message| message.asked().to_vec()).unwrap_or_default(),

@@ -36,11 +36,25 @@ pub struct RunRecord {
     pub disagreed: bool,
     pub category: Option<Category>,
     pub severity: Option<Severity>,
+    /// The grounds for the severity: a reason of the rules, or a quote.
+    pub severity_reason: Option<String>,
+    /// Whether it seems to report a vulnerability, in a private repository too.
+    pub is_security: bool,
+    /// Whether the issue was closed when the turn ended.
+    pub is_closed: bool,
+    /// Whether a maintainer opened the issue.
+    pub is_by_maintainer: bool,
     pub completeness: Option<u8>,
     pub actionable: bool,
     /// In the order that the comment numbers them.
     pub asked: Vec<Field>,
     pub missing: Vec<Field>,
+    /// All that people have told us, in Markdown, whether or not it is posted.
+    pub brief: Option<String>,
+    /// The older issues that this one likely repeats, the likeliest first.
+    pub duplicates: Vec<u32>,
+    /// The older issues that people have said it does not repeat.
+    pub disputed: Vec<u32>,
     /// What we wrote or would have written, without its marker.
     pub comment: Option<String>,
     /// Names that comment through its edits, and as a draft.
@@ -49,6 +63,10 @@ pub struct RunRecord {
     pub comment_id: Option<CommentId>,
     pub labels_added: Vec<String>,
     pub labels_removed: Vec<String>,
+    /// The issue type that we set.
+    pub type_set: Option<String>,
+    /// The labels that the repository's history suggests, with their reasons.
+    pub suggestions: Vec<SuggestedLabel>,
     /// What an operator should know: a damaged marker, a broken configuration, a spent budget.
     pub notes: Vec<String>,
     pub suspected_injection: Option<String>,
@@ -71,7 +89,7 @@ impl RunRecord {
             return false;
         }
         self.sources.clear();
-        self.comment = None;
+        (self.comment, self.brief, self.severity_reason) = (None, None, None);
         for agent in self.agents.iter_mut().filter(|one| one.agent != Agent::Orchestrator) {
             (agent.saw, agent.said, agent.reasoning) = Default::default();
             agent.tools.iter_mut().for_each(|tool| tool.query.clear());
@@ -80,6 +98,14 @@ impl RunRecord {
         self.notes.push("Text that this turn read has changed, so its words are removed.".into());
         true
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SuggestedLabel {
+    pub name: String,
+    pub confidence: f64,
+    /// Older issues like this one that have the label.
+    pub because: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

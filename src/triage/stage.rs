@@ -22,6 +22,8 @@ pub enum Stage {
     Answered,
     Briefed,
     Escalated,
+    /// We filed the issue ourselves, after a conversation in a support chat.
+    Filed,
     /// We pointed to private vulnerability reporting.
     Confidential,
     Solved,

@@ -16,6 +16,10 @@ use crate::text::redact::redact;
 pub struct ThreadIssue {
     pub author: Login,
     pub is_by_bot: bool,
+    /// GitHub calls the author an owner, a member or a collaborator.
+    pub is_by_member: bool,
+    /// We filed it from a support chat. [`Thread::new`] sets it.
+    pub is_filed: bool,
     pub title: String,
     pub body: String,
     pub labels: Vec<String>,
@@ -114,6 +118,7 @@ impl Thread {
         local: &LocalState,
     ) -> Self {
         issue.digest = digest::of_texts([&*issue.title, &*issue.body]);
+        issue.is_filed = issue.author == identity.bot && marker::is_filed(&issue.body);
         issue.title = clean(&issue.title);
         issue.body = clean(&issue.body);
         comments.sort_by_key(|comment| comment.id);

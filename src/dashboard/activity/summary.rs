@@ -136,7 +136,7 @@ impl IssueStatus {
             Some(Stage::Asking) => Self::Asking,
             Some(Stage::Lapsed) => Self::Lapsed,
             Some(Stage::Answered) => Self::Answered,
-            Some(Stage::Briefed) => Self::Briefed,
+            Some(Stage::Briefed | Stage::Filed) => Self::Briefed,
             Some(Stage::Escalated) => Self::Escalated,
             Some(Stage::Confidential) => Self::Confidential,
             Some(Stage::Solved) => Self::Solved,

@@ -57,6 +57,13 @@ pub fn brief(
     [vec![opening.to_owned()], brief.full(wording, "Still unknown"), vec![closing]].concat()
 }
 
+/// The brief alone, addressed to nobody.
+pub fn summary(case: &Case, state: &State, wording: &Wording) -> String {
+    let mut blocks = Brief::new(case, state, &case.who).full(wording, "Still unknown");
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}
+
 pub fn escalation(
     case: &Case,
     state: &State,

@@ -5,6 +5,7 @@ mod findings;
 mod phrasing;
 mod quoting;
 
+pub use self::brief::summary;
 use self::phrasing::{mention, names, small};
 use super::agents::response::Wording;
 use super::case::Case;

@@ -21,6 +21,8 @@ const CLOSE: &str = "-->";
 /// Ours, then the two others that the .NET bot has used.
 const ENVELOPES: [(&str, &str); 3] =
     [(OPEN, CLOSE), ("<!-- supportbot-state", CLOSE), ("```supportbot-state", "```")];
+/// Starts the last line of an issue that we filed from a support chat.
+pub const FILED: &str = "<!-- concierge:filed v1 ";
 const COMPRESSED: &str = "compressed:";
 const COMPRESS_ABOVE_BYTES: usize = 2_000;
 /// The rest of a comment is for people.
@@ -82,6 +84,11 @@ pub fn find(body: &str) -> Option<Marked<'_>> {
     // A fence that never closes is a log that was cut short, and hides nothing.
     let ends_comment = after.is_some_and(|after| after.trim().is_empty());
     (!is_fenced || ends_comment).then_some(Marked { text: text.trim_end(), marker, payload })
+}
+
+/// Whether an issue's body says that we filed it. Only our own login's word counts.
+pub fn is_filed(body: &str) -> bool {
+    body.trim_end().lines().next_back().is_some_and(|line| line.starts_with(FILED))
 }
 
 /// The fence that is open after `line`.

@@ -74,6 +74,7 @@ async fn comment(github: &GitHub, repo: &Repo, id: CommentId) -> Result<issues::
 pub fn convert(issue: issues::Issue, repo: &Repo) -> ThreadIssue {
     ThreadIssue {
         is_by_bot: issue.user.is_bot(),
+        is_by_member: issue.is_by_member(),
         is_pull_request: issue.is_pull_request(),
         is_closed: issue.is_closed(),
         is_locked: issue.locked,

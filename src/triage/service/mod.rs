@@ -68,7 +68,7 @@ fn on_event(event: &Event) -> Disposition {
     if issue.is_pull_request() {
         return Disposition::Pass;
     }
-    if issue.user.is_bot() {
+    if issue.user.is_bot() && !marker::is_filed(&issue.body) {
         return Disposition::Ignore("A bot opened the issue.");
     }
     let to = Address::Thread(thread);

@@ -89,6 +89,7 @@ impl TakeTurns {
             return self.end(task, progress, record, "The issue was deleted or transferred.");
         };
         progress.title.clone_from(&thread.issue.title);
+        record.is_closed = thread.issue.is_closed;
         runs::withdraw_stale(&task.object, &thread)?;
         record.notes.extend(thread.damaged.iter().map(|(id, damage)| {
             format!("The marker in comment {id} is damaged ({damage}), so an earlier one counts.")
