@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { GitHub } from "../../stand-ins/github/index.ts";
+import { objects } from "../local/workerd-config.ts";
 import { readHistory } from "../replay/history.ts";
 import { fillIndex } from "../replay/play.ts";
 import { fromFile } from "../replay/source.ts";
@@ -18,8 +19,7 @@ import { type Benchmark, ms, takingTurns, timed } from "./measure.ts";
 const FINDINGS = 20;
 const EMPTY_WASM = Buffer.from("\0asm\x01\0\0\0");
 const EMPTY_WORKER = `export default { fetch: () => new Response("empty") };
-export class Thread {} export class Repository {} export class Account {}
-export class Directory {} export class Scratch {}`;
+${objects.map(({ class_name }) => `export class ${class_name} {}`).join("\n")}`;
 
 /** The same command line twice: on our Worker, and on one that answers at once. */
 export const startUp: Benchmark = (size) =>

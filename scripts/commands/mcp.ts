@@ -13,7 +13,7 @@ const usage = `Usage: concierge mcp
 
 Serves the review tools to a coding agent over stdio, until stdin ends. For Claude Code:
 
-  claude mcp add concierge -- concierge mcp`;
+  claude mcp add --scope user concierge -- concierge mcp`;
 
 /** As much of a message as the transport needs. The Worker checks it. */
 interface Message {

@@ -1,6 +1,7 @@
 // The Worker's job that posts a responses.json, and waiting for its end.
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { CommandError } from "../system.js";
 import { isPassing, type LocalWorker, refusal } from "./worker.ts";
 
 export interface Problem {
@@ -27,6 +28,8 @@ export interface Job {
 
 /** Each look costs one of the token's requests. */
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
+/** A server sits out an outage or the hourly rate limit. Somebody is waiting for a command. */
+const LONGEST_WAIT_MS = 120_000;
 
 /** Follows a job of the pull request at `path` until it is over. */
 export async function finish(
@@ -38,6 +41,12 @@ export async function finish(
   const started = performance.now();
   let job = first;
   while (job.status === "queued" || job.status === "running") {
+    const { reason, until } = job.waiting ?? {};
+    if (until && Date.parse(until) - Date.now() > LONGEST_WAIT_MS) {
+      throw new CommandError(
+        `The next try would be at ${until}: ${reason}\nRun this again then. No reply is posted twice.`,
+      );
+    }
     onLook?.(job);
     await sleep(Math.min(Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) / 10), LONGEST_PAUSE_MS));
     const reply = await worker.send(`${path}/jobs/${job.id}`);

@@ -14,13 +14,14 @@ interface WranglerConfig {
   durable_objects: { bindings: { name: string; class_name: string }[] };
 }
 
+const wrangler = parse(readFileSync(join(root, "wrangler.toml"), "utf8")) as unknown as WranglerConfig;
+export const objects = wrangler.durable_objects.bindings;
+
 /** JSON's strings and lists are also Cap'n Proto's. */
 const quote = JSON.stringify;
 
 /** Writes it into `folder`, and returns the arguments that make `workerd serve` read it. */
 export function writeConfig(folder: string, settings: string[], program: Program): string[] {
-  const wrangler = parse(readFileSync(join(root, "wrangler.toml"), "utf8")) as unknown as WranglerConfig;
-  const objects = wrangler.durable_objects.bindings;
   const bindings = [
     ...settings.map((name) => `(name = "${name}", fromEnvironment = "${name}")`),
     ...objects.map(({ name, class_name }) => `(name = "${name}", durableObjectNamespace = "${class_name}")`),
@@ -41,7 +42,7 @@ const config :Workerd.Config = (
   sockets = [(name = "http", address = "127.0.0.1:0", http = (), service = "concierge")],
   services = [
     (name = "concierge", worker = (
-      modules = [${modules(program, objects).join(", ")}],
+      modules = [${modules(program).join(", ")}],
       compatibilityDate = "${wrangler.compatibility_date}",
       compatibilityFlags = ${quote(wrangler.compatibility_flags)},
       bindings = [${bindings.join(", ")}],
@@ -60,7 +61,7 @@ const config :Workerd.Config = (
 }
 
 /** The first is the entry point. */
-function modules(program: Program, objects: WranglerConfig["durable_objects"]["bindings"]): string[] {
+function modules(program: Program): string[] {
   const build = resolve(process.env.CONCIERGE_BUILD || join(root, "build"));
   const file = (name: string, type: string, folder: string) => {
     if (!existsSync(join(folder, name))) throw new CommandError(`There is no ${name} in ${folder}.`);

@@ -25,6 +25,7 @@ a { color: var(--accent) }
 summary, nav label { cursor: pointer }
 details.card > summary { font-weight: 600 }
 .muted, small { color: var(--muted); font-weight: 400 }
+.cards small { display: block }
 .good { color: var(--good) }
 .warn { color: var(--warn) }
 .bad { color: var(--bad) }
@@ -39,7 +40,7 @@ article { content-visibility: auto; contain-intrinsic-size: auto 12rem }
 section > blockquote { max-height: 20rem; padding: .5rem .75rem; overflow: auto; border-radius: 6px; background: var(--page);
   font-size: .9rem }
 blockquote > * + * { margin-top: .5rem }
-blockquote :is(ol, ul) { margin-bottom: 0; padding-left: 1.4rem }
+blockquote :is(ol, ul) { margin-block: 0; padding-left: 1.4rem }
 blockquote :is(h1, h2, h3) { font-size: 1em }
 blockquote blockquote { padding-left: .75rem; border-left: 2px solid var(--line); color: var(--muted) }
 pre { padding: .5rem .75rem; border-left: 2px solid var(--line); white-space: pre-wrap }

@@ -21,7 +21,7 @@ const FILTERS: Record<string, (issue: Entry) => boolean> = {
   Asked: ({ bot }) => bot.some(({ asked }) => asked.length > 0),
   "Asked a maintainer": ({ bot, by_maintainer }) =>
     by_maintainer && bot.some(({ asked }) => asked.length > 0),
-  "Other label": (issue) => issue.bot.flatMap(namesOf).some((name) => agreement(issue, name) === false),
+  "Wrong label": (issue) => issue.bot.flatMap(namesOf).some((name) => agreement(issue, name) === false),
   "No right label": (issue) =>
     issue.labels.some(isSubject) &&
     issue.bot.some(({ labels }) => !labels.some((name) => isSubject(name) && agreement(issue, name))),
