@@ -7,7 +7,7 @@ import { GitHubAccess, REPO_NAME } from "../local/github.ts";
 import { parseCommand, readInput, variables } from "../local/input.ts";
 import { withWriteLock } from "../local/lock.ts";
 import { print } from "../local/review.ts";
-import { commentOf, failuresOf, type Run, runsOf } from "../local/runs.ts";
+import { commentOf, failuresOf, isDry, notesOf, type Run, runsOf } from "../local/runs.ts";
 import { deliver, step } from "../local/stepper.ts";
 import { type LocalWorker, withWorker } from "../local/worker.ts";
 import { CommandError } from "../system.js";
@@ -58,6 +58,7 @@ export async function main(args: string[]): Promise<void> {
   if (values.json) print(JSON.stringify({ runs }, null, 2));
   else for (const comment of runs.flatMap((run) => commentOf(run) ?? [])) print(comment);
   if (!values.post) console.error("Nothing was written. --post writes it.");
+  else if (runs.some(isDry)) console.error("Nothing was written, since DRY_RUN is set.");
 }
 
 async function readEvent(file: string): Promise<SavedEvent> {
@@ -101,12 +102,13 @@ async function play(worker: LocalWorker, secret: string, saved: SavedEvent): Pro
   return runsOf(worker, saved.path);
 }
 
-function describe({ outcome, reason, labels_added = [], labels_removed = [], type_set, notes }: Run): string {
+function describe(run: Run): string {
+  const { outcome, reason, labels_added = [], labels_removed = [], type_set } = run;
   const labels = [...labels_added.map((name) => `+${name}`), ...labels_removed.map((name) => `-${name}`)];
   return [
     `Outcome: ${outcome}. ${reason}`,
     ...(labels.length > 0 ? [`Labels: ${labels.join(", ")}`] : []),
     ...(type_set ? [`Type: ${type_set}`] : []),
-    ...notes.map((note) => `Note: ${note}`),
+    ...notesOf(run).map((note) => `Note: ${note}`),
   ].join("\n");
 }

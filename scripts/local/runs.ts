@@ -18,6 +18,8 @@ export interface Run {
   }[];
 }
 
+const DRY_NOTE = "DRY_RUN";
+
 export async function runsOf(worker: LocalWorker, issuePath: string): Promise<Run[]> {
   return (await worker.json<{ runs: Run[] }>(`${issuePath}/runs`)).runs;
 }
@@ -31,6 +33,16 @@ export async function failuresOf(worker: LocalWorker, path: string): Promise<str
 /** What the turn says on the issue. In `labels-only` mode, its record holds a draft that is never posted. */
 export function commentOf({ mode, comment }: Run): string | null {
   return comment && mode !== "labels-only" ? visible(comment) : null;
+}
+
+/** What went wrong, or why a model went unused. That a run is dry goes without saying. */
+export function notesOf({ notes, agents }: Run): string[] {
+  const all = [...notes, ...agents.flatMap(({ problem }) => problem ?? [])];
+  return [...new Set(all)].filter((note) => !note.startsWith(DRY_NOTE));
+}
+
+export function isDry({ notes }: Run): boolean {
+  return notes.some((note) => note.startsWith(DRY_NOTE));
 }
 
 /** A comment as people see it, without its hidden markers. */

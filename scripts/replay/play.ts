@@ -1,7 +1,7 @@
 // One replay: the Worker learns from the past, and then meets each of the last issues as it was opened.
 
 import { counted, type Progress } from "../local/progress.ts";
-import { commentOf, failuresOf, type Run, runsOf } from "../local/runs.ts";
+import { commentOf, failuresOf, notesOf, runsOf } from "../local/runs.ts";
 import type { Settings } from "../local/worker.ts";
 import { CommandError } from "../system.js";
 import type { History, PastIssue } from "./history.ts";
@@ -115,7 +115,7 @@ async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
     type: run?.type_set ?? null,
     mentioned: [...numbersIn(comment ?? "").difference(own)].filter(isOlder),
     rank_of_original: closest.findIndex(({ number }) => number === issue.duplicate_of) + 1 || null,
-    notes: [...notesOf(runs), ...(await failuresOf(stage.worker, path))],
+    notes: [...new Set(runs.flatMap(notesOf)), ...(await failuresOf(stage.worker, path))],
     tokens: agents.reduce((sum, { usage }) => sum + usage.input_tokens + usage.output_tokens, 0),
     cost: agents.reduce((sum, { usage }) => sum + (usage.cost ?? 0), 0),
   };
@@ -123,9 +123,4 @@ async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
 
 function numbersIn(text: string): Set<number> {
   return new Set(text.matchAll(/(?:(?<!&)#|\/issues\/)(\d+)\b/g).map(([, number]) => Number(number)));
-}
-
-function notesOf(runs: Run[]): string[] {
-  const notes = runs.flatMap((run) => [...run.notes, ...run.agents.flatMap(({ problem }) => problem ?? [])]);
-  return [...new Set(notes)].filter((note) => !note.startsWith("DRY_RUN"));
 }
