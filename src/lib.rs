@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `cloudflare` | The wasm entry points, and the ports on Cloudflare's runtime |
 //! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
+//! | `handoff` | Chats, trackers and error logs |
 //! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
 //! | `learning`, `research`, `review` | What those two build on: a repository's past, findings about an issue, and those of a review |
 //! | `rules` | What an issue or a comment says, read with no model |
@@ -28,6 +29,8 @@ mod cloudflare;
 pub mod dashboard;
 pub mod doctor;
 pub mod mcp;
+
+pub mod handoff;
 
 pub mod responses;
 pub mod triage;
@@ -62,6 +65,8 @@ pub static APP: runtime::App = runtime::App::new(&[
     learning::service::FEATURE,
     review::service::feature::<responses::service::ResponseStore>(),
     responses::service::FEATURE,
+    handoff::service::FEATURE,
+    handoff::service::ON_LABELS,
     mcp::FEATURE,
     dashboard::activity::FEATURE,
     dashboard::FEATURE,

@@ -45,6 +45,20 @@ impl Settings {
         Ok(url.trim_end_matches('/').to_owned())
     }
 
+    /// An address that is a secret, or gets one. Without a default it is required.
+    pub fn secure_url(&self, name: &str, default: Option<&str>) -> Result<String> {
+        let url = self.secret(name).or_else(|unset| default.map(str::to_owned).ok_or(unset))?;
+        let is_loopback = |origin: &str| {
+            let host = origin.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':');
+            ["http://127.0.0.1", "http://localhost", "http://[::1]"]
+                .contains(&host.unwrap_or(origin))
+        };
+        if url.starts_with("https://") || is_loopback(origin_of(&url)) {
+            return Ok(url.trim_end_matches('/').to_owned());
+        }
+        Err(Error::setting(name, "must be an https address, or an http one on loopback."))
+    }
+
     pub fn flag(&self, name: &str) -> Result<bool> {
         let Some(value) = self.get(name) else { return Ok(false) };
         parse_flag(&value).ok_or_else(|| Error::setting(name, "must be true or false."))
@@ -156,6 +170,19 @@ mod tests {
         assert!(!with("ALLOWED_REPOS", "acme").allows(&"acme/app".parse().unwrap()));
         assert!(with("DRY_RUN", "ture").dry_run());
         assert!(with("API_TOKEN", " ").api_token().is_err());
+    }
+
+    #[test]
+    fn a_secret_goes_over_plain_http_only_on_loopback() {
+        let is_taken = |url| with("URL", url).secure_url("URL", None).is_ok();
+        assert!(
+            ["https://a.test/x", "http://127.0.0.1:80/x", "http://localhost"].map(is_taken)
+                == [true; 3]
+        );
+        assert!(
+            ["http://a.test", "http://127.0.0.1.a.test", "http://localhost:1@a.test"].map(is_taken)
+                == [false; 3]
+        );
     }
 
     #[test]

@@ -20,6 +20,7 @@ test("start plays the three jobs, its suggested commands work, and it leaves not
   assert.match(triage, /concierge\[bot\].*Loop 1 of 3.*\nreporter\n.*concierge\[bot\].*Severity.*2\.4\.1/s);
   assert.match(triage, /\*\*Steps to reproduce\*\*\n.*widgets add.*\n.*widgets export/);
   assert.match(triage, /\*\*Error\*\*\n.*\n.*TypeError/);
+  assert.match(triage, /\nSlack.*Ready in acme\/widgets: Export crashes/s);
   assert.doesNotMatch(triage, /Loop 2 of 3/);
   assert.match(prompt, /type="Actionable".*Quote cells.*type="Nitpick".*End the file/s);
   assert.match(responses, /gets 422\n.*\/commit: .*abc1234/);

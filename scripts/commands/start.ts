@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { Api } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
+import { Slack } from "../../stand-ins/services/chats.ts";
 import { compile } from "../compile.ts";
 import { parseCommand } from "../local/input.ts";
 import { CommandError, step } from "../system.js";
@@ -23,14 +24,15 @@ export async function main(args: string[]): Promise<void> {
   const { values } = parseCommand(args, { usage, options, most: 0 });
   await compile(values.dev ? "dev" : "release");
 
-  step("Starting the Worker, and a stand-in for GitHub");
+  step("Starting the Worker, and stand-ins for GitHub and Slack");
   const github = await new GitHub().listen();
+  const slack = await new Slack().listen();
   const api = new Api(randomBytes(12).toString("hex"));
-  const server = new DevServer(api.settings(github, "app"), values.port);
+  const server = new DevServer({ ...api.settings(github, "app"), ...slack.settings }, values.port);
   const show = async () => {
     api.url = await server.ready;
     github.webhooks.url = `${api.url}/webhook`;
-    const stage = await play(github, api);
+    const stage = await play(github, api, slack);
     if (values.once) return;
     invite(api, stage);
     follow(stage);
@@ -44,6 +46,7 @@ export async function main(args: string[]): Promise<void> {
   } finally {
     await server.stop();
     github.close();
+    slack.close();
   }
   // After Ctrl-C the walk-through may still be waiting for a reply.
   process.exit();

@@ -5,6 +5,7 @@ import { type Answer, type Api, until } from "../../stand-ins/api.ts";
 import type { GitHub } from "../../stand-ins/github/index.ts";
 import type { Issue } from "../../stand-ins/github/issue.ts";
 import type { Pull } from "../../stand-ins/github/pull.ts";
+import type { Slack } from "../../stand-ins/services/chats.ts";
 import { ANSWER, FIX, type Finding, ISSUE, PULL, REPO, REVIEW, responsesTo } from "./script.ts";
 
 interface Stage {
@@ -12,11 +13,15 @@ interface Stage {
   pull: Pull;
 }
 
-export async function play(github: GitHub, api: Api): Promise<Stage> {
+export async function play(github: GitHub, api: Api, slack: Slack): Promise<Stage> {
   const repo = github.repo("acme/widgets", REPO);
   heading("1. Triage: a thin issue becomes a brief");
   const issue = repo.openIssue(ISSUE);
   await triage(issue);
+  show(
+    "Slack, because of `notify` in the configuration",
+    await until(() => slack.messages[0], "Slack's message"),
+  );
 
   heading("2. Review prompt: a review's findings become one prompt for a coding agent");
   const pull = repo.openPull(PULL);

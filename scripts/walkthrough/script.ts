@@ -6,6 +6,7 @@ import type { RepoOptions } from "../../stand-ins/github/repo.ts";
 
 export const REPO: RepoOptions = {
   files: {
+    ".github/concierge.yml": "notify:\n  - to: slack\n    on: [actionable]\n",
     "README.md": "# Widgets\n\nA command-line tool that keeps a list of widgets.\n",
     "src/export.js": 'export const toCsv = (rows) => rows.map((row) => row.join(",")).join("\\n");\n',
   },

@@ -7,7 +7,7 @@ use super::form::PageRequest;
 use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form, status_badges};
 use super::paths::{self, CONVERSATIONS};
 use super::scope::Scope;
-use super::{actions, timeline};
+use super::{actions, services, timeline};
 use crate::dashboard::activity::{ListConversations, ListedIssue, is_draft};
 use crate::error::Result;
 use crate::ids::ThreadRef;
@@ -45,6 +45,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
             p.notice.busy role="status" { "Working on it. This page reloads until it is done." }
         }
         (actions::troubled_tasks(&tasks, &|fields| post_form(&here, csrf, fields)))
+        @if !is_busy { (services::error_logs(ctx, &thread).await) }
         @for (reply, text) in drafts(&runs) { section.card.draft { (post_form(&here, csrf, draft(reply, text))) } }
         @if runs.is_empty() {
             (empty("There is no record of this issue. Its webhooks were ignored or never came, or its records have expired."))

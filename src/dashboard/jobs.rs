@@ -12,6 +12,7 @@ use super::job;
 use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form};
 use super::paths::JOBS;
 use super::scope::Scope;
+use super::services;
 use crate::error::{Error, Result};
 use crate::ids::{Repo, ThreadRef};
 use crate::responses::service::ListJobs;
@@ -46,6 +47,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
             p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
         }
         (held_up(ctx, &queues, request))
+        (services::held_up(ctx, &request.csrf).await?)
         @if sections.is_empty() { (empty("No responses have been posted lately.")) }
         @for section in sections { (section) }
     };

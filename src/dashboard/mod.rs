@@ -18,6 +18,7 @@ mod paths;
 mod preview;
 mod scope;
 mod serve;
+mod services;
 mod session;
 mod signed_out;
 mod timeline;

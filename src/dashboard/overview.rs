@@ -10,6 +10,7 @@ use super::format::{count, counted, dollars, percent, words};
 use super::layout::{HtmlPage, empty};
 use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW};
 use super::scope::Scope;
+use super::services;
 use crate::dashboard::activity::{IssueStatus, KEEP_DAYS, SumUp, Totals};
 use crate::error::Result;
 use crate::ports::encode_component;
@@ -28,6 +29,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let body = html! {
         p.muted { "Issues that the bot looked at in the last " (KEEP_DAYS) " days." }
         (scope.filter(html! {}))
+        (services::notices(ctx).await?)
         @if parked > 0 { div.notices { a.notice.bad href=(JOBS) { (counted(parked as u64, "parked job")) " in all" } } }
         @if totals.issues.total() == 0 {
             (empty("Nothing yet. An issue appears here as soon as the bot has looked at it."))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::form::{FormFields, PageRequest};
 use super::layout::{HtmlPage, html_response, redirect};
-use super::{actions, conversation, conversations, jobs, overview, preview, session};
+use super::{actions, conversation, conversations, jobs, overview, preview, services, session};
 use crate::error::{Error, Result};
 use crate::ports::Response;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object, Pending};
@@ -79,6 +79,9 @@ impl Call for Render {
             Target::NotFound => Err(Error::NotFound("The dashboard has no such page.".into())),
             Target::Act => {
                 return Ok(self.go_on(actions::on_conversation(ctx, &request.form).await));
+            }
+            Target::RetryJob if !request.form.get("service").is_empty() => {
+                return Ok(self.go_on(services::retry(ctx, &request.form).await));
             }
             Target::RetryJob => {
                 return Ok(self.go_on(actions::on_job(ctx, &request.form).await));

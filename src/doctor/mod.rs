@@ -3,6 +3,7 @@
 mod account;
 mod check;
 mod grants;
+mod handoff;
 mod repository;
 mod settings;
 
@@ -42,12 +43,13 @@ async fn examine(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
             .take(MAX_REPOS)
             .collect();
     }
-    let (account, model, repos) = join!(
+    let (account, model, services, repos) = join!(
         account::checks(&ctx, request.origin()),
         settings::model(&ctx),
+        handoff::checks(&ctx),
         join_all(repos.iter().map(|name| repository::checks(&ctx, name))),
     );
-    let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model]
+    let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model, services]
         .into_iter()
         .chain(repos)
         .flatten()

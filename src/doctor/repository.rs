@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::Check;
 use super::account::HookConfig;
 use super::grants::{Grants, granted, subscribed, wanted_events};
+use super::handoff::unset_service;
 use crate::error::{Error, Result, optional};
 use crate::github::GitHub;
 use crate::github::issues::Repository;
@@ -45,7 +46,7 @@ pub async fn checks(ctx: &Ctx, name: &RepoName) -> Vec<Check> {
     let examined = async {
         let (repo, seen) = ctx.find_repo(name).await?;
         let github = ctx.github(&repo)?;
-        let mut checks = vec![config_file(&github, name).await?];
+        let mut checks = vec![config_file(ctx, &github, name).await?];
         if seen.archived {
             checks.push(Check::warning(
                 &check,
@@ -111,7 +112,7 @@ async fn repository_hook(ctx: &Ctx, github: &GitHub, repo: &Repo) -> Result<Chec
     })
 }
 
-async fn config_file(github: &GitHub, repo: &RepoName) -> Result<Check> {
+async fn config_file(ctx: &Ctx, github: &GitHub, repo: &RepoName) -> Result<Check> {
     let name = format!("config {repo}");
     let request = Request::get(format!("/repos/{repo}/contents/{}", config::PATH));
     let Some(file) =
@@ -121,7 +122,8 @@ async fn config_file(github: &GitHub, repo: &RepoName) -> Result<Check> {
     };
     let parsed = decode(&file.body).map_err(|error| error.to_string());
     Ok(match parsed.and_then(|yaml| config::parse(&yaml).map_err(|error| error.to_string())) {
-        Ok(_) => Check::ok(&name, format!("{} is valid.", config::PATH)),
+        Ok(config) => unset_service(&name, &config, &ctx.settings)
+            .unwrap_or_else(|| Check::ok(&name, format!("{} is valid.", config::PATH))),
         Err(cause) => Check::error(
             &name,
             cause,

@@ -21,6 +21,8 @@ pub enum Address {
     Account(Option<InstallationId>),
     /// The list of repositories. There is one, so it stays off the webhook's path.
     Directory,
+    /// What belongs to an outside service, such as its queue. It shares the directory's class.
+    Service(String),
     /// Stores nothing; it is there for its CPU allowance.
     Scratch,
 }
@@ -59,6 +61,7 @@ impl Address {
             Self::Account(Some(installation)) => (ObjectClass::Account, installation.to_string()),
             Self::Account(None) => (ObjectClass::Account, "root".into()),
             Self::Directory => (ObjectClass::Directory, "root".into()),
+            Self::Service(name) => (ObjectClass::Directory, format!("service {name}")),
             Self::Scratch => (ObjectClass::Scratch, String::new()),
         };
         ObjectName { class, name }

@@ -115,9 +115,12 @@ impl Registry for App {
         self.features().flat_map(|feature| feature.events).copied().collect()
     }
 
-    fn on_event(&self, event: &Event) -> Vec<Disposition> {
+    fn on_event(&self, event: &Event, settings: &Settings) -> Vec<Disposition> {
         let subscribed = self.features().filter(|it| it.events.contains(&event.name.as_str()));
-        subscribed.map(|feature| (feature.on_event)(event)).collect()
+        subscribed
+            .filter(|it| (it.is_on)(settings))
+            .map(|feature| (feature.on_event)(event))
+            .collect()
     }
 
     fn on_outcome(&self, outcome: &dyn Any, address: &Address, settings: &Settings) -> Vec<Order> {

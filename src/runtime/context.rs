@@ -39,7 +39,7 @@ pub struct Ports {
 /// take a [`Ctx`], which therefore cannot name the type of a feature.
 pub(super) trait Registry {
     fn events(&self) -> Vec<&'static str>;
-    fn on_event(&self, event: &Event) -> Vec<Disposition>;
+    fn on_event(&self, event: &Event, settings: &Settings) -> Vec<Disposition>;
     fn on_outcome(&self, outcome: &dyn Any, address: &Address, settings: &Settings) -> Vec<Order>;
     fn dispatch(&self, ctx: Ctx, request: Request) -> LocalBoxFuture<'_, Response>;
 }

@@ -57,7 +57,7 @@ async fn receive(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
     {
         return ignored("The repository is not in ALLOWED_REPOS.");
     }
-    match sort(ctx.registry.on_event(&event), &delivery) {
+    match sort(ctx.registry.on_event(&event, &ctx.settings), &delivery) {
         Ok(batches) => {
             try_join_all(batches.into_iter().map(|orders| store(&ctx, orders))).await?;
             Response::json(202, &json!({ "status": "accepted", "delivery": delivery }))

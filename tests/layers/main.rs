@@ -22,6 +22,7 @@ const ROWS: &[&[&str]] = &[
     &["rules"],
     &["learning", "research", "review"],
     &["responses", "triage"],
+    &["handoff"],
     &["dashboard", "doctor", "mcp"],
     // The list of features, in `lib.rs`.
     &[""],

@@ -4,6 +4,7 @@
 
 mod check;
 mod learning;
+mod notify;
 mod yaml;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::repository::taxonomy::{Category, Field, Need};
 
 pub use learning::LearningConfig;
+pub use notify::{NotifyRule, NotifyTarget, Occasion};
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
 
 /// Where the file lives, on the default branch.
@@ -60,6 +62,9 @@ pub struct Config {
     pub review: Review,
     #[serde(deserialize_with = "check::or_empty")]
     pub limits: Limits,
+    /// The chats and trackers that hear of issues.
+    #[serde(deserialize_with = "notify::rules")]
+    pub notify: Vec<NotifyRule>,
 }
 
 impl Default for Config {
@@ -77,6 +82,7 @@ impl Default for Config {
             research: Research::default(),
             review: Review::default(),
             limits: Limits::default(),
+            notify: Vec::new(),
         }
     }
 }

@@ -1,0 +1,76 @@
+//! Slack, through an incoming webhook. A rich text block takes its text literally.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::api::{Chat, Service, ServiceApi};
+use crate::error::Result;
+use crate::handoff::markup::plain;
+use crate::handoff::rich_text::{RichBlock, RichSpan, RichText};
+use crate::ports::{Method, Request};
+use crate::runtime::Ctx;
+use crate::time::SECOND;
+
+const API: ServiceApi = ServiceApi { name: "Slack", key: "SLACK_WEBHOOK_URL" };
+const MAX_CHARS: usize = 3_000;
+
+pub struct Slack;
+
+#[async_trait(?Send)]
+impl Service for Slack {
+    fn api(&self) -> &'static ServiceApi {
+        &API
+    }
+
+    async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
+        ctx.settings.secure_url(API.key, None)?;
+        Ok("Its address is set. Slack has no way to try one without posting.")
+    }
+}
+
+#[async_trait(?Send)]
+impl Chat for Slack {
+    fn pause(&self) -> Duration {
+        SECOND
+    }
+
+    async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
+        let text = text.within(MAX_CHARS, plain);
+        let message = json!({
+            // What a notification shows.
+            "text": plain(&text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+            "mrkdwn": false,
+            "blocks": [{ "type": "rich_text", "elements": Vec::from_iter(text.0.iter().map(block)) }],
+            "unfurl_links": false,
+            "unfurl_media": false,
+        });
+        let url = ctx.settings.secure_url(API.key, None)?;
+        API.send(ctx, Request::new(Method::Post, url).json(&message)?).await.map(drop)
+    }
+}
+
+fn block(block: &RichBlock) -> Value {
+    let holding = |kind: &str, line: &[RichSpan]| json!({ "type": kind, "elements": Vec::from_iter(line.iter().map(span)) });
+    match block {
+        RichBlock::Line(line) => holding("rich_text_section", line),
+        RichBlock::Quote(lines) => {
+            holding("rich_text_quote", &lines.join(&RichSpan::Text("\n".into())))
+        }
+        RichBlock::Code(code) => holding("rich_text_preformatted", &[RichSpan::Text(code.clone())]),
+        RichBlock::List(lines) => {
+            let items = Vec::from_iter(lines.iter().map(|line| holding("rich_text_section", line)));
+            json!({ "type": "rich_text_list", "style": "bullet", "elements": items })
+        }
+    }
+}
+
+fn span(span: &RichSpan) -> Value {
+    match span {
+        RichSpan::Text(text) => json!({ "type": "text", "text": text }),
+        RichSpan::Bold(text) => json!({ "type": "text", "text": text, "style": { "bold": true } }),
+        RichSpan::Code(text) => json!({ "type": "text", "text": text, "style": { "code": true } }),
+        RichSpan::Link(url) => json!({ "type": "link", "url": url }),
+    }
+}
