@@ -1,7 +1,6 @@
 // Ten times the input may take twelve times as long, within Cloudflare's limits on memory and subrequests.
 
 import { SUBREQUEST_LIMIT, type World } from "../../tests/harness/index.ts";
-import { gzippedBundleBytes } from "../compile.ts";
 import { fixedAll, inlineFinding, times, words } from "../samples.ts";
 import { type Benchmark, ms, succeeded, takingTurns, timed, withWorld } from "./measure.ts";
 import { FINDINGS_PER_REVIEW, findingsIn, savedReviews } from "./prompt.ts";
@@ -98,13 +97,3 @@ export const index = scaling("issues indexed and searched", 5000, async (world, 
       throw new Error("The oldest issue's twin did not find it.");
   });
 });
-
-export const bundle: Benchmark = async () => [
-  {
-    measure: "Bundle, gzipped",
-    value: gzippedBundleBytes(),
-    unit: "bytes",
-    target: { most: 1_000_000 },
-    basis: "",
-  },
-];

@@ -9,14 +9,12 @@ import { join } from "node:path";
 import type { GitHub } from "../../stand-ins/github/index.ts";
 import { times, words } from "../samples.ts";
 import { cachedTool, run, step } from "../system.js";
-import { type Benchmark, takingTurns, timed, withBareWorker } from "./measure.ts";
+import { type Benchmark, EMPTY_WORKER, takingTurns, timed, withBareWorker } from "./measure.ts";
 
 const PROBOT_VERSION = "14.3.2";
 const EVENT_BYTES = 12_000;
 const CONNECTIONS = 16;
 const THREADS = 32;
-const EMPTY_WORKER =
-  "export default { fetch: async (request) => (await request.arrayBuffer(), new Response('ok')) }";
 
 export const throughput: Benchmark = (size) =>
   withBareWorker(EMPTY_WORKER, async (ours, empty, github) => {

@@ -1,11 +1,13 @@
 // `bench`: the Worker in workerd beside its baselines, in one run.
 
 import { cpus } from "node:os";
+import { burst } from "../bench/burst.ts";
+import { coldStart } from "../bench/cold-start.ts";
 import { replay, startUp } from "../bench/commands.ts";
 import { acknowledgement, firstComment, modelInput } from "../bench/latency.ts";
 import type { Benchmark, Row } from "../bench/measure.ts";
 import { promptCost } from "../bench/prompt.ts";
-import { bundle, comments, entries, findings, index } from "../bench/scaling.ts";
+import { comments, entries, findings, index } from "../bench/scaling.ts";
 import { throughput } from "../bench/throughput.ts";
 import { usage } from "../bench/usage.ts";
 import { compile } from "../compile.ts";
@@ -27,7 +29,9 @@ const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
   "start-up": startUp,
   replay: replay(history),
   usage,
-  bundle,
+  burst,
+  // The name under which it gave only the size.
+  bundle: coldStart,
 });
 
 export async function main(args: string[]): Promise<void> {
