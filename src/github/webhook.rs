@@ -9,7 +9,7 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use super::issues::{Comment, Issue, Label, Repository, User, or_default};
 use crate::error::{Error, Result};
 use crate::ids::{InstallationId, Repo, ThreadRef};
-use crate::text::{decode, parse_json};
+use crate::text::{decode, mend_surrogates, parse_json};
 
 /// The HMAC of the raw body that `X-Hub-Signature-256` claims.
 pub fn claimed_mac(header: &str) -> Option<[u8; 32]> {
@@ -114,7 +114,8 @@ impl Event {
     pub fn parse(name: &str, delivery: &str, body: &[u8]) -> Result<Self> {
         let text = decode(body)?;
         let json = if text.trim_start().starts_with('{') { text } else { form_payload(body)? };
-        Ok(Self { name: name.to_owned(), delivery: delivery.to_owned(), ..parse_json(&json)? })
+        let payload = parse_json(&mend_surrogates(&json))?;
+        Ok(Self { name: name.to_owned(), delivery: delivery.to_owned(), ..payload })
     }
 
     pub fn repo(&self) -> Option<Repo> {

@@ -14,6 +14,7 @@ pub mod prose;
 pub mod query;
 pub mod redact;
 pub mod sentences;
+mod surrogates;
 pub mod terms;
 pub mod words;
 
@@ -23,6 +24,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::de::{Deserialize, DeserializeOwned};
 use sha2::{Digest, Sha256};
 
+pub use self::surrogates::mend_surrogates;
 use crate::error::{Error, Result};
 
 /// GitHub refuses a comment or description of more characters than this. We count bytes, which
@@ -66,7 +68,7 @@ pub fn parse_json<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
 
 /// Reads JSON that a program wrote. A malformed byte becomes U+FFFD.
 pub fn read_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_str(&UTF_8.decode(json).0)
+    serde_json::from_str(&mend_surrogates(&UTF_8.decode(json).0))
 }
 
 /// The longest prefix of at most `max_bytes` that ends between two characters.

@@ -132,3 +132,13 @@ test("a push that names six million paths is read within an isolate's memory", a
   assert.equal((await other.deliver("push", { commits })).status, 200);
   assert.ok((await other.probe()).wasmBytes < 80 * 2 ** 20);
 });
+
+test("half a surrogate pair in an issue or a bystander's comment blocks nobody", async (t) => {
+  const world = await start(t);
+  const issue = world.repo.openIssue({ title: "Export crashes \ud83d", body: "It crashes. \ude00" });
+  await world.idle();
+  issue.comment("Me too \ud83d", "bystander");
+  issue.comment("Version 2.4.1, on Windows 11. Steps: open a sheet, then export it as CSV.");
+  await world.idle();
+  assert.equal(issue.commentsBy(world.bot).length, 2);
+});
