@@ -59,11 +59,6 @@ pub struct Label {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct IssueType {
-    pub name: String,
-}
-
-#[derive(Debug, Clone, Deserialize)]
 pub struct Issue {
     pub number: u32,
     #[serde(default)]
@@ -79,8 +74,6 @@ pub struct Issue {
     pub locked: bool,
     #[serde(default, deserialize_with = "or_default")]
     pub labels: Vec<Label>,
-    #[serde(rename = "type")]
-    pub issue_type: Option<IssueType>,
     #[serde(default)]
     pub html_url: String,
     #[serde(default)]
