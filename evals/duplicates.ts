@@ -1,7 +1,7 @@
 // Measures duplicate search through the compiled Worker: the data set becomes a repository on the GitHub
 // stand-in, the Worker indexes it, and every issue is put to `GET .../similar`.
 
-import type { World } from "../tests/harness/index.ts";
+import type { Options, World } from "../tests/harness/index.ts";
 import { InputError, type Progress, type Report, table } from "./report.ts";
 
 /** A line of the data set. Lines are in order of age, and `duplicate_of` names earlier ones. */
@@ -10,6 +10,10 @@ interface Row {
   title: string;
   body?: string | null;
   duplicate_of?: number[] | number | null;
+  user?: string;
+  created_at?: string;
+  /** The Worker counts an issue as closed only for those that were opened after this time. */
+  closed_at?: string | null;
 }
 
 interface Similar {
@@ -19,6 +23,7 @@ interface Similar {
 }
 
 interface Result extends Omit<Similar, "indexing"> {
+  number: number;
   originals: number[];
 }
 
@@ -56,26 +61,45 @@ export async function findDuplicates(
   };
 }
 
+/** Adds the embedding model that the environment names. */
+export function withEmbeddings({ settings, reachable = [] }: Options): Options {
+  const {
+    EMBEDDINGS_MODEL,
+    EMBEDDINGS_API_KEY,
+    EMBEDDINGS_ENDPOINT = "https://api.openai.com",
+  } = process.env;
+  if (!EMBEDDINGS_MODEL) throw new InputError("--embeddings needs EMBEDDINGS_MODEL.");
+  const endpoint = URL.parse(EMBEDDINGS_ENDPOINT);
+  if (!endpoint) throw new InputError("EMBEDDINGS_ENDPOINT is not a URL.");
+  return {
+    settings: { ...settings, EMBEDDINGS_MODEL, EMBEDDINGS_ENDPOINT, EMBEDDINGS_API_KEY },
+    reachable: [...reachable, endpoint.hostname],
+  };
+}
+
 async function search(world: World, rows: Row[], progress: Progress): Promise<Result[]> {
   const repo = world.addRepo(`acme/duplicates-${crypto.randomUUID()}`);
   const issues = world.github.webhooks.quietly(() =>
-    rows.map((row) => ({ row, issue: repo.openIssue({ title: row.title, body: row.body }) })),
+    rows.map((row) => {
+      const { number, title, body, user: author, created_at: createdAt, closed_at: closedAt = null } = row;
+      const issue = repo.openIssue({ number, title, body, author, createdAt });
+      return { row, issue: Object.assign(issue, { closedAt }) };
+    }),
   );
-  const numbers = new Map(issues.map(({ row, issue }) => [row.number, issue.number]));
   const similar = async (path: string): Promise<Similar> => {
     const { status, json, text } = await world.get(`${path}/similar`);
     if (status !== 200) throw new Error(`${path} got ${status}: ${text}`);
     return json;
   };
-  await similar(`${repo.path}/issues/1`);
+  await similar(`${repo.path}/issues/${rows[0]?.number}`);
   await world.idle({ timeoutMs: FILL_TIMEOUT_MS });
 
   const results: Result[] = [];
   for (const { row, issue } of issues) {
     const { indexing, candidates, strong } = await similar(issue.path);
     if (indexing) throw new Error("The index was not filled. Run with WORKER_LOGS=1 to see why.");
-    const originals = [row.duplicate_of ?? []].flat().flatMap((number) => numbers.get(number) ?? []);
-    results.push({ originals, candidates, strong });
+    const originals = [row.duplicate_of ?? []].flat().filter((number) => repo.issues.has(number));
+    results.push({ number: row.number, originals, candidates, strong });
     progress(results.length, rows.length);
   }
   return results;

@@ -7,7 +7,7 @@ import { compile } from "../scripts/compile.ts";
 import { attempt, CommandError } from "../scripts/system.js";
 import { type Options, World } from "../tests/harness/index.ts";
 import { checkCritic } from "./critic.ts";
-import { findDuplicates } from "./duplicates.ts";
+import { findDuplicates, withEmbeddings } from "./duplicates.ts";
 import { classify } from "./labelled.ts";
 import { InputError, type Progress, type Report, readRows } from "./report.ts";
 import { loadScenarios, SCENARIOS } from "./scenario-files.ts";
@@ -22,6 +22,7 @@ const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
   reviews DIR    Saved reviews, against the counts that they declare
 
   --model        Use the model that OPENAI_API_KEY, OPENAI_ENDPOINT and OPENAI_MODEL name, and not the rules alone
+  --embeddings   Also rank duplicates with the model that EMBEDDINGS_MODEL and EMBEDDINGS_ENDPOINT name
   --limit N      Only the first N scenarios or rows
   --out DIR      Where the reports go (default: reports)
   --dev          Use the unoptimised Worker, which builds sooner`;
@@ -29,6 +30,7 @@ const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
 const MODEL_SETTINGS = ["OPENAI_API_KEY", "OPENAI_ENDPOINT", "OPENAI_MODEL", "OPENAI_CRITIQUE_MODEL"];
 const OPTIONS = {
   model: { type: "boolean" },
+  embeddings: { type: "boolean" },
   limit: { type: "string" },
   out: { type: "string" },
   dev: { type: "boolean" },
@@ -62,7 +64,8 @@ async function main(): Promise<number> {
   const limit = Number(values.limit ?? Number.MAX_SAFE_INTEGER);
   if (!Number.isInteger(limit) || limit < 1) throw new InputError("--limit takes a whole number above 0.");
 
-  const options = values.model ? withModel() : {};
+  const models = values.model ? withModel() : {};
+  const options = values.embeddings ? withEmbeddings(models) : models;
   const evals = (positionals.length > 0 ? positionals : [SCENARIOS, "critic"]).map((it) =>
     plan(it, options, limit),
   );

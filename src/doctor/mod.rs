@@ -2,6 +2,7 @@
 
 mod account;
 mod check;
+mod embeddings;
 mod grants;
 mod handoff;
 mod repository;
@@ -43,13 +44,14 @@ async fn examine(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
             .take(MAX_REPOS)
             .collect();
     }
-    let (account, model, services, repos) = join!(
+    let (account, model, embeddings, services, repos) = join!(
         account::checks(&ctx, request.origin()),
         settings::model(&ctx),
+        embeddings::checks(&ctx),
         handoff::checks(&ctx),
         join_all(repos.iter().map(|name| repository::checks(&ctx, name))),
     );
-    let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model, services]
+    let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model, embeddings, services]
         .into_iter()
         .chain(repos)
         .flatten()

@@ -70,6 +70,7 @@ pub struct Issue {
     #[serde(default)]
     pub state: String,
     pub state_reason: Option<String>,
+    pub closed_at: Option<Timestamp>,
     #[serde(default)]
     pub locked: bool,
     #[serde(default, deserialize_with = "or_default")]
@@ -90,7 +91,13 @@ pub struct Issue {
     pub comments: Option<u32>,
     #[serde(default, deserialize_with = "or_default")]
     author_association: String,
-    pull_request: Option<IgnoredAny>,
+    pull_request: Option<PullRequestPart>,
+}
+
+/// What a pull request has more of, where it stands for an issue.
+#[derive(Debug, Clone, Deserialize)]
+struct PullRequestPart {
+    merged_at: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -118,6 +125,10 @@ pub enum Reaction {
 impl Issue {
     pub fn is_pull_request(&self) -> bool {
         self.pull_request.is_some()
+    }
+
+    pub fn merged_at(&self) -> Option<Timestamp> {
+        self.pull_request.as_ref()?.merged_at
     }
 
     pub fn is_closed(&self) -> bool {

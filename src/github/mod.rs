@@ -12,6 +12,7 @@ pub mod labels;
 pub mod pulls;
 pub mod replies;
 pub mod search;
+pub mod timeline;
 pub mod webhook;
 
 pub use client::{Authorization, GitHub, Page, Throttle, parse};

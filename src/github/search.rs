@@ -24,8 +24,9 @@ impl GitHub {
     /// Issues that hold any of the query's main words, best first.
     pub async fn search_issues(&self, repo: &RepoName, query: &SearchQuery) -> Result<Vec<Issue>> {
         let words = query.longest(MAX_ALTERNATIVES).join(" OR ");
-        let mut issues: Vec<Issue> =
-            self.search("issues", &format!("repo:{repo} is:issue {words}"), 30).await?;
+        // Without the brackets, the qualifiers would hold for the first word only.
+        let query = format!("repo:{repo} is:issue ( {words} )");
+        let mut issues: Vec<Issue> = self.search("issues", &query, 30).await?;
         let home = format!("/repos/{repo}").to_lowercase();
         issues.retain(|issue| {
             !issue.is_pull_request() && issue.repository_url.to_lowercase().ends_with(&home)

@@ -1,6 +1,7 @@
 //! A client for OpenAI, Azure OpenAI and compatible servers, whose every answer has a strict
 //! schema. It speaks Chat Completions, which all of them have.
 
+mod embeddings;
 mod endpoint;
 mod prompt;
 mod schema;
@@ -16,6 +17,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use self::embeddings::EmbeddingModel;
 use self::endpoint::Endpoint;
 pub use self::prompt::{Prompt, Role};
 pub use self::schema::strict_schema;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use super::troubleshooting::{coverage, is_about_problems};
 use crate::text::terms::{Frequencies, terms};
 use crate::text::{prefix, shorten};
 
@@ -14,6 +15,9 @@ const MAX_HEADING_CHARS: usize = 120;
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "rst", "adoc", "txt"];
 /// The share of a question, by the rarity of its terms, that an answer must speak of.
 const MIN_COVERAGE: f64 = 0.6;
+/// The likeness by meaning at which a section is put to a model, and at which it needs none.
+const MIN_VETTED_MEANING: f64 = 0.25;
+const MIN_SURE_MEANING: f64 = 0.55;
 /// Words that frame a question without being its subject, as terms.
 const FRAMING: [&str; 10] =
     ["question", "help", "possibl", "way", "want", "need", "know", "anyon", "use", "get"];
@@ -25,6 +29,8 @@ pub struct DocSection {
     pub text: String,
     /// The line, counted from 1, on which `text` starts.
     pub line: usize,
+    /// Whether its heading, or one above that, says that it is about problems.
+    pub is_troubleshooting: bool,
 }
 
 /// Whether `path` is a page under one of the configured `roots`, each a file or a folder. A
@@ -64,7 +70,11 @@ pub fn sections(page: &str) -> Vec<DocSection> {
             }
             Event::End(tag) => {
                 depth = depth.saturating_sub(1);
-                in_heading &= !matches!(tag, TagEnd::Heading(_));
+                if let TagEnd::Heading(level) = tag
+                    && std::mem::take(&mut in_heading)
+                {
+                    cutter.end_heading(level);
+                }
             }
             Event::Text(text) | Event::Code(text) if in_heading => cutter.heading.push_str(&text),
             _ => {}
@@ -79,23 +89,41 @@ pub fn subject_terms(question: &str) -> BTreeSet<String> {
     terms(question).into_iter().filter(|term| !FRAMING.contains(&term.as_str())).collect()
 }
 
-/// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word
-/// is enough only when it is the whole question and the whole heading.
-pub fn answers(
-    section: &DocSection,
+/// A section that the index proposes.
+#[derive(Debug, Clone)]
+pub struct ProposedSection {
+    pub id: u32,
+    pub path: String,
+    pub section: DocSection,
+    pub by_meaning: Option<f64>,
+}
+
+/// The section to offer for a question about `subject`, and whether it is sure enough to be shown
+/// with no model. `proposed` is in the order of BM25.
+pub fn best_answer(
+    mut proposed: Vec<ProposedSection>,
     subject: &BTreeSet<String>,
     frequencies: &Frequencies,
-) -> bool {
+) -> Option<(ProposedSection, bool)> {
+    let by_meaning = |it: &ProposedSection| it.by_meaning.unwrap_or(0.0);
+    proposed.sort_by(|a, b| by_meaning(b).total_cmp(&by_meaning(a)));
+    if let Some(covering) = proposed.iter().find(|it| answers(&it.section, subject, frequencies)) {
+        return Some((covering.clone(), true));
+    }
+    let nearest = proposed.into_iter().next().filter(|it| by_meaning(it) >= MIN_VETTED_MEANING)?;
+    let is_sure = by_meaning(&nearest) >= MIN_SURE_MEANING;
+    Some((nearest, is_sure))
+}
+
+/// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word
+/// is enough only when it is the whole question and the whole heading.
+fn answers(section: &DocSection, subject: &BTreeSet<String>, frequencies: &Frequencies) -> bool {
     let heading = subject_terms(&section.heading);
-    let text: BTreeSet<String> = terms(&section.text).into_iter().collect();
-    let shared: Vec<&String> =
-        subject.iter().filter(|term| heading.contains(*term) || text.contains(*term)).collect();
-    let covered: f64 = shared.iter().map(|term| frequencies.rarity(term)).sum();
-    let asked: f64 = subject.iter().map(|term| frequencies.rarity(term)).sum();
-    match shared.len() {
+    let held: BTreeSet<String> = terms(&section.text).into_iter().chain(heading.clone()).collect();
+    match subject.intersection(&held).count() {
         0 => false,
         1 => heading == *subject,
-        _ => covered >= MIN_COVERAGE * asked,
+        _ => coverage(subject, &held, frequencies) >= MIN_COVERAGE,
     }
 }
 
@@ -104,6 +132,8 @@ pub fn answers(
 struct Cutter<'a> {
     page: &'a str,
     heading: String,
+    /// The level of the heading about problems that the cutter is under.
+    troubleshooting: Option<HeadingLevel>,
     open: Option<std::ops::Range<usize>>,
     /// An offset, and the line breaks before it.
     counted: (usize, usize),
@@ -111,6 +141,11 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    fn end_heading(&mut self, level: HeadingLevel) {
+        let above = self.troubleshooting.filter(|above| *above < level);
+        self.troubleshooting = above.or(is_about_problems(&self.heading).then_some(level));
+    }
+
     /// Adds a block, whole if it fits a passage and else line by line.
     fn add(&mut self, block: std::ops::Range<usize>) {
         if block.len() <= MAX_PASSAGE_BYTES {
@@ -143,6 +178,7 @@ impl Cutter<'_> {
             heading: shorten(&self.heading, MAX_HEADING_CHARS).into_owned(),
             text: prefix(text, MAX_PASSAGE_BYTES).to_owned(),
             line: self.counted.1 + 1,
+            is_troubleshooting: self.troubleshooting.is_some(),
         });
     }
 }
@@ -162,6 +198,13 @@ mod tests {
         assert_eq!(outline, [("Changing the port", 8), ("Logging", 20)]);
         assert!(found[0].text.ends_with("serve --port 9000\n```"));
         assert_eq!(sections(&format!("\u{feff}{}", PAGE.replace('\n', "\r\n"))), found);
+    }
+
+    #[test]
+    fn troubleshooting_reaches_to_the_next_heading_of_its_level() {
+        let found = sections("## Use\na\n## Known issues\nb\n### Blank window\nc\n## Licence\nd");
+        let marks: Vec<_> = found.iter().map(|part| part.is_troubleshooting).collect();
+        assert_eq!(marks, [false, true, true, false]);
     }
 
     #[test]

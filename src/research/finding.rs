@@ -9,8 +9,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ResearchFinding {
-    /// An older issue of the same repository. A closed one may mean a regression.
-    Issue { number: u32, title: String, closed: bool, url: String },
+    /// An older issue of the same repository that this one may repeat.
+    Issue {
+        number: u32,
+        /// Only in a finding that version 0.1.0 stored. A finding is kept with another issue,
+        /// where a title would outlive the older one's deletion.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        title: Option<String>,
+        closed: bool,
+        url: String,
+        #[serde(default, skip_serializing_if = "IssueHistory::is_empty")]
+        history: IssueHistory,
+    },
+    /// What a maintainer answered when issue `number` asked the same, with a link to the comment.
+    Answer { number: u32, text: String, url: String },
     /// A passage of the repository's documentation, with a permalink.
     Passage { path: String, heading: String, text: String, url: String },
     /// A file of the repository, with a permalink.
@@ -19,11 +31,50 @@ pub enum ResearchFinding {
     Page { title: String, url: String },
 }
 
+/// What became of an older issue.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IssueHistory {
+    /// Absent while it is open, and where GitHub does not tell why it was closed.
+    pub resolution: Option<Resolution>,
+    /// Open or merged pull requests that refer to it.
+    pub pulls: Vec<u32>,
+    /// The issue that matched, if that was closed as a duplicate of this one.
+    pub through: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Resolution {
+    /// With the pull request that fixed it, if one is known.
+    Completed {
+        pull: Option<u32>,
+    },
+    NotPlanned,
+}
+
+impl IssueHistory {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl ResearchFinding {
+    /// Whether it is worth a comment of its own. Others are shown only beside something that is.
+    pub fn breaks_silence(&self) -> bool {
+        self.is_answer() || matches!(self, Self::Issue { .. })
+    }
+
+    /// Whether it is quoted as the answer to a question, or as the remedy for a fault.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Self::Passage { .. } | Self::Answer { .. })
+    }
+
     /// Where the finding can be read.
     pub fn url(&self) -> &str {
         match self {
             Self::Issue { url, .. }
+            | Self::Answer { url, .. }
             | Self::Passage { url, .. }
             | Self::File { url, .. }
             | Self::Page { url, .. } => url,
@@ -33,7 +84,8 @@ impl ResearchFinding {
     /// A short name for records and link texts.
     pub fn label(&self) -> String {
         match self {
-            Self::Issue { number, title, .. } => format!("#{number} {title}"),
+            Self::Issue { number, .. } => format!("#{number}"),
+            Self::Answer { number, .. } => format!("the answer in #{number}"),
             Self::Passage { path, heading, .. } if heading.is_empty() => path.clone(),
             Self::Passage { path, heading, .. } => format!("{path}: {heading}"),
             Self::File { path, line: Some(line), .. } => format!("{path}:{line}"),

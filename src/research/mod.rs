@@ -3,13 +3,23 @@
 //!
 //! Only [`service`] does I/O. All text that comes in is already redacted.
 
+mod answers;
 mod clues;
 mod docs;
+mod document;
 mod finding;
+mod history;
+mod indexed_issue;
+mod issue_facts;
+mod lead;
+mod meaning;
+mod mention;
 mod paths;
+mod references;
 pub mod service;
 mod similar;
+mod troubleshooting;
 mod vetting;
 
 pub use clues::ResearchedIssue;
-pub use finding::{ResearchFinding, ToolTrace, Verdict};
+pub use finding::{IssueHistory, ResearchFinding, Resolution, ToolTrace, Verdict};

@@ -325,7 +325,7 @@ fn code_owners(case: &Case) -> Vec<String> {
 fn has_answer(case: &Case) -> bool {
     case.category.kind() == Kind::Question
         && !case.has_maintainer
-        && case.findings.iter().any(|finding| matches!(finding, ResearchFinding::Passage { .. }))
+        && case.findings.iter().any(ResearchFinding::is_answer)
 }
 
 pub fn objects(statement: &Statement) -> bool {

@@ -161,7 +161,7 @@ fn obey(
 fn share_findings(case: &Case, decision: &Decision, state: &mut State) {
     let reply = reply_id(decision, state);
     let is_answer = decision.message() == Some(&Message::Passage);
-    let is_passage = |finding: &ResearchFinding| matches!(finding, ResearchFinding::Passage { .. });
+    let is_passage = ResearchFinding::is_answer;
     let mut findings = case.findings.clone();
     findings.retain(|finding| is_answer || !is_passage(finding));
     let has_new_passage = findings.iter().any(is_passage);

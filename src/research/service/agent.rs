@@ -1,11 +1,13 @@
-//! One turn of research, with at most two model calls in a row: the plan, and the vetting.
+//! One turn of research, with at most two model calls in a row: a plan, and the vetting.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::follow::{FollowMatches, Followed};
 use super::plan::{self, Proposal, Searches};
 use super::tool::Tool;
 use super::tools::{RunTool, TOOLS};
@@ -13,10 +15,13 @@ use crate::error::Error;
 use crate::ids::Repo;
 use crate::model::{Model, Prompt, Role, Usage};
 use crate::repository::service::Profile;
+use crate::repository::taxonomy::Kind;
 use crate::research::clues::Clues;
+use crate::research::lead::{Lead, LeadTarget};
+use crate::research::mention::MAX_MENTIONS;
 use crate::research::vetting::{self, Vetting};
 use crate::research::{ResearchFinding, ResearchedIssue, ToolTrace, Verdict};
-use crate::runtime::{Address, Ctx};
+use crate::runtime::{Address, Call, Ctx};
 use crate::text::redact::redact;
 use crate::text::shorten;
 
@@ -37,6 +42,7 @@ pub struct Investigation {
     pub planning: Option<ModelCall>,
     pub vetting: Option<ModelCall>,
     pub millis: u64,
+    titles: BTreeMap<u32, String>,
 }
 
 /// One call to the model, for the turn's record.
@@ -45,7 +51,7 @@ pub struct ModelCall {
     pub model: String,
     pub usage: Usage,
     pub millis: u64,
-    /// The start of its input.
+    /// The start of what it was told of this issue.
     pub saw: String,
     /// Why its answer was not used.
     pub problem: Option<String>,
@@ -60,102 +66,163 @@ pub async fn investigate(
     model: Option<&Model>,
 ) -> Investigation {
     let started = ctx.now();
-    let clues = Clues::read(issue, &profile.templates, &profile.config);
+    let clues = Clues::read(issue, &repo.name, &profile.templates, &profile.config, started);
     let mut allowed = TOOLS.to_vec();
     allowed.retain(|tool| tool.is_allowed(&clues, repo, &ctx.settings));
-    let model = model.filter(|_| profile.config.model && !allowed.is_empty());
+    let reasoning = "The fixed plan for this kind of issue.".into();
+    let record = Investigation { reasoning, ..Investigation::default() };
+    let mut agent = Agent { ctx, repo, clues, record };
 
-    let mut research = Investigation::default();
-    let searches = research.plan(&allowed, &clues, model).await.into_iter();
-    let runs = searches.map(|(tool, query)| {
-        run(ctx, repo, RunTool { tool: tool.name().into(), clues: clues.clone(), query })
-    });
-    for (findings, trace) in join_all(runs).await {
-        research.findings.extend(findings);
-        research.tools.push(trace);
+    let mut leads = agent.search(plan::fixed(&allowed, &agent.clues)).await;
+    if let Some(model) = model.filter(|_| profile.config.model) {
+        allowed.retain(|tool| tool.gains_from_rewording(&agent.clues));
+        if leads.is_empty() && !allowed.is_empty() {
+            let searches = agent.plan(&allowed, model).await;
+            leads = agent.search(searches).await;
+            // A second call is worth making only for what is likely to be shown.
+            leads.retain(|lead| lead.is_strong);
+        }
+        leads = agent.vet(leads, model).await;
+    } else {
+        leads.retain(|lead| lead.is_strong);
     }
-    if let Some(model) = model.filter(|_| !research.findings.is_empty()) {
-        research.vet(&clues, model).await;
-    }
-    Investigation { millis: millis(ctx.now().since(started)), ..research }
-}
-
-/// A tool that fails or runs out of time has no findings, and its trace says why.
-async fn run(ctx: &Ctx, repo: &Repo, call: RunTool) -> (Vec<ResearchFinding>, ToolTrace) {
-    let started = ctx.now();
-    let late = Error::Unavailable(format!("No answer in {} seconds.", TOOL_TIMEOUT.as_secs()));
-    let outcome = ctx.within(TOOL_TIMEOUT, ctx.call(&Address::repository(repo), &call)).await;
-    let outcome = outcome.unwrap_or(Err(late));
-    let trace = ToolTrace {
-        tool: call.tool,
-        query: call.query.text(),
-        millis: millis(ctx.now().since(started)),
-        found: outcome.iter().flatten().map(ResearchFinding::label).collect(),
-        error: outcome.as_ref().err().map(Error::to_string),
-    };
-    (outcome.unwrap_or_default(), trace)
+    agent.conclude(leads).await;
+    Investigation { millis: millis(ctx.now().since(started)), ..agent.record }
 }
 
 impl Investigation {
-    async fn plan(
-        &mut self,
-        allowed: &[&'static dyn Tool],
-        clues: &Clues,
-        model: Option<&Model>,
-    ) -> Searches {
-        if let Some(model) = model {
-            let names = allowed.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(", ");
-            let prompt = Prompt {
-                name: "research_plan",
-                role: Role::Agent,
-                instructions: &plan::instructions(),
-                input: &format!("Available tools: [{names}]\n\n{}", clues.for_model(&[])),
-                max_output_tokens: 300,
-            };
-            let (proposal, call) = ask::<Proposal>(model, prompt).await;
-            self.planning = Some(call);
-            if let Some(proposal) = proposal {
-                self.reasoning = shorten(&redact(&proposal.reasoning), MAX_RECORDED_CHARS).into();
-                return plan::checked(&proposal, allowed, clues);
-            }
-        }
-        self.reasoning = "The fixed plan for this kind of issue.".into();
-        plan::fixed(allowed, clues)
+    /// The title of an issue among the findings, for where GitHub does not show it. Do not store it.
+    pub fn title_of(&self, number: u32) -> Option<&str> {
+        self.titles.get(&number).map(String::as_str)
+    }
+}
+
+struct Agent<'a> {
+    ctx: &'a Ctx,
+    repo: &'a Repo,
+    clues: Clues,
+    record: Investigation,
+}
+
+impl Agent<'_> {
+    async fn search(&mut self, searches: Searches) -> Vec<Lead> {
+        let runs = searches.into_iter().map(async |(tool, query)| {
+            let text = query.text();
+            let call = RunTool { tool: tool.name().into(), clues: self.clues.clone(), query };
+            self.traced(tool.name(), text, &call, Lead::label).await
+        });
+        let (leads, traces): (Vec<_>, Vec<_>) = join_all(runs).await.into_iter().unzip();
+        self.record.tools.extend(traces);
+        leads.concat()
     }
 
-    /// Without a usable answer the findings stand, as they would with no model.
-    async fn vet(&mut self, clues: &Clues, model: &Model) {
+    /// Asks for other searches, after those of the fixed plan have found nothing.
+    async fn plan(&mut self, allowed: &[&'static dyn Tool], model: &Model) -> Searches {
+        let names = allowed.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(", ");
+        let prompt = Prompt {
+            name: "research_plan",
+            role: Role::Agent,
+            instructions: &plan::instructions(),
+            input: &format!("Available tools: [{names}]\n\n{}", self.clues.for_model(&[])),
+            max_output_tokens: 300,
+        };
+        let (proposal, call) = self.ask::<Proposal>(model, prompt).await;
+        self.record.planning = Some(call);
+        let Some(proposal) = proposal else { return Vec::new() };
+        self.record.reasoning = shorten(&redact(&proposal.reasoning), MAX_RECORDED_CHARS).into();
+        plan::checked(&proposal, allowed, &self.clues)
+    }
+
+    /// Without a usable answer the strong leads stand, as they would with no model.
+    async fn vet(&mut self, mut leads: Vec<Lead>, model: &Model) -> Vec<Lead> {
+        if leads.is_empty() {
+            return leads;
+        }
         let prompt = Prompt {
             name: "research_vetting",
             role: Role::Critic,
             instructions: include_str!("../../../prompts/research/vet.md"),
-            input: &clues.for_model(&self.findings),
+            input: &self.clues.for_model(&leads),
             max_output_tokens: 700,
         };
-        let (answer, mut call) = ask::<Vetting>(model, prompt).await;
-        if let Some(vetted) = answer.and_then(|answer| vetting::apply(&self.findings, &answer)) {
-            (self.findings, self.verdicts, self.score) =
-                (vetted.findings, vetted.verdicts, Some(vetted.score));
+        let (answer, mut call) = self.ask::<Vetting>(model, prompt).await;
+        if let Some(vetted) = answer.and_then(|answer| vetting::apply(&leads, &answer)) {
+            (leads, self.record.verdicts, self.record.score) =
+                (vetted.leads, vetted.verdicts, Some(vetted.score));
         } else {
             call.problem.get_or_insert_with(|| "the model's answer skips a finding".into());
+            leads.retain(|lead| lead.is_strong);
         }
-        self.vetting = Some(call);
+        self.record.vetting = Some(call);
+        leads
     }
-}
 
-async fn ask<T: JsonSchema + DeserializeOwned>(
-    model: &Model,
-    prompt: Prompt<'_>,
-) -> (Option<T>, ModelCall) {
-    let answer = model.ask::<T>(prompt).await;
-    let call = ModelCall {
-        model: answer.model,
-        usage: answer.usage,
-        millis: millis(answer.elapsed),
-        saw: shorten(prompt.input, MAX_RECORDED_CHARS).into_owned(),
-        problem: answer.result.as_ref().err().map(ToString::to_string),
-    };
-    (answer.result.ok(), call)
+    /// Makes findings of the leads that are left.
+    async fn conclude(&mut self, leads: Vec<Lead>) {
+        let (mut matches, mut others) = (Vec::new(), Vec::new());
+        for lead in leads {
+            match lead.target {
+                LeadTarget::Issue { number, .. } => matches.push(number),
+                LeadTarget::Finding(finding) => others.push(finding),
+            }
+        }
+        matches.truncate(MAX_MENTIONS);
+        if !matches.is_empty() {
+            let numbers: Vec<String> = matches.iter().map(|number| format!("#{number}")).collect();
+            let mut known = self.clues.issue.named.clone();
+            known.insert(self.clues.issue.number);
+            let call =
+                FollowMatches { matches, is_question: self.clues.kind == Kind::Question, known };
+            let label = |followed: &Followed| followed.finding.label();
+            let (followed, trace) =
+                self.traced("FollowIssues", numbers.join(" "), &call, label).await;
+            self.record.tools.push(trace);
+            for Followed { number, title, finding } in followed {
+                self.record.titles.insert(number, title);
+                self.record.findings.push(finding);
+            }
+        }
+        self.record.findings.extend(others);
+    }
+
+    /// A call that fails or runs out of time finds nothing, and its trace says why.
+    async fn traced<T>(
+        &self,
+        tool: &str,
+        query: String,
+        call: &impl Call<Reply = Vec<T>>,
+        label: impl Fn(&T) -> String,
+    ) -> (Vec<T>, ToolTrace) {
+        let (ctx, started) = (self.ctx, self.ctx.now());
+        let late = Error::Unavailable(format!("No answer in {} seconds.", TOOL_TIMEOUT.as_secs()));
+        let outcome =
+            ctx.within(TOOL_TIMEOUT, ctx.call(&Address::repository(self.repo), call)).await;
+        let outcome = outcome.unwrap_or(Err(late));
+        let trace = ToolTrace {
+            tool: tool.into(),
+            query,
+            millis: millis(ctx.now().since(started)),
+            found: outcome.iter().flatten().map(label).collect(),
+            error: outcome.as_ref().err().map(Error::to_string),
+        };
+        (outcome.unwrap_or_default(), trace)
+    }
+
+    async fn ask<T: JsonSchema + DeserializeOwned>(
+        &self,
+        model: &Model,
+        prompt: Prompt<'_>,
+    ) -> (Option<T>, ModelCall) {
+        let answer = model.ask::<T>(prompt).await;
+        let call = ModelCall {
+            model: answer.model,
+            usage: answer.usage,
+            millis: millis(answer.elapsed),
+            saw: shorten(&self.clues.for_model(&[]), MAX_RECORDED_CHARS).into_owned(),
+            problem: answer.result.as_ref().err().map(ToString::to_string),
+        };
+        (answer.result.ok(), call)
+    }
 }
 
 fn millis(duration: Duration) -> u64 {

@@ -9,7 +9,16 @@ use crate::text::terms::Frequencies;
 
 /// A `MATCH` expression for rows with any of `terms`.
 pub fn any_of<'a>(terms: impl IntoIterator<Item = &'a str>) -> String {
-    terms.into_iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(" OR ")
+    joined(terms, " OR ")
+}
+
+/// A `MATCH` expression for rows with all of `terms`.
+pub fn all_of<'a>(terms: impl IntoIterator<Item = &'a str>) -> String {
+    joined(terms, " AND ")
+}
+
+fn joined<'a>(terms: impl IntoIterator<Item = &'a str>, operator: &str) -> String {
+    terms.into_iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(operator)
 }
 
 /// How common `terms` are among the `documents` rows behind the fts5vocab table `vocabulary`.

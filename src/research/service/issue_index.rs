@@ -1,24 +1,29 @@
-//! The BM25 index of a repository's newest issues. BM25 proposes, and `research::similar` ranks.
+//! The BM25 index of a repository's newest issues, with the facts and the opening of each. BM25
+//! proposes, and `research::similar` ranks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::fts;
+use super::shelf::{Shelf, ShelfName};
 use super::stored::Stored;
 use crate::error::Result;
-use crate::github::issues::Issue;
-use crate::repository::templates::Templates;
-use crate::research::similar::{self, Candidate, Document, MAX_TEXT_BYTES, Match};
-use crate::runtime::{Db, Object, Schema};
-use crate::text::prefix;
-use crate::text::redact::redact;
+use crate::research::document::{Document, distinct};
+use crate::research::indexed_issue::IndexedIssue;
+use crate::research::issue_facts::IssueFacts;
+use crate::research::meaning::{Embedding, Nearness};
+use crate::research::similar::{self, Candidate, ComparedIssue, Comparison};
+use crate::runtime::{Db, Json, Object, Param, Schema};
 use crate::text::terms::Frequencies;
 use crate::time::Timestamp;
 
 /// The oldest issues leave when there are more than this.
 pub const CAPACITY: u64 = 5_000;
-const CANDIDATES: u32 = 50;
+const CANDIDATES_BY_WORDS: u32 = 50;
+const CANDIDATES_BY_MEANING: usize = 20;
+/// Of the issues with the same title, so that the first of a large crowd is a candidate.
+const OLDEST_CANDIDATES: u32 = 3;
 
 /// The row id is the issue's number. Numbers are bound as floats, which FTS5 cannot seek by.
 const SCHEMA: Schema = Schema {
@@ -34,23 +39,6 @@ const SCHEMA: Schema = Schema {
     ],
 };
 
-/// An issue, ready for the index.
-pub struct IndexedIssue {
-    pub number: u32,
-    pub title: String,
-    pub document: Document,
-    updated_at: Timestamp,
-}
-
-impl IndexedIssue {
-    pub fn of(issue: &Issue, templates: &Templates) -> Self {
-        let title = redact(&issue.title).into_owned();
-        let body = redact(prefix(&issue.body, MAX_TEXT_BYTES));
-        let document = Document::of_issue(&title, &body, templates);
-        Self { number: issue.number, title, document, updated_at: issue.updated_at }
-    }
-}
-
 /// Kept beside the index, since counting its rows would read them all.
 #[derive(Default, Serialize, Deserialize)]
 struct Size(u64);
@@ -62,105 +50,172 @@ impl Stored for Size {
 pub struct IssueIndex<'a> {
     object: &'a Object,
     db: Db,
+    pub facts: Shelf<IssueFacts>,
+    /// Of every issue that is not sensitive.
+    pub openings: Shelf<String>,
+    /// Each is that of the issue's opening as it is now.
+    pub embeddings: Shelf<Embedding>,
+    /// Deleted and transferred issues, which a late webhook must not bring back.
+    gone: Shelf<()>,
 }
 
 impl<'a> IssueIndex<'a> {
     pub fn open(object: &'a Object) -> Result<Self> {
-        Ok(Self { object, db: object.db(&SCHEMA)? })
+        Ok(Self {
+            object,
+            db: object.db(&SCHEMA)?,
+            facts: Shelf::open(object, ShelfName::IssueFacts)?,
+            openings: Shelf::open(object, ShelfName::IssueOpenings)?,
+            embeddings: Shelf::open(object, ShelfName::IssueEmbeddings)?,
+            gone: Shelf::open(object, ShelfName::GoneIssues)?,
+        })
     }
 
-    /// Adds or updates. Writes nothing for an issue whose text is the same, or older than ours.
-    pub fn put(&self, entries: &[IndexedIssue]) -> Result<()> {
-        let Size(before) = Size::load(self.object)?;
-        let mut size = before;
+    /// Adds or updates. Writes nothing for an issue that is the same, or older than ours.
+    pub fn put(&self, mut issues: Vec<IndexedIssue>) -> Result<()> {
         // FTS5 starts a new segment whenever a row id goes down.
-        let mut entries: Vec<&IndexedIssue> = entries.iter().collect();
-        entries.sort_by_key(|entry| entry.number);
-        entries.dedup_by_key(|entry| entry.number);
-        let mut changed = Vec::new();
-        for entry in entries {
-            match self.get(entry.number)? {
-                Some(held) if held.updated_at > entry.updated_at => continue,
-                Some(held) if held.document == entry.document && held.title == entry.title => {
-                    continue;
-                }
-                Some(_) => {}
-                None => size += 1,
-            }
-            changed.push(entry);
-        }
-        for IndexedIssue { number, title, document, updated_at } in changed {
-            self.db.execute(
-                "REPLACE INTO issue_index (rowid, title, body, errors, shown_title, updated_at)
-                 VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, CAST(? AS INTEGER))",
-                &[number, &document.title, &document.body, &document.errors, title, updated_at],
-            )?;
-        }
-        if size > CAPACITY {
-            self.db.execute(
-                "DELETE FROM issue_index WHERE rowid IN (SELECT rowid FROM issue_index ORDER BY rowid LIMIT ?)",
-                &[&(size - CAPACITY)],
-            )?;
-            size = CAPACITY;
-        }
-        if size == before { Ok(()) } else { Size(size).save(self.object) }
-    }
+        issues.sort_by_key(|issue| issue.number);
+        issues.dedup_by_key(|issue| issue.number);
+        let numbers: Vec<u32> = issues.iter().map(|issue| issue.number).collect();
+        let (held, gone) = (self.get_many(&numbers)?, self.gone.get_many(numbers.clone())?);
+        issues.retain(|issue| {
+            let held_at = held.get(&issue.number).map(|held| held.facts.updated_at);
+            !gone.contains_key(&issue.number) && held_at <= Some(issue.facts.updated_at)
+        });
 
-    pub fn remove(&self, number: u32) -> Result<()> {
-        if self.get(number)?.is_none() {
+        for IndexedIssue { number, title, document, facts, .. } in &issues {
+            if held
+                .get(number)
+                .is_none_or(|held| held.document != *document || held.title != *title)
+            {
+                self.db.execute(
+                    "REPLACE INTO issue_index (rowid, title, body, errors, shown_title, updated_at)
+                     VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, CAST(? AS INTEGER))",
+                    &[
+                        number,
+                        &document.title,
+                        &document.body,
+                        &document.errors,
+                        title,
+                        &facts.updated_at,
+                    ],
+                )?;
+            }
+        }
+        let openings = self.openings.get_many(numbers)?;
+        let reworded = issues.iter().filter(|it| openings.get(&it.number) != it.opening.as_ref());
+        self.embeddings.remove(reworded.clone().map(|issue| issue.number))?;
+        self.openings.write(reworded.map(|issue| (issue.number, issue.opening.clone())))?;
+        self.facts.write(issues.iter().map(|issue| (issue.number, Some(issue.facts.clone()))))?;
+
+        let added = issues.iter().filter(|issue| !held.contains_key(&issue.number)).count() as u64;
+        if added == 0 {
             return Ok(());
         }
-        self.db.execute("DELETE FROM issue_index WHERE rowid = CAST(? AS INTEGER)", &[&number])?;
-        Size(Size::load(self.object)?.0.saturating_sub(1)).save(self.object)
+        let size = Size::load(self.object)?.0 + added;
+        Size(size).save(self.object)?;
+        let sql = "SELECT rowid FROM issue_index ORDER BY rowid LIMIT ?";
+        self.remove(&self.numbers(sql, &[&size.saturating_sub(CAPACITY)])?)
     }
 
-    /// The issues older than `number` that are most like `issue`, best first.
-    pub fn closest(&self, number: u32, issue: &Document) -> Result<Vec<Match>> {
-        let own_terms: BTreeSet<&str> = issue.terms().collect();
+    pub fn remove(&self, numbers: &[u32]) -> Result<()> {
+        let held: Vec<u32> = self.get_many(numbers)?.into_keys().collect();
+        if held.is_empty() {
+            return Ok(());
+        }
+        for number in &held {
+            self.db
+                .execute("DELETE FROM issue_index WHERE rowid = CAST(? AS INTEGER)", &[number])?;
+        }
+        self.facts.remove(held.clone())?;
+        self.openings.remove(held.clone())?;
+        self.embeddings.remove(held.clone())?;
+        Size(Size::load(self.object)?.0.saturating_sub(held.len() as u64)).save(self.object)
+    }
+
+    pub fn remove_for_good(&self, number: u32) -> Result<()> {
+        self.gone.write([(number, Some(()))])?;
+        self.remove(&[number])
+    }
+
+    /// Ranks the issues numbered below `before` that are most like `issue`. `nearness` holds only
+    /// such issues.
+    pub fn closest(
+        &self,
+        issue: &ComparedIssue,
+        before: u32,
+        nearness: &Nearness,
+    ) -> Result<Vec<Comparison>> {
+        let own_terms: BTreeSet<&str> = issue.document.terms().collect();
         let mut frequencies = self.frequencies(&own_terms)?;
         // Whether the issue itself is indexed yet must not change its ranking.
-        let indexed = self.get(number)?;
-        let indexed_terms: BTreeSet<&str> =
-            indexed.iter().flat_map(|own| own.document.terms()).collect();
-        frequencies.documents = frequencies.documents.saturating_sub(indexed.is_some().into());
-        frequencies.discount(&indexed_terms);
+        if let Some(indexed) = self.get_many(&[issue.number])?.get(&issue.number) {
+            frequencies.documents = frequencies.documents.saturating_sub(1);
+            frequencies.discount(&indexed.document.terms().collect());
+        }
 
-        let candidates = self.candidates(number, &issue.search_terms(&frequencies))?;
+        let mut numbers = self.proposed(&issue.document, before, &frequencies)?;
+        numbers.extend(nearness.nearest(CANDIDATES_BY_MEANING));
+        numbers.retain(|number| *number != issue.number);
+        let mut candidates: Vec<Candidate> = self.get_many(&numbers)?.into_values().collect();
+        candidates.iter_mut().for_each(|it| it.by_meaning = nearness.of(it.number));
+
         let other_terms = candidates.iter().flat_map(|candidate| candidate.document.terms());
         let other_terms = other_terms.filter(|term| !own_terms.contains(term)).collect();
         frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
-        Ok(similar::rank(number, issue, &candidates, &frequencies))
+        Ok(similar::rank(issue, candidates, &frequencies))
     }
 
-    fn candidates(&self, before: u32, terms: &[&str]) -> Result<Vec<Candidate>> {
+    /// Those of `numbers` that are in the index.
+    pub fn get_many(&self, numbers: &[u32]) -> Result<BTreeMap<u32, Candidate>> {
+        if numbers.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let rows: Vec<(u32, String, Timestamp, String, String, String)> = self.db.rows(
+            "SELECT issue_index.rowid, shown_title, updated_at, title, body, errors
+             FROM json_each(?) AS wanted CROSS JOIN issue_index ON issue_index.rowid = wanted.value",
+            &[&Json(numbers)],
+        )?;
+        let mut facts = self.facts.get_many(numbers.iter().copied())?;
+        let candidate = |(number, shown, updated_at, title, body, errors)| {
+            let facts =
+                facts.remove(&number).unwrap_or(IssueFacts { updated_at, ..Default::default() });
+            let document = Document { title, body, errors };
+            (number, Candidate { number, title: shown, document, facts, by_meaning: None })
+        };
+        let rows: BTreeMap<u32, _> = rows.into_iter().map(|row| (row.0, row)).collect();
+        Ok(rows.into_values().map(candidate).collect())
+    }
+
+    fn proposed(
+        &self,
+        issue: &Document,
+        before: u32,
+        frequencies: &Frequencies,
+    ) -> Result<Vec<u32>> {
+        let (terms, title) = (issue.search_terms(frequencies), distinct(&issue.title));
         if terms.is_empty() {
             return Ok(Vec::new());
         }
-        let rows: Vec<(u32, String, String, String, String)> = self.db.rows(
-            "SELECT rowid, shown_title, title, body, errors FROM issue_index
+        let mut numbers = self.numbers(
+            "SELECT rowid FROM issue_index
              WHERE issue_index MATCH ? AND rowid < CAST(? AS INTEGER) AND rank MATCH 'bm25(3.0, 1.0, 0.25)'
              ORDER BY rank LIMIT ?",
-            &[&fts::any_of(terms.iter().copied()), &before, &CANDIDATES],
+            &[&fts::any_of(terms), &before, &CANDIDATES_BY_WORDS],
         )?;
-        let candidate = |(number, shown, title, body, errors)| Candidate {
-            number,
-            title: shown,
-            document: Document { title, body, errors },
-        };
-        Ok(rows.into_iter().map(candidate).collect())
+        let known: Vec<&str> = title.into_iter().filter(|term| frequencies.knows(term)).collect();
+        if !known.is_empty() {
+            numbers.extend(self.numbers(
+                "SELECT rowid FROM issue_index WHERE title MATCH ? AND rowid < CAST(? AS INTEGER)
+                 ORDER BY rowid LIMIT ?",
+                &[&fts::all_of(known), &before, &OLDEST_CANDIDATES],
+            )?);
+        }
+        Ok(numbers)
     }
 
-    fn get(&self, number: u32) -> Result<Option<IndexedIssue>> {
-        let row = self.db.row(
-            "SELECT shown_title, updated_at, title, body, errors FROM issue_index WHERE rowid = CAST(? AS INTEGER)",
-            &[&number],
-        )?;
-        Ok(row.map(|(shown, updated_at, title, body, errors)| IndexedIssue {
-            number,
-            title: shown,
-            document: Document { title, body, errors },
-            updated_at,
-        }))
+    fn numbers(&self, sql: &str, params: &[&dyn Param]) -> Result<Vec<u32>> {
+        Ok(self.db.rows::<(u32,)>(sql, params)?.into_iter().map(|(number,)| number).collect())
     }
 
     fn frequencies(&self, terms: &BTreeSet<&str>) -> Result<Frequencies> {

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::allowance;
-use super::issue_index::{CAPACITY, IndexedIssue, IssueIndex};
+use super::issue_index::{CAPACITY, IssueIndex};
 use super::stored::Stored;
+use super::{allowance, embedding, fixes};
 use crate::error::{Result, optional};
 use crate::github::history::{HistoryWanted, IssuePage};
 use crate::github::issues::Issue;
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
 use crate::repository::service as profile;
+use crate::research::indexed_issue::RedactedIssue;
 use crate::runtime::{Address, Call, Disposition, Job, Listener, Object, Order, Step, Task};
 use crate::settings::Settings;
 use crate::time::Timestamp;
@@ -22,15 +23,19 @@ use crate::time::Timestamp;
 const MAX_PAGES: u32 = 250;
 /// A pass starts a little before the last one did, since GitHub's clock is not ours.
 const OVERLAP: Duration = Duration::from_mins(5);
+/// Raise it when the index keeps more of an issue: the next pass then reads them all again.
+const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Sync {
     /// When the last finished pass began. Until there is one, the index is not ready.
     complete_to: Option<Timestamp>,
     /// The day on which a pass was last ordered; absent until the index is first used.
     ordered_on: Option<i64>,
+    /// That of the last pass over every issue.
+    version: u32,
     /// Another feature waits for a pass over every issue.
-    #[serde(default)]
     is_history_wanted: bool,
 }
 
@@ -38,15 +43,31 @@ impl Stored for Sync {
     const NAME: &str = "issues.sync";
 }
 
-/// Orders a pass, at most once a day, and says whether the index is ready.
-pub async fn start(object: &Object) -> Result<bool> {
-    let mut sync = Sync::load(object)?;
-    let today = object.ctx.now().day();
-    if sync.ordered_on.replace(today) != Some(today) {
-        sync.save(object)?;
-        object.enqueue(Order::new(object.address.clone(), &FillIssues).replacing("")).await?;
+/// How much of the repository the index holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IndexState {
+    Filling,
+    /// Every issue's words, as an earlier release kept them.
+    Upgrading,
+    Ready,
+}
+
+/// Orders a pass, at most once a day.
+pub async fn start(object: &Object) -> Result<IndexState> {
+    let sync = Sync::load(object)?;
+    if sync.ordered_on != Some(object.ctx.now().day()) {
+        order_pass(object).await?;
     }
-    Ok(sync.complete_to.is_some())
+    Ok(match sync.complete_to {
+        None => IndexState::Filling,
+        Some(_) if sync.version < VERSION => IndexState::Upgrading,
+        Some(_) => IndexState::Ready,
+    })
+}
+
+pub async fn order_pass(object: &Object) -> Result<()> {
+    Sync { ordered_on: Some(object.ctx.now().day()), ..Sync::load(object)? }.save(object)?;
+    object.enqueue(Order::new(object.address.clone(), &FillIssues).replacing("")).await.map(drop)
 }
 
 /// Reads an issue from GitHub into the index, or out of it when it is gone.
@@ -55,30 +76,35 @@ pub async fn reread(object: &Object, number: u32) -> Result<Option<Issue>> {
     let issue = optional(object.ctx.github(&thread.repo)?.issue(&thread).await)?;
     match &issue {
         Some(issue) => put(object, std::slice::from_ref(issue)).await?,
-        None => IssueIndex::open(object)?.remove(number)?,
+        None => IssueIndex::open(object)?.remove(&[number])?,
     }
     Ok(issue)
 }
 
 pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
-    let templates = profile::templates(object).await?;
     let issues = issues.iter().filter(|issue| !issue.is_pull_request());
-    IssueIndex::open(object)?
-        .put(&issues.map(|issue| IndexedIssue::of(issue, &templates)).collect::<Vec<_>>())
+    put_redacted(object, issues.map(RedactedIssue::of)).await
+}
+
+async fn put_redacted(object: &Object, issues: impl Iterator<Item = RedactedIssue>) -> Result<()> {
+    let templates = profile::templates(object).await?;
+    IssueIndex::open(object)?.put(issues.map(|issue| issue.read(&templates)).collect())
 }
 
 /// One pass over the repository's issues, a page in each step.
 #[derive(Serialize, Deserialize)]
 pub struct FillIssues;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Pass {
     began: Timestamp,
     next: Option<String>,
     pages: u32,
     issues: u64,
+    /// The release that began it keeps this much of an issue.
+    version: u32,
     /// Whether it answers a [`HistoryWanted`].
-    #[serde(default)]
     is_wanted: bool,
 }
 
@@ -86,44 +112,47 @@ impl Job for FillIssues {
     const KIND: &str = "research.fill_issues";
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let repo = task.object.address.as_repo()?;
-        let sync = Sync::load(&task.object)?;
+        let (object, sync) = (&task.object, Sync::load(&task.object)?);
+        let repo = object.address.as_repo()?;
         let pass = task.progress()?.unwrap_or(Pass {
             began: task.ctx().now(),
-            next: None,
-            pages: 0,
-            issues: 0,
+            version: VERSION,
             is_wanted: sync.is_history_wanted,
+            ..Pass::default()
         });
-        let since = sync.complete_to.filter(|_| !pass.is_wanted).map(|at| at - OVERLAP);
-        let mut page =
+        let is_whole = pass.is_wanted || sync.version < pass.version;
+        let since = sync.complete_to.filter(|_| !is_whole).map(|at| at - OVERLAP);
+        let page =
             task.ctx().github(repo)?.issue_page(&repo.name, since, pass.next.as_deref()).await?;
-        page.items.retain(|issue| !issue.is_pull_request());
+        let (pulls, issues): (Vec<Issue>, Vec<Issue>) =
+            page.items.into_iter().partition(Issue::is_pull_request);
         // A later pass writes only what webhooks missed.
         if since.is_none() {
-            allowance::draw(task.ctx(), page.items.len()).await?;
+            allowance::draw(task.ctx(), issues.len()).await?;
         }
-        put(&task.object, &page.items).await?;
+        put(object, &issues).await?;
+        fixes::note(object, &pulls)?;
 
-        let issues = pass.issues + page.items.len() as u64;
-        let pass = Pass { next: page.next, pages: pass.pages + 1, issues, ..pass };
+        let read = pass.issues + issues.len() as u64;
+        let pass = Pass { next: page.next, pages: pass.pages + 1, issues: read, ..pass };
         let is_last = pass.next.is_none() || pass.issues >= CAPACITY || pass.pages >= MAX_PAGES;
         if pass.is_wanted || since.is_some() {
-            let page = IssuePage { issues: page.items, is_whole_pass: pass.is_wanted, is_last };
-            task.object.announce(&page).await?;
+            object.announce(&IssuePage { issues, is_whole_pass: pass.is_wanted, is_last }).await?;
         }
         if !is_last {
             task.save(&pass)?;
             return Ok(Step::Continue);
         }
-        let mut sync = Sync { complete_to: Some(pass.began), ..Sync::load(&task.object)? };
+        let mut sync = Sync::load(object)?;
+        (sync.complete_to, sync.version) = (Some(pass.began), pass.version);
         sync.is_history_wanted &= !pass.is_wanted;
-        sync.save(&task.object)?;
+        sync.save(object)?;
+        embedding::order_fill(object).await?;
         Ok(Step::Done)
     }
 }
 
-/// Makes the next pass a whole one, and orders it.
+/// Orders a pass over every issue for another feature.
 #[derive(Serialize, Deserialize)]
 pub struct ShareHistory;
 
@@ -137,19 +166,22 @@ impl Listener for ShareHistory {
 
 impl Job for ShareHistory {
     const KIND: &str = "research.share_history";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let object = &task.object;
-        Sync { is_history_wanted: true, ordered_on: None, ..Sync::load(object)? }.save(object)?;
-        start(object).await.map(|_| Step::Done)
+        Sync { is_history_wanted: true, ..Sync::load(&task.object)? }.save(&task.object)?;
+        order_pass(&task.object).await.map(|()| Step::Done)
     }
 }
 
 pub fn on_event(event: &Event) -> Disposition {
-    let Some(thread) = event.thread() else { return Disposition::Pass };
+    let (Some(thread), Some(issue)) = (event.thread(), &event.issue) else {
+        return Disposition::Pass;
+    };
+    // By way of the thread, so that the acknowledgement waits for one object only.
     let order = match event.action.as_str() {
-        // By way of the thread, so that the acknowledgement waits for one object only.
-        "opened" | "edited" => Order::new(Address::Thread(thread), &IssueChanged),
+        "opened" => Order::new(Address::Thread(thread), &IssueOpened(RedactedIssue::of(issue))),
+        "edited" | "closed" | "reopened" => Order::new(Address::Thread(thread), &IssueChanged),
         "deleted" | "transferred" => {
             Order::new(Address::Repository(thread.repo), &IssueGone(thread.number))
         }
@@ -158,12 +190,43 @@ pub fn on_event(event: &Event) -> Disposition {
     Disposition::Work(vec![order])
 }
 
+/// Carries the text, so that a new issue costs no call to GitHub. It is a job in the issue's
+/// object, and then a call to the repository's.
+#[derive(Serialize, Deserialize)]
+pub struct IssueOpened(RedactedIssue);
+
+impl Job for IssueOpened {
+    const KIND: &str = "research.issue_opened";
+    const IS_LIGHT: bool = true;
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        let repository = Address::repository(task.object.address.as_repo()?);
+        task.ctx().call(&repository, &self).await.map(|()| Step::Done)
+    }
+}
+
+impl Call for IssueOpened {
+    const NAME: &str = "research.add_issue";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        // An issue that is there was read later than this was written, if in the same second.
+        let is_indexed = !IssueIndex::open(object)?.get_many(&[self.0.number])?.is_empty();
+        if is_indexed || Sync::load(object)?.ordered_on.is_none() {
+            return Ok(());
+        }
+        put_redacted(object, [self.0].into_iter()).await?;
+        embedding::order_fill(object).await
+    }
+}
+
 /// Carries no text: reading the issue anew is right in whatever order events arrive.
 #[derive(Serialize, Deserialize)]
 pub struct IssueChanged;
 
 impl Job for IssueChanged {
     const KIND: &str = "research.issue_changed";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
         let thread = task.object.address.as_thread()?;
@@ -180,10 +243,11 @@ impl Call for Reread {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        if Sync::load(object)?.ordered_on.is_some() {
-            reread(object, self.0).await?;
+        if Sync::load(object)?.ordered_on.is_none() {
+            return Ok(());
         }
-        Ok(())
+        reread(object, self.0).await?;
+        embedding::order_fill(object).await
     }
 }
 
@@ -194,7 +258,7 @@ impl Job for IssueGone {
     const KIND: &str = "research.issue_gone";
 
     async fn run(self, task: &Task) -> Result<Step> {
-        IssueIndex::open(&task.object)?.remove(self.0)?;
+        IssueIndex::open(&task.object)?.remove_for_good(self.0)?;
         Ok(Step::Done)
     }
 }

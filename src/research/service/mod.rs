@@ -1,21 +1,28 @@
-//! The Research agent: plan, run the tools side by side, and have a model vet what they found.
+//! The Research agent: run the tools side by side, have a model vet what they found, and follow
+//! each similar issue to its original.
 //!
 //! Each tool runs in the repository's object, which holds the indexes, so a turn spends none of
 //! its own subrequests on them.
 
 mod agent;
 mod allowance;
+mod backlog;
 mod docs_index;
+mod embedding;
+mod fixes;
+mod follow;
 mod fts;
 mod issue_index;
 mod issue_sync;
 mod plan;
+mod shelf;
 mod snapshot;
 mod stored;
 mod tool;
 mod tools;
 
 pub use self::agent::{Investigation, ModelCall, investigate};
+pub use self::backlog::{BacklogSurvey, Cluster, IssueTitle, ProbablyFixed, SurveyBacklog};
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
 
 pub const FEATURE: Feature = Feature {
@@ -25,15 +32,20 @@ pub const FEATURE: Feature = Feature {
     )],
     calls: &[
         CallKind::of::<tools::RunTool>(),
+        CallKind::of::<follow::FollowMatches>(),
+        CallKind::of::<SurveyBacklog>(),
+        CallKind::of::<issue_sync::IssueOpened>(),
         CallKind::of::<issue_sync::Reread>(),
         CallKind::of::<allowance::Draw>(),
     ],
     jobs: &[
         JobKind::of::<issue_sync::FillIssues>(),
+        JobKind::of::<issue_sync::ShareHistory>(),
+        JobKind::of::<issue_sync::IssueOpened>(),
         JobKind::of::<issue_sync::IssueChanged>(),
         JobKind::of::<issue_sync::IssueGone>(),
-        JobKind::of::<issue_sync::ShareHistory>(),
         JobKind::of::<tools::docs::FillDocs>(),
+        JobKind::of::<embedding::FillEmbeddings>(),
     ],
     listeners: &[ListenerKind::of::<issue_sync::ShareHistory>()],
     events: &["issues"],

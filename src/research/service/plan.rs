@@ -38,19 +38,18 @@ pub fn instructions() -> String {
         .replace("{tools}", &tools.collect::<Vec<_>>().join("\n"))
 }
 
-/// The plan without a model.
+/// The searches that come first, with or without a model.
 pub fn fixed(allowed: &[&'static dyn Tool], clues: &Clues) -> Searches {
     allowed.iter().filter_map(|&tool| Some((tool, tool.query(clues)?))).collect()
 }
 
-/// A model's plan, held to one search for each allowed tool, and with the required ones added.
+/// A model's plan, held to one search for each allowed tool that the fixed plan has not made.
 pub fn checked(proposal: &Proposal, allowed: &[&'static dyn Tool], clues: &Clues) -> Searches {
     let query = |tool: &dyn Tool| {
         let proposed = proposal.searches.iter().filter(|search| search.tool == tool.name());
         proposed
             .map(|search| SearchQuery::new(&redact(&search.query)))
-            .find(|query| !query.is_empty())
-            .or_else(|| tool.query(clues).filter(|_| tool.is_required(clues)))
+            .find(|query| !query.is_empty() && tool.query(clues).as_ref() != Some(query))
     };
     allowed.iter().filter_map(|&tool| Some((tool, query(tool)?))).collect()
 }
@@ -63,8 +62,9 @@ mod tests {
 
     fn crash(kind: Kind) -> Clues {
         let (title, body) = ("Export crashes", "Error: sheet has no header row");
-        let issue = ResearchedIssue { number: 1, title, body, kind };
-        Clues::read(issue, &Default::default(), &Default::default())
+        let issue = ResearchedIssue { number: 1, author: &"ada".into(), title, body, kind };
+        let repo = "acme/widgets".parse().unwrap();
+        Clues::read(issue, &repo, &Default::default(), &Default::default(), Default::default())
     }
 
     fn outline(searches: Searches) -> Vec<String> {
@@ -74,9 +74,10 @@ mod tests {
     #[test]
     fn the_fixed_plan_follows_the_kind_of_issue() {
         let plan = |kind| outline(fixed(&TOOLS[..3], &crash(kind)));
-        let issues = "SearchIssues export crashes";
-        assert_eq!(plan(Kind::Bug), [issues, "SearchCode sheet header row"]);
-        assert_eq!(plan(Kind::Question), [issues, "SearchDocumentation export crashes"]);
+        let (issues, docs) = ("SearchIssues export crashes", "SearchDocumentation export crashes");
+        assert_eq!(plan(Kind::Bug), [issues, docs, "SearchCode sheet header row"]);
+        assert_eq!(plan(Kind::Question), [issues, docs]);
+        assert_eq!(plan(Kind::Feature), [issues]);
     }
 
     #[test]
@@ -85,11 +86,12 @@ mod tests {
             |tool: &str, query: &str| ProposedSearch { tool: tool.into(), query: query.into() };
         let searches = vec![
             search("SearchWeb", "not allowed here"),
+            search("SearchDocumentation", "Export crashes"),
             search("SearchCode", "token org:other"),
             search("SearchCode", "second try"),
         ];
         let proposal = Proposal { reasoning: String::new(), searches };
         let plan = outline(checked(&proposal, &TOOLS[..3], &crash(Kind::Bug)));
-        assert_eq!(plan, ["SearchIssues export crashes", "SearchCode token org other"]);
+        assert_eq!(plan, ["SearchCode token org other"]);
     }
 }

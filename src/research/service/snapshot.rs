@@ -15,7 +15,7 @@ use crate::runtime::Object;
 /// Within the 2 MB of a row: some 25,000 paths.
 const MAX_LISTING_BYTES: usize = 1_500_000;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Snapshot {
     pub commit: String,
     html_url: String,
@@ -38,6 +38,10 @@ impl Stored for Listing {
 impl Snapshot {
     /// Brings the listing and the docs index's pages up to date. `None` in an empty repository.
     pub async fn current(object: &Object, roots: &[String]) -> Result<Option<Self>> {
+        object.share("research.snapshot", Self::read(object, roots)).await
+    }
+
+    async fn read(object: &Object, roots: &[String]) -> Result<Option<Self>> {
         let repo = object.address.as_repo()?;
         let github = object.ctx.github(repo)?;
         let Some(commit) = github.head_commit(&repo.name).await? else { return Ok(None) };

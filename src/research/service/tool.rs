@@ -4,8 +4,8 @@ use async_trait::async_trait;
 
 use crate::error::Result;
 use crate::ids::Repo;
-use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
+use crate::research::lead::Lead;
 use crate::runtime::Object;
 use crate::settings::Settings;
 use crate::text::query::SearchQuery;
@@ -21,19 +21,19 @@ pub trait Tool {
     /// Whether the settings and the repository's configuration allow it.
     fn is_allowed(&self, clues: &Clues, repo: &Repo, settings: &Settings) -> bool;
 
-    /// The query without a model. `None` where the tool would not help.
+    /// The query of the fixed plan. `None` where the tool would not help.
     fn query(&self, clues: &Clues) -> Option<SearchQuery>;
 
-    /// Whether it runs even if a model's plan leaves it out.
-    fn is_required(&self, _clues: &Clues) -> bool {
+    /// Whether a model's query is worth a call, when the fixed plan has found nothing.
+    fn gains_from_rewording(&self, _clues: &Clues) -> bool {
         false
     }
 
-    /// Runs in the repository's object, and returns only what is strong enough to show.
+    /// Runs in the repository's object.
     async fn search(
         &self,
         object: &Object,
         clues: &Clues,
         query: &SearchQuery,
-    ) -> Result<Vec<ResearchFinding>>;
+    ) -> Result<Vec<Lead>>;
 }

@@ -2,7 +2,8 @@
 
 use super::phrasing::small;
 use super::quoting;
-use crate::research::ResearchFinding;
+use crate::repository::taxonomy::Kind;
+use crate::research::{IssueHistory, ResearchFinding, Resolution};
 use crate::text::inert;
 use crate::triage::state::{Reply, State};
 
@@ -12,10 +13,11 @@ const MAX_OF_A_KIND: usize = 3;
 pub fn related(state: &State, reply: Option<u64>) -> String {
     let findings =
         state.shared_findings.iter().filter(|one| reply.is_none_or(|id| id == one.reply));
+    let is_bug = state.category.is_some_and(|category| category.kind() == Kind::Bug);
+    // GitHub shows the title of an issue that is named in a list.
     let issues = findings.clone().filter_map(|shared| match &shared.finding {
-        ResearchFinding::Issue { number, title, closed, url } => {
-            let status = if *closed { " (closed, so this may be a regression)" } else { "" };
-            Some(format!("- [#{number}]({url}) {}{status}", inert::inline(title)))
+        ResearchFinding::Issue { number, closed, history, .. } => {
+            Some(format!("- #{number} {}", what_became(*closed, history, is_bug)))
         }
         _ => None,
     });
@@ -32,6 +34,29 @@ pub fn related(state: &State, reply: Option<u64>) -> String {
     format!("**Possibly related**\n{}", lines.join("\n"))
 }
 
+fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String {
+    let mut sentences = vec![match history.resolution {
+        _ if !is_closed => "is open.".into(),
+        None => "is closed.".into(),
+        Some(Resolution::NotPlanned) => "was closed as not planned.".into(),
+        Some(Resolution::Completed { pull: Some(pull) }) if is_bug => format!(
+            "is closed, and was fixed by #{pull}. If your version has that fix, this may be a regression."
+        ),
+        Some(Resolution::Completed { pull: Some(pull) }) => format!("was closed by #{pull}."),
+        Some(Resolution::Completed { pull: None }) if is_bug => {
+            "is closed. If it was fixed, this may be a regression.".into()
+        }
+        Some(Resolution::Completed { pull: None }) => "was closed as completed.".into(),
+    }];
+    sentences.extend(history.through.map(|twin| format!("#{twin} was closed as its duplicate.")));
+    sentences.extend(match &history.pulls[..] {
+        [] => None,
+        [pull] => Some(format!("Pull request #{pull} refers to it.")),
+        [first, second, ..] => Some(format!("Pull requests #{first} and #{second} refer to it.")),
+    });
+    sentences.join(" ")
+}
+
 /// Permalinks to the files that the report points at.
 pub fn code(state: &State) -> String {
     let files = (state.shared_findings.iter().map(|shared| &shared.finding))
@@ -43,21 +68,30 @@ pub fn code(state: &State) -> String {
     format!("**In the code:** {}", links.join(", "))
 }
 
-/// A passage of the documentation, as the answer to a question.
+/// A passage of the documentation or a maintainer's earlier words, as the answer.
 pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
-    let passage = state.shared_findings.iter().rev().find_map(|shared| match &shared.finding {
-        passage @ ResearchFinding::Passage { text, .. } => {
-            Some((link(passage), quoting::block(text)))
+    let is_bug = state.category.is_some_and(|category| category.kind() == Kind::Bug);
+    let source = if is_bug {
+        "The documentation may have a remedy"
+    } else {
+        "The documentation may answer this"
+    };
+    let findings = state.shared_findings.iter().map(|shared| &shared.finding);
+    let quotes = findings.filter_map(|finding| match finding {
+        ResearchFinding::Passage { text, .. } => {
+            Some((format!("{source}, in {}:", link(finding)), text))
         }
+        ResearchFinding::Answer { number, text, url } => Some((
+            format!("A maintainer [answered]({url}) a question like this in #{number}:"),
+            text,
+        )),
         _ => None,
     });
-    let (source, text) = passage.unwrap_or_default();
-    vec![
-        format!("The documentation may answer this, in {source}:"),
-        text,
-        related(state, Some(reply.id)),
-        small("If that didn't help, say so and I'll take it from there."),
-    ]
+    let mut blocks: Vec<_> =
+        quotes.flat_map(|(source, text)| [source, quoting::block(text)]).collect();
+    blocks.push(related(state, Some(reply.id)));
+    blocks.push(small("If that didn't help, say so and I'll take it from there."));
+    blocks
 }
 
 fn link(finding: &ResearchFinding) -> String {

@@ -186,8 +186,10 @@ pub async fn run_agents(
     let writes_comments = profile.config.mode != Mode::LabelsOnly;
     let (title, body, kind) =
         (case.thread.issue.title.clone(), case.search_text(), case.category.kind());
+    let author = case.thread.issue.author.clone();
     let research = (writes_comments && has_room && orchestrator::needs_research(case)).then(|| {
-        let subject = ResearchedIssue { number: thread.number, title: &title, body: &body, kind };
+        let (number, author) = (thread.number, &author);
+        let subject = ResearchedIssue { number, author, title: &title, body: &body, kind };
         research::investigate(&object.ctx, &thread.repo, profile, subject, model)
     });
     let results = agents::run(case, AgentOptions { model, writes_comments }, research).await;

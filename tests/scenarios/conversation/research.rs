@@ -44,8 +44,8 @@ fn a_similar_issue_is_shown_once_and_shared_with_its_finder() {
     old.world.settle();
     let trace = "```\nTypeError: rows is undefined\n    at write (src/export/csv.js:14:9)\n```";
     let talk = Talk::open_in(old.world, ("Export crashes on an empty project", trace));
-    has(talk.reply(), &["[#1](", "closed"]);
+    has(talk.reply(), &["- #1 ", "closed"]);
     assert_eq!(talk.state().shared_findings[0].discovered_by, "reporter".into());
-    lacks(talk.ask("second", "/diagnose"), &["[#1]("]);
-    has(talk.ask("second", COMPLETE.1), &["### Brief", "[#1]("]);
+    lacks(talk.ask("second", "/diagnose"), &["- #1 "]);
+    has(talk.ask("second", COMPLETE.1), &["### Brief", "- #1 "]);
 }

@@ -56,6 +56,28 @@ fn a_large_manual_is_read_in_the_background() {
 }
 
 #[test]
+fn a_fault_gets_the_troubleshooting_passage_that_fits_and_no_other() {
+    let world = World::new();
+    write(
+        &world,
+        "README.md",
+        &format!("{README}\n## Known issues\n\n### Fonts look blurry\n\nTurn off scaling."),
+    );
+    let page = "## The window is blank\n\nPass `--no-gpu`.\n\n## Locks\n\n\
+        For `journal is locked by another writer`, stop the other copy.";
+    write(&world, "docs/troubleshooting.md", page);
+    let remedy = |title, body| labels(&research(&world, Kind::Bug, title, body));
+    assert_eq!(remedy("The window is blank", ""), ["docs/troubleshooting.md: The window is blank"]);
+    assert_eq!(remedy("Blurry fonts", ""), ["README.md: Fonts look blurry"]);
+    let error = "Error: journal is locked by another writer";
+    assert_eq!(remedy("Cannot start", error), ["docs/troubleshooting.md: Locks"]);
+    assert_eq!(remedy("Changing the port crashes", ""), [""; 0]);
+
+    write(&world, "docs/troubleshooting.md", "Nothing is known.");
+    assert_eq!(remedy("The window is blank", ""), [""; 0]);
+}
+
+#[test]
 fn a_stack_trace_gives_permalinks_without_a_search() {
     let world = World::new();
     write(&world, "src/rows.js", "");

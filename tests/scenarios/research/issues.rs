@@ -6,27 +6,8 @@ use concierge::runtime::Address;
 use concierge::time::DAY;
 use serde_json::{Value, json};
 
-use super::{asked, labels, research, seed, write};
-use crate::world::{REPO, World, json_of};
-
-const OLD: (&str, &str) =
-    ("CSV export drops the last row", "Exporting a table to CSV loses its last row.");
-const NEW: (&str, &str) =
-    ("Last row missing from CSV export", "The exported CSV lacks the last row.");
-
-fn similar(world: &World, number: u32) -> Value {
-    json_of(&world.get(&format!("/repos/{REPO}/issues/{number}/similar")).body)
-}
-
-fn candidates(world: &World, number: u32) -> Vec<u64> {
-    let answer = similar(world, number);
-    answer["candidates"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["number"].as_u64().unwrap())
-        .collect()
-}
+use super::{NEW, OLD, asked, candidates, fill_index, labels, research, seed, similar, write};
+use crate::world::{REPO, World};
 
 fn indexed(world: &World) -> Value {
     let sql = "SELECT count(*), min(rowid), max(rowid) FROM issue_index";
@@ -67,7 +48,8 @@ fn until_it_is_ready_github_is_searched_inside_the_repository() {
     });
     world.set("INDEX_ENTRIES_PER_DAY", "0");
     let found = research(&world, Kind::Bug, &format!("{} org:x", NEW.0), NEW.1);
-    assert_eq!(labels(&found), [format!("#1 {}", OLD.0)]);
+    assert_eq!(labels(&found), ["#1"]);
+    assert!(asked(&world, "/search/")[0].contains("is%3Aissue%20%28"), "the words are bracketed");
     assert_eq!(
         asked(&world, "/search/").concat().matches("%3A").count(),
         2,
@@ -106,6 +88,59 @@ fn what_webhooks_missed_is_caught_up_and_never_cited_wrongly() {
     similar(&world, 3);
     world.settle();
     assert_eq!(indexed(&world), json!([3, 2, 4]));
+}
+
+#[test]
+fn a_new_issue_with_no_twin_costs_research_no_call_to_github() {
+    let world = indexed_world();
+    research(&world, Kind::Bug, "Printing is blurry", "");
+    let before = world.exchanges().len();
+    research(&world, Kind::Bug, "Login is slow", "It takes a minute.");
+    let number = world.github().open_issue("reporter", "Login is slow", "It takes a minute.");
+    world.settle();
+    let urls = world.exchanges().split_off(before).into_iter().map(|it| it.request.url);
+    assert_eq!(urls.filter(|url| !url.contains(PATH)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(indexed(&world), json!([4, 1, number]));
+}
+
+#[test]
+fn a_late_webhook_does_not_bring_back_a_deleted_issue() {
+    let world = indexed_world();
+    let number = world.github().open_issue("reporter", "Private matter", "");
+    let opened = world.github().take_deliveries();
+    world.github().change_issue(number, "maintainer", "deleted", |issue| issue.deleted = true);
+    world.settle();
+    world.deliver(&opened[0]);
+    world.settle();
+    assert_eq!(indexed(&world), json!([3, 1, 3]));
+}
+
+#[test]
+fn a_deleted_issues_title_stays_nowhere() {
+    let world = World::new();
+    seed(&world, OLD.0, OLD.1);
+    fill_index(&world);
+    let number = world.github().open_issue("newcomer", NEW.0, NEW.1);
+    world.settle();
+    assert!(world.github().bot_comments(number)[0].body.contains("- #1 is open."));
+    world.github().change_issue(1, "maintainer", "deleted", |issue| issue.deleted = true);
+    world.settle();
+    assert!(!world.stored_text().contains("drops the last"));
+}
+
+#[test]
+fn the_last_of_a_large_crowd_points_to_the_first() {
+    let world = World::new();
+    // The first is the longest, so BM25 puts it last.
+    seed(&world, OLD.0, &format!("{} Sadly.", OLD.1));
+    for _ in 0..80 {
+        seed(&world, OLD.0, OLD.1);
+    }
+    fill_index(&world);
+    for number in [8, 81] {
+        assert_eq!(similar(&world, number)["strong"], json!([1]));
+        assert!(candidates(&world, number).contains(&1));
+    }
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Scenarios: a repository's profile, the Research agent and its tools.
 
 mod agent;
+mod backlog;
+mod embeddings;
 mod files;
 mod issues;
+mod originals;
 mod profile;
 mod web;
 
@@ -11,7 +14,14 @@ use concierge::repository::taxonomy::Kind;
 use concierge::research::service::{Investigation, investigate};
 use concierge::research::{ResearchFinding, ResearchedIssue};
 
-use crate::world::World;
+use serde_json::Value;
+
+use crate::world::{REPO, World, json_of};
+
+const OLD: (&str, &str) =
+    ("CSV export drops the last row", "Exporting a table to CSV loses its last row.");
+const NEW: (&str, &str) =
+    ("Last row missing from CSV export", "The exported CSV lacks the last row.");
 
 fn profile(world: &World) -> Profile {
     world.run(load(&world.ctx(), &world.repo())).unwrap()
@@ -19,13 +29,29 @@ fn profile(world: &World) -> Profile {
 
 /// Researches an issue that is newer than any other.
 fn research(world: &World, kind: Kind, title: &str, body: &str) -> Investigation {
-    let (ctx, subject) = (world.ctx(), ResearchedIssue { number: 9_999, title, body, kind });
+    let (ctx, author) = (world.ctx(), &"newcomer".into());
+    let subject = ResearchedIssue { number: 9_999, author, title, body, kind };
     let model = ctx.model().unwrap();
     world.run(investigate(&ctx, &world.repo(), &profile(world), subject, model.as_ref()))
 }
 
 fn labels(research: &Investigation) -> Vec<String> {
     research.findings.iter().map(ResearchFinding::label).collect()
+}
+
+fn similar(world: &World, number: u32) -> Value {
+    json_of(&world.get(&format!("/repos/{REPO}/issues/{number}/similar")).body)
+}
+
+fn candidates(world: &World, number: u32) -> Vec<u64> {
+    let answer = similar(world, number);
+    let candidates = answer["candidates"].as_array().unwrap().iter();
+    candidates.map(|it| it["number"].as_u64().unwrap()).collect()
+}
+
+fn fill_index(world: &World) {
+    similar(world, 1);
+    world.settle();
 }
 
 /// Adds an issue without a webhook.

@@ -1,23 +1,26 @@
 //! SearchIssues, and the route that shows its ranking.
 
 use async_trait::async_trait;
-use futures::future::try_join_all;
 use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::ids::{Repo, ThreadRef};
+use crate::model::EmbeddingModel;
 use crate::ports::Response;
 use crate::repository::service as profile;
-use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
-use crate::research::service::issue_index::{IndexedIssue, IssueIndex};
-use crate::research::service::issue_sync;
+use crate::research::indexed_issue::IndexedIssue;
+use crate::research::lead::{Lead, LeadTarget};
+use crate::research::meaning::Nearness;
+use crate::research::mention::{worth_mentioning, worth_vetting};
+use crate::research::service::embedding::{Corpus, Embedder};
+use crate::research::service::issue_index::IssueIndex;
+use crate::research::service::issue_sync::{self, IndexState};
 use crate::research::service::tool::Tool;
-use crate::research::similar::{Document, Match, worth_mentioning};
+use crate::research::similar::{ComparedIssue, Comparison, RANKED};
 use crate::runtime::{Incoming, Object};
 use crate::settings::Settings;
 use crate::text::query::SearchQuery;
-use crate::text::redact::redact;
 
 pub struct SearchIssues;
 
@@ -36,68 +39,97 @@ impl Tool for SearchIssues {
     }
 
     fn query(&self, clues: &Clues) -> Option<SearchQuery> {
-        Some(SearchQuery::new(&clues.title))
+        Some(SearchQuery::new(&clues.issue.title))
     }
 
-    fn is_required(&self, _: &Clues) -> bool {
-        true
-    }
-
-    async fn search(
-        &self,
-        object: &Object,
-        clues: &Clues,
-        query: &SearchQuery,
-    ) -> Result<Vec<ResearchFinding>> {
-        let (ranking, _) = rank(object, clues.number, &clues.document, query).await?;
-        // The index may be behind, so GitHub is asked whether each exists and is closed.
-        let mentions = worth_mentioning(&clues.document, &ranking);
-        let issues =
-            try_join_all(mentions.iter().map(|older| issue_sync::reread(object, older.number)))
-                .await?;
-        let findings = issues.into_iter().flatten().map(|issue| ResearchFinding::Issue {
-            number: issue.number,
-            title: redact(&issue.title).into_owned(),
-            closed: issue.is_closed(),
-            url: issue.html_url,
-        });
-        Ok(findings.collect())
+    async fn search(&self, object: &Object, clues: &Clues, _: &SearchQuery) -> Result<Vec<Lead>> {
+        let opening = clues.may_embed.then_some(&*clues.opening);
+        let (ranking, _) = rank(object, &clues.issue, opening).await?;
+        let strong = worth_mentioning(&clues.issue, &ranking);
+        let vetted = worth_vetting(&clues.issue, &ranking, &strong);
+        let mut openings = IssueIndex::open(object)?.openings.get_many(vetted.clone())?;
+        let lead = |number| {
+            let title = ranking.iter().find(|it| it.other.number == number)?.other.title.clone();
+            let opening = openings.remove(&number).unwrap_or_else(|| title.clone());
+            let target = LeadTarget::Issue { number, title, opening };
+            Some(Lead { target, is_strong: strong.contains(&number) })
+        };
+        Ok(vetted.into_iter().filter_map(lead).collect())
     }
 }
 
-/// The closest older issues, and whether the index is ready. Until it is, the results of
-/// GitHub's search go into it, to be ranked like any other issue.
+/// The closest older issues, and whether the index is whole. They are ranked by meaning too if
+/// there is an `opening` to embed.
 async fn rank(
     object: &Object,
-    number: u32,
-    issue: &Document,
-    query: &SearchQuery,
-) -> Result<(Vec<Match>, bool)> {
-    let ready = issue_sync::start(object).await?;
-    if !ready && !query.is_empty() {
-        let repo = object.address.as_repo()?;
-        match object.ctx.github(repo)?.search_issues(&repo.name, query).await {
-            Ok(found) => issue_sync::put(object, &found).await?,
-            Err(error) => object
-                .ctx
-                .log("search_failed", json!({ "repo": repo.name, "cause": error.to_string() })),
+    issue: &ComparedIssue,
+    opening: Option<&str>,
+) -> Result<(Vec<Comparison>, bool)> {
+    let state = issue_sync::start(object).await?;
+    if state == IndexState::Filling {
+        search_github(object, &SearchQuery::new(&issue.title)).await?;
+    }
+    let index = IssueIndex::open(object)?;
+    let (mut nearness, mut is_whole) = (Nearness::default(), state != IndexState::Filling);
+    if let Some(embedder) = Embedder::for_search(object, opening.is_some()) {
+        let (mut older, is_embedded) = embedder.stored(Corpus::Issues).await?;
+        is_whole = is_embedded && state == IndexState::Ready;
+        let is_current = index.openings.get(issue.number)?.as_deref() == opening;
+        let own = match older.split_off(&issue.number).remove(&issue.number) {
+            Some(stored) if is_current => Some(stored),
+            _ if older.is_empty() => None,
+            _ => embedder.query(opening.unwrap_or_default()).await,
+        };
+        nearness = own.map(|own| Nearness::to(&own, &older)).unwrap_or_default();
+    }
+    Ok((index.closest(issue, issue.number, &nearness)?, is_whole))
+}
+
+/// Until the index is filled, the results of GitHub's search go into it, to be ranked like any
+/// other issue.
+async fn search_github(object: &Object, query: &SearchQuery) -> Result<()> {
+    if query.is_empty() {
+        return Ok(());
+    }
+    let repo = object.address.as_repo()?;
+    match object.ctx.github(repo)?.search_issues(&repo.name, query).await {
+        Ok(found) => issue_sync::put(object, &found).await?,
+        Err(error) => {
+            let fields = json!({ "repo": repo.name, "cause": error.to_string() });
+            object.ctx.log("search_failed", fields);
         }
     }
-    Ok((IssueIndex::open(object)?.closest(number, issue)?, ready))
+    Ok(())
 }
 
 /// `GET .../issues/{number}/similar`.
 pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
-    let thread =
-        ThreadRef { repo: object.address.as_repo()?.clone(), number: incoming.param("number")? };
-    let issue = object.ctx.github(&thread.repo)?.issue(&thread).await?;
+    let repo = object.address.as_repo()?;
+    let thread = ThreadRef { repo: repo.clone(), number: incoming.param("number")? };
+    let issue = object.ctx.github(repo)?.issue(&thread).await?;
     if issue.is_pull_request() {
         return Err(Error::Invalid(format!("{thread} is a pull request. Name an issue.")));
     }
-    let IndexedIssue { number, title, document, .. } =
-        IndexedIssue::of(&issue, &profile::templates(&object).await?);
-    let (candidates, ready) = rank(&object, number, &document, &SearchQuery::new(&title)).await?;
-    let strong: Vec<u32> =
-        worth_mentioning(&document, &candidates).iter().map(|older| older.number).collect();
-    Response::json(200, &json!({ "indexing": !ready, "candidates": candidates, "strong": strong }))
+    let issue = IndexedIssue::of(&issue, &profile::templates(&object).await?);
+    let may_embed = EmbeddingModel::is_configured(&object.ctx.settings) && {
+        let config = profile::load(&object.ctx, repo).await?.config;
+        config.model && config.research.similar_issues
+    };
+    let compared = issue.to_compared(&repo.name);
+    let opening = issue.opening.as_deref().filter(|_| may_embed);
+    let (mut ranking, is_whole) = rank(&object, &compared, opening).await?;
+
+    let strong = worth_mentioning(&compared, &ranking);
+    // The oldest of a crowd may have the lowest score of all.
+    let mut room = RANKED - strong.len();
+    ranking.retain(|found| {
+        strong.contains(&found.other.number)
+            || room.checked_sub(1).inspect(|it| room = *it).is_some()
+    });
+    let shown = |it: &Comparison| json!({ "number": it.other.number, "title": it.other.title, "score": it.score });
+    let candidates: Vec<_> = ranking.iter().map(shown).collect();
+    Response::json(
+        200,
+        &json!({ "indexing": !is_whole, "candidates": candidates, "strong": strong }),
+    )
 }

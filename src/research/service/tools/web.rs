@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::ids::Repo;
 use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
+use crate::research::lead::Lead;
 use crate::research::service::stored::Stored;
 use crate::research::service::tool::Tool;
 use crate::runtime::Object;
@@ -48,18 +49,18 @@ impl Tool for SearchWeb {
         clues.fault().map(SearchQuery::of_error).filter(SearchQuery::is_specific)
     }
 
-    async fn search(
-        &self,
-        object: &Object,
-        _: &Clues,
-        query: &SearchQuery,
-    ) -> Result<Vec<ResearchFinding>> {
+    fn gains_from_rewording(&self, clues: &Clues) -> bool {
+        clues.fault().is_some()
+    }
+
+    async fn search(&self, object: &Object, _: &Clues, query: &SearchQuery) -> Result<Vec<Lead>> {
         let engines = Engine::configured(&object.ctx.settings);
         let outcomes = join_all(engines.iter().map(|engine| search(object, *engine, query))).await;
-        let findings: Vec<ResearchFinding> = outcomes.iter().flatten().flatten().cloned().collect();
+        let leads: Vec<Lead> =
+            outcomes.iter().flatten().flatten().cloned().map(Lead::strong).collect();
         match outcomes.into_iter().find_map(Result::err) {
-            Some(error) if findings.is_empty() => Err(error),
-            _ => Ok(findings),
+            Some(error) if leads.is_empty() => Err(error),
+            _ => Ok(leads),
         }
     }
 }

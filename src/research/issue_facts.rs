@@ -1,0 +1,62 @@
+//! What the index knows of an issue besides its words.
+
+use serde::{Deserialize, Serialize};
+
+use crate::github::issues::Issue;
+use crate::ids::Login;
+use crate::text::digest;
+use crate::time::Timestamp;
+
+/// A stored format. An issue that an earlier release indexed has the default until it is read again.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IssueFacts {
+    pub author: Option<AuthorId>,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub state: IssueState,
+    /// It seems to report a vulnerability, so it is never embedded and never pointed to.
+    pub is_sensitive: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IssueState {
+    #[default]
+    Open,
+    Reopened,
+    Closed(Timestamp),
+}
+
+/// Tells authors apart without naming them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AuthorId(String);
+
+impl AuthorId {
+    /// `None` for a deleted account, since all of those share one login.
+    pub fn of(login: &Login) -> Option<Self> {
+        (*login != Login::ghost()).then(|| Self(digest(login.as_str().to_lowercase(), 8)))
+    }
+}
+
+impl IssueFacts {
+    pub fn of(issue: &Issue) -> Self {
+        let state = match issue.state_reason.as_deref() {
+            _ if issue.is_closed() => {
+                IssueState::Closed(issue.closed_at.unwrap_or(issue.updated_at))
+            }
+            Some("reopened") => IssueState::Reopened,
+            _ => IssueState::Open,
+        };
+        let Issue { created_at, updated_at, .. } = *issue;
+        let author = AuthorId::of(&issue.user.login);
+        Self { author, created_at, updated_at, state, is_sensitive: false }
+    }
+
+    pub fn closed_at(&self) -> Option<Timestamp> {
+        match self.state {
+            IssueState::Closed(at) => Some(at),
+            IssueState::Open | IssueState::Reopened => None,
+        }
+    }
+}

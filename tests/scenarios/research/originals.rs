@@ -1,0 +1,141 @@
+//! What a mention says of the older issue. `tests/workerd/research.test.ts` reads the same from
+//! timelines that are held to GitHub's description.
+
+use concierge::ports::Response;
+use concierge::repository::taxonomy::Kind;
+use concierge::research::{IssueHistory, ResearchFinding, Resolution};
+use concierge::time::HOUR;
+use serde_json::{Value, json};
+
+use super::{NEW, OLD, fill_index, labels, research, seed};
+use crate::world::World;
+
+const QUESTION: &str = "How do I rotate the signing keys?";
+const ANSWER: &str = "Run `widgets rotate` and restart the server.";
+
+fn timeline(world: &World, number: u32, entries: Vec<Value>) {
+    let path = format!("/issues/{number}/timeline");
+    world.serve(move |request| {
+        request.url.contains(&path).then(|| Response::json(200, &entries).unwrap())
+    });
+}
+
+fn said(world: &World, login: &str, body: &str) -> Value {
+    let association = if login == "maintainer" { "MEMBER" } else { "NONE" };
+    json!({
+        "event": "commented", "actor": { "login": login }, "author_association": association,
+        "body": body, "html_url": "https://github.test/comment", "created_at": world.now(),
+    })
+}
+
+fn pull(number: u32, body: &str, state: &str, merged_at: Value) -> Value {
+    let pull = json!({ "merged_at": merged_at });
+    let issue = json!({ "number": number, "body": body, "state": state, "pull_request": pull });
+    json!({ "event": "cross-referenced", "source": { "issue": issue } })
+}
+
+fn close(world: &World, number: u32) {
+    world.github().change_issue(number, "maintainer", "closed", |issue| issue.closed = true);
+    world.github().take_deliveries();
+}
+
+/// Issue 2 is like the new one, and issue 1 is not.
+fn world() -> World {
+    let world = World::new();
+    seed(&world, "Writer forgets to flush", "The buffer is dropped.");
+    seed(&world, OLD.0, OLD.1);
+    fill_index(&world);
+    world
+}
+
+fn mentions(world: &World) -> Vec<(u32, IssueHistory)> {
+    let findings = research(world, Kind::Bug, NEW.0, NEW.1).findings.into_iter();
+    let mention = |finding| match finding {
+        ResearchFinding::Issue { number, history, .. } => Some((number, history)),
+        _ => None,
+    };
+    findings.filter_map(mention).collect()
+}
+
+#[test]
+fn a_duplicate_is_followed_to_its_original_and_the_fix_of_that() {
+    let world = world();
+    close(&world, 1);
+    close(&world, 2);
+    timeline(&world, 2, vec![said(&world, "maintainer", "Duplicate of #1")]);
+    let earlier = json!(world.now() - HOUR);
+    let pulls = [
+        ("Fixes #1", "closed", json!(null)),
+        ("Fixes #1", "closed", earlier.clone()),
+        ("See #1", "closed", earlier),
+    ];
+    timeline(
+        &world,
+        1,
+        (7..).zip(pulls).map(|(n, (body, state, at))| pull(n, body, state, at)).collect(),
+    );
+    let resolution = Some(Resolution::Completed { pull: Some(8) });
+    assert_eq!(
+        mentions(&world),
+        [(1, IssueHistory { resolution, pulls: vec![], through: Some(2) })]
+    );
+}
+
+#[test]
+fn an_outsiders_word_a_circle_and_a_deleted_original_lead_nowhere() {
+    let world = world();
+    close(&world, 2);
+    let leads_to = |login, comment| {
+        timeline(&world, 2, vec![said(&world, login, comment)]);
+        mentions(&world)[0].0
+    };
+    assert_eq!(leads_to("passerby", "Duplicate of #1"), 2);
+    assert_eq!(leads_to("maintainer", "Duplicate of #2"), 2);
+    world.github().issue(1).deleted = true;
+    assert_eq!(leads_to("maintainer", "Duplicate of #1"), 2);
+}
+
+#[test]
+fn only_live_pull_requests_of_this_repository_are_linked() {
+    let world = world();
+    let mut foreign = pull(9, "Fixes #2", "open", json!(null));
+    foreign["source"]["issue"]["repository_url"] = "/repos/other/private".into();
+    let (open, dropped) =
+        (pull(7, "Fixes #2", "open", json!(null)), pull(8, "Fixes #2", "closed", json!(null)));
+    timeline(&world, 2, vec![open, dropped, foreign]);
+    assert_eq!(mentions(&world), [(2, IssueHistory { pulls: vec![7], ..Default::default() })]);
+}
+
+#[test]
+fn a_vulnerability_report_is_never_pointed_to() {
+    let world = world();
+    world.github().issue(2).labels.insert("Security".into());
+    assert_eq!(mentions(&world), []);
+}
+
+#[test]
+fn a_question_gets_only_an_answer_that_a_maintainer_gave_and_that_stood() {
+    let world = World::new();
+    seed(&world, QUESTION, "");
+    fill_index(&world);
+    let answer = |comments: &[(&str, &str)]| {
+        timeline(
+            &world,
+            1,
+            comments.iter().map(|(login, body)| said(&world, login, body)).collect(),
+        );
+        let found = research(&world, Kind::Question, QUESTION, "");
+        match &found.findings[..] {
+            [ResearchFinding::Answer { number: 1, text, .. }] => Some(text.clone()),
+            _ => (labels(&found) != ["#1"]).then(|| format!("{:?}", found.findings)),
+        }
+    };
+    let request = ("maintainer", "Which version of the server do you run?");
+    let thread = [request, ("reporter", "2.1"), ("maintainer", ANSWER), ("reporter", "Thanks!")];
+    assert_eq!(answer(&thread).as_deref(), Some(ANSWER));
+    assert_eq!(answer(&[request]), None);
+    assert_eq!(answer(&[("passerby", ANSWER)]), None);
+    assert_eq!(answer(&[("maintainer", ANSWER), ("reporter", "That didn't help.")]), None);
+    assert_eq!(answer(&[("maintainer", "Closing this old thread for inactivity.")]), None);
+    assert_eq!(answer(&[("maintainer", &format!("{ANSWER}\n<!-- a bot's state -->"))]), None);
+}
