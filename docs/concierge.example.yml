@@ -22,6 +22,13 @@ learning:
   allow: [regression]
   deny: [security, "team/*"]
 
+fields:
+  GPU driver version:
+    question: Which version of the GPU driver do you have?
+    hint: It is in the first line that `nvidia-smi` prints.
+    need: helpful
+    for: bug
+
 categories:
   bug_report:
     label: "type: bug"

@@ -35,7 +35,7 @@ pub fn issue_form(
     form.push_str("body:\n");
     for (field, is_required) in fields {
         let control = if field.is_environment() { "input" } else { "textarea" };
-        let (title, question) = (quoted(field.title()), quoted(field.question()));
+        let (title, question) = (quoted(field.title()), quoted(&field.question()));
         write!(
             form,
             "  - type: {control}\n    attributes:\n      label: {title}\n      \

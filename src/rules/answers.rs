@@ -5,7 +5,7 @@ use super::facts::{Fact, Facts};
 use crate::repository::taxonomy::{Field, Standing};
 use crate::text::attachments;
 use crate::text::lines::{Line, Style};
-use crate::text::phrases::answer::{DONT_KNOW, NO_CONTENT, NONE, UNNUMBERED_VERSIONS};
+use crate::text::phrases::answer::{DONT_KNOW, LATEST, NO_CONTENT, NONE, UNNUMBERED_VERSIONS};
 use crate::text::shorten;
 use crate::text::words::{Words, substance};
 
@@ -37,6 +37,13 @@ pub fn answer(field: Field, lines: &[Line]) -> Option<Fact> {
     }
     if !field.is_environment() {
         return Some(fact);
+    }
+    if field == Field::Version
+        && !has_number
+        && words.has(LATEST)
+        && !words.has(UNNUMBERED_VERSIONS)
+    {
+        return None;
     }
     let is_short = lines.len() == 1 && fact.value.chars().count() <= MAX_SHORT_ANSWER_CHARS;
     let mut scanned = Facts::default();

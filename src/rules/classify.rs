@@ -9,14 +9,12 @@ use crate::repository::taxonomy::{Category, Field, Kind, Severity};
 use crate::repository::templates::Templates;
 use crate::repository::templates::Topic;
 use crate::text::phrases::kind::{
-    ASKS, BUG_WORDS, CRASHED, CRASHES, ENGLISH, FAILS_EARLY, FAILURES, FEATURE, MISGIVINGS,
-    NO_REQUEST, PERSONAL, QUESTION_OPENINGS, REGRESSIONS, REQUEST, SILENT, SYMPTOMS, THROWS,
-    TROUBLE, UNDECIDED, VAGUE_TROUBLE,
+    ASKS, ASKS_FOR_HELP, BUG_HEADINGS, BUG_WORDS, CRASHED, CRASHES, ENGLISH, FAILS_EARLY, FAILURES,
+    FEATURE, MISGIVINGS, MISSES, NO_REQUEST, PERSONAL, QUESTION_OPENINGS, REGRESSIONS, REQUEST,
+    SILENT, SYMPTOMS, THROWS, TROUBLE, UNDECIDED, VAGUE_TROUBLE,
 };
 use crate::text::words::{Words, plain, substance};
 
-/// A label was chosen on purpose, by a maintainer or by the form that the reporter picked.
-const LABEL_WEIGHT: u8 = 16;
 /// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
 const BUG_PRIOR: u8 = 1;
 const MAX_TONE_VOTES: usize = 3;
@@ -25,9 +23,36 @@ const THIN: usize = 12;
 /// The lead over the runner-up at which we are confident.
 const CLEAR_LEAD: u32 = 5;
 
+/// What people have put on an issue to say what it is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Declared<'a> {
+    pub labels: &'a [String],
+    pub issue_type: Option<&'a str>,
+}
+
+/// What an issue's kind rests on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KindEvidence {
+    IssueType,
+    Label,
+    /// The repository's form or template that it was written in.
+    Form,
+    /// A tag such as `[Feature]`.
+    Title,
+    Wording,
+}
+
+impl KindEvidence {
+    /// Whether the repository itself says so. Nothing that is inferred may overrule that.
+    pub fn is_declared(self) -> bool {
+        matches!(self, Self::IssueType | Self::Label | Self::Form)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Classification {
     pub category: Category,
+    pub evidence: KindEvidence,
     /// The strongest sign, for the run's record. It holds none of the reporter's own text.
     pub reason: String,
     pub confident: bool,
@@ -83,25 +108,66 @@ impl Ballot {
 pub fn classify(
     report: &Report,
     stated: &Facts,
-    labels: &[String],
+    declared: Declared,
     templates: &Templates,
+    is_vulnerability: bool,
 ) -> Classification {
+    let (kind, evidence, reason, confident) = match declaration(report, declared, templates) {
+        Some((kind, evidence, reason)) => (kind, evidence, reason.to_owned(), true),
+        None => {
+            let (vote, confident) = vote(report, stated, is_vulnerability);
+            let is_tagged = Kind::named(split_tag(report.title.text).0) == Some(vote.kind);
+            let evidence = if is_tagged { KindEvidence::Title } else { KindEvidence::Wording };
+            (vote.kind, evidence, vote.reason, confident)
+        }
+    };
+    let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
+    let harm = harm(report);
+    let (severity, severity_reason) = severity(category, harm);
+    Classification {
+        category,
+        evidence,
+        reason,
+        confident,
+        tells_of_trouble: tells_of_trouble(report, stated),
+        harm,
+        severity,
+        severity_reason,
+    }
+}
+
+/// A form sets the type, so a label that differs from it is a person's later word.
+fn declaration(
+    report: &Report,
+    declared: Declared,
+    templates: &Templates,
+) -> Option<(Kind, KindEvidence, &'static str)> {
+    let labelled: Vec<Kind> = declared.labels.iter().filter_map(|it| Kind::of_label(it)).collect();
+    let typed = declared.issue_type.and_then(Kind::named);
+    let typed = typed.filter(|kind| labelled.is_empty() || labelled.contains(kind));
+    let formed = || {
+        let template = templates.used(&report.outline)?;
+        chosen_kind(report).or(template.kind)
+    };
+    (typed.map(|kind| (kind, KindEvidence::IssueType, "its issue type says so")))
+        .or_else(|| Some((*labelled.first()?, KindEvidence::Label, "its label says so")))
+        .or_else(|| {
+            Some((formed()?, KindEvidence::Form, "it uses the repository's template for this"))
+        })
+}
+
+/// The strongest vote for the kind that wins, and whether its lead is clear.
+fn vote(report: &Report, stated: &Facts, is_vulnerability: bool) -> (Vote, bool) {
     let mut ballot = Ballot::default();
     ballot.cast(Kind::Bug, BUG_PRIOR, "nothing marks it as a request or a question");
-    if let Some(kind) =
-        labels.iter().filter(|it| !it.contains("wanted")).find_map(|label| Kind::named(label))
-    {
-        ballot.cast(kind, LABEL_WEIGHT, "its label says so");
-    }
     let (tag, subject) = split_tag(report.title.text);
     ballot.declare(Kind::named(tag), "its title says so");
-    ballot.declare(declared_kind(report), "the reporter chose this type");
-    ballot.declare(
-        templates.kind_used(&report.outline),
-        "it uses the repository's template for this",
-    );
+    ballot.declare(chosen_kind(report), "the reporter chose this type");
     if let Some(kind) = instructed_kind(report.body) {
         ballot.cast(kind, 4, "its template's hidden instructions are for this");
+    }
+    if is_vulnerability {
+        ballot.cast(Kind::Bug, 12, "it seems to report a vulnerability");
     }
     vote_on_wording(&mut ballot, &Words::of(subject), &report.prose.words);
     // A sentence that names both kinds is a template's.
@@ -111,27 +177,17 @@ pub fn classify(
         ballot.cast(Kind::Feature, 5, "it calls itself a feature request");
     }
     vote_on_contents(&mut ballot, stated);
+    vote_on_headings(&mut ballot, report);
     vote_on_silence(&mut ballot, report, stated);
-    vote_on_tone(&mut ballot, report);
+    vote_on_tone(&mut ballot, report, stated);
 
     let mut ranking = Kind::ALL;
     ranking.sort_by_key(|kind| std::cmp::Reverse(ballot.total(*kind)));
     let [kind, runner_up, ..] = ranking;
     let confident = ballot.total(kind) >= ballot.total(runner_up) + CLEAR_LEAD;
-    let strongest =
-        ballot.0.into_iter().filter(|vote| vote.kind == kind).max_by_key(|vote| vote.weight);
-    let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
-    let harm = harm(report);
-    let (severity, severity_reason) = severity(category, harm);
-    Classification {
-        category,
-        reason: strongest.map(|it| it.reason).unwrap_or_default(),
-        confident,
-        tells_of_trouble: tells_of_trouble(report, stated),
-        harm,
-        severity,
-        severity_reason,
-    }
+    let votes = ballot.0.into_iter().filter(|vote| vote.kind == kind);
+    let strongest = votes.max_by_key(|vote| vote.weight);
+    (strongest.unwrap_or(Vote { kind, weight: 0, reason: String::new() }), confident)
 }
 
 /// `[Bug] text`, `feat(cli): text` and `parser: text`, as the tag and the text.
@@ -146,7 +202,7 @@ fn split_tag(title: &str) -> (&str, &str) {
 }
 
 /// The answer to "what type of issue is this?", unless it names several.
-fn declared_kind(report: &Report) -> Option<Kind> {
+fn chosen_kind(report: &Report) -> Option<Kind> {
     let answers = report
         .outline
         .under(Topic::Kind)
@@ -195,6 +251,14 @@ fn vote_on_contents(ballot: &mut Ballot, stated: &Facts) {
     }
 }
 
+/// "Describe the bug" is the heading of a form for faults, whichever repository's it is.
+fn vote_on_headings(ballot: &mut Ballot, report: &Report) {
+    let mut labels = report.outline.sections.iter().map(|section| Words::of(section.label));
+    if labels.any(|label| label.has(BUG_HEADINGS) && !label.has(FEATURE)) {
+        ballot.cast(Kind::Bug, 3, "its headings are those of a bug report");
+    }
+}
+
 /// A text that never says that anything is wrong is rarely a bug report.
 fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let (title, body) = (&report.title_words, &report.prose.words);
@@ -213,24 +277,30 @@ fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
 
 /// Someone who asks, and tells of their own attempts, wants help more than a fix. Telling alone
 /// counts for less: many bugs are reported that way.
-fn vote_on_tone(ballot: &mut Ballot, report: &Report) {
+fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let body = &report.prose.words;
     let says = |phrases| report.title_words.has(phrases) || body.has(phrases);
     let is_thin = report.prose.substance() < THIN && report.code_blocks().next().is_none();
     let is_thin_report = is_thin && [FAILURES, SYMPTOMS, VAGUE_TROUBLE].into_iter().any(says);
     if is_thin && says(TROUBLE) {
-        ballot.cast(Kind::Bug, 2, "it tells of a failure, and little else");
+        // With no more to go on, the body's complaint outweighs a stray word of the title.
+        let weight = if body.has(TROUBLE) && !says(ASKS) { 6 } else { 2 };
+        ballot.cast(Kind::Bug, weight, "it tells of a failure, and little else");
     }
     // However politely it is told, a crash is a fault.
     if is_thin_report || says(CRASHED) {
         return;
     }
+    // Manners are no question: "thanks in advance" closes reports too.
+    let asks = says(ASKS) || says(ASKS_FOR_HELP);
+    if !asks && (stated.is_given(Field::ErrorMessage) || report.clauses.words.has(MISSES)) {
+        return ballot.cast(Kind::Bug, 2, "it tells of a failure, and asks nothing");
+    }
     ballot.weigh(&PLEAS, &report.title_words, body);
     if report.prose.with(QUESTION_OPENINGS).any(|(_, folded)| folded.ends_with('?')) {
         ballot.cast(Kind::Question, 2, "it asks a question outright");
     }
-    let asks = body.has(ASKS) || report.title_words.has(ASKS);
-    let weight = if asks { 2 } else { u8::from(report.prose.substance() >= THIN) };
+    let weight = if says(ASKS) { 2 } else { u8::from(report.prose.substance() >= THIN) };
     for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
         ballot.cast(Kind::Question, weight, "it asks for help with the reporter's own work");
     }

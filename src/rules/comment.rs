@@ -1,14 +1,15 @@
 //! Reads a participant's comment, as the answer to our questions if we asked any.
 
+use super::audience::{self, Endorsement};
 use super::context::Context;
-use super::extract;
+use super::correction::{self, SeverityClaim};
 use super::facts::Facts;
 use super::intent::{self, Intent};
 use super::report::Report;
 use super::screen::{self, Noise};
 use super::severity::{self, Harm};
-use super::{free_text, infer, placed, story};
-use crate::repository::taxonomy::{Category, Field, Kind};
+use super::{custom, extract, free_text, infer, placed, story, vulnerability};
+use crate::repository::taxonomy::{Category, Field, Kind, Standing};
 use crate::text::attachments::Attachment;
 use crate::text::commands::after_command;
 use crate::text::diagnostics::{is_error_line, is_frame};
@@ -23,10 +24,21 @@ pub struct CommentReading {
     pub remarks: Vec<String>,
     pub harm: Option<Harm>,
     pub attachments: Vec<Attachment>,
+    /// The field that they ask how to find.
+    pub asks_how: Option<Field>,
     /// The category that the writer says this is, against ours.
     pub category: Option<Category>,
+    /// The severity that the writer says this has, against ours.
+    pub severity: Option<SeverityClaim>,
     /// Whether it seems to report a vulnerability that is not public yet.
     pub is_vulnerability: bool,
+    pub denies_vulnerability: bool,
+    pub denies_duplicate: bool,
+    /// Whether the writer says that they have what they need, as in "I can reproduce this".
+    pub is_satisfied: bool,
+    /// Whether it puts a question or a request to someone.
+    pub asks_reporter: bool,
+    pub endorses: Option<Endorsement>,
     /// Gibberish or abuse. [`repeats`](super::repeats) finds the third sort of noise.
     pub noise: Option<Noise>,
     /// The comment without what it quotes from us, its mail tail and its commands.
@@ -36,41 +48,52 @@ pub struct CommentReading {
 pub fn read_comment(body: &str, context: &Context) -> CommentReading {
     let body = after_command(without_mail_tail(body.trim_start_matches('\u{feff}')));
     let report = own_words(body);
-    let category = intent::corrected_category(&report.prose);
-    let stance = intent::stance(&report.prose, category, !context.asked.is_empty());
-    let context = &Context { category: category.unwrap_or(context.category), ..context.clone() };
+    let correction = correction::read(&report, context);
+    let category = correction.category.unwrap_or(context.category);
+    let context = &Context { category, ..context.clone() };
 
     let by_place = placed::answers(&report.outline.source, &context.asked);
     let is_placed = by_place.is_some();
     let mut facts = by_place.unwrap_or_default();
     let mut stated = extract::stated(&report);
+    custom::find(&report, context.asked.iter().chain(&context.asked_earlier).copied(), &mut stated);
     let noise = screen::noise_in(&report, &stated);
+    let has_facts =
+        facts.iter().chain(stated.iter()).any(|(_, it)| it.standing > Standing::Unknown);
+    let intent = intent::intent(&report, context, &correction, has_facts);
+
     let asides = story::take_asides(&report, context, &mut stated);
     for (field, fact) in stated {
         facts.offer(field, Some(fact));
     }
-    if !is_placed && stance != Some(Intent::Solved) {
+    if !is_placed && !matches!(intent, Intent::Solved | Intent::Chatter) {
         facts.offer(Field::StepsToReproduce, infer::numbered_steps(&report));
         free_text::answer_questions(&report, context, &mut facts);
     }
+    let asks_how = free_text::asked_about(&report, context).filter(|it| !facts.is_given(*it));
+    let is_empty = matches!(intent, Intent::AutoReply | Intent::Promise | Intent::Question);
+    let suits = |field: Field| {
+        !matches!(category.kind(), Kind::Feature | Kind::Docs)
+            || !field.is_debugging()
+            || field.is_environment()
+            || context.is_open(field)
+    };
+    facts.retain(|field| !is_empty && suits(field) && Some(field) != asks_how);
 
-    if matches!(context.category.kind(), Kind::Feature | Kind::Docs) {
-        facts.retain(|field| {
-            !field.is_debugging() || field.is_environment() || context.is_open(field)
-        });
-    }
-
-    let informs = !facts.is_empty()
-        || !report.attachments.is_empty()
-        || report.code_blocks().next().is_some();
-    let is_chatter = !informs && asides.is_empty() && intent::is_chatter(&report.prose);
     CommentReading {
-        intent: stance.unwrap_or(if is_chatter { Intent::Chatter } else { Intent::Information }),
+        intent,
         facts,
-        remarks: story::remarks(&report, &asides),
+        remarks: if is_empty { Vec::new() } else { story::remarks(&report, &asides) },
         harm: severity::harm(&report),
-        category,
-        is_vulnerability: screen::is_vulnerability(&report),
+        asks_how,
+        category: correction.category,
+        severity: correction.severity,
+        is_vulnerability: vulnerability::is_reported(&report),
+        denies_vulnerability: correction.denies_vulnerability,
+        denies_duplicate: correction.denies_duplicate,
+        is_satisfied: audience::is_satisfied(&report),
+        asks_reporter: audience::asks(&report),
+        endorses: audience::endorsement(&report),
         noise,
         own_text: report.outline.text(),
         attachments: report.attachments,

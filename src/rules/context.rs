@@ -11,6 +11,8 @@ pub struct Context {
     pub asked_earlier: Vec<Field>,
     /// What they had told us by then.
     pub known: Known,
+    /// Our login, to tell a mention of us from one of a person.
+    pub bot: String,
 }
 
 impl Context {
@@ -21,6 +23,7 @@ impl Context {
             asked: asked.to_vec(),
             asked_earlier: Vec::new(),
             known: Known::new(),
+            bot: String::new(),
         }
     }
 

@@ -4,7 +4,8 @@ use super::facts::{Fact, Facts};
 use crate::repository::taxonomy::{Field, Standing};
 use crate::text::lines::{Line, Style};
 use crate::text::phrases::environment::{
-    AMOUNT_WORDS, BROWSERS, LINKING_WORDS, PREPOSITIONS, RUNTIMES, SYSTEMS, VERSION_WORDS,
+    AMOUNT_WORDS, BROWSERS, COMPONENTS, LINKING_WORDS, MAC_THINGS, NAMES_SYSTEM, PLURAL_VERBS,
+    PREPOSITIONS, RUNTIMES, SYSTEM_PARTS, SYSTEMS, VERSION_WORDS,
 };
 use crate::text::words::is_unspaced;
 
@@ -13,6 +14,12 @@ const TRACES: &[(&str, &str)] = &[
     ("C:\\", "Windows"),
     ("D:\\", "Windows"),
     ("C:/", "Windows"),
+    ("-pc-windows-", "Windows"),
+    ("\\AppData\\", "Windows"),
+    ("-apple-darwin", "macOS"),
+    ("darwin-arm64", "macOS"),
+    ("darwin-x64", "macOS"),
+    (".dylib", "macOS"),
     ("/Users/", "macOS"),
     ("/opt/homebrew", "macOS"),
     ("/home/", "Linux"),
@@ -22,6 +29,8 @@ const TRACES: &[(&str, &str)] = &[
     ("linux-aarch64", "Linux"),
     ("linux-arm", "Linux"),
     ("-linux-gnu", "Linux"),
+    ("-linux-musl", "Linux"),
+    ("-unknown-freebsd", "FreeBSD"),
     ("apt-get ", "Linux"),
     ("apt install", "Linux"),
 ];
@@ -67,9 +76,7 @@ pub fn scan<'a>(lines: impl Iterator<Item = Line<'a>>, facts: &mut Facts) {
         }
         if found.trace.is_none() {
             let trace = TRACES.iter().find(|(mark, _)| line.text.contains(mark));
-            found.trace = trace.map(|(mark, system)| {
-                Fact::new(&format!("{system} (inferred)"), mark, Standing::Given)
-            });
+            found.trace = trace.map(|(mark, system)| Fact::implied(system, mark));
         }
     }
     let runtimes = found
@@ -106,9 +113,7 @@ impl<'a> Found<'a> {
             || (name == "x" && previous == "os")
             || (name == "arch" && (PREPOSITIONS.lists(previous) || tokens.is_alone(index)))
         {
-            // "windows" and "win" are plain words too.
-            let is_plain = matches!(tokens.span(index, index), "windows" | "win")
-                && !PREPOSITIONS.lists(previous);
+            let is_plain = tokens.is_plain_word(index);
             let by_number =
                 if number_at.is_some() { Confidence::CalledVersion } else { Confidence::InProse };
             let confidence = tokens.unless_ruled_out(index, by_number);
@@ -219,6 +224,24 @@ impl<'a> Tokens<'a> {
         index + 1 == self.items.len() && matches!(self.before(index, 1), "" | "-")
     }
 
+    /// "Windows" and "mac" are plain words too, and "MAC address" is no system.
+    fn is_plain_word(&self, index: usize) -> bool {
+        let (word, previous, next) =
+            (self.span(index, index), self.before(index, 1), self.lower(index + 1));
+        let is_named = PREPOSITIONS.lists(previous)
+            || self.is_alone(index)
+            || NAMES_SYSTEM.lists(previous)
+            || SYSTEM_PARTS.lists(next);
+        match self.lower(index) {
+            "mac" => MAC_THINGS.lists(next) || (word == "MAC" && !is_named),
+            "windows" | "win" => {
+                let is_capital = word.starts_with('W') && index > 0;
+                !is_named && !is_capital && (!word.starts_with('W') || PLURAL_VERBS.lists(next))
+            }
+            _ => false,
+        }
+    }
+
     fn is_filler(&self, index: usize) -> bool {
         VERSION_WORDS.lists(self.lower(index)) || LINKING_WORDS.lists(self.lower(index))
     }
@@ -275,7 +298,11 @@ impl<'a> Tokens<'a> {
         }
         let distance = (1..=3).find(|&it| index < it || !self.is_filler(index - it))?;
         let name = self.before(index, distance);
-        if is_system(split_name(name).0) || is_runtime(split_name(name).0) || name == "x" {
+        if is_system(split_name(name).0)
+            || is_runtime(split_name(name).0)
+            || name == "x"
+            || COMPONENTS.lists(name)
+        {
             return None;
         }
         let is_called = (1..distance).any(|it| VERSION_WORDS.lists(self.before(index, it)))

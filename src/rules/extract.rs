@@ -51,7 +51,7 @@ pub fn stated(report: &Report) -> Facts {
     facts.offer(Field::ErrorMessage, error(report));
     facts.offer(Field::BuildCommand, report.lines().find_map(command).map(Fact::said));
     facts.offer(Field::StepsToReproduce, report.unread(&[AttachmentKind::Reproduction]));
-    facts.offer(Field::StackTrace, report.unread(&[AttachmentKind::File]));
+    facts.offer(Field::StackTrace, report.unread(&[AttachmentKind::Log]));
     facts
 }
 

@@ -9,6 +9,7 @@ use crate::text::{prefix, shorten};
 
 const MAX_VALUE_CHARS: usize = 1200;
 const MAX_QUOTE_BYTES: usize = 300;
+const INFERRED: &str = " (inferred)";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fact {
@@ -19,18 +20,31 @@ pub struct Fact {
     pub standing: Standing,
     /// Whether all of it was written as code.
     pub is_code: bool,
+    /// Whether nobody said it, and a path or the like suggests it. It is one to confirm.
+    pub is_implied: bool,
 }
 
 impl Fact {
     pub(super) fn new(value: &str, quote: &str, standing: Standing) -> Self {
         let value = shorten(value.trim(), MAX_VALUE_CHARS).into_owned();
         let quote = prefix(quote.trim(), MAX_QUOTE_BYTES).to_owned();
-        Self { value, quote, standing, is_code: false }
+        Self { value, quote, standing, is_code: false, is_implied: false }
+    }
+
+    pub(super) fn implied(value: &str, quote: &str) -> Self {
+        Self {
+            is_implied: true,
+            ..Self::new(&format!("{value}{INFERRED}"), quote, Standing::Given)
+        }
     }
 
     /// A sentence that is its own evidence.
     pub(super) fn said(sentence: &str) -> Self {
         Self::new(&without_markup(sentence), sentence, Standing::Given)
+    }
+
+    fn rank(&self) -> (Standing, bool) {
+        (self.standing, !self.is_implied)
     }
 
     /// Lines as they were written, or nothing if they hold only markup.
@@ -68,6 +82,12 @@ impl Facts {
         self.iter().map(|(field, fact)| (field, fact.standing)).collect()
     }
 
+    /// The facts that are only implied, each with its bare value, such as "Windows".
+    pub fn implied(&self) -> impl Iterator<Item = (Field, &str)> {
+        let implied = self.iter().filter(|(_, fact)| fact.is_implied);
+        implied.map(|(field, fact)| (field, fact.value.trim_end_matches(INFERRED)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -90,7 +110,7 @@ impl Facts {
     /// Keeps a fact unless one as good came before it.
     pub(super) fn offer(&mut self, field: Field, fact: Option<Fact>) {
         if let Some(fact) =
-            fact.filter(|fact| self.get(field).is_none_or(|old| old.standing < fact.standing))
+            fact.filter(|fact| self.get(field).is_none_or(|old| old.rank() < fact.rank()))
         {
             self.0.insert(field, fact);
         }

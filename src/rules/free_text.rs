@@ -5,17 +5,17 @@ use super::context::Context;
 use super::errors::quoted_message;
 use super::facts::{Fact, Facts};
 use super::report::Report;
-use super::{infer, intent, story};
+use super::{infer, story};
 use crate::repository::taxonomy::{Category, Field, Standing};
 use crate::repository::templates::{Topic, topic};
 use crate::text::attachments::AttachmentKind;
 use crate::text::lines::Line;
-use crate::text::phrases::answer::DONT_KNOW;
+use crate::text::phrases::answer::{DONT_KNOW, LATEST_VERSION};
 use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::kind::FAILURES;
 use crate::text::phrases::reply::{ASKS_BACK, DENIES, NOT_AN_ANSWER, PRINTS, SAME_ERROR};
 use crate::text::phrases::story::PLEAS;
-use crate::text::words::substance;
+use crate::text::words::{fold, substance};
 
 /// A reply of no more words than this, to a single question, is its answer.
 const MAX_BARE_ANSWER_WORDS: usize = 4;
@@ -24,6 +24,7 @@ const MAX_SHRUGS: usize = 5;
 /// Adds to `facts`, and replaces none of them.
 pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
     let awaited: Vec<_> = context.asked.iter().copied().filter(|it| context.is_open(*it)).collect();
+    latest(report, context, facts);
     shrugs(report, context, &awaited, facts);
     if let [field] = awaited[..] {
         only_question(report, field, facts);
@@ -40,10 +41,35 @@ pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
     pictured(report, context, facts);
 }
 
+/// The field in "how do I find the version?". "That" is the one that is hardest to know how to find.
+pub fn asked_about(report: &Report, context: &Context) -> Option<Field> {
+    let (question, folded) = report.clauses.with(ASKS_BACK).next()?;
+    let open = || context.asked.iter().copied().filter(|field| context.is_open(*field));
+    let is_named = |field: &Field| {
+        let label = fold(field.title());
+        field.is_custom()
+            && label.split(' ').any(|word| {
+                substance(word) > 0 && word != "version" && folded.split(' ').any(|it| it == word)
+            })
+    };
+    let named = topic(question).and_then(Topic::field).map(|field| match field {
+        Field::StackTrace if !context.is_open(field) => Field::ErrorMessage,
+        _ => field,
+    });
+    let likeliest = || open().min_by_key(|it| !(it.is_custom() || *it == Field::Version));
+    open().find(is_named).or(named).or_else(likeliest)
+}
+
+/// "The latest" is all that they can tell us, once we have asked.
+fn latest(report: &Report, context: &Context, facts: &mut Facts) {
+    let said =
+        report.clauses.first_with(LATEST_VERSION).filter(|_| context.is_open(Field::Version));
+    facts.guess(Field::Version, || said.map(Fact::said));
+}
+
 /// "I don't know" answers the question that it names, or else the whole round.
 fn shrugs(report: &Report, context: &Context, awaited: &[Field], facts: &mut Facts) {
-    let sentences = report.prose.with(DONT_KNOW).chain(report.prose.with(ASKS_BACK));
-    for (sentence, folded) in sentences.take(MAX_SHRUGS) {
+    for (sentence, folded) in report.prose.with(DONT_KNOW).take(MAX_SHRUGS) {
         let is_shrugged = |field: Field| match topic(sentence) {
             Some(Topic::Field(named)) if context.is_open(named) => field == named,
             // With more said, the shrug is about the details, and the rest tells the story.
@@ -62,9 +88,6 @@ fn shrugs(report: &Report, context: &Context, awaited: &[Field], facts: &mut Fac
 
 fn only_question(report: &Report, field: Field, facts: &mut Facts) {
     let words = &report.prose.words;
-    if words.count() > 0 && intent::is_chatter(&report.prose) {
-        return;
-    }
     let is_bare = words.count() <= MAX_BARE_ANSWER_WORDS
         && ![QUESTION_MARK, FAILURES, PLEAS].into_iter().any(|it| words.has(it));
     if (is_bare && facts.is_empty())
@@ -129,7 +152,7 @@ fn in_passing(report: &Report, context: &Context, facts: &mut Facts) {
 
 /// An attachment answers the first open question that a picture or a file can.
 fn pictured(report: &Report, context: &Context, facts: &mut Facts) {
-    use AttachmentKind::{File, Recording, Screenshot};
+    use AttachmentKind::{File, Log, Recording, Screenshot};
     let fields = [
         Field::ErrorMessage,
         Field::ActualBehavior,
@@ -138,7 +161,14 @@ fn pictured(report: &Report, context: &Context, facts: &mut Facts) {
         Field::StepsToReproduce,
         Field::UseCase,
     ];
-    if let Some(field) = fields.into_iter().find(|field| context.is_open(*field)) {
-        facts.guess(field, || report.unread(&[Screenshot, Recording, File]));
+    let open = || fields.into_iter().filter(|field| context.is_open(*field));
+    if let Some(field) = open().next() {
+        facts.guess(field, || report.unread(&[Screenshot, Recording, Log]));
+    }
+    // A sheet or an archive is what they put in, and not what came out.
+    if let Some(field) =
+        open().find(|it| !matches!(it, Field::ErrorMessage | Field::ActualBehavior))
+    {
+        facts.guess(field, || report.unread(&[File]));
     }
 }

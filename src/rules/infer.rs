@@ -33,19 +33,29 @@ pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts 
         Kind::Bug => {
             fault(report, &mut facts, category);
             facts.retain(|field| {
-                field.is_debugging() || matches!(field, Field::Attempts | Field::Alternatives)
+                field.is_debugging()
+                    || field.is_custom()
+                    || matches!(field, Field::Attempts | Field::Alternatives)
             });
         }
         Kind::Feature => {
             feature(report, &mut facts);
             facts.retain(|field| {
-                matches!(field, Field::UseCase | Field::ProposedSolution | Field::Alternatives)
+                field.is_custom()
+                    || matches!(
+                        field,
+                        Field::UseCase | Field::ProposedSolution | Field::Alternatives
+                    )
             });
         }
         Kind::Docs => {
             documentation(report, &mut facts);
             facts.retain(|field| {
-                matches!(field, Field::DocLocation | Field::DocProblem | Field::SuggestedChange)
+                field.is_custom()
+                    || matches!(
+                        field,
+                        Field::DocLocation | Field::DocProblem | Field::SuggestedChange
+                    )
             });
         }
         Kind::Question => {
@@ -68,9 +78,7 @@ pub fn complete(report: &Report, mut facts: Facts, category: Category) -> Facts 
 
 /// Whether something has failed for the writer, whatever they call their issue.
 pub fn tells_of_trouble(report: &Report, stated: &Facts) -> bool {
-    stated.is_given(Field::ErrorMessage)
-        || report.title_words.has(TROUBLE)
-        || report.prose.words.has(TROUBLE)
+    stated.is_given(Field::ErrorMessage) || report.clauses.words.affirms(TROUBLE)
 }
 
 fn fault(report: &Report, facts: &mut Facts, category: Category) {
@@ -100,10 +108,7 @@ fn fault(report: &Report, facts: &mut Facts, category: Category) {
         Some(Fact { standing: Standing::Unknown, ..shrug })
     });
     facts.guess(Field::StepsToReproduce, || {
-        let is_no_log =
-            |fact: &Fact| !fact.value.ends_with(".log") && !fact.value.ends_with(".txt");
-        let played =
-            || report.unread(&[AttachmentKind::Recording, AttachmentKind::File]).filter(is_no_log);
+        let played = || report.unread(&[AttachmentKind::Recording]);
         // A picture with an explanation shows the way there as well as steps would.
         let recording = || played().or_else(|| description(report).and_then(|_| shown()));
         sample(report).or_else(|| command.clone()).or_else(|| trigger(report)).or_else(recording)
@@ -261,6 +266,28 @@ fn sample(report: &Report) -> Option<Fact> {
             || !block.iter().any(|line| is_output(line) || line.text.starts_with("Traceback"))
     };
     report.code_blocks().find(is_sample).and_then(Fact::from_lines)
+}
+
+/// Whether some block is a program or a session that a maintainer can run. A compiler's complaint
+/// in a comment of the same block does not spoil that.
+pub fn has_program(report: &Report) -> bool {
+    let is_source = |line: &&Line| {
+        let text = line.text.trim();
+        line.style == Style::Code
+            && !is_frame(text)
+            && !is_error_line(text)
+            && (text.contains(['(', '{', '=', ';']) || text.starts_with(['$', '<', ':']))
+    };
+    report.code_blocks().any(|block| {
+        let source = block.iter().filter(is_source).count();
+        source * 3 >= block.len()
+            && (source >= 2 || block.len() == 1 && source == 1 && block[0].text.contains('('))
+    })
+}
+
+/// Whether it pastes more of a program's output than the one line of an error.
+pub fn has_log(report: &Report) -> bool {
+    report.code_blocks().any(|block| block.len() >= 3)
 }
 
 fn trigger(report: &Report) -> Option<Fact> {

@@ -25,6 +25,8 @@ pub struct Report<'a> {
     pub outline: Outline<'a>,
     /// The body's sentences, without those about the environment.
     pub prose: Prose<'a>,
+    /// The title and those sentences, cut into the clauses that a denial cannot reach beyond.
+    pub clauses: Prose<'a>,
     pub attachments: Vec<Attachment>,
 }
 
@@ -36,6 +38,8 @@ impl<'a> Report<'a> {
         let tells = |topic: &Option<Topic>| !topic.is_some_and(Topic::is_background);
         let prose =
             Prose::of(outline.lines().filter(|(topic, _)| tells(topic)).map(|(_, line)| line));
+        let sentences = prose.sentences().map(|(sentence, _)| sentence);
+        let clauses = Prose::of_clauses([title].into_iter().chain(sentences));
         let mut attachments: Vec<Attachment> = Vec::new();
         for found in outline.lines().flat_map(|(_, line)| attachments::in_line(line.text)) {
             if attachments.len() < MAX_ATTACHMENTS && !attachments.contains(&found) {
@@ -50,6 +54,7 @@ impl<'a> Report<'a> {
             is_comment: false,
             outline,
             prose,
+            clauses,
             attachments,
         }
     }
@@ -70,6 +75,11 @@ impl<'a> Report<'a> {
         let blocks =
             sections.flat_map(|it| it.lines.chunk_by(|a, b| a.style == b.style && !b.opens_block));
         blocks.filter(|block| block.iter().all(|line| line.style != Style::Prose))
+    }
+
+    /// Whether it holds more than talk: code, output or an attachment.
+    pub fn has_material(&self) -> bool {
+        !self.attachments.is_empty() || self.code_blocks().next().is_some()
     }
 
     /// The first attachment of one of these kinds, as a fact.

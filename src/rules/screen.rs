@@ -1,30 +1,12 @@
-//! Text that needs care before anything else: vulnerabilities and noise.
+//! Comments that deserve no answer: repeats, gibberish and abuse.
 
 use super::facts::Facts;
 use super::report::Report;
 use crate::text::lines::Style;
 use crate::text::one_line;
 use crate::text::phrases::answer::DONT_KNOW;
-use crate::text::phrases::screen::{
-    DEFENCE, DISCLOSED, IN_TITLE, INSULTS, KEYBOARD_RUNS, SELF_REPROACH, VULNERABILITIES,
-};
+use crate::text::phrases::screen::{INSULTS, KEYBOARD_RUNS, SELF_REPROACH};
 use crate::text::words::{Words, substance};
-
-const MAX_SENTENCES: usize = 20;
-
-/// Whether an issue seems to report a vulnerability that is not public yet.
-pub fn is_vulnerability(report: &Report) -> bool {
-    let (title, prose) = (&report.title_words, &report.prose);
-    let is_linked = ["CVE-1", "CVE-2", "GHSA-"]
-        .iter()
-        .any(|id| report.lines().any(|line| line.text.contains(id)));
-    if is_linked || title.has(DISCLOSED) || prose.words.has(DISCLOSED) {
-        return false;
-    }
-    let mut sentences = prose.with(VULNERABILITIES).take(MAX_SENTENCES);
-    ((title.has(VULNERABILITIES) || title.has(IN_TITLE)) && !title.has(DEFENCE))
-        || sentences.any(|(_, folded)| !Words::index(folded.to_owned()).has(DEFENCE))
-}
 
 /// Why a comment deserves no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,7 +48,7 @@ pub fn noise_in(report: &Report, stated: &Facts) -> Option<Noise> {
 }
 
 /// Judges Latin letters alone: we can't tell what is pronounceable in other scripts.
-fn is_gibberish(folded: &str) -> bool {
+pub fn is_gibberish(folded: &str) -> bool {
     let is_mashed = |word: &&str| {
         let longest_consonant_run =
             word.split(['a', 'e', 'i', 'o', 'u', 'y']).map(str::len).max().unwrap_or(0);

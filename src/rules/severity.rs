@@ -3,22 +3,24 @@
 use super::report::Report;
 use crate::repository::taxonomy::{Category, Kind, Severity};
 use crate::text::phrases::Phrases;
-use crate::text::phrases::kind::{CRASHES, REGRESSIONS};
 use crate::text::phrases::severity::{
-    COSMETIC, DATA_LOSS, DENIALS, DOES_NOT_START, HANGS, MINOR, OUTAGE,
+    COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS, DOES_NOT_START, HANGS, HYPOTHETICAL,
+    MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
 };
-use crate::text::words::plain;
+use crate::text::words::Words;
+
+const LOST_DATA: Harm = (Severity::Critical, "it reports lost or corrupted data");
 
 /// The first match wins.
-const SIGNS: &[(Severity, &str, Phrases)] = &[
-    (Severity::Critical, "it reports lost or corrupted data", DATA_LOSS),
-    (Severity::Critical, "it reports an outage", OUTAGE),
-    (Severity::High, "it reports a crash", CRASHES),
-    (Severity::High, "it reports a hang", HANGS),
-    (Severity::High, "it reports that the program does not start", DOES_NOT_START),
-    (Severity::High, "it reports that this used to work", REGRESSIONS),
-    (Severity::Low, "it reports a cosmetic flaw", COSMETIC),
-    (Severity::Low, "the reporter calls it minor", MINOR),
+const SIGNS: &[(Harm, Phrases)] = &[
+    (LOST_DATA, DATA_LOSS),
+    ((Severity::Critical, "it reports an outage"), OUTAGE),
+    ((Severity::High, "it reports a crash"), CRASHES),
+    ((Severity::High, "it reports a hang"), HANGS),
+    ((Severity::High, "it reports that the program does not start"), DOES_NOT_START),
+    ((Severity::High, "it reports that this used to work"), USED_TO_WORK),
+    ((Severity::Low, "it reports a cosmetic flaw"), COSMETIC),
+    ((Severity::Low, "the reporter calls it minor"), MINOR),
 ];
 
 /// A severity, with its reason.
@@ -37,19 +39,14 @@ pub fn severity(category: Category, harms: impl IntoIterator<Item = Harm>) -> Ha
 
 /// The worst that one text says has happened, if it says.
 pub fn harm(report: &Report) -> Option<Harm> {
-    let is_affirmed = |phrases: Phrases| {
-        [&report.title_words, &report.prose.words].into_iter().any(|words| {
-            let mut places = phrases
-                .iter()
-                .filter(|it| plain(it) != "exception")
-                .flat_map(|phrase| words.places(phrase));
-            places.any(|at| {
-                !DENIALS
-                    .iter()
-                    .any(|denial| words.text().get(..at).is_some_and(|it| it.ends_with(denial)))
-            })
-        })
-    };
-    let sign = SIGNS.iter().find(|(.., phrases)| is_affirmed(*phrases));
-    sign.map(|(severity, reason, _)| (*severity, *reason))
+    let happened = |phrases| report.clauses.affirming(phrases).filter(|it| !it.has(HYPOTHETICAL));
+    if happened(DESTROYS).any(|clause| destroys_data(&clause)) {
+        return Some(LOST_DATA);
+    }
+    SIGNS.iter().find(|(_, phrases)| happened(*phrases).next().is_some()).map(|(harm, _)| *harm)
+}
+
+/// Wiping a search box is no loss, and nor is deleting one's own file.
+fn destroys_data(clause: &Words) -> bool {
+    clause.has(DATA) && !clause.has(NOT_DATA) && !clause.has(DELIBERATE)
 }

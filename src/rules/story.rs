@@ -5,7 +5,7 @@ use super::errors::denies_an_error;
 use super::facts::{Fact, Facts};
 use super::injection::suspected_injection;
 use super::report::Report;
-use super::{actions, environment, intent};
+use super::{actions, acts, environment, intent};
 use crate::repository::taxonomy::{Field, Standing};
 use crate::text::markup::without_markup;
 use crate::text::phrases::kind::{ENGLISH, FAILURES, OBSERVATIONS, SYMPTOMS, TRIED};
@@ -119,7 +119,7 @@ pub fn tells(sentence: &str, folded: &str) -> bool {
     };
     let rest: Vec<&str> = folded
         .split(' ')
-        .filter(|word| !is_environment(word) && !intent::is_pleasantry(word))
+        .filter(|word| !is_environment(word) && !acts::is_pleasantry(word))
         .collect();
     let words = Words::index(folded.to_owned());
     substance(&rest.join(" ")) >= TELLS

@@ -2,7 +2,8 @@
 
 use super::phrases::Phrases;
 use super::phrases::attachment::{
-    FILES, IMAGES, RECORDINGS, SANDBOXES, SAYS_REPRODUCTION, THREADS, UPLOADS,
+    FILES, IMAGES, LOGS, PASTE_HOSTS, RECORDINGS, SANDBOXES, SAYS_LOG, SAYS_REPRODUCTION, THREADS,
+    UPLOADS,
 };
 use super::words::Words;
 use crate::text::prefix;
@@ -13,7 +14,9 @@ const MAX_URL_BYTES: usize = 500;
 pub enum AttachmentKind {
     Screenshot,
     Recording,
-    /// An upload, a paste or a CI log.
+    /// A log file, a paste or a CI run.
+    Log,
+    /// Any other upload.
     File,
     Reproduction,
 }
@@ -27,8 +30,9 @@ pub struct Attachment {
 /// The attachments on one line.
 pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
     let is_embed = line.contains("![") || line.contains("<img ");
-    let says_reproduction =
-        line.contains("://") && Words::of(prefix(line, MAX_URL_BYTES)).has(SAYS_REPRODUCTION);
+    let says =
+        |phrases| line.contains("://") && Words::of(prefix(line, MAX_URL_BYTES)).has(phrases);
+    let (says_reproduction, says_log) = (says(SAYS_REPRODUCTION), says(SAYS_LOG));
     urls(line).filter_map(move |url| {
         let lower = url.to_ascii_lowercase();
         let has = |marks: Phrases| marks.any_in(&lower);
@@ -39,12 +43,29 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
             AttachmentKind::Screenshot
         } else if has(SANDBOXES) || (says_reproduction && !has(THREADS)) {
             AttachmentKind::Reproduction
+        } else if has(LOGS) {
+            AttachmentKind::Log
         } else if has(FILES) {
             AttachmentKind::File
+        } else if is_paste(&lower) || (says_log && !has(THREADS) && ends_line(line, url)) {
+            AttachmentKind::Log
         } else {
             return None;
         };
         Some(Attachment { kind, url: url.to_owned() })
+    })
+}
+
+/// Paste sites are many, and most say what they are in their name.
+fn is_paste(url: &str) -> bool {
+    url.split('/').nth(2).is_some_and(|host| PASTE_HOSTS.any_in(host))
+}
+
+/// "It crashes after I place a block: https://…" hands something over.
+fn ends_line(line: &str, url: &str) -> bool {
+    line.split_once(url).is_some_and(|(before, after)| {
+        after.len() <= 2 && before.trim_end_matches([' ', '<']).ends_with([':', '.', ','])
+            || before.ends_with("](")
     })
 }
 

@@ -5,9 +5,10 @@
 
 use super::diagnostics::is_frame;
 use super::fence::Fence;
-use super::mail::is_attribution;
+use super::mail::attribution_lines;
 use super::markup::list_item;
 use super::phrases::markup::CODE_OPENINGS;
+use super::prefix;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -25,22 +26,50 @@ pub struct Line<'a> {
     pub opens_block: bool,
 }
 
+/// Of a longer text we read the start, and the end, where a form asks for the version.
+pub const MAX_READ_BYTES: usize = 24 << 10;
+const END_BYTES: usize = 8 << 10;
+
 pub fn lines(body: &str) -> Vec<Line<'_>> {
-    let raw = || body.trim_start_matches('\u{feff}').split('\n').map(str::trim_end);
-    let last_fence =
-        raw().enumerate().filter(|(_, it)| it.contains("```") || it.contains("~~~")).last();
+    let raw = within_limit(body.trim_start_matches('\u{feff}'));
+    let last_fence = raw.iter().rposition(|it| it.contains("```") || it.contains("~~~"));
     let mut reader = Reader { opens_block: true, ..Reader::default() };
-    for (index, text) in raw().enumerate() {
+    let mut attributed = 0;
+    for (index, text) in raw.iter().enumerate() {
         // A fence that nothing closes ends at the form's next heading.
-        if text.starts_with("### ") && last_fence.is_some_and(|(last, _)| last < index) {
+        if text.starts_with("### ") && last_fence.is_some_and(|last| last < index) {
             reader.fence = None;
         }
-        match reader.fence {
-            Some(fence) => reader.fenced(text, fence),
-            None => reader.open(text),
+        if let Some(fence) = reader.fence {
+            reader.fenced(text, fence);
+            continue;
+        }
+        attributed = attributed.max(index + attribution_lines(&raw[index..]).unwrap_or(0));
+        if index >= attributed {
+            reader.open(text);
         }
     }
     reader.lines
+}
+
+/// The lines that are read. Of the middle that is left out, fences stay, so that code ends where
+/// it should.
+fn within_limit(body: &str) -> Vec<&str> {
+    let end = body.len().saturating_sub(END_BYTES);
+    let (mut at, mut room) = (0, MAX_READ_BYTES - END_BYTES);
+    let mut kept = Vec::new();
+    for line in body.split('\n') {
+        let is_cut = body.len() > MAX_READ_BYTES && at < end;
+        let text = if is_cut { prefix(line, room) } else { line };
+        room = room.saturating_sub(line.len() + 1);
+        at += line.len() + 1;
+        if !text.is_empty() || line.is_empty() && !(is_cut && room == 0) {
+            kept.push(text.trim_end());
+        } else if let Some(fence) = Fence::read(line).filter(Fence::can_open) {
+            kept.push(fence.run);
+        }
+    }
+    kept
 }
 
 #[derive(Default)]
@@ -101,7 +130,7 @@ impl<'a> Reader<'a> {
             self.push(text, Style::Code);
         } else if trimmed.starts_with('>') {
             self.push(trimmed.trim_start_matches(['>', ' ']), Style::Quoted);
-        } else if !is_attribution(trimmed) {
+        } else {
             self.push(trimmed, Style::Prose);
         }
     }

@@ -34,6 +34,16 @@ pub fn checkbox(text: &str) -> Option<(bool, &str)> {
     matches!(mark.trim(), "" | "x" | "X").then(|| (!mark.trim().is_empty(), label.trim()))
 }
 
+/// The logins that a text mentions, without their `@`.
+pub fn mentions(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().filter_map(|word| {
+        let name = word.trim_start_matches('(').strip_prefix('@')?;
+        let end = name.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(name.len());
+        // `@scope/name` is a package.
+        (end > 0 && !name[end..].starts_with('/')).then(|| &name[..end])
+    })
+}
+
 /// The text without HTML tags, Markdown images and bold marks.
 pub fn without_markup(text: &str) -> String {
     static TAG: Pattern = Pattern::new(

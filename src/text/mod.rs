@@ -1,6 +1,7 @@
 //! Plain text: decoding it as people save it, cutting it safely, and naming it by its hash.
 
 pub mod attachments;
+pub mod clauses;
 pub mod commands;
 pub mod diagnostics;
 pub mod fence;

@@ -1,5 +1,6 @@
 //! The sentences that a person wrote, searchable by phrase.
 
+use super::clauses::clauses;
 use super::lines::{Line, Style};
 use super::markup::{list_item, without_markup};
 use super::phrases::Phrases;
@@ -15,16 +16,25 @@ pub struct Prose<'a> {
 
 impl<'a> Prose<'a> {
     pub fn of(lines: impl Iterator<Item = Line<'a>>) -> Self {
+        Self::of_sentences(lines.filter(|line| is_prose(*line)).flat_map(|line| {
+            let text = line.text.trim_start();
+            sentences(list_item(text).map_or(text, |(_, item)| item))
+        }))
+    }
+
+    /// Sentences cut into clauses, each of which then stands as a sentence.
+    pub fn of_clauses(sentences: impl Iterator<Item = &'a str>) -> Self {
+        Self::of_sentences(sentences.flat_map(clauses))
+    }
+
+    fn of_sentences(sentences: impl Iterator<Item = &'a str>) -> Self {
         let mut folded = String::new();
         let mut found = Vec::new();
-        for line in lines.filter(|line| is_prose(*line)) {
-            let text = line.text.trim_start();
-            for sentence in sentences(list_item(text).map_or(text, |(_, item)| item)) {
-                let words = fold(&without_markup(sentence));
-                if !words.is_empty() {
-                    found.push((folded.len(), sentence));
-                    folded.extend([&words, "\n"]);
-                }
+        for sentence in sentences {
+            let words = fold(&without_markup(sentence));
+            if !words.is_empty() {
+                found.push((folded.len(), sentence));
+                folded.extend([&words, "\n"]);
             }
         }
         Self { sentences: found, words: Words::index(folded) }
@@ -38,6 +48,12 @@ impl<'a> Prose<'a> {
     /// The sentences that hold one of the phrases, in their order, as written and as folded.
     pub fn with(&self, phrases: Phrases) -> impl Iterator<Item = (&'a str, &str)> {
         self.at(phrases.iter().flat_map(|phrase| self.words.places(phrase)))
+    }
+
+    /// The same as [`Self::with`], without those that deny the phrase, each ready for more lookups.
+    pub fn affirming(&self, phrases: Phrases) -> impl Iterator<Item = Words> {
+        let found = self.at(self.words.affirmed(phrases)).take(MAX_WEIGHED);
+        found.map(|(_, folded)| Words::index(folded.to_owned()))
     }
 
     /// The sentences at these offsets of the folded text.

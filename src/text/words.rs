@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::clauses::is_denied;
 use super::phrases::Phrases;
 use super::phrases::general::FILLER;
 
@@ -47,6 +48,31 @@ impl Words {
 
     pub fn has(&self, phrases: Phrases) -> bool {
         self.found(phrases).next().is_some()
+    }
+
+    /// Whether one of the phrases occurs and is not denied. Each line should be one clause.
+    pub fn affirms(&self, phrases: Phrases) -> bool {
+        self.affirmed(phrases).next().is_some()
+    }
+
+    /// Whether one of the phrases occurs with a denial in scope.
+    pub fn denies(&self, phrases: Phrases) -> bool {
+        phrases.iter().any(|phrase| self.places(phrase).any(|at| self.is_denied(phrase, at)))
+    }
+
+    /// The offsets at which one of the phrases occurs and is not denied.
+    pub fn affirmed(&self, phrases: Phrases) -> impl Iterator<Item = usize> {
+        phrases.iter().flat_map(move |phrase| {
+            self.places(phrase).filter(move |&at| !self.is_denied(phrase, at))
+        })
+    }
+
+    fn is_denied(&self, phrase: &str, at: usize) -> bool {
+        let (before, after) = (&self.text[..at], &self.text[at + plain(phrase).len()..]);
+        is_denied(
+            before.rsplit('\n').next().unwrap_or_default(),
+            after.split('\n').next().unwrap_or_default(),
+        )
     }
 
     /// Those of the phrases that occur.

@@ -42,7 +42,7 @@ pub struct Statement {
 
 impl Statement {
     pub fn has_substance(&self) -> bool {
-        self.intent != Intent::Chatter || !self.facts.is_empty() || !self.attachments.is_empty()
+        self.intent.is_news() || !self.facts.is_empty() || !self.attachments.is_empty()
     }
 }
 
@@ -116,6 +116,7 @@ impl Contribution {
             asked: rounds.next().unwrap_or_default().to_vec(),
             asked_earlier: rounds.flatten().copied().collect(),
             known,
+            ..Context::after(&[])
         }
     }
 

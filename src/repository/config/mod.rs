@@ -3,6 +3,7 @@
 //! Doc comments on the types below become the descriptions of the published JSON Schema.
 
 mod check;
+mod fields;
 mod learning;
 mod notify;
 mod yaml;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::repository::taxonomy::{Category, Field, Need};
 
+pub use fields::FieldConfig;
 pub use learning::LearningConfig;
 pub use notify::{NotifyRule, NotifyTarget, Occasion};
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
@@ -44,6 +46,9 @@ pub struct Config {
     /// Changes to the built-in categories.
     #[serde(deserialize_with = "check::or_empty")]
     pub categories: BTreeMap<Category, CategoryConfig>,
+    /// Your own fields, and your wording of the built-in ones for all faults.
+    #[serde(deserialize_with = "check::or_empty")]
+    pub fields: BTreeMap<String, FieldConfig>,
     #[serde(deserialize_with = "check::or_empty")]
     pub labels: Labels,
     #[serde(deserialize_with = "check::or_empty")]
@@ -74,6 +79,7 @@ impl Default for Config {
             language: "English".into(),
             model: true,
             categories: BTreeMap::new(),
+            fields: BTreeMap::new(),
             labels: Labels::default(),
             learning: LearningConfig::default(),
             escalate_to: Vec::new(),

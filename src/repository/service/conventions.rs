@@ -19,7 +19,9 @@ use crate::runtime::{Address, Disposition, Job, Json, Object, Order, Step, Task}
 use crate::text::decode;
 use crate::time::Timestamp;
 
-const FRESH_FOR: Duration = Duration::from_mins(5);
+/// An app hears of every change by webhook. A token's webhook may send no pushes and no labels.
+const FRESH_FOR_AN_APP: Duration = Duration::from_hours(1);
+const FRESH_FOR_A_TOKEN: Duration = Duration::from_mins(5);
 const TEMPLATE_FOLDER: &str = ".github/ISSUE_TEMPLATE";
 // Together these stay within 50 subrequests, and within the 2 MB of a row.
 const MAX_TEMPLATES: usize = 16;
@@ -49,12 +51,13 @@ impl Conventions {
 /// What is kept while it is fresh, and while GitHub is down.
 pub(super) async fn current(object: &Object) -> Result<Conventions> {
     let started = object.ctx.now();
+    let repo = object.address.as_repo()?;
+    let fresh_for = if repo.installation.is_some() { FRESH_FOR_AN_APP } else { FRESH_FOR_A_TOKEN };
     let sql = "SELECT read_at, conventions FROM profile_conventions";
     let kept = match object.db(&SCHEMA)?.row::<(Timestamp, Json<Conventions>)>(sql, &[])? {
-        Some((read_at, Json(kept))) if started.since(read_at) < FRESH_FOR => return Ok(kept),
+        Some((read_at, Json(kept))) if started.since(read_at) < fresh_for => return Ok(kept),
         stale => stale.map(|(_, Json(kept))| kept),
     };
-    let repo = object.address.as_repo()?;
     let (github, name) = (object.ctx.github(repo)?, &repo.name);
     let known = kept.as_ref().map_or(&[][..], |kept| &kept.template_files);
     let read = try_join3(
@@ -73,8 +76,23 @@ pub(super) async fn current(object: &Object) -> Result<Conventions> {
     }
 }
 
-/// Fetches only the templates that differ from the `known` ones.
+/// GitHub offers the templates of the owner's `.github` repository where a repository has none.
 async fn template_files(
+    github: &GitHub,
+    repo: &RepoName,
+    known: &[TemplateFile],
+) -> Result<Vec<TemplateFile>> {
+    let own = template_files_in(github, repo, known).await?;
+    match format!("{}/.github", repo.owner()).parse::<RepoName>() {
+        Ok(shared) if own.is_empty() && shared != *repo => {
+            template_files_in(github, &shared, known).await
+        }
+        _ => Ok(own),
+    }
+}
+
+/// Fetches only the templates that differ from the `known` ones.
+async fn template_files_in(
     github: &GitHub,
     repo: &RepoName,
     known: &[TemplateFile],

@@ -1,7 +1,7 @@
 //! What a repository says about itself: its config file, issue templates, labels and CODEOWNERS.
 //!
 //! The repository's object keeps them. The config file can silence the bot, so it is read for
-//! every turn; the rest is read again when a webhook says that it changed, or after five minutes.
+//! every turn; the rest is read again when a webhook says that it changed, or when it is old.
 
 mod config_file;
 mod conventions;
@@ -73,9 +73,9 @@ impl Load {
         let ((config, config_problem), conventions) =
             try_join(config_file::current(object), conventions::current(object)).await?;
         Ok(Profile {
+            templates: conventions.templates().with_fields(&config),
             config,
             config_problem,
-            templates: conventions.templates(),
             code_owners: CodeOwners::parse(&conventions.code_owners),
             labels: conventions.labels,
         })

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
 use super::names::is_one_of;
-use crate::text::phrases::kind::{BUG_NAMES, DOCS_NAMES, FEATURE_NAMES, QUESTION_NAMES};
-use crate::text::words::Words;
+use crate::text::phrases::kind::{
+    BUG_NAMES, DOCS_NAMES, FEATURE_NAMES, LABEL_WORDS, QUESTION_NAMES,
+};
+use crate::text::words::{Words, fold};
 
 /// What an issue is about. Each category has its own checklist.
 #[derive(
@@ -132,7 +134,20 @@ impl Kind {
         self.into()
     }
 
-    /// The kind that a label, a title's tag or a form's dropdown names.
+    /// The kind that a label or an issue type stands for: `Type: Feature Request`, `C-bug`, but not
+    /// `feature: search` or `needs docs`, which say more than a kind.
+    pub fn of_label(label: &str) -> Option<Self> {
+        let is_emoji_code = |word: &&str| word.starts_with(':') && word.ends_with(':');
+        let label: Vec<&str> = label.split(' ').filter(|it| !is_emoji_code(it)).collect();
+        let folded = fold(&label.join(" ").replace('_', " "));
+        let names: Vec<&str> = folded.split(' ').filter(|it| !LABEL_WORDS.lists(it)).collect();
+        let kind = Self::named(&names.join(" "))?;
+        let is_whole = names.iter().all(|it| Self::named(it).is_some()) || names == ["how", "to"];
+        // A pull request or an API's request is no request for a feature.
+        Some(kind).filter(|_| is_whole && !matches!(names[..], ["request" | "fix" | "q" | "fr"]))
+    }
+
+    /// The kind that a title's tag, a template's name or a form's dropdown names.
     pub fn named(name: &str) -> Option<Self> {
         let words = Words::of(&name.replace('_', " "));
         let names = [
@@ -205,6 +220,26 @@ mod tests {
         for severity in Severity::ALL {
             assert_eq!(serde_json::json!(severity), severity.name());
             assert_eq!(Severity::parse(&severity.name().to_uppercase()), Some(severity));
+        }
+    }
+
+    #[test]
+    fn a_label_names_a_kind_only_if_it_says_no_more() {
+        for (label, kind) in [
+            ("Type: Feature Request", Some(Kind::Feature)),
+            ("new feature ✨", Some(Kind::Feature)),
+            ("type:support", Some(Kind::Question)),
+            ("*question", Some(Kind::Question)),
+            ("C-bug", Some(Kind::Bug)),
+            (":beetle: bug", Some(Kind::Bug)),
+            ("kind/documentation", Some(Kind::Docs)),
+            ("feature: search", None),
+            ("needs docs", None),
+            ("not a bug", None),
+            ("help wanted", None),
+            ("platform support", None),
+        ] {
+            assert_eq!(Kind::of_label(label), kind, "{label}");
         }
     }
 

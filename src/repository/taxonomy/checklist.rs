@@ -57,12 +57,14 @@ pub struct Item {
     pub weight: u8,
     pub need: Need,
     pub question: Cow<'static, str>,
+    /// Where to find the answer, in the repository's words. It is not escaped.
+    pub hint: Option<String>,
 }
 
 impl Item {
     /// An item with the field's general question.
     pub fn new(field: Field, weight: u8, need: Need) -> Self {
-        Self { field, weight, need, question: Cow::Borrowed(field.question()) }
+        Self { field, weight, need, question: field.question(), hint: None }
     }
 
     fn asking(self, question: &'static str) -> Self {
@@ -147,6 +149,19 @@ impl Checklist {
         let item = self.item(field)?;
         let as_text = field == Field::ErrorMessage && known.get(&field) == Some(&Standing::Unread);
         Some(if as_text { ERROR_AS_TEXT } else { &item.question })
+    }
+
+    pub fn hint(&self, field: Field) -> Option<&str> {
+        self.item(field)?.hint.as_deref()
+    }
+
+    /// The item for `field`. If there is none, a required one of this weight is added.
+    pub fn entry(&mut self, field: Field, weight: u8) -> &mut Item {
+        let index = self.items.iter().position(|item| item.field == field).unwrap_or_else(|| {
+            self.items.push(Item::new(field, weight, Need::Required));
+            self.items.len() - 1
+        });
+        &mut self.items[index]
     }
 
     pub fn item(&self, field: Field) -> Option<&Item> {

@@ -1,10 +1,13 @@
 //! The facts that a report can hold, as one table.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::custom::{FieldLabel, PREFIX};
 use super::names::is_one_of;
 
 struct Definition {
@@ -24,23 +27,29 @@ enum About {
     Other,
 }
 
+/// A custom field is named by its label, and asked for on any kind of issue.
+const CUSTOM: Definition =
+    Definition { about: About::Other, name: "", title: "", meaning: "", question: "", aliases: "" };
+
 /// Makes the enum, its list and its definitions from the one table below.
 macro_rules! fields {
     ($($field:ident { about: $about:ident, $($key:ident: $text:literal,)* })*) => {
         /// One fact about an issue.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(Serialize, Deserialize, JsonSchema)]
-        #[serde(rename_all = "snake_case")]
         pub enum Field {
             $($field,)*
+            /// One that the repository has added, in its configuration or in a form.
+            Custom(FieldLabel),
         }
 
         impl Field {
+            /// The built-in fields.
             pub const ALL: [Self; [$(Field::$field),*].len()] = [$(Self::$field),*];
 
             fn definition(self) -> &'static Definition {
                 match self {
                     $(Self::$field => &Definition { about: About::$about, $($key: $text),* },)*
+                    Self::Custom(_) => &CUSTOM,
                 }
             }
         }
@@ -184,31 +193,52 @@ fields! {
 }
 
 impl Field {
+    pub fn custom(label: &str) -> Self {
+        Self::Custom(FieldLabel::new(label))
+    }
+
     /// Reads our own names and those that the .NET bot left in its markers.
     pub fn parse(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|it| is_one_of(name, it.name()) || is_one_of(name, it.definition().aliases))
+        let is_named =
+            |it: &Self| is_one_of(name, it.name()) || is_one_of(name, it.definition().aliases);
+        name.strip_prefix(PREFIX).map(Self::custom).or_else(|| Self::ALL.into_iter().find(is_named))
     }
 
     /// The name in markers, JSON and the config file.
-    pub fn name(self) -> &'static str {
-        self.definition().name
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Custom(label) => label.name(),
+            _ => self.definition().name,
+        }
     }
 
-    /// The heading in a brief.
-    pub fn title(self) -> &'static str {
-        self.definition().title
+    /// The heading in a brief. A custom field's is the repository's text, and is not escaped.
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Custom(label) => label.text(),
+            _ => self.definition().title,
+        }
     }
 
     /// One line that tells a model what belongs here.
-    pub fn meaning(self) -> &'static str {
-        self.definition().meaning
+    pub fn meaning(&self) -> &str {
+        match self {
+            Self::Custom(label) => label.text(),
+            _ => self.definition().meaning,
+        }
     }
 
     /// How we ask for it, unless a checklist has its own wording.
-    pub fn question(self) -> &'static str {
-        self.definition().question
+    pub fn question(self) -> Cow<'static, str> {
+        match self {
+            Self::Custom(label) if label.text().ends_with('?') => label.text().to_owned().into(),
+            Self::Custom(label) => format!("Could you tell us this: {}?", label.text()).into(),
+            _ => self.definition().question.into(),
+        }
+    }
+
+    pub fn is_custom(self) -> bool {
+        matches!(self, Self::Custom(_))
     }
 
     /// Whether this describes the reporter's machine or the versions on it.
@@ -228,6 +258,36 @@ impl fmt::Display for Field {
     }
 }
 
+impl Serialize for Field {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(input)?;
+        Self::parse(&name).ok_or_else(|| {
+            let known = Self::ALL.map(|it| it.definition().name).join(", ");
+            Error::custom(format!("unknown field `{name}`, expected one of {known}"))
+        })
+    }
+}
+
+impl JsonSchema for Field {
+    fn schema_name() -> Cow<'static, str> {
+        "Field".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "One fact about an issue.",
+            "type": "string",
+            "enum": Self::ALL.map(|it| it.definition().name).to_vec(),
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -237,6 +297,16 @@ mod tests {
         for field in Field::ALL {
             assert_eq!(serde_json::json!(field), field.name());
             assert_eq!(Field::parse(field.name()), Some(field));
+        }
+    }
+
+    #[test]
+    fn a_custom_field_is_stored_by_its_label() {
+        let field = Field::custom(" GPU  driver version");
+        assert_eq!(field.title(), "GPU driver version");
+        assert_eq!(serde_json::json!(field), "custom:GPU driver version");
+        for field in [field, Field::custom("Version"), Field::custom(&"驱动 ".repeat(40))] {
+            assert_eq!(serde_json::from_value::<Field>(serde_json::json!(field)).unwrap(), field);
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::repository::taxonomy::Field;
 use crate::text::lines::{Line, Style, lines};
 use crate::text::markup::{list_item, without_markup};
-use crate::text::phrases::template::{MATERIALS, ORDERS, STOCK_TEXT, STOCK_VALUES};
+use crate::text::phrases::template::{DODGES, MATERIALS, ORDERS, STOCK_TEXT, STOCK_VALUES};
 use crate::text::words::{Words, fold};
 use crate::text::{attachments, prefix};
 
@@ -19,7 +19,7 @@ const MAX_LINE_BYTES: usize = 200;
 #[serde(default)]
 pub(super) struct Boilerplate {
     lines: BTreeSet<String>,
-    /// Labels that only their form's `id` explains, as in a form in another language.
+    /// Labels that only their form explains: by an `id`, or as a field of the repository's own.
     pub labels: BTreeMap<String, Field>,
 }
 
@@ -53,8 +53,12 @@ pub fn is_blank(line: Line) -> bool {
     let is_example = ["(e.g", "e.g.", "[eg", "[for example"].iter().any(|it| text.starts_with(it))
         || (text.contains("[e.g") && text.ends_with(']'));
     let is_emoji_code = text.starts_with(':') && text.ends_with(':') && !text.contains(' ');
-    if line.style != Style::Code
-        && (is_example || is_emoji_code || !text.contains(char::is_alphanumeric))
+    // A form puts a fence around whatever is typed into a field for logs.
+    let is_dodge = line.opens_block && text.len() < 20 && DODGES.lists(&fold(&text));
+    if (line.style == Style::Code
+        && (is_dodge || (line.opens_block && matches!(&*text, "-" | "." | "..."))))
+        || (line.style != Style::Code
+            && (is_example || is_emoji_code || !text.contains(char::is_alphanumeric)))
     {
         return true;
     }

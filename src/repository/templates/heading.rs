@@ -19,7 +19,8 @@ pub(super) enum Caption<'a> {
 pub(super) fn label<'a>(line: Line<'a>, next: Option<&Line>) -> Option<Caption<'a>> {
     let text = line.text.trim_start();
     if line.style != Style::Prose {
-        return pair(text).filter(|_| line.style == Style::Code && !is_frame(text));
+        let is_printed = line.style == Style::Code && !is_frame(text) && !text.starts_with('#');
+        return pair(text).filter(|_| is_printed);
     }
     let hashed = text
         .strip_prefix('#')

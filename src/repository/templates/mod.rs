@@ -3,23 +3,24 @@
 mod boilerplate;
 mod heading;
 mod outline;
+mod template;
 mod topic;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 pub use self::outline::{Outline, Section};
+pub use self::template::{Input, Template};
 pub use self::topic::{Topic, topic};
 
 use self::boilerplate::{Boilerplate, key};
-use crate::repository::config::{MAX_BYTES, from_yaml};
-use crate::repository::taxonomy::{Checklist, Field, Item, Kind, Need};
+use crate::repository::config::{Config, FieldConfig, MAX_BYTES};
+use crate::repository::taxonomy::{Field, Kind};
 use crate::text::prefix;
 
 const MAX_TEMPLATES: usize = 30;
-const ADDED_WEIGHT: u8 = 10;
 
 /// All of a repository's templates. The default knows of none.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,15 +28,8 @@ const ADDED_WEIGHT: u8 = 10;
 pub struct Templates {
     boilerplate: Boilerplate,
     templates: Vec<Template>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-struct Template {
-    kind: Option<Kind>,
-    headings: BTreeSet<String>,
-    asks: BTreeSet<Field>,
-    requires: BTreeSet<Field>,
+    /// The custom fields of the configuration.
+    configured: Vec<Field>,
 }
 
 impl Templates {
@@ -46,13 +40,32 @@ impl Templates {
             let path = path.to_lowercase();
             let name = path.rsplit('/').next().unwrap_or_default();
             let text = text.trim_start_matches('\u{feff}');
-            let template = match name.rsplit_once('.') {
-                Some((_, "yml" | "yaml")) => all.read_form(name, text),
-                _ => Some(all.read_markdown(name, prefix(text, MAX_BYTES))),
-            };
-            all.templates.extend(template);
+            let boilerplate = &mut all.boilerplate;
+            all.templates.extend(match name.rsplit_once('.') {
+                Some((_, "yml" | "yaml")) => Template::of_form(name, text, boilerplate),
+                _ => Some(Template::of_markdown(name, prefix(text, MAX_BYTES), boilerplate)),
+            });
         }
         all
+    }
+
+    /// Makes the fields that `config` adds known, so that an issue is searched for them too.
+    pub fn with_fields(self, config: &Config) -> Self {
+        let fields = config.fields.keys().map(|name| FieldConfig::field(name));
+        Self { configured: fields.filter(|field| field.is_custom()).collect(), ..self }
+    }
+
+    /// Takes these lines for a template's too. They may be folded already.
+    pub fn with_boilerplate(mut self, lines: &[String]) -> Self {
+        lines.iter().for_each(|line| self.boilerplate.learn(line));
+        self
+    }
+
+    /// The fields that the configuration adds, and those that a form requires.
+    pub fn custom_fields(&self) -> BTreeSet<Field> {
+        let inputs = self.templates.iter().flat_map(|it| &it.inputs).filter(|it| it.is_required);
+        let required = inputs.map(|it| it.field).filter(|field| field.is_custom());
+        required.chain(self.configured.iter().copied()).collect()
     }
 
     /// A body without template text, hidden comments and unanswered headings.
@@ -65,99 +78,19 @@ impl Templates {
         Outline::read(body, &self.boilerplate)
     }
 
-    fn read_form(&mut self, name: &str, text: &str) -> Option<Template> {
-        let form: Value = from_yaml(text).ok()?;
-        let mut template = Template { kind: kind_of(name, &form), ..Template::default() };
-        for input in form.get("body")?.as_array()? {
-            let text = |pointer| input.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
-            let label = text("/attributes/label");
-            if label.is_empty() {
-                continue;
-            }
-            // A placeholder is never submitted, and may well be someone's true answer.
-            self.boilerplate.learn(text("/attributes/value"));
-            template.headings.insert(key(label));
-            let by_id = topic(text("/id")).filter(|_| text("/type") != "checkboxes");
-            let topic = topic(label).or_else(|| {
-                self.boilerplate
-                    .labels
-                    .extend(by_id.and_then(Topic::field).map(|field| (key(label), field)));
-                by_id
-            });
-            template
-                .note(topic, input.pointer("/validations/required") == Some(&Value::Bool(true)));
-        }
-        Some(template)
-    }
-
-    fn read_markdown(&mut self, name: &str, text: &str) -> Template {
-        let (front, body) = text
-            .strip_prefix("---")
-            .and_then(|rest| rest.split_once("\n---"))
-            .unwrap_or(("", text));
-        let mut template = Template {
-            kind: kind_of(name, &from_yaml(front).unwrap_or_default()),
-            ..Template::default()
-        };
-        self.boilerplate.learn(body);
-        for section in Outline::read(body, &Boilerplate::default())
-            .sections
-            .iter()
-            .filter(|it| !it.label.is_empty())
-        {
-            template.headings.insert(key(section.label));
-            template.note(section.topic, false);
-        }
-        template
-    }
-
-    /// The kind of the template that an issue was clearly written in.
-    pub fn kind_used(&self, outline: &Outline) -> Option<Kind> {
+    /// The template that an issue was clearly written in: of those that explain the most of its
+    /// headings, the one that has the fewest besides.
+    pub fn used(&self, outline: &Outline) -> Option<&Template> {
         let headings: BTreeSet<String> = outline.sections.iter().map(|it| key(it.label)).collect();
-        let shared = |template: &Template| template.headings.intersection(&headings).count();
-        let best = self.templates.iter().max_by_key(|it| shared(it))?;
+        let shared = |it: &Template| it.headings.intersection(&headings).count();
+        let fit = |it: &Template| (shared(it), Reverse(it.headings.len()));
+        let best = self.templates.iter().max_by_key(|it| fit(it))?;
         let has_rival =
-            self.templates.iter().any(|it| it.kind != best.kind && shared(it) == shared(best));
-        best.kind.filter(|_| shared(best) * 2 > best.headings.len() && !has_rival)
+            self.templates.iter().any(|it| it.kind != best.kind && fit(it) == fit(best));
+        Some(best).filter(|_| shared(best) * 2 > best.headings.len() && !has_rival)
     }
 
-    /// Makes a fault's checklist ask about the environment as the repository's own templates do.
-    pub fn adjust(&self, kind: Kind, checklist: &mut Checklist) {
-        let templates: Vec<_> = self
-            .templates
-            .iter()
-            .filter(|it| it.kind == Some(kind) && !it.asks.is_empty())
-            .collect();
-        if kind != Kind::Bug || templates.is_empty() {
-            return;
-        }
-        for field in [Field::Version, Field::OperatingSystem, Field::RuntimeVersion] {
-            let is_required = templates.iter().all(|it| it.requires.contains(&field));
-            let is_asked = templates.iter().any(|it| it.asks.contains(&field));
-            match checklist.items.iter_mut().find(|item| item.field == field) {
-                Some(item) if is_required => item.need = Need::Required,
-                Some(item) if !is_asked => item.need = item.need.min(Need::Fallback),
-                None if is_required => {
-                    checklist.items.push(Item::new(field, ADDED_WEIGHT, Need::Required))
-                }
-                _ => {}
-            }
-        }
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Template> {
+        self.templates.iter().filter(move |it| it.kind == Some(kind))
     }
-}
-
-impl Template {
-    fn note(&mut self, topic: Option<Topic>, is_required: bool) {
-        if topic == Some(Topic::Environment) {
-            self.asks.extend([Field::Version, Field::OperatingSystem, Field::RuntimeVersion]);
-        }
-        let field = topic.and_then(Topic::field);
-        self.asks.extend(field);
-        self.requires.extend(field.filter(|_| is_required));
-    }
-}
-
-fn kind_of(file_name: &str, header: &Value) -> Option<Kind> {
-    let by_key = ["type", "labels", "name"].into_iter().filter_map(|key| header.get(key));
-    by_key.map(Value::to_string).chain([file_name.to_owned()]).find_map(|text| Kind::named(&text))
 }

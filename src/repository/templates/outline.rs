@@ -21,6 +21,8 @@ pub struct Section<'a> {
     pub heading: &'a str,
     pub topic: Option<Topic>,
     pub lines: Vec<Line<'a>>,
+    /// Whether anything at all stands below the label, be it a dash or the template's own words.
+    pub is_filled: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -48,6 +50,11 @@ impl<'a> Outline<'a> {
             let is_own = !boilerplate.has(line.text);
             let section = label.and_then(|label| labelled(&label, line, is_own, boilerplate));
             if let Some((section, opens)) = section {
+                // "First attempt" below "Steps to reproduce" is a part of the steps.
+                let above = outline.sections.get(open).filter(|_| opens && is_own);
+                let is_part = |it: &&Section| is_part_of(it, &section);
+                let topic = section.topic.or(above.filter(is_part).and_then(|it| it.topic));
+                let section = Section { topic, ..section };
                 open = if opens { outline.sections.len() } else { open };
                 outline.sections.push(section);
             } else if is_own && !is_blank(line) {
@@ -63,6 +70,9 @@ impl<'a> Outline<'a> {
                     .get_mut(open)
                     .into_iter()
                     .for_each(|section| section.lines.push(line));
+            }
+            if let Some(section) = outline.sections.get_mut(open) {
+                section.is_filled |= !is_within(line.text, section.heading);
             }
         }
         Self { source: lines, ..outline }
@@ -104,6 +114,16 @@ impl<'a> Outline<'a> {
         }
         text.trim().to_owned()
     }
+}
+
+/// Whether a heading that we do not know goes on with the section above it: it is a deeper one, or
+/// that section has had nothing yet, not even a form's "No response".
+fn is_part_of(above: &Section, section: &Section) -> bool {
+    let depth = |it: &Section| it.heading.bytes().take_while(|byte| *byte == b'#').count();
+    let is_story = above.topic.is_some_and(|it| it.field().is_some() && !it.is_short());
+    is_story
+        && !section.label.is_empty()
+        && (!above.is_filled || depth(section) > depth(above).max(1))
 }
 
 fn is_within(part: &str, whole: &str) -> bool {
@@ -164,6 +184,7 @@ fn section<'a>(
         label,
         heading: line.text,
         topic,
+        is_filled: !value.is_empty(),
         lines: first.filter(|it| is_own && !is_blank(*it)).into_iter().collect(),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::repository::taxonomy::Field;
 use crate::text::phrases::Phrases;
-use crate::text::phrases::environment::{BROWSERS, RUNTIMES, SYSTEMS};
+use crate::text::phrases::environment::{BROWSERS, COMPONENTS, RUNTIMES, SYSTEMS};
 use crate::text::phrases::heading::{
     ACTUAL_BEHAVIOR, ALTERNATIVES, ASKS_FOR_ERROR, ASKS_FOR_INSTALLATION, ATTEMPTS, BUG, COMMAND,
     CONFIGURATION, DEPENDENCIES, DESCRIPTION, DOC_LOCATION, DOC_PROBLEM, ENVIRONMENT,
@@ -19,6 +19,8 @@ pub enum Topic {
     Description,
     /// Versions and platforms, all together.
     Environment,
+    /// The version of something other than the project, its runtime or the system.
+    Component,
     /// Bug, feature or question.
     Kind,
     /// A box to tick or a yes-or-no question, which says nothing about the issue.
@@ -41,8 +43,10 @@ impl Topic {
     /// Whether the answer is a line at most, and not a story.
     pub fn is_short(self) -> bool {
         match self {
-            Self::Field(field) => field.is_environment() || field == Field::InstallationMethod,
-            Self::Kind => true,
+            Self::Field(field) => {
+                field.is_environment() || field.is_custom() || field == Field::InstallationMethod
+            }
+            Self::Component | Self::Kind => true,
             Self::Description | Self::Environment | Self::Formality => false,
         }
     }
@@ -90,6 +94,7 @@ pub fn topic(label: &str) -> Option<Topic> {
     let (topic, _) = TOPICS.iter().find(|(_, phrases)| words.has(*phrases))?;
     let names = |names: Phrases| words.text().split(' ').any(|word| names.lists(word));
     Some(match topic {
+        Topic::Field(Field::Version) if names(COMPONENTS) => Topic::Component,
         Topic::Field(Field::Version) if names(SYSTEMS) => Topic::Field(Field::OperatingSystem),
         Topic::Field(Field::Version) if names(RUNTIMES) || names(BROWSERS) => {
             Topic::Field(Field::RuntimeVersion)

@@ -244,6 +244,7 @@ fn intents_are_told_apart() {
                 "You still don't get it.",
             ],
         ),
+        (Intent::Promise, &["Sorry for the delay. I'll get the trace tomorrow."]),
         (Intent::WantsHuman, &["Can I talk to a real person?"]),
         (Intent::DidNotHelp, &["That didn't help.", "Thanks, but I already tried that."]),
         (
@@ -258,7 +259,6 @@ fn intents_are_told_apart() {
                 "Muchas gracias",
                 "",
                 "Hope this is fixed soon",
-                "Sorry for the delay. I'll get the trace tomorrow.",
             ],
         ),
         (

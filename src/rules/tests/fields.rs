@@ -6,9 +6,7 @@ use crate::repository::taxonomy::Standing;
 #[track_caller]
 fn check(field: Field, cases: &[(&str, &str)]) {
     let found = |body| {
-        facts_as(Category::RuntimeError, "Bug", body, &Templates::default())
-            .get(field)
-            .map(|it| it.value.clone())
+        read("Bug", body).facts_as(Category::RuntimeError).get(field).map(|it| it.value.clone())
     };
     let wrong: Vec<_> = cases
         .iter()
@@ -55,9 +53,9 @@ fn versions_are_found_in_prose_and_amounts_are_not() {
             ("- Library (widget 2.9.1):", "2.9.1"),
             ("All browsers, all systems, Widget: 1.7.0", "Widget: 1.7.0"),
             ("Built from commit 3f2a9bc", "3f2a9bc"),
-            ("It happens on the latest release", "latest release"),
+            ("It happens on the latest release", ""),
             ("v0.19.0.1", "v0.19.0.1"),
-            ("- [x] I use the latest version", "latest version"),
+            ("- [x] I use the latest version", ""),
             ("**Which versions, and which browser?**\nWidget 1.2.0 in Firefox", "Widget 1.2.0"),
             ("It takes 2.5 seconds and 1.2 GB on 127.0.0.1", ""),
             ("Ubuntu 22.04, Python version 3.11", ""),

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::repository::taxonomy::Field;
+use crate::repository::taxonomy::{Field, Need};
 
 fn read<'a>(title: &'a str, body: &'a str) -> IssueReading<'a> {
     read_issue(title, body, &Templates::default())
@@ -23,8 +23,8 @@ fn reply(body: &str, asked: &[Field]) -> CommentReading {
 /// What the first round would ask.
 fn questions(title: &str, body: &str, templates: &Templates) -> Vec<Field> {
     let reading = read_issue(title, body, templates);
-    let Classification { category, tells_of_trouble, .. } = reading.classification;
-    let checklist = checklist(category, tells_of_trouble, &Config::default(), templates);
+    let checklist =
+        reading.checklist(reading.classification.category, &Config::default(), templates);
     checklist.worth_asking(&reading.facts.known(), &[], 5)
 }
 

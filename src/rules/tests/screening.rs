@@ -20,7 +20,7 @@ fn an_undisclosed_vulnerability_is_told_from_talk_about_security() {
             false,
         ),
     ] {
-        assert_eq!(looks_like_vulnerability(title, body), expected, "{title}: {body}");
+        assert_eq!(read(title, body).is_vulnerability, expected, "{title}: {body}");
     }
 }
 
@@ -39,7 +39,8 @@ fn noise_gets_its_name_and_a_frustrated_report_is_none() {
         ("程序崩溃了", None),
         ("3f2a9bc", None),
     ] {
-        assert_eq!(noise(comment, &["Any news?", "I don't know"]), expected, "{comment}");
+        let repeated = repeats(comment, &["Any news?", "I don't know"]).then_some(Noise::Repeated);
+        assert_eq!(repeated.or(reply(comment, &[]).noise), expected, "{comment}");
     }
 }
 

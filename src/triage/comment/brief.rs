@@ -320,7 +320,7 @@ impl<'a> Brief<'a> {
                 let what = match attachment.kind {
                     AttachmentKind::Screenshot => "Screenshot".to_owned(),
                     AttachmentKind::Recording => "Recording".to_owned(),
-                    AttachmentKind::File => "File".to_owned(),
+                    AttachmentKind::File | AttachmentKind::Log => "File".to_owned(),
                     AttachmentKind::Reproduction => {
                         format!("Reproduction at {}", quoting::line(&attachment.url))
                     }

@@ -93,7 +93,7 @@ fn conventions_follow_webhooks_and_else_the_clock() {
     assert_eq!(profile(&world).labels, ["crash"]);
 
     write(&world, ".github/CODEOWNERS", "* @first");
-    world.advance(5 * MINUTE);
+    world.advance(60 * MINUTE);
     assert_eq!(owners(), ["@first"]);
     assert_eq!(asked(&world, TEMPLATE).len(), 1, "an unchanged template is fetched once");
 }

@@ -1,0 +1,114 @@
+//! What each clause of a comment does: tell, promise, ask, shrug or greet.
+
+use super::context::Context;
+use super::report::Report;
+use crate::text::clauses::clauses;
+use crate::text::markup::mentions;
+use crate::text::phrases::answer::DONT_KNOW;
+use crate::text::phrases::intent::{
+    ABSENT, BUMPS, COURTESIES, ERRANDS, EXCUSES, FOR_NOW, FUTURE, INTERROGATIVES, PLEASANTRIES,
+    PROMISES, UNABLE, VERDICTS,
+};
+use crate::text::phrases::kind::{FAILURES, SYMPTOMS, TRIED};
+use crate::text::phrases::reply::ASKS_BACK;
+use crate::text::words::{Words, is_unspaced, substance};
+
+/// A comment of more sentences than this tells something, whatever they are.
+const MAX_SENTENCES: usize = 12;
+/// With more telling words, "I don't know why the header goes missing" has said something.
+const MAX_SHRUG_SUBSTANCE: usize = 4;
+
+/// The weightiest act of a comment, which is the last here, names it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Act {
+    Greets,
+    Shrugs,
+    Asks,
+    Promises,
+    Tells,
+}
+
+pub fn of(report: &Report, context: &Context) -> Vec<Act> {
+    let mut acts = Vec::new();
+    for (index, (sentence, _)) in report.prose.sentences().enumerate() {
+        if index == MAX_SENTENCES {
+            return vec![Act::Tells];
+        }
+        let is_question = sentence.trim_end_matches(['!', ')', ' ']).ends_with(['?', '？']);
+        let mut previous = None;
+        for clause in clauses(sentence) {
+            let words = Words::of(&without_mentions(clause));
+            let act = match (act(&words, is_question, context), previous) {
+                // "I'll try it tonight and send the log" is one promise, and so with a question.
+                (Act::Tells, Some(earlier @ (Act::Promises | Act::Asks))) if !is_wrong(&words) => {
+                    earlier
+                }
+                (act, _) => act,
+            };
+            previous = Some(act);
+            acts.push(act);
+        }
+    }
+    excuse_delay(acts, report)
+}
+
+/// Beside a promise, a few words on the writer's own life are its reason, and no answer.
+fn excuse_delay(mut acts: Vec<Act>, report: &Report) -> Vec<Act> {
+    let words = &report.clauses.words;
+    let told = acts.iter().filter(|act| **act == Act::Tells).count();
+    if acts.contains(&Act::Promises) && told == 1 && words.has(FOR_NOW) && words.has(EXCUSES) {
+        acts.retain(|act| *act != Act::Tells || is_wrong(words));
+    }
+    acts
+}
+
+fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
+    let rest = beyond_pleasantries(clause);
+    let is_verdict = clause.has(VERDICTS) && !context.asked.is_empty() && !is_question;
+    if clause.has(BUMPS) {
+        Act::Greets
+    } else if promises(clause) {
+        Act::Promises
+    } else if clause.has(ASKS_BACK) || (is_question && clause.has(INTERROGATIVES)) {
+        Act::Asks
+    } else if (clause.has(DONT_KNOW) || clause.has(EXCUSES)) && rest <= MAX_SHRUG_SUBSTANCE {
+        if clause.affirms(SYMPTOMS) { Act::Tells } else { Act::Shrugs }
+    } else if clause.has(COURTESIES) && !clause.affirms(SYMPTOMS) {
+        Act::Greets
+    } else if rest > 0 || is_verdict || is_wrong(clause) || clause.has(TRIED) {
+        Act::Tells
+    } else {
+        Act::Greets
+    }
+}
+
+/// Whether a clause puts the answer off: "I'll send it", "I'm away", "I can't check right now".
+pub fn promises(clause: &Words) -> bool {
+    clause.has(PROMISES)
+        || (clause.has(ABSENT) && !is_wrong(clause))
+        || (clause.has(FUTURE) && clause.has(ERRANDS))
+        || (clause.has(UNABLE) && clause.has(FOR_NOW))
+}
+
+fn is_wrong(clause: &Words) -> bool {
+    clause.has(FAILURES) || clause.has(SYMPTOMS)
+}
+
+pub fn is_pleasantry(word: &str) -> bool {
+    PLEASANTRIES.lists(word)
+}
+
+fn beyond_pleasantries(clause: &Words) -> usize {
+    let rest: Vec<&str> = clause.text().split(' ').filter(|word| !is_pleasantry(word)).collect();
+    let rest = rest.join(" ");
+    // Even one character of Chinese can be an answer.
+    substance(&rest).max(usize::from(rest.contains(is_unspaced)))
+}
+
+/// Names and emoji codes say nothing.
+fn without_mentions(clause: &str) -> String {
+    let is_said = |word: &&str| {
+        mentions(word).next().is_none() && !(word.starts_with(':') && word.ends_with(':'))
+    };
+    clause.split(' ').filter(is_said).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,141 @@
+//! Whether a comment objects to what we wrote, and what it would have instead.
+
+use super::context::Context;
+use super::report::Report;
+use crate::repository::taxonomy::{Category, Severity};
+use crate::text::phrases::Phrases;
+use crate::text::phrases::correction::{
+    ARTICLE, CALLS_BUG, CALLS_BUILD, CALLS_CONFIGURATION, CALLS_CRASH, CALLS_CRITICAL,
+    CALLS_DEPENDENCY, CALLS_DOCS, CALLS_FEATURE, CALLS_HIGH, CALLS_LOW, CALLS_MEDIUM,
+    CALLS_QUESTION, CALLS_SETUP, CATEGORY_NOUNS, CONTRADICTS, CONTRAST, DIFFERS, DISAGREES,
+    DUPLICATE, FAULTED, HEDGES, HIGHER, ISSUE_NOUNS, LOWER, NAMING, NO_SECURITY, OTHER_ISSUE,
+    OUR_SEVERITY, RATING, SECURITY,
+};
+use crate::text::phrases::general::QUESTION_MARK;
+use crate::text::phrases::intent::OUR_WORK;
+use crate::text::phrases::negation::DENIERS;
+use crate::text::prose::Prose;
+use crate::text::words::Words;
+
+const MAX_CLAUSES: usize = 40;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Correction {
+    pub objects: bool,
+    pub category: Option<Category>,
+    pub severity: Option<SeverityClaim>,
+    pub denies_vulnerability: bool,
+    pub denies_duplicate: bool,
+}
+
+/// What someone who disputes the severity would have instead.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SeverityClaim {
+    Is(Severity),
+    Higher,
+    Lower,
+    /// They do not say.
+    Other,
+}
+
+const CATEGORY_NAMES: &[(Category, Phrases)] = &[
+    (Category::DocumentationIssue, CALLS_DOCS),
+    (Category::FeatureRequest, CALLS_FEATURE),
+    (Category::Question, CALLS_QUESTION),
+    (Category::BuildIssue, CALLS_BUILD),
+    (Category::ConfigurationError, CALLS_CONFIGURATION),
+    (Category::DependencyConflict, CALLS_DEPENDENCY),
+    (Category::EnvironmentSetup, CALLS_SETUP),
+    (Category::RuntimeError, CALLS_CRASH),
+    (Category::BugReport, CALLS_BUG),
+];
+
+const SEVERITY_NAMES: &[(Severity, Phrases)] = &[
+    (Severity::Critical, CALLS_CRITICAL),
+    (Severity::High, CALLS_HIGH),
+    (Severity::Medium, CALLS_MEDIUM),
+    (Severity::Low, CALLS_LOW),
+];
+
+pub fn read(report: &Report, context: &Context) -> Correction {
+    let clauses = &report.clauses;
+    let opening = report.prose.sentences().next().map(|(_, it)| Words::index(it.to_owned()));
+    let disagrees = clauses.words.has(DISAGREES)
+        || (context.asked.is_empty() && opening.is_some_and(|it| it.has(CONTRADICTS)))
+        || clauses.affirming(OUR_WORK).any(|it| it.affirms(FAULTED));
+    let category = category(report, disagrees);
+    let severity = severity(report, disagrees);
+    let denies_vulnerability = clauses.words.denies(SECURITY) || clauses.words.has(NO_SECURITY);
+    Correction {
+        objects: disagrees || category.is_some() || severity.is_some(),
+        category,
+        severity,
+        denies_vulnerability,
+        denies_duplicate: denies_duplicate(report),
+    }
+}
+
+/// "Not a duplicate", or "#12 is a different problem".
+fn denies_duplicate(report: &Report) -> bool {
+    let clauses = &report.clauses;
+    let points =
+        |(clause, _): (&str, &str)| clause.contains('#') || Words::of(clause).has(OTHER_ISSUE);
+    clauses.words.denies(DUPLICATE) || clauses.with(DIFFERS).take(MAX_CLAUSES).any(points)
+}
+
+/// The category in "this is a docs issue, not a crash". "I think it's a bug" corrects nobody.
+fn category(report: &Report, disagrees: bool) -> Option<Category> {
+    report.prose.with(NAMING).take(MAX_CLAUSES).find_map(|(_, folded)| {
+        let sentence = Words::index(folded.to_owned());
+        if !(disagrees || sentence.has(CONTRAST)) || sentence.has(HEDGES) {
+            return None;
+        }
+        let words: Vec<&str> = folded.split(' ').take(60).collect();
+        words.iter().enumerate().find_map(|(index, word)| {
+            let (category, _) = CATEGORY_NAMES.iter().find(|(_, names)| names.lists(word))?;
+            let before = || words.iter().take(index).rev();
+            let article = before().take(2).position(|it| ARTICLE.lists(it))?;
+            let is_denied = before()
+                .skip(article + 1)
+                .take(2)
+                .take_while(|it| !matches!(**it, "its" | "but" | "is"))
+                .any(|it| DENIERS.lists(it) || *it == "than");
+            let names_the_issue = CATEGORY_NOUNS.lists(word)
+                || before().nth(article) == Some(&"about")
+                || words.iter().skip(index + 1).take(2).any(|it| ISSUE_NOUNS.lists(it));
+            (!is_denied && names_the_issue).then_some(*category)
+        })
+    })
+}
+
+/// "This is critical" alone is a plea. It is a dispute where it speaks of the severity, or denies one.
+fn severity(report: &Report, disagrees: bool) -> Option<SeverityClaim> {
+    report.prose.with(RATING).take(MAX_CLAUSES).find_map(|(sentence, _)| {
+        let rated = Prose::of_clauses([sentence].into_iter()).words;
+        let named = |is_said: fn(&Words, Phrases) -> bool| {
+            SEVERITY_NAMES.iter().find(|(_, it)| is_said(&rated, *it)).map(|(it, _)| *it)
+        };
+        let (wanted, refused) = (named(Words::affirms), named(Words::denies));
+        let is_ours = rated.has(OUR_SEVERITY);
+        let claim = if is_ours && rated.has(HIGHER) {
+            SeverityClaim::Higher
+        } else if is_ours && rated.has(LOWER) {
+            SeverityClaim::Lower
+        } else if let Some(refused) = refused {
+            let other =
+                if refused < Severity::High { SeverityClaim::Higher } else { SeverityClaim::Lower };
+            wanted.map_or(other, SeverityClaim::Is)
+        } else if !is_ours {
+            return None;
+        } else if let Some(wanted) =
+            wanted.filter(|_| rated.has(NAMING) && !rated.has(QUESTION_MARK))
+        {
+            SeverityClaim::Is(wanted)
+        } else if disagrees || wanted.is_some() && rated.has(QUESTION_MARK) {
+            SeverityClaim::Other
+        } else {
+            return None;
+        };
+        Some(claim)
+    })
+}

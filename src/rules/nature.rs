@@ -1,0 +1,71 @@
+//! Tells reports and requests from the issues that need no triage: chores and spam.
+
+use super::facts::Facts;
+use super::infer::tells_of_trouble;
+use super::report::Report;
+use super::screen::is_gibberish;
+use crate::text::attachments::urls;
+use crate::text::lines::Style;
+use crate::text::markup::checkbox;
+use crate::text::phrases::kind::{FAILURES, SYMPTOMS};
+use crate::text::phrases::nature::{
+    CHORE_TITLES, CHORE_TYPES, OATHS, PITCHES, SHOP_TALK, UPKEEP, WARES,
+};
+use crate::text::words::Words;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Nature {
+    Report,
+    /// The project's own work: a checklist, a tracking issue, a release, a clean-up.
+    Chore,
+    Spam,
+}
+
+pub fn nature(report: &Report, stated: &Facts, issue_type: Option<&str>) -> Nature {
+    if is_spam(report, stated) {
+        Nature::Spam
+    } else if issue_type.is_some_and(|name| Words::of(name).has(CHORE_TYPES))
+        || is_chore(report, stated)
+    {
+        Nature::Chore
+    } else {
+        Nature::Report
+    }
+}
+
+/// A project can be about casinos or loans. An advert also urges its reader, and has no code and no
+/// word of the trade.
+fn is_spam(report: &Report, stated: &Facts) -> bool {
+    let all = Words::index(format!("{}\n{}", report.title_words.text(), report.prose.words.text()));
+    if report.lines().any(|line| line.style == Style::Code) {
+        return false;
+    }
+    let (wares, pitches) = (all.found(WARES).count(), all.found(PITCHES).count());
+    let has_contact = report.lines().any(|line| {
+        urls(line.text).any(|url| !url.contains("github")) || has_phone_number(line.text)
+    });
+    let doubts = all.found(SHOP_TALK).count() + usize::from(tells_of_trouble(report, stated));
+    let signs = wares.min(3) + pitches + usize::from(has_contact);
+    (pitches > 0 && signs >= 3 + 2 * doubts)
+        || (doubts == 0 && has_contact && wares >= 3)
+        || (stated.is_empty() && report.attachments.is_empty() && is_gibberish(all.text()))
+}
+
+fn has_phone_number(line: &str) -> bool {
+    let mut runs = line.split(|c: char| !c.is_ascii_digit() && !"+-() ".contains(c));
+    line.contains("[redacted phone")
+        || runs.any(|run| run.contains(['+', '-']) && run.matches(char::is_numeric).count() >= 10)
+}
+
+fn is_chore(report: &Report, stated: &Facts) -> bool {
+    let title = &report.title_words;
+    if title.has(SYMPTOMS) || title.has(FAILURES) || tells_of_trouble(report, stated) {
+        return false;
+    }
+    // A template's boxes are oaths: "I have searched the existing issues".
+    let boxes = report.outline.source.iter().filter_map(|line| checkbox(line.text.trim_start()));
+    let tasks =
+        boxes.filter(|(_, text)| text.contains([' ', '#', '/']) && !Words::of(text).has(OATHS));
+    let is_list = tasks.count() >= report.prose.sentences().count().max(2);
+    is_list || title.has(CHORE_TITLES) || title.has(UPKEEP)
+}

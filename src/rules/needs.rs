@@ -1,0 +1,159 @@
+//! Which fields a maintainer cannot start without, on one issue of one repository.
+
+use super::facts::Facts;
+use super::infer;
+use super::report::Report;
+use crate::repository::config::{Config, FieldConfig};
+use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need, Standing};
+use crate::repository::templates::{Template, Templates, Topic};
+use crate::text::attachments::AttachmentKind;
+use crate::text::words::substance;
+
+/// The weights of a field that a form adds, and of one that the configuration adds without a weight.
+const FORM_WEIGHT: u8 = 10;
+const CONFIGURED_WEIGHT: u8 = 20;
+
+/// Different telling words, in the title and the prose. With fewer, a report is thin.
+const THIN: usize = 8;
+/// With this many, a report that also shows something is enough to start on.
+const EXPLAINED: usize = 14;
+/// With this many, its words alone are.
+const SUBSTANTIAL: usize = 24;
+
+/// How much an issue gives a maintainer to start on, whichever fields that falls under.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Thin,
+    Partial,
+    Enough,
+}
+
+pub fn depth(report: &Report, facts: &Facts) -> Depth {
+    let words = substance(&format!("{} {}", report.title_words.text(), report.prose.words.text()));
+    let has = |field| facts.get(field).is_some_and(|fact| fact.standing > Standing::Unknown);
+    let is_listed = infer::numbered_steps(report).is_some()
+        || (has(Field::StepsToReproduce)
+            && report.outline.under(Topic::Field(Field::StepsToReproduce)).next().is_some());
+    let reproduces =
+        infer::has_program(report) || report.unread(&[AttachmentKind::Reproduction]).is_some();
+    let has_output = facts.is_given(Field::StackTrace) || infer::has_log(report);
+    let shows = is_listed || facts.is_given(Field::ErrorMessage) || report.has_material();
+    if (reproduces && (words >= 3 || has(Field::ErrorMessage)))
+        || (has_output && words >= THIN)
+        || (is_listed && has(Field::Version) && has(Field::ActualBehavior) && words >= THIN)
+        || (shows && words >= EXPLAINED)
+        || words >= SUBSTANTIAL
+    {
+        Depth::Enough
+    } else if words >= THIN || shows {
+        Depth::Partial
+    } else {
+        Depth::Thin
+    }
+}
+
+/// The built-in checklist, adjusted by the issue, then by the templates, and last by the config.
+pub fn checklist(
+    category: Category,
+    issue: Option<(&Report, Depth)>,
+    tells_of_trouble: bool,
+    (config, templates): (&Config, &Templates),
+) -> Checklist {
+    let mut checklist = match category {
+        Category::Question if tells_of_trouble => Checklist::of_troubleshooting(),
+        _ => Checklist::of(category),
+    };
+    let depth = issue.map_or(Depth::Thin, |(_, depth)| depth);
+    let used = issue.and_then(|(report, _)| templates.used(&report.outline));
+    let form = used.filter(|it| it.is_form && it.kind.is_none_or(|kind| kind == category.kind()));
+    if form.is_none() && category.kind() == Kind::Bug {
+        follow_templates(&mut checklist, &templates.of_kind(Kind::Bug).collect::<Vec<_>>());
+    }
+    if depth == Depth::Enough {
+        checklist.items.iter_mut().for_each(|item| item.need = item.need.min(Need::Helpful));
+    }
+    if let Some((form, (report, _))) = form.zip(issue) {
+        follow_form(&mut checklist, form, report, depth);
+    }
+    follow_config(&mut checklist, category, config);
+    checklist
+}
+
+/// For a fault that came from no form: asks about the environment as the templates for faults do,
+/// and for the lines of their own that they all require.
+fn follow_templates(checklist: &mut Checklist, templates: &[&Template]) {
+    let Some(first) = templates.iter().find(|it| !it.inputs.is_empty()) else { return };
+    let custom = first.inputs.iter().filter(|it| it.field.is_custom() && it.is_line);
+    let environment = Field::ALL.into_iter().filter(|field| field.is_environment());
+    for field in environment.chain(custom.map(|it| it.field)) {
+        let inputs = || templates.iter().filter_map(|it| Some((it.is_form, it.input(field)?)));
+        let need = if inputs().filter(|(_, it)| it.is_required).count() == templates.len() {
+            Need::Required
+        } else if inputs().next().is_none() {
+            Need::Fallback
+        } else if inputs().all(|(is_form, it)| is_form && !it.is_required) {
+            Need::Helpful
+        } else {
+            continue;
+        };
+        set_need(checklist, field, need, inputs().find_map(|(_, it)| it.hint.clone()));
+    }
+}
+
+/// What the form requires is required, if its heading shows that the writer was asked for it. The
+/// rest is optional, except that a thin report still has to say what is wrong, and how.
+fn follow_form(checklist: &mut Checklist, form: &Template, report: &Report, depth: Depth) {
+    for item in &mut checklist.items {
+        let most = match form.input(item.field) {
+            None if item.field.is_environment() => Need::Fallback,
+            Some(_) if item.field.is_environment() => Need::Helpful,
+            Some(input) if !input.is_required && depth > Depth::Thin => Need::Helpful,
+            _ => Need::Required,
+        };
+        item.need = item.need.min(most);
+        item.hint = form.input(item.field).and_then(|input| input.hint.clone());
+    }
+    for input in form.inputs.iter().filter(|it| it.is_required) {
+        let was_asked =
+            report.outline.sections.iter().any(|it| it.label == input.label.trim_end_matches(':'));
+        let is_ours = checklist.item(input.field).is_some_and(|item| item.need > Need::Fallback);
+        if (was_asked || depth < Depth::Enough)
+            && (is_ours
+                || input.field.is_custom()
+                || input.field.is_environment() && form.kind == Some(Kind::Bug))
+        {
+            set_need(checklist, input.field, Need::Required, input.hint.clone());
+        }
+    }
+}
+
+/// Raises a field to required, adding it if need be, or else lowers it to `need`.
+fn set_need(checklist: &mut Checklist, field: Field, need: Need, hint: Option<String>) {
+    if need == Need::Required || checklist.item(field).is_some() {
+        let item = checklist.entry(field, FORM_WEIGHT);
+        item.need = if need == Need::Required { need } else { item.need.min(need) };
+        item.hint = hint;
+    }
+}
+
+fn follow_config(checklist: &mut Checklist, category: Category, config: &Config) {
+    for (name, change) in &config.fields {
+        let field = FieldConfig::field(name);
+        let is_listed = checklist.item(field).is_some();
+        let is_meant = change.kind.unwrap_or(Kind::Bug) == category.kind();
+        // New words for a built-in field hold wherever it is asked, and add it nowhere.
+        let adds = is_meant && (field.is_custom() || change.need.is_some());
+        if adds || (is_listed && (is_meant || change.kind.is_none())) {
+            let item = checklist.entry(field, CONFIGURED_WEIGHT);
+            item.need = change.need.filter(|_| is_meant).unwrap_or(item.need);
+            item.question = change.question.clone().map_or(item.question.clone(), Into::into);
+            item.hint = change.hint.clone().or(item.hint.take());
+        }
+    }
+    for (&field, change) in config.categories.get(&category).iter().flat_map(|it| &it.checklist) {
+        let item = checklist.entry(field, CONFIGURED_WEIGHT);
+        item.need = change.need.unwrap_or(item.need);
+        item.weight = change.weight.unwrap_or(item.weight);
+        item.question = change.question.clone().map_or(item.question.clone(), Into::into);
+    }
+}

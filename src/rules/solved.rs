@@ -1,0 +1,35 @@
+//! Whether a comment says that the matter is closed. A wrong yes ends a conversation that had
+//! more to tell, so any sign that the trouble goes on outweighs every sign that it is over.
+
+use super::report::Report;
+use crate::text::phrases::solved::{
+    CLOSES, CURED, GOES_ON, GRATEFUL, NO_MORE, OVER, RESERVATIONS, STOPGAPS, UNREAL, WORKS,
+};
+use crate::text::words::Words;
+
+const MAX_SENTENCES: usize = 40;
+
+pub fn says_solved(report: &Report) -> bool {
+    let (all, clauses) = (&report.prose.words, &report.clauses);
+    let statements = || {
+        let sentences = report.prose.sentences().take(MAX_SENTENCES);
+        sentences.filter(|(_, folded)| !folded.ends_with('?')).map(|(sentence, _)| sentence)
+    };
+    let is_stated = |clause: &str| statements().any(|sentence| sentence.contains(clause));
+    let said = |phrases| {
+        let found = clauses.at(clauses.words.affirmed(phrases)).take(MAX_SENTENCES);
+        found.into_iter().any(|(clause, _)| is_stated(clause) && !Words::of(clause).has(UNREAL))
+    };
+    let has_stopped = || {
+        clauses.with(NO_MORE).take(MAX_SENTENCES).any(|(clause, _)| {
+            let words = Words::of(clause);
+            is_stated(clause) && words.denies(OVER) && !words.has(UNREAL)
+        })
+    };
+    let goes_on = clauses.words.affirms(GOES_ON) || clauses.words.denies(WORKS);
+    if said(CLOSES) {
+        return !goes_on;
+    }
+    let is_cured = said(CURED) || has_stopped() || (said(WORKS) && all.has(GRATEFUL));
+    is_cured && !goes_on && !all.has(RESERVATIONS) && !all.has(STOPGAPS)
+}
