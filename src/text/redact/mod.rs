@@ -1,35 +1,36 @@
 //! Takes secrets and personal data out of text, before it goes anywhere else.
 //!
-//! Each finder is one linear scan that reports byte ranges. Nothing is judged by looking random
-//! alone, so commit hashes, checksums and versions stay as they are.
+//! A secret is known by its format or its place in a command (`patterns`), or by the name that it
+//! is given (`named`). Nothing is judged by looking random alone, so commit hashes, checksums and
+//! versions stay as they are.
 
-mod assignments;
+mod named;
+mod names;
+mod patterns;
 mod personal;
+mod private_keys;
 mod scan;
-mod tokens;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::borrow::Cow;
 
 pub use self::scan::MASK;
-use self::scan::Spans;
+use self::scan::Secret;
 
 /// The text with each secret replaced by [`MASK`].
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let mut spans = Spans::new();
-    tokens::private_keys(text, &mut spans);
-    tokens::known_formats(text, &mut spans);
-    assignments::named_secrets(text, &mut spans);
-    assignments::url_passwords(text, &mut spans);
-    personal::addresses(text, &mut spans);
-    personal::numbers(text, &mut spans);
-    if spans.is_empty() {
+    let mut secrets = find(text);
+    personal::find(text, &mut secrets);
+    if secrets.is_empty() {
         return Cow::Borrowed(text);
     }
 
-    spans.sort_by_key(|span| span.start);
+    secrets.sort_by_key(|secret| secret.span.start);
     let mut clean = String::with_capacity(text.len());
     let mut done = 0;
-    for span in spans {
+    for Secret { span, .. } in secrets {
         // A span that starts inside the one before only extends it.
         if let Some(kept) = text.get(done..span.start) {
             clean.push_str(kept);
@@ -41,5 +42,17 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     Cow::Owned(clean)
 }
 
-#[cfg(test)]
-mod tests;
+/// Whether text that is not yet redacted holds what is all but surely a real credential: a vendor's
+/// token, a private key, or a long random value under a secret's name.
+pub fn holds_credential(text: &str) -> bool {
+    let is_real = |secret: &Secret| text.get(secret.span.clone()).is_some_and(values::is_real);
+    find(text).iter().any(|secret| secret.is_credential && is_real(secret))
+}
+
+fn find(text: &str) -> Vec<Secret> {
+    let (lower_case, mut found) = (text.to_ascii_lowercase(), Vec::new());
+    private_keys::find(text, &mut found);
+    patterns::find(text, &lower_case, &mut found);
+    named::find(text, &lower_case, &mut found);
+    found
+}

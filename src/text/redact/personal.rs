@@ -1,6 +1,9 @@
 //! Personal data: e-mail addresses, card numbers and social security numbers.
 
-use super::scan::{Spans, around, is_word_byte, runs};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::scan::{Secret, around};
 
 /// `icon@2x.png` and `worker@main.service` are shaped like addresses.
 const FILE_ENDINGS: &[&str] = &[
@@ -8,9 +11,16 @@ const FILE_ENDINGS: &[&str] = &[
     "tgz", "patch", "service",
 ];
 
-pub fn addresses(text: &str, spans: &mut Spans) {
+pub fn find(text: &str, found: &mut Vec<Secret>) {
+    let secret_ends = found.iter().map(|secret| secret.span.end).collect();
+    let spans = addresses(text, &secret_ends).into_iter().chain(numbers(text));
+    found.extend(spans.map(|span| Secret { span, is_credential: false }));
+}
+
+fn addresses(text: &str, secret_ends: &BTreeSet<usize>) -> Vec<Range<usize>> {
     let is_local = |c: char| (c.is_alphanumeric() && c < '\u{2e80}') || "._%+-".contains(c);
     let is_domain = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+    let mut spans = Vec::new();
     for (at, _) in text.match_indices('@') {
         let (before, after) = around(text, at..at + 1);
         let lead = before.trim_end_matches(is_local);
@@ -19,18 +29,12 @@ pub fn addresses(text: &str, spans: &mut Spans) {
         let domain =
             after.split(|c| !is_domain(c)).next().unwrap_or_default().trim_end_matches(['.', '-']);
         // `git@host:path` and `https://user:password@host` name a server.
-        let is_server = local == "git" || lead.ends_with("//") || is_url_password(lead);
+        let is_server = local == "git" || lead.ends_with("//") || secret_ends.contains(&at);
         if !local.is_empty() && !is_server && is_mail_domain(domain) {
             spans.push(at - local.len()..at + 1 + domain.len());
         }
     }
-}
-
-fn is_url_password(lead: &str) -> bool {
-    let user = lead.strip_suffix(':');
-    user.is_some_and(|it| {
-        it.trim_end_matches(|c| u8::try_from(c).is_ok_and(is_word_byte)).ends_with("//")
-    })
+    spans
 }
 
 fn is_mail_domain(domain: &str) -> bool {
@@ -42,23 +46,35 @@ fn is_mail_domain(domain: &str) -> bool {
     })
 }
 
-pub fn numbers(text: &str, spans: &mut Spans) {
+fn numbers(text: &str) -> Vec<Range<usize>> {
     /// A card number is written in five groups at most.
     const MAX_GROUPS: usize = 5;
-    let groups: Vec<_> = runs(text, |byte| byte.is_ascii_digit()).collect();
-    for (first, (start, _)) in groups.iter().enumerate() {
-        for (last, digits) in groups.iter().skip(first).take(MAX_GROUPS) {
-            let span = *start..last + digits.len();
+    let (groups, mut spans) = (digit_groups(text), Vec::new());
+    for (first, group) in groups.iter().enumerate() {
+        for last in groups.iter().skip(first).take(MAX_GROUPS) {
+            let span = group.start..last.end;
             let Some(number) = text.get(span.clone()).filter(|it| it.len() <= 23) else { break };
             if (is_social_security(number) || is_card(number)) && stands_alone(text, span.clone()) {
                 spans.push(span);
             }
         }
     }
+    spans
+}
+
+fn digit_groups(text: &str) -> Vec<Range<usize>> {
+    let mut groups: Vec<Range<usize>> = Vec::new();
+    for (at, _) in text.bytes().enumerate().filter(|(_, byte)| byte.is_ascii_digit()) {
+        match groups.last_mut() {
+            Some(group) if group.end == at => group.end += 1,
+            _ => groups.push(at..at + 1),
+        }
+    }
+    groups
 }
 
 /// Not a piece of a hash, a decimal, a path or a longer id.
-fn stands_alone(text: &str, span: std::ops::Range<usize>) -> bool {
+fn stands_alone(text: &str, span: Range<usize>) -> bool {
     let (before, after) = around(text, span);
     let joins = |c: char| c.is_ascii_alphanumeric() || "-_/".contains(c);
     let is_decimal =

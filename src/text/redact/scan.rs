@@ -2,28 +2,39 @@
 
 use std::ops::Range;
 
+use crate::text::pattern::Pattern;
+
 /// What stands where a secret stood.
 pub const MASK: &str = "[redacted]";
 
-pub type Spans = Vec<Range<usize>>;
-
-/// The longest stretches of bytes that belong, with their offsets. Only ASCII may belong.
-pub fn runs(text: &str, belongs: fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = 0;
-    text.as_bytes().chunk_by(move |a, b| belongs(*a) == belongs(*b)).filter_map(move |chunk| {
-        let start = next;
-        next += chunk.len();
-        text.get(start..next)
-            .filter(|_| chunk.first().copied().is_some_and(belongs))
-            .map(|run| (start, run))
-    })
-}
-
-pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+pub struct Secret {
+    pub span: Range<usize>,
+    /// It can hardly be anything else.
+    pub is_credential: bool,
 }
 
 /// The text on either side of a range.
 pub fn around(text: &str, span: Range<usize>) -> (&str, &str) {
     (text.get(..span.start).unwrap_or_default(), text.get(span.end..).unwrap_or_default())
+}
+
+/// Where the first group that took part matched, or else the whole pattern.
+pub fn capture(pattern: &Pattern, text: &str) -> Option<Range<usize>> {
+    let groups = pattern.regex().captures(text)?;
+    groups.iter().skip(1).flatten().next().or(groups.get(0)).map(|group| group.range())
+}
+
+/// `span` of a text that itself starts at `offset`.
+pub fn shifted(span: Range<usize>, offset: usize) -> Range<usize> {
+    span.start + offset..span.end + offset
+}
+
+/// Up to the first line break.
+pub fn first_line(text: &str) -> &str {
+    text.split(['\r', '\n']).next().unwrap_or_default()
+}
+
+/// The longest end of at most `max_bytes` that starts between two characters.
+pub fn suffix(text: &str, max_bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
 }

@@ -2,49 +2,40 @@ use proptest::prelude::*;
 
 use super::*;
 
-/// `«…»` marks what must go.
-#[track_caller]
-fn check(marked: &str) {
+const SECRETS: &str = include_str!("../../../tests/fixtures/redaction/secrets.txt");
+const HARMLESS: &str = include_str!("../../../tests/fixtures/redaction/harmless.txt");
+
+/// The samples of a corpus, with `⏎` and `{N}` filled in.
+fn samples(corpus: &str) -> Vec<String> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let filler = regex_lite::Regex::new(r"\{(\d+)\}").unwrap();
+    let mut fill = |count: &regex_lite::Captures| -> String {
+        (0..count[1].parse().unwrap()).map(|_| random.alphanumeric()).collect()
+    };
+    let lines = corpus.lines().filter(|line| !line.starts_with("## "));
+    lines.map(|line| filler.replace_all(line, &mut fill).replace('⏎', "\n")).collect()
+}
+
+/// What is wrong with the redaction of a text in which `«…»` marks what must go.
+fn mistake(marked: &str) -> Option<String> {
     let text = marked.replace(['«', '»'], "");
     let kept: Vec<_> = marked.split(['«', '»']).step_by(2).collect();
     let clean = redact(&text);
-    assert_eq!(clean, kept.join(MASK));
-    assert_eq!(redact(&clean), clean);
+    (clean != kept.join(MASK) || redact(&clean) != clean).then(|| format!("{marked} gave {clean}"))
 }
 
-/// Built at run time, so that secret scanners find nothing in this file.
-fn token(prefix: &str) -> String {
-    format!("{prefix}{}", "a1B2".repeat(10))
-}
-
-#[test]
-fn vendors_tokens_go() {
-    for prefix in
-        ["ghp_", "github_pat_", "sk-proj-", "xoxb-", "AKIA", "AIza", "npm_", "eyJhbGci.eyJzdWIi."]
-    {
-        check(&format!("I used «{}», and got 401.", token(prefix)));
-        check(&format!("密钥是«{}»。", token(prefix)));
-    }
-    check(&format!("https://hooks.slack.com/services/«{}» fails", token("T0/B0/")));
-    check(&format!("https://«{}»@github.com/acme/widget", token("ghp_")));
+#[track_caller]
+fn check(marked: &str) {
+    assert_eq!(mistake(marked), None);
 }
 
 #[test]
-fn named_values_go() {
-    check("password=«hunter2» user=reporter");
-    check("DB_PASSWORD: «s3cr&t!»");
-    check(r#"{"password": "«two words»", "port": 5432}"#);
-    check(r#"{\"client_secret\":\"«abc»\"}"#);
-    check("**Password:** «hunter2»");
-    check("<password>«hunter2»</password>");
-    check("my password is «hunter2».");
-    check("widget login --password «hunter2» --verbose");
-    check("Authorization: Bearer «abc123def456»");
-    check("Authorization: Basic «dXNlcjpwYXNz==»");
-    check("GET /v1?api_key=«0123456789abcdef»&page=2");
-    check("My API key is «0123456789abcdef».");
-    check("postgres://app:«p@ss»@localhost:5432/db");
-    check("https://app:«hunter2»@example.com/db");
+fn each_secret_goes_whole_and_what_a_maintainer_needs_stays() {
+    let samples = [SECRETS, HARMLESS].map(samples).concat();
+    let with_crlf = samples.iter().map(|sample| format!("Log:\r\n{sample}\r\nEnd."));
+    let all = with_crlf.chain(samples.clone());
+    let mistakes: Vec<_> = all.filter_map(|sample| mistake(&sample)).collect();
+    assert!(mistakes.is_empty(), "{mistakes:#?}");
 }
 
 #[test]
@@ -56,27 +47,17 @@ fn private_keys_go_even_when_cut_short() {
 }
 
 #[test]
-fn personal_data_goes() {
-    check("Write to «first.last+tag@mail.example.org».");
-    check("<«josé@example.com»>, mailto:«a@163.com»");
-    check("card «4111 1111 1111 1111» 12/29, «5500-0000-0000-0004», «378282246310005».");
-    check("SSN «078-05-1120».");
-}
-
-#[test]
-fn what_a_maintainer_needs_stays() {
-    for text in [
-        "commit 2ccd690cbff1569e4a83d7c43d45101f817401dc and sha256:9f86d081884c7d659a2feaa0c55ad015",
-        "widget@1.2.3, @acme/widget@2.0.0-beta.rc, actions/checkout@v4, icon@2x.png",
-        "git@github.com:acme/widget.git, thanks @maintainer",
-        "SyntaxError: Unexpected token: identifier; max_tokens=4096; token = lexer.next()",
-        "password: ${DB_PASSWORD}, password=os.getenv('X'), password: string, password: ****",
-        "The password is wrong, and the password field is empty.",
-        "npm_config_cache_directory_override_path and task-runner-configuration-example",
-        "at 1700000000000 ms, 0.4111111111111111, id 4111111111111112, on 2024-01-15",
-        "123e4567-e89b-12d3-a456-426614174000 http://localhost:8080/a@b",
-    ] {
-        check(text);
+fn only_what_can_hardly_be_anything_else_counts_as_a_credential() {
+    let real = "ghp_{36}\nAPI_KEY={32}\nAuthorization: Bearer {40}\n-----BEGIN PRIVATE KEY-----⏎{64}";
+    for text in samples(real) {
+        assert!(holds_credential(&text), "{text}");
+    }
+    let doubtful = "password=hunter2\nada@example.com\nAKIAIOSFODNN7EXAMPLE\nghp_xxxxxxxxxxxxxxxx{8}\n\
+        https://files.example.net/a.png?jwt=eyJ{30}.{90}.{40}&X-Amz-Credential=AKIA7{15}\n\
+        nextPageToken={32}\nSTRIPE_KEY=sk_test_{24}\nsk-fix-the-login-page-2024\n$2b$12${53}\n\
+        key: {32}\npostgres://app:app@localhost\n-----BEGIN PRIVATE KEY-----⏎...";
+    for text in [doubtful, HARMLESS].map(samples).concat() {
+        assert!(!holds_credential(&text), "{text}");
     }
 }
 
@@ -88,7 +69,7 @@ proptest! {
         before in "(password|token|[=:\"'@ \n.é密]|://|-----BEGIN |4111){0,12}",
         after in "(password|[=:\"'@ \n.é密]|-----|4111){0,12}",
     ) {
-        let secret = token("ghp_");
+        let secret = format!("ghp_{}", "a1B2".repeat(10));
         let text = format!("{before} {secret} {after}");
         prop_assert!(!redact(&text).contains("a1B2"));
     }
