@@ -3,6 +3,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Call, type Reply, StandIn } from "./http.ts";
+import { openAiError, type Provider } from "./providers.ts";
 
 export interface Schema {
   type?: string | string[];
@@ -49,7 +50,7 @@ export class Misfire {
 export type Script = (question: Question) => object | undefined | Promise<object | undefined>;
 
 /** For `model.fail({ with: OUT_OF_CREDIT })`. */
-export const OUT_OF_CREDIT = failure(429, "insufficient_quota", "You exceeded your current quota.");
+export const OUT_OF_CREDIT = openAiError(429, "You exceeded your current quota.", "insufficient_quota");
 
 /** A rough rule for English text. */
 const BYTES_PER_TOKEN = 4;
@@ -59,51 +60,75 @@ export class Model extends StandIn {
   readonly questions: Question[] = [];
   script: Script = () => undefined;
   delayMs = 0;
+  /** Whose quirks it has. Without one, it takes any model at any base. */
+  provider?: Provider;
 
   get settings(): Record<string, string> {
-    return { OPENAI_ENDPOINT: `${this.url}/v1`, OPENAI_API_KEY: this.key };
+    const { pasted = "/v1", model } = this.provider ?? {};
+    const settings = { OPENAI_ENDPOINT: `${this.url}${pasted}`, OPENAI_API_KEY: this.key };
+    return model ? { ...settings, OPENAI_MODEL: model } : settings;
   }
 
-  protected async answer({ method, path, headers, json }: Call): Promise<Reply> {
-    if (headers.authorization !== `Bearer ${this.key}` && headers["api-key"] !== this.key) {
-      return failure(401, "invalid_api_key", "Incorrect API key provided.");
-    }
-    if (method !== "POST" || !path.endsWith("/chat/completions")) {
-      return failure(404, "unknown_url", `Unknown request URL: ${method} ${path}.`);
-    }
-    const { name = "", schema = {}, strict = false } = json?.response_format?.json_schema ?? {};
-    const flaw =
-      json?.model && json.messages ? strict && strictFlaw(schema) : "model and messages are required";
-    if (flaw) return failure(400, "invalid_request_error", `Invalid request: ${flaw}.`);
+  protected async answer(call: Call): Promise<Reply> {
+    const refusal = this.#refusal(call);
+    if (refusal) return (this.provider?.error ?? openAiError)(...refusal);
 
+    const { json } = call;
+    const { name = "", schema = {} } = json.response_format?.json_schema ?? {};
     const text = json.messages.map((message: { content: string }) => message.content).join("\n\n");
     const blank = blankOf(schema, schema) as Question["blank"];
     const question = { name, model: json.model, schema, text, blank };
     if (this.recording) this.questions.push(question);
     if (this.delayMs > 0) await sleep(this.delayMs, undefined, { ref: false });
-    return { body: completion(question, await this.script(question)) };
+    const answer = this.#misfire(call, question) ?? (await this.script(question));
+    return { body: completion(question, answer, this.provider) };
+  }
+
+  #refusal({ method, path, query, headers, json }: Call): [number, string] | undefined {
+    const { provider } = this;
+    const keys = { authorization: `Bearer ${this.key}`, "api-key": this.key };
+    const accepted = provider ? [provider.keyHeader] : (["authorization", "api-key"] as const);
+    if (!accepted.some((header) => headers[header] === keys[header])) {
+      return [401, "Incorrect API key provided."];
+    }
+    const isRoute = provider ? path === provider.route && query.size === 0 : path.endsWith("/chat/completions");
+    if (method !== "POST" || !isRoute) return [404, `Unknown request URL: ${method} ${path}.`];
+    if (!json?.model || !json.messages) return [400, "Invalid request: model and messages are required."];
+    if (provider && json.model !== provider.model) return [404, `There is no model ${json.model}.`];
+    const unknown = provider?.refuses?.find((parameter) => parameter in json);
+    if (unknown) return [400, `Unsupported parameter: ${unknown}.`];
+    const { schema = {}, strict = false } = json.response_format?.json_schema ?? {};
+    const flaw = strict && strictFlaw(schema);
+    return flaw ? [400, `Invalid request: ${flaw}.`] : undefined;
+  }
+
+  /** What the provider's quirks make of a request that does not allow for them. */
+  #misfire({ json }: Call, { schema, text }: Question): Misfire | undefined {
+    if (!this.provider) return undefined;
+    const { cap, defaultCap = Infinity, thinkingTokens = 0, ignoresResponseFormat } = this.provider;
+    if ((json[cap] ?? defaultCap) <= thinkingTokens) return Misfire.cutOff("");
+    const isBlind = ignoresResponseFormat && !text.includes(JSON.stringify(schema));
+    return isBlind ? Misfire.prose('{"answer": "It looks like a bug."}') : undefined;
   }
 }
 
-function completion({ model, text, blank }: Question, answer: object | undefined) {
-  const { message, finishReason } =
-    answer instanceof Misfire ? answer : Misfire.prose(JSON.stringify({ ...blank, ...answer }));
+function completion({ model, text, blank }: Question, answer: object | undefined, provider?: Provider) {
+  const json = JSON.stringify({ ...blank, ...answer });
+  const { message, finishReason } = answer instanceof Misfire ? answer : Misfire.prose(json);
+  const content = answer instanceof Misfire ? message.content : (provider?.content?.(json) ?? json);
   const [input, output] = [tokensIn(text), tokensIn(message.content ?? "")];
+  const total = input + output + (provider?.thinkingTokens ?? 0);
   return {
     id: "chatcmpl-stand-in",
     object: "chat.completion",
     model,
-    choices: [{ index: 0, message: { role: "assistant", ...message }, finish_reason: finishReason }],
-    usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
+    choices: [{ index: 0, message: { role: "assistant", ...message, content }, finish_reason: finishReason }],
+    usage: { prompt_tokens: input, completion_tokens: output, total_tokens: total },
   };
 }
 
 export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
-}
-
-function failure(status: number, code: string, message: string): Reply {
-  return { status, body: { error: { message, type: code, code, param: null } } };
 }
 
 function blankOf(schema: Schema, root: Schema): unknown {

@@ -92,6 +92,7 @@ async fn try_model(model: &Model, name: &str, role: Role) -> Check {
         ModelFailure::Unavailable(_) => {
             "Check OPENAI_ENDPOINT. For a slow server, raise OPENAI_TIMEOUT_MS."
         }
+        ModelFailure::NoCompletion => "Check OPENAI_ENDPOINT.",
         ModelFailure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
         ModelFailure::Rejected { .. } => {
             "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL and OPENAI_ENDPOINT. On Azure a model is a deployment's name."

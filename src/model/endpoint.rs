@@ -6,14 +6,19 @@ use serde_json::{Value, json};
 
 use super::prompt::{Prompt, Role};
 use super::server::Server;
+use super::usage::family;
 use crate::error::{Error, Result};
 use crate::ports::Request;
 use crate::settings::Settings;
 
 const DEFAULT_MODEL: &str = "gpt-6-luna";
 const DEFAULT_TIMEOUT_MS: u64 = 30_000;
-/// Reasoning counts against the cap, and can use it up before the answer starts.
-const REASONING_ALLOWANCE: u32 = 2000;
+/// Reasoning counts against the cap, and can use it up before the answer starts. A name does not
+/// say whether a model reasons, so all get it.
+const REASONING_ALLOWANCE: u32 = 4_000;
+/// The families that take `reasoning_effort`, and think at length without it.
+const REASONERS: [&str; 2] = ["gpt-6", "gemini-"];
+const SCHEMA_HEADING: &str = "Answer with one JSON object and nothing else. Its JSON Schema:";
 
 pub struct Endpoint {
     server: Server,
@@ -48,10 +53,16 @@ impl Endpoint {
 
     pub fn request(&self, prompt: Prompt<'_>, schema: Value) -> Request {
         let model = self.model(prompt.role);
+        // Other servers ignore `response_format`, or enforce it without showing it to the model.
+        let instructions = if is_openais(family(model)) {
+            prompt.instructions.to_owned()
+        } else {
+            format!("{}\n\n{SCHEMA_HEADING}\n{schema}", prompt.instructions.trim_end())
+        };
         let mut body = json!({
             "model": model,
             "messages": [
-                { "role": "system", "content": prompt.instructions },
+                { "role": "system", "content": instructions },
                 { "role": "user", "content": prompt.input },
             ],
             "response_format": {
@@ -60,16 +71,19 @@ impl Endpoint {
             },
         });
         // OpenAI's models refuse the old name of the cap, and Ollama knows no other.
-        if self.server.is_openai() || model.starts_with("gpt-") {
-            body["max_completion_tokens"] = (prompt.max_output_tokens + REASONING_ALLOWANCE).into();
-        } else {
-            body["max_tokens"] = prompt.max_output_tokens.into();
-        }
-        if model.starts_with("gpt-6") {
+        let is_direct = self.server.is_openai() || is_openais(model);
+        let cap = if is_direct { "max_completion_tokens" } else { "max_tokens" };
+        body[cap] = (prompt.max_output_tokens + REASONING_ALLOWANCE).into();
+        if REASONERS.iter().any(|name| family(model).starts_with(name)) {
             body["reasoning_effort"] = "low".into();
         }
         self.server.post("chat/completions", &body)
     }
+}
+
+/// Whether OpenAI itself serves the model. Anyone may serve `gpt-oss`.
+fn is_openais(model: &str) -> bool {
+    model.starts_with("gpt-") && !model.starts_with("gpt-oss")
 }
 
 #[cfg(test)]
@@ -94,32 +108,13 @@ mod tests {
     }
 
     #[test]
-    fn finds_the_address_in_whatever_was_pasted() {
-        for (endpoint, url) in [
-            ("", "https://api.openai.com/v1/chat/completions"),
-            ("http://localhost:8080/v1/", "http://localhost:8080/v1/chat/completions"),
-            ("http://localhost:11434", "http://localhost:11434/v1/chat/completions"),
-            (
-                "https://r.openai.azure.com/",
-                "https://r.openai.azure.com/openai/v1/chat/completions",
-            ),
-            (
-                "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=9",
-                "https://r.openai.azure.com/openai/deployments/d/chat/completions?api-version=9",
-            ),
-        ] {
-            assert_eq!(request(endpoint, "").url, url);
-        }
-    }
-
-    #[test]
     fn each_server_gets_its_own_key_header_and_cap() {
         let body = |request: &Request| serde_json::from_slice::<Value>(&request.body).unwrap();
         let (openai, azure) = (request("", ""), request("https://r.openai.azure.com", "mine"));
         assert_eq!(openai.headers.get("authorization"), Some("Bearer key"));
         assert_eq!(azure.headers.get("api-key"), Some("key"));
         assert_eq!(body(&openai)["model"], DEFAULT_MODEL);
-        assert_eq!(body(&azure)["max_completion_tokens"], 2009);
-        assert_eq!(body(&request("http://localhost:11434", "llama"))["max_tokens"], 9);
+        assert_eq!(body(&azure)["max_completion_tokens"], 4009);
+        assert_eq!(body(&request("http://localhost:11434", "gpt-oss:20b"))["max_tokens"], 4009);
     }
 }

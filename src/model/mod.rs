@@ -47,6 +47,13 @@ pub struct Completion<T> {
     pub elapsed: Duration,
 }
 
+impl<T> Completion<T> {
+    pub fn and_then<U>(self, next: impl FnOnce(T) -> Result<U, ModelFailure>) -> Completion<U> {
+        let Self { result, model, usage, elapsed } = self;
+        Completion { result: result.and_then(next), model, usage, elapsed }
+    }
+}
+
 impl Model {
     /// `None` with neither a key nor an endpoint.
     pub fn new(
@@ -60,9 +67,18 @@ impl Model {
 
     /// Asks for a `T`. Doc comments on its fields reach the model as their descriptions.
     pub async fn ask<T: JsonSchema + DeserializeOwned>(&self, prompt: Prompt<'_>) -> Completion<T> {
+        self.ask_for(prompt, strict_schema::<T>()).await
+    }
+
+    /// [`Self::ask`], where the schema depends on the input.
+    pub async fn ask_for<T: DeserializeOwned>(
+        &self,
+        prompt: Prompt<'_>,
+        schema: Value,
+    ) -> Completion<T> {
         let started = self.clock.now();
         let model = self.endpoint.model(prompt.role).to_owned();
-        let (result, usage) = match self.exchange(prompt, strict_schema::<T>()).await {
+        let (result, usage) = match self.exchange(prompt, schema).await {
             Ok(response) => wire::read_completion(&response.body),
             Err(failure) => (Err(failure), Usage::default()),
         };
@@ -70,7 +86,7 @@ impl Model {
             self.outage.replace(Some(failure.clone()));
         }
         let result =
-            result.and_then(|json| serde_json::from_str(&json).or(Err(ModelFailure::Malformed)));
+            result.and_then(|json| serde_json::from_value(json).or(Err(ModelFailure::Malformed)));
         Completion { result, model, usage, elapsed: self.clock.now().since(started) }
     }
 
@@ -90,6 +106,6 @@ impl Model {
             self.clock.sleep(wait).await;
             response = send().await?;
         }
-        if response.is_success() { Ok(response) } else { Err(wire::read_failure(&response)) }
+        if wire::is_failure(&response) { Err(wire::read_failure(&response)) } else { Ok(response) }
     }
 }

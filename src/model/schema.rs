@@ -28,6 +28,10 @@ fn tighten(schema: &mut Schema) {
             None => drop(schema.insert("anyOf".into(), variants.into())),
         }
     }
+    // A type's doc comment is for programmers, and would cost tokens in every call.
+    if schema.get("enum").or(schema.get("properties")).is_some() {
+        schema.remove("description");
+    }
     if let Some(Value::Object(properties)) = schema.get("properties") {
         let names: Value = properties.keys().cloned().collect();
         schema.insert("required".into(), names);

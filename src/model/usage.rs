@@ -11,12 +11,11 @@ pub struct Usage {
     pub output_tokens: u32,
 }
 
-/// List prices in December 2026, in US dollars per million input, cached and output tokens. Where
-/// we know of no discount, cached input costs the same.
+/// List prices in December 2026, in US dollars per million input, cached and output tokens.
 const PRICES: [(&str, [f64; 3]); 3] = [
     ("gpt-6-luna", [0.10, 0.01, 0.50]),
-    ("gpt-6.1-terra", [1.0, 1.0, 5.0]),
-    ("gpt-6.1-sol", [2.0, 2.0, 10.0]),
+    ("gpt-6.1-terra", [1.0, 0.05, 5.0]),
+    ("gpt-6.1-sol", [2.0, 0.10, 10.0]),
 ];
 
 impl Usage {
@@ -26,11 +25,16 @@ impl Usage {
 
     /// `None` for a model whose price we do not know.
     pub fn cost_usd(self, model: &str) -> Option<f64> {
-        let (_, prices) = PRICES.iter().find(|(name, _)| model.starts_with(name))?;
+        let (_, prices) = PRICES.iter().find(|(name, _)| family(model).starts_with(name))?;
         let fresh = self.input_tokens.saturating_sub(self.cached_tokens);
         let tokens = [fresh, self.cached_tokens, self.output_tokens].map(f64::from);
         Some(tokens.iter().zip(prices).map(|(tokens, price)| tokens * price).sum::<f64>() / 1e6)
     }
+}
+
+/// A model's name without its maker's, which a router puts before it: `openai/gpt-6-luna`.
+pub fn family(model: &str) -> &str {
+    model.rsplit('/').next().unwrap_or(model)
 }
 
 #[cfg(test)]
@@ -42,6 +46,7 @@ mod tests {
         let usage =
             Usage { input_tokens: 3_000_000, cached_tokens: 1_000_000, output_tokens: 2_000_000 };
         assert!((usage.cost_usd("gpt-6-luna").unwrap() - 1.21).abs() < 1e-9);
+        assert!((usage.cost_usd("openai/gpt-6.1-sol").unwrap() - 24.1).abs() < 1e-9);
         assert_eq!(usage.cost_usd("llama"), None);
     }
 }

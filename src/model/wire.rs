@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::usage::Usage;
 use crate::ports::Response;
+use crate::text::redact::redact;
 use crate::text::{read_json, shorten};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +17,8 @@ pub enum ModelFailure {
     Billing(String),
     #[error("the model's server rejected the request with {status}: {message}")]
     Rejected { status: u16, message: String },
+    #[error("the server's answer is not a chat completion")]
+    NoCompletion,
     #[error("the model refused to answer")]
     Refused,
     #[error("the model's answer was cut off")]
@@ -31,61 +34,85 @@ const BILLING_CODES: [&str; 5] = [
     "project_spend_limit_exceeded",
     "organization_usage_limit_exceeded",
 ];
+/// Workers AI's code for a spent daily allocation.
+const ALLOCATION_SPENT: u64 = 3036;
 
-/// The answer's JSON text, and what it used.
-pub fn read_completion(body: &[u8]) -> (Result<String, ModelFailure>, Usage) {
+/// The answer's JSON, and what it used.
+pub fn read_completion(body: &[u8]) -> (Result<Value, ModelFailure>, Usage) {
     let completion: Value = read_json(body).unwrap_or_default();
-    let count = |pointer: &str| {
-        let tokens = completion.pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
-        u32::try_from(tokens).unwrap_or(u32::MAX)
-    };
-    let usage = Usage {
-        input_tokens: count("/usage/prompt_tokens"),
-        cached_tokens: count("/usage/prompt_tokens_details/cached_tokens"),
-        output_tokens: count("/usage/completion_tokens"),
-    };
     let choice = &completion["choices"][0];
     let refused = choice["message"]["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty());
-    let result = match (choice["finish_reason"].as_str(), choice["message"]["content"].as_str()) {
+    let result = match (choice["finish_reason"].as_str(), &choice["message"]["content"]) {
+        _ if choice.is_null() => Err(ModelFailure::NoCompletion),
         _ if refused => Err(ModelFailure::Refused),
         (Some("content_filter"), _) => Err(ModelFailure::Refused),
         (Some("length"), _) => Err(ModelFailure::CutOff),
-        (_, content) => {
-            content.and_then(json_object).map(str::to_owned).ok_or(ModelFailure::Malformed)
-        }
+        (_, Value::String(content)) => json_object(content).ok_or(ModelFailure::Malformed),
+        // Workers AI parses the answer itself.
+        (_, content @ Value::Object(_)) => Ok(content.clone()),
+        _ => Err(ModelFailure::Malformed),
     };
-    (result, usage)
+    (result, read_usage(&completion["usage"]))
 }
 
-/// Servers that do not enforce the schema put a fence or a sentence around the object.
-fn json_object(content: &str) -> Option<&str> {
-    content.get(content.find('{')?..=content.rfind('}')?)
+fn read_usage(usage: &Value) -> Usage {
+    let count = |tokens: &Value| u32::try_from(tokens.as_u64().unwrap_or(0)).unwrap_or(u32::MAX);
+    let input_tokens = count(&usage["prompt_tokens"]);
+    // Gemini counts its thinking in the total alone.
+    let rest = count(&usage["total_tokens"]).saturating_sub(input_tokens);
+    Usage {
+        input_tokens,
+        cached_tokens: count(&usage["prompt_tokens_details"]["cached_tokens"]),
+        output_tokens: count(&usage["completion_tokens"]).max(rest),
+    }
+}
+
+/// Servers that do not enforce the schema put thoughts, a fence or a sentence around the object.
+fn json_object(content: &str) -> Option<Value> {
+    let thoughts = content.trim_start().strip_prefix("<think>");
+    let answer = thoughts.and_then(|it| it.split_once("</think>")).map_or(content, |it| it.1);
+    serde_json::Deserializer::from_str(&answer[answer.find('{')?..]).into_iter().next()?.ok()
+}
+
+/// OpenRouter reports a fault that comes in mid-answer with status 200.
+pub fn is_failure(response: &Response) -> bool {
+    !response.is_success() || !read_error(response).is_null()
+}
+
+/// Gemini wraps its error in an array, and Cloudflare has a list of them.
+fn read_error(response: &Response) -> Value {
+    let body: Value = read_json(&response.body).unwrap_or_default();
+    let places = ["/error", "/0/error", "/errors/0", "/choices/0/error"];
+    places.iter().find_map(|place| body.pointer(place)).cloned().unwrap_or_default()
 }
 
 pub fn read_failure(response: &Response) -> ModelFailure {
-    let body: Value = read_json(&response.body).unwrap_or_default();
-    let error = &body["error"];
+    let error = read_error(response);
     let is = |code: &str| error["code"] == code || error["type"] == code;
     if let Some(code) = BILLING_CODES.into_iter().find(|code| is(code)) {
         return ModelFailure::Billing(code.into());
     }
-    match response.status {
+    let status = match error["code"].as_u64().and_then(|code| code.try_into().ok()) {
+        Some(code) if response.is_success() => code,
+        _ => response.status,
+    };
+    let message = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given");
+    let message = shorten(&redact(message), 200).into_owned();
+    match status {
         _ if is("content_filter") => ModelFailure::Refused,
-        status @ (408 | 409 | 429 | 500..) => {
-            ModelFailure::Unavailable(format!("it answered {status}"))
+        _ if status == 402 || error["code"] == ALLOCATION_SPENT => ModelFailure::Billing(message),
+        408 | 409 | 429 | 500.. => {
+            ModelFailure::Unavailable(format!("it answered {status}: {message}"))
         }
         // The server's own message quotes part of the key.
-        status @ 401 => ModelFailure::Rejected { status, message: "check OPENAI_API_KEY".into() },
-        status => {
-            let message = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given");
-            ModelFailure::Rejected { status, message: shorten(message, 200).into_owned() }
-        }
+        401 => ModelFailure::Rejected { status, message: "check OPENAI_API_KEY".into() },
+        _ => ModelFailure::Rejected { status, message },
     }
 }
 
 /// How long to wait before asking again, if that is worth doing.
 pub fn retry_wait(response: &Response, default: Duration) -> Option<Duration> {
-    if response.is_success() {
+    if !is_failure(response) {
         return None;
     }
     let worth_it = match (read_failure(response), response.headers.get("x-should-retry")) {
@@ -110,7 +137,8 @@ mod tests {
     #[test]
     fn only_a_finished_answer_counts_but_every_one_is_paid_for() {
         for (message, finish, expected) in [
-            (json!({ "content": "```json\n{\"a\":1}\n```" }), "stop", Ok("{\"a\":1}".to_owned())),
+            (json!({ "content": "```json\n{\"a\":1}\n```" }), "stop", Ok(json!({ "a": 1 }))),
+            (json!({ "content": "<think>{?}</think>{} Use {x}." }), "stop", Ok(json!({}))),
             (json!({ "content": null, "refusal": "No." }), "stop", Err(ModelFailure::Refused)),
             (json!({ "content": "{}" }), "content_filter", Err(ModelFailure::Refused)),
             (json!({ "content": "{\"a\":{}" }), "length", Err(ModelFailure::CutOff)),
