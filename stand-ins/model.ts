@@ -91,7 +91,9 @@ export class Model extends StandIn {
     if (!accepted.some((header) => headers[header] === keys[header])) {
       return [401, "Incorrect API key provided."];
     }
-    const isRoute = provider ? path === provider.route && query.size === 0 : path.endsWith("/chat/completions");
+    const isRoute = provider
+      ? path === provider.route && query.size === 0
+      : path.endsWith("/chat/completions");
     if (method !== "POST" || !isRoute) return [404, `Unknown request URL: ${method} ${path}.`];
     if (!json?.model || !json.messages) return [400, "Invalid request: model and messages are required."];
     if (provider && json.model !== provider.model) return [404, `There is no model ${json.model}.`];

@@ -70,7 +70,8 @@ mod tests {
 
     #[test]
     fn finds_the_base_in_whatever_was_pasted() {
-        let (azure, gemini) = ("https://r.openai.azure.com", "https://generativelanguage.googleapis.com");
+        let (azure, gemini) =
+            ("https://r.openai.azure.com", "https://generativelanguage.googleapis.com");
         for (origin, pasted, expected) in [
             ("http://localhost:8080", "/v1/", "/v1/x"),
             ("http://localhost:11434", "", "/v1/x"),

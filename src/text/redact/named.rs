@@ -50,7 +50,12 @@ const fn tie(after: &'static str, extent: Extent, strength: Strength) -> Tie {
 }
 
 const fn tie_after(before: &'static str, after: &'static str, extent: Extent) -> Tie {
-    Tie { before: Some(Pattern::new(before)), after: Pattern::new(after), extent, strength: Strength::Firm }
+    Tie {
+        before: Some(Pattern::new(before)),
+        after: Pattern::new(after),
+        extent,
+        strength: Strength::Firm,
+    }
 }
 
 /// The first that matches counts.
@@ -161,7 +166,9 @@ fn secret_after(text: &str, span: Range<usize>) -> Option<Secret> {
         }
         // GnuPG prints `key` before a fingerprint.
         (Strength::Faint, Needs::Randomness) => false,
-        (Strength::Faint, Needs::Quotes | Needs::Mixture) | (_, Needs::Randomness) => is_random(words),
+        (Strength::Faint, Needs::Quotes | Needs::Mixture) | (_, Needs::Randomness) => {
+            is_random(words)
+        }
         // Test runners print `PASS: test_2`.
         _ => is_mixed(words) && !(name == "PASS" && words.to_lowercase().starts_with("test")),
     };
@@ -182,7 +189,8 @@ fn follows_option(before: &str) -> bool {
 
 /// Two plain words in a row.
 fn starts_prose(text: &str) -> bool {
-    static WORDS: Pattern = Pattern::new(r"^[A-Za-z][a-z']{0,20},? [A-Za-z][a-z']{0,20}(?:$|[\s.,])");
+    static WORDS: Pattern =
+        Pattern::new(r"^[A-Za-z][a-z']{0,20},? [A-Za-z][a-z']{0,20}(?:$|[\s.,])");
     WORDS.regex().is_match(text)
 }
 
@@ -202,7 +210,8 @@ fn quoted(text: &str) -> Option<Range<usize>> {
 
 /// The length of a value without quotes. `None` for code, and for the start of a message.
 fn bare(text: &str, name: &str, is_alone: bool) -> Option<usize> {
-    static NEXT_SETTING: Pattern = Pattern::new(r"(?:; ?[A-Za-z][\w .-]{0,30}|[&,] ?[A-Za-z][\w.-]{0,30})=");
+    static NEXT_SETTING: Pattern =
+        Pattern::new(r"(?:; ?[A-Za-z][\w .-]{0,30}|[&,] ?[A-Za-z][\w.-]{0,30})=");
     static NEXT_ON_LINE: Pattern = Pattern::new(r"\s+(?:#|//|\\$|&&|[\w.-]+[=:])|, ");
     let line = first_line(prefix(text, MAX_BARE_VALUE_BYTES));
     let word = line.split([' ', '\t', '`']).next()?;
@@ -214,8 +223,10 @@ fn bare(text: &str, name: &str, is_alone: bool) -> Option<usize> {
     if word.len() == MAX_BARE_VALUE_BYTES {
         return text.split(char::is_whitespace).next().map(str::len);
     }
-    let up_to = |pattern, text| capture(pattern, text).map_or(text, |next| prefix(text, next.start));
-    let value = if is_alone && !is_random(word) { up_to(&NEXT_ON_LINE, line).trim_end() } else { word };
+    let up_to =
+        |pattern, text| capture(pattern, text).map_or(text, |next| prefix(text, next.start));
+    let value =
+        if is_alone && !is_random(word) { up_to(&NEXT_ON_LINE, line).trim_end() } else { word };
     if is_message(value) {
         return None;
     }

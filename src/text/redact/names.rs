@@ -15,8 +15,24 @@ pub enum Needs {
 
 /// Each secret's word holds one of these.
 pub const LITERALS: [&str; 18] = [
-    "pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "cookie", "sess", "sig", "salt",
-    "senha", "contrase", "jwt", "mnemonic", "kennwort", "wachtwoord",
+    "pass",
+    "pw",
+    "psk",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "cred",
+    "cookie",
+    "sess",
+    "sig",
+    "salt",
+    "senha",
+    "contrase",
+    "jwt",
+    "mnemonic",
+    "kennwort",
+    "wachtwoord",
 ];
 
 /// A word of a name that ends in one of these, as `PGPASSWORD` does.
@@ -32,7 +48,8 @@ const OWNERS: &str = "api access secret private auth account license licence sub
 /// These make a password of the `pass` after them.
 const ACCOUNTS: &str = "db database mysql redis smtp mail ftp proxy user admin root login wifi";
 /// With one of these before it, a key is no secret.
-const PUBLIC: &str = "reporter public pub publishable cache primary foreign sort partition idempotency host";
+const PUBLIC: &str =
+    "reporter public pub publishable cache primary foreign sort partition idempotency host";
 /// With one of these after the secret's word, the name is about the secret.
 const ABOUT: &str = "file filename path dir url uri endpoint name id ids uuid ref env header type kind \
     field label prompt hint policy reset length len min max size limit count expiry expires \
@@ -50,7 +67,9 @@ pub fn needs(name: &str) -> Option<Needs> {
         match word.as_str() {
             _ if words[index + 1..].iter().any(|later| has(ABOUT, later)) => None,
             _ if ends_in(PASSWORD_ENDINGS) => Some(Needs::Anything),
-            "pass" | "pw" | "pwd" | "psk" | "token" if is_compound_variable => Some(Needs::Anything),
+            "pass" | "pw" | "pwd" | "psk" | "token" if is_compound_variable => {
+                Some(Needs::Anything)
+            }
             "pass" | "pw" | "pwd" if follows(ACCOUNTS) => Some(Needs::Anything),
             "pass" | "pw" | "pwd" | "psk" | "apikey" => Some(Needs::Quotes),
             "key" if follows(PUBLIC) => None,

@@ -150,11 +150,14 @@ pub fn find(text: &str, lower_case: &str, found: &mut Vec<Secret>) {
 
 /// In `user:password@tcp(host)/database` the literal comes after the secret.
 fn mysql_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    ["@tcp(", "@unix("].into_iter().flat_map(|literal| find_iter(text.as_bytes(), literal)).filter_map(|at| {
-        let dsn = suffix(around(text, at..at).0, 200).rsplit([' ', '\n', '"']).next()?;
-        let (_, password) = dsn.rsplit("://").next()?.split_once(':')?;
-        (!is_placeholder(password)).then_some(at - password.len()..at)
-    })
+    ["@tcp(", "@unix("]
+        .into_iter()
+        .flat_map(|literal| find_iter(text.as_bytes(), literal))
+        .filter_map(|at| {
+            let dsn = suffix(around(text, at..at).0, 200).rsplit([' ', '\n', '"']).next()?;
+            let (_, password) = dsn.rsplit("://").next()?.split_once(':')?;
+            (!is_placeholder(password)).then_some(at - password.len()..at)
+        })
 }
 
 impl Row {

@@ -48,7 +48,8 @@ fn private_keys_go_even_when_cut_short() {
 
 #[test]
 fn only_what_can_hardly_be_anything_else_counts_as_a_credential() {
-    let real = "ghp_{36}\nAPI_KEY={32}\nAuthorization: Bearer {40}\n-----BEGIN PRIVATE KEY-----⏎{64}";
+    let real =
+        "ghp_{36}\nAPI_KEY={32}\nAuthorization: Bearer {40}\n-----BEGIN PRIVATE KEY-----⏎{64}";
     for text in samples(real) {
         assert!(holds_credential(&text), "{text}");
     }

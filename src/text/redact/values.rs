@@ -43,7 +43,9 @@ pub fn is_message(text: &str) -> bool {
     let words = text.split_whitespace().take(12).map(|it| it.trim_matches([',', '.', ';', ':']));
     let words: Vec<_> = words.collect();
     let is_word = |word: &&str| word.chars().all(|c| c.is_alphabetic() || c == '\'');
-    words.len() > 1 && words.first().is_some_and(is_word) && words.iter().any(|word| is_remark(word))
+    words.len() > 1
+        && words.first().is_some_and(is_word)
+        && words.iter().any(|word| is_remark(word))
 }
 
 /// Letters with digits or signs among them, unlike a word or an identifier.
