@@ -79,6 +79,12 @@ fn on_event(event: &Event) -> Disposition {
         }
         (None, "opened") => Trigger::Opened,
         (None, "reopened") => Trigger::Reopened,
+        (None, "edited")
+            if changes.title.is_none()
+                && changes.body.as_ref().is_some_and(|old| old.from == issue.body) =>
+        {
+            return Disposition::Ignore("The edit changes nothing.");
+        }
         (None, "edited") => Trigger::Edited,
         (None, "unlabeled") if !event.sender.is_bot() => {
             let Some(label) = &event.label else { return Disposition::Pass };
