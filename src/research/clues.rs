@@ -13,7 +13,7 @@ use crate::ids::{Login, RepoName};
 use crate::repository::config::{Config, Research};
 use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
-use crate::rules::looks_like_vulnerability;
+use crate::rules::read_issue;
 use crate::text::diagnostics::{error_lines, stack_frames};
 use crate::text::query::SearchQuery;
 use crate::text::{digest, prefix};
@@ -65,22 +65,25 @@ impl Clues {
         let frames = stack_frames(&text)
             .into_iter()
             .filter_map(|frame| Some(Location::of_frame(frame.text, frame.path?, frame.line)));
-        let facts =
-            IssueFacts { author: AuthorId::of(author), created_at: now, ..IssueFacts::default() };
+        let facts = IssueFacts {
+            author: AuthorId::of(author),
+            created_at: now,
+            kind: Some(kind),
+            named: named_issues(title, &text, repo),
+            ..IssueFacts::default()
+        };
         Self {
             issue: ComparedIssue {
                 number: if number == 0 { u32::MAX } else { number },
                 title: title.to_owned(),
                 document: Document::new(title, &text),
                 facts,
-                is_bug: kind == Kind::Bug,
-                named: named_issues(&format!("{title}\n\n{text}"), repo),
             },
             opening: opening(title, &text),
             kind,
             error: error_lines(&text).first().map(ToString::to_string),
             frames: frames.collect(),
-            may_embed: config.model && !looks_like_vulnerability(title, body),
+            may_embed: config.model && !read_issue(title, body, templates).is_vulnerability,
             config: config.research.clone(),
         }
     }

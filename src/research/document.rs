@@ -45,7 +45,7 @@ impl Document {
     /// `text` is the author's own, without the template.
     pub fn new(title: &str, text: &str) -> Self {
         let text = prefix(text, MAX_TEXT_BYTES);
-        let mut errors = error_lines(text);
+        let mut errors = [error_lines(title), error_lines(text)].concat();
         errors.extend(stack_frames(text).iter().map(|frame| frame.text));
         let first_terms = |text: &str| {
             let mut terms = terms(text);

@@ -19,7 +19,7 @@ const DISMISSING_LABELS: [&str; 3] = ["wontfix", "invalid", "duplicate"];
 /// The issue in whose favour `issue` was closed, by the comments of those who could close it.
 pub fn stated_original(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> Option<u32> {
     let closed_at = closed_at(issue)?;
-    let is_marked = is_closed_as(issue, "duplicate") || has_label(issue, "duplicate");
+    let is_marked = is_marked_duplicate(issue);
     let counts = |comment: &&TimelineComment| {
         let is_timely = closed_at.since(comment.created_at) <= DAY;
         !comment.is_automatic() && timeline.is_by_insider(comment) && (is_marked || is_timely)
@@ -53,6 +53,10 @@ pub fn read(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> IssueHistory
     let is_fixed = matches!(resolution, Some(Resolution::Completed { pull: Some(_) }));
     let pulls = pulls.iter().take(if is_fixed { 0 } else { MAX_PULLS }).map(|pull| pull.number);
     IssueHistory { resolution, pulls: pulls.collect(), through: None }
+}
+
+pub fn is_marked_duplicate(issue: &Issue) -> bool {
+    is_closed_as(issue, "duplicate") || has_label(issue, "duplicate")
 }
 
 pub fn is_closed_as(issue: &Issue, reason: &str) -> bool {

@@ -8,7 +8,6 @@ use super::references::named_issues;
 use super::similar::ComparedIssue;
 use crate::github::issues::Issue;
 use crate::ids::RepoName;
-use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
 use crate::rules::{self, IssueReading};
 use crate::text::prefix;
@@ -25,14 +24,9 @@ pub struct RedactedIssue {
 }
 
 pub struct IndexedIssue {
-    pub number: u32,
-    pub title: String,
-    pub document: Document,
-    pub facts: IssueFacts,
+    pub issue: ComparedIssue,
     /// Absent for a sensitive one.
     pub opening: Option<String>,
-    pub kind: Kind,
-    own_text: String,
 }
 
 impl RedactedIssue {
@@ -46,36 +40,19 @@ impl RedactedIssue {
         }
     }
 
-    pub fn read(self, templates: &Templates) -> IndexedIssue {
+    pub fn read(self, templates: &Templates, repo: &RepoName) -> IndexedIssue {
+        let Self { number, title, body, labels, facts } = self;
         let IssueReading { own_text, is_vulnerability, classification, .. } =
-            rules::read_labelled_issue(&self.title, &self.body, &self.labels, templates);
-        let is_sensitive = is_vulnerability || self.labels.iter().any(|it| marks_vulnerability(it));
-        IndexedIssue {
-            number: self.number,
-            document: Document::new(&self.title, &own_text),
-            facts: IssueFacts { is_sensitive, ..self.facts },
-            opening: (!is_sensitive).then(|| opening(&self.title, &own_text)),
-            kind: classification.category.kind(),
-            title: self.title,
-            own_text,
-        }
-    }
-}
-
-impl IndexedIssue {
-    pub fn of(issue: &Issue, templates: &Templates) -> Self {
-        RedactedIssue::of(issue).read(templates)
-    }
-
-    pub fn to_compared(&self, repo: &RepoName) -> ComparedIssue {
-        ComparedIssue {
-            number: self.number,
-            title: self.title.clone(),
-            document: self.document.clone(),
-            facts: self.facts.clone(),
-            is_bug: self.kind == Kind::Bug,
-            named: named_issues(&format!("{}\n\n{}", self.title, self.own_text), repo),
-        }
+            rules::read_labelled_issue(&title, &body, &labels, templates);
+        let facts = IssueFacts {
+            kind: Some(classification.category.kind()),
+            is_sensitive: is_vulnerability || labels.iter().any(|it| marks_vulnerability(it)),
+            named: named_issues(&title, &own_text, repo),
+            ..facts
+        };
+        let opening = (!facts.is_sensitive).then(|| opening(&title, &own_text));
+        let document = Document::new(&title, &own_text);
+        IndexedIssue { issue: ComparedIssue { number, title, document, facts }, opening }
     }
 }
 

@@ -1,9 +1,13 @@
 //! What the index knows of an issue besides its words.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::history::is_marked_duplicate;
 use crate::github::issues::Issue;
 use crate::ids::Login;
+use crate::repository::taxonomy::Kind;
 use crate::text::digest;
 use crate::time::Timestamp;
 
@@ -15,8 +19,13 @@ pub struct IssueFacts {
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub state: IssueState,
+    pub kind: Option<Kind>,
     /// It seems to report a vulnerability, so it is never embedded and never pointed to.
     pub is_sensitive: bool,
+    /// A maintainer has closed or labelled it as one.
+    pub is_duplicate: bool,
+    /// The issues that its text refers to.
+    pub named: BTreeSet<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +49,7 @@ impl AuthorId {
 }
 
 impl IssueFacts {
+    /// The facts that need no reading of its text.
     pub fn of(issue: &Issue) -> Self {
         let state = match issue.state_reason.as_deref() {
             _ if issue.is_closed() => {
@@ -50,7 +60,8 @@ impl IssueFacts {
         };
         let Issue { created_at, updated_at, .. } = *issue;
         let author = AuthorId::of(&issue.user.login);
-        Self { author, created_at, updated_at, state, is_sensitive: false }
+        let is_duplicate = is_marked_duplicate(issue);
+        Self { author, created_at, updated_at, state, is_duplicate, ..Self::default() }
     }
 
     pub fn closed_at(&self) -> Option<Timestamp> {

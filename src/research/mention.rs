@@ -5,8 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use super::bar::Bar;
 use super::document::{distinct, overlap};
-use super::similar::{Candidate, ComparedIssue, Comparison, RANKED};
+use super::similar::{ComparedIssue, Comparison, RANKED};
+use crate::repository::taxonomy::Kind;
 
 /// How many issues one comment may mention.
 pub const MAX_MENTIONS: usize = 3;
@@ -15,14 +17,12 @@ const MAX_VETTED: usize = 5;
 /// Below this, an issue is not worth a model's time.
 const MIN_VETTED_LIKENESS: f64 = 0.2;
 
-/// Set to mention on about one issue in a hundred that nobody marked as a duplicate.
-const MIN_STRENGTH: f64 = 0.43;
 const ERROR_BONUS: f64 = 0.2;
 /// How much of the likeness of the rest of the ranking is taken off.
-const BACKGROUND_SHARE: f64 = 0.7;
+const BACKGROUND_SHARE: f64 = 0.5;
 /// What any issue shares with some others, in a repository that is large enough to show it.
 const MIN_BACKGROUND: f64 = 0.15;
-const AGE_PENALTY: f64 = 0.05;
+const AGE_PENALTY: f64 = 0.15;
 /// The most that being closed takes. An issue closed for a month pays half.
 const CLOSED_PENALTY: f64 = 0.14;
 const CLOSED_SCALE_DAYS: f64 = 30.0;
@@ -35,10 +35,7 @@ const COPY_OVERLAP: f64 = 0.75;
 const CROWD: usize = 2;
 
 /// The issues of `ranking` to mention without a model, the likeliest first.
-pub fn worth_mentioning(issue: &ComparedIssue, ranking: &[Comparison]) -> Vec<u32> {
-    if issue.document.terms().collect::<BTreeSet<_>>().len() < MIN_DISTINCT_TERMS {
-        return Vec::new();
-    }
+pub fn worth_mentioning(issue: &ComparedIssue, ranking: &[Comparison], bar: Bar) -> Vec<u32> {
     let eligible = eligible(issue, ranking);
     let oldest = oldest_of_crowd(issue, &eligible);
     if !oldest.is_empty() {
@@ -47,10 +44,17 @@ pub fn worth_mentioning(issue: &ComparedIssue, ranking: &[Comparison]) -> Vec<u3
     let background = background(ranking);
     let mut strong: Vec<(f64, u32)> = (eligible.iter())
         .map(|found| (strength(issue, found, background), found.other.number))
-        .filter(|(strength, _)| *strength >= MIN_STRENGTH)
+        .filter(|(strength, _)| bar.is_cleared_by(*strength))
         .collect();
     strong.sort_by(|a, b| b.0.total_cmp(&a.0));
     strong.into_iter().take(MAX_MENTIONS).map(|(_, number)| number).collect()
+}
+
+/// The strength of the best match that has to clear the bar, or zero.
+pub fn best_strength(issue: &ComparedIssue, ranking: &[Comparison]) -> f64 {
+    let (eligible, background) = (eligible(issue, ranking), background(ranking));
+    let matches = eligible.iter().filter(|found| !is_copy(issue, &found.other));
+    matches.map(|found| strength(issue, found, background)).fold(0.0, f64::max)
 }
 
 /// The five issues to put to a model: the `strong` ones, and then the best of the others.
@@ -69,9 +73,12 @@ pub fn worth_vetting(issue: &ComparedIssue, ranking: &[Comparison], strong: &[u3
 /// Leaves out what a mention would not tell the author: issues that the report names, the
 /// author's own, and the other parts of a series.
 fn eligible<'a>(issue: &ComparedIssue, ranking: &'a [Comparison]) -> Vec<&'a Comparison> {
+    if issue.document.terms().collect::<BTreeSet<_>>().len() < MIN_DISTINCT_TERMS {
+        return Vec::new();
+    }
     // Where one account files nearly everything, as an importer does, sharing it says nothing.
     let by_others = ranking.iter().filter(|found| !issue.has_author_of(&found.other)).count();
-    let is_own = |other: &Candidate| {
+    let is_own = |other: &ComparedIssue| {
         let is_sent_twice = is_copy(issue, other) && issue.days_closed(other).is_none();
         2 * by_others > RANKED.max(ranking.len()) && issue.has_author_of(other) && !is_sent_twice
     };
@@ -82,7 +89,7 @@ fn eligible<'a>(issue: &ComparedIssue, ranking: &'a [Comparison]) -> Vec<&'a Com
     let is_eligible = |found: &&Comparison| {
         let other = &found.other;
         !(other.facts.is_sensitive
-            || issue.named.contains(&other.number)
+            || issue.facts.named.contains(&other.number)
             || is_own(other)
             || is_in_series(found))
     };
@@ -91,7 +98,7 @@ fn eligible<'a>(issue: &ComparedIssue, ranking: &'a [Comparison]) -> Vec<&'a Com
 
 /// The first of many copies and, if that is closed, also the first that is open.
 fn oldest_of_crowd(issue: &ComparedIssue, eligible: &[&Comparison]) -> Vec<u32> {
-    let mut copies: Vec<&Candidate> = eligible.iter().map(|found| &found.other).collect();
+    let mut copies: Vec<&ComparedIssue> = eligible.iter().map(|found| &found.other).collect();
     // One account's closed copies are a recurring task.
     copies.retain(|other| {
         is_copy(issue, other) && !(issue.has_author_of(other) && issue.days_closed(other).is_some())
@@ -123,13 +130,13 @@ fn strength(issue: &ComparedIssue, found: &Comparison, background: f64) -> f64 {
 }
 
 /// Rarity plays no part here, because a crowd makes its own words common.
-fn is_copy(issue: &ComparedIssue, other: &Candidate) -> bool {
+fn is_copy(issue: &ComparedIssue, other: &ComparedIssue) -> bool {
     let (own, theirs) = (&issue.document, &other.document);
     overlap(&own.title, &theirs.title) >= COPY_OVERLAP
         && (overlap(&own.body, &theirs.body) >= COPY_OVERLAP || has_errors_of(issue, other))
 }
 
-fn has_errors_of(issue: &ComparedIssue, other: &Candidate) -> bool {
+fn has_errors_of(issue: &ComparedIssue, other: &ComparedIssue) -> bool {
     let errors = &issue.document.errors;
     distinct(errors).len() >= MIN_DISTINCT_TERMS
         && overlap(errors, &other.document.errors) >= COPY_OVERLAP
@@ -137,10 +144,10 @@ fn has_errors_of(issue: &ComparedIssue, other: &Candidate) -> bool {
 
 /// Whether the two are one task for different things, as "Port the parser to v2" and "Port the
 /// cache to v2" are. People who meet one fault on different machines are not that.
-fn is_sibling(issue: &ComparedIssue, other: &Candidate) -> bool {
+fn is_sibling(issue: &ComparedIssue, other: &ComparedIssue) -> bool {
     let body = &issue.document.body;
     let is_one_story = || {
-        issue.is_bug
+        issue.facts.kind == Some(Kind::Bug)
             && !issue.has_author_of(other)
             && distinct(body).len() >= 2 * MIN_DISTINCT_TERMS
             && overlap(body, &other.document.body) >= COPY_OVERLAP
@@ -199,25 +206,25 @@ mod tests {
             let author = AuthorId::of(&author.as_str().into());
             let facts = IssueFacts { author, state, created_at: NOW, ..IssueFacts::default() };
             let document = Document::new(&title, &body);
-            candidates.push(Candidate { number, title, document, facts, by_meaning: None });
+            candidates.push(ComparedIssue { number, title, document, facts });
             last_body = body;
         }
-        let Candidate { number, title, document, facts, .. } = candidates.pop().unwrap();
+        let mut issue = candidates.pop().unwrap();
         for candidate in &candidates {
             frequencies.documents += 1;
             for term in candidate.document.terms().collect::<BTreeSet<_>>() {
                 *frequencies.of_term.entry(term.into()).or_default() += 1;
             }
         }
-        let named = named_issues(&last_body, &"acme/widgets".parse().unwrap());
-        let issue = ComparedIssue { number, title, document, facts, is_bug: true, named };
-        let ranking = rank(&issue, candidates, &frequencies);
+        issue.facts.named = named_issues("", &last_body, &"acme/widgets".parse().unwrap());
+        issue.facts.kind = Some(Kind::Bug);
+        let ranking = rank(&issue, candidates, &frequencies, &Default::default());
         (issue, ranking)
     }
 
     fn mentioned(reports: impl IntoIterator<Item = Report>) -> Vec<u32> {
         let (issue, ranking) = compare(reports);
-        worth_mentioning(&issue, &ranking)
+        worth_mentioning(&issue, &ranking, Bar::default())
     }
 
     #[test]
@@ -284,7 +291,7 @@ mod tests {
     #[test]
     fn a_model_is_asked_about_five_and_about_no_copy_of_a_crowd() {
         let vetted = |(issue, ranking): (ComparedIssue, Vec<Comparison>)| {
-            worth_vetting(&issue, &ranking, &worth_mentioning(&issue, &ranking))
+            worth_vetting(&issue, &ranking, &worth_mentioning(&issue, &ranking, Bar::default()))
         };
         assert_eq!(vetted(compare((0..8).map(|person| by(person, OLD)))), [1]);
         let near = (0..8).map(|n| by(n, (&format!("CSV export: row flaw{n}"), "The last row.")));

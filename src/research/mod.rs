@@ -4,6 +4,7 @@
 //! Only [`service`] does I/O. All text that comes in is already redacted.
 
 mod answers;
+mod bar;
 mod clues;
 mod docs;
 mod document;

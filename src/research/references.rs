@@ -9,6 +9,9 @@ use crate::text::pattern::Pattern;
 /// The words before a reference that say what it is for are among its last bytes.
 const LEAD_IN_BYTES: usize = 60;
 
+/// They are stored with each issue.
+const MAX_NAMED: usize = 100;
+
 /// `#12`, `owner/name#12`, or an issue's address.
 static REFERENCE: Pattern = Pattern::new(
     r"(?:https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/|([\w.-]+/[\w.-]+)#|\B#)(\d{1,9})\b",
@@ -20,9 +23,10 @@ static DUPLICATES: Pattern = Pattern::new(
 );
 static DOUBTS: Pattern = Pattern::new(r"(?i)\b(?:not|isn.?t|maybe|might|possibl[ey]|perhaps)\b");
 
-/// Every issue of `repo` that the prose of `text` refers to.
-pub fn named_issues(text: &str, repo: &RepoName) -> BTreeSet<u32> {
-    references(text, repo).into_iter().map(|reference| reference.number).collect()
+/// The issues of `repo` that an issue's title and prose refer to.
+pub fn named_issues(title: &str, text: &str, repo: &RepoName) -> BTreeSet<u32> {
+    let found = references(title, repo).into_iter().chain(references(text, repo));
+    found.take(MAX_NAMED).map(|reference| reference.number).collect()
 }
 
 /// The issues that a pull request's description says it closes.
@@ -92,7 +96,7 @@ mod tests {
         let text = "See #1, (Acme/Widgets#2) and https://github.com/acme/widgets/issues/3#top.\r\n\
             Not other/tool#4, https://github.com/other/tool/issues/5, page#6 or #7a7a7a.\n\
             ```\n#8 0x55 in main\n```\n> quoted #9";
-        assert_eq!(named_issues(text, &repo()), [1, 2, 3].into());
+        assert_eq!(named_issues("After #10", text, &repo()), [1, 2, 3, 10].into());
     }
 
     #[test]

@@ -4,14 +4,13 @@
 //! the other's title, so that a long log cannot drown a matching title. An embedding model adds
 //! likeness by meaning.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::document::Document;
 use super::issue_facts::IssueFacts;
-use super::meaning::blend;
+use super::meaning::{Nearness, blend};
 use crate::text::terms::Frequencies;
+use crate::time::DAY;
 
 /// How many issues a ranking shows.
 pub const RANKED: usize = 10;
@@ -23,33 +22,19 @@ const MAX_AGE_PENALTY: f64 = 0.2;
 /// An issue this many numbers away pays half of that.
 const AGE_SCALE: f64 = 300.0;
 
-/// The issue that others are compared with.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+/// An issue as the index holds it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ComparedIssue {
     pub number: u32,
     pub title: String,
     pub document: Document,
     pub facts: IssueFacts,
-    pub is_bug: bool,
-    /// The issues that its text refers to.
-    pub named: BTreeSet<u32>,
-}
-
-/// An issue that the index proposes.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Candidate {
-    pub number: u32,
-    pub title: String,
-    pub document: Document,
-    pub facts: IssueFacts,
-    /// Its likeness by meaning, if both issues have an embedding.
-    pub by_meaning: Option<f64>,
 }
 
 /// A candidate with its measures, each from 0 to 1.
 #[derive(Debug, Clone)]
 pub struct Comparison {
-    pub other: Candidate,
+    pub other: ComparedIssue,
     pub cosine: f64,
     pub by_words: f64,
     /// How much the terms that both have in error lines and stack frames tell.
@@ -63,16 +48,17 @@ pub struct Comparison {
 /// Compares `issue` with each candidate, and puts the best score first.
 pub fn rank(
     issue: &ComparedIssue,
-    candidates: Vec<Candidate>,
+    candidates: Vec<ComparedIssue>,
     frequencies: &Frequencies,
+    nearness: &Nearness,
 ) -> Vec<Comparison> {
     let (document, vector) = (&issue.document, issue.document.vector(frequencies));
-    let compare = |other: Candidate| {
+    let compare = |other: ComparedIssue| {
         let cosine = vector.cosine(&other.document.vector(frequencies));
         let coverage = document.title_coverage(&other.document, frequencies)
             + other.document.title_coverage(document, frequencies);
         let by_words = cosine / 2.0 + coverage / 4.0;
-        let likeness = blend(by_words, other.by_meaning);
+        let likeness = blend(by_words, nearness.of(other.number));
         let closed = if issue.days_closed(&other).is_some() { CLOSED_PENALTY } else { 0.0 };
         let score = likeness * (1.0 - closed) * (1.0 - MAX_AGE_PENALTY * issue.age_of(&other));
         let by_errors = document.shared_errors(&other.document, frequencies);
@@ -86,18 +72,18 @@ pub fn rank(
 
 impl ComparedIssue {
     /// For how long `other` had been closed when this was opened. `None` if it was open then.
-    pub fn days_closed(&self, other: &Candidate) -> Option<f64> {
+    pub fn days_closed(&self, other: &ComparedIssue) -> Option<f64> {
         let closed_at = other.facts.closed_at().filter(|at| *at < self.facts.created_at)?;
-        Some(self.facts.created_at.since(closed_at).div_duration_f64(crate::time::DAY))
+        Some(self.facts.created_at.since(closed_at).div_duration_f64(DAY))
     }
 
     /// Near 0 for a neighbour, and near 1 for an issue of long ago.
-    pub fn age_of(&self, other: &Candidate) -> f64 {
+    pub fn age_of(&self, other: &ComparedIssue) -> f64 {
         let distance = f64::from(self.number.abs_diff(other.number));
         distance / (distance + AGE_SCALE)
     }
 
-    pub fn has_author_of(&self, other: &Candidate) -> bool {
+    pub fn has_author_of(&self, other: &ComparedIssue) -> bool {
         self.facts.author.is_some() && self.facts.author == other.facts.author
     }
 }
@@ -108,18 +94,18 @@ mod tests {
     use crate::research::issue_facts::IssueState;
     use crate::time::Timestamp;
 
-    fn older(number: u32, title: &str, body: &str) -> Candidate {
-        Candidate { number, document: Document::new(title, body), ..Candidate::default() }
+    fn older(number: u32, title: &str, body: &str) -> ComparedIssue {
+        ComparedIssue { number, document: Document::new(title, body), ..ComparedIssue::default() }
     }
 
-    fn order(title: &str, body: &str, candidates: Vec<Candidate>) -> Vec<u32> {
+    fn order(title: &str, body: &str, candidates: Vec<ComparedIssue>) -> Vec<u32> {
         let issue = ComparedIssue {
             number: 10,
             document: Document::new(title, body),
             facts: IssueFacts { created_at: Timestamp::from_seconds(100), ..Default::default() },
             ..ComparedIssue::default()
         };
-        let ranking = rank(&issue, candidates, &Frequencies::default());
+        let ranking = rank(&issue, candidates, &Frequencies::default(), &Nearness::default());
         ranking.iter().map(|found| found.other.number).collect()
     }
 
@@ -137,11 +123,5 @@ mod tests {
             candidate
         };
         assert_eq!(order("Socket leak", "", vec![closed_at(1, 101), closed_at(2, 99)]), [1, 2]);
-    }
-
-    #[test]
-    fn meaning_ranks_an_issue_that_shares_no_word() {
-        let near = Candidate { by_meaning: Some(0.7), ..older(1, "Blank window", "") };
-        assert_eq!(order("Empty screen", "", vec![older(2, "Dark theme", ""), near]), [1]);
     }
 }

@@ -169,7 +169,7 @@ impl Agent<'_> {
         matches.truncate(MAX_MENTIONS);
         if !matches.is_empty() {
             let numbers: Vec<String> = matches.iter().map(|number| format!("#{number}")).collect();
-            let mut known = self.clues.issue.named.clone();
+            let mut known = self.clues.issue.facts.named.clone();
             known.insert(self.clues.issue.number);
             let call =
                 FollowMatches { matches, is_question: self.clues.kind == Kind::Question, known };

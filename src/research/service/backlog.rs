@@ -6,16 +6,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::calibration;
 use super::fixes::{self, Fix};
 use super::issue_index::IssueIndex;
 use super::issue_sync::{self, IndexState};
 use super::shelf::Shelf;
 use crate::error::{Error, Result};
+use crate::research::bar::Bar;
 use crate::research::issue_facts::IssueState;
 use crate::research::meaning::Nearness;
 use crate::research::mention::worth_mentioning;
-use crate::research::references::named_issues;
-use crate::research::similar::{Candidate, ComparedIssue};
+use crate::research::similar::ComparedIssue;
 use crate::runtime::{Call, Object};
 
 /// One page of GitHub's list.
@@ -66,15 +67,16 @@ impl Call for SurveyBacklog {
             return Err(Error::TooLarge(format!("A survey takes at most {MAX_ISSUES} issues.")));
         }
         let indexing = issue_sync::start(object).await? != IndexState::Ready;
-        let (index, fixes) = (IssueIndex::open(object)?, fixes::shelf(object)?);
+        let (mut index, fixes) = (IssueIndex::open(object)?, fixes::shelf(object)?);
+        let bar = calibration::bar(object)?;
         let mut survey = BacklogSurvey { indexing, ..BacklogSurvey::default() };
         // The oldest come first, so an issue's original has found its own by then.
         let mut originals: BTreeMap<IssueTitle, IssueTitle> = BTreeMap::new();
         for issue in index.get_many(&self.open)?.into_values() {
-            let twins = twins(object, &index, &issue)?;
+            let twins = twins(&mut index, &issue, bar)?;
             survey.probably_fixed.extend(probably_fixed(&issue, &twins, &fixes)?);
             let is_original =
-                |it: &&Candidate| it.number < issue.number && it.facts.closed_at().is_none();
+                |it: &&ComparedIssue| it.number < issue.number && it.facts.closed_at().is_none();
             if let Some(twin) = twins.iter().find(is_original).map(IssueTitle::of) {
                 originals
                     .insert(IssueTitle::of(&issue), originals.get(&twin).cloned().unwrap_or(twin));
@@ -90,19 +92,15 @@ impl Call for SurveyBacklog {
 }
 
 /// The issues, older or newer, that would be mentioned on `issue`.
-fn twins(object: &Object, index: &IssueIndex, issue: &Candidate) -> Result<Vec<Candidate>> {
-    let opening = index.openings.get(issue.number)?.unwrap_or_default();
-    let named = named_issues(&opening, &object.address.as_repo()?.name);
-    let Candidate { number, title, document, facts, .. } = issue.clone();
-    let issue = ComparedIssue { number, title, document, facts, is_bug: false, named };
-    let ranking = index.closest(&issue, u32::MAX, &Nearness::default())?;
-    let candidate = |number| ranking.iter().map(|it| &it.other).find(|it| it.number == number);
-    Ok(worth_mentioning(&issue, &ranking).into_iter().filter_map(candidate).cloned().collect())
+fn twins(index: &mut IssueIndex, issue: &ComparedIssue, bar: Bar) -> Result<Vec<ComparedIssue>> {
+    let ranking = index.closest(issue, u32::MAX, &Nearness::default())?;
+    let twin = |number| ranking.iter().map(|it| &it.other).find(|it| it.number == number);
+    Ok(worth_mentioning(issue, &ranking, bar).into_iter().filter_map(twin).cloned().collect())
 }
 
 fn probably_fixed(
-    issue: &Candidate,
-    twins: &[Candidate],
+    issue: &ComparedIssue,
+    twins: &[ComparedIssue],
     fixes: &Shelf<Fix>,
 ) -> Result<Option<ProbablyFixed>> {
     // Whoever reopened it has seen that the fix was not enough.
@@ -121,7 +119,7 @@ fn probably_fixed(
 }
 
 impl IssueTitle {
-    fn of(issue: &Candidate) -> Self {
+    fn of(issue: &ComparedIssue) -> Self {
         Self { number: issue.number, title: issue.title.clone() }
     }
 }

@@ -16,7 +16,8 @@ use crate::repository::service as profile;
 use crate::repository::taxonomy::Kind;
 use crate::research::answers::maintainers_answer;
 use crate::research::docs::MAX_PASSAGE_BYTES;
-use crate::research::indexed_issue::IndexedIssue;
+use crate::research::indexed_issue::RedactedIssue;
+use crate::research::similar::ComparedIssue;
 use crate::research::{IssueHistory, ResearchFinding, history};
 use crate::runtime::{Call, Object};
 use crate::text::redact::redact;
@@ -52,12 +53,12 @@ impl Call for FollowMatches {
         let (mut seen, mut wants_answer, mut followed) = (self.known, self.is_question, Vec::new());
         for (matched, original) in self.matches.into_iter().zip(originals) {
             let Some((issue, timeline)) = original else { continue };
-            let IndexedIssue { number, title, facts, kind, .. } =
-                IndexedIssue::of(&issue, &templates);
+            let ComparedIssue { number, title, facts, .. } =
+                RedactedIssue::of(&issue).read(&templates, repo).issue;
             if facts.is_sensitive || !seen.insert(number) {
                 continue;
             }
-            let answer = (wants_answer && kind == Kind::Question)
+            let answer = (wants_answer && facts.kind == Some(Kind::Question))
                 .then(|| maintainers_answer(&issue, &timeline, repo));
             let finding = if let Some(answer) = answer.flatten() {
                 wants_answer = false;

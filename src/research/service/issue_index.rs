@@ -1,7 +1,7 @@
 //! The BM25 index of a repository's newest issues, with the facts and the opening of each. BM25
 //! proposes, and `research::similar` ranks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use crate::research::document::{Document, distinct};
 use crate::research::indexed_issue::IndexedIssue;
 use crate::research::issue_facts::IssueFacts;
 use crate::research::meaning::{Embedding, Nearness};
-use crate::research::similar::{self, Candidate, ComparedIssue, Comparison};
+use crate::research::similar::{self, ComparedIssue, Comparison};
 use crate::runtime::{Db, Json, Object, Param, Schema};
 use crate::text::terms::Frequencies;
 use crate::time::Timestamp;
@@ -57,6 +57,8 @@ pub struct IssueIndex<'a> {
     pub embeddings: Shelf<Embedding>,
     /// Deleted and transferred issues, which a late webhook must not bring back.
     gone: Shelf<()>,
+    /// The counts that searches have read. A run of searches asks for mostly the same terms.
+    counts: HashMap<String, u64>,
 }
 
 impl<'a> IssueIndex<'a> {
@@ -68,22 +70,24 @@ impl<'a> IssueIndex<'a> {
             openings: Shelf::open(object, ShelfName::IssueOpenings)?,
             embeddings: Shelf::open(object, ShelfName::IssueEmbeddings)?,
             gone: Shelf::open(object, ShelfName::GoneIssues)?,
+            counts: HashMap::new(),
         })
     }
 
     /// Adds or updates. Writes nothing for an issue that is the same, or older than ours.
-    pub fn put(&self, mut issues: Vec<IndexedIssue>) -> Result<()> {
-        // FTS5 starts a new segment whenever a row id goes down.
-        issues.sort_by_key(|issue| issue.number);
-        issues.dedup_by_key(|issue| issue.number);
-        let numbers: Vec<u32> = issues.iter().map(|issue| issue.number).collect();
+    pub fn put(&self, issues: Vec<IndexedIssue>) -> Result<()> {
+        // In order, because FTS5 starts a new segment whenever a row id goes down.
+        let mut issues: BTreeMap<u32, IndexedIssue> =
+            issues.into_iter().map(|it| (it.issue.number, it)).collect();
+        let numbers: Vec<u32> = issues.keys().copied().collect();
         let (held, gone) = (self.get_many(&numbers)?, self.gone.get_many(numbers.clone())?);
-        issues.retain(|issue| {
-            let held_at = held.get(&issue.number).map(|held| held.facts.updated_at);
-            !gone.contains_key(&issue.number) && held_at <= Some(issue.facts.updated_at)
+        issues.retain(|number, IndexedIssue { issue, .. }| {
+            let held_at = held.get(number).map(|held| held.facts.updated_at);
+            !gone.contains_key(number) && held_at <= Some(issue.facts.updated_at)
         });
 
-        for IndexedIssue { number, title, document, facts, .. } in &issues {
+        for ComparedIssue { number, title, document, facts } in issues.values().map(|it| &it.issue)
+        {
             if held
                 .get(number)
                 .is_none_or(|held| held.document != *document || held.title != *title)
@@ -103,12 +107,14 @@ impl<'a> IssueIndex<'a> {
             }
         }
         let openings = self.openings.get_many(numbers)?;
-        let reworded = issues.iter().filter(|it| openings.get(&it.number) != it.opening.as_ref());
-        self.embeddings.remove(reworded.clone().map(|issue| issue.number))?;
-        self.openings.write(reworded.map(|issue| (issue.number, issue.opening.clone())))?;
-        self.facts.write(issues.iter().map(|issue| (issue.number, Some(issue.facts.clone()))))?;
+        let reworded =
+            issues.iter().filter(|(number, it)| openings.get(number) != it.opening.as_ref());
+        self.embeddings.remove(reworded.clone().map(|(number, _)| *number))?;
+        self.openings.write(reworded.map(|(number, it)| (*number, it.opening.clone())))?;
+        self.facts
+            .write(issues.iter().map(|(number, it)| (*number, Some(it.issue.facts.clone()))))?;
 
-        let added = issues.iter().filter(|issue| !held.contains_key(&issue.number)).count() as u64;
+        let added = issues.keys().filter(|number| !held.contains_key(number)).count() as u64;
         if added == 0 {
             return Ok(());
         }
@@ -141,7 +147,7 @@ impl<'a> IssueIndex<'a> {
     /// Ranks the issues numbered below `before` that are most like `issue`. `nearness` holds only
     /// such issues.
     pub fn closest(
-        &self,
+        &mut self,
         issue: &ComparedIssue,
         before: u32,
         nearness: &Nearness,
@@ -157,17 +163,16 @@ impl<'a> IssueIndex<'a> {
         let mut numbers = self.proposed(&issue.document, before, &frequencies)?;
         numbers.extend(nearness.nearest(CANDIDATES_BY_MEANING));
         numbers.retain(|number| *number != issue.number);
-        let mut candidates: Vec<Candidate> = self.get_many(&numbers)?.into_values().collect();
-        candidates.iter_mut().for_each(|it| it.by_meaning = nearness.of(it.number));
+        let candidates: Vec<ComparedIssue> = self.get_many(&numbers)?.into_values().collect();
 
         let other_terms = candidates.iter().flat_map(|candidate| candidate.document.terms());
         let other_terms = other_terms.filter(|term| !own_terms.contains(term)).collect();
         frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
-        Ok(similar::rank(issue, candidates, &frequencies))
+        Ok(similar::rank(issue, candidates, &frequencies, nearness))
     }
 
     /// Those of `numbers` that are in the index.
-    pub fn get_many(&self, numbers: &[u32]) -> Result<BTreeMap<u32, Candidate>> {
+    pub fn get_many(&self, numbers: &[u32]) -> Result<BTreeMap<u32, ComparedIssue>> {
         if numbers.is_empty() {
             return Ok(BTreeMap::new());
         }
@@ -181,7 +186,7 @@ impl<'a> IssueIndex<'a> {
             let facts =
                 facts.remove(&number).unwrap_or(IssueFacts { updated_at, ..Default::default() });
             let document = Document { title, body, errors };
-            (number, Candidate { number, title: shown, document, facts, by_meaning: None })
+            (number, ComparedIssue { number, title: shown, document, facts })
         };
         let rows: BTreeMap<u32, _> = rows.into_iter().map(|row| (row.0, row)).collect();
         Ok(rows.into_values().map(candidate).collect())
@@ -218,7 +223,12 @@ impl<'a> IssueIndex<'a> {
         Ok(self.db.rows::<(u32,)>(sql, params)?.into_iter().map(|(number,)| number).collect())
     }
 
-    fn frequencies(&self, terms: &BTreeSet<&str>) -> Result<Frequencies> {
-        fts::frequencies(&self.db, "issue_terms", Size::load(self.object)?.0, terms)
+    fn frequencies(&mut self, terms: &BTreeSet<&str>) -> Result<Frequencies> {
+        let unread =
+            terms.iter().copied().filter(|term| !self.counts.contains_key(*term)).collect();
+        let read = fts::frequencies(&self.db, "issue_terms", Size::load(self.object)?.0, &unread)?;
+        self.counts.extend(read.of_term);
+        let count = |term: &&str| Some((term.to_string(), *self.counts.get(*term)?));
+        Ok(Frequencies { of_term: terms.iter().filter_map(count).collect(), ..read })
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::calibration::BarTrial;
 use super::issue_index::{CAPACITY, IssueIndex};
 use super::stored::Stored;
 use super::{allowance, embedding, fixes};
@@ -88,10 +89,11 @@ pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
 
 async fn put_redacted(object: &Object, issues: impl Iterator<Item = RedactedIssue>) -> Result<()> {
     let templates = profile::templates(object).await?;
-    IssueIndex::open(object)?.put(issues.map(|issue| issue.read(&templates)).collect())
+    let repo = &object.address.as_repo()?.name;
+    IssueIndex::open(object)?.put(issues.map(|issue| issue.read(&templates, repo)).collect())
 }
 
-/// One pass over the repository's issues, a page in each step.
+/// One pass over the repository's issues, a page in each step, and then a trial of the bar.
 #[derive(Serialize, Deserialize)]
 pub struct FillIssues;
 
@@ -106,49 +108,63 @@ struct Pass {
     version: u32,
     /// Whether it answers a [`HistoryWanted`].
     is_wanted: bool,
+    /// What follows the last page.
+    trial: Option<BarTrial>,
 }
 
 impl Job for FillIssues {
     const KIND: &str = "research.fill_issues";
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let (object, sync) = (&task.object, Sync::load(&task.object)?);
-        let repo = object.address.as_repo()?;
-        let pass = task.progress()?.unwrap_or(Pass {
+        let object = &task.object;
+        let mut pass = task.progress()?.unwrap_or(Pass {
             began: task.ctx().now(),
             version: VERSION,
-            is_wanted: sync.is_history_wanted,
+            is_wanted: Sync::load(object)?.is_history_wanted,
             ..Pass::default()
         });
-        let is_whole = pass.is_wanted || sync.version < pass.version;
-        let since = sync.complete_to.filter(|_| !is_whole).map(|at| at - OVERLAP);
-        let page =
-            task.ctx().github(repo)?.issue_page(&repo.name, since, pass.next.as_deref()).await?;
-        let (pulls, issues): (Vec<Issue>, Vec<Issue>) =
-            page.items.into_iter().partition(Issue::is_pull_request);
-        // A later pass writes only what webhooks missed.
-        if since.is_none() {
-            allowance::draw(task.ctx(), issues.len()).await?;
+        if let Some(trial) = pass.trial.take() {
+            pass.trial = trial.step(object)?;
+        } else {
+            pass.read_page(object).await?;
+            if pass.next.is_none() {
+                pass.trial = BarTrial::if_due(object)?;
+            }
         }
-        put(object, &issues).await?;
-        fixes::note(object, &pulls)?;
-
-        let read = pass.issues + issues.len() as u64;
-        let pass = Pass { next: page.next, pages: pass.pages + 1, issues: read, ..pass };
-        let is_last = pass.next.is_none() || pass.issues >= CAPACITY || pass.pages >= MAX_PAGES;
-        if pass.is_wanted || since.is_some() {
-            object.announce(&IssuePage { issues, is_whole_pass: pass.is_wanted, is_last }).await?;
-        }
-        if !is_last {
-            task.save(&pass)?;
-            return Ok(Step::Continue);
+        if pass.next.is_some() || pass.trial.is_some() {
+            return task.save(&pass).map(|()| Step::Continue);
         }
         let mut sync = Sync::load(object)?;
         (sync.complete_to, sync.version) = (Some(pass.began), pass.version);
         sync.is_history_wanted &= !pass.is_wanted;
         sync.save(object)?;
-        embedding::order_fill(object).await?;
-        Ok(Step::Done)
+        embedding::order_fill(object).await.map(|()| Step::Done)
+    }
+}
+
+impl Pass {
+    async fn read_page(&mut self, object: &Object) -> Result<()> {
+        let (repo, sync) = (object.address.as_repo()?, Sync::load(object)?);
+        let is_whole = self.is_wanted || sync.version < self.version;
+        let since = sync.complete_to.filter(|_| !is_whole).map(|at| at - OVERLAP);
+        let page =
+            object.ctx.github(repo)?.issue_page(&repo.name, since, self.next.as_deref()).await?;
+        let (pulls, issues): (Vec<Issue>, Vec<Issue>) =
+            page.items.into_iter().partition(Issue::is_pull_request);
+        // A later pass writes only what webhooks missed.
+        if since.is_none() {
+            allowance::draw(&object.ctx, issues.len()).await?;
+        }
+        put(object, &issues).await?;
+        fixes::note(object, &pulls)?;
+
+        (self.pages, self.issues) = (self.pages + 1, self.issues + issues.len() as u64);
+        self.next = page.next.filter(|_| self.issues < CAPACITY && self.pages < MAX_PAGES);
+        if self.is_wanted || since.is_some() {
+            let (is_whole_pass, is_last) = (self.is_wanted, self.next.is_none());
+            object.announce(&IssuePage { issues, is_whole_pass, is_last }).await?;
+        }
+        Ok(())
     }
 }
 

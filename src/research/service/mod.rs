@@ -7,6 +7,7 @@
 mod agent;
 mod allowance;
 mod backlog;
+mod calibration;
 mod docs_index;
 mod embedding;
 mod fixes;

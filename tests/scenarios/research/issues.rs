@@ -144,6 +144,22 @@ fn the_last_of_a_large_crowd_points_to_the_first() {
 }
 
 #[test]
+fn a_repository_of_alike_issues_sets_itself_a_higher_bar() {
+    let mentions = |is_alike: bool| {
+        let world = World::new();
+        seed(&world, "Printer jams on thick paper", "Cardboard jams the tray rollers.");
+        let new = seed(&world, "Thick envelopes and printer rollers", "It jams or tears them.");
+        for n in 0..110 {
+            let topic = if is_alike { n / 2 } else { n };
+            seed(&world, &format!("a{topic} b{topic} c{topic}"), &format!("Seen by person{n}."));
+        }
+        fill_index(&world);
+        similar(&world, new)["strong"].clone()
+    };
+    assert_eq!((mentions(false), mentions(true)), (json!([1]), json!([])));
+}
+
+#[test]
 fn secrets_and_pull_requests_stay_out() {
     let world = World::new();
     let secret = format!("ghp_{}", "a1b2".repeat(9));

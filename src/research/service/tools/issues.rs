@@ -9,10 +9,11 @@ use crate::model::EmbeddingModel;
 use crate::ports::Response;
 use crate::repository::service as profile;
 use crate::research::clues::Clues;
-use crate::research::indexed_issue::IndexedIssue;
+use crate::research::indexed_issue::{IndexedIssue, RedactedIssue};
 use crate::research::lead::{Lead, LeadTarget};
 use crate::research::meaning::Nearness;
 use crate::research::mention::{worth_mentioning, worth_vetting};
+use crate::research::service::calibration;
 use crate::research::service::embedding::{Corpus, Embedder};
 use crate::research::service::issue_index::IssueIndex;
 use crate::research::service::issue_sync::{self, IndexState};
@@ -45,7 +46,7 @@ impl Tool for SearchIssues {
     async fn search(&self, object: &Object, clues: &Clues, _: &SearchQuery) -> Result<Vec<Lead>> {
         let opening = clues.may_embed.then_some(&*clues.opening);
         let (ranking, _) = rank(object, &clues.issue, opening).await?;
-        let strong = worth_mentioning(&clues.issue, &ranking);
+        let strong = worth_mentioning(&clues.issue, &ranking, calibration::bar(object)?);
         let vetted = worth_vetting(&clues.issue, &ranking, &strong);
         let mut openings = IssueIndex::open(object)?.openings.get_many(vetted.clone())?;
         let lead = |number| {
@@ -69,7 +70,7 @@ async fn rank(
     if state == IndexState::Filling {
         search_github(object, &SearchQuery::new(&issue.title)).await?;
     }
-    let index = IssueIndex::open(object)?;
+    let mut index = IssueIndex::open(object)?;
     let (mut nearness, mut is_whole) = (Nearness::default(), state != IndexState::Filling);
     if let Some(embedder) = Embedder::for_search(object, opening.is_some()) {
         let (mut older, is_embedded) = embedder.stored(Corpus::Issues).await?;
@@ -110,16 +111,16 @@ pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
     if issue.is_pull_request() {
         return Err(Error::Invalid(format!("{thread} is a pull request. Name an issue.")));
     }
-    let issue = IndexedIssue::of(&issue, &profile::templates(&object).await?);
+    let IndexedIssue { issue, opening } =
+        RedactedIssue::of(&issue).read(&profile::templates(&object).await?, &repo.name);
     let may_embed = EmbeddingModel::is_configured(&object.ctx.settings) && {
         let config = profile::load(&object.ctx, repo).await?.config;
         config.model && config.research.similar_issues
     };
-    let compared = issue.to_compared(&repo.name);
-    let opening = issue.opening.as_deref().filter(|_| may_embed);
-    let (mut ranking, is_whole) = rank(&object, &compared, opening).await?;
+    let opening = opening.as_deref().filter(|_| may_embed);
+    let (mut ranking, is_whole) = rank(&object, &issue, opening).await?;
 
-    let strong = worth_mentioning(&compared, &ranking);
+    let strong = worth_mentioning(&issue, &ranking, calibration::bar(&object)?);
     // The oldest of a crowd may have the lowest score of all.
     let mut room = RANKED - strong.len();
     ranking.retain(|found| {
