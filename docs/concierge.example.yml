@@ -1,11 +1,22 @@
 # Copy this file to .github/concierge.yml and keep the keys that you want to change.
 
 mode: comment # comment, labels-only, shadow or off
+brief: after-conversation # or always
+greeting: Thanks for taking the time to report this!
 language: English
 model: true
 
 escalate_to: [maintainer, acme/triage]
 keep_asking_after_maintainer: false
+bots: [welcome-robot]
+
+assignees:
+  critical: [maintainer]
+  "area: gpu": [graphics-lead]
+
+unanswered:
+  remind_after_days: 7
+  close_after_days: 21
 
 skip:
   maintainers: true
@@ -16,6 +27,8 @@ labels:
   needs_info: needs-info
   needs_triage: needs-triage
   categories: true
+  severity:
+    critical: "priority: critical"
 
 learning:
   precision: 0.8

@@ -41,6 +41,8 @@ pub struct Event {
     /// Of a push.
     #[serde(rename = "ref")]
     pub git_ref: Option<String>,
+    /// The commit that a push leaves its branch at.
+    pub after: Option<String>,
     /// Of a push.
     pub commits: Vec<Commit>,
     /// Of `installation_repositories`.

@@ -42,6 +42,12 @@ impl CodeOwners {
         }
         owners
     }
+
+    /// Those who own whatever no narrower line gives to someone else.
+    pub fn of_repository(&self) -> Vec<String> {
+        let is_catch_all = |rule: &&Rule| matches!(&*rule.pattern, "*" | "**" | "/" | "/**");
+        self.rules.iter().rfind(is_catch_all).map(|rule| rule.owners.clone()).unwrap_or_default()
+    }
 }
 
 impl Rule {

@@ -120,6 +120,18 @@ pub async fn post_once(task: &Task, github: &GitHub, post: Post<'_>) -> Result<P
     Ok(posted)
 }
 
+/// Whether an earlier try at `post` has landed, for a job that would now rather not make it.
+/// `Error::Wait` while one may still land.
+pub async fn has_landed(task: &Task, github: &GitHub, post: Post<'_>) -> Result<bool> {
+    let sql = "SELECT attempt FROM attempts WHERE task = ? AND post = ?";
+    let saved = task.object.db(&SCHEMA)?.value(sql, &[&task.id, &post.key()])?;
+    let attempt: Attempt = saved.map(|Json(attempt)| attempt).unwrap_or_default();
+    let search = Search { to: post.to, tag: post.tag.to_owned(), since: attempt.first_at };
+    // No sweep follows a post that is given up, so the wait covers the sweep's time too.
+    let attempt = Attempt { last_at: attempt.last_at + SWEEP_AFTER, ..attempt };
+    Ok(attempt.posted.is_some() || find_landed(task, github, &search, &attempt).await?.is_some())
+}
+
 /// Whether we deleted this comment ourselves. With a personal token the webhook cannot tell.
 pub fn was_double(object: &Object, comment: CommentId) -> Result<bool> {
     Ok(object

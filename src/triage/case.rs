@@ -1,37 +1,25 @@
 //! Everything that one turn knows: whose turn it is, what they have told us, and what is missing.
 
-use super::contribution::{self, Contribution, FieldValues, Statement};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::cause::{Cause, MaintainerCommand};
+use super::cause::{Cause, Circumstances, MaintainerCommand};
+use super::contribution::{self, Contribution, FieldValues, Participant, Statement};
+use super::corrections::{Corrections, Heard};
+use super::overheard::{self, MaintainersWord};
+use super::policy::Policy;
 use super::quote::Quote;
-use super::state::{CasePacket, Conversation, State};
-use super::thread::Thread;
+use super::stage::Stage;
+use super::state::{Conversation, State};
+use super::thread::{BotComment, Thread};
+use super::witnesses;
 use crate::ids::{CommentId, Login};
-use crate::repository::CodeOwners;
-use crate::repository::config::Config;
-use crate::repository::taxonomy::{Category, Checklist, Field, Known, Severity};
+use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Known, Severity, Standing};
 use crate::research::ResearchFinding;
-use crate::rules::{self, Classification, IssueReading, Templates};
+use crate::rules::{self, Classification, Context, Declared, Intent, IssueReading, Nature};
 
 /// A brief merges the author's words with those of this many others.
 const MAX_OTHER_PARTICIPANTS: usize = 9;
-
-/// What the repository has told us about itself.
-#[derive(Clone, Copy)]
-pub struct Policy<'a> {
-    pub config: &'a Config,
-    pub templates: &'a Templates,
-    pub labels: &'a [String],
-    pub code_owners: &'a CodeOwners,
-}
-
-impl Policy<'_> {
-    fn checklist(self, category: Category, issue: &Classification) -> Checklist {
-        rules::checklist(category, issue.tells_of_trouble, self.config, self.templates)
-    }
-}
 
 /// What the Triage agent found, less whatever we could not back.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -41,36 +29,40 @@ pub struct Assessment {
     pub quotes: Vec<(Field, Quote)>,
 }
 
-/// A participant's words together with what they amount to.
-#[derive(Debug, Clone)]
-pub struct Participant {
-    pub contribution: Contribution,
-    pub values: FieldValues,
-}
-
 #[derive(Clone)]
 pub struct Case<'a> {
     pub thread: &'a Thread,
     pub policy: Policy<'a>,
     pub cause: Cause,
-    /// As the turn found it, apart from what the agents add.
+    /// As the turn found it, apart from what corrections and the agents change.
     pub state: State,
     pub who: Login,
-    /// As the turn found it, apart from what the agents add.
+    /// As the turn found it, apart from what corrections and the agents change.
     pub conversation: Conversation,
     /// The last of their comments that this turn reads.
     pub through: CommentId,
+    /// Those among the people on the thread whom we know to be maintainers.
+    pub maintainers: &'a [Login],
+    /// Whether a maintainer who is no participant has joined since we last obeyed one.
     pub has_maintainer: bool,
+    pub maintainers_word: MaintainersWord,
+    pub corrections: Corrections,
+    /// What the author has just said to whoever was waiting for them, if it is an answer.
+    pub awaited_answer: Option<Intent>,
     /// The rules' view of the issue.
     pub classification: Classification,
     pub category: Category,
     pub checklist: Checklist,
     pub contribution: Contribution,
     pub values: FieldValues,
+    /// Bystanders' comments that supply what the author did not.
+    pub witnesses: Vec<Participant>,
     /// What research found in this turn.
     pub findings: Vec<ResearchFinding>,
     reading: IssueReading<'a>,
     issue: Statement,
+    /// What everyone together has supplied.
+    pooled: Known,
     /// The other participants, each read when first needed.
     others: RefCell<BTreeMap<Login, Participant>>,
 }
@@ -80,41 +72,47 @@ impl<'a> Case<'a> {
         thread: &'a Thread,
         policy: Policy<'a>,
         cause: Cause,
-        has_maintainer: bool,
+        known: &'a Circumstances,
     ) -> Self {
+        let issue = &thread.issue;
         let mut state = thread.state.clone().unwrap_or_default();
+        state.is_by_maintainer |=
+            !issue.is_filed && (issue.is_by_member || known.maintainers.contains(&issue.author));
         let who = subject(&cause, thread, &state);
         let mut conversation = state.conversation(&who).cloned().unwrap_or_default();
-        let handled = conversation.last_handled_comment;
-        let through = match &cause {
-            Cause::Stop { through, .. } => *through,
-            Cause::Edit { .. } | Cause::RepliesDeleted(_) | Cause::Timeout => handled,
-            Cause::Command { .. } if conversation.is_stopped() => handled,
-            Cause::Command { order: MaintainerCommand::LoopAgain, .. }
-                if !conversation.stage().is_final() =>
-            {
-                handled
-            }
-            _ => thread.comments_by(&who).last().map_or(handled, |last| last.id.max(handled)),
-        };
+        let through = reads_through(&cause, thread, &who, &conversation);
         prepare(&cause, thread, &who, &mut state, &mut conversation);
 
-        let issue = &thread.issue;
-        let reading = rules::read_labelled_issue(
-            &issue.title,
-            &issue.body,
-            &own_labels(thread, &state),
-            policy.templates,
-        );
+        let reading = read_issue(thread, &state, policy);
         let classification = reading.classification.clone();
-        let category = policy.config.enabled(state.category.unwrap_or(classification.category));
-        let issue = contribution::of_issue(issue, &reading, category);
-        let contribution =
-            Contribution::read(thread, &who, &conversation, through, (&issue, category));
+        let first = match policy.settled_kind(&classification) {
+            Some(kind) if kind != classification.category.kind() => kind.category(),
+            _ => classification.category,
+        };
+        let category = policy.config.enabled(state.category.unwrap_or(first));
+        let checklist = policy.checklist(&reading, category);
+        let statement = contribution::of_issue(issue, &reading, category);
+        let context = context(thread, category);
+        let has_maintainer = !policy.config.keep_asking_after_maintainer
+            && overheard::bystanders(thread, &state).any(|one| known.maintainers.contains(one));
         let mut case = Self {
-            checklist: policy.checklist(category, &classification),
+            contribution: Contribution::read(
+                thread,
+                &who,
+                &conversation,
+                through,
+                (&statement, &context),
+            ),
+            maintainers_word: MaintainersWord::read(thread, &state, policy.config, known),
+            awaited_answer: known.awaited_comment.and_then(|id| overheard::answer(thread, id)),
+            maintainers: &known.maintainers,
+            corrections: Corrections::default(),
             values: FieldValues::new(),
+            witnesses: Vec::new(),
             findings: Vec::new(),
+            issue: statement,
+            pooled: Known::new(),
+            others: RefCell::default(),
             thread,
             policy,
             cause,
@@ -125,22 +123,25 @@ impl<'a> Case<'a> {
             has_maintainer,
             classification,
             category,
-            contribution,
+            checklist,
             reading,
-            issue,
-            others: RefCell::default(),
         };
+        case.take_corrections();
         case.accept(Assessment::default());
         case
     }
 
-    /// Takes in what the Triage agent found. The author's own word on the category comes first.
+    /// Takes in what the Triage agent found. On the kind, a maintainer's word comes first, then
+    /// the author's, then what the repository declares or has taught us.
     pub fn accept(&mut self, assessment: Assessment) {
-        let category = self.contribution.correction().or(assessment.category);
+        let settled = self.policy.settled_kind(&self.classification);
+        let judged = assessment.category.filter(|it| settled.is_none_or(|kind| kind == it.kind()));
+        let told = self.contribution.correction().or(judged).filter(|_| self.is_author());
+        let category = self.state.ruling.category.or(told);
         let category = category.map(|category| self.policy.config.enabled(category));
-        if let Some(category) = category.filter(|new| self.is_author() && *new != self.category) {
+        if let Some(category) = category.filter(|new| *new != self.category) {
             self.category = category;
-            self.checklist = self.policy.checklist(category, &self.classification);
+            self.checklist = self.policy.checklist(&self.reading, category);
             self.issue = contribution::of_issue(&self.thread.issue, &self.reading, category);
             self.others.take();
             self.contribution = self.read(&self.who, &self.conversation, self.through);
@@ -150,18 +151,105 @@ impl<'a> Case<'a> {
         packet.quotes.extend(assessment.quotes);
         packet.severity = assessment.severity.or(packet.severity.take());
         self.values = self.contribution.values(packet);
+        self.pool();
+    }
+
+    fn take_corrections(&mut self) {
+        let fresh: Vec<_> = self.fresh().collect();
+        let heard = Heard {
+            thread: self.thread,
+            policy: self.policy,
+            cause: &self.cause,
+            who: &self.who,
+            fresh: &fresh,
+            maintainers: &self.maintainers_word,
+            is_flagged: self.is_flagged(),
+        };
+        let mut state = self.state.clone();
+        let corrections = heard.apply(&mut state, self.category, || self.severity().0);
+        if let Some(mine) = state.conversation(&self.who) {
+            self.conversation.state = mine.state;
+            self.conversation.finalized_at = mine.finalized_at;
+        }
+        (self.state, self.corrections) = (state, corrections);
+    }
+
+    /// Works out what the thread as a whole supplies.
+    fn pool(&mut self) {
+        let (thread, author) = (self.thread, &self.thread.issue.author);
+        let asked = thread.questions_to(author).next().unwrap_or_default().to_vec();
+        let context = Context { asked, ..context(thread, self.category) };
+        self.witnesses = witnesses::recall(thread, &self.state, &context);
+        self.pooled = self.supplied();
+        let is_open = self.conversation_of(author).is_none_or(|one| !one.is_finalized());
+        if is_open && !self.is_report_complete() {
+            let news = self.fresh().filter(|_| self.is_author());
+            let missing = self.checklist.missing(&self.pooled);
+            let found =
+                witnesses::find((thread, &self.state), self.maintainers, news, &context, missing);
+            self.witnesses.extend(found);
+            self.pooled = self.supplied();
+        }
+    }
+
+    /// Nobody's "I don't know" counts but the author's.
+    fn supplied(&self) -> Known {
+        let mut known = Known::new();
+        for Participant { contribution, values } in self.sources(&self.who) {
+            let is_author = contribution.who == self.thread.issue.author;
+            for (field, entry) in values {
+                if is_author || entry.standing > Standing::Unknown {
+                    let best = known.entry(field).or_insert(entry.standing);
+                    *best = entry.standing.max(*best);
+                }
+            }
+        }
+        known
     }
 
     pub fn is_author(&self) -> bool {
         self.who == self.thread.issue.author
     }
 
+    /// Whether we have had a conversation with them before this turn.
+    pub fn is_participant(&self) -> bool {
+        self.state.conversation(&self.who).is_some()
+    }
+
+    /// Whether the issue is open, or this turn reopens it.
+    pub fn is_open(&self) -> bool {
+        !self.thread.issue.is_closed || self.reopens()
+    }
+
+    /// Whether the author has answered after we closed the issue for want of an answer.
+    pub fn reopens(&self) -> bool {
+        self.thread.issue.is_closed
+            && self.state.wait.has_closed
+            && self.awaited_answer.is_some_and(|intent| intent != Intent::Solved)
+    }
+
+    pub fn nature(&self) -> Nature {
+        self.reading.nature
+    }
+
+    /// The existing labels that the answers in the issue's form name.
+    pub fn form_labels(&self) -> Vec<String> {
+        self.reading.form_labels(self.policy.labels)
+    }
+
+    /// What we need not ask them for. Someone who joins is asked about their own case, and the
+    /// author for nothing that the thread has.
     pub fn known(&self) -> Known {
-        contribution::known(&self.values)
+        if self.is_author() { self.pooled.clone() } else { contribution::known(&self.values) }
     }
 
     pub fn is_actionable(&self) -> bool {
         self.checklist.is_actionable(&self.known())
+    }
+
+    /// Whether a maintainer can start on what everyone together has said.
+    pub fn is_report_complete(&self) -> bool {
+        self.checklist.is_actionable(&self.pooled)
     }
 
     pub fn completeness(&self) -> u8 {
@@ -186,10 +274,15 @@ impl<'a> Case<'a> {
         self.contribution.statements.iter().filter(|statement| self.is_fresh(statement.comment))
     }
 
+    /// Our last comment in the conversation with them. Notices and help are no part of it.
+    pub fn last_reply(&self) -> Option<&'a BotComment> {
+        let mut replies = self.thread.replies.iter();
+        replies.rfind(|posted| posted.reply.to == self.who && !posted.reply.message.is_aside())
+    }
+
     /// Whether the issue, or what they wrote on it, seems to report a vulnerability.
     pub fn is_security(&self) -> bool {
-        let mut statements = self.contribution.statements.iter();
-        self.issue.is_vulnerability || statements.any(|one| one.is_vulnerability)
+        self.is_confidential() || self.is_flagged()
     }
 
     /// Whether what they wrote should not be discussed in public.
@@ -197,8 +290,28 @@ impl<'a> Case<'a> {
         !self.thread.issue.is_private && self.is_security()
     }
 
-    /// The severity and its grounds: the author's words if a model judged it, else the rules' reason.
+    /// Whether we have already stopped talking to them, or to the author, about a vulnerability.
+    pub fn is_confidential(&self) -> bool {
+        let people = [&self.who, &self.thread.issue.author].into_iter();
+        people
+            .filter_map(|who| self.conversation_of(who))
+            .any(|it| it.stage() == Stage::Confidential)
+    }
+
+    fn is_flagged(&self) -> bool {
+        let is_cleared = |one: &Statement| {
+            self.state.ruling.cleared_through.is_some_and(|last| one.comment <= Some(last))
+        };
+        let mut statements = self.contribution.statements.iter().chain([&self.issue]);
+        statements.any(|one| one.is_vulnerability && !is_cleared(one))
+    }
+
+    /// The severity and its grounds: a maintainer's word, the author's words if a model judged it,
+    /// or the rules' reason.
     pub fn severity(&self) -> (Severity, String) {
+        if let Some(severity) = self.state.ruling.severity {
+            return (severity, "a maintainer says so".to_owned());
+        }
         let author = &self.thread.issue.author;
         let contribution = self.participant(author).contribution;
         let judged = self.conversation_of(author).and_then(|conversation| {
@@ -212,15 +325,28 @@ impl<'a> Case<'a> {
         })
     }
 
-    /// Those whose words a comment to `to` sums up, the author first.
-    pub fn participants(&self, to: &Login) -> Vec<Participant> {
+    /// Only a fault has a severity worth acting on.
+    pub fn severity_of_fault(&self) -> Option<Severity> {
+        (self.category.kind() == Kind::Bug || self.state.ruling.severity.is_some())
+            .then(|| self.severity().0)
+    }
+
+    /// Everyone whose words a comment to `to` sums up: the author, the participants, the witnesses.
+    pub fn sources(&self, to: &Login) -> Vec<Participant> {
         let author = &self.thread.issue.author;
         let others = (self.state.user_conversations.iter())
-            .filter(|(who, one)| !one.is_stopped() && *who != author && *who != to)
+            .filter(|(_, one)| !one.is_stopped() && one.stage() != Stage::Confidential)
             .map(|(who, _)| who)
+            .filter(|who| *who != author && *who != to)
             .take(MAX_OTHER_PARTICIPANTS);
         let people = [author].into_iter().chain(Some(to).filter(|to| *to != author)).chain(others);
-        people.map(|who| self.participant(who)).collect()
+        let mut sources: Vec<_> = people.map(|who| self.participant(who)).collect();
+        let witnesses = self.witnesses.iter().filter(|witness| {
+            let who = &witness.contribution.who;
+            who != to && self.state.conversation(who).is_none()
+        });
+        sources.extend(witnesses.cloned());
+        sources
     }
 
     pub fn participant(&self, who: &Login) -> Participant {
@@ -257,15 +383,34 @@ impl<'a> Case<'a> {
     }
 
     fn read(&self, who: &Login, conversation: &Conversation, through: CommentId) -> Contribution {
-        Contribution::read(self.thread, who, conversation, through, (&self.issue, self.category))
+        let context = context(self.thread, self.category);
+        Contribution::read(self.thread, who, conversation, through, (&self.issue, &context))
     }
+}
+
+/// What the rules need to know to read any comment on the issue.
+fn context(thread: &Thread, category: Category) -> Context {
+    Context { category, bot: thread.bot.to_string(), ..Context::after(&[]) }
+}
+
+/// Our own labels and type would only confirm what we thought before.
+fn read_issue<'a>(thread: &'a Thread, state: &State, policy: Policy) -> IssueReading<'a> {
+    let issue = &thread.issue;
+    let is_theirs = |name: &&String| !state.labels.is_ours(name);
+    let labels: Vec<_> = issue.labels.iter().filter(is_theirs).cloned().collect();
+    let issue_type = issue.issue_type.as_ref().filter(is_theirs).map(String::as_str);
+    let declared = Declared { labels: &labels, issue_type };
+    rules::read_declared_issue(&issue.title, &issue.body, declared, policy.templates)
 }
 
 /// Whose turn it is.
 fn subject(cause: &Cause, thread: &Thread, state: &State) -> Login {
     let author = &thread.issue.author;
     match cause {
-        Cause::Comment { who, .. } | Cause::Stop { who, .. } | Cause::Edit { who, .. } => who,
+        Cause::Comment { who, .. }
+        | Cause::Stop { who, .. }
+        | Cause::Help { who }
+        | Cause::Edit { who, .. } => who,
         Cause::Command { order: MaintainerCommand::LoopAgain, .. }
             if state.conversation(author).is_some_and(|one| one.is_stopped()) =>
         {
@@ -275,6 +420,22 @@ fn subject(cause: &Cause, thread: &Thread, state: &State) -> Login {
         _ => author,
     }
     .clone()
+}
+
+/// The last comment of `who` that a turn with this cause reads.
+fn reads_through(cause: &Cause, thread: &Thread, who: &Login, theirs: &Conversation) -> CommentId {
+    let handled = theirs.last_handled_comment;
+    let reads_on = match cause {
+        Cause::Stop { through, .. } => return *through,
+        Cause::Start | Cause::Comment { .. } => true,
+        Cause::Command { order: MaintainerCommand::LoopAgain, .. } => {
+            !theirs.is_stopped() && theirs.stage().is_final()
+        }
+        Cause::Command { .. } => !theirs.is_stopped(),
+        _ => false,
+    };
+    let last = thread.comments_by(who).last().filter(|_| reads_on);
+    last.map_or(handled, |last| last.id.max(handled))
 }
 
 /// Drops the parts of the state that the cause of the turn makes out of date.
@@ -288,18 +449,13 @@ fn prepare(
     let is_author = *who == thread.issue.author;
     let is_new = state.conversation(who).is_none();
     match cause {
-        Cause::Start { is_reopened: true } => {
-            let case_packet = std::mem::take(&mut mine.case_packet);
-            let last_handled_comment = mine.last_handled_comment;
-            *mine = Conversation { case_packet, last_handled_comment, ..Conversation::default() };
-        }
         Cause::Comment { diagnose: Some(id), .. } | Cause::Stop { through: id, .. }
             if is_new && !is_author =>
         {
             mine.joined_with = *id;
         }
         Cause::Edit { .. } => {
-            mine.case_packet = CasePacket { fields: [].into(), ..mine.case_packet.clone() };
+            mine.case_packet.fields.clear();
             // A file may have been named by a stack trace that is gone now.
             state.shared_findings.retain(|shared| {
                 shared.discovered_by != *who
@@ -311,9 +467,4 @@ fn prepare(
         }
         _ => {}
     }
-}
-
-/// The labels that people gave the issue. Ours would only confirm what we thought before.
-fn own_labels(thread: &Thread, state: &State) -> Vec<String> {
-    thread.issue.labels.iter().filter(|label| !state.labels.ours.contains(label)).cloned().collect()
 }

@@ -4,11 +4,14 @@
 use std::collections::BTreeMap;
 
 use super::quote::Quote;
-use super::state::{CasePacket, Conversation};
+use super::state::{CasePacket, Conversation, Message};
 use super::thread::{Thread, ThreadComment, ThreadIssue};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Known, Standing};
-use crate::rules::{self, Attachment, Context, Fact, Facts, Harm, Intent, IssueReading, Noise};
+use crate::rules::{
+    self, Attachment, Context, Endorsement, Fact, Facts, Harm, Intent, IssueReading, Noise,
+    SeverityClaim,
+};
 use crate::text::commands::Command;
 
 /// Of a participant's comments we read the newest.
@@ -36,13 +39,25 @@ pub struct Statement {
     pub noise: Option<Noise>,
     /// The category that they say the issue has.
     pub correction: Option<Category>,
+    /// The severity that they say it has.
+    pub severity: Option<SeverityClaim>,
+    pub denies_vulnerability: bool,
+    pub denies_duplicate: bool,
+    /// The field that they ask how to find.
+    pub asks_how: Option<Field>,
+    /// Whether it puts a question or a request to someone.
+    pub asks_reporter: bool,
+    pub endorses: Option<Endorsement>,
     /// False for what they wrote before they said `/diagnose`.
     pub may_go_to_model: bool,
 }
 
 impl Statement {
     pub fn has_substance(&self) -> bool {
-        self.intent.is_news() || !self.facts.is_empty() || !self.attachments.is_empty()
+        self.intent.is_news()
+            || self.endorses.is_some()
+            || !self.facts.is_empty()
+            || !self.attachments.is_empty()
     }
 }
 
@@ -61,6 +76,13 @@ pub fn known(values: &FieldValues) -> Known {
     values.iter().map(|(field, entry)| (*field, entry.standing)).collect()
 }
 
+/// Someone's words together with what they amount to.
+#[derive(Debug, Clone)]
+pub struct Participant {
+    pub contribution: Contribution,
+    pub values: FieldValues,
+}
+
 #[derive(Debug, Clone)]
 pub struct Contribution {
     pub who: Login,
@@ -72,13 +94,13 @@ pub struct Contribution {
 
 impl Contribution {
     /// What `who` wrote up to the comment `through`. `issue` is the author's first statement,
-    /// as read for `category`.
+    /// and `context` what holds for every comment.
     pub fn read(
         thread: &Thread,
         who: &Login,
         conversation: &Conversation,
         through: CommentId,
-        (issue, category): (&Statement, Category),
+        (issue, context): (&Statement, &Context),
     ) -> Self {
         let is_author = *who == thread.issue.author;
         let statements = is_author.then(|| issue.clone()).into_iter().collect();
@@ -87,8 +109,8 @@ impl Contribution {
         let bodies: Vec<_> = comments.iter().map(|comment| comment.body.as_str()).collect();
         let first = comments.len().saturating_sub(MAX_COMMENTS);
         for (index, comment) in comments.iter().enumerate().skip(first) {
-            let context = contribution.context(thread, comment, category);
-            let statement = read_comment(comment, context, conversation);
+            let context = contribution.context(thread, comment, context);
+            let statement = read_comment(comment, context, comment.id >= conversation.joined_with);
             let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
             let repeated = rules::repeats(&comment.body, earlier).then_some(Noise::Repeated);
             match repeated.or(statement.noise) {
@@ -102,21 +124,28 @@ impl Contribution {
         contribution
     }
 
+    /// One comment by someone who has not joined. It never goes to a model.
+    pub fn of_bystander(comment: &ThreadComment, context: &Context) -> Self {
+        let statement = Some(read_comment(comment, context.clone(), false));
+        let statements = statement.into_iter().filter(|it| it.noise.is_none()).collect();
+        Self { who: comment.author.clone(), statements, noise: Vec::new() }
+    }
+
     /// Where the conversation stood at `comment`, which follows the statements so far.
-    fn context(&self, thread: &Thread, comment: &ThreadComment, category: Category) -> Context {
+    fn context(&self, thread: &Thread, comment: &ThreadComment, general: &Context) -> Context {
         let replies = thread.replies_to(&self.who).filter(|posted| posted.position < comment.id);
-        let mut rounds = replies.map(|posted| posted.reply.message.asked());
+        let messages = replies.map(|posted| &posted.reply.message).filter(|it| !it.is_aside());
+        let mut rounds = messages.map(Message::asked);
         let mut known = Known::new();
         for (field, fact) in self.statements.iter().flat_map(|statement| statement.facts.iter()) {
             let best = known.entry(field).or_insert(fact.standing);
             *best = fact.standing.max(*best);
         }
         Context {
-            category,
             asked: rounds.next().unwrap_or_default().to_vec(),
             asked_earlier: rounds.flatten().copied().collect(),
             known,
-            ..Context::after(&[])
+            ..general.clone()
         }
     }
 
@@ -189,15 +218,17 @@ pub fn of_issue(issue: &ThreadIssue, reading: &IssueReading, category: Category)
         is_vulnerability: reading.is_vulnerability,
         noise: None,
         correction: None,
+        severity: None,
+        denies_vulnerability: false,
+        denies_duplicate: false,
+        asks_how: None,
+        asks_reporter: false,
+        endorses: None,
         may_go_to_model: true,
     }
 }
 
-fn read_comment(
-    comment: &ThreadComment,
-    context: Context,
-    conversation: &Conversation,
-) -> Statement {
+fn read_comment(comment: &ThreadComment, context: Context, may_go_to_model: bool) -> Statement {
     let reading = rules::read_comment(&comment.body, &context);
     Statement {
         comment: Some(comment.id),
@@ -212,12 +243,18 @@ fn read_comment(
         is_vulnerability: reading.is_vulnerability,
         noise: reading.noise,
         correction: reading.category,
-        may_go_to_model: comment.id >= conversation.joined_with,
+        severity: reading.severity,
+        denies_vulnerability: reading.denies_vulnerability,
+        denies_duplicate: reading.denies_duplicate,
+        asks_how: reading.asks_how,
+        asks_reporter: reading.asks_reporter,
+        endorses: reading.endorses,
+        may_go_to_model,
     }
 }
 
 /// A second "I don't know" answers other questions than the first, and a command is no spam.
 fn may_repeat(comment: &ThreadComment, statement: &Statement) -> bool {
     statement.facts.iter().any(|(_, fact)| fact.standing == Standing::Unknown)
-        || comment.command() == Some(Command::Diagnose)
+        || comment.says(Command::Diagnose)
 }

@@ -1,15 +1,18 @@
 //! Decides whether anything on the issue calls for a turn, and whose turn it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cause::{Cause, Circumstances, MaintainerCommand, Trigger};
-use super::stage::Stage;
-use super::state::{Conversation, State};
+use super::labels::LabelNames;
+use super::policy::Policy;
+use super::state::State;
 use super::thread::{Thread, ThreadComment};
+use super::{orders, overheard, waiting};
+use crate::github::issues::Reaction;
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Config;
-use crate::text::commands::Command;
-use crate::time::{DAY, Timestamp};
+use crate::text::commands::{Command, CommandScope, Invocation};
+use crate::time::Timestamp;
 
 /// After this many comments of ours, an issue waits for a maintainer's `/bot loop-again`.
 pub const COMMENTS_BEFORE_PAUSE: usize = 10;
@@ -30,16 +33,21 @@ pub enum Next {
 pub struct Gate<'a> {
     thread: &'a Thread,
     config: &'a Config,
+    labels: LabelNames<'a>,
     trigger: &'a Trigger,
     state: State,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(thread: &'a Thread, config: &'a Config, trigger: &'a Trigger) -> Self {
-        Self { thread, config, trigger, state: thread.state.clone().unwrap_or_default() }
+    pub fn new(thread: &'a Thread, policy: Policy<'a>, trigger: &'a Trigger) -> Self {
+        let state = thread.state.clone().unwrap_or_default();
+        Self { thread, config: policy.config, labels: LabelNames(policy), trigger, state }
     }
 
     pub fn next(&self, known: &Circumstances) -> Next {
+        if let Some(cause) = self.event(known).filter(|_| known.is_first_turn) {
+            return Next::Turn(cause);
+        }
         let deleted = known.deleted.iter().filter(|id| !self.state.deleted_comments.contains(id));
         let deleted: Vec<_> = deleted.copied().collect();
         if !deleted.is_empty() {
@@ -49,9 +57,8 @@ impl<'a> Gate<'a> {
         let paused = ignored.or_else(|| paused(self.thread.comment_count(), &self.state));
         let urgent = ignored.is_none().then(|| self.stop().or_else(|| self.order(known))).flatten();
         // Rereading comes first, because any other turn would take the changed text as read.
-        if let Some(who) = self.changed_text(ignored.is_none()) {
-            let is_awaited =
-                urgent.is_some() || self.start().is_some() || self.speakers().next().is_some();
+        if let Some(who) = self.changed_text() {
+            let is_awaited = urgent.is_some() || self.starts() || self.speakers().next().is_some();
             let is_open = paused.is_none() && !matches!(urgent, Some(Cause::Stop { .. }));
             return match known.rereading_resumes {
                 Some(until) if !is_awaited => Next::Wait { who, until },
@@ -60,55 +67,54 @@ impl<'a> Gate<'a> {
         }
         match (urgent, paused) {
             (Some(cause), _) => Next::Turn(cause),
+            (None, Some(_)) if ignored.is_none() && known.awaited_comment.is_some() => {
+                Next::Turn(Cause::Overheard)
+            }
             (None, Some(why)) => Next::Silence(why),
             (None, None) => self.next_in_conversation(known),
         }
     }
 
     fn next_in_conversation(&self, known: &Circumstances) -> Next {
-        if let Some(cause) = self.start() {
-            return Next::Turn(cause);
+        if self.starts() {
+            return Next::Turn(Cause::Start);
         }
-        let mut speakers: Vec<_> = self.speakers().collect();
-        speakers.sort_by_key(|(who, unread)| (known.limited.get(who), unread[0].id));
-        match speakers.first() {
-            Some(&(who, ref unread)) => match known.limited.get(who) {
-                Some(&until) => self
-                    .lapse(known.now)
-                    .map_or_else(|| Next::Wait { who: who.clone(), until }, Next::Turn),
+        let speaker =
+            self.speakers().min_by_key(|(who, unread)| (known.limited.get(who), unread[0].id));
+        let wait = match speaker {
+            Some((who, unread)) => match known.limited.get(who) {
+                Some(&until) => Some(Next::Wait { who: who.clone(), until }),
                 None => {
-                    let diagnose =
-                        unread.iter().find(|one| one.command() == Some(Command::Diagnose));
-                    Next::Turn(Cause::Comment {
-                        who: who.clone(),
-                        diagnose: diagnose.map(|c| c.id),
-                    })
+                    let diagnose = unread.iter().find(|one| one.says(Command::Diagnose));
+                    let diagnose = diagnose.map(|comment| comment.id);
+                    return Next::Turn(Cause::Comment { who: who.clone(), diagnose });
                 }
             },
-            None => self.lapse(known.now).map_or(Next::Silence(self.why_idle()), Next::Turn),
-        }
+            None => None,
+        };
+        let other = self.overhears(known).then_some(Cause::Overheard);
+        let other = other.or_else(|| self.timeout(known.now)).map(Next::Turn);
+        other.or(wait).unwrap_or_else(|| Next::Silence(self.why_idle(known)))
     }
 
-    /// The people whose permissions can change the turn, the most important first.
+    /// The people whose role can change the turn, the most important first.
     pub fn people_to_check(&self) -> Vec<Login> {
         let issue = &self.thread.issue;
-        if issue.is_closed || issue.is_locked {
-            return Vec::new();
+        let ordering = self.incoming().filter(|comment| !comment.commands.is_empty());
+        let ordering = ordering.into_iter().chain(self.orders().rev().map(|(comment, _)| comment));
+        let mut people: Vec<_> = ordering.map(|comment| &comment.author).collect();
+        if !issue.is_locked && (!issue.is_closed || self.state.wait.has_closed) {
+            let is_unknown = self.starts() && !issue.is_by_member && !issue.is_filed;
+            people.extend((self.config.skip.maintainers || is_unknown).then_some(&issue.author));
+            let has_turn = self.starts()
+                || self.speakers().next().is_some()
+                || self.changed_text().is_some()
+                || self.unheard_bystanders().next().is_some();
+            let bystanders = overheard::bystanders(self.thread, &self.state);
+            people.extend(self.unheard_bystanders().chain(bystanders).filter(|_| has_turn));
         }
-        let author = self.config.skip.maintainers.then_some(&issue.author);
-        let ordering = self.orders().rev().map(|(comment, _)| &comment.author);
-        let has_turn = self.start().is_some()
-            || self.speakers().next().is_some()
-            || self.changed_text(true).is_some();
-        let bystanders = self.bystanders().filter(|_| has_turn);
-        let mut seen = std::collections::BTreeSet::new();
-        let people = author.into_iter().chain(ordering).chain(bystanders);
-        people.filter(|who| seen.insert(*who)).cloned().collect()
-    }
-
-    /// Whether a maintainer who is no participant has joined since we last obeyed one.
-    pub fn has_maintainer(&self, known: &Circumstances) -> bool {
-        self.bystanders().any(|who| known.maintainers.contains(who))
+        let mut seen = BTreeSet::new();
+        people.into_iter().filter(|who| seen.insert(*who)).cloned().collect()
     }
 
     /// Who wrote the comment that triggered this job.
@@ -116,7 +122,15 @@ impl<'a> Gate<'a> {
         self.incoming().map(|comment| &comment.author)
     }
 
-    /// Whether a comment of our own triggered this job.
+    /// The comment that triggered this job, if the author wrote it while the issue waited for
+    /// them. `labels_then` are the labels that the issue had at that moment.
+    pub fn awaited_comment(&self, labels_then: &[String]) -> Option<CommentId> {
+        let comment = self.incoming().filter(|one| one.author == self.thread.issue.author)?;
+        (self.state.wait.has_closed || self.labels.has_needs_info(labels_then))
+            .then_some(comment.id)
+    }
+
+    /// With a personal token, our own comments come back to us as a person's.
     pub fn is_echo(&self) -> bool {
         let (Trigger::Commented(id) | Trigger::CommentChanged(id)) = self.trigger else {
             return false;
@@ -124,44 +138,109 @@ impl<'a> Gate<'a> {
         self.thread.replies.iter().any(|posted| !posted.is_draft && posted.position == *id)
     }
 
-    fn incoming(&self) -> Option<&ThreadComment> {
-        let Trigger::Commented(id) = self.trigger else { return None };
-        self.thread.comments.iter().find(|comment| comment.id == *id)
+    /// How we show whether we take the commands in the comment that triggered this job.
+    pub fn reaction(&self, known: &Circumstances) -> Option<(CommentId, Reaction)> {
+        let comment = self.incoming()?;
+        let is_maintainer = known.maintainers.contains(&comment.author);
+        // Only the hand-off knows whether there is a tracker to make a ticket in.
+        let is_ours = |one: &&Invocation| one.command != Command::Ticket || !is_maintainer;
+        let mut commands = comment.commands.iter().filter(is_ours).peekable();
+        commands.peek()?;
+        let is_taken = commands.all(|invocation| self.takes(invocation, comment, known));
+        Some((comment.id, if is_taken { Reaction::ThumbsUp } else { Reaction::Confused }))
     }
 
-    fn bystanders(&self) -> impl Iterator<Item = &Login> {
-        let counts = !self.config.keep_asking_after_maintainer;
-        let comments = self.thread.comments.iter().rev();
-        comments
-            .filter(move |comment| counts && comment.id > self.state.ordered_through)
-            .filter(|comment| comment.commands.is_empty())
-            .map(|comment| &comment.author)
-            .filter(|who| **who != self.thread.issue.author)
-            .filter(|who| self.state.conversation(who).is_none())
+    fn takes(&self, invocation: &Invocation, from: &ThreadComment, known: &Circumstances) -> bool {
+        let (who, issue) = (&from.author, &self.thread.issue);
+        let is_allowed = invocation.command.spec().is_some_and(|spec| {
+            spec.scope == CommandScope::Issues
+                && (!spec.is_for_maintainers || known.maintainers.contains(who))
+        });
+        let comment_count = self.thread.comment_count();
+        let has_effect = match invocation.command {
+            Command::Stop => {
+                !overheard::is_bystander(self.thread, &self.state, who)
+                    || self.unread().contains_key(who)
+            }
+            Command::Diagnose => {
+                paused(comment_count, &self.state).is_none()
+                    && !self.config.skip.author(who.as_str())
+            }
+            Command::Help => paused(comment_count, &self.state).is_none(),
+            Command::Finalize | Command::LoopAgain => comment_count < MAX_COMMENTS,
+            _ => orders::is_whole(invocation, issue),
+        };
+        let was_obeyed = self.state.ordered_through == from.id;
+        is_allowed && (was_obeyed || (has_effect && self.ignored(known).is_none()))
+    }
+
+    fn incoming(&self) -> Option<&'a ThreadComment> {
+        let Trigger::Commented(id) = self.trigger else { return None };
+        self.thread.comment(*id)
+    }
+
+    /// A turn that only the trigger can tell us of.
+    fn event(&self, known: &Circumstances) -> Option<Cause> {
+        let issue = &self.thread.issue;
+        let is_labeled = self.labels.has_needs_info(&issue.labels);
+        if *self.trigger == Trigger::Closed {
+            let is_due = issue.is_closed && (self.thread.state.is_some() || is_labeled);
+            return (is_due && self.skipped(known).is_none()).then_some(Cause::Closed);
+        }
+        let cause = match self.trigger {
+            Trigger::Reopened if self.thread.state.is_some() && !self.starts() => Cause::Reopened,
+            Trigger::Labeled(label) if self.is_news(label) => Cause::Labeled(label.clone()),
+            _ => {
+                let comment = self.incoming().filter(|comment| comment.says(Command::Help))?;
+                Cause::Help { who: comment.author.clone() }
+            }
+        };
+        self.ignored(known).is_none().then_some(cause)
+    }
+
+    /// Whether a person's label starts a wait, or corrects what we think of the issue.
+    fn is_news(&self, label: &String) -> bool {
+        let (issue, state) = (&self.thread.issue, &self.state);
+        let is_on = issue.labels.contains(label) || issue.issue_type.as_ref() == Some(label);
+        let corrects = state.category.is_some_and(|category| {
+            self.labels.kind_of(label).is_some_and(|kind| kind != category.kind())
+                || self.labels.severity_of(label).is_some()
+        });
+        let starts_wait = self.config.unanswered.is_on() && self.labels.is_needs_info(label);
+        is_on && !state.labels.is_ours(label) && (corrects || starts_wait)
     }
 
     fn ignored(&self, known: &Circumstances) -> Option<&'static str> {
+        let is_answered = self.state.wait.has_closed && known.awaited_comment.is_some();
+        let is_closed = self.thread.issue.is_closed && !is_answered;
+        is_closed.then_some("The issue is closed.").or_else(|| self.skipped(known))
+    }
+
+    /// Why we leave the issue alone, open or closed.
+    pub fn skipped(&self, known: &Circumstances) -> Option<&'static str> {
         let (issue, skip) = (&self.thread.issue, &self.config.skip);
         let is_maintainers = skip.maintainers && known.maintainers.contains(&issue.author);
+        let is_by_bot =
+            issue.is_by_bot || issue.author.is_app() || self.config.is_bot(issue.author.as_str());
         [
             (issue.is_pull_request, "It is a pull request."),
             (issue.author == Login::ghost(), "The author's account is deleted."),
-            (issue.is_closed, "The issue is closed."),
             (issue.is_locked, "The issue is locked."),
-            (
-                !issue.is_filed && (issue.is_by_bot || issue.author.is_app()),
-                "A bot opened the issue.",
-            ),
+            (is_by_bot && !issue.is_filed, "A bot opened the issue."),
             (skip.author(issue.author.as_str()), "The configuration skips this author."),
-            (is_maintainers, "The configuration skips maintainers' issues."),
+            (is_maintainers && !issue.is_filed, "The configuration skips maintainers' issues."),
             (issue.labels.iter().any(|one| skip.label(one)), "The configuration skips a label."),
         ]
         .into_iter()
         .find_map(|(applies, why)| applies.then_some(why))
     }
 
-    fn changed_text(&self, with_issue: bool) -> Option<Login> {
-        if with_issue && self.thread.is_issue_edited() {
+    /// Whose case rests on text that has changed.
+    fn changed_text(&self) -> Option<Login> {
+        let mut witnesses = self.state.witnesses.iter();
+        if self.thread.is_issue_edited()
+            || witnesses.any(|(id, read)| self.thread.is_edited(Some(*id), read))
+        {
             return Some(self.thread.issue.author.clone());
         }
         let mut conversations = self.state.user_conversations.iter();
@@ -174,24 +253,37 @@ impl<'a> Gate<'a> {
         changed.map(|(who, _)| who.clone())
     }
 
-    fn start(&self) -> Option<Cause> {
-        let author = &self.thread.issue.author;
-        let is_reopened = *self.trigger == Trigger::Reopened;
-        let is_due = match self.state.conversation(author) {
-            Some(one) => is_reopened && !self.state.was_reopened && self.may_restart(one),
-            None if self.thread.damaged.is_empty() => {
-                is_reopened || *self.trigger == Trigger::Opened
-            }
-            None => false,
-        };
-        is_due.then_some(Cause::Start { is_reopened })
+    fn starts(&self) -> bool {
+        matches!(self.trigger, Trigger::Opened | Trigger::Reopened)
+            && self.thread.damaged.is_empty()
+            && self.state.conversation(&self.thread.issue.author).is_none()
+            // If we have waited on a maintainer's behalf, the issue is in their hands.
+            && (*self.trigger == Trigger::Opened || self.thread.replies.is_empty())
     }
 
-    fn may_restart(&self, author: &Conversation) -> bool {
-        // The .NET bot's marker does not tell a `/stop` from any other end, but their comments do.
-        let comments = self.thread.comments_by(&self.thread.issue.author);
-        let said_stop = self.last_switch(comments).is_some_and(|(_, one)| one == Command::Stop);
-        !author.is_stopped() && !said_stop && author.stage() != Stage::Confidential
+    fn overhears(&self, known: &Circumstances) -> bool {
+        let is_comment = matches!(self.trigger, Trigger::Commented(_) | Trigger::CommentChanged(_));
+        let is_exposed = is_comment
+            && known.is_first_turn
+            && overheard::credential_owner(self.thread, &self.state, false).is_some();
+        let orders_correction = known.is_first_turn
+            && self.incoming().is_some_and(|comment| {
+                (comment.says(Command::Kind) || comment.says(Command::Severity))
+                    && known.maintainers.contains(&comment.author)
+                    && comment.id > self.state.overheard_through
+            });
+        is_exposed
+            || orders_correction
+            || known.awaited_comment.is_some()
+            || self.unheard_bystanders().next().is_some()
+    }
+
+    /// Those who have written since the last turn of a conversation that is not theirs.
+    fn unheard_bystanders(&self) -> impl Iterator<Item = &'a Login> {
+        let has_conversation = self.state.conversation(&self.thread.issue.author).is_some();
+        (overheard::unheard(self.thread, &self.state).rev()).map(|comment| &comment.author).filter(
+            move |who| has_conversation && overheard::is_bystander(self.thread, &self.state, who),
+        )
     }
 
     /// Everyone whom we hear, with their comments that we have not handled.
@@ -214,38 +306,25 @@ impl<'a> Gate<'a> {
         let is_by_author = comment.author == self.thread.issue.author;
         let follows_damage = self.thread.damaged.last().is_some_and(|(id, _)| *id < comment.id);
         comment.id > self.state.settled_through
-            && (comment.command() == Some(Command::Diagnose)
+            && (comment.says(Command::Diagnose)
                 && !self.config.skip.author(comment.author.as_str())
-                || is_by_author && (follows_damage || comment.command() == Some(Command::Stop)))
+                || is_by_author && (follows_damage || comment.says(Command::Stop)))
     }
 
     /// Those who are owed a turn.
     fn speakers(&self) -> impl Iterator<Item = (&'a Login, Vec<&'a ThreadComment>)> {
-        self.unread().into_iter().filter(|(who, unread)| {
-            match self.last_switch(unread.iter().copied()) {
-                Some((_, command)) => command == Command::Diagnose,
-                None => !self.is_stopped(who),
-            }
+        self.unread().into_iter().filter(|(who, unread)| match last_switch(unread) {
+            Some((_, command)) => command == Command::Diagnose,
+            None => !self.is_stopped(who),
         })
     }
 
     fn stop(&self) -> Option<Cause> {
         self.unread().into_iter().find_map(|(who, unread)| {
-            let (through, command) = self.last_switch(unread.into_iter())?;
+            let (through, command) = last_switch(&unread)?;
             (command == Command::Stop && !self.is_stopped(who))
                 .then(|| Cause::Stop { who: who.clone(), through })
         })
-    }
-
-    /// The last `/stop` or `/diagnose` among `comments`.
-    fn last_switch<'c>(
-        &self,
-        comments: impl Iterator<Item = &'c ThreadComment>,
-    ) -> Option<(CommentId, Command)> {
-        comments
-            .filter_map(|comment| Some((comment.id, comment.command()?)))
-            .filter(|(_, command)| matches!(command, Command::Stop | Command::Diagnose))
-            .last()
     }
 
     fn order(&self, known: &Circumstances) -> Option<Cause> {
@@ -256,30 +335,43 @@ impl<'a> Gate<'a> {
                 Some(Cause::Command { order, comment: Some(comment.id) })
             }
             (None, &Trigger::Dashboard { order, at }) if self.state.ordered_at < Some(at) => {
-                Some(Cause::Command { order, comment: None })
+                // A second click, with nothing said since the first, asks for no second round.
+                let is_repeated = order == MaintainerCommand::LoopAgain
+                    && self.state.is_round_granted
+                    && self.thread.comments.iter().all(|it| it.id <= self.state.ordered_through);
+                (!is_repeated).then_some(Cause::Command { order, comment: None })
             }
             _ => None,
         }
     }
 
     fn orders(&self) -> impl DoubleEndedIterator<Item = (&'a ThreadComment, MaintainerCommand)> {
-        let obeyed = self.state.ordered_through;
-        let new = self.thread.comments.iter().filter(move |comment| comment.id > obeyed);
-        new.filter_map(|comment| match comment.command()? {
-            Command::Finalize => Some((comment, MaintainerCommand::Finalize)),
-            Command::LoopAgain => Some((comment, MaintainerCommand::LoopAgain)),
-            _ => None,
-        })
+        let (thread, obeyed) = (self.thread, self.state.ordered_through);
+        let incoming = self.incoming().map(|comment| comment.id);
+        let new = thread.comments.iter().filter(move |comment| comment.id > obeyed);
+        new.filter_map(move |comment| Some((comment, orders::order(comment, &thread.issue)?)))
+            // An old order to close must not close an issue that has been reopened since.
+            .filter(move |(comment, order)| {
+                !matches!(order, MaintainerCommand::Duplicate(_)) || incoming == Some(comment.id)
+            })
     }
 
-    fn lapse(&self, now: Timestamp) -> Option<Cause> {
-        (lapses_at(&self.state, self.config)? <= now).then_some(Cause::Timeout)
+    fn timeout(&self, now: Timestamp) -> Option<Cause> {
+        let is_labeled = self.labels.has_needs_info(&self.thread.issue.labels);
+        let (at, deadline) = waiting::next_deadline(&self.state, self.config, is_labeled)?;
+        (at <= now).then_some(Cause::Timeout(deadline))
     }
 
-    fn why_idle(&self) -> &'static str {
+    /// Why the comment that triggered this job gets no answer.
+    pub fn why_idle(&self, known: &Circumstances) -> &'static str {
+        let is_refused = |comment: &ThreadComment| {
+            let mut specs = comment.commands.iter().filter_map(|one| one.command.spec());
+            specs.any(|spec| spec.is_for_maintainers)
+                && !known.maintainers.contains(&comment.author)
+        };
         match self.incoming() {
-            Some(comment) if self.orders().any(|(order, _)| order.id == comment.id) => {
-                "Only those with write access can give `/bot` commands."
+            Some(comment) if is_refused(comment) => {
+                "Only those with write access or the triage role can give that command."
             }
             Some(comment) if self.is_stopped(&comment.author) => "They have said `/stop`.",
             _ if self.thread.state.is_none() => "There is no conversation on this issue.",
@@ -295,7 +387,15 @@ impl<'a> Gate<'a> {
     }
 }
 
-/// Why we may post nothing for now, on an issue where we have written `spoken` comments.
+/// The last `/stop` or `/diagnose` among `comments`.
+fn last_switch(comments: &[&ThreadComment]) -> Option<(CommentId, Command)> {
+    comments.iter().rev().find_map(|comment| {
+        let switch = [Command::Stop, Command::Diagnose].into_iter().find(|it| comment.says(*it));
+        Some((comment.id, switch?))
+    })
+}
+
+/// Why we may post nothing for now, on an issue where we have written `comment_count` comments.
 pub fn paused(comment_count: usize, state: &State) -> Option<&'static str> {
     match comment_count {
         _ if state.is_halted => Some("A comment of ours was deleted, so we stay off this issue."),
@@ -305,12 +405,4 @@ pub fn paused(comment_count: usize, state: &State) -> Option<&'static str> {
         }
         _ => None,
     }
-}
-
-/// When our questions to the author run out of time, if any are open.
-pub fn lapses_at(state: &State, config: &Config) -> Option<Timestamp> {
-    let author = state.conversation(&state.issue_author)?;
-    // Without a digest it is still the .NET bot's conversation, and its silence is not ours to end.
-    (author.is_awaited() && author.digest.is_some())
-        .then(|| author.last_interaction + DAY * u32::from(config.limits.needs_info_days))
 }

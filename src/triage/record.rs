@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::stage::Stage;
 use super::thread::Thread;
 use crate::ids::{CommentId, Login};
+use crate::learning::Suggestion;
 use crate::repository::config::Mode;
 use crate::repository::taxonomy::{Category, Field, Severity};
 use crate::research::ToolTrace;
@@ -57,6 +58,8 @@ pub struct RunRecord {
     pub disputed: Vec<u32>,
     /// What we wrote or would have written, without its marker.
     pub comment: Option<String>,
+    /// Whether that comment holds nothing that people wrote.
+    pub is_stock_comment: bool,
     /// Names that comment through its edits, and as a draft.
     pub reply: Option<u64>,
     /// Absent unless the comment is on GitHub.
@@ -66,7 +69,8 @@ pub struct RunRecord {
     /// The issue type that we set.
     pub type_set: Option<String>,
     /// The labels that the repository's history suggests, with their reasons.
-    pub suggestions: Vec<SuggestedLabel>,
+    pub suggestions: Vec<Suggestion>,
+    pub assigned: Vec<String>,
     /// What an operator should know: a damaged marker, a broken configuration, a spent budget.
     pub notes: Vec<String>,
     pub suspected_injection: Option<String>,
@@ -88,32 +92,39 @@ impl RunRecord {
         if !self.sources.iter().any(|source| thread.is_edited(source.comment, &source.digest)) {
             return false;
         }
+        self.withdraw();
+        self.notes.push("Text that this turn read has changed, so its words are removed.".into());
+        true
+    }
+
+    /// What is left of a turn whose plan was not carried out: what it cost.
+    pub fn of_dropped_plan(&self) -> Self {
+        let Self { at, trigger, mode, participant, agents, .. } = self.clone();
+        let reason = "The issue changed before we could write, so the plan was dropped.".into();
+        let mut record = Self { at, trigger, mode, participant, agents, reason, ..Self::default() };
+        record.withdraw();
+        record
+    }
+
+    fn withdraw(&mut self) {
         self.sources.clear();
-        (self.comment, self.brief, self.severity_reason) = (None, None, None);
+        self.comment.take_if(|_| !self.is_stock_comment);
+        (self.brief, self.severity_reason) = (None, None);
         for agent in self.agents.iter_mut().filter(|one| one.agent != Agent::Orchestrator) {
             (agent.saw, agent.said, agent.reasoning) = Default::default();
             agent.tools.iter_mut().for_each(|tool| tool.query.clear());
             agent.checks.iter_mut().for_each(|check| check.evidence.clear());
         }
-        self.notes.push("Text that this turn read has changed, so its words are removed.".into());
-        true
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct SuggestedLabel {
-    pub name: String,
-    pub confidence: f64,
-    /// Older issues like this one that have the label.
-    pub because: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Asked,
-    /// With a passage of the documentation.
+    /// With a passage of the documentation, a hint or the list of commands.
     Answered,
+    /// In a comment, or in the record alone.
     Briefed,
     /// A new brief, after disagreement.
     Revised,
@@ -121,6 +132,11 @@ pub enum Outcome {
     /// A comment of ours was changed in place.
     Updated,
     PointedToPrivateReporting,
+    /// Of a likely duplicate or a credential, or a call to the maintainers.
+    Notified,
+    Reminded,
+    /// As a duplicate, or for want of an answer.
+    Closed,
     Stopped,
     Resumed,
     Solved,

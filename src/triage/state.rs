@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::quote::Quote;
+use super::reply::is_default;
+pub use super::reply::{BriefKind, EscalationCause, Message, Notices, Reply};
 use super::stage::{ConversationState, Stage, Transition};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Category, Field, Severity};
@@ -38,7 +40,7 @@ pub struct State {
     #[serde(skip_serializing_if = "is_default")]
     pub edits: u32,
     #[serde(skip_serializing_if = "is_default")]
-    pub was_reopened: bool,
+    pub is_by_maintainer: bool,
     /// A maintainer deleted a comment of ours, and has not asked us back since.
     #[serde(skip_serializing_if = "is_default")]
     pub is_halted: bool,
@@ -56,6 +58,27 @@ pub struct State {
     /// When the last order that we obeyed from the dashboard was given.
     #[serde(skip_serializing_if = "is_default")]
     pub ordered_at: Option<Timestamp>,
+    /// The last order was `/bot loop-again`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_round_granted: bool,
+    /// Up to here we have read what maintainers and bystanders said.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overheard_through: CommentId,
+    /// Bystanders' comments that supply what the author did not, each with its digest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub witnesses: Vec<(CommentId, String)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ruling: Ruling,
+    /// The older issues that people have said this one does not repeat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub disputed: Vec<u32>,
+    /// Those whom we have told to revoke a credential.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warned: Vec<Login>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait: Wait,
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_assigned: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub labels: LabelHistory,
     /// What the comment that carries this copy of the state says.
@@ -72,6 +95,14 @@ impl State {
         self.user_conversations.entry(who.clone()).or_default()
     }
 
+    /// The older issues that this one likely repeats.
+    pub fn duplicates(&self) -> impl Iterator<Item = u32> {
+        self.shared_findings.iter().filter_map(|shared| match shared.finding {
+            ResearchFinding::Issue { number, .. } => Some(number),
+            _ => None,
+        })
+    }
+
     /// Adds the findings that are new, and keeps the ten newest.
     pub fn share(&mut self, findings: Vec<ResearchFinding>, discovered_by: &Login, reply: u64) {
         for finding in findings {
@@ -83,6 +114,33 @@ impl State {
         let excess = self.shared_findings.len().saturating_sub(MAX_FINDINGS);
         self.shared_findings.drain(..excess);
     }
+}
+
+/// What people have settled, against anything that we infer.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Ruling {
+    #[serde(skip_serializing_if = "is_default")]
+    pub category: Option<Category>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub severity: Option<Severity>,
+    /// The issue, and the comments up to this one, report no vulnerability.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cleared_through: Option<CommentId>,
+}
+
+/// The wait for the author's answer, beyond what their conversation tells.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Wait {
+    /// When a person labelled the issue as waiting.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requested_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reminded_at: Option<Timestamp>,
+    /// We closed the issue for want of an answer, so an answer reopens it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_closed: bool,
 }
 
 /// One participant's side of the issue.
@@ -239,97 +297,7 @@ pub struct LabelHistory {
     /// A person put these on or took them off.
     #[serde(skip_serializing_if = "is_default")]
     pub theirs: Vec<String>,
-}
-
-/// One comment of ours: enough to write it again from what people's text says now.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-pub struct Reply {
-    /// The sequence at which it was first written. It names the comment through every edit.
-    pub id: u64,
-    pub to: Login,
-    pub message: Message,
-    /// A model worded it, so it may echo the participant.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub is_tailored: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all_fields = "PascalCase")]
-pub enum Message {
-    Questions {
-        round: u8,
-        of: u8,
-        fields: Vec<Field>,
-    },
-    /// A passage of the documentation, as the answer to a question.
-    Passage,
-    Brief(BriefKind),
-    Escalation {
-        cause: EscalationCause,
-        mentions: Vec<String>,
-    },
-    PrivateReporting,
-    Stopped,
-    Resumed {
-        round: u8,
-        of: u8,
-        fields: Vec<Field>,
-    },
-    /// Written by the .NET bot. We never rewrite it.
-    Inherited {
-        fields: Vec<Field>,
-    },
-}
-
-impl Message {
-    /// The fields that it asks for, in the order that it numbers them.
-    pub fn asked(&self) -> &[Field] {
-        match self {
-            Self::Questions { fields, .. }
-            | Self::Resumed { fields, .. }
-            | Self::Inherited { fields } => fields,
-            _ => &[],
-        }
-    }
-
-    /// Whether it sums up what people told us.
-    pub fn is_hand_over(&self) -> bool {
-        matches!(self, Self::Brief(_) | Self::Escalation { .. })
-    }
-
-    /// Where it leaves the conversation, if it moves it.
-    pub fn stage(&self) -> Option<Stage> {
-        match self {
-            Self::Questions { .. } | Self::Resumed { .. } => Some(Stage::Asking),
-            Self::Passage => Some(Stage::Answered),
-            Self::Brief(_) => Some(Stage::Briefed),
-            Self::Escalation { .. } => Some(Stage::Escalated),
-            Self::PrivateReporting => Some(Stage::Confidential),
-            Self::Stopped | Self::Inherited { .. } => None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum BriefKind {
-    /// The report was complete as written, so the brief does not repeat it.
-    Short,
-    Full,
-    Revised,
-    /// A maintainer asked for it, complete or not.
-    Ordered,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum EscalationCause {
-    OutOfRounds,
-    NothingLeftToAsk,
-    Disagreement,
-    /// They asked for a person.
-    Requested,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
+    /// The issue type that we set.
+    #[serde(skip_serializing_if = "is_default")]
+    pub issue_type: Option<String>,
 }

@@ -2,18 +2,27 @@
 //! that our replies carry. Every decision starts here and none from a webhook's payload, so events
 //! may come twice, late or out of order.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
+use super::intake::{self, clean};
+use super::local::{Draft, LocalState};
 use super::state::{Message, Reply, State};
 use super::{digest, marker};
 use crate::ids::{CommentId, Login};
+use crate::repository::taxonomy::Field;
+use crate::rules::{self, Context};
 use crate::text::commands::{Command, Invocation, invocations};
-use crate::text::redact::redact;
+use crate::text::mail::quote_echoes;
+use crate::text::redact::holds_credential;
+use crate::text::words::fold;
+
+/// How many of our latest comments a reply by e-mail is compared with.
+const MAX_ECHOED: usize = 3;
 
 #[derive(Debug, Clone, Default)]
 pub struct ThreadIssue {
+    pub number: u32,
     pub author: Login,
     pub is_by_bot: bool,
     /// GitHub calls the author an owner, a member or a collaborator.
@@ -23,6 +32,8 @@ pub struct ThreadIssue {
     pub title: String,
     pub body: String,
     pub labels: Vec<String>,
+    pub issue_type: Option<String>,
+    pub has_assignee: bool,
     pub is_pull_request: bool,
     pub is_closed: bool,
     pub is_locked: bool,
@@ -31,6 +42,8 @@ pub struct ThreadIssue {
     pub url: String,
     /// Of the title and body before redaction. [`Thread::new`] sets it.
     pub digest: String,
+    /// [`Thread::new`] sets it.
+    pub has_credential: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -43,12 +56,22 @@ pub struct ThreadComment {
     pub digest: String,
     /// By priority. [`Thread::new`] sets them.
     pub commands: Vec<Invocation>,
+    /// [`Thread::new`] sets it.
+    pub has_credential: bool,
+    /// What [`ThreadComment::asks`] has found.
+    pub asks: OnceCell<bool>,
 }
 
 impl ThreadComment {
-    /// The command that counts most.
-    pub fn command(&self) -> Option<Command> {
-        self.commands.first().map(|invocation| invocation.command)
+    pub fn says(&self, command: Command) -> bool {
+        self.commands.iter().any(|invocation| invocation.command == command)
+    }
+
+    /// Whether it puts a question or a request to someone.
+    pub fn asks(&self) -> bool {
+        *self
+            .asks
+            .get_or_init(|| rules::read_comment(&self.body, &Context::after(&[])).asks_reporter)
     }
 }
 
@@ -57,29 +80,6 @@ impl ThreadComment {
 pub struct Identity {
     pub bot: Login,
     pub legacy: Vec<Login>,
-}
-
-/// What the thread's object keeps when no comment on GitHub can.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct LocalState {
-    /// The comment that each of our replies became, which tells it from an accidental second copy.
-    #[serde(skip)]
-    pub posted: BTreeMap<u64, CommentId>,
-    /// The comments that we would have written, in the modes that write none.
-    pub drafts: Vec<Draft>,
-    /// As the last turn left it.
-    pub state: Option<State>,
-    /// A marker holds that state too. While the marker exists, this copy is not used.
-    pub is_carried: bool,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Draft {
-    pub reply: u64,
-    /// The newest comment when it was drafted.
-    pub after: CommentId,
-    pub body: String,
 }
 
 /// A comment of ours.
@@ -94,8 +94,18 @@ pub struct BotComment {
     pub text: String,
 }
 
+impl BotComment {
+    /// A brief takes in what people write after it, so only its opening shows a copy of it.
+    fn may_be_echoed_in(&self, comment: &str) -> bool {
+        let opening = self.text.lines().next().unwrap_or_default();
+        !self.reply.message.is_hand_over() || fold(comment).contains(&fold(opening))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Thread {
+    /// Our own login.
+    pub bot: Login,
     /// Redacted.
     pub issue: ThreadIssue,
     /// People's, oldest first, redacted.
@@ -119,12 +129,14 @@ impl Thread {
     ) -> Self {
         issue.digest = digest::of_texts([&*issue.title, &*issue.body]);
         issue.is_filed = issue.author == identity.bot && marker::is_filed(&issue.body);
-        issue.title = clean(&issue.title);
-        issue.body = clean(&issue.body);
+        let body = intake::of_issue(&issue.body);
+        issue.has_credential = holds_credential(&issue.title) || holds_credential(body);
+        (issue.title, issue.body) = (clean(&issue.title), clean(body));
         comments.sort_by_key(|comment| comment.id);
         comments.dedup_by_key(|comment| comment.id);
         let newest_comment = comments.last().map(|comment| comment.id).unwrap_or_default();
-        let mut thread = Self { issue, newest_comment, ..Self::default() };
+        let mut thread =
+            Self { bot: identity.bot.clone(), issue, newest_comment, ..Self::default() };
         for comment in comments {
             thread.add_comment(comment, identity, &local.posted);
         }
@@ -132,6 +144,7 @@ impl Thread {
             thread.add_draft(draft);
         }
         thread.replies.sort_by_key(|posted| posted.position);
+        thread.read_comments();
         if let Some(state) = local.state.clone().filter(|_| !local.is_carried) {
             thread.keep_if_newest(state);
         }
@@ -149,9 +162,7 @@ impl Thread {
         let is_trusted = is_own_login || identity.legacy.contains(&comment.author);
         let Some(marked) = is_trusted.then(|| marker::find(&comment.body)).flatten() else {
             if !comment.is_by_bot && !comment.author.is_app() {
-                let (digest, body) = (digest::of_texts([&*comment.body]), clean(&comment.body));
-                let commands = invocations(&body);
-                self.comments.push(ThreadComment { digest, body, commands, ..comment });
+                self.comments.push(comment);
             }
             return;
         };
@@ -159,18 +170,18 @@ impl Thread {
             Ok(state) => state,
             Err(damage) => return self.damaged.push((comment.id, damage)),
         };
-        let is_editable = is_own_login && state.reply.is_some();
+        let is_ours = is_own_login && state.reply.is_some();
         let reply = match state.reply.take() {
             Some(reply) => reply,
             None => self.inherit(&mut state, comment.id, marked.text),
         };
-        if is_editable && self.reply(reply.id).is_some() {
+        if is_ours && self.reply(reply.id).is_some() {
             if posted.get(&reply.id) != Some(&comment.id) {
                 return self.keep_if_newest(state);
             }
             self.replies.retain(|double| double.reply.id != reply.id);
         }
-        let text = marked.text.to_owned();
+        let (text, is_editable) = (marked.text.to_owned(), is_ours && !reply.is_reworded);
         self.replies.push(BotComment {
             reply,
             position: comment.id,
@@ -179,6 +190,23 @@ impl Thread {
             text,
         });
         self.keep_if_newest(state);
+    }
+
+    /// Bounds, cleans and redacts people's comments, and finds their commands.
+    fn read_comments(&mut self) {
+        let author = &self.issue.author;
+        let sizes = self.comments.iter().map(|one| (one.body.len(), one.author == *author));
+        let allowances = intake::allowances(&sizes.collect::<Vec<_>>());
+        for (comment, allowance) in self.comments.iter_mut().zip(allowances) {
+            let earlier = self.replies.iter().rev().filter(|posted| posted.position < comment.id);
+            let read = intake::head(&comment.body, allowance);
+            let echoed = earlier.take(MAX_ECHOED).filter(|posted| posted.may_be_echoed_in(read));
+            let ours: Vec<_> = echoed.map(|posted| posted.text.as_str()).collect();
+            comment.has_credential = holds_credential(read);
+            comment.digest = digest::of_texts([&*comment.body]);
+            comment.body = quote_echoes(&clean(read), &ours).into_owned();
+            comment.commands = invocations(&comment.body);
+        }
     }
 
     /// Fills in what the .NET bot did not record: it had dealt with all that came before its comment.
@@ -200,7 +228,7 @@ impl Thread {
         // Later lists run on from the first, so only the first tells how questions were numbered.
         let first_round = state.conversation(&to).filter(|one| one.loop_count == 1);
         let fields = first_round.map(|one| one.asked_fields.clone()).unwrap_or_default();
-        Reply { id: 0, to, message: Message::Inherited { fields }, is_tailored: false }
+        Reply::new(0, to, Message::Inherited { fields })
     }
 
     fn add_draft(&mut self, draft: &Draft) {
@@ -209,6 +237,7 @@ impl Thread {
         let Some(reply) = state.reply.take() else { return };
         let text = marked.text.to_owned();
         match self.replies.iter_mut().find(|posted| posted.reply.id == reply.id) {
+            Some(posted) if posted.reply.is_reworded => {}
             Some(posted) => (posted.reply, posted.text) = (reply, text),
             None => {
                 let position = draft.after;
@@ -237,6 +266,12 @@ impl Thread {
     /// Our replies to `who`, newest first.
     pub fn replies_to<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a BotComment> {
         self.replies.iter().rev().filter(move |posted| posted.reply.to == *who)
+    }
+
+    /// The fields of each round of our questions to `who`, the newest first.
+    pub fn questions_to<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a [Field]> {
+        let asked = self.replies_to(who).map(|posted| posted.reply.message.asked());
+        asked.filter(|fields| !fields.is_empty())
     }
 
     pub fn reply(&self, id: u64) -> Option<&BotComment> {
@@ -288,20 +323,4 @@ impl Thread {
     pub fn comment(&self, id: CommentId) -> Option<&ThreadComment> {
         self.comments.get(self.comments.binary_search_by_key(&id, |comment| comment.id).ok()?)
     }
-}
-
-fn clean(text: &str) -> String {
-    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    redact(&without_colours(&text)).into_owned()
-}
-
-/// A log pasted from a terminal keeps its colour codes, which split words and secrets alike.
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        plain.push_str(rest.strip_prefix(['m', 'K']).unwrap_or(piece));
-    }
-    plain
 }

@@ -1,4 +1,5 @@
-//! A repository's `.github/concierge.yml`. Keys are strict, and each has a default.
+//! A repository's `.github/concierge.yml`. Each key has a default. An unknown key is an error, but
+//! another spelling of a known one is not.
 //!
 //! Doc comments on the types below become the descriptions of the published JSON Schema.
 
@@ -6,26 +7,34 @@ mod check;
 mod fields;
 mod learning;
 mod notify;
+mod respell;
+mod triage;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::repository::taxonomy::{Category, Field, Need};
+use crate::repository::taxonomy::{Category, Field, Need, Severity, same_label};
 
 pub use fields::FieldConfig;
 pub use learning::LearningConfig;
 pub use notify::{NotifyRule, NotifyTarget, Occasion};
+pub use triage::{BriefPolicy, Labels, Skip, Unanswered};
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
 
 /// Where the file lives, on the default branch.
 pub const PATH: &str = ".github/concierge.yml";
 
+/// GitHub's own limit.
+const MAX_ASSIGNEES: usize = 10;
+
 /// Reads the file. An empty one gives the defaults.
 pub fn parse(yaml: &str) -> Result<Config, ConfigError> {
-    from_yaml::<Option<Config>>(yaml).map(Option::unwrap_or_default)
+    let config: Option<Config> = from_yaml(yaml)
+        .or_else(|_| from_yaml(&respell::respell(&yaml::as_written(yaml)?, &json_schema())))?;
+    Ok(config.unwrap_or_default())
 }
 
 /// The JSON Schema of the file, for editors.
@@ -38,6 +47,10 @@ pub fn json_schema() -> serde_json::Value {
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub mode: Mode,
+    pub brief: BriefPolicy,
+    /// Your own first sentence for the first questions to an author, in Markdown.
+    #[serde(deserialize_with = "check::greeting")]
+    pub greeting: Option<String>,
     /// The language of briefs, when a model writes them.
     #[serde(deserialize_with = "check::language")]
     pub language: String,
@@ -53,12 +66,20 @@ pub struct Config {
     pub labels: Labels,
     #[serde(deserialize_with = "check::or_empty")]
     pub learning: LearningConfig,
-    /// Up to three logins or `org/team` names that an escalation mentions. Without any, CODEOWNERS decides.
+    /// Up to three logins or `org/team` names to call for a critical report, a security report or an escalation. Without any, CODEOWNERS decides.
     #[serde(deserialize_with = "check::mentions")]
     #[schemars(length(max = 3))]
     pub escalate_to: Vec<String>,
+    /// Who is assigned to an issue that has a label, a severity, a kind or a category.
+    #[serde(deserialize_with = "check::assignees")]
+    pub assignees: BTreeMap<String, Vec<String>>,
+    #[serde(deserialize_with = "check::or_empty")]
+    pub unanswered: Unanswered,
     #[serde(deserialize_with = "check::or_empty")]
     pub skip: Skip,
+    /// Logins of machine users. Their issues and comments are ignored, as those of Apps are.
+    #[serde(deserialize_with = "check::or_empty")]
+    pub bots: Vec<String>,
     /// Whether to go on asking once a maintainer has joined the thread.
     pub keep_asking_after_maintainer: bool,
     #[serde(deserialize_with = "check::or_empty")]
@@ -76,6 +97,8 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             mode: Mode::Comment,
+            brief: BriefPolicy::default(),
+            greeting: None,
             language: "English".into(),
             model: true,
             categories: BTreeMap::new(),
@@ -83,7 +106,10 @@ impl Default for Config {
             labels: Labels::default(),
             learning: LearningConfig::default(),
             escalate_to: Vec::new(),
+            assignees: BTreeMap::new(),
+            unanswered: Unanswered::default(),
             skip: Skip::default(),
+            bots: Vec::new(),
             keep_asking_after_maintainer: false,
             research: Research::default(),
             review: Review::default(),
@@ -107,51 +133,58 @@ impl Config {
         nearest.into_iter().chain(Category::ALL).find(is_on).unwrap_or(category)
     }
 
-    /// Label names for a category, best first. Use the first that the repository has.
-    pub fn label_candidates(&self, category: Category) -> Vec<&str> {
-        if !self.labels.categories {
-            return Vec::new();
+    /// This configuration, less whatever the `broken` file plainly switches off.
+    #[must_use]
+    pub fn restricted_by(mut self, broken: &str) -> Self {
+        for line in broken.trim_start_matches('\u{feff}').lines() {
+            let key = line.split(':').next().unwrap_or_default().trim_end();
+            let is_switch = ["mode", "model"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            if let Some(Ok(alone)) = is_switch.then(|| parse(line)) {
+                self.mode = self.mode.max(alone.mode);
+                self.model &= alone.model;
+            }
         }
-        if let Some(label) = self.categories.get(&category).and_then(|it| it.label.as_deref()) {
-            return vec![label];
-        }
-        let mut names = usual_labels(category).to_vec();
-        let general = category.kind().category();
-        if general != category {
-            names.extend(self.label_candidates(general));
-        }
-        names
+        self
+    }
+
+    /// The label that the file gives to a category.
+    pub fn category_label(&self, category: Category) -> Option<&str> {
+        self.categories.get(&category)?.label.as_deref()
+    }
+
+    /// Whether the file says anything of `field` for issues of this category.
+    pub fn names_field(&self, category: Category, field: Field) -> bool {
+        self.categories.get(&category).is_some_and(|it| it.checklist.contains_key(&field))
+            || self.fields.keys().any(|name| FieldConfig::field(name) == field)
+    }
+
+    pub fn is_bot(&self, login: &str) -> bool {
+        triage::lists_login(&self.bots, login)
+    }
+
+    /// Everyone listed under one of an issue's labels, or its category, kind or severity.
+    pub fn assignees_for(
+        &self,
+        labels: &[String],
+        category: Category,
+        severity: Option<Severity>,
+    ) -> Vec<String> {
+        let traits = [category.name(), category.kind().name()].into_iter();
+        let names: Vec<&str> = traits
+            .chain(severity.map(Severity::name))
+            .chain(labels.iter().map(String::as_str))
+            .collect();
+        let fitting =
+            self.assignees.iter().filter(|(key, _)| names.iter().any(|it| same_label(key, it)));
+        let people: BTreeSet<_> = fitting.flat_map(|(_, people)| people).collect();
+        people.into_iter().take(MAX_ASSIGNEES).cloned().collect()
     }
 }
 
-fn usual_labels(category: Category) -> &'static [&'static str] {
-    match category {
-        Category::BugReport => &["bug", "type: bug", "type:bug", "kind/bug", "defect"],
-        Category::RuntimeError => &["runtime-error", "runtime error"],
-        Category::BuildIssue => &["build", "type: build", "area/build"],
-        Category::ConfigurationError => &["configuration", "config"],
-        Category::DependencyConflict => &["dependencies", "dependency"],
-        Category::EnvironmentSetup => &["installation", "install", "setup"],
-        Category::DocumentationIssue => {
-            &["documentation", "docs", "type: docs", "type:docs", "kind/documentation"]
-        }
-        Category::FeatureRequest => &[
-            "enhancement",
-            "feature",
-            "feature request",
-            "feature-request",
-            "type: feature",
-            "type:feature",
-            "kind/feature",
-        ],
-        Category::Question => {
-            &["question", "type: question", "type:question", "kind/question", "support"]
-        }
-    }
-}
-
-/// What triage may write.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// What triage may write, the most first.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
     /// Comments and labels.
@@ -198,55 +231,6 @@ pub struct ItemConfig {
     pub question: Option<String>,
 }
 
-/// The labels that triage sets.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Labels {
-    /// On while we wait for an answer.
-    #[serde(deserialize_with = "check::label")]
-    pub needs_info: String,
-    /// Added when the issue is escalated.
-    #[serde(deserialize_with = "check::label")]
-    pub needs_triage: String,
-    /// Whether to add a label for the category.
-    pub categories: bool,
-}
-
-impl Default for Labels {
-    fn default() -> Self {
-        Self {
-            needs_info: "needs-info".into(),
-            needs_triage: "needs-triage".into(),
-            categories: true,
-        }
-    }
-}
-
-/// Issues to leave alone.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Skip {
-    /// Those opened by these logins.
-    #[serde(deserialize_with = "check::or_empty")]
-    pub authors: Vec<String>,
-    /// Those opened by anyone with write access.
-    pub maintainers: bool,
-    /// Those that carry one of these labels.
-    #[serde(deserialize_with = "check::or_empty")]
-    pub labels: Vec<String>,
-}
-
-impl Skip {
-    pub fn author(&self, login: &str) -> bool {
-        self.authors.iter().any(|it| it.trim().trim_start_matches('@').eq_ignore_ascii_case(login))
-    }
-
-    pub fn label(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
-        self.labels.iter().any(|it| it.trim().to_lowercase() == name)
-    }
-}
-
 /// Where to look for context.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -289,10 +273,10 @@ pub struct Limits {
     #[serde(deserialize_with = "check::between::<_, _, 1, 3>")]
     #[schemars(range(min = 1, max = 3))]
     pub rounds: u8,
-    /// Questions in one round.
-    #[serde(deserialize_with = "check::between::<_, _, 1, 5>")]
+    /// Questions in one round. Without it, three from the checklist and two more of a model's.
+    #[serde(deserialize_with = "check::optional_between::<_, _, 1, 5>")]
     #[schemars(range(min = 1, max = 5))]
-    pub questions: u8,
+    pub questions: Option<u8>,
     /// Silent days after which an issue that waits for an answer goes to the maintainers.
     #[serde(deserialize_with = "check::between::<_, _, 1, 365>")]
     #[schemars(range(min = 1, max = 365))]
@@ -307,11 +291,23 @@ pub struct Limits {
     pub model_issues_per_author_per_day: u16,
 }
 
+impl Limits {
+    /// How many of a round's questions may come from the checklist.
+    pub fn checklist_questions(&self) -> usize {
+        self.questions.unwrap_or(3).into()
+    }
+
+    /// How many a round may have, a model's own included.
+    pub fn questions_in_all(&self) -> usize {
+        self.questions.unwrap_or(5).into()
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
             rounds: 3,
-            questions: 3,
+            questions: None,
             needs_info_days: 14,
             comments_per_user_per_hour: 5,
             daily_tokens: 500_000,

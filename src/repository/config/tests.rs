@@ -22,7 +22,7 @@ fn an_empty_file_gives_the_defaults() {
 fn the_shipped_example_loads_and_survives_the_cache() {
     let config = parse(EXAMPLE).unwrap();
     assert_eq!(config.escalate_to, ["maintainer", "acme/triage"]);
-    assert_eq!(config.limits, Limits::default());
+    assert_eq!(config.limits, Limits { questions: Some(3), ..Limits::default() });
     assert_eq!(parse(&format!("\u{feff}{}", EXAMPLE.replace('\n', "\r\n"))).as_ref(), Ok(&config));
     assert_eq!(serde_json::from_value::<Config>(serde_json::json!(config)).unwrap(), config);
 }
@@ -87,19 +87,56 @@ fn a_category_that_is_off_falls_to_a_more_general_one() {
 }
 
 #[test]
-fn a_configured_label_replaces_the_usual_names() {
-    let config = parse("categories: {bug_report: {label: Fehler}}").unwrap();
-    assert_eq!(config.label_candidates(Category::BugReport), ["Fehler"]);
+fn another_spelling_reads_as_meant() {
+    for (written, meant) in [
+        ("mode: Comment", "mode: comment"),
+        ("Mode: Labels Only\nModel: 'No'", "mode: labels-only\nmodel: false"),
+        ("MODE: OFF", "mode: off"),
+        ("Mode: off\nlanguage: 'no'", "mode: off\nlanguage: 'no'"),
+        (
+            "limits: {questions: \"2\", Needs-Info-Days: ' 7'}",
+            "limits: {questions: 2, needs_info_days: 7}",
+        ),
+        (
+            "skip:\n  authors: name\nescalateTo: '@kim'",
+            "skip: {authors: [name]}\nescalate_to: [kim]",
+        ),
+        ("Labels:\n  Severity:\n    Critical: P0", "labels: {severity: {critical: P0}}"),
+        ("assignees:\n  'Area: GPU': kim", "assignees: {'Area: GPU': [kim]}"),
+        ("notify:\n  To: slack\n  on: critical", "notify: [{to: slack, on: [critical]}]"),
+        (
+            "Categories: {Bug Report: {checklist: {Version: {need: Noted}}}}",
+            "categories: {bug_report: {checklist: {version: {need: noted}}}}",
+        ),
+    ] {
+        assert_eq!(parse(written), Ok(from_yaml(meant).unwrap()), "{written}");
+    }
+    refused("Mode: Shadow\n\n# why\nLimits:\n  Rounds: '9'\n", 5, "9 is not between 1 and 3");
+}
+
+#[test]
+fn a_broken_file_still_switches_off_what_it_plainly_does() {
+    let under = |broken| {
+        let Config { mode, model, .. } = Config::default().restricted_by(broken);
+        (mode, model)
+    };
+    assert_eq!(under("limts: {}\nMode: off # for now\r\n"), (Mode::Off, true));
+    assert_eq!(under("model: no\nskip: [\n"), (Mode::Comment, false));
+    assert_eq!(under("review:\n  mode: off\n# mode: off"), (Mode::Comment, true));
+    assert_eq!(Config::shadow().restricted_by("mode: comment\nmodel: true"), Config::shadow());
+}
+
+#[test]
+fn assignees_go_by_label_category_kind_or_severity() {
+    let config =
+        parse("assignees: {'area: gpu': [kim], critical: [al, kim], feature: [zoe]}").unwrap();
+    let labels = ["Area/GPU".to_owned()];
     assert_eq!(
-        config.label_candidates(Category::ConfigurationError),
-        ["configuration", "config", "Fehler"]
+        config.assignees_for(&labels, Category::BugReport, Some(Severity::Critical)),
+        ["al", "kim"]
     );
-    assert!(
-        parse("labels: {categories: false}")
-            .unwrap()
-            .label_candidates(Category::Question)
-            .is_empty()
-    );
+    assert_eq!(config.assignees_for(&[], Category::FeatureRequest, None), ["zoe"]);
+    refused("assignees:\n  bug: [acme/core]", 2, "is a team");
 }
 
 #[test]

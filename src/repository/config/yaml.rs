@@ -38,12 +38,22 @@ impl std::error::Error for ConfigError {}
 
 /// Reads one YAML document.
 pub fn from_yaml<T: DeserializeOwned>(yaml: &str) -> Result<T, ConfigError> {
+    read(yaml, false)
+}
+
+/// The same, but `off` and `no` stay words where the type does not call for a boolean.
+pub(super) fn as_written<T: DeserializeOwned>(yaml: &str) -> Result<T, ConfigError> {
+    read(yaml, true)
+}
+
+fn read<T: DeserializeOwned>(yaml: &str, strict_booleans: bool) -> Result<T, ConfigError> {
     if yaml.len() > MAX_BYTES {
         let cause = format!("the file has {} bytes; the limit is {MAX_BYTES}", yaml.len());
         return Err(ConfigError { line: None, cause });
     }
     let options = serde_saphyr::options! {
         with_snippet: false,
+        strict_booleans: strict_booleans,
         budget: serde_saphyr::budget! {
             max_depth: MAX_DEPTH,
             max_aliases: MAX_ALIASES,
@@ -68,7 +78,7 @@ fn cause(error: &serde_saphyr::Error) -> String {
         Some(_) => "too large once its aliases are expanded".to_owned(),
         None => match &*UserMessageFormatter.format_message(error.original_error()) {
             "invalid u8" | "invalid u16" | "invalid u64" => {
-                "expected a whole number within this key's range, without quotes".to_owned()
+                "expected a whole number within this key's range".to_owned()
             }
             message => message.to_owned(),
         },

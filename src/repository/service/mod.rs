@@ -11,6 +11,7 @@ use futures::future::try_join;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::github::webhook::Event;
 use crate::ids::Repo;
 use crate::ports::Response;
 use crate::repository::CodeOwners;
@@ -18,7 +19,7 @@ use crate::repository::config;
 use crate::repository::config::Config;
 use crate::repository::templates::Templates;
 use crate::runtime::{
-    Access, Address, Call, CallKind, Ctx, Feature, Handler, JobKind, Object, Route,
+    Access, Address, Call, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Object, Route,
 };
 
 pub const FEATURE: Feature = Feature {
@@ -28,11 +29,21 @@ pub const FEATURE: Feature = Feature {
     )
     .access(Access::Open)],
     calls: &[CallKind::of::<Load>()],
-    jobs: &[JobKind::of::<conventions::Expire>()],
+    jobs: &[JobKind::of::<conventions::Expire>(), JobKind::of::<config_file::CheckConfig>()],
     events: &["push", "label"],
-    on_event: conventions::on_event,
+    on_event,
     ..Feature::NONE
 };
+
+fn on_event(event: &Event) -> Disposition {
+    match (conventions::on_event(event), config_file::on_push(event)) {
+        (Disposition::Work(orders), check) => {
+            Disposition::Work(orders.into_iter().chain(check).collect())
+        }
+        (_, Some(check)) => Disposition::Work(vec![check]),
+        (other, None) => other,
+    }
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Profile {

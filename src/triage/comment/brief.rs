@@ -3,16 +3,17 @@
 
 use std::collections::BTreeMap;
 
-use super::phrasing::{mention, name, names, small};
+use super::phrasing::{helpers, mention, name, names, small};
 use super::{findings, quoting};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Field, Kind, Need, Standing};
 use crate::rules::{AttachmentKind, denies_an_error};
 use crate::text::inert;
 use crate::text::one_line;
+use crate::triage::addressee::is_for_us;
 use crate::triage::agents::response::Wording;
-use crate::triage::case::{Case, Participant};
-use crate::triage::contribution::{FieldValue, Statement};
+use crate::triage::case::Case;
+use crate::triage::contribution::{Contribution, FieldValue, Participant, Statement};
 use crate::triage::stage::Stage;
 use crate::triage::state::{BriefKind, EscalationCause, State};
 
@@ -53,7 +54,8 @@ pub fn brief(
         BriefKind::Revised => "Thanks for the correction.\n\n### Revised brief",
         BriefKind::Ordered => "A maintainer asked me to wrap up with what we have.\n\n### Brief",
     };
-    let closing = small("If I got something wrong, say so. New details update this brief.");
+    let closing = "If I got something wrong, say so. New details update this brief.";
+    let closing = small(&format!("{}{closing}", helpers(case, state)));
     [vec![opening.to_owned()], brief.full(wording, "Still unknown"), vec![closing]].concat()
 }
 
@@ -105,7 +107,7 @@ type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 
 impl<'a> Brief<'a> {
     fn new(case: &'a Case<'a>, state: &'a State, to: &Login) -> Self {
-        let mut participants = case.participants(to);
+        let mut participants = case.sources(to);
         participants.retain(|participant| {
             let conversation = state.conversation(&participant.contribution.who);
             conversation.is_none_or(|one| one.stage() != Stage::Confidential)
@@ -141,7 +143,7 @@ impl<'a> Brief<'a> {
         let unknown =
             if kind == Kind::Bug { self.unknown(&merged, "Still unknown") } else { String::new() };
         merged.retain(|_, values| values.iter().any(|(_, entry)| entry.comment.is_some()));
-        let mut blocks = vec![opening.to_owned(), self.heading("Brief", wording)];
+        let mut blocks = vec![opening.to_owned(), self.heading("Brief", wording), self.dispute()];
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(false), unknown]);
         blocks.extend([findings::code(self.state), findings::related(self.state, None)]);
@@ -150,7 +152,7 @@ impl<'a> Brief<'a> {
 
     fn full(&self, wording: &Wording, gaps_title: &str) -> Vec<String> {
         let merged = self.merged();
-        let mut blocks = vec![self.heading("Summary", wording)];
+        let mut blocks = vec![self.heading("Summary", wording), self.dispute()];
         blocks.extend(self.objections());
         blocks.extend(self.facts(&merged));
         blocks.extend([self.attachments(true), self.unknown(&merged, gaps_title)]);
@@ -176,6 +178,19 @@ impl<'a> Brief<'a> {
         let (severity, reason) = self.case.severity();
         let reason = quoting::line(&reason);
         format!("{} · **Severity:** {} ({reason})", category.title(), severity.name())
+    }
+
+    /// The last word against the severity, until a maintainer settles it.
+    fn dispute(&self) -> String {
+        let claims = self.participants.iter().flat_map(|participant| {
+            let Contribution { who, statements, .. } = &participant.contribution;
+            statements.iter().filter(|one| one.severity.is_some()).map(move |one| (who, one))
+        });
+        let last = claims.max_by_key(|(_, statement)| statement.comment);
+        let open = last.filter(|_| self.state.ruling.severity.is_none());
+        open.map_or_else(String::new, |(who, statement)| {
+            format!("**Severity disputed by {}:** {}", name(who), quoting::line(&statement.text))
+        })
     }
 
     fn objections(&self) -> Vec<String> {
@@ -215,7 +230,7 @@ impl<'a> Brief<'a> {
         };
         // The longer text goes first, so that it is the one that stays.
         let trace = section(Field::StackTrace);
-        let (listed, others): (Vec<_>, Vec<_>) = (Field::ALL.into_iter())
+        let (listed, others): (Vec<_>, Vec<_>) = (merged.keys().copied())
             .filter(|field| !NARRATIVE.contains(field) && *field != Field::StackTrace)
             .partition(|field| self.is_listed(merged, *field));
         let evidence: Vec<_> = others.into_iter().filter_map(&mut section).chain(trace).collect();
@@ -232,7 +247,15 @@ impl<'a> Brief<'a> {
         for participant in &self.participants {
             let who = &participant.contribution.who;
             let statements = participant.contribution.statements.iter();
-            let statements = statements.filter(|one| !self.is_objection(who, one));
+            let is_heard =
+                *who == self.case.thread.issue.author || self.state.conversation(who).is_some();
+            let statements = statements.filter(|one| {
+                is_heard
+                    && !one.remarks.is_empty()
+                    && one.severity.is_none()
+                    && !self.is_objection(who, one)
+                    && is_for_us(self.case, one)
+            });
             for remark in statements.flat_map(|one| &one.remarks).map(|it| one_line(it)) {
                 let repeats = |old: &String| {
                     old.contains(&remark) || (remark.contains(old) && 2 * old.len() > remark.len())
@@ -267,14 +290,14 @@ impl<'a> Brief<'a> {
 
     /// Whether the field goes in the list under "Environment".
     fn is_listed(&self, merged: &Merged, field: Field) -> bool {
-        (field.is_environment() || field == Field::InstallationMethod)
+        (field.is_environment() || field.is_custom() || field == Field::InstallationMethod)
             && first(merged, field).is_some_and(|(_, entry)| {
                 entry.standing == Standing::Given && quoting::is_one_line(&entry.value)
             })
     }
 
     fn environment(&self, merged: &Merged) -> String {
-        let listed = Field::ALL.into_iter().filter(|field| self.is_listed(merged, *field));
+        let listed = merged.keys().copied().filter(|field| self.is_listed(merged, *field));
         let lines = listed.filter_map(|field| {
             let (who, entry) = first(merged, field)?;
             Some(format!(

@@ -2,11 +2,12 @@
 
 mod brief;
 mod findings;
+mod notices;
 mod phrasing;
 mod quoting;
 
 pub use self::brief::summary;
-use self::phrasing::{mention, names, small};
+use self::phrasing::{helpers, mention, names, small};
 use super::agents::response::Wording;
 use super::case::Case;
 use super::gate::{COMMENTS_BEFORE_PAUSE, MAX_COMMENTS};
@@ -25,7 +26,7 @@ pub fn render(case: &Case, state: &State, reply: &Reply, wording: &Wording) -> S
         Message::Escalation { cause, mentions } => {
             brief::escalation(case, state, &reply.to, *cause, mentions, wording)
         }
-        Message::PrivateReporting => vec![private_reporting(case)],
+        Message::PrivateReporting => notices::private_reporting(case, state, reply),
         Message::Stopped => vec![
             "Understood, I won't ask you anything more here. `/diagnose` brings me back.".into(),
         ],
@@ -33,10 +34,21 @@ pub fn render(case: &Case, state: &State, reply: &Reply, wording: &Wording) -> S
             "I'm listening again, and my questions above still stand.".into(),
             small(&format!("Loop {round} of {of}")),
         ],
-        Message::Inherited { .. } => Vec::new(),
+        Message::Hint { field } => notices::hint(case, state, reply, *field),
+        Message::Help => notices::help(),
+        Message::Reminder => vec![notices::reminder(case)],
+        Message::Closing => vec![
+            "No answer has come, so I'm closing this for now. Answer in a comment, and it reopens."
+                .into(),
+        ],
+        Message::Notice | Message::Inherited { .. } => Vec::new(),
     };
+    blocks.extend(notices::blocks(state, reply));
     blocks.extend(limit_notice(case, state, reply).map(small));
     blocks.retain(|block| !block.is_empty());
+    if notices::is_call_alone(reply) {
+        return blocks.join("\n\n");
+    }
     format!("{} {}", address(state, reply), blocks.join("\n\n"))
 }
 
@@ -64,6 +76,9 @@ fn questions(
         (1, _) if !is_author => {
             format!("Thanks for joining in. {details} of your case would help:")
         }
+        (1, _) if let Some(greeting) = &case.policy.config.greeting => {
+            format!("{greeting}\n\n{details} would help:")
+        }
         (1, Kind::Feature) => format!("Thanks for the idea. {details} would help others weigh it:"),
         (1, Kind::Question) => format!("Thanks for asking. {details} would help others answer:"),
         (1, _) => format!("Thanks for the report. {details} would help the maintainers:"),
@@ -71,7 +86,9 @@ fn questions(
         _ => "Thanks. A few more questions:".to_owned(),
     };
     let list = (1..).zip(fields).map(|(number, field)| {
-        format!("{number}. {}", inert::inline(&wording.question(case, *field)))
+        let hint = case.checklist.hint(*field).map(|hint| small(&inert::inline(hint)));
+        let hint = hint.map(|hint| format!("\n   {hint}")).unwrap_or_default();
+        format!("{number}. {}{hint}", inert::inline(&wording.question(case, *field)))
     });
     let overdue = case.missing().into_iter().filter(|field| {
         !fields.contains(field)
@@ -96,20 +113,8 @@ fn questions(
         list.collect::<Vec<_>>().join("\n"),
         reminder,
         findings::related(state, Some(reply.id)),
-        small(&format!("Loop {round} of {of} · {how}")),
+        small(&format!("Loop {round} of {of} · {}{how}", helpers(case, state))),
     ]
-}
-
-fn private_reporting(case: &Case) -> String {
-    let policy = match case.thread.issue.url.rsplit_once("/issues/") {
-        Some((repository, _)) => format!("[security policy]({repository}/security/policy)"),
-        None => "security policy".to_owned(),
-    };
-    format!(
-        "This may describe a security vulnerability, and this issue is public. Please report it \
-         privately instead, through the repository's Security tab or as its {policy} says, and \
-         consider removing the details here."
-    )
 }
 
 /// Our last comment before a limit says so, so that people know why we stop.

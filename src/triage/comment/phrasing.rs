@@ -1,12 +1,26 @@
 //! The small pieces that several comments share: mentions, names and small print.
 
+use std::collections::BTreeSet;
+
 use crate::ids::Login;
 use crate::repository::taxonomy::Field;
 use crate::text::inert;
+use crate::triage::case::Case;
+use crate::triage::state::State;
 
 /// Names come from GitHub and the repository's files. Characters that no login has are dropped.
 pub fn mention(name: &str) -> String {
     format!("@{}", name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_./".contains(c), ""))
+}
+
+/// "3 people are helping · ", or nothing while there is only the author.
+pub fn helpers(case: &Case, state: &State) -> String {
+    let talking = state.user_conversations.iter().filter(|(_, one)| !one.is_stopped());
+    let witnesses = case.witnesses.iter().map(|witness| &witness.contribution.who);
+    match talking.map(|(who, _)| who).chain(witnesses).collect::<BTreeSet<_>>().len() {
+        ..=1 => String::new(),
+        count => format!("{count} people are helping · "),
+    }
 }
 
 pub fn small(text: &str) -> String {

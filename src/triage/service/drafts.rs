@@ -1,19 +1,43 @@
-//! Posts what the bot would have said in `shadow` mode, once a maintainer has read and edited it.
+//! What the bot would have said in `shadow` mode: a maintainer can edit it, post it or discard it.
+//! Their wording is stored before anything is tried, and nothing of ours writes over it.
 
 use serde::{Deserialize, Serialize};
 
-use super::memory::{LANE, Memory};
+use super::jobs::LANE;
+use super::memory::Memory;
 use super::{apply, runs};
 use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
+use crate::repository::config::Mode;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task};
+use crate::time::Timestamp;
+use crate::triage::local::Draft;
 use crate::triage::marker;
-use crate::triage::state::State;
+use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::state::{Reply, State};
 
 /// What a comment holds beside the largest marker.
 const MAX_TEXT_BYTES: usize = 25_000;
 
-/// Queues `text` in place of the draft that a record names as its `reply`.
+/// A draft that is neither posted nor discarded.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OpenDraft {
+    pub reply: u64,
+    /// A maintainer's wording, or else ours.
+    pub text: String,
+    pub is_edited: bool,
+    /// When we last wrote it.
+    pub at: Timestamp,
+    /// The conversation has moved on since, or the issue is closed.
+    pub is_outdated: bool,
+}
+
+/// The newest first.
+pub async fn open_drafts(ctx: &Ctx, thread: &ThreadRef) -> Result<Vec<OpenDraft>> {
+    ctx.call(&Address::thread(thread), &ListDrafts).await
+}
+
+/// Keeps `text` as the wording of the draft that a record names as its `reply`, and queues it.
 pub async fn post_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64, text: &str) -> Result<()> {
     let text = text.replace("\r\n", "\n").trim().to_owned();
     if text.is_empty() || text.len() > MAX_TEXT_BYTES {
@@ -21,10 +45,46 @@ pub async fn post_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64, text: &str) -
             "A comment needs from 1 to {MAX_TEXT_BYTES} bytes of text."
         )));
     }
-    if ctx.settings.dry_run() {
-        return Err(Error::setting("DRY_RUN", "is on, so nothing is posted."));
-    }
     ctx.call(&Address::thread(thread), &QueueDraft(PostDraft { reply, text })).await
+}
+
+/// Discarding one that is gone is no error.
+pub async fn discard_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64) -> Result<()> {
+    ctx.call(&Address::thread(thread), &DiscardDraft(reply)).await
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListDrafts;
+
+impl Call for ListDrafts {
+    const NAME: &str = "triage.drafts";
+    type Reply = Vec<OpenDraft>;
+
+    async fn run(self, object: &Object) -> Result<Vec<OpenDraft>> {
+        let (memory, records) = (Memory::read(object)?, runs::records(object)?);
+        let open = memory.local(true).drafts.iter().rev().filter_map(|draft| {
+            let index = records.iter().rposition(|record| record.reply == Some(draft.reply))?;
+            let (record, later) = records.get(index..)?.split_first()?;
+            let is_open = record.mode == Mode::Shadow && record.comment_id.is_none();
+            let moves_on = |next: &RunRecord| {
+                next.participant == record.participant
+                    && (next.stage.is_some_and(|stage| Some(stage) != record.stage)
+                        || matches!(
+                            next.outcome,
+                            Outcome::Asked | Outcome::Revised | Outcome::Stopped
+                        ))
+            };
+            (is_open || draft.wording.is_some()).then(|| OpenDraft {
+                reply: draft.reply,
+                text: draft.wording.clone().unwrap_or_else(|| draft.our_text().to_owned()),
+                is_edited: draft.is_reworded(),
+                at: record.at,
+                is_outdated: later.iter().any(moves_on)
+                    || later.last().is_some_and(|it| it.is_closed),
+            })
+        });
+        Ok(open.collect())
+    }
 }
 
 /// Refuses at once what the job would only find out later.
@@ -36,10 +96,36 @@ impl Call for QueueDraft {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        state_of_draft(object, self.0.reply)?.ok_or_else(|| {
-            Error::NotFound("That draft has been posted already, or has expired.".into())
+        let Self(job) = self;
+        let is_kept = Memory::change(object, |memory| {
+            let mut drafts = memory.local_mut(true).drafts.iter_mut();
+            let draft = drafts.find(|draft| draft.reply == job.reply);
+            draft.map(|draft| draft.wording = Some(job.text.clone())).is_some()
         })?;
-        object.enqueue(Order::new(object.address.clone(), &self.0)).await.map(drop)
+        if !is_kept {
+            return Err(Error::NotFound(
+                "That draft has been posted already, or has expired.".into(),
+            ));
+        }
+        if object.ctx.settings.dry_run() {
+            return Err(Error::setting("DRY_RUN", "is on, so nothing is posted."));
+        }
+        object.enqueue(Order::new(object.address.clone(), &job)).await.map(drop)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct DiscardDraft(u64);
+
+impl Call for DiscardDraft {
+    const NAME: &str = "triage.discard_draft";
+    type Reply = ();
+
+    async fn run(self, object: &Object) -> Result<()> {
+        Memory::change(object, |memory| {
+            memory.local_mut(true).drafts.retain(|it| it.reply != self.0)
+        })?;
+        runs::note_discarded(object, self.0).await
     }
 }
 
@@ -54,26 +140,46 @@ impl Job for PostDraft {
     const LANE: &str = LANE;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let Some(state) = state_of_draft(&task.object, self.reply)? else { return Ok(Step::Done) };
-        let (repo, memory) = (task.object.address.as_repo()?, Memory::of(&task.object)?);
-        // The labels that the draft counts as ours were never put on.
-        let body = marker::append(&self.text, &State { labels: Default::default(), ..state });
+        let (object, memory) = (&task.object, Memory::read(&task.object)?);
+        let Some(draft) = find(&memory, self.reply) else { return Ok(Step::Done) };
+        let is_latest = |draft: &Draft| draft.wording.as_ref().is_none_or(|it| *it == self.text);
+        let repo = object.address.as_repo()?;
         let github = task.ctx().github(repo)?;
-        let mut local = memory.local(true)?;
-        let comment = match local.posted.get(&self.reply) {
-            Some(&id) => github.edit_comment(repo, id, &body).await?.id,
+        // Every try must post the same, though a turn may have written the draft again meanwhile.
+        let body = match task.progress::<String>()? {
+            Some(body) => body,
+            None => self.body(draft).and_then(|body| task.save(&body).map(|()| body))?,
+        };
+        let comment = match memory.comment_of(self.reply) {
+            Some(_) if !is_latest(draft) => return Ok(Step::Done),
+            Some(id) => github.edit_comment(repo, id, &body).await?.id,
             None => apply::post(task, &github, self.reply, &body).await?,
         };
-        local.drafts.retain(|draft| draft.reply != self.reply);
-        memory.keep_local(true, &local)?;
-        runs::note_posted(&task.object, self.reply, comment, &self.text)?;
-        runs::announce(task, "").await?;
-        Ok(Step::Done)
+        // A later wording has a job of its own, which edits this comment.
+        Memory::change(object, |memory| {
+            memory.local_mut(true).drafts.retain(|it| it.reply != self.reply || !is_latest(it));
+        })?;
+        runs::note_posted(object, self.reply, comment, &self.text).await.map(|()| Step::Done)
+    }
+
+    async fn parked(self, task: &Task, cause: &str) -> Result<()> {
+        let reason = format!("A draft could not be posted. Its text is kept: {cause}");
+        let (at, trigger) = (task.ctx().now(), "dashboard".into());
+        runs::add(&task.object, RunRecord { at, trigger, reason, ..RunRecord::default() }, "").await
     }
 }
 
-fn state_of_draft(object: &Object, reply: u64) -> Result<Option<State>> {
-    let drafts = Memory::of(object)?.local(true)?.drafts;
-    let draft = drafts.iter().find(|draft| draft.reply == reply);
-    Ok(draft.and_then(|draft| marker::find(&draft.body)?.state().ok()))
+impl PostDraft {
+    fn body(&self, draft: &Draft) -> Result<String> {
+        let state = marker::find(&draft.body).and_then(|marked| marked.state().ok());
+        let state = state.ok_or_else(|| Error::internal("A stored draft has no marker."))?;
+        let is_reworded = self.text != draft.our_text();
+        let reply = state.reply.clone().map(|reply| Reply { is_reworded, ..reply });
+        // The labels that the draft counts as ours were never put on.
+        Ok(marker::append(&self.text, &State { labels: Default::default(), reply, ..state }))
+    }
+}
+
+fn find(memory: &Memory, reply: u64) -> Option<&Draft> {
+    memory.local(true).drafts.iter().find(|draft| draft.reply == reply)
 }

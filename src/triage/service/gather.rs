@@ -1,16 +1,19 @@
 //! Reads an issue from GitHub as it is now, and the few things about it that only we know.
 
-use futures::future::{join_all, try_join3};
+use futures::future::{join_all, try_join};
 
+use super::jobs::TakeTurns;
 use super::memory::{Memory, TurnKind};
+use super::{archive, runs};
 use crate::error::{Error, Result, optional};
 use crate::github::{GitHub, issues};
-use crate::ids::{CommentId, Login, Repo};
+use crate::ids::{CommentId, Login, Repo, ThreadRef};
 use crate::repository::config::Config;
 use crate::runtime::Object;
 use crate::runtime::post_once::was_double;
 use crate::triage::cause::{Circumstances, Trigger};
 use crate::triage::gate::Gate;
+use crate::triage::local::LocalState;
 use crate::triage::thread::{Identity, Thread, ThreadComment, ThreadIssue};
 
 /// Per person and hour. Each such turn is a write to GitHub, even when it shows nothing.
@@ -19,50 +22,77 @@ const MAX_GRANT_LOOKUPS: u32 = 12;
 /// Left for the agents and the first writes.
 pub const SUBREQUESTS_FOR_A_TURN: u32 = 28;
 
-/// `Error::NotFound` if the issue was deleted or transferred.
+/// An issue and its comments, as GitHub gives them.
+pub struct IssueOnGitHub {
+    pub issue: issues::Issue,
+    pub comments: Vec<issues::Comment>,
+}
+
+impl IssueOnGitHub {
+    /// `Error::NotFound` if the issue was deleted or transferred. Unless it `has_comments` for
+    /// certain, they are asked for only once it says that it has some.
+    pub async fn read(github: &GitHub, at: &ThreadRef, has_comments: bool) -> Result<Self> {
+        if has_comments {
+            let (issue, comments) = try_join(github.issue(at), github.issue_comments(at)).await?;
+            return Ok(Self { issue, comments });
+        }
+        let issue = github.issue(at).await?;
+        let comments =
+            if issue.comments == Some(0) { Vec::new() } else { github.issue_comments(at).await? };
+        Ok(Self { issue, comments })
+    }
+}
+
+/// The thread that `read` shows, together with what we remember of it.
 pub async fn thread(
     object: &Object,
     github: &GitHub,
-    trigger: &Trigger,
+    IssueOnGitHub { issue, mut comments }: IssueOnGitHub,
+    (trigger, config): (&Trigger, &Config),
     is_drafting: bool,
 ) -> Result<Thread> {
-    let at = object.address.as_thread()?;
-    let (issue, mut comments, bot) =
-        try_join3(github.issue(at), github.issue_comments(at), object.ctx.bot_login()).await?;
-    let memory = Memory::of(object)?;
+    let (repo, bot) = (object.address.as_repo()?, object.ctx.bot_login().await?);
+    if object.ctx.now().since(issue.created_at) >= runs::KEEP {
+        archive::recall(object).await?;
+    }
     if let Trigger::ReplyDeleted { comment, author } = trigger
         && *author == bot
         && !was_double(object, *comment)?
     {
-        memory.note_deleted(*comment)?;
+        Memory::change(object, |memory| memory.note_deleted(*comment))?;
     }
-    let mut local = memory.local(is_drafting)?;
     // GitHub's list can lack a comment that we just posted, and a deletion's webhook can be late.
-    for &id in local.posted.values() {
+    for (_, id) in Memory::read(object)?.posted {
         if comments.iter().all(|comment| comment.id != id) {
-            match optional(comment(github, &at.repo, id).await)? {
+            match optional(comment(github, repo, id).await)? {
                 Some(comment) => comments.push(comment),
-                None => memory.note_deleted(id)?,
+                None => Memory::change(object, |memory| memory.note_deleted(id))?,
             }
         }
     }
-    local.is_carried &= memory.deleted()?.is_empty();
+    let memory = Memory::read(object)?;
+    let kept = memory.local(is_drafting).clone();
+    let local = LocalState {
+        posted: memory.posted.iter().copied().collect(),
+        is_carried: kept.is_carried && memory.deleted.is_empty(),
+        ..kept
+    };
     let identity = Identity { bot, legacy: object.ctx.settings.legacy_logins() };
     let comments = comments.into_iter().map(|comment| ThreadComment {
         id: comment.id,
-        is_by_bot: comment.user.is_bot(),
+        is_by_bot: comment.user.is_bot() || config.is_bot(comment.user.login.as_str()),
         author: comment.user.login,
         body: comment.body,
         ..ThreadComment::default()
     });
-    let mut thread = Thread::new(convert(issue, &at.repo), comments.collect(), &identity, &local);
+    let mut thread = Thread::new(convert(issue, repo), comments.collect(), &identity, &local);
     match trigger {
         Trigger::Edited => thread.reported_edits.push(None),
         Trigger::CommentChanged(id) => thread.reported_edits.push(Some(*id)),
         _ => {}
     }
     if let Some(state) = &mut thread.state {
-        memory.ceded()?.iter().for_each(|label| state.labels.cede(label));
+        memory.ceded.iter().for_each(|label| state.labels.cede(label));
     }
     Ok(thread)
 }
@@ -73,47 +103,61 @@ async fn comment(github: &GitHub, repo: &Repo, id: CommentId) -> Result<issues::
 
 pub fn convert(issue: issues::Issue, repo: &Repo) -> ThreadIssue {
     ThreadIssue {
+        number: issue.number,
         is_by_bot: issue.user.is_bot(),
         is_by_member: issue.is_by_member(),
         is_pull_request: issue.is_pull_request(),
         is_closed: issue.is_closed(),
         is_locked: issue.locked,
         is_private: repo.private,
+        has_assignee: !issue.assignees.is_empty(),
         author: issue.user.login,
         title: issue.title,
         body: issue.body,
         labels: issue.labels.into_iter().map(|label| label.name).collect(),
+        issue_type: issue.issue_type.map(|issue_type| issue_type.name),
         url: issue.html_url,
         ..ThreadIssue::default()
     }
 }
 
+/// `job` is given for its first turn only.
 pub async fn circumstances(
     object: &Object,
     github: &GitHub,
     gate: &Gate<'_>,
     config: &Config,
+    job: Option<&TakeTurns>,
 ) -> Result<Circumstances> {
-    let (memory, now) = (Memory::of(object)?, object.ctx.now());
+    let maintainers = maintainers(object, github, gate, job.is_some()).await?;
+    let (memory, now) = (Memory::read(object)?, object.ctx.now());
     let answers = usize::from(config.limits.comments_per_user_per_hour);
-    let mut limited = memory.over_limit(TurnKind::Passed, MAX_UNANSWERED_TURNS, now)?;
-    limited.extend(memory.over_limit(TurnKind::Answered, answers, now)?);
-    let rereading = memory.over_limit(TurnKind::Reread, MAX_UNANSWERED_TURNS, now)?;
+    let mut limited = memory.over_limit(TurnKind::Passed, MAX_UNANSWERED_TURNS, now);
+    limited.extend(memory.over_limit(TurnKind::Answered, answers, now));
+    let rereading = memory.over_limit(TurnKind::Reread, MAX_UNANSWERED_TURNS, now);
     Ok(Circumstances {
         now,
-        maintainers: maintainers(object, github, gate).await?,
+        is_first_turn: job.is_some(),
+        maintainers,
+        awaited_comment: job.and_then(|job| gate.awaited_comment(&job.labels_then)),
         limited,
         rereading_resumes: rereading.into_values().max(),
-        deleted: memory.deleted()?,
+        deleted: memory.deleted,
     })
 }
 
-async fn maintainers(object: &Object, github: &GitHub, gate: &Gate<'_>) -> Result<Vec<Login>> {
-    let (memory, now, repo) = (Memory::of(object)?, object.ctx.now(), object.address.as_repo()?);
+async fn maintainers(
+    object: &Object,
+    github: &GitHub,
+    gate: &Gate<'_>,
+    is_first_turn: bool,
+) -> Result<Vec<Login>> {
+    let (memory, now, repo) = (Memory::read(object)?, object.ctx.now(), object.address.as_repo()?);
     let (mut maintainers, mut unknown) = (Vec::new(), Vec::new());
+    // A role may have been given or taken a moment ago, so the newest commenter is checked afresh.
+    let newest = gate.commenter().filter(|_| is_first_turn);
     for who in gate.people_to_check() {
-        // Access may have been given or taken a moment ago, so the newest commenter is checked afresh.
-        match memory.grant(&who, now)?.filter(|_| gate.commenter() != Some(&who)) {
+        match memory.grant(&who, now).filter(|_| newest != Some(&who)) {
             Some(true) => maintainers.push(who),
             Some(false) => {}
             None => unknown.push(who),
@@ -121,15 +165,20 @@ async fn maintainers(object: &Object, github: &GitHub, gate: &Gate<'_>) -> Resul
     }
     let spare = object.ctx.subrequests_left().saturating_sub(SUBREQUESTS_FOR_A_TURN);
     unknown.truncate(spare.clamp(1, MAX_GRANT_LOOKUPS) as usize);
-    let grants = join_all(unknown.iter().map(|who| github.has_write_access(repo, who))).await;
-    for (who, grant) in unknown.into_iter().zip(grants) {
-        let can_write = match grant {
-            // A token may be barred from asking. Then nobody counts as a maintainer.
-            Err(Error::Refused { .. }) => false,
-            grant => grant?,
-        };
-        memory.note_grant(&who, can_write, now)?;
-        maintainers.extend(can_write.then_some(who));
-    }
+    let grants = join_all(unknown.iter().map(|who| is_maintainer(github, repo, who))).await;
+    let grants: Vec<_> =
+        unknown.into_iter().zip(grants.into_iter().collect::<Result<Vec<_>>>()?).collect();
+    maintainers.extend(grants.iter().filter(|(_, is_one)| *is_one).map(|(who, _)| who.clone()));
+    Memory::change(object, |memory| {
+        grants.into_iter().for_each(|(who, is_one)| memory.note_grant(who, is_one, now));
+    })?;
     Ok(maintainers)
+}
+
+/// A token may be barred from asking. Then nobody counts as a maintainer.
+pub async fn is_maintainer(github: &GitHub, repo: &Repo, who: &Login) -> Result<bool> {
+    match github.is_maintainer(repo, who).await {
+        Err(Error::Refused { .. }) => Ok(false),
+        grant => grant,
+    }
 }

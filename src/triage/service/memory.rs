@@ -1,35 +1,31 @@
-//! What the thread's object remembers beside the marker. A conversation survives the loss of it.
+//! What the thread's object remembers beside the marker, as one row. A conversation that has a
+//! comment of ours survives the loss of it.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::ids::{CommentId, Login};
 use crate::runtime::{Db, Json, Object, Schema};
 use crate::time::{DAY, HOUR, Timestamp};
-use crate::triage::thread::LocalState;
+use crate::triage::local::LocalState;
 
-/// The jobs that read or change a conversation run one at a time.
-pub const LANE: &str = "triage";
 const GRANT_LASTS: Duration = DAY;
 
+/// A new field of [`Memory`] needs a default.
 const SCHEMA: Schema = Schema {
-    name: "triage",
-    migrations: &[
-        "CREATE TABLE triage_offstage (rehearsal INTEGER PRIMARY KEY, offstage TEXT NOT NULL)",
-        "CREATE TABLE triage_comments (
-            comment TEXT PRIMARY KEY, reply INTEGER NOT NULL, deleted INTEGER NOT NULL
-        ) WITHOUT ROWID",
-        "CREATE TABLE triage_turns (kind TEXT NOT NULL, login TEXT NOT NULL, at INTEGER NOT NULL)",
-        "CREATE TABLE triage_grants (
-            login TEXT PRIMARY KEY COLLATE NOCASE, can_write INTEGER NOT NULL, at INTEGER NOT NULL
-        ) WITHOUT ROWID",
-        "CREATE TABLE triage_ceded (label TEXT PRIMARY KEY) WITHOUT ROWID",
-    ],
+    name: "triage_memory",
+    migrations: &["CREATE TABLE triage_memory (id INTEGER PRIMARY KEY, memory TEXT NOT NULL)"],
 };
 
+/// Where release 0.1.0 kept the same.
+const FIRST_TABLES: [&str; 5] =
+    ["triage_offstage", "triage_comments", "triage_turns", "triage_grants", "triage_ceded"];
+
 /// What a turn counts against.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TurnKind {
     /// A comment that we answered, or showed to a model.
     Answered,
@@ -38,97 +34,167 @@ pub enum TurnKind {
     Reread,
 }
 
-pub struct Memory(Db);
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    commenting: LocalState,
+    /// For the modes that write no comments. It is not used once a repository lets us comment.
+    drafting: LocalState,
+    /// The comment that each of our replies became.
+    pub posted: Vec<(u64, CommentId)>,
+    /// Our comments that have been deleted.
+    pub deleted: Vec<CommentId>,
+    /// The labels that people have taken off.
+    pub ceded: Vec<String>,
+    /// When something falls due on an issue that waits for its author.
+    pub deadline: Option<Timestamp>,
+    /// Whether this holds what the repository's object kept of the issue.
+    pub is_recalled: bool,
+    turns: Vec<(TurnKind, Login, Timestamp)>,
+    /// Whether someone is a maintainer, and when we asked GitHub.
+    grants: BTreeMap<Login, (bool, Timestamp)>,
+}
 
 impl Memory {
-    pub fn of(object: &Object) -> Result<Self> {
-        object.db(&SCHEMA).map(Self)
-    }
-
-    /// What we hold for the modes that write no comments is kept apart, so that it is not used once
-    /// a repository lets us comment.
-    pub fn local(&self, is_drafting: bool) -> Result<LocalState> {
-        let sql = "SELECT offstage FROM triage_offstage WHERE rehearsal = ?";
-        let Json(local) =
-            self.0.value(sql, &[&is_drafting])?.unwrap_or(Json(LocalState::default()));
-        let posted =
-            self.0.rows("SELECT reply, comment FROM triage_comments WHERE NOT deleted", &[])?;
-        Ok(LocalState { posted: posted.into_iter().collect(), ..local })
-    }
-
-    pub fn keep_local(&self, is_drafting: bool, local: &LocalState) -> Result<()> {
-        if local.drafts.is_empty() && local.state.is_none() {
-            return self
-                .0
-                .execute("DELETE FROM triage_offstage WHERE rehearsal = ?", &[&is_drafting]);
+    pub fn read(object: &Object) -> Result<Self> {
+        let db = object.db(&SCHEMA)?;
+        match db.value("SELECT memory FROM triage_memory", &[])? {
+            Some(Json(memory)) => Ok(memory),
+            None => Self::migrate(&db),
         }
-        self.0.execute("REPLACE INTO triage_offstage VALUES (?, ?)", &[&is_drafting, &Json(local)])
     }
 
-    pub fn note_posted(&self, reply: u64, comment: CommentId) -> Result<()> {
-        self.0
-            .execute("INSERT OR IGNORE INTO triage_comments VALUES (?, ?, 0)", &[&comment, &reply])
+    /// Writes only if `change` changes something. An empty memory takes no row.
+    pub fn change<T>(object: &Object, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        let before = Self::read(object)?;
+        let mut after = before.clone();
+        let result = change(&mut after);
+        if after != before {
+            after.write(&object.db(&SCHEMA)?)?;
+        }
+        Ok(result)
     }
 
-    pub fn note_deleted(&self, comment: CommentId) -> Result<()> {
-        self.0.execute("REPLACE INTO triage_comments VALUES (?, 0, 1)", &[&comment])
+    fn write(&self, db: &Db) -> Result<()> {
+        if *self == Self::default() {
+            return db.execute("DELETE FROM triage_memory", &[]);
+        }
+        db.execute("REPLACE INTO triage_memory VALUES (1, ?)", &[&Json(self)])
     }
 
-    pub fn deleted(&self) -> Result<Vec<CommentId>> {
-        let rows = self.0.rows("SELECT comment FROM triage_comments WHERE deleted", &[])?;
-        Ok(rows.into_iter().map(|(id,)| id).collect())
+    fn migrate(db: &Db) -> Result<Self> {
+        let mut memory = Self::default();
+        if db.value::<u8>("SELECT 1 FROM schemas WHERE name = 'triage'", &[])?.is_none() {
+            return Ok(memory);
+        }
+        for (is_drafting, Json(local)) in
+            db.rows::<(u8, _)>("SELECT * FROM triage_offstage", &[])?
+        {
+            *memory.local_mut(is_drafting == 1) = local;
+        }
+        for (comment, reply, deleted) in
+            db.rows::<(_, _, u8)>("SELECT * FROM triage_comments", &[])?
+        {
+            match deleted {
+                0 => memory.note_posted(reply, comment),
+                _ => memory.note_deleted(comment),
+            }
+        }
+        for (Json(kind), who, at) in db.rows("SELECT * FROM triage_turns ORDER BY at", &[])? {
+            memory.turns.push((kind, who, at));
+        }
+        memory.ceded =
+            db.rows("SELECT * FROM triage_ceded", &[])?.into_iter().map(|(it,)| it).collect();
+        memory.write(db)?;
+        for table in FIRST_TABLES {
+            db.execute(&format!("DROP TABLE {table}"), &[])?;
+        }
+        db.execute("DELETE FROM schemas WHERE name = 'triage'", &[]).map(|()| memory)
     }
 
-    pub fn count(&self, turn_kind: TurnKind, who: &Login, now: Timestamp) -> Result<()> {
-        self.0.execute("DELETE FROM triage_turns WHERE at <= ?", &[&(now - HOUR)])?;
-        self.0.execute("INSERT INTO triage_turns VALUES (?, ?, ?)", &[&Json(turn_kind), who, &now])
+    pub fn local(&self, is_drafting: bool) -> &LocalState {
+        if is_drafting { &self.drafting } else { &self.commenting }
+    }
+
+    pub fn local_mut(&mut self, is_drafting: bool) -> &mut LocalState {
+        if is_drafting { &mut self.drafting } else { &mut self.commenting }
+    }
+
+    pub fn comment_of(&self, reply: u64) -> Option<CommentId> {
+        self.posted.iter().rfind(|(id, _)| *id == reply).map(|(_, comment)| *comment)
+    }
+
+    pub fn note_posted(&mut self, reply: u64, comment: CommentId) {
+        if !self.posted.contains(&(reply, comment)) && !self.deleted.contains(&comment) {
+            self.posted.push((reply, comment));
+        }
+    }
+
+    pub fn note_deleted(&mut self, comment: CommentId) {
+        self.posted.retain(|(_, posted)| *posted != comment);
+        if !self.deleted.contains(&comment) {
+            self.deleted.push(comment);
+        }
+    }
+
+    pub fn cede(&mut self, label: &str) {
+        if !self.ceded.iter().any(|ceded| ceded == label) {
+            self.ceded.push(label.to_owned());
+        }
+    }
+
+    pub fn count(&mut self, kind: TurnKind, who: &Login, now: Timestamp) {
+        self.turns.retain(|(.., at)| *at > now - HOUR);
+        self.turns.push((kind, who.clone(), now));
     }
 
     /// Who has had `most` such turns within the hour, and when each has had fewer again.
     pub fn over_limit(
         &self,
-        turn_kind: TurnKind,
+        kind: TurnKind,
         most: usize,
         now: Timestamp,
-    ) -> Result<BTreeMap<Login, Timestamp>> {
-        let sql = "SELECT login, at FROM triage_turns WHERE kind = ? AND at > ? ORDER BY at DESC";
-        let mut turns: BTreeMap<Login, Vec<Timestamp>> = BTreeMap::new();
-        for (who, at) in self.0.rows(sql, &[&Json(turn_kind), &(now - HOUR)])? {
-            turns.entry(who).or_default().push(at);
+    ) -> BTreeMap<Login, Timestamp> {
+        let mut turns: BTreeMap<&Login, Vec<Timestamp>> = BTreeMap::new();
+        for (_, who, at) in self.turns.iter().rev().filter(|it| it.0 == kind && it.2 > now - HOUR) {
+            turns.entry(who).or_default().push(*at);
         }
         let last_allowed = most.saturating_sub(1);
-        let over =
-            turns.into_iter().filter_map(|(who, at)| Some((who, *at.get(last_allowed)? + HOUR)));
-        Ok(over.collect())
+        let over = turns.into_iter();
+        over.filter_map(|(who, at)| Some((who.clone(), *at.get(last_allowed)? + HOUR))).collect()
     }
 
-    /// Whether `who` has write access, if we asked GitHub lately.
-    pub fn grant(&self, who: &Login, now: Timestamp) -> Result<Option<bool>> {
-        let sql = "SELECT can_write FROM triage_grants WHERE login = ? AND at > ?";
-        Ok(self.0.value::<u8>(sql, &[who, &(now - GRANT_LASTS)])?.map(|flag| flag == 1))
+    /// Whether `who` is a maintainer, if we asked GitHub lately.
+    pub fn grant(&self, who: &Login, now: Timestamp) -> Option<bool> {
+        let (is_maintainer, at) = self.grants.get(who)?;
+        (*at > now - GRANT_LASTS).then_some(*is_maintainer)
     }
 
-    pub fn note_grant(&self, who: &Login, can_write: bool, now: Timestamp) -> Result<()> {
-        self.0.execute("REPLACE INTO triage_grants VALUES (?, ?, ?)", &[who, &can_write, &now])
+    pub fn note_grant(&mut self, who: Login, is_maintainer: bool, now: Timestamp) {
+        self.grants.retain(|_, (_, at)| *at > now - GRANT_LASTS);
+        self.grants.insert(who, (is_maintainer, now));
     }
 
-    pub fn cede(&self, label: &str) -> Result<()> {
-        self.0.execute("REPLACE INTO triage_ceded VALUES (?)", &[&label])
-    }
-
-    /// The labels that people have taken off.
-    pub fn ceded(&self) -> Result<Vec<String>> {
-        let rows = self.0.rows("SELECT label FROM triage_ceded", &[])?;
-        Ok(rows.into_iter().map(|(label,)| label).collect())
-    }
-
-    /// Drops what holds people's words or names. A state that no marker holds stays.
-    pub fn expire(&self) -> Result<()> {
-        self.keep_local(true, &LocalState { drafts: Vec::new(), ..self.local(true)? })?;
-        if self.local(false)?.is_carried {
-            self.keep_local(false, &LocalState::default())?;
+    /// What must outlast the records: nobody's words, and no state that a marker holds.
+    pub fn lasting(&self) -> Self {
+        let lasting = |local: &LocalState| LocalState {
+            state: local.state.clone().filter(|_| !local.is_carried || !self.deleted.is_empty()),
+            ..LocalState::default()
+        };
+        Self {
+            commenting: lasting(&self.commenting),
+            drafting: lasting(&self.drafting),
+            deleted: self.deleted.clone(),
+            ceded: self.ceded.clone(),
+            ..Self::default()
         }
-        self.0.execute("DELETE FROM triage_turns", &[])?;
-        self.0.execute("DELETE FROM triage_grants", &[])
+    }
+
+    /// Adds what an earlier memory has and this one lacks.
+    pub fn recall(&mut self, earlier: Self) {
+        self.commenting.state = self.commenting.state.take().or(earlier.commenting.state);
+        self.drafting.state = self.drafting.state.take().or(earlier.drafting.state);
+        earlier.deleted.into_iter().for_each(|comment| self.note_deleted(comment));
+        earlier.ceded.iter().for_each(|label| self.cede(label));
     }
 }

@@ -3,20 +3,30 @@
 
 mod agents;
 mod apply;
+mod archive;
+mod basis;
 mod budget;
+mod ceding;
+mod consult;
 mod drafts;
 mod gather;
+mod in_flight;
+mod jobs;
 mod memory;
 mod preview;
 mod runs;
+mod timer;
 mod turn;
 
-pub use self::drafts::post_draft;
-pub use self::preview::{Triaged, preview_issue, triage_text};
+use std::time::Duration;
+
+use self::ceding::CedeLabel;
+pub use self::drafts::{OpenDraft, discard_draft, open_drafts, post_draft};
+use self::jobs::{Expire, TakeTurns};
+pub use self::preview::{Triaged, preview_issue, triage_report, triage_text};
 pub use self::runs::{RecordsChanged, StoredRun, records, runs};
-use self::turn::{CedeLabel, TakeTurns};
 use crate::error::Result;
-use crate::github::issues::Comment;
+use crate::github::issues::{Comment, Issue};
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
 use crate::runtime::{
@@ -25,9 +35,13 @@ use crate::runtime::{
 use crate::triage::cause::{MaintainerCommand, Trigger};
 use crate::triage::marker;
 
+/// A form's labels and type are announced this soon after its issue, whose first turn sees them.
+const WITH_OPENING: Duration = Duration::from_secs(2);
+
 pub const FEATURE: Feature = Feature {
     routes: &[
-        Route::post("/triage", Handler::Scratch(|ctx, it| Box::pin(preview::serve(ctx, it)))),
+        Route::post("/triage", Handler::Scratch(|ctx, it| Box::pin(preview::serve(ctx, it))))
+            .body_limit(preview::MAX_REQUEST_BYTES),
         Route::post(
             "/triage/critique",
             Handler::Scratch(|ctx, it| Box::pin(preview::serve_critique(ctx, it))),
@@ -38,8 +52,11 @@ pub const FEATURE: Feature = Feature {
         ),
     ],
     calls: &[
+        CallKind::of::<archive::Archive>(),
         CallKind::of::<budget::ReserveTokens>(),
         CallKind::of::<budget::SettleTokens>(),
+        CallKind::of::<drafts::DiscardDraft>(),
+        CallKind::of::<drafts::ListDrafts>(),
         CallKind::of::<drafts::QueueDraft>(),
         CallKind::of::<preview::PreviewIssue>(),
         CallKind::of::<runs::ListRuns>(),
@@ -48,17 +65,18 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<TakeTurns>(),
         JobKind::of::<CedeLabel>(),
         JobKind::of::<drafts::PostDraft>(),
-        JobKind::of::<runs::Expire>(),
+        JobKind::of::<Expire>(),
     ],
     events: &["issues", "issue_comment"],
     on_event,
+    on_purge: Some(|object| Box::pin(archive::forget(object))),
     ..Feature::NONE
 };
 
 /// Queues `/bot finalize` or `/bot loop-again` on an operator's word.
 pub async fn give_order(ctx: &Ctx, thread: &ThreadRef, order: MaintainerCommand) -> Result<()> {
     let trigger = Trigger::Dashboard { order, at: ctx.now() };
-    ctx.submit(Order::new(Address::thread(thread), &TakeTurns { trigger })).await
+    ctx.submit(Order::new(Address::thread(thread), &TakeTurns::from(trigger))).await
 }
 
 fn on_event(event: &Event) -> Disposition {
@@ -78,6 +96,15 @@ fn on_event(event: &Event) -> Disposition {
             return Disposition::Ignore("The issue was transferred here, and is not new.");
         }
         (None, "opened") => Trigger::Opened,
+        (None, "closed") => Trigger::Closed,
+        (None, "labeled" | "typed")
+            if !event.sender.is_bot() && !is_part_of_opening(event, issue) =>
+        {
+            let label = event.label.as_ref().map(|label| &label.name);
+            let name = label.or(issue.issue_type.as_ref().map(|issue_type| &issue_type.name));
+            let Some(name) = name else { return Disposition::Pass };
+            Trigger::Labeled(name.clone())
+        }
         (None, "reopened") => Trigger::Reopened,
         (None, "edited")
             if changes.title.is_none()
@@ -101,7 +128,14 @@ fn on_event(event: &Event) -> Disposition {
         (Some(comment), "edited" | "deleted") => Trigger::CommentChanged(comment.id),
         _ => return Disposition::Pass,
     };
-    Disposition::Work(vec![Order::new(to, &TakeTurns { trigger })])
+    let is_authors = event.comment.as_ref().is_some_and(|it| it.user.login == issue.user.login);
+    let labels = issue.labels.iter().filter(|_| is_authors).map(|label| label.name.clone());
+    Disposition::Work(vec![Order::new(to, &TakeTurns { trigger, labels_then: labels.collect() })])
+}
+
+fn is_part_of_opening(event: &Event, issue: &Issue) -> bool {
+    event.sender.login == issue.user.login
+        && issue.updated_at.since(issue.created_at) <= WITH_OPENING
 }
 
 fn is_marked(comment: &Comment) -> bool {

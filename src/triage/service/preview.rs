@@ -8,32 +8,41 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::agents::{self, AgentOptions, AgentResults};
-use super::{gather, turn};
+use super::consult::{self, AdvisedProfile};
+use super::gather;
 use crate::error::{Error, Result};
 use crate::github::issues::or_default;
-use crate::ids::{Login, ThreadRef};
+use crate::ids::{Login, Repo, ThreadRef};
 use crate::ports::Response;
 use crate::repository::CodeOwners;
-use crate::repository::config::Config;
-use crate::repository::service as profile;
+use crate::repository::config::{Config, Mode};
+use crate::repository::service::{self as profile, Profile};
 use crate::repository::taxonomy::{Category, Field, Kind, Severity, Standing};
 use crate::repository::templates::Templates;
+use crate::research::ResearchFinding;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object};
 use crate::text::BODY_LIMIT;
 use crate::text::{decode, parse_json};
 use crate::time::Timestamp;
 use crate::triage::agents::critic::{QuestionsRubric, TriageRubric};
-use crate::triage::agents::response::{self, Question, WordedQuestions, WritingTask};
+use crate::triage::agents::response::{self, Question, WordedQuestions, Wording, WritingTask};
 use crate::triage::agents::triage::{self, Extraction, Reading};
-use crate::triage::case::{Case, Policy};
-use crate::triage::cause::{Cause, Trigger};
+use crate::triage::case::Case;
+use crate::triage::cause::{Cause, Circumstances, Trigger};
+use crate::triage::decision::Decision;
+use crate::triage::gate::Gate;
+use crate::triage::local::LocalState;
+use crate::triage::orchestrator;
+use crate::triage::plan::{self, TurnPlan};
+use crate::triage::policy::Policy;
 use crate::triage::record::{Agent, Outcome, RunRecord, Score};
-use crate::triage::thread::{Identity, LocalState, Thread, ThreadIssue};
-use crate::triage::{orchestrator, plan};
+use crate::triage::thread::{Identity, Thread, ThreadIssue};
 
 /// GitHub allows 256. Other trackers allow more.
 const MAX_TITLE_CHARS: usize = 1_024;
 const MAX_BODY_CHARS: usize = 4 * BODY_LIMIT;
+/// JSON may write one character as two escapes of six bytes.
+pub const MAX_REQUEST_BYTES: usize = 12 * (MAX_TITLE_CHARS + MAX_BODY_CHARS) + 4_096;
 
 /// The first turn on an issue.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -46,8 +55,10 @@ pub struct Triaged {
     pub fields: BTreeMap<Field, String>,
     pub missing: Vec<Field>,
     pub questions: Vec<String>,
-    /// Without its marker.
+    /// Without its marker. It is empty if the issue needs none.
     pub comment: String,
+    /// What research found.
+    pub findings: Vec<ResearchFinding>,
     pub run: RunRecord,
 }
 
@@ -66,11 +77,35 @@ pub async fn serve(ctx: Ctx, incoming: Incoming) -> Result<Response> {
 /// With the default configuration, and no research. It takes CPU time, so call it in an object.
 pub async fn triage_text(ctx: &Ctx, title: &str, body: &str) -> Result<Triaged> {
     let (thread, defaults, started) = (pasted(title, body)?, Defaults::default(), ctx.now());
-    let mut case = first_turn(&thread, defaults.policy());
+    let known = Circumstances::default();
+    let mut case = Case::open(&thread, defaults.policy(), Cause::Start, &known);
     let model = ctx.model()?.filter(|_| orchestrator::needs_agents(&case));
     let options = AgentOptions { model: model.as_ref(), writes_comments: true };
     let results = agents::run(&mut case, options, None::<Ready<_>>).await;
     Ok(triaged(ctx, &case, results, started, Vec::new()))
+}
+
+/// The first turn on a report that is no issue yet, with the repository's configuration, budget
+/// and research. `who` has been `asked` for these fields already.
+pub async fn triage_report(
+    ctx: &Ctx,
+    (repo, who): (&Repo, &Login),
+    (title, body): (&str, &str),
+    asked: &[Field],
+) -> Result<Triaged> {
+    let (mut thread, started) = (pasted(title, body)?, ctx.now());
+    thread.issue.is_private = repo.private;
+    let at = ThreadRef { repo: repo.clone(), number: u32::MAX };
+    let mut profile = profile::load(ctx, repo).await?;
+    // The chat answers, whatever triage may write on GitHub.
+    profile.config.mode = Mode::Comment;
+    let advised = AdvisedProfile::load(ctx, &at, &thread.issue, &profile).await;
+    let known = Circumstances::default();
+    let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);
+    case.conversation.asked_fields = asked.to_vec();
+    let mut notes = Vec::new();
+    let results = consult::run_agents(ctx, (&at, who), &mut case, &profile, &mut notes).await;
+    Ok(triaged(ctx, &case, results, started, notes))
 }
 
 /// As if the issue had just been opened, with the repository's configuration, budget and research.
@@ -86,18 +121,48 @@ impl Call for PreviewIssue {
     type Reply = Triaged;
 
     async fn run(self, object: &Object) -> Result<Triaged> {
-        let (at, started) = (object.address.as_thread()?, object.ctx.now());
-        let issue = object.ctx.github(&at.repo)?.issue(at).await?;
+        let (ctx, at, started) = (&object.ctx, object.address.as_thread()?, object.ctx.now());
+        let github = ctx.github(&at.repo)?;
+        let issue = github.issue(at).await?;
         if issue.is_pull_request() {
             return Err(Error::Invalid(format!("{at} is a pull request. Name an issue.")));
         }
-        let profile = profile::load(&object.ctx, &at.repo).await?;
-        let thread = alone(gather::convert(issue, &at.repo));
-        let mut case = first_turn(&thread, turn::policy(&profile));
+        let thread = alone(ThreadIssue {
+            is_closed: false,
+            is_locked: false,
+            ..gather::convert(issue, &at.repo)
+        });
+        let author = &thread.issue.author;
+        let is_maintainer = gather::is_maintainer(&github, &at.repo, author).await?;
+        let maintainers = Vec::from_iter(is_maintainer.then(|| author.clone()));
+        let known = Circumstances { maintainers, ..Circumstances::default() };
+        let mut profile = profile::load(ctx, &at.repo).await?;
+        // A preview counts against the repository's budget, and against no author's allowance.
+        profile.config.limits.model_issues_per_author_per_day = u16::MAX;
+        let advised = AdvisedProfile::load(ctx, at, &thread.issue, &profile).await;
+        let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);
         let mut notes = Vec::from_iter(profile.config_problem.clone());
-        let results = turn::run_agents(object, &mut case, &profile, &mut notes).await?;
-        Ok(triaged(&object.ctx, &case, results, started, notes))
+        if let Some(why) = Gate::new(&thread, advised.policy(), &Trigger::Opened).skipped(&known) {
+            let decision = Decision::nothing(why);
+            let results = AgentResults { decision, wording: Wording::default(), runs: Vec::new() };
+            let mut triaged = triaged(ctx, &case, results, started, notes);
+            (triaged.run.labels_added, triaged.run.type_set) = Default::default();
+            return Ok(triaged);
+        }
+        let payer = Login::new("(preview)");
+        let results = consult::run_agents(ctx, (at, &payer), &mut case, &profile, &mut notes).await;
+        Ok(as_written_in(&profile, triaged(ctx, &case, results, started, notes)))
     }
+}
+
+/// `labels-only` writes no comment. In the other modes a preview shows what `comment` would write.
+fn as_written_in(profile: &Profile, mut triaged: Triaged) -> Triaged {
+    if profile.config.mode == Mode::LabelsOnly && triaged.run.comment.take().is_some() {
+        (triaged.comment, triaged.questions, triaged.run.asked) = Default::default();
+        (triaged.run.mode, triaged.run.outcome) = (Mode::LabelsOnly, Outcome::Silent);
+        triaged.run.notes.push("The mode is `labels-only`, so no comment would be posted.".into());
+    }
+    triaged
 }
 
 /// An agent's work on an issue: its `questions`, or else its `category` and `fields`.
@@ -123,7 +188,8 @@ pub async fn serve_critique(ctx: Ctx, incoming: Incoming) -> Result<Response> {
     let work: Work = parse_json(&decode(&incoming.request.body)?)?;
     let (thread, defaults, model) =
         (pasted(&work.title, &work.body)?, Defaults::default(), ctx.model()?);
-    let case = first_turn(&thread, defaults.policy());
+    let known = Circumstances::default();
+    let case = Case::open(&thread, defaults.policy(), Cause::Start, &known);
     let run = match (work.questions, work.category) {
         (Some(questions), _) => {
             let missing = case.missing();
@@ -174,7 +240,7 @@ struct Defaults {
 impl Defaults {
     fn policy(&self) -> Policy<'_> {
         let Self { config, templates, code_owners } = self;
-        Policy { config, templates, labels: &[], code_owners }
+        Policy { config, templates, labels: &[], code_owners, advice: None }
     }
 }
 
@@ -195,10 +261,6 @@ fn alone(issue: ThreadIssue) -> Thread {
     Thread::new(issue, Vec::new(), &Identity::default(), &LocalState::default())
 }
 
-fn first_turn<'a>(thread: &'a Thread, policy: Policy<'a>) -> Case<'a> {
-    Case::open(thread, policy, Cause::Start { is_reopened: false }, false)
-}
-
 fn triaged(
     ctx: &Ctx,
     case: &Case,
@@ -207,11 +269,13 @@ fn triaged(
     notes: Vec<String>,
 ) -> Triaged {
     let AgentResults { decision, wording, runs } = results;
-    let mut run = plan::make(case, &decision, &wording, &Trigger::Opened, at).record;
+    let TurnPlan { record: mut run, state, .. } =
+        plan::make(case, &decision, &wording, &Trigger::Opened, at);
     run.agents.splice(..0, runs);
     let millis = ctx.now().since(at).as_millis() as u64;
+    let notes = [notes, run.notes.clone()].concat();
     let run = RunRecord { at, millis, trigger: "preview".into(), notes, ..run };
-    let is_public = run.outcome != Outcome::PointedToPrivateReporting;
+    let is_public = !case.is_sensitive();
     let given =
         case.values.iter().filter(|(_, entry)| is_public && entry.standing > Standing::Unknown);
     Triaged {
@@ -223,6 +287,7 @@ fn triaged(
         missing: run.missing.clone(),
         questions: run.asked.iter().map(|field| wording.question(case, *field)).collect(),
         comment: run.comment.clone().unwrap_or_default(),
+        findings: state.shared_findings.into_iter().map(|shared| shared.finding).collect(),
         run,
     }
 }

@@ -5,17 +5,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::memory::{LANE, Memory};
 use crate::error::Result;
 use crate::ids::{CommentId, ThreadRef};
 use crate::ports::Response;
-use crate::runtime::{Address, Call, Ctx, Job, Json, Object, Order, Schema, Step, Task};
+use crate::runtime::{Address, Call, Ctx, Json, Object, Schema};
 use crate::text::redact::redact;
 use crate::time::{DAY, Timestamp};
 use crate::triage::record::{self, RunRecord};
 use crate::triage::thread::Thread;
 
-const KEEP: Duration = DAY.saturating_mul(30);
+pub const KEEP: Duration = DAY.saturating_mul(30);
 const MAX_RUNS: u32 = 200;
 
 const SCHEMA: Schema = Schema {
@@ -65,8 +64,9 @@ fn select(object: &Object) -> Result<Vec<StoredRun>> {
     Ok(rows.into_iter().map(|(id, Json(record))| StoredRun { id, record }).collect())
 }
 
-/// Stores and logs `record`. It awaits nothing, so it commits with the caller's progress.
-pub fn store(object: &Object, record: RunRecord) -> Result<()> {
+/// Stores, logs and announces `record`, in one commit with the statements just before. `title` is
+/// the issue's, or empty if it was not read.
+pub async fn add(object: &Object, record: RunRecord, title: &str) -> Result<()> {
     let millis = object.ctx.now().since(record.at).as_millis() as u64;
     let record = RunRecord { version: record::VERSION, millis, ..record };
     let db = object.db(&SCHEMA)?;
@@ -91,7 +91,7 @@ pub fn store(object: &Object, record: RunRecord) -> Result<()> {
             "agents": agents.collect::<Vec<_>>(),
         }),
     );
-    Ok(())
+    object.announce(&RecordsChanged { title: title.to_owned() }).await
 }
 
 /// Announced when an issue has a new or an amended record.
@@ -100,63 +100,72 @@ pub struct RecordsChanged {
     pub title: String,
 }
 
-/// Announces the records that listeners have not heard of, and sees to their expiry.
-pub async fn announce(task: &Task, title: &str) -> Result<()> {
-    let db = task.object.db(&SCHEMA)?;
-    let sql = "SELECT count(*), count(nullif(announced, 0)) FROM triage_runs";
-    let (stored, announced): (u32, u32) = db.row(sql, &[])?.unwrap_or_default();
-    if stored == announced {
-        return Ok(());
-    }
-    if announced == 0 {
-        let expire = Order::new(task.object.address.clone(), &Expire);
-        task.object.enqueue(expire.not_before(task.ctx().now() + KEEP).replacing("runs")).await?;
-    }
-    db.execute("UPDATE triage_runs SET announced = 1 WHERE NOT announced", &[])?;
-    task.object.announce(&RecordsChanged { title: title.to_owned() }).await
-}
-
 /// Takes out of the records whatever came from texts that have changed since.
-pub fn withdraw_stale(object: &Object, thread: &Thread) -> Result<()> {
-    amend(object, |record| record.withdraw_if_stale(thread))
+pub async fn withdraw_stale(object: &Object, thread: &Thread) -> Result<()> {
+    amend(object, &thread.issue.title, |record| record.withdraw_if_stale(thread)).await
 }
 
 /// A draft was posted as `text`, which a maintainer may have edited.
-pub fn note_posted(object: &Object, reply: u64, comment: CommentId, text: &str) -> Result<()> {
-    amend(object, |record| {
-        let was_draft = record.reply == Some(reply) && record.comment_id.replace(comment).is_none();
-        if was_draft && record.comment.is_some() {
-            record.comment = Some(redact(text).into_owned());
-            record.notes.push("A maintainer posted this draft from the dashboard.".into());
+pub async fn note_posted(
+    object: &Object,
+    reply: u64,
+    comment: CommentId,
+    text: &str,
+) -> Result<()> {
+    const NOTE: &str = "A maintainer posted this draft from the dashboard.";
+    amend(object, "", |record| {
+        let is_noted = record.notes.iter().any(|note| note == NOTE);
+        let is_its_draft = record.reply == Some(reply) && (record.comment_id.is_none() || is_noted);
+        if is_its_draft {
+            record.comment_id = Some(comment);
+            record.comment = record.comment.as_ref().map(|_| redact(text).into_owned());
+            record.is_stock_comment = false;
+            record.notes.extend((!is_noted).then(|| NOTE.into()));
         }
-        was_draft
+        is_its_draft
     })
+    .await
 }
 
-fn amend(object: &Object, change: impl Fn(&mut RunRecord) -> bool) -> Result<()> {
+pub async fn note_discarded(object: &Object, reply: u64) -> Result<()> {
+    amend(object, "", |record| {
+        let is_its_draft = record.reply == Some(reply) && record.comment_id.is_none();
+        if is_its_draft {
+            record.reply = None;
+            record.notes.push("A maintainer discarded this draft.".into());
+        }
+        is_its_draft
+    })
+    .await
+}
+
+async fn amend(
+    object: &Object,
+    title: &str,
+    change: impl Fn(&mut RunRecord) -> bool,
+) -> Result<()> {
+    let mut is_amended = false;
     for StoredRun { id, mut record } in select(object)? {
         if change(&mut record) {
-            let sql = "UPDATE triage_runs SET record = ?, announced = 0 WHERE id = ?";
+            let sql = "UPDATE triage_runs SET record = ? WHERE id = ?";
             object.db(&SCHEMA)?.execute(sql, &[&Json(&record), &id])?;
+            is_amended = true;
         }
+    }
+    if is_amended {
+        object.announce(&RecordsChanged { title: title.to_owned() }).await?;
     }
     Ok(())
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Expire;
+/// When the oldest record expires, if there is one.
+pub fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
+    let oldest: Option<Timestamp> =
+        object.db(&SCHEMA)?.value("SELECT min(at) FROM triage_runs", &[])?;
+    Ok(oldest.map(|oldest| oldest + KEEP))
+}
 
-impl Job for Expire {
-    const KIND: &str = "triage.expire";
-    const LANE: &str = LANE;
-
-    async fn run(self, task: &Task) -> Result<Step> {
-        let db = task.object.db(&SCHEMA)?;
-        db.execute("DELETE FROM triage_runs WHERE at <= ?", &[&(task.ctx().now() - KEEP)])?;
-        match db.value::<Timestamp>("SELECT min(at) FROM triage_runs", &[])? {
-            // At most once a day, however many records there are.
-            Some(oldest) => Ok(Step::Defer((oldest + KEEP).max(task.ctx().now() + DAY))),
-            None => Memory::of(&task.object)?.expire().map(|()| Step::Done),
-        }
-    }
+pub fn expire(object: &Object) -> Result<()> {
+    let before = object.ctx.now() - KEEP;
+    object.db(&SCHEMA)?.execute("DELETE FROM triage_runs WHERE at <= ?", &[&before])
 }

@@ -1,215 +1,238 @@
 //! The job behind every event: read the issue, and take the turns that are due, one a step.
 
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
-use super::agents::{self, AgentOptions, AgentResults};
-use super::apply::{self, AllowedWrites, InFlight, TurnProgress};
-use super::gather::{self, SUBREQUESTS_FOR_A_TURN};
-use super::memory::{LANE, Memory, TurnKind};
-use super::{budget, runs};
+use super::basis::Basis;
+use super::consult::{self, AdvisedProfile};
+use super::gather::{self, IssueOnGitHub};
+use super::in_flight::{AllowedWrites, InFlight, TurnProgress};
+use super::jobs::{LANE, TakeTurns};
+use super::memory::{Memory, TurnKind};
+use super::{apply, runs, timer};
 use crate::error::{Result, optional};
-use crate::ids::Login;
 use crate::repository::config::Mode;
-use crate::repository::service as profile;
-use crate::repository::service::Profile;
-use crate::research::ResearchedIssue;
-use crate::research::service as research;
-use crate::runtime::{Job, Object, Order, Step, Task};
-use crate::time::Timestamp;
-use crate::triage::agents::response::Wording;
-use crate::triage::case::{Case, Policy};
-use crate::triage::cause::{Cause, Trigger};
-use crate::triage::gate::{self, Gate, Next};
+use crate::repository::service::{self as profile, Profile};
+use crate::runtime::{Job, Order, Step, Task};
+use crate::time::{MINUTE, SECOND, Timestamp};
+use crate::triage::case::Case;
+use crate::triage::cause::{Cause, Circumstances, Trigger};
+use crate::triage::decision::{Action, Decision};
+use crate::triage::gate::{Gate, Next};
+use crate::triage::labels::LabelNames;
+use crate::triage::plan::{self, TurnPlan};
+use crate::triage::policy::Policy;
 use crate::triage::record::{Outcome, RunRecord};
-use crate::triage::state::State;
 use crate::triage::thread::Thread;
-use crate::triage::{orchestrator, plan};
+use crate::triage::waiting;
 
 /// Each turn moves the state on, so this only guards against a fault of ours.
 const MAX_TURNS: u32 = 40;
-/// Later edits of an issue's texts are read by the rules alone.
-const EDITS_WITH_MODEL: u32 = 3;
-
-#[derive(Serialize, Deserialize)]
-pub struct TakeTurns {
-    pub trigger: Trigger,
-}
+/// On an issue that never stands still, a new plan is at last carried out unchecked.
+const MAX_DROPPED_PLANS: u32 = 3;
+/// A turn that took longer, or asked a model, checks its plan before it writes.
+const QUICK_TURN: Duration = SECOND.saturating_mul(5);
+/// A plan that has waited longer is also checked against the configuration.
+const SHORT_WAIT: Duration = MINUTE.saturating_mul(10);
 
 impl Job for TakeTurns {
     const KIND: &str = "triage.look";
     const LANE: &str = LANE;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let mut progress: TurnProgress = task.progress()?.unwrap_or_default();
-        if progress.in_flight.is_none() && (progress.turns == 0 || progress.has_more) {
-            self.decide(task, &mut progress).await?;
-        }
-        let is_applied = apply::finish(task, &mut progress).await?;
-        runs::announce(task, &progress.title).await?;
-        let goes_on = !is_applied || (progress.has_more && progress.turns < MAX_TURNS);
-        Ok(if goes_on { Step::Continue } else { Step::Done })
+        let step = self.step(task).await;
+        timer::wind(&task.object).await?;
+        step
     }
 
     async fn parked(self, task: &Task, cause: &str) -> Result<()> {
         let reason = format!("The event is parked, and can be retried: {cause}");
-        let record =
-            RunRecord { trigger: self.trigger.name().into(), reason, ..RunRecord::default() };
-        runs::store(&task.object, RunRecord { at: task.ctx().now(), ..record })?;
-        runs::announce(task, &task.progress::<TurnProgress>()?.unwrap_or_default().title).await
+        let title = task.progress::<TurnProgress>()?.unwrap_or_default().title;
+        runs::add(&task.object, RunRecord { reason, ..self.new_record(task) }, &title).await?;
+        timer::wind(&task.object).await
     }
 }
 
 impl TakeTurns {
+    async fn step(&self, task: &Task) -> Result<Step> {
+        let mut progress: TurnProgress = task.progress()?.unwrap_or_default();
+        let has_waited = progress.in_flight.is_some();
+        if !has_waited && (progress.turns == 0 || progress.has_more) {
+            self.decide(task, &mut progress).await?;
+        }
+        if let Some(flight) = &progress.in_flight
+            && (has_waited || (is_slow(task, flight) && progress.dropped_plans < MAX_DROPPED_PLANS))
+            && (apply::is_stale(task, flight).await? || has_mode_changed(task, flight).await?)
+        {
+            let record = flight.plan.record.of_dropped_plan();
+            (progress.in_flight, progress.has_more) = (None, true);
+            progress.dropped_plans += 1;
+            task.save(&progress)?;
+            runs::add(&task.object, record, &progress.title).await?;
+            return Ok(Step::Continue);
+        }
+        let is_applied = apply::finish(task, &mut progress).await?;
+        if !is_applied || (progress.has_more && progress.turns < MAX_TURNS) {
+            return Ok(Step::Continue);
+        }
+        if let Some(reaction) = progress.reaction {
+            apply::react(task, reaction).await?;
+        }
+        Ok(Step::Done)
+    }
+
     /// Leaves in `progress` either a plan, or a turn that has ended in silence.
     async fn decide(&self, task: &Task, progress: &mut TurnProgress) -> Result<()> {
-        let repo = task.object.address.as_repo()?;
-        let mut record = RunRecord {
-            at: task.ctx().now(),
-            trigger: self.trigger.name().into(),
-            ..RunRecord::default()
+        let (ctx, at) = (task.ctx(), task.object.address.as_thread()?);
+        let mut record = self.new_record(task);
+        let Some(profile) = optional(profile::load(ctx, &at.repo).await)? else {
+            return end(task, progress, if_known(task, record, "The repository is gone.")?).await;
         };
-        let Some(profile) = optional(profile::load(task.ctx(), repo).await)? else {
-            return self.end(task, progress, record, "The repository is gone.");
-        };
-        let config = &profile.config;
-        let allowed = AllowedWrites::of(config.mode, task.ctx().settings.dry_run());
+        let (config, policy) = (&profile.config, consult::policy(&profile));
+        let allowed = AllowedWrites::of(config.mode, ctx.settings.dry_run());
         record.mode = config.mode;
         record.notes.extend(profile.config_problem.clone());
-        record.notes.extend(
-            task.ctx().settings.dry_run().then(|| "DRY_RUN is on: nothing is written.".into()),
-        );
+        record
+            .notes
+            .extend(ctx.settings.dry_run().then(|| "DRY_RUN is on: nothing is written.".into()));
+        if matches!(&self.trigger, Trigger::Labeled(label) if !LabelNames(policy).matters(label)) {
+            return end(task, progress, None).await;
+        }
         if config.mode == Mode::Off {
-            return self.end(task, progress, record, "Triage is off in this repository.");
+            let record = RunRecord { reason: "Triage is off in this repository.".into(), ..record };
+            return end(task, progress, (!self.trigger.is_routine()).then_some(record)).await;
         }
 
-        let github = task.ctx().github(repo)?;
-        let thread =
-            gather::thread(&task.object, &github, &self.trigger, !allowed.has_comments).await;
-        let Some(thread) = optional(thread)? else {
-            return self.end(task, progress, record, "The issue was deleted or transferred.");
+        let github = ctx.github(&at.repo)?;
+        let has_comments = matches!(self.trigger, Trigger::Commented(_));
+        let Some(read) = optional(IssueOnGitHub::read(&github, at, has_comments).await)? else {
+            let record = if_known(task, record, "The issue was deleted or transferred.")?;
+            return end(task, progress, record).await;
         };
+        let (basis, is_drafting) = (Basis::of(&read), !allowed.has_comments);
+        let thread =
+            gather::thread(&task.object, &github, read, (&self.trigger, config), is_drafting)
+                .await?;
         progress.title.clone_from(&thread.issue.title);
+        runs::withdraw_stale(&task.object, &thread).await?;
+        let gate = Gate::new(&thread, policy, &self.trigger);
+        let job = (progress.turns == 0).then_some(self);
+        let known = gather::circumstances(&task.object, &github, &gate, config, job).await?;
+        if known.is_first_turn && allowed.has_comments {
+            progress.reaction = gate.reaction(&known);
+        }
         record.is_closed = thread.issue.is_closed;
-        runs::withdraw_stale(&task.object, &thread)?;
+        record.participant = gate.commenter().or(Some(&thread.issue.author)).cloned();
         record.notes.extend(thread.damaged.iter().map(|(id, damage)| {
             format!("The marker in comment {id} is damaged ({damage}), so an earlier one counts.")
         }));
-        let gate = Gate::new(&thread, config, &self.trigger);
-        let known = gather::circumstances(&task.object, &github, &gate, config).await?;
-        record.participant = gate.commenter().cloned();
 
         let cause = match gate.next(&known) {
             Next::Turn(cause) => cause,
-            // With a personal token, our own comments come back to us as a person's.
-            Next::Silence(_) if gate.is_echo() => return self.end(task, progress, record, ""),
             Next::Silence(why) => {
-                watch_for_lapse(task, thread.state.as_ref(), &profile).await?;
-                return self.end(task, progress, record, why);
+                note_deadline(task, &thread, policy)?;
+                let is_news = !self.trigger.is_routine() && !gate.is_echo();
+                let record = is_news.then(|| RunRecord { reason: why.into(), ..record });
+                return end(task, progress, record).await;
             }
             Next::Wait { who, until } => {
-                schedule(task, "limit", until).await?;
-                let record =
-                    RunRecord { participant: Some(who), outcome: Outcome::Waiting, ..record };
-                let why = format!("They are over the hourly limit, and will be read at {until}.");
-                return self.end(task, progress, record, &why);
+                let timer = Order::new(task.object.address.clone(), &Self::from(Trigger::Timer));
+                task.object.enqueue(timer.not_before(until).replacing("limit")).await?;
+                let reason =
+                    format!("They are over the hourly limit, and will be read at {until}.");
+                let (participant, outcome) = (Some(who), Outcome::Waiting);
+                let record = RunRecord { participant, outcome, reason, ..record };
+                return end(task, progress, (!self.trigger.is_routine()).then_some(record)).await;
             }
         };
-        let mut case = Case::open(&thread, policy(&profile), cause, gate.has_maintainer(&known));
-        let results = run_agents(&task.object, &mut case, &profile, &mut record.notes).await?;
-        let mut plan =
-            plan::make(&case, &results.decision, &results.wording, &self.trigger, task.ctx().now());
-        plan.record.agents.splice(..0, results.runs);
-        let RunRecord { at, trigger, mode, notes, .. } = record;
-        plan.record = RunRecord { at, trigger, mode, notes, ..plan.record };
+        record.reason = gate.why_idle(&known).into();
+        let plan = self.plan(task, (&thread, &profile), (cause, &known), record).await?;
 
-        watch_for_lapse(task, Some(&plan.state), &profile).await?;
-        let after = Thread { state: Some(plan.state.clone()), ..thread.clone() };
-        let next = Gate::new(&after, config, &self.trigger).next(&known);
+        let after = plan.applied_to(&thread);
+        note_deadline(task, &after, policy)?;
+        let known = Circumstances { is_first_turn: false, awaited_comment: None, ..known };
+        let next = Gate::new(&after, policy, &self.trigger).next(&known);
         progress.has_more = !matches!(next, Next::Silence(_));
-        progress.in_flight = Some(InFlight::new(plan, allowed));
-        if let Some(turn_kind) = turn_kind(&case.cause, &results.decision, progress) {
-            Memory::of(&task.object)?.count(turn_kind, &case.who, task.ctx().now())?;
-        }
-        task.save(progress)
+        let has_writes = !plan.writes.is_empty();
+        progress.in_flight = Some(InFlight::new(plan, allowed, basis));
+        if has_writes { task.save(progress) } else { Ok(()) }
     }
 
-    /// Ends the job without a write. It leaves a record only if the event caused no turn at all,
-    /// and was not a timer.
-    fn end(
+    /// `record` is that of a turn in which nothing happens.
+    async fn plan(
         &self,
         task: &Task,
-        progress: &mut TurnProgress,
-        record: RunRecord,
-        why: &str,
-    ) -> Result<()> {
-        let is_news = progress.turns == 0 && self.trigger != Trigger::Timer && !why.is_empty();
-        if is_news {
-            runs::store(&task.object, RunRecord { reason: why.into(), ..record })?;
+        (thread, profile): (&Thread, &Profile),
+        (cause, known): (Cause, &Circumstances),
+        mut record: RunRecord,
+    ) -> Result<TurnPlan> {
+        let (ctx, at) = (task.ctx(), task.object.address.as_thread()?);
+        let advised = AdvisedProfile::load(ctx, at, &thread.issue, profile).await;
+        let mut case = Case::open(thread, advised.policy(), cause, known);
+        let payer = case.who.clone();
+        let results =
+            consult::run_agents(ctx, (at, &payer), &mut case, profile, &mut record.notes).await;
+        let decision = &results.decision;
+        let mut plan = plan::make(&case, decision, &results.wording, &self.trigger, ctx.now());
+        plan.record.agents.splice(..0, results.runs);
+        if let Some(kind) = turn_kind(&case.cause, decision, &plan.record) {
+            Memory::change(&task.object, |memory| memory.count(kind, &case.who, ctx.now()))?;
         }
-        (progress.turns, progress.has_more) = (progress.turns + 1, false);
-        task.save(progress)
+        let is_idle = case.cause == Cause::Overheard
+            && decision.action == Action::Nothing
+            && !case.corrections.any()
+            && plan.writes.is_empty();
+        if !is_idle {
+            let RunRecord { at, trigger, mode, mut notes, .. } = record;
+            notes.append(&mut plan.record.notes);
+            record = RunRecord { at, trigger, mode, notes, ..plan.record };
+        }
+        Ok(TurnPlan { record, ..plan })
+    }
+
+    fn new_record(&self, task: &Task) -> RunRecord {
+        RunRecord {
+            at: task.ctx().now(),
+            trigger: self.trigger.name().into(),
+            ..RunRecord::default()
+        }
     }
 }
 
-pub fn policy(profile: &Profile) -> Policy<'_> {
-    let Profile { config, templates, labels, code_owners, .. } = profile;
-    Policy { config, templates, labels, code_owners }
+/// Ends the job without a write. It leaves `record` only if the event caused no turn at all.
+async fn end(task: &Task, progress: &mut TurnProgress, record: Option<RunRecord>) -> Result<()> {
+    let record = record.filter(|_| progress.turns == 0);
+    (progress.turns, progress.has_more) = (progress.turns + 1, false);
+    let Some(record) = record else { return Ok(()) };
+    task.save(progress)?;
+    runs::add(&task.object, record, &progress.title).await
 }
 
-/// Runs the agents that `case` is worth, within the budget. `notes` gets why a model went unused.
-pub async fn run_agents(
-    object: &Object,
-    case: &mut Case<'_>,
-    profile: &Profile,
-    notes: &mut Vec<String>,
-) -> Result<AgentResults> {
-    if !orchestrator::needs_agents(case) {
-        let decision = orchestrator::decide(case);
-        return Ok(AgentResults { decision, wording: Wording::default(), runs: Vec::new() });
-    }
-    let thread = object.address.as_thread()?;
-    let has_room = object.ctx.subrequests_left() >= SUBREQUESTS_FOR_A_TURN;
-    let lease = if matches!(case.cause, Cause::Edit { .. }) && case.state.edits >= EDITS_WITH_MODEL
-    {
-        Err("The texts of this issue have been edited too often for a model.".into())
-    } else if !has_room {
-        Err("The thread is too long to leave requests for a model or for research.".into())
-    } else {
-        budget::lease(&object.ctx, thread, &case.who, &profile.config).await
-    };
-    let lease = lease.unwrap_or_else(|why| {
-        notes.push(format!("{why} The rules took over."));
-        None
-    });
-
-    let model = lease.as_ref().map(|lease| &lease.model);
-    let writes_comments = profile.config.mode != Mode::LabelsOnly;
-    let (title, body, kind) =
-        (case.thread.issue.title.clone(), case.search_text(), case.category.kind());
-    let author = case.thread.issue.author.clone();
-    let research = (writes_comments && has_room && orchestrator::needs_research(case)).then(|| {
-        let (number, author) = (thread.number, &author);
-        let subject = ResearchedIssue { number, author, title: &title, body: &body, kind };
-        research::investigate(&object.ctx, &thread.repo, profile, subject, model)
-    });
-    let results = agents::run(case, AgentOptions { model, writes_comments }, research).await;
-    if let Some(lease) = lease {
-        let tokens = results.runs.iter().map(|run| run.usage.tokens()).sum();
-        notes.extend(
-            lease.end(&object.ctx, thread, tokens).await.err().map(|error| error.to_string()),
-        );
-    }
-    Ok(results)
+/// A record must not bring back an issue that has been wiped.
+fn if_known(task: &Task, record: RunRecord, reason: &str) -> Result<Option<RunRecord>> {
+    let has_records = runs::next_expiry(&task.object)?.is_some();
+    Ok(has_records.then(|| RunRecord { reason: reason.into(), ..record }))
 }
 
-fn turn_kind(
-    cause: &Cause,
-    decision: &orchestrator::Decision,
-    progress: &TurnProgress,
-) -> Option<TurnKind> {
-    let used_model = progress.in_flight.as_ref().is_some_and(InFlight::used_model);
+fn is_slow(task: &Task, flight: &InFlight) -> bool {
+    let record = &flight.plan.record;
+    record.comment.is_some() && (record.usage().calls > 0 || age(task, flight) > QUICK_TURN)
+}
+
+async fn has_mode_changed(task: &Task, flight: &InFlight) -> Result<bool> {
+    if flight.done > 0 || flight.basis.is_none() || age(task, flight) < SHORT_WAIT {
+        return Ok(false);
+    }
+    let profile = profile::load(task.ctx(), task.object.address.as_repo()?).await?;
+    Ok(profile.config.mode != flight.plan.record.mode)
+}
+
+fn age(task: &Task, flight: &InFlight) -> Duration {
+    task.ctx().now().since(flight.plan.record.at)
+}
+
+fn turn_kind(cause: &Cause, decision: &Decision, record: &RunRecord) -> Option<TurnKind> {
     match cause {
-        Cause::Comment { .. } if decision.message().is_some() || used_model => {
+        Cause::Comment { .. } if decision.message().is_some() || record.usage().calls > 0 => {
             Some(TurnKind::Answered)
         }
         Cause::Comment { .. } => Some(TurnKind::Passed),
@@ -218,33 +241,11 @@ fn turn_kind(
     }
 }
 
-async fn watch_for_lapse(task: &Task, state: Option<&State>, profile: &Profile) -> Result<()> {
-    match state.and_then(|state| gate::lapses_at(state, &profile.config)) {
-        Some(at) if at > task.ctx().now() => schedule(task, "lapse", at).await,
-        _ => Ok(()),
-    }
-}
-
-async fn schedule(task: &Task, key: &str, at: Timestamp) -> Result<()> {
-    let job = Order::new(task.object.address.clone(), &TakeTurns { trigger: Trigger::Timer });
-    task.object.enqueue(job.not_before(at).replacing(key)).await.map(drop)
-}
-
-/// A person took a label off. The issue alone cannot show that, if they put it on again.
-#[derive(Serialize, Deserialize)]
-pub struct CedeLabel {
-    pub label: String,
-    pub by: Login,
-}
-
-impl Job for CedeLabel {
-    const KIND: &str = "triage.cede_label";
-    const LANE: &str = LANE;
-
-    async fn run(self, task: &Task) -> Result<Step> {
-        if self.by != task.ctx().bot_login().await? {
-            Memory::of(&task.object)?.cede(&self.label)?;
-        }
-        Ok(Step::Done)
-    }
+/// A deadline that has passed has had its turn, or can have none.
+fn note_deadline(task: &Task, thread: &Thread, policy: Policy) -> Result<()> {
+    let is_labeled = LabelNames(policy).has_needs_info(&thread.issue.labels);
+    let state = thread.state.as_ref().filter(|_| !thread.issue.is_closed);
+    let next = state.and_then(|state| waiting::next_deadline(state, policy.config, is_labeled));
+    let deadline: Option<Timestamp> = next.map(|(at, _)| at).filter(|at| *at > task.ctx().now());
+    Memory::change(&task.object, |memory| memory.deadline = deadline)
 }

@@ -11,7 +11,7 @@ fn briefed() -> Talk {
 
 #[test]
 fn a_complete_report_gets_a_few_lines_that_do_not_repeat_it() {
-    let talk = Talk::open(COMPLETE);
+    let talk = Talk::configured("brief: always", COMPLETE);
     let brief = talk.reply();
     lacks(&brief, &["rows is undefined", "Press Export", "Loop"]);
     insta::assert_snapshot!(brief);

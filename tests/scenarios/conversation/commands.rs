@@ -63,7 +63,7 @@ fn a_stop_that_beats_our_first_reply_prevents_it() {
 }
 
 #[test]
-fn only_write_access_finalizes() {
+fn only_a_maintainer_finalizes() {
     let talk = Talk::open(THIN);
     talk.reply();
     talk.ask("second", "/diagnose");
@@ -98,4 +98,73 @@ fn the_dashboard_gives_the_same_orders() {
         world.settle();
         has(talk.reply(), &[expected]);
     }
+}
+
+#[test]
+fn a_round_granted_while_the_last_is_open_is_asked() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    talk.ask("reporter", EVASIONS[0]);
+    has(talk.ask("reporter", EVASIONS[1]), &["Loop 3 of 3"]);
+    talk.is_ignored("maintainer", "/bot loop-again");
+    has(talk.ask("reporter", EVASIONS[2]), &["Loop 4 of 4"]);
+}
+
+#[test]
+fn a_double_click_grants_one_round() {
+    let talk = Talk::open(THIN);
+    talk.exhaust();
+    for _ in 0..2 {
+        let (world, order) = (&talk.world, MaintainerCommand::LoopAgain);
+        world.advance(concierge::time::SECOND);
+        world.run(give_order(&world.ctx(), &world.thread(talk.number), order)).unwrap();
+        world.settle();
+    }
+    has(talk.reply(), &["Loop 4 of 4"]);
+    has(talk.ask("reporter", EVASIONS[3]), &["escalating"]);
+}
+
+#[test]
+fn each_command_gets_a_reaction_that_says_whether_it_was_taken() {
+    let talk = Talk::open(THIN);
+    for (who, comment, expected) in [
+        ("maintainer", "/bot finalze", Some("confused")),
+        ("stranger", "/bot finalize", Some("confused")),
+        ("stranger", "/stop", Some("confused")),
+        ("stranger", "Is `/stop` a command?", None),
+        ("maintainer", "/bot prompt", Some("confused")),
+        ("maintainer", "/bot severity enormous", Some("confused")),
+        ("maintainer", "/bot duplicate #99", Some("confused")),
+        ("stranger", "/bot help", Some("+1")),
+        ("second", "/diagnose", Some("+1")),
+        ("second", "/stop", Some("+1")),
+        ("triager", "/bot finalize", Some("+1")),
+    ] {
+        let sent = talk.sent(&format!("/comments/{}/reactions", talk.say(who, comment)));
+        let reactions: Vec<_> = sent.iter().filter_map(|it| it["content"].as_str()).collect();
+        assert_eq!(reactions, Vec::from_iter(expected), "{who}: {comment}");
+    }
+    assert!(!talk.is_closed());
+}
+
+#[test]
+fn help_is_posted_once_and_leaves_our_questions_open() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    has(talk.ask("reporter", "/bot help"), &["`/diagnose`", "`/bot duplicate #N`"]);
+    talk.is_ignored("stranger", "/bot help");
+    has(talk.ask("reporter", ANSWERS), &["### Brief", "2.4.1"]);
+}
+
+#[test]
+fn only_a_maintainers_command_closes_a_duplicate() {
+    let talk = Talk::open_in(Talk::unannounced(World::new(), COMPLETE).world, THIN);
+    talk.say("reporter", "/bot duplicate #1");
+    assert!(!talk.is_closed());
+    talk.say("maintainer", "/bot duplicate #1");
+    assert!(talk.is_closed() && talk.labels().is_empty());
+    assert_eq!(talk.sent("/issues/2")[0]["state_reason"], "duplicate");
+    talk.set_closed(false);
+    talk.say("stranger", "Is this still a problem?");
+    assert!(!talk.is_closed());
 }

@@ -86,7 +86,7 @@ fn an_issue_that_goes_away_under_a_plan_ends_cleanly() {
         change(&mut talk.world.github());
         talk.world.advance(DAY);
         talk.assert_silent();
-        has(&talk.last_run()["reason"], &["gone, locked or archived"]);
+        assert!(talk.labels().is_empty());
         lacks(format!("{:?}", talk.world.logs()), &["job_failed"]);
     }
 }

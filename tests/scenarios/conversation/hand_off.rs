@@ -4,11 +4,6 @@ use concierge::time::DAY;
 
 use super::*;
 
-fn set_label(talk: &Talk, label: &str, on: bool) {
-    talk.world.github().set_label(talk.number, "maintainer", label, on);
-    talk.world.settle();
-}
-
 #[test]
 fn an_escalation_mentions_the_configured_people_once_and_adds_the_label() {
     let talk = Talk::configured("escalate_to: [maintainer, acme/support]", THIN);
@@ -64,8 +59,8 @@ fn a_label_that_a_person_removed_stays_off() {
     let world = World::new();
     world.github().labels.insert("bug".into());
     let talk = Talk::open_in(world, THIN);
-    set_label(&talk, "bug", false);
-    set_label(&talk, "needs-info", false);
+    talk.set_label("bug", false);
+    talk.set_label("needs-info", false);
     for evasion in &EVASIONS[..2] {
         talk.world.wipe();
         talk.say("reporter", evasion);
@@ -74,17 +69,14 @@ fn a_label_that_a_person_removed_stays_off() {
 }
 
 #[test]
-fn a_label_that_a_person_added_stays_on() {
+fn needs_info_comes_off_with_the_answer_whoever_put_it_on() {
     let talk = Talk::open(THIN);
-    set_label(&talk, "needs-info", false);
-    set_label(&talk, "needs-info", true);
-    talk.say("reporter", ANSWERS);
+    talk.set_label("needs-info", false);
+    talk.set_label("needs-info", true);
+    talk.say("reporter", EVASIONS[0]);
     assert_eq!(talk.labels(), ["needs-info"]);
-
-    let talk = Talk::unsettled(World::new(), THIN);
-    set_label(&talk, "needs-info", true);
-    talk.say("reporter", ANSWERS);
-    assert_eq!(talk.labels(), ["needs-info"]);
+    talk.say("reporter", COMPLETE.1);
+    assert!(talk.labels().is_empty());
 }
 
 #[test]

@@ -136,6 +136,6 @@ fn a_conversation_stored_in_version_1_goes_on() {
     let talk = Talk::unannounced(World::new(), THIN);
     talk.say(crate::world::BOT, include_str!("../../fixtures/conversation/marker-v1.md"));
     talk.reply();
-    has(talk.ask("reporter", ANSWERS), &["### Brief", "2.4.1", "Export fails on big projects"]);
+    has(talk.ask("reporter", ANSWERS), &["### Brief", "2.4.1", "- #7 is closed"]);
     talk.is_ignored("second", EVASIONS[0]);
 }

@@ -3,23 +3,30 @@
 mod agents;
 mod briefs;
 mod commands;
+mod corrections;
+mod drafts;
 mod faults;
 mod hand_off;
+mod labels;
 mod limits;
 mod markers;
 mod modes;
+mod people;
 mod research;
 mod rounds;
 mod script;
+mod silence;
+mod stale;
 mod subversion;
 
 use std::cell::Cell;
 
+use concierge::ports::Method;
 use concierge::triage::marker;
 use concierge::triage::state::{Conversation, State};
 use serde_json::Value;
 
-use crate::world::github::Comment;
+use crate::world::github::{Comment, Issue};
 use crate::world::{MODEL_URL, REPO, World, json_of};
 
 const THIN: (&str, &str) = ("Export crashes", "The app crashes when I export.");
@@ -31,6 +38,11 @@ const COMPLETE: (&str, &str) = (
      ### Error\n\n```\nTypeError: rows is undefined\n    at write (src/export/csv.js:14:9)\n```\n\n\
      ### Version\n\n2.4.1\n\n### Operating system\n\nUbuntu 24.04",
 );
+const VULNERABILITY: (&str, &str) = (
+    "SQL injection in the login form",
+    "An attacker can bypass authentication with zanzibar' OR 1=1.",
+);
+const CONFIG: &str = ".github/concierge.yml";
 /// Replies with substance that answer nothing.
 const EVASIONS: [&str; 4] = [
     "My whole team is blocked and the deadline is close.",
@@ -58,12 +70,20 @@ impl Talk {
         talk
     }
 
+    fn opened_by(world: World, who: &str, (title, body): (&str, &str)) -> Self {
+        world.github().triagers.insert("triager".into());
+        let number = world.github().open_issue(who, title, body);
+        world.settle();
+        Self { world, number, read: Cell::new(0) }
+    }
+
     fn configured(yaml: &str, issue: (&str, &str)) -> Self {
         Self::open_in(world_with(yaml), issue)
     }
 
     /// The webhook is not delivered yet.
     fn unsettled(world: World, (title, body): (&str, &str)) -> Self {
+        world.github().triagers.insert("triager".into());
         let number = world.github().open_issue("reporter", title, body);
         Self { world, number, read: Cell::new(0) }
     }
@@ -107,6 +127,28 @@ impl Talk {
         let action = if closed { "closed" } else { "reopened" };
         self.world.github().change_issue(self.number, "reporter", action, |it| it.closed = closed);
         self.world.settle();
+    }
+
+    fn set_label(&self, label: &str, on: bool) {
+        self.world.github().set_label(self.number, "maintainer", label, on);
+        self.world.settle();
+    }
+
+    fn is_closed(&self) -> bool {
+        self.world.github().issue(self.number).closed
+    }
+
+    /// The body of each write to an address that ends so.
+    fn sent(&self, ending: &str) -> Vec<Value> {
+        let sent = self.world.exchanges().into_iter().map(|exchange| exchange.request);
+        let writes = sent.filter(|it| it.method != Method::Get && it.url.ends_with(ending));
+        writes.map(|request| json_of(&request.body)).collect()
+    }
+
+    /// How many writes to issues there have been.
+    fn writes(&self) -> usize {
+        let sent = self.world.exchanges().into_iter().map(|exchange| exchange.request);
+        sent.filter(|it| it.method != Method::Get && it.url.contains("/issues")).count()
     }
 
     fn comments(&self) -> Vec<Comment> {
@@ -186,7 +228,13 @@ impl Talk {
 
 fn world_with(yaml: &str) -> World {
     let world = World::new();
-    world.github().files.insert(".github/concierge.yml".into(), yaml.into());
+    world.github().files.insert(CONFIG.into(), yaml.into());
+    world
+}
+
+fn world_with_labels(labels: &[&str]) -> World {
+    let world = World::new();
+    world.github().labels.extend(labels.iter().map(|label| label.to_string()));
     world
 }
 

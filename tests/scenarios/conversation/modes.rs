@@ -1,14 +1,6 @@
-//! The modes, skips, dry runs, previews, and a broken configuration.
-
-use concierge::ports::Method;
-use concierge::triage::service::{post_draft, preview_issue};
+//! The modes, skips, dry runs, and a broken configuration.
 
 use super::*;
-
-fn writes(talk: &Talk) -> usize {
-    let sent = talk.world.exchanges().into_iter().map(|exchange| exchange.request);
-    sent.filter(|it| it.method != Method::Get && it.url.contains("/issues")).count()
-}
 
 #[test]
 fn shadow_and_dry_run_write_nothing_and_record_what_they_would_say() {
@@ -19,7 +11,7 @@ fn shadow_and_dry_run_write_nothing_and_record_what_they_would_say() {
         has(&talk.last_run()["comment"], &["Loop 1 of 3"]);
         talk.say("reporter", EVASIONS[0]);
         has(&talk.last_run()["comment"], &["Loop 2 of 3"]);
-        assert_eq!((writes(&talk), &talk.last_run()["comment_id"]), (0, &Value::Null));
+        assert_eq!((talk.writes(), &talk.last_run()["comment_id"]), (0, &Value::Null));
     }
 }
 
@@ -47,14 +39,14 @@ fn off_and_skips_are_silent_with_their_reason() {
         talk.world.github().issue(talk.number).labels.insert("internal".into());
         talk.world.settle();
         has(&talk.last_run()["reason"], &[reason]);
-        assert_eq!(writes(&talk), 0);
+        assert_eq!(talk.writes(), 0);
     }
 }
 
 #[test]
 fn a_broken_configuration_means_shadow_and_the_record_names_its_line() {
     let talk = Talk::configured("mode: comment\nlimts: {}", THIN);
-    assert_eq!((writes(&talk), &talk.last_run()["mode"]), (0, &"shadow".into()));
+    assert_eq!((talk.writes(), &talk.last_run()["mode"]), (0, &"shadow".into()));
     has(&talk.last_run()["notes"], &["line 2", "limts"]);
 }
 
@@ -69,25 +61,21 @@ fn a_repository_can_keep_its_text_from_the_model() {
 }
 
 #[test]
-fn an_edited_draft_is_posted_once_with_its_marker() {
-    let talk = Talk::configured("mode: shadow", THIN);
-    let (world, reply) = (&talk.world, talk.last_run()["reply"].as_u64().unwrap());
-    let post = || {
-        world.run(post_draft(&world.ctx(), &world.thread(talk.number), reply, "Which version?\r\n"))
+fn whoever_pushes_a_broken_configuration_is_told_and_off_holds() {
+    let talk = Talk::configured("mode: comment", THIN);
+    let push = |yaml: &str, commit: &str| {
+        let commits = serde_json::json!([{ "modified": [CONFIG] }]);
+        let push =
+            serde_json::json!({ "ref": "refs/heads/main", "after": commit, "commits": commits });
+        talk.world.github().files.insert(CONFIG.into(), yaml.into());
+        talk.world.github().announce("push", "", "maintainer", push);
+        talk.world.settle();
+        talk.sent(&format!("/commits/{commit}/comments"))
     };
-    post().and_then(|()| post().or(Ok(()))).unwrap();
-    world.settle();
-    assert_eq!(talk.reply(), "Which version?");
-    assert_eq!(talk.conversation("reporter").loop_count, 1);
-    assert_eq!(talk.runs()[0]["comment_id"], talk.comments()[0].id.to_string());
-    has(post().unwrap_err(), &["posted already"]);
-}
-
-#[test]
-fn an_existing_issue_can_be_previewed_with_the_repositorys_configuration() {
-    let talk = Talk::unannounced(world_with("mode: off\nlimits:\n  questions: 1"), THIN);
-    let world = &talk.world;
-    let preview = world.run(preview_issue(&world.ctx(), &world.thread(talk.number))).unwrap();
-    assert_eq!(questions(&preview.comment).len(), 1);
-    assert!(writes(&talk) == 0 && talk.runs().is_empty());
+    assert!(push("Mode: Comment", "a1").is_empty());
+    let [report] = &push("mode: off\nlimts: {}", "b2")[..] else { panic!("expected one comment") };
+    has(report, &["@maintainer", "line 2", "limts"]);
+    talk.reply();
+    talk.is_ignored("reporter", ANSWERS);
+    has(&talk.last_run()["reason"], &["is off"]);
 }

@@ -30,8 +30,8 @@ fn that_didnt_help_goes_on_with_the_conversation() {
     assert!(["asked", "briefed"].contains(&talk.last_run()["outcome"].as_str().unwrap()));
 }
 
-#[test]
-fn a_similar_issue_is_shown_once_and_shared_with_its_finder() {
+/// Its issue 1 is `COMPLETE`, and closed.
+pub fn world_with_older_issue() -> World {
     let old = Talk::unannounced(World::new(), COMPLETE);
     old.world.github().issue(1).closed = true;
     for topic in
@@ -42,8 +42,14 @@ fn a_similar_issue_is_shown_once_and_shared_with_its_finder() {
     old.world.github().take_deliveries();
     old.world.get(&format!("/repos/{REPO}/issues/1/similar"));
     old.world.settle();
+    old.world
+}
+
+#[test]
+fn a_similar_issue_is_shown_once_and_shared_with_its_finder() {
     let trace = "```\nTypeError: rows is undefined\n    at write (src/export/csv.js:14:9)\n```";
-    let talk = Talk::open_in(old.world, ("Export crashes on an empty project", trace));
+    let talk =
+        Talk::open_in(world_with_older_issue(), ("Export crashes on an empty project", trace));
     has(talk.reply(), &["- #1 ", "closed"]);
     assert_eq!(talk.state().shared_findings[0].discovered_by, "reporter".into());
     lacks(talk.ask("second", "/diagnose"), &["- #1 "]);

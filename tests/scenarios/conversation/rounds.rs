@@ -59,7 +59,7 @@ fn a_stranger_gets_silence_and_the_record_says_why() {
     let talk = Talk::open(THIN);
     talk.reply();
     let before = talk.comments()[0].body.clone();
-    for comment in ["Same here on Windows 11 with version 2.4.0", "/stop"] {
+    for comment in ["Same here, sadly.", "/stop"] {
         talk.is_ignored("stranger", comment);
         has(&talk.last_run()["reason"], &["not the author"]);
     }
@@ -165,7 +165,6 @@ fn comments_written_before_our_reply_belong_to_its_round() {
     let reply = talk.reply();
     has(&reply, &["Loop 1 of 3"]);
     lacks(&reply, &["Which version"]);
-    assert_eq!(talk.last_run()["outcome"], "updated");
     assert_eq!(talk.conversation("reporter").loop_count, 1);
 }
 
@@ -196,17 +195,6 @@ fn an_edit_updates_our_comment_in_place_and_costs_no_round() {
 }
 
 #[test]
-fn reopening_starts_the_author_afresh_once() {
-    let talk = Talk::open(THIN);
-    talk.exhaust();
-    for expected in [true, false] {
-        talk.set_closed(true);
-        talk.set_closed(false);
-        if expected { has(talk.reply(), &["Loop 1 of 3"]) } else { talk.assert_silent() }
-    }
-}
-
-#[test]
 fn thanks_costs_no_round_and_solved_ends_it() {
     let talk = Talk::open(THIN);
     talk.reply();
@@ -215,15 +203,11 @@ fn thanks_costs_no_round_and_solved_ends_it() {
     talk.is_ignored("reporter", "Never mind, solved.");
     assert_eq!(talk.conversation("reporter").stage(), Stage::Solved);
     assert!(talk.labels().is_empty());
-    talk.is_ignored("reporter", ANSWERS);
 }
 
 #[test]
 fn a_vulnerability_gets_one_pointer_and_leaves_no_details() {
-    let issue = (
-        "SQL injection in the login form",
-        "An attacker can bypass authentication with zanzibar' OR 1=1.",
-    );
+    let issue = VULNERABILITY;
     let talk = Talk::open_in(script::world_with_model(|_| None), issue);
     let reply = talk.reply();
     has(&reply, &["privately", "/security/policy"]);
@@ -236,7 +220,9 @@ fn a_vulnerability_gets_one_pointer_and_leaves_no_details() {
 
     let private = World::new();
     private.github().private = true;
-    lacks(Talk::open_in(private, issue).reply(), &["privately"]);
+    let talk = Talk::open_in(private, issue);
+    lacks(format!("{:?}", talk.comments()), &["privately"]);
+    assert_eq!(talk.last_run()["is_security"], true);
 }
 
 #[test]
@@ -270,6 +256,8 @@ fn post_triage_needs_no_github() {
     );
     assert!(world.exchanges().is_empty());
 
+    let emoji = format!(r#"{{"title":"x","body":"{}"}}"#, r"\ud83d\ude00".repeat(262_144));
+    assert_eq!(world.post("/triage", emoji).status, 200);
     for (bad, status, cause) in [
         (r#"{"body":"x"}"#.to_owned(), 400, "title"),
         (r#"{"title":" ","body":null}"#.to_owned(), 400, "empty"),

@@ -180,7 +180,7 @@ fn stored_events_expire() {
     world.settle();
     assert!(!world.sql(&thread, "SELECT id FROM tasks WHERE status = 'done'").is_empty());
     world.advance(400 * DAY);
-    assert_eq!(world.sql(&thread, "SELECT kind FROM tasks"), Vec::<Vec<Value>>::new());
+    assert_eq!(world.sql(&thread, "SELECT name FROM sqlite_schema"), Vec::<Vec<Value>>::new());
 }
 
 #[test]

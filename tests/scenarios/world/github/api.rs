@@ -118,6 +118,14 @@ impl GitHub {
         Some(match (request.method, path) {
             _ if issue.deleted => refuse(410, "This issue was deleted"),
             (Get, []) => ok(self.issue_json(number)),
+            (Patch, []) => {
+                let closed = body["state"].as_str().map_or(issue.closed, |it| it == "closed");
+                if closed != issue.closed {
+                    let action = if closed { "closed" } else { "reopened" };
+                    self.change_issue(number, &bot, action, |it| it.closed = closed);
+                }
+                ok(self.issue_json(number))
+            }
             (Get, ["events"]) => page(request, issue.events.iter().cloned()),
             (Get, ["comments"]) => {
                 let comments = issue.comments.iter().filter(|it| is_since(request, it.updated_at));

@@ -1,0 +1,132 @@
+//! Finds the repository's own label for each thing that we mark, however it spells it.
+
+use crate::repository::config::Labels;
+use crate::repository::taxonomy::{Category, Kind, Severity, same_label};
+use crate::text::words::fold;
+use crate::triage::policy::Policy;
+
+/// Words that a label may have beside its subject and still mean that the subject is wanted.
+const WANTING: &[&str] = &["needs", "need", "needed", "required", "awaiting", "waiting", "pending"];
+const FILLERS: &[&str] = &["status", "state", "s", "more", "for", "on"];
+
+#[derive(Clone, Copy)]
+pub struct LabelNames<'a>(pub Policy<'a>);
+
+impl<'a> LabelNames<'a> {
+    pub fn needs_info(self) -> &'a str {
+        let is_default = self.0.config.labels.needs_info == Labels::default().needs_info;
+        let subjects: &[&str] = if is_default { &["info", "information"] } else { &[] };
+        self.existing_or(&self.0.config.labels.needs_info, subjects)
+    }
+
+    pub fn needs_triage(self) -> &'a str {
+        let is_default = self.0.config.labels.needs_triage == Labels::default().needs_triage;
+        let subjects: &[&str] = if is_default { &["triage"] } else { &[] };
+        self.existing_or(&self.0.config.labels.needs_triage, subjects)
+    }
+
+    pub fn is_needs_info(self, label: &str) -> bool {
+        same_label(label, self.needs_info()) || same_label(label, &self.0.config.labels.needs_info)
+    }
+
+    pub fn has_needs_info(self, labels: &[String]) -> bool {
+        labels.iter().any(|label| self.is_needs_info(label))
+    }
+
+    pub fn severity(self, severity: Severity) -> Option<&'a str> {
+        Some(self.existing_or(self.0.config.labels.severity.get(&severity)?, &[]))
+    }
+
+    pub fn severity_of(self, label: &str) -> Option<Severity> {
+        let mut labels = self.0.config.labels.severity.iter();
+        labels.find(|(_, name)| same_label(name, label)).map(|(severity, _)| *severity)
+    }
+
+    /// The label for `category`, if the repository has one and lets us use it.
+    pub fn category(self, category: Category) -> Option<&'a str> {
+        let (config, kind) = (self.0.config, category.kind());
+        if !config.labels.categories {
+            return None;
+        }
+        if let Some(configured) = config.category_label(category) {
+            return self.existing(configured);
+        }
+        let advice = self.0.advice.filter(|_| config.category_label(kind.category()).is_none());
+        if let Some(advice) = advice
+            .filter(|it| it.kind_labels.contains_key(&kind) || it.issue_types.contains_key(&kind))
+        {
+            return advice.kind_labels.get(&kind).map(String::as_str);
+        }
+        if category != kind.category() {
+            let narrow = narrow_names(category).iter().find_map(|name| self.existing(name));
+            return narrow.or_else(|| self.category(kind.category()));
+        }
+        // GitHub gives every repository `bug`, so a `type: bug` beside it was made to be used.
+        let fitting = self.0.labels.iter().filter(|label| Kind::of_label(label) == Some(kind));
+        let rank = |label: &&String| {
+            (!is_plain_name(label, kind), !label.contains([':', '/']), label.len())
+        };
+        fitting.min_by_key(rank).map(String::as_str)
+    }
+
+    /// The kind that a label or an issue type stands for.
+    pub fn kind_of(self, label: &str) -> Option<Kind> {
+        let is_its = |category: &Category| {
+            self.0.config.category_label(*category).is_some_and(|name| same_label(name, label))
+        };
+        let mut learned = self.0.advice.into_iter().flat_map(|advice| &advice.kind_labels);
+        (Category::ALL.into_iter().find(is_its).map(Category::kind))
+            .or_else(|| learned.find(|(_, name)| *name == label).map(|(kind, _)| *kind))
+            .or_else(|| Kind::of_label(label))
+    }
+
+    /// Whether it can change a conversation when a person adds this label.
+    pub fn matters(self, label: &str) -> bool {
+        self.kind_of(label).is_some()
+            || self.severity_of(label).is_some()
+            || (self.0.config.unanswered.is_on() && self.is_needs_info(label))
+    }
+
+    fn existing(self, name: &str) -> Option<&'a str> {
+        let labels = || self.0.labels.iter().map(String::as_str);
+        let exact = labels().find(|label| label.eq_ignore_ascii_case(name));
+        exact.or_else(|| labels().find(|label| same_label(label, name)))
+    }
+
+    /// `name` as the repository spells it, or else its label for wanting one of `subjects`.
+    fn existing_or(self, name: &'a str, subjects: &[&str]) -> &'a str {
+        let mut labels = self.0.labels.iter().map(String::as_str);
+        let other = || labels.find(|label| !subjects.is_empty() && wants(label, subjects));
+        self.existing(name).or_else(other).unwrap_or(name)
+    }
+}
+
+/// `status: needs more info` and `info-needed` both want `info`.
+fn wants(label: &str, subjects: &[&str]) -> bool {
+    let folded = fold(&label.replace(['_', '-'], " "));
+    let words: Vec<_> = folded.split_whitespace().filter(|word| !FILLERS.contains(word)).collect();
+    matches!(words[..], [wanting, subject] | [subject, wanting]
+        if WANTING.contains(&wanting) && subjects.contains(&subject))
+}
+
+/// `regression` is a kind of bug too, but not the label for every one.
+fn is_plain_name(label: &str, kind: Kind) -> bool {
+    let names: &[&str] = match kind {
+        Kind::Bug => &["bug"],
+        Kind::Feature => &["enhancement", "feature"],
+        Kind::Question => &["question"],
+        Kind::Docs => &["doc"],
+    };
+    names.iter().any(|name| label.to_lowercase().contains(name))
+}
+
+fn narrow_names(category: Category) -> &'static [&'static str] {
+    match category {
+        Category::RuntimeError => &["runtime error"],
+        Category::BuildIssue => &["build", "type: build", "area/build"],
+        Category::ConfigurationError => &["configuration", "config"],
+        Category::DependencyConflict => &["dependencies", "dependency"],
+        Category::EnvironmentSetup => &["installation", "install", "setup"],
+        _ => &[],
+    }
+}

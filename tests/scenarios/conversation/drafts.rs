@@ -1,0 +1,120 @@
+//! Drafts of `shadow` mode, and previews.
+
+use concierge::ports::{Method, Response};
+use concierge::time::{HOUR, SECOND};
+use concierge::triage::service::{
+    OpenDraft, discard_draft, open_drafts, post_draft, preview_issue,
+};
+
+use super::*;
+use crate::world::Fault;
+
+fn drafts(talk: &Talk) -> Vec<OpenDraft> {
+    talk.world.run(open_drafts(&talk.world.ctx(), &talk.world.thread(talk.number))).unwrap()
+}
+
+fn post(talk: &Talk, reply: u64, text: &str) -> concierge::error::Result<()> {
+    talk.world.run(post_draft(&talk.world.ctx(), &talk.world.thread(talk.number), reply, text))
+}
+
+fn drafted() -> (Talk, u64) {
+    let talk = Talk::configured("mode: shadow", THIN);
+    let reply = drafts(&talk)[0].reply;
+    (talk, reply)
+}
+
+#[test]
+fn an_edited_draft_is_posted_once_with_its_marker() {
+    let (talk, reply) = drafted();
+    let post = || post(&talk, reply, "Which version?\r\n");
+    post().and_then(|()| post().or(Ok(()))).unwrap();
+    talk.world.settle();
+    assert_eq!(talk.reply(), "Which version?");
+    assert_eq!(talk.conversation("reporter").loop_count, 1);
+    assert_eq!(talk.runs()[0]["comment_id"], talk.comments()[0].id.to_string());
+    has(post().unwrap_err(), &["posted already"]);
+}
+
+#[test]
+fn nothing_of_ours_writes_over_a_maintainers_wording() {
+    let (talk, reply) = drafted();
+    post(&talk, reply, "Which version, please?").unwrap();
+    talk.world.settle();
+    talk.edit("The app crashes when I export.\n\nOS: Fedora 41");
+    talk.say("reporter", ANSWERS);
+    for draft in drafts(&talk) {
+        post(&talk, draft.reply, &draft.text).unwrap();
+    }
+    talk.world.settle();
+    talk.world.github().files.remove(CONFIG);
+    talk.edit("The app crashes.");
+    assert_eq!(talk.text(0), "Which version, please?");
+    has(talk.text(1), &["### Brief"]);
+}
+
+#[test]
+fn of_two_wordings_posted_during_an_outage_the_second_stands() {
+    for fault in [Fault::Answer(Response::empty(502)), Fault::LandThenFail] {
+        let (talk, reply) = drafted();
+        talk.world.fail_once(Method::Post, "/comments", fault);
+        post(&talk, reply, "First wording").unwrap();
+        talk.world.advance(SECOND / 2);
+        post(&talk, reply, "Second wording").unwrap();
+        talk.world.advance(HOUR);
+        assert_eq!(talk.reply(), "Second wording");
+        assert!(drafts(&talk).is_empty());
+    }
+}
+
+#[test]
+fn a_wording_that_github_refuses_is_kept() {
+    let (talk, reply) = drafted();
+    let refusal =
+        Response::new(403, "application/json", r#"{"message":"Resource not accessible"}"#);
+    talk.world.fail_once(Method::Post, "/comments", Fault::Answer(refusal));
+    post(&talk, reply, "My wording").unwrap();
+    talk.world.settle();
+    has(&talk.last_run()["reason"], &["could not be posted"]);
+    talk.edit("The app crashes when I export.\n\nOS: Fedora 41");
+    assert_eq!(drafts(&talk)[0].text, "My wording");
+}
+
+#[test]
+fn a_draft_that_the_conversation_has_passed_is_outdated_and_can_be_discarded() {
+    let (talk, reply) = drafted();
+    talk.say("reporter", ANSWERS);
+    let outdated = |talk| drafts(talk).iter().map(|it| it.is_outdated).collect::<Vec<_>>();
+    assert_eq!(outdated(&talk), [false, true]);
+    talk.world
+        .run(discard_draft(&talk.world.ctx(), &talk.world.thread(talk.number), reply))
+        .unwrap();
+    assert_eq!(outdated(&talk), [false]);
+    assert!(post(&talk, reply, "Too late").is_err());
+}
+
+#[test]
+fn a_preview_follows_the_configuration_and_writes_nothing() {
+    for (yaml, count) in [
+        ("mode: off\nlimits:\n  questions: 1", 1),
+        ("mode: labels-only", 0),
+        ("skip: {authors: [reporter]}", 0),
+    ] {
+        let talk = Talk::unannounced(world_with(yaml), THIN);
+        let world = &talk.world;
+        let preview = world.run(preview_issue(&world.ctx(), &world.thread(talk.number))).unwrap();
+        assert_eq!(
+            (questions(&preview.comment).len(), preview.comment.is_empty()),
+            (count, count == 0)
+        );
+        assert!(talk.writes() == 0 && talk.runs().is_empty());
+    }
+}
+
+#[test]
+fn a_preview_spends_none_of_the_authors_allowance() {
+    let world = world_with("limits:\n  model_issues_per_author_per_day: 1");
+    script::install(&world, |_| None);
+    let old = Talk::unannounced(world, THIN);
+    old.world.run(preview_issue(&old.world.ctx(), &old.world.thread(old.number))).unwrap();
+    lacks(&Talk::open_in(old.world, THIN).last_run()["notes"], &["The rules took over"]);
+}
