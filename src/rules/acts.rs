@@ -11,12 +11,14 @@ use crate::text::phrases::intent::{
 };
 use crate::text::phrases::kind::{FAILURES, SYMPTOMS, TRIED};
 use crate::text::phrases::reply::ASKS_BACK;
+use crate::text::phrases::solved::{GOES_ON, GRATEFUL};
 use crate::text::words::{Words, is_unspaced, substance};
 
 /// A comment of more sentences than this tells something, whatever they are.
 const MAX_SENTENCES: usize = 12;
 /// With more telling words, "I don't know why the header goes missing" has said something.
 const MAX_SHRUG_SUBSTANCE: usize = 4;
+const MAX_COURTESY_SUBSTANCE: usize = 4;
 
 /// The weightiest act of a comment, which is the last here, names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,19 +69,26 @@ fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
     let is_verdict = clause.has(VERDICTS) && !context.asked.is_empty() && !is_question;
     if clause.has(BUMPS) {
         Act::Greets
-    } else if promises(clause) {
-        Act::Promises
     } else if clause.has(ASKS_BACK) || (is_question && clause.has(INTERROGATIVES)) {
         Act::Asks
+    } else if promises(clause) {
+        Act::Promises
     } else if (clause.has(DONT_KNOW) || clause.has(EXCUSES)) && rest <= MAX_SHRUG_SUBSTANCE {
         if clause.affirms(SYMPTOMS) { Act::Tells } else { Act::Shrugs }
-    } else if clause.has(COURTESIES) && !clause.affirms(SYMPTOMS) {
+    } else if is_courtesy(clause, rest) {
         Act::Greets
-    } else if rest > 0 || is_verdict || is_wrong(clause) || clause.has(TRIED) {
+    } else if rest > 0 || is_verdict || clause.has(FAILURES) || clause.has(TRIED) {
         Act::Tells
     } else {
         Act::Greets
     }
+}
+
+/// "Thanks, Sam" and "sorry for the late reply", but not "thanks it only happens with tabs".
+fn is_courtesy(clause: &Words, rest: usize) -> bool {
+    !clause.affirms(SYMPTOMS)
+        && ((clause.has(COURTESIES) && rest <= MAX_COURTESY_SUBSTANCE)
+            || (clause.has(GRATEFUL) && rest <= 1))
 }
 
 /// Whether a clause puts the answer off: "I'll send it", "I'm away", "I can't check right now".
@@ -91,7 +100,7 @@ pub fn promises(clause: &Words) -> bool {
 }
 
 fn is_wrong(clause: &Words) -> bool {
-    clause.has(FAILURES) || clause.has(SYMPTOMS)
+    clause.has(FAILURES) || clause.has(SYMPTOMS) || clause.has(GOES_ON)
 }
 
 pub fn is_pleasantry(word: &str) -> bool {

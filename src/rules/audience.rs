@@ -4,11 +4,14 @@ use super::context::Context;
 use super::report::Report;
 use crate::text::markup::mentions;
 use crate::text::phrases::audience::{
-    ENDORSES, GREETINGS, OUR_NAMES, REPRODUCES, REQUESTS, SATISFIED, WANTS_MORE,
+    ENDORSES, GREETINGS, LAST_SPEAKER, OUR_NAMES, REPRODUCES, REQUESTS, SATISFIED, UNSURE,
+    WANTS_MORE,
 };
 use crate::text::phrases::intent::BUMPS;
 use crate::text::phrases::solved::UNREAL;
-use crate::text::words::fold;
+use crate::text::words::{Words, fold};
+
+const MAX_CLAUSES: usize = 20;
 
 /// Whose words the writer takes as their own.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,11 +38,12 @@ pub fn is_for_someone_else(report: &Report, context: &Context) -> bool {
 
 pub fn endorsement(report: &Report) -> Option<Endorsement> {
     let clauses = &report.clauses;
-    let (clause, folded) = clauses.at(clauses.words.affirmed(ENDORSES)).next()?;
-    let person = mentions(clause).next().map(|name| Endorsement::Person(name.to_owned()));
-    let is_pointed =
-        ["what they", "what he", "what she", "above"].iter().any(|it| folded.contains(it));
-    person.or(is_pointed.then_some(Endorsement::Previous))
+    clauses.at(clauses.words.affirmed(ENDORSES)).take(MAX_CLAUSES).find_map(|(clause, folded)| {
+        let words = Words::index(folded.to_owned());
+        let person = mentions(clause).next().map(|name| Endorsement::Person(name.to_owned()));
+        let previous = words.has(LAST_SPEAKER).then_some(Endorsement::Previous);
+        person.or(previous).filter(|_| !words.has(UNSURE))
+    })
 }
 
 /// Whether it puts a question or a request to someone.

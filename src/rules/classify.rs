@@ -10,9 +10,10 @@ use crate::repository::templates::Templates;
 use crate::repository::templates::Topic;
 use crate::text::phrases::kind::{
     ASKS, ASKS_FOR_HELP, BUG_HEADINGS, BUG_WORDS, CRASHED, CRASHES, ENGLISH, FAILS_EARLY, FAILURES,
-    FEATURE, MISGIVINGS, MISSES, NO_REQUEST, PERSONAL, QUESTION_OPENINGS, REGRESSIONS, REQUEST,
-    SILENT, SYMPTOMS, THROWS, TROUBLE, UNDECIDED, VAGUE_TROUBLE,
+    FEATURE, MISGIVINGS, MISSES, NO_REQUEST, PAGE_MARKS, PERSONAL, QUESTION_OPENINGS, REGRESSIONS,
+    REQUEST, SILENT, SYMPTOMS, THROWS, TROUBLE, UNDECIDED, VAGUE_TROUBLE,
 };
+use crate::text::phrases::output::BUILD_MARKS;
 use crate::text::words::{Words, plain, substance};
 
 /// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
@@ -178,6 +179,7 @@ fn vote(report: &Report, stated: &Facts, is_vulnerability: bool) -> (Vote, bool)
     }
     vote_on_contents(&mut ballot, stated);
     vote_on_headings(&mut ballot, report);
+    vote_on_pages(&mut ballot, report);
     vote_on_silence(&mut ballot, report, stated);
     vote_on_tone(&mut ballot, report, stated);
 
@@ -191,7 +193,7 @@ fn vote(report: &Report, stated: &Facts, is_vulnerability: bool) -> (Vote, bool)
 }
 
 /// `[Bug] text`, `feat(cli): text` and `parser: text`, as the tag and the text.
-fn split_tag(title: &str) -> (&str, &str) {
+pub fn split_tag(title: &str) -> (&str, &str) {
     let bracketed = title.strip_prefix(['[', '【']).and_then(|rest| rest.split_once([']', '】']));
     let prefixed =
         || title.split_once([':', '：']).filter(|(tag, _)| tag.split_whitespace().count() <= 2);
@@ -259,6 +261,14 @@ fn vote_on_headings(ballot: &mut Ballot, report: &Report) {
     }
 }
 
+/// A short text that points to a page of the manual, and shows no code, is about that page.
+fn vote_on_pages(ballot: &mut Ballot, report: &Report) {
+    let points = report.lines().any(|line| PAGE_MARKS.any_in(line.text));
+    if points && report.code_blocks().next().is_none() && report.prose.substance() < 2 * THIN {
+        ballot.cast(Kind::Docs, 3, "it points to a page of the documentation");
+    }
+}
+
 /// A text that never says that anything is wrong is rarely a bug report.
 fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let (title, body) = (&report.title_words, &report.prose.words);
@@ -283,8 +293,12 @@ fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let is_thin = report.prose.substance() < THIN && report.code_blocks().next().is_none();
     let is_thin_report = is_thin && [FAILURES, SYMPTOMS, VAGUE_TROUBLE].into_iter().any(says);
     if is_thin && says(TROUBLE) {
-        // With no more to go on, the body's complaint outweighs a stray word of the title.
-        let weight = if body.has(TROUBLE) && !says(ASKS) { 6 } else { 2 };
+        // The less else the body says, the more its complaint outweighs the words of the title.
+        let weight = match report.prose.substance() {
+            _ if !body.has(TROUBLE) || says(ASKS) => 2,
+            0..=1 => 11,
+            _ => 6,
+        };
         ballot.cast(Kind::Bug, weight, "it tells of a failure, and little else");
     }
     // However politely it is told, a crash is a fault.
@@ -293,7 +307,8 @@ fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     }
     // Manners are no question: "thanks in advance" closes reports too.
     let asks = says(ASKS) || says(ASKS_FOR_HELP);
-    if !asks && (stated.is_given(Field::ErrorMessage) || report.clauses.words.has(MISSES)) {
+    let is_just_an_error = stated.is_given(Field::ErrorMessage) && report.prose.substance() < THIN;
+    if !asks && (is_just_an_error || report.clauses.words.has(MISSES)) {
         return ballot.cast(Kind::Bug, 2, "it tells of a failure, and asks nothing");
     }
     ballot.weigh(&PLEAS, &report.title_words, body);
@@ -319,8 +334,10 @@ fn fault(report: &Report, stated: &Facts) -> Category {
         || report.title_words.has(THROWS)
         || opening.has(CRASHES)
         || (stated.is_given(Field::ErrorMessage) && !error.has(SILENT));
+    let is_build = report.lines().any(|line| BUILD_MARKS.any_in(line.text));
     match narrower {
         Some((category, _)) => *category,
+        None if is_build => Category::BuildIssue,
         None if stops => Category::RuntimeError,
         None => Category::BugReport,
     }

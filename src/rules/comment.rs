@@ -57,6 +57,7 @@ pub fn read_comment(body: &str, context: &Context) -> CommentReading {
     let mut facts = by_place.unwrap_or_default();
     let mut stated = extract::stated(&report);
     custom::find(&report, context.asked.iter().chain(&context.asked_earlier).copied(), &mut stated);
+    custom::claim_number(context, &mut stated);
     let noise = screen::noise_in(&report, &stated);
     let has_facts =
         facts.iter().chain(stated.iter()).any(|(_, it)| it.standing > Standing::Unknown);

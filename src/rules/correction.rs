@@ -5,7 +5,7 @@ use super::report::Report;
 use crate::repository::taxonomy::{Category, Severity};
 use crate::text::phrases::Phrases;
 use crate::text::phrases::correction::{
-    ARTICLE, CALLS_BUG, CALLS_BUILD, CALLS_CONFIGURATION, CALLS_CRASH, CALLS_CRITICAL,
+    ADVERBS, ARTICLE, CALLS_BUG, CALLS_BUILD, CALLS_CONFIGURATION, CALLS_CRASH, CALLS_CRITICAL,
     CALLS_DEPENDENCY, CALLS_DOCS, CALLS_FEATURE, CALLS_HIGH, CALLS_LOW, CALLS_MEDIUM,
     CALLS_QUESTION, CALLS_SETUP, CATEGORY_NOUNS, CONTRADICTS, CONTRAST, DIFFERS, DISAGREES,
     DUPLICATE, FAULTED, HEDGES, HIGHER, ISSUE_NOUNS, LOWER, NAMING, NO_SECURITY, OTHER_ISSUE,
@@ -13,9 +13,8 @@ use crate::text::phrases::correction::{
 };
 use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::intent::OUR_WORK;
-use crate::text::phrases::negation::DENIERS;
 use crate::text::prose::Prose;
-use crate::text::words::Words;
+use crate::text::words::{Words, plain};
 
 const MAX_CLAUSES: usize = 40;
 
@@ -85,26 +84,30 @@ fn denies_duplicate(report: &Report) -> bool {
 
 /// The category in "this is a docs issue, not a crash". "I think it's a bug" corrects nobody.
 fn category(report: &Report, disagrees: bool) -> Option<Category> {
-    report.prose.with(NAMING).take(MAX_CLAUSES).find_map(|(_, folded)| {
-        let sentence = Words::index(folded.to_owned());
-        if !(disagrees || sentence.has(CONTRAST)) || sentence.has(HEDGES) {
-            return None;
-        }
-        let words: Vec<&str> = folded.split(' ').take(60).collect();
-        words.iter().enumerate().find_map(|(index, word)| {
-            let (category, _) = CATEGORY_NAMES.iter().find(|(_, names)| names.lists(word))?;
-            let before = || words.iter().take(index).rev();
-            let article = before().take(2).position(|it| ARTICLE.lists(it))?;
-            let is_denied = before()
-                .skip(article + 1)
-                .take(2)
-                .take_while(|it| !matches!(**it, "its" | "but" | "is"))
-                .any(|it| DENIERS.lists(it) || *it == "than");
-            let names_the_issue = CATEGORY_NOUNS.lists(word)
-                || before().nth(article) == Some(&"about")
-                || words.iter().skip(index + 1).take(2).any(|it| ISSUE_NOUNS.lists(it));
-            (!is_denied && names_the_issue).then_some(*category)
-        })
+    if !disagrees && !report.prose.words.has(CONTRAST) {
+        return None;
+    }
+    let mut clauses = report.clauses.with(NAMING).take(MAX_CLAUSES);
+    clauses.find_map(|(clause, folded)| {
+        let words = Words::index(folded.to_owned());
+        let is_hedged = report.prose.with(HEDGES).any(|(sentence, _)| sentence.contains(clause));
+        let mut names =
+            NAMING.iter().flat_map(|it| words.places(it).map(|at| at + plain(it).len()));
+        names.find_map(|end| named_category(folded.get(end..)?)).filter(|_| !is_hedged)
+    })
+}
+
+/// The category that the words after "this is" name, as in "really a docs problem".
+fn named_category(rest: &str) -> Option<Category> {
+    let mut words = rest.split_whitespace().skip_while(|word| ADVERBS.lists(word));
+    let article = words.next().filter(|word| ARTICLE.lists(word))?;
+    let words: Vec<&str> = words.take(4).collect();
+    words.iter().take(2).enumerate().find_map(|(index, word)| {
+        let (category, _) = CATEGORY_NAMES.iter().find(|(_, names)| names.lists(word))?;
+        let names_the_issue = CATEGORY_NOUNS.lists(word)
+            || article == "about"
+            || words.iter().skip(index + 1).take(2).any(|it| ISSUE_NOUNS.lists(it));
+        names_the_issue.then_some(*category)
     })
 }
 

@@ -1,6 +1,7 @@
 //! Finds the answers to a repository's own fields, which only their labels describe.
 
 use super::answers::answer;
+use super::context::Context;
 use super::facts::{Fact, Facts};
 use super::report::Report;
 use crate::repository::taxonomy::Field;
@@ -17,6 +18,20 @@ pub fn find(report: &Report, fields: impl Iterator<Item = Field>, facts: &mut Fa
         });
         facts.offer(field, headed.find_map(|section| answer(field, &section.lines)));
         facts.guess(field, || mentioned(report, field));
+    }
+}
+
+/// With no question about the project's version open, a number in a reply answers our own field.
+pub fn claim_number(context: &Context, facts: &mut Facts) {
+    let mut open = context.asked.iter().copied().filter(|field| context.is_open(*field));
+    let is_numbered =
+        |field: &Field| field.is_custom() && Words::of(field.title()).has(VERSION_WORDS);
+    if let Some(field) = open.find(is_numbered).filter(|_| !context.is_open(Field::Version))
+        && let Some(number) = facts.get(Field::Version).cloned()
+        && facts.get(field).is_none_or(|own| own.value.contains(&number.value))
+    {
+        facts.retain(|field| field != Field::Version);
+        facts.offer(field, Some(number));
     }
 }
 

@@ -19,6 +19,8 @@ use crate::text::prose::Prose;
 use crate::text::words::{fold, plain};
 
 const MAX_TRACE_LINES: usize = 12;
+/// A ticked box of more words is an oath, and no choice of a system.
+const MAX_CHOICE_WORDS: usize = 4;
 
 pub fn stated(report: &Report) -> Facts {
     let mut facts = Facts::default();
@@ -29,9 +31,16 @@ pub fn stated(report: &Report) -> Facts {
     }
     // A number under "GPU driver" or "Python version" is not this project's version.
     let is_free = |topic: &Option<Topic>| !topic.is_some_and(Topic::is_short);
-    let free_lines =
-        report.outline.lines().filter(|(topic, _)| is_free(topic)).map(|(_, line)| line);
-    environment::scan(free_lines.chain([report.title]), &mut facts);
+    let free_sections = report
+        .outline
+        .sections
+        .iter()
+        .filter(|it| is_free(&it.topic) && it.topic != Some(Topic::Formality));
+    let blocks = free_sections.flat_map(|it| it.lines.chunk_by(|_, next| !next.opens_block));
+    let free_lines = blocks.filter(|block| !is_document(block)).flatten().copied();
+    let ticked = || report.outline.ticked.iter().map(|text| Line { text, ..report.title });
+    let choices = ticked().filter(|line| line.text.split(' ').count() <= MAX_CHOICE_WORDS);
+    environment::scan(free_lines.chain([report.title]).chain(choices), &mut facts);
     let mut anywhere = Facts::default();
     environment::scan(
         report.outline.lines().filter(|(topic, _)| !is_free(topic)).map(|(_, line)| line),
@@ -40,8 +49,7 @@ pub fn stated(report: &Report) -> Facts {
     for field in [Field::OperatingSystem, Field::RuntimeVersion] {
         facts.offer(field, anywhere.get(field).cloned());
     }
-    let ticked = report.outline.ticked.iter().map(|text| Line { text, ..report.title });
-    let mentions = Prose::of(report.lines().chain(ticked));
+    let mentions = Prose::of(report.lines().chain(ticked()));
     facts.offer(Field::Version, mentioned(&mentions, MOVING_VERSIONS));
     facts.offer(Field::OperatingSystem, mentioned(&mentions, EVERY_SYSTEM));
 
@@ -53,6 +61,12 @@ pub fn stated(report: &Report) -> Facts {
     facts.offer(Field::StepsToReproduce, report.unread(&[AttachmentKind::Reproduction]));
     facts.offer(Field::StackTrace, report.unread(&[AttachmentKind::Log]));
     facts
+}
+
+/// A sample with headings of its own is somebody's document, and says nothing of the reporter's setup.
+fn is_document(block: &[Line]) -> bool {
+    let is_heading = |line: &Line| line.text.starts_with("## ") || line.text.starts_with("### ");
+    block.iter().any(|line| line.style == Style::Code && is_heading(line))
 }
 
 fn labelled(field: Field, section: &Section) -> Option<Fact> {

@@ -19,6 +19,8 @@ use crate::text::words::{fold, substance};
 
 /// A reply of no more words than this, to a single question, is its answer.
 const MAX_BARE_ANSWER_WORDS: usize = 4;
+/// We have no other way to know the answer to a repository's own question.
+const MAX_CUSTOM_ANSWER_WORDS: usize = 30;
 const MAX_SHRUGS: usize = 5;
 
 /// Adds to `facts`, and replaces none of them.
@@ -88,9 +90,10 @@ fn shrugs(report: &Report, context: &Context, awaited: &[Field], facts: &mut Fac
 
 fn only_question(report: &Report, field: Field, facts: &mut Facts) {
     let words = &report.prose.words;
-    let is_bare = words.count() <= MAX_BARE_ANSWER_WORDS
+    let most = if field.is_custom() { MAX_CUSTOM_ANSWER_WORDS } else { MAX_BARE_ANSWER_WORDS };
+    let is_bare = words.count() <= most
         && ![QUESTION_MARK, FAILURES, PLEAS].into_iter().any(|it| words.has(it));
-    if (is_bare && facts.is_empty())
+    if (is_bare && (facts.is_empty() || field.is_custom()))
         || (!field.is_environment() && report.code_blocks().next().is_some())
     {
         let unlabelled = report.outline.lines().filter(|(topic, _)| topic.is_none());

@@ -1,5 +1,6 @@
 //! Tells reports and requests from the issues that need no triage: chores and spam.
 
+use super::classify::split_tag;
 use super::facts::Facts;
 use super::infer::tells_of_trouble;
 use super::report::Report;
@@ -62,10 +63,12 @@ fn is_chore(report: &Report, stated: &Facts) -> bool {
     if title.has(SYMPTOMS) || title.has(FAILURES) || tells_of_trouble(report, stated) {
         return false;
     }
-    // A template's boxes are oaths: "I have searched the existing issues".
     let boxes = report.outline.source.iter().filter_map(|line| checkbox(line.text.trim_start()));
-    let tasks =
-        boxes.filter(|(_, text)| text.contains([' ', '#', '/']) && !Words::of(text).has(OATHS));
-    let is_list = tasks.count() >= report.prose.sentences().count().max(2);
-    is_list || title.has(CHORE_TITLES) || title.has(UPKEEP)
+    let tasks: Vec<Words> = boxes.map(|(_, text)| Words::of(text)).collect();
+    // A template's boxes are oaths, such as "I have searched the issues", or choices of one word.
+    let is_list = tasks.iter().filter(|it| it.count() > 1).count()
+        >= report.prose.sentences().count().max(2)
+        && !tasks.iter().any(|it| it.has(OATHS));
+    let is_tagged = Words::of(split_tag(report.title.text).0).has(CHORE_TYPES);
+    is_list || is_tagged || title.has(CHORE_TITLES) || title.has(UPKEEP)
 }

@@ -6,14 +6,19 @@ use super::report::Report;
 use crate::repository::config::{Config, FieldConfig};
 use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need, Standing};
 use crate::repository::templates::{Template, Templates, Topic};
-use crate::text::attachments::AttachmentKind;
-use crate::text::words::substance;
+use crate::text::attachments::{AttachmentKind, urls};
+use crate::text::lines::{Line, Style};
+use crate::text::phrases::attachment::THREADS;
+use crate::text::words::{fold, substance};
 
 /// The weights of a field that a form adds, and of one that the configuration adds without a weight.
 const FORM_WEIGHT: u8 = 10;
 const CONFIGURED_WEIGHT: u8 = 20;
 
-/// Different telling words, in the title and the prose. With fewer, a report is thin.
+/// Different telling words, in the title and the prose. With this many, a report has named what
+/// its code or its output is about.
+const NAMED: usize = 4;
+/// With fewer than this, it is thin.
 const THIN: usize = 8;
 /// With this many, a report that also shows something is enough to start on.
 const EXPLAINED: usize = 14;
@@ -29,7 +34,12 @@ pub enum Depth {
 }
 
 pub fn depth(report: &Report, facts: &Facts) -> Depth {
-    let words = substance(&format!("{} {}", report.title_words.text(), report.prose.words.text()));
+    // What it quotes, or lays out as a table, is there to be read too.
+    let is_set_off = |line: &Line| line.style == Style::Quoted || line.text.starts_with('|');
+    let set_off: Vec<String> = report.lines().filter(is_set_off).map(|it| fold(it.text)).collect();
+    let words = substance(
+        &[report.title_words.text(), report.prose.words.text(), &set_off.join(" ")].join(" "),
+    );
     let has = |field| facts.get(field).is_some_and(|fact| fact.standing > Standing::Unknown);
     let is_listed = infer::numbered_steps(report).is_some()
         || (has(Field::StepsToReproduce)
@@ -37,9 +47,14 @@ pub fn depth(report: &Report, facts: &Facts) -> Depth {
     let reproduces =
         infer::has_program(report) || report.unread(&[AttachmentKind::Reproduction]).is_some();
     let has_output = facts.is_given(Field::StackTrace) || infer::has_log(report);
-    let shows = is_listed || facts.is_given(Field::ErrorMessage) || report.has_material();
-    if (reproduces && (words >= 3 || has(Field::ErrorMessage)))
-        || (has_output && words >= THIN)
+    let is_linked = report.lines().any(|line| urls(line.text).next().is_some());
+    let shows =
+        is_listed || is_linked || facts.is_given(Field::ErrorMessage) || report.has_material();
+    // Somebody has told the whole story there.
+    let refers = report.lines().flat_map(|line| urls(line.text)).any(|url| THREADS.any_in(url));
+    if (reproduces && (words >= NAMED || has(Field::ErrorMessage)))
+        || (has_output && words >= NAMED)
+        || (refers && words >= THIN)
         || (is_listed && has(Field::Version) && has(Field::ActualBehavior) && words >= THIN)
         || (shows && words >= EXPLAINED)
         || words >= SUBSTANTIAL
@@ -71,6 +86,10 @@ pub fn checklist(
     }
     if depth == Depth::Enough {
         checklist.items.iter_mut().for_each(|item| item.need = item.need.min(Need::Helpful));
+    }
+    // We do not open a log, but a maintainer can.
+    if issue.is_some_and(|(report, _)| report.unread(&[AttachmentKind::Log]).is_some()) {
+        set_need(&mut checklist, Field::ErrorMessage, Need::Helpful, None);
     }
     if let Some((form, (report, _))) = form.zip(issue) {
         follow_form(&mut checklist, form, report, depth);
@@ -114,14 +133,13 @@ fn follow_form(checklist: &mut Checklist, form: &Template, report: &Report, dept
         item.hint = form.input(item.field).and_then(|input| input.hint.clone());
     }
     for input in form.inputs.iter().filter(|it| it.is_required) {
-        let was_asked =
-            report.outline.sections.iter().any(|it| it.label == input.label.trim_end_matches(':'));
-        let is_ours = checklist.item(input.field).is_some_and(|item| item.need > Need::Fallback);
-        if (was_asked || depth < Depth::Enough)
-            && (is_ours
-                || input.field.is_custom()
-                || input.field.is_environment() && form.kind == Some(Kind::Bug))
-        {
+        let label = input.label.trim_end_matches(':');
+        let was_asked = report.outline.sections.iter().any(|it| it.label == label);
+        // A form may require what we would never hold a report up for, such as "Expected behavior".
+        let matters = input.field.is_custom()
+            || (input.field.is_environment() && form.kind == Some(Kind::Bug))
+            || checklist.item(input.field).is_some_and(|item| item.need > Need::Fallback);
+        if matters && (was_asked || depth < Depth::Enough) {
             set_need(checklist, input.field, Need::Required, input.hint.clone());
         }
     }

@@ -19,6 +19,8 @@ const MAX_SIGNATURE_LINES: usize = 12;
 const MAX_NOTE_WORDS: usize = 9;
 /// Fewer words than this could be ours and the writer's by chance.
 const MIN_ECHO_WORDS: usize = 5;
+/// Each line costs a search of all that we have said.
+const MAX_ECHO_LINES: usize = 200;
 
 /// A line that is not blank, and is outside any fence.
 struct Row<'a> {
@@ -78,7 +80,7 @@ pub fn attribution_lines(lines: &[&str]) -> Option<usize> {
         // The date is on the first line, so the writer's last line is never taken for its start.
         lines[count - 1].trim_end().ends_with([':', '：'])
             && (count == 1 || (has_date(first) && !first.ends_with(['.', '!', '?'])))
-            && (count == 1 || !is_attribution(lines[count - 1].trim()))
+            && (count == 1 || !has_date(lines[count - 1]))
             && is_attribution(lines[..count].join(" ").trim())
     })
 }
@@ -167,7 +169,8 @@ pub fn quote_echoes<'a>(body: &'a str, ours: &[&str]) -> Cow<'a, str> {
     let mut marked = String::new();
     // What follows the last echo in our text: a mail wraps lines, and can leave a short one.
     let mut rest: Option<&str> = None;
-    for line in body.split_inclusive('\n') {
+    let mut lines = body.split_inclusive('\n');
+    for line in lines.by_ref().take(MAX_ECHO_LINES) {
         let words = format!(" {} ", fold(&without_markup(line)));
         if words.trim().is_empty() || line.trim_start().starts_with('>') {
             rest = None;
@@ -180,5 +183,6 @@ pub fn quote_echoes<'a>(body: &'a str, ours: &[&str]) -> Cow<'a, str> {
         }
         marked.push_str(line);
     }
+    marked.extend(lines);
     if marked.len() == body.len() { body.into() } else { marked.into() }
 }

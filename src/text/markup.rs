@@ -49,6 +49,6 @@ pub fn without_markup(text: &str) -> String {
     static TAG: Pattern = Pattern::new(
         "</?(a|b|br|code|details|div|em|hr|i|img|kbd|li|p|pre|span|strong|sub|summary|sup|ul|video)([ /][^<>]*)?>",
     );
-    static IMAGE: Pattern = Pattern::new(r"!\[.*?\]\(.*?\)");
+    static IMAGE: Pattern = Pattern::new(r"!\[[^\]`]*\]\([^)]*\)");
     IMAGE.remove(&TAG.remove(text, "<"), "![").replace("**", "").trim().to_owned()
 }

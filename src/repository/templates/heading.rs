@@ -1,6 +1,7 @@
 //! Recognises a heading or a `key: value` line, in any markup.
 
-use super::topic::topic;
+use super::topic::{Topic, topic};
+use crate::repository::taxonomy::Field;
 use crate::text::diagnostics::{is_error_line, is_frame};
 use crate::text::lines::{Line, Style};
 use crate::text::markup::list_item;
@@ -8,6 +9,7 @@ use crate::text::phrases::template::PLAIN_HEADINGS;
 use crate::text::words::fold;
 
 const MAX_LABEL_BYTES: usize = 400;
+const MAX_LABELS_IN_LINE: usize = 6;
 
 pub(super) enum Caption<'a> {
     /// Opens a section, perhaps with its first line.
@@ -54,6 +56,34 @@ pub(super) fn label<'a>(line: Line<'a>, next: Option<&Line>) -> Option<Caption<'
         _ if is_error_line(text) => None,
         _ => pair(bullet.unwrap_or(text)).or_else(|| plain_heading(line)),
     }
+}
+
+/// Cuts "Version 2.4.1. Steps: export a sheet" where a label starts in the middle of the line.
+pub(super) fn split_at_labels(line: Line<'_>) -> Vec<Line<'_>> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let is_told = line.style == Style::Prose && !line.text.contains(['`', '"', '|']);
+    for (colon, _) in line.text.match_indices(": ").take(MAX_LABELS_IN_LINE).filter(|_| is_told) {
+        let Some(stop) =
+            [". ", ", ", "; "].iter().filter_map(|it| line.text[..colon].rfind(it)).max()
+        else {
+            continue;
+        };
+        let (before, name) =
+            (line.text.get(start..=stop).unwrap_or_default(), &line.text[stop + 2..colon]);
+        // "Error:" is a part of the message that follows it.
+        let is_label = name.split(' ').count() <= 3
+            && topic(name).and_then(Topic::field).is_some_and(|it| it != Field::ErrorMessage);
+        let is_item = list_item(line.text).is_some()
+            || before.matches('(').count() > before.matches(')').count();
+        if is_label && !before.is_empty() && !is_item && !is_error_line(before) {
+            parts.push(before.trim_end_matches([',', ';']));
+            start = stop + 2;
+        }
+    }
+    parts.push(&line.text[start..]);
+    let part = |(index, text)| Line { text, opens_block: line.opens_block && index == 0, ..line };
+    parts.into_iter().filter(|it| !it.is_empty()).enumerate().map(part).collect()
 }
 
 /// "Steps to reproduce" on a line of its own, with no markup at all.

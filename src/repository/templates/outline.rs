@@ -1,7 +1,7 @@
 //! Groups a body's lines under their headings and labels, and drops what the template wrote.
 
 use super::boilerplate::{Boilerplate, is_blank};
-use super::heading::{Caption, label};
+use super::heading::{Caption, label, split_at_labels};
 use super::topic::{Topic, topic};
 use crate::repository::taxonomy::Field;
 use crate::text::lines::{self, Line, Style};
@@ -36,7 +36,7 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn read(body: &'a str, boilerplate: &Boilerplate) -> Self {
-        let lines = lines::lines(body);
+        let lines: Vec<Line> = lines::lines(body).into_iter().flat_map(split_at_labels).collect();
         let mut outline = Self { sections: vec![Section::default()], ..Self::default() };
         let mut open = 0;
         let mut labels_left = MAX_LABELS;
@@ -50,11 +50,10 @@ impl<'a> Outline<'a> {
             let is_own = !boilerplate.has(line.text);
             let section = label.and_then(|label| labelled(&label, line, is_own, boilerplate));
             if let Some((section, opens)) = section {
-                // "First attempt" below "Steps to reproduce" is a part of the steps.
                 let above = outline.sections.get(open).filter(|_| opens && is_own);
-                let is_part = |it: &&Section| is_part_of(it, &section);
-                let topic = section.topic.or(above.filter(is_part).and_then(|it| it.topic));
-                let section = Section { topic, ..section };
+                if above.is_some_and(|above| is_part_of(above, &section)) {
+                    continue;
+                }
                 open = if opens { outline.sections.len() } else { open };
                 outline.sections.push(section);
             } else if is_own && !is_blank(line) {
@@ -116,12 +115,13 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Whether a heading that we do not know goes on with the section above it: it is a deeper one, or
-/// that section has had nothing yet, not even a form's "No response".
+/// Whether a heading such as "First attempt" goes on with the section above it: it is a deeper one,
+/// or that section has had nothing yet, not even a form's "No response".
 fn is_part_of(above: &Section, section: &Section) -> bool {
     let depth = |it: &Section| it.heading.bytes().take_while(|byte| *byte == b'#').count();
     let is_story = above.topic.is_some_and(|it| it.field().is_some() && !it.is_short());
     is_story
+        && section.topic.is_none()
         && !section.label.is_empty()
         && (!above.is_filled || depth(section) > depth(above).max(1))
 }

@@ -236,6 +236,30 @@ fn only_what_is_missing_is_asked() {
 }
 
 #[test]
+fn only_an_image_is_taken_for_one() {
+    let told = "It dies when I put `#![cfg(test)]` above [the module](https://example.com/m).";
+    check(StepsToReproduce, &[(told, told)]);
+}
+
+#[test]
+fn of_a_long_text_the_start_and_the_end_are_read() {
+    let log = |name: &str| format!("{name} is still waiting\n").repeat(2000);
+    let body = format!(
+        "It hangs on Fedora.\n```\n{}Error: unread\n{}```\n{}\n### Version\n2.4.1",
+        log("a"),
+        log("b"),
+        log("c")
+    );
+    let reading = read("Bug", &body);
+    let value = |field| reading.facts.get(field).map(|it| it.value.as_str());
+    assert_eq!(
+        [OperatingSystem, Version, ErrorMessage].map(value),
+        [Some("Fedora"), Some("2.4.1"), None]
+    );
+    assert!(reading.own_text.len() <= MAX_READ_BYTES + 100);
+}
+
+#[test]
 fn own_text_keeps_the_answers_and_drops_the_rest() {
     let body = "<!-- hint -->\n### Logs\n\n```\nboom\n```\n\n### Version\n\n_No response_\n\n- [x] I agree\n\nOS: Linux";
     assert_eq!(read("", body).own_text, "### Logs\n```\nboom\n```\n\nOS: Linux");

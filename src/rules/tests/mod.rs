@@ -2,6 +2,7 @@
 
 mod categories;
 mod comments;
+mod corpus;
 mod fields;
 mod screening;
 mod templates;
