@@ -285,11 +285,6 @@ pub fn has_program(report: &Report) -> bool {
     })
 }
 
-/// Whether it pastes more of a program's output than the one line of an error.
-pub fn has_log(report: &Report) -> bool {
-    report.code_blocks().any(|block| block.len() >= 3)
-}
-
 fn trigger(report: &Report) -> Option<Fact> {
     // "Sorting by date loses a row."
     let is_caused = |folded: &str| {

@@ -1,6 +1,7 @@
 //! Reads a new or edited issue.
 
 use super::classify::{self, Classification, Declared};
+use super::depth::depth;
 use super::facts::Facts;
 use super::nature::{Nature, nature};
 use super::report::Report;
@@ -71,7 +72,8 @@ impl IssueReading<'_> {
         config: &Config,
         templates: &Templates,
     ) -> Checklist {
-        let depth = needs::depth(&self.report, &self.facts_as(category));
+        let depth =
+            depth(&self.report, &self.facts_as(category), category.kind(), &self.classification);
         let tells_of_trouble = self.classification.tells_of_trouble;
         needs::checklist(
             category,

@@ -15,6 +15,7 @@ mod comment;
 mod context;
 mod correction;
 mod custom;
+mod depth;
 mod environment;
 mod errors;
 mod extract;

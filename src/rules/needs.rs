@@ -1,71 +1,15 @@
 //! Which fields a maintainer cannot start without, on one issue of one repository.
 
-use super::facts::Facts;
-use super::infer;
+use super::depth::Depth;
 use super::report::Report;
 use crate::repository::config::{Config, FieldConfig};
-use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need, Standing};
-use crate::repository::templates::{Template, Templates, Topic};
-use crate::text::attachments::{AttachmentKind, urls};
-use crate::text::lines::{Line, Style};
-use crate::text::phrases::attachment::THREADS;
-use crate::text::words::{fold, substance};
+use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need};
+use crate::repository::templates::{Template, Templates};
+use crate::text::attachments::AttachmentKind;
 
 /// The weights of a field that a form adds, and of one that the configuration adds without a weight.
 const FORM_WEIGHT: u8 = 10;
 const CONFIGURED_WEIGHT: u8 = 20;
-
-/// Different telling words, in the title and the prose. With this many, a report has named what
-/// its code or its output is about.
-const NAMED: usize = 4;
-/// With fewer than this, it is thin.
-const THIN: usize = 8;
-/// With this many, a report that also shows something is enough to start on.
-const EXPLAINED: usize = 14;
-/// With this many, its words alone are.
-const SUBSTANTIAL: usize = 24;
-
-/// How much an issue gives a maintainer to start on, whichever fields that falls under.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    Thin,
-    Partial,
-    Enough,
-}
-
-pub fn depth(report: &Report, facts: &Facts) -> Depth {
-    // What it quotes, or lays out as a table, is there to be read too.
-    let is_set_off = |line: &Line| line.style == Style::Quoted || line.text.starts_with('|');
-    let set_off: Vec<String> = report.lines().filter(is_set_off).map(|it| fold(it.text)).collect();
-    let words = substance(
-        &[report.title_words.text(), report.prose.words.text(), &set_off.join(" ")].join(" "),
-    );
-    let has = |field| facts.get(field).is_some_and(|fact| fact.standing > Standing::Unknown);
-    let is_listed = infer::numbered_steps(report).is_some()
-        || (has(Field::StepsToReproduce)
-            && report.outline.under(Topic::Field(Field::StepsToReproduce)).next().is_some());
-    let reproduces =
-        infer::has_program(report) || report.unread(&[AttachmentKind::Reproduction]).is_some();
-    let has_output = facts.is_given(Field::StackTrace) || infer::has_log(report);
-    let is_linked = report.lines().any(|line| urls(line.text).next().is_some());
-    let shows =
-        is_listed || is_linked || facts.is_given(Field::ErrorMessage) || report.has_material();
-    // Somebody has told the whole story there.
-    let refers = report.lines().flat_map(|line| urls(line.text)).any(|url| THREADS.any_in(url));
-    if (reproduces && (words >= NAMED || has(Field::ErrorMessage)))
-        || (has_output && words >= NAMED)
-        || (refers && words >= THIN)
-        || (is_listed && has(Field::Version) && has(Field::ActualBehavior) && words >= THIN)
-        || (shows && words >= EXPLAINED)
-        || words >= SUBSTANTIAL
-    {
-        Depth::Enough
-    } else if words >= THIN || shows {
-        Depth::Partial
-    } else {
-        Depth::Thin
-    }
-}
 
 /// The built-in checklist, adjusted by the issue, then by the templates, and last by the config.
 pub fn checklist(

@@ -4,8 +4,8 @@ use super::report::Report;
 use crate::repository::taxonomy::{Category, Kind, Severity};
 use crate::text::phrases::Phrases;
 use crate::text::phrases::severity::{
-    COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS, DOES_NOT_START, HANGS, HYPOTHETICAL,
-    MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
+    BELONGINGS, COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS, DOES_NOT_START, HANGS,
+    HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
 };
 use crate::text::words::Words;
 
@@ -40,13 +40,16 @@ pub fn severity(category: Category, harms: impl IntoIterator<Item = Harm>) -> Ha
 /// The worst that one text says has happened, if it says.
 pub fn harm(report: &Report) -> Option<Harm> {
     let happened = |phrases| report.clauses.affirming(phrases).filter(|it| !it.has(HYPOTHETICAL));
-    if happened(DESTROYS).any(|clause| destroys_data(&clause)) {
+    if happened(DESTROYS).any(|clause| destroys_data(&clause, &report.title_words)) {
         return Some(LOST_DATA);
     }
     SIGNS.iter().find(|(_, phrases)| happened(*phrases).next().is_some()).map(|(harm, _)| *harm)
 }
 
-/// Wiping a search box is no loss, and nor is deleting one's own file.
-fn destroys_data(clause: &Words) -> bool {
-    clause.has(DATA) && !clause.has(NOT_DATA) && !clause.has(DELIBERATE)
+/// Wiping a search box is no loss, and nor is deleting one's own file. Programs delete files all
+/// day, so "a file" counts only where its loss is the subject of the issue.
+fn destroys_data(clause: &Words, title: &Words) -> bool {
+    let is_valued =
+        clause.has(BELONGINGS) || (clause.has(DATA) && title.text().contains(clause.text()));
+    is_valued && !clause.has(NOT_DATA) && !clause.has(DELIBERATE)
 }

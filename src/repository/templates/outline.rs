@@ -141,6 +141,8 @@ fn labelled<'a>(
     let is_yes_or_no = name.ends_with('?') && YES_OR_NO.lists(&fold(prefix(value, 20)));
     let known = || boilerplate.field_labelled(name).map(Topic::Field).or_else(|| topic(name));
     let topic = if is_yes_or_no { Some(Topic::Formality) } else { known() };
+    let is_introduction =
+        value.is_empty() && !name.ends_with('?') && list_item(line.text).is_none();
     let opens = match (label, topic) {
         (Caption::Heading(..), _) => true,
         (Caption::Pair(..), None) => {
@@ -161,6 +163,8 @@ fn labelled<'a>(
             return None;
         }
         (Caption::Pair(..), Some(topic)) if !topic.is_short() && is_sentence(name) => return None,
+        // "This code makes the compiler panic:" asks for no compiler.
+        (Caption::Pair(..), Some(_)) if is_introduction && is_sentence(name) => return None,
         (
             Caption::Pair(..),
             Some(Topic::Field(Field::ErrorMessage | Field::BuildCommand) | Topic::Environment),
