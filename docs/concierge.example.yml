@@ -64,6 +64,7 @@ research:
 
 review:
   prompt_after_review: false
+  reviewers: []
 
 limits:
   rounds: 3

@@ -381,8 +381,9 @@ paths:
         - name: reviewers
           in: query
           description: >-
-            A list of coderabbit, copilot, gemini, cursor, greptile, codex, humans and other_bots, or all.
-          schema: { type: string, default: coderabbit }
+            A list of coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans and other_bots,
+            or all. The default is the repository's `review.reviewers`, or else coderabbit.
+          schema: { type: string }
         - name: type
           in: query
           description: A list of Actionable, OutsideDiff and Nitpick.
@@ -398,6 +399,31 @@ paths:
         "200": { $ref: "#/components/responses/Prompt" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /repos/{owner}/{repo}/pulls/{number}/status:
+    parameters: *thread
+    get:
+      operationId: getReviewStatus
+      summary: Whether the review is done, counting every reviewer, or what stands in the way
+      security: *readers
+      responses:
+        "200":
+          description: docs/review-status.md explains each kind of blocker and note.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [done, worth_waiting, head, open_findings, checks, blockers, notes]
+                properties:
+                  done: { type: boolean }
+                  worth_waiting: { type: boolean }
+                  open_findings: { type: integer }
+                  checks: { enum: [passing, failing, running, none, unknown] }
+                  blockers: &statusItems
+                    type: array
+                    items: { type: object, required: [kind, pending, message] }
+                  notes: *statusItems
+        default: { $ref: "#/components/responses/Problem" }
+
   /prompt:
     post:
       operationId: postPrompt
@@ -409,8 +435,10 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              description: In the shapes of GitHub's REST API. A list may also be a list of pages.
+              type: [object, array]
+              description: >-
+                In the shapes of GitHub's REST API, the output of `gh pr view --json`, or a bare array of
+                comments or reviews. A list may also be a list of pages.
               properties:
                 pull: { type: object }
                 reviews: { type: array }
@@ -425,6 +453,11 @@ paths:
       operationId: getResponsesSkeleton
       summary: A responses.json to fill in, with all that awaits an answer
       security: *readers
+      parameters:
+        - name: reviewers
+          in: query
+          description: As for the prompt. The default is the repository's `review.reviewers`, or else all.
+          schema: { type: string }
       responses:
         "200":
           description: The skeleton.
@@ -440,7 +473,8 @@ paths:
         - $ref: "#/components/parameters/strict"
         - { name: dry_run, in: query, schema: { type: boolean, default: false } }
         - { name: verify, in: query, schema: { type: boolean, default: true } }
-        - { name: resolve, in: query, schema: { type: boolean, default: false } }
+        - { name: resolve, in: query, schema: { enum: ["true", "false", all], default: "false" } }
+        - { name: Prefer, in: header, description: "`respond-async` gives 202 at once.", schema: { type: string } }
       requestBody: { $ref: "#/components/requestBodies/ResponsesFile" }
       responses:
         "200": { $ref: "#/components/responses/Job" }
@@ -496,8 +530,9 @@ paths:
       responses:
         "200": { description: The replies., content: *jsonRpc }
         "202": { description: There was nothing to reply to. }
+        "404": { description: An unknown method under revision 2026-07-28., content: *jsonRpc }
         "400":
-          description: Not JSON-RPC, or an unknown version of the protocol.
+          description: Not JSON-RPC, an unknown version of the protocol, or a header that contradicts the body.
           content:
             application/json:
               schema: { type: object }
@@ -600,7 +635,7 @@ components:
               unparsed: { type: array, items: { type: object, required: [comment_id, text] } }
               summary:
                 type: object
-                required: [total, actionable, nitpick, outside_diff, review_status, left_out, other_reviewers]
+                required: [total, actionable, nitpick, outside_diff, review_status, left_out, other_reviewers, done]
     Job:
       description: The job. After a post, `Location` has its address. A 200 can have the status `failed`.
       content:
@@ -714,6 +749,7 @@ components:
         required: [pointer, message]
         properties:
           pointer: { type: string, format: json-pointer }
+          comment_id: { type: string }
           message: { type: string }
     Report:
       type: object
@@ -721,7 +757,7 @@ components:
       properties:
         errors: { $ref: "#/components/schemas/Remarks" }
         warnings: { $ref: "#/components/schemas/Remarks" }
-    Change: { enum: [posted, updated, unchanged, failed] }
+    Change: { enum: [posted, updated, unchanged, failed, skipped, superseded, would_post, would_update] }
     Job:
       $ref: "#/components/schemas/Report"
       required: [id, status, created_at, progress, counts, entries]
@@ -741,6 +777,7 @@ components:
             properties:
               comment_id: { type: string }
               status: { $ref: "#/components/schemas/Change" }
+              same_fault_as: { type: string }
               place: { enum: [thread, summary, table] }
               url: { type: string }
               cause: { type: string }

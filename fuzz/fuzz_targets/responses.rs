@@ -11,7 +11,7 @@ use concierge::responses::check::{TargetPull, check};
 use concierge::responses::conversation::PullConversation;
 use concierge::responses::description::{Description, END, START};
 use concierge::responses::entry::ResponseEntry;
-use concierge::responses::plan::{PlannedWrite, plan};
+use concierge::responses::plan::{PlanOptions, PlannedWrite, plan};
 use concierge::responses::record::Records;
 use concierge::responses::table::{self, Update};
 use concierge::review::Us;
@@ -54,10 +54,10 @@ fn posts_once(entries: &[ResponseEntry]) {
         }
     }
     let first =
-        plan(entries, &PullConversation::new(&data, &us), &Records::new(), None, false).unwrap();
-    if let Update::Write(text) = table::update("", &first.rows, Timestamp::default()) {
+        plan(entries, &PullConversation::new(&data, &us), &Records::new(), None, &PlanOptions::default()).unwrap();
+    if let Update::Write(text) = table::update("", &first.rows, "", Timestamp::default()) {
         assert_eq!(text.matches("<!--").count(), 2);
-        assert_eq!(table::update(&text, &first.rows, Timestamp::default()), Update::Unchanged);
+        assert_eq!(table::update(&text, &first.rows, "", Timestamp::default()), Update::Unchanged);
     }
 
     let user = || User { login: "bot".into(), kind: String::new() };
@@ -81,7 +81,7 @@ fn posts_once(entries: &[ResponseEntry]) {
     }
     let records = first.entries.into_iter().map(|entry| (entry.comment_id, entry.record)).collect();
     assert_eq!(
-        plan(entries, &PullConversation::new(&data, &us), &records, None, false).unwrap().writes,
+        plan(entries, &PullConversation::new(&data, &us), &records, None, &PlanOptions::default()).unwrap().writes,
         []
     );
 }

@@ -7,7 +7,7 @@ use concierge::github::pulls::{InlineComment, IssueComment, Pull, PullData, Pull
 use concierge::ids::CommentId;
 use concierge::review::{PromptQuery, ReviewReport, Us, read_saved};
 
-const LOGINS: [&str; 8] = [
+const LOGINS: [&str; 9] = [
     "coderabbitai[bot]",
     "coderabbitai",
     "Copilot",
@@ -15,6 +15,7 @@ const LOGINS: [&str; 8] = [
     "gemini-code-assist[bot]",
     "greptile-apps[bot]",
     "chatgpt-codex-connector[bot]",
+    "claude[bot]",
     "maintainer",
 ];
 

@@ -1,6 +1,6 @@
 //! One response job: its progress, the result of each entry, and its problems.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
@@ -10,6 +10,7 @@ use super::paths::JOBS;
 use crate::ids::ThreadRef;
 use crate::responses::outcome::EntryOutcome;
 use crate::responses::plan::{DeliveryStatus, ReplyPlace};
+use crate::responses::report::Problem;
 use crate::responses::service::{JobOutcome, JobReport, JobStatus};
 
 /// Shows `limit` entries and as many problems, and links to the rest.
@@ -45,9 +46,9 @@ pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit:
             @if let Some(waiting) = &state.waiting { p.notice { "Waiting: " (waiting.reason) } }
             @if let Some(failure) = &state.failure { p.notice.bad { (failure.cause) } }
             @for entry in outcome.entries.iter().take(limit) { (entry_line(entry, is_dry_run)) }
-            @if !problems.is_empty() || refusals(outcome) > 0 {
+            @if !problems.is_empty() {
                 details {
-                    summary { (counted((outcome.report.errors.len() + refusals(outcome)) as u64, "error")) ", " (counted(warnings as u64, "warning")) }
+                    summary { (counted(outcome.report.errors.len() as u64, "error")) ", " (counted(warnings as u64, "warning")) }
                     @for (tone, place, cause) in problems.iter().take(limit) { p { (badge(*tone, place)) " " (sentence(cause)) } }
                 }
             }
@@ -62,6 +63,11 @@ fn result(entry: &EntryOutcome, is_dry_run: bool) -> (Tone, &'static str) {
     match entry.status {
         DeliveryStatus::Failed => (Tone::Bad, "failed"),
         DeliveryStatus::Unchanged => (Tone::Plain, "unchanged"),
+        DeliveryStatus::Skipped => (Tone::Plain, "skipped"),
+        DeliveryStatus::Superseded => (Tone::Plain, "superseded by a newer post"),
+        DeliveryStatus::WouldPost => (Tone::Plain, "would be posted"),
+        DeliveryStatus::WouldUpdate => (Tone::Plain, "would be updated"),
+        // The jobs that an earlier release stored have none of those four.
         _ if entry.place == ReplyPlace::Table => (Tone::Plain, "skipped"),
         DeliveryStatus::Posted if is_dry_run => (Tone::Plain, "would be posted"),
         DeliveryStatus::Updated if is_dry_run => (Tone::Plain, "would be updated"),
@@ -84,28 +90,20 @@ fn entry_line(entry: &EntryOutcome, is_dry_run: bool) -> Markup {
     }
 }
 
-/// One refusal of a write fails every entry that the write carries.
-fn refusals(outcome: &JobOutcome) -> usize {
-    let of_entries = outcome.entries.iter().filter_map(|entry| entry.cause.as_ref());
-    let of_table = outcome.table.iter().filter_map(|table| table.cause.as_ref());
-    of_entries.chain(of_table).collect::<BTreeSet<_>>().len()
-}
-
 fn problems(outcome: &JobOutcome) -> Vec<(Tone, String, &str)> {
-    let table = outcome.table.iter().filter_map(|table| table.cause.as_deref());
-    let table = table.map(|cause| (Tone::Bad, "tracking table".to_owned(), cause));
     let found = [(Tone::Bad, &outcome.report.errors), (Tone::Warn, &outcome.report.warnings)];
     let found = found.into_iter().flat_map(|(tone, problems)| {
-        problems.iter().map(move |it| (tone, place(&it.pointer, &outcome.entries), &*it.message))
+        problems.iter().map(move |it| (tone, place(it), &*it.message))
     });
-    table.chain(found).collect()
+    found.collect()
 }
 
 /// The reader does not have the file, so an entry is named by its comment where we know that.
-fn place(pointer: &str, entries: &[EntryOutcome]) -> String {
-    let named = pointer.strip_prefix("/responses/").and_then(|rest| {
-        let (index, field) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        Some(format!("comment {} {field}", entries.get(index.parse::<usize>().ok()?)?.comment_id))
-    });
-    named.unwrap_or_else(|| format!("file {pointer}"))
+fn place(Problem { pointer, comment_id, .. }: &Problem) -> String {
+    match (comment_id, pointer.splitn(4, '/').nth(3)) {
+        (Some(id), Some(field)) => format!("comment {id} /{field}"),
+        (Some(id), None) => format!("comment {id}"),
+        (None, _) if pointer.is_empty() => "the post".into(),
+        (None, _) => format!("file {pointer}"),
+    }
 }

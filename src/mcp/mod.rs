@@ -5,6 +5,7 @@
 
 mod rpc;
 mod tools;
+mod version;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 
 use self::rpc::{Fault, RpcMessage, RpcReply};
 use self::tools::{Arguments, TOOLS};
+use self::version::{Era, VERSIONS};
 use crate::error::{Error, Result};
 use crate::ports::{Request, Response};
 use crate::responses::check::MAX_FILE_BYTES;
@@ -29,34 +31,45 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-/// Newest first.
-const VERSIONS: [&str; 3] = ["2025-11-25", "2025-06-18", "2025-03-26"];
+/// How long a client may keep the list of tools, which changes only with a deployment.
+const LIST_TTL_MS: u32 = 3_600_000;
 
 const INSTRUCTIONS: &str = "To answer a pull request's review: read get_review_prompt, make and push \
-    the fixes, fill in get_responses_skeleton, and send it with post_responses.";
+    the fixes, fill in get_responses_skeleton, and send it with post_responses. Repeat until \
+    get_review_status says that the review is done.";
 
 async fn serve(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Response> {
-    check_headers(&request)?;
+    check_origin(&request)?;
     let body = text::decode(&request.body)?;
     let (messages, is_batch) = match rpc::read(&body) {
         Ok(read) => read,
         Err(fault) => return Response::json(400, &RpcReply::new(None, Err(fault))),
     };
-    let mut replies = Vec::new();
+    let (mut replies, mut status) = (Vec::new(), 200);
     for RpcMessage { id, method, params, .. } in messages {
         // Notifications and responses need nothing of a server that keeps no state.
-        if let (Some(id), Some(method)) = (id, method) {
-            replies.push(RpcReply::new(Some(id), answer(&ctx, &request, &method, params).await));
-        }
+        let (Some(id), Some(method)) = (id, method) else { continue };
+        let outcome = match version::era(&request.headers, &method, params) {
+            Ok(Era::Handshake) => answer(&ctx, &request, &method, params).await,
+            Ok(Era::Stateless) => answer(&ctx, &request, &method, params)
+                .await
+                .map(|result| stateless(result, &method))
+                .inspect_err(|fault| status = if fault.is_unknown_method() { 404 } else { 200 }),
+            Err(fault) => {
+                status = 400;
+                Err(fault)
+            }
+        };
+        replies.push(RpcReply::new(Some(id), outcome));
     }
     match replies.as_slice() {
         [] => Ok(Response::empty(202)),
-        [reply] if !is_batch => Response::json(200, reply),
+        [reply] if !is_batch => Response::json(status, reply),
         all => Response::json(200, &all),
     }
 }
 
-fn check_headers(request: &Request) -> Result<()> {
+fn check_origin(request: &Request) -> Result<()> {
     if request
         .headers
         .get("origin")
@@ -64,17 +77,21 @@ fn check_headers(request: &Request) -> Result<()> {
     {
         return Err(Error::Forbidden("/mcp takes no requests from another site's pages.".into()));
     }
-    if request
-        .headers
-        .get("mcp-protocol-version")
-        .is_some_and(|version| !VERSIONS.contains(&version))
-    {
-        return Err(Error::Invalid(format!(
-            "MCP-Protocol-Version must be one of {}.",
-            VERSIONS.join(", ")
-        )));
-    }
     Ok(())
+}
+
+/// A result with what revision 2026-07-28 adds to it.
+fn stateless(mut result: Value, method: &str) -> Value {
+    result["resultType"] = "complete".into();
+    result["_meta"] = json!({ "io.modelcontextprotocol/serverInfo": server_info() });
+    if matches!(method, "server/discover" | "tools/list") {
+        (result["ttlMs"], result["cacheScope"]) = (LIST_TTL_MS.into(), "public".into());
+    }
+    result
+}
+
+fn server_info() -> Value {
+    json!({ "name": "concierge", "version": env!("CARGO_PKG_VERSION") })
 }
 
 async fn answer(
@@ -85,6 +102,11 @@ async fn answer(
 ) -> Result<Value, Fault> {
     match method {
         "initialize" => initialize(params),
+        "server/discover" => Ok(json!({
+            "supportedVersions": VERSIONS,
+            "capabilities": { "tools": {} },
+            "instructions": INSTRUCTIONS,
+        })),
         "ping" => Ok(json!({})),
         "tools/list" => {
             Ok(json!({ "tools": TOOLS.iter().map(tools::McpTool::describe).collect::<Vec<_>>() }))
@@ -101,11 +123,10 @@ fn initialize(params: Option<&RawValue>) -> Result<Value, Fault> {
         protocol_version: String,
     }
     let Hello { protocol_version } = rpc::params(params)?;
-    let agreed = VERSIONS.into_iter().find(|&known| known == protocol_version);
     Ok(json!({
-        "protocolVersion": agreed.unwrap_or(VERSIONS[0]),
+        "protocolVersion": version::agree(&protocol_version),
         "capabilities": { "tools": {} },
-        "serverInfo": { "name": "concierge", "version": env!("CARGO_PKG_VERSION") },
+        "serverInfo": server_info(),
         "instructions": INSTRUCTIONS,
     }))
 }

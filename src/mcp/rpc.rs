@@ -1,13 +1,14 @@
 //! JSON-RPC 2.0, as far as MCP uses it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use crate::text::shorten;
 
 /// Each call costs subrequests, and all of a batch share one invocation.
 const MAX_BATCH: usize = 8;
+const UNKNOWN_METHOD: i32 = -32601;
 
 #[derive(Deserialize)]
 pub struct RpcMessage<'a> {
@@ -48,11 +49,13 @@ impl RpcReply {
 pub struct Fault {
     code: i32,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Value>,
 }
 
 impl Fault {
     fn new(code: i32, message: impl ToString) -> Self {
-        Self { code, message: shorten(&message.to_string(), 300).into_owned() }
+        Self { code, message: shorten(&message.to_string(), 300).into_owned(), data: None }
     }
 
     fn invalid_request(message: impl ToString) -> Self {
@@ -60,7 +63,24 @@ impl Fault {
     }
 
     pub fn unknown_method() -> Self {
-        Self::new(-32601, "This server has initialize, ping, tools/list and tools/call.")
+        Self::new(
+            UNKNOWN_METHOD,
+            "This server has server/discover, initialize, ping, tools/list and tools/call.",
+        )
+    }
+
+    pub fn is_unknown_method(&self) -> bool {
+        self.code == UNKNOWN_METHOD
+    }
+
+    pub fn header_mismatch(header: &str) -> Self {
+        Self::new(-32020, format!("The header {header} differs from the request's body."))
+    }
+
+    pub fn unsupported_version(requested: &str, supported: &[&str]) -> Self {
+        let data = json!({ "supported": supported, "requested": shorten(requested, 40) });
+        let message = format!("The protocol's version must be one of {}.", supported.join(", "));
+        Self { data: Some(data), ..Self::new(-32022, message) }
     }
 
     pub fn invalid_params(message: impl ToString) -> Self {

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::error::{Error, Result};
 use crate::ids::RepoName;
 use crate::ports::{Method, Request, Response, encode_component};
+use crate::settings::parse_flag;
 use crate::text::{decode, shorten};
 
 pub type Arguments<'a> = BTreeMap<String, &'a RawValue>;
@@ -24,6 +25,7 @@ pub struct McpTool {
 enum Action {
     Prompt,
     Skeleton,
+    Status,
     Validate,
     Post,
     Job,
@@ -40,20 +42,21 @@ const FILE: Parameter = Parameter(
     "object",
     "The whole responses.json, with `response_protocol` and `responses`.",
 );
+const REVIEWERS: Parameter = Parameter(
+    "reviewers",
+    "string",
+    "With commas: coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans, other_bots or all.",
+);
 const STRICT: Parameter = Parameter("strict", "boolean", "Treat warnings as errors.");
 
-pub const TOOLS: [McpTool; 5] = [
+pub const TOOLS: [McpTool; 6] = [
     McpTool {
         name: "get_review_prompt",
-        description: "The open review findings of a pull request, as one prompt that also says how to answer them.",
+        description: "The open review findings of a pull request, as one prompt that also says how to answer them. Unless `reviewers` or the repository says otherwise, it lists CodeRabbit's alone.",
         action: Action::Prompt,
         required: &[REPO, PULL],
         optional: &[
-            Parameter(
-                "reviewers",
-                "string",
-                "With commas: coderabbit (the default), copilot, gemini, cursor, greptile, codex, humans or all.",
-            ),
+            REVIEWERS,
             Parameter("type", "string", "With commas: Actionable, OutsideDiff or Nitpick."),
             Parameter("min_severity", "string", "trivial, minor, major or critical."),
             Parameter("path", "string", "Only findings in this file or folder."),
@@ -66,7 +69,7 @@ pub const TOOLS: [McpTool; 5] = [
         description: "A responses.json to fill in, with every comment and finding that awaits an answer.",
         action: Action::Skeleton,
         required: &[REPO, PULL],
-        optional: &[],
+        optional: &[REVIEWERS],
     },
     McpTool {
         name: "validate_responses",
@@ -90,7 +93,8 @@ pub const TOOLS: [McpTool; 5] = [
                 "boolean",
                 "False skips the checks of commits, files and beads, and the replies say so.",
             ),
-            Parameter("resolve", "boolean", "Also resolve the threads that are FIXED."),
+            Parameter("resolve", "boolean", "Also resolve the threads of bots that are FIXED."),
+            Parameter("resolve_all", "boolean", "Resolve those of people too."),
         ],
     },
     McpTool {
@@ -98,6 +102,14 @@ pub const TOOLS: [McpTool; 5] = [
         description: "The progress of a post, and at its end the outcome of each entry.",
         action: Action::Job,
         required: &[REPO, PULL, JOB],
+        optional: &[],
+    },
+    McpTool {
+        name: "get_review_status",
+        description: "Whether the review is `done`, counting every reviewer, or the `blockers` that stand in the way. \
+            While `worth_waiting` is true, a reviewer is still to answer.",
+        action: Action::Status,
+        required: &[REPO, PULL],
         optional: &[],
     },
 ];
@@ -136,9 +148,13 @@ impl McpTool {
     pub fn request(&self, arguments: &Arguments<'_>) -> Result<Request> {
         let mut values = self.read(arguments)?;
         let file = values.remove(FILE.0).unwrap_or_default();
+        if values.remove("resolve_all").is_some_and(|flag| parse_flag(&flag) == Some(true)) {
+            values.insert("resolve", "all".into());
+        }
         let (method, path) = match self.action {
             Action::Prompt => (Method::Get, pull_path(&mut values)? + "/prompt"),
             Action::Skeleton => (Method::Get, pull_path(&mut values)? + "/responses"),
+            Action::Status => (Method::Get, pull_path(&mut values)? + "/status"),
             Action::Post => (Method::Post, pull_path(&mut values)? + "/responses"),
             Action::Validate if values.contains_key(REPO.0) || values.contains_key(PULL.0) => {
                 values.insert("dry_run", "true".into());
@@ -184,7 +200,7 @@ impl McpTool {
     /// The text for the model, and whether it reports a failure.
     pub fn result(&self, response: &Response) -> (String, bool) {
         let text = decode(&response.body).unwrap_or_default().into_owned();
-        if matches!(self.action, Action::Prompt | Action::Skeleton) {
+        if matches!(self.action, Action::Prompt | Action::Skeleton | Action::Status) {
             return (text, !response.is_success());
         }
         let Ok(mut job) = serde_json::from_str::<Map<String, Value>>(&text) else {

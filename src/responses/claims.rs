@@ -25,6 +25,9 @@ pub struct Evidence {
     /// GitHub stops listing files at 3,000, so a missing one proves nothing.
     pub has_more_files: bool,
     pub beads: BTreeMap<String, BeadStatus>,
+    /// The files of each commit that a fix names, where GitHub lists them all.
+    #[serde(default)]
+    pub commit_files: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,20 +46,25 @@ impl Evidence {
     }
 
     fn touches(&self, written: &str) -> bool {
-        let path = paths::without_lines(written);
-        let folder = format!("{}/", path.trim_end_matches('/'));
-        let next_in_folder = self.files.range(folder.clone()..).next();
-        self.has_more_files
-            || self.files.contains(path)
-            || self.files.contains(written)
-            || next_in_folder.is_some_and(|file| file.starts_with(&folder))
+        self.has_more_files || is_among(&self.files, written)
     }
+}
+
+/// Whether a path as an agent wrote it is one of `files`, or a folder of one.
+fn is_among(files: &BTreeSet<String>, written: &str) -> bool {
+    let path = paths::without_lines(written);
+    let folder = format!("{}/", path.trim_end_matches('/'));
+    let next_in_folder = files.range(folder.clone()..).next();
+    files.contains(path)
+        || files.contains(written)
+        || next_in_folder.is_some_and(|file| file.starts_with(&folder))
 }
 
 /// What has to be looked up for a file's entries.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct NeededEvidence {
-    pub has_fixes: bool,
+    /// Those of the FIXED claims.
+    pub commits: BTreeSet<String>,
     /// Beads that read `#123`, with that number.
     pub issues: Vec<(String, u32)>,
     pub beads: Vec<String>,
@@ -64,9 +72,10 @@ pub struct NeededEvidence {
 
 impl NeededEvidence {
     pub fn of(entries: &[ResponseEntry]) -> Self {
-        let mut claims = entries.iter().flat_map(ResponseEntry::claims);
+        let claims = entries.iter().flat_map(ResponseEntry::claims);
+        let fixes = claims.filter(|claim| claim.response == ResponseType::Fixed);
         let mut questions = Self {
-            has_fixes: claims.any(|claim| claim.response == ResponseType::Fixed),
+            commits: fixes.filter_map(|claim| claim.details.commit.clone()).collect(),
             ..Self::default()
         };
         let beads: BTreeSet<_> =
@@ -116,7 +125,7 @@ pub fn check(
         if comment.is_none() {
             let message = format!(
                 "{} is not a comment or review that awaits an answer on this pull request. \
-                 GET this address for the ids that do.",
+                 The skeleton has the ids that do.",
                 entry.comment_id
             );
             report.error(format!("{pointer}/comment_id"), message);
@@ -131,6 +140,7 @@ pub fn check(
         };
         for claim in entry.claims().filter(|claim| claim.response == ResponseType::Fixed) {
             check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);
+            check_commit_touches_files(claim, evidence, &at(claim.issue), report);
             check_files(claim, evidence, &at(claim.issue), report);
         }
         for (issue, bead) in entry.beads() {
@@ -188,6 +198,25 @@ fn check_commit(
             report.warn(pointer, message);
         }
         Some(_) => {}
+    }
+}
+
+fn check_commit_touches_files(
+    claim: ResponseClaim<'_>,
+    evidence: &Evidence,
+    pointer: &str,
+    report: &mut Problems,
+) {
+    let Some(commit) = &claim.details.commit else { return };
+    let Some(changed) = evidence.commit_files.get(commit) else { return };
+    // A file that the whole pull request does not touch has a warning of its own.
+    let named: Vec<_> =
+        claim.details.files_modified.iter().filter(|it| evidence.touches(it)).collect();
+    if !named.is_empty() && !named.iter().any(|path| is_among(changed, path)) {
+        let message = format!(
+            "Commit {commit} touches none of `files_modified`. Name the commit with the fix."
+        );
+        report.warn(format!("{pointer}/commit"), message);
     }
 }
 

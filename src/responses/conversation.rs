@@ -1,11 +1,15 @@
 //! A pull request's comments, arranged by the ids that entries answer.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::github::pulls::PullData;
 use crate::ids::{CommentId, Login};
 use crate::review::marker::Marker;
-use crate::review::{self, Finding, Findings, PullComment, ReviewThread, Seen, Us, Warning};
+use crate::review::{
+    self, Finding, FindingStatus, Findings, PullComment, ResponseType, ReviewThread, Revision,
+    Seen, Us, Warning,
+};
+use crate::time::Timestamp;
 
 pub struct PullConversation<'a> {
     pub threads: Vec<ReviewThread<'a>>,
@@ -16,7 +20,10 @@ pub struct PullConversation<'a> {
     pub seen: Seen,
     /// Signs that some findings could not be read.
     pub warnings: Vec<Warning>,
-    us: &'a Us,
+    /// The comments in which some may be left, and that have no answer.
+    pub unread: BTreeSet<CommentId>,
+    pub data: &'a PullData,
+    pub us: &'a Us,
     positions: HashMap<CommentId, usize>,
     findings: HashMap<CommentId, Vec<Finding>>,
 }
@@ -27,6 +34,8 @@ pub struct OurComment<'a> {
     pub body: &'a str,
     pub url: &'a str,
     pub marker: Marker,
+    /// It is under our own login, so we can edit it.
+    pub is_editable: bool,
 }
 
 impl<'a> PullConversation<'a> {
@@ -38,6 +47,7 @@ impl<'a> PullConversation<'a> {
         let positions = comments.iter().enumerate().map(|(at, comment)| (comment.id, at)).collect();
 
         let mut summary: Vec<_> = (data.issue_comments.iter())
+            .filter(|comment| us.has(&comment.user))
             .filter_map(|comment| {
                 let marker =
                     us.answers(&comment.user, &comment.body).filter(|marker| marker.part > 0)?;
@@ -46,17 +56,29 @@ impl<'a> PullConversation<'a> {
                     body: &comment.body,
                     url: &comment.html_url,
                     marker,
+                    is_editable: true,
                 })
             })
             .collect();
         summary.sort_by_key(|part| part.id);
 
-        let Findings { all, warnings, .. } = review::findings(data, us);
+        let Findings { all, warnings, unread, .. } = review::findings(data, us);
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
         for finding in all {
             findings.entry(finding.comment_id).or_default().push(finding);
         }
-        Self { threads, comments, summary, seen: Seen::of(data), warnings, us, positions, findings }
+        Self {
+            threads,
+            comments,
+            summary,
+            seen: Seen::of(data),
+            warnings,
+            unread,
+            data,
+            us,
+            positions,
+            findings,
+        }
     }
 
     pub fn comment(&self, id: CommentId) -> Option<&PullComment<'a>> {
@@ -65,6 +87,40 @@ impl<'a> PullConversation<'a> {
 
     pub fn thread_of(&self, comment: &PullComment<'_>) -> Option<&ReviewThread<'a>> {
         self.threads.get(comment.thread?)
+    }
+
+    /// The first comment of its thread, or else the comment itself. Findings and rows go by that.
+    pub fn top_of(&self, comment: &PullComment<'_>) -> CommentId {
+        self.thread_of(comment).map_or(comment.id, |thread| thread.root.id)
+    }
+
+    /// What a comment and its thread say, without the replies written after `until`.
+    pub fn revision(&self, comment: &PullComment<'_>, until: Option<Timestamp>) -> Revision {
+        let Some(thread) = self.thread_of(comment) else { return Revision::of(comment.body, &[]) };
+        let mut replies = thread.replies_of_others(self.us);
+        if let Some(until) = until {
+            replies.retain(|reply| reply.created_at.parse().is_ok_and(|at: Timestamp| at <= until));
+        }
+        Revision::of(&thread.root.body, &replies)
+    }
+
+    /// Whether a comment has a row in the table. One that only repeats earlier findings, or holds
+    /// the place of a review, adds nothing to it.
+    pub fn has_row(&self, comment: &PullComment<'_>) -> bool {
+        let findings = self.findings_in(comment.id);
+        let is_echo = findings.iter().any(|it| it.status == FindingStatus::Repeat)
+            && findings.iter().all(|it| {
+                matches!(it.status, FindingStatus::Repeat | FindingStatus::Informational)
+            })
+            && !self.unread.contains(&comment.id);
+        match comment.thread {
+            Some(_) => !comment.is_reply,
+            None => {
+                comment.has_text()
+                    && !is_echo
+                    && !review::is_placeholder(comment.author, comment.body)
+            }
+        }
     }
 
     /// Open or not.
@@ -80,7 +136,13 @@ impl<'a> PullConversation<'a> {
     pub fn our_replies(&self, thread: &ReviewThread<'a>) -> Vec<OurComment<'a>> {
         let ours = thread.replies.iter().filter_map(|reply| {
             let marker = self.us.answers(&reply.user, &reply.body)?;
-            Some(OurComment { id: reply.id, body: &reply.body, url: &reply.html_url, marker })
+            Some(OurComment {
+                id: reply.id,
+                body: &reply.body,
+                url: &reply.html_url,
+                marker,
+                is_editable: self.us.has(&reply.user),
+            })
         });
         ours.collect()
     }
@@ -91,7 +153,27 @@ pub fn participants(thread: &ReviewThread<'_>) -> Vec<Login> {
     thread.comments().map(|comment| comment.user.login.clone()).collect()
 }
 
-/// Whether a comment has a row in the table.
-pub fn has_row(comment: &PullComment<'_>) -> bool {
-    !comment.is_reply && comment.has_text()
+/// The answer that needs no decision, for a comment with nothing open.
+pub fn formality(comment: &PullComment<'_>, findings: &[Finding]) -> (ResponseType, &'static str) {
+    use ResponseType::{AlreadyImplemented, Skipped};
+    match findings.first().map(|finding| finding.status) {
+        Some(FindingStatus::Resolved) => {
+            (AlreadyImplemented, "The thread is resolved on GitHub. It asks for no further change.")
+        }
+        Some(FindingStatus::Addressed) if comment.thread.is_some() => (
+            AlreadyImplemented,
+            "The thread marks this as addressed. It asks for no further change.",
+        ),
+        Some(_) => (
+            Skipped,
+            "Nothing here is still open. It was withdrawn, repeated elsewhere or only informative.",
+        ),
+        None if review::is_status_notice(comment.author, comment.body) => {
+            (Skipped, "This is a bot's status notice. It asks for no change.")
+        }
+        None => (
+            Skipped,
+            "No finding was read in this comment. It asks for no change that we could tell.",
+        ),
+    }
 }

@@ -1,26 +1,24 @@
 //! Makes an agent's Markdown safe to post under our name. Its formatting and links stay; it wakes
-//! nobody new, holds no marker, and cannot swallow what we write after it.
+//! nobody new, gives no bot a command, holds no marker, and cannot swallow what we write after it.
 
-use super::fences::{self, Spans};
+use super::fences::{self, CodeSpans};
 use crate::ids::Login;
-use crate::text::inert::WORD_JOINER;
+use crate::text::inert::{LISTENING_BOTS, WORD_JOINER, without_commands};
 use crate::text::pattern::Pattern;
-
-/// These look for their name in a comment's source, so code does not hide a mention from them.
-const LISTENING_BOTS: [&str; 8] =
-    ["claude", "coderabbit", "codex", "copilot", "cursor", "dependabot", "gemini", "greptile"];
 
 /// Only those in `audience` can be mentioned.
 pub fn defuse(markdown: &str, audience: &[Login]) -> String {
-    let text = markdown.replace("<!--", &format!("<{WORD_JOINER}!--"));
-    let code = Spans::of_code(&text);
+    let text = without_commands(&markdown.replace("<!--", &format!("<{WORD_JOINER}!--")));
+    let code = CodeSpans::of_code(&text);
     let mut safe = String::with_capacity(text.len());
     let mut in_address = false;
     let mut copied = 0;
     for (at, c) in text.char_indices() {
         let (before, rest) = text.split_at(at);
         in_address = rest.starts_with("https://") || (in_address && is_address_char(c));
-        let Some(name) = after_at_sign(rest) else { continue };
+        let Some(name) = after_at_sign(rest).filter(|name| !name.starts_with(WORD_JOINER)) else {
+            continue;
+        };
         let is_mention = if code.contain(at) {
             LISTENING_BOTS.iter().any(|bot| strip_name(name, bot).is_some())
         } else {
@@ -82,6 +80,10 @@ mod tests {
                 "react@19, https://example.com/@scope/a,@^b",
             ),
             ("<!-- `@a` -->", "<^!-- `@a` -->"),
+            (
+                "Done.\n/lgtm\n /approve cancel\n/usr/bin",
+                "Done.\n^/lgtm\n ^/approve cancel\n/usr/bin",
+            ),
             ("~~~~\n@decorator", "~~~~\n@decorator\n~~~~"),
         ] {
             assert_eq!(defuse(text, &audience).replace(WORD_JOINER, "^"), expected);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fences::{self, Spans};
+use super::fences::{self, CodeSpans};
 
 pub const START: &str = "<!-- COPILOT_TRACKING_START -->";
 pub const END: &str = "<!-- COPILOT_TRACKING_END -->";
@@ -53,7 +53,7 @@ impl<'a> Description<'a> {
 /// The last start marker that an end marker follows with no marker between them. Pairing the
 /// nearest two is what keeps a lone marker from swallowing the text around it.
 fn find_block(text: &str) -> Option<Range<usize>> {
-    let quoted = Spans::of_code_and_quotes(text);
+    let quoted = CodeSpans::of_code_and_quotes(text);
     let mut start = None;
     let mut block = None;
     for (at, _) in text.match_indices("<!-- COPILOT_TRACKING_") {

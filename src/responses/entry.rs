@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::CommentId;
-use crate::review::{Lines, ResponseType};
+use crate::review::{FindingSeverity, FindingType, Lines, ResponseType, Revision};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct ResponseEntry {
     pub details: Details,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub issues: Vec<EntryIssue>,
+    /// What the comment said when the skeleton was made. It is no part of the answer or its digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<Revision>,
 }
 
 /// The answer to one of several findings in a comment.
@@ -84,6 +87,17 @@ pub enum EntryCategory {
     Critical,
 }
 
+impl EntryCategory {
+    pub fn of(severity: Option<FindingSeverity>, kind: FindingType) -> Self {
+        match (severity, kind) {
+            (Some(FindingSeverity::Critical), _) => Self::Critical,
+            (Some(FindingSeverity::Minor | FindingSeverity::Trivial), _)
+            | (None, FindingType::Nitpick) => Self::Routine,
+            (Some(FindingSeverity::Major) | None, _) => Self::Important,
+        }
+    }
+}
+
 /// A response with what backs it: an entry's own, or that of one of its issues.
 #[derive(Debug, Clone, Copy)]
 pub struct ResponseClaim<'a> {
@@ -95,7 +109,10 @@ pub struct ResponseClaim<'a> {
 impl ResponseEntry {
     /// Equal for entries that say the same, however their files were spelled or saved.
     pub fn digest(&self) -> String {
-        text::digest(serde_json::to_vec(self).unwrap_or_default(), 12)
+        match self.revision {
+            Some(_) => Self { revision: None, ..self.clone() }.digest(),
+            None => text::digest(serde_json::to_vec(self).unwrap_or_default(), 12),
+        }
     }
 
     /// Whether the entry gets a table row and no reply.

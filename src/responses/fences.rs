@@ -5,9 +5,9 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 /// Byte ranges in order, none inside another.
-pub struct Spans(Vec<Range<usize>>);
+pub struct CodeSpans(Vec<Range<usize>>);
 
-impl Spans {
+impl CodeSpans {
     pub fn of_code(markdown: &str) -> Self {
         Self::matching(markdown, is_code)
     }

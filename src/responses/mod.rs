@@ -14,6 +14,7 @@ pub mod outcome;
 mod paths;
 pub mod plan;
 pub mod record;
+pub mod recovery;
 mod reply;
 pub mod report;
 pub mod service;
@@ -23,7 +24,7 @@ pub mod table;
 /// The JSON Schema of a responses.json in its plain spelling. [`check`] forgives more.
 pub const SCHEMA: &str = include_str!("schema.json");
 
-/// Characters as JavaScript counts them, which is never fewer than GitHub does.
+/// Characters as GitHub counts them.
 fn length(text: &str) -> usize {
-    text.encode_utf16().count()
+    text.chars().count()
 }

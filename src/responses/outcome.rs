@@ -23,6 +23,9 @@ pub struct EntryOutcome {
     pub cause: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub beads: BTreeMap<String, BeadStatus>,
+    /// The entry is not in the file: it is the answer to that comment, carried over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub same_fault_as: Option<CommentId>,
 }
 
 impl Planned {
@@ -35,23 +38,36 @@ impl Planned {
     }
 
     /// `table` is the description's write, which is all that a SKIPPED entry gets.
-    pub fn outcome(&self, written: &[Written], table: &Written) -> EntryOutcome {
+    pub fn outcome(&self, written: &[Written], table: &Written, is_dry_run: bool) -> EntryOutcome {
         let result = match self.delivery.place {
             ReplyPlace::Table => Some(table),
             _ => self.delivery.writes.first().and_then(|&index| written.get(index)),
         };
         let cause = match self.delivery.place {
+            _ if self.delivery.change == DeliveryStatus::Superseded => None,
             ReplyPlace::Table => table.as_ref().err(),
             _ => self.failure(written),
         };
         let url = self.delivery.url.clone().or_else(|| result?.clone().ok()?);
+        let status = match self.delivery.change {
+            _ if cause.is_some() => DeliveryStatus::Failed,
+            DeliveryStatus::Posted | DeliveryStatus::Updated
+                if self.delivery.place == ReplyPlace::Table =>
+            {
+                DeliveryStatus::Skipped
+            }
+            DeliveryStatus::Posted if is_dry_run => DeliveryStatus::WouldPost,
+            DeliveryStatus::Updated if is_dry_run => DeliveryStatus::WouldUpdate,
+            change => change,
+        };
         EntryOutcome {
             comment_id: self.comment_id,
-            status: if cause.is_some() { DeliveryStatus::Failed } else { self.delivery.change },
+            status,
             place: self.delivery.place,
             url: url.filter(|_| cause.is_none()),
             cause: cause.cloned(),
             beads: self.beads.clone(),
+            same_fault_as: self.same_fault_as,
         }
     }
 }

@@ -5,14 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::conversation::PullConversation;
 use super::entry::{Details, EntryCategory, EntryIssue, ResponseEntry};
 use crate::ids::CommentId;
-use crate::review::marker::{IssueAnswer, MarkedAnswer};
-use crate::review::{ResponseType, Seen};
-
-/// Follows the digest in a marker when the reply says that its claims were not checked.
-const UNCHECKED: char = '?';
+use crate::review::marker::{IssueAnswer, MarkedAnswer, UNCHECKED};
+use crate::review::{ResponseType, Revision, Seen};
 
 pub type Records = BTreeMap<CommentId, Record>;
 
@@ -35,6 +31,12 @@ pub struct Accepted {
     pub seen: Seen,
     /// Counts the posts on this pull request.
     pub post: u32,
+    /// What it answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<Revision>,
+    /// It was given again, word for word, to an objection.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stands: bool,
 }
 
 impl Record {
@@ -76,6 +78,10 @@ impl Record {
         self.answers.push(new);
     }
 
+    pub fn stamps(&self) -> impl Iterator<Item = String> {
+        self.answers.iter().map(Accepted::stamp)
+    }
+
     pub fn issues(&self) -> impl Iterator<Item = &EntryIssue> {
         self.answers.iter().flat_map(|answer| &answer.entry.issues)
     }
@@ -87,9 +93,11 @@ fn place(issue: &EntryIssue) -> Option<(String, u32, u32)> {
 }
 
 impl Accepted {
-    pub fn new(entry: ResponseEntry, verified: bool, seen: Seen, post: u32) -> Self {
+    pub fn new(mut entry: ResponseEntry, verified: bool, seen: Seen, post: u32) -> Self {
         let unchecked = !verified && entry.is_verifiable();
-        Self { digest: entry.digest(), entry, unchecked, overtaken: false, seen, post }
+        let revision = entry.revision.take();
+        let digest = entry.digest();
+        Self { digest, entry, unchecked, overtaken: false, seen, post, revision, stands: false }
     }
 
     /// Equal stamps mean that a reply already says this.
@@ -107,18 +115,22 @@ impl Accepted {
             commit: self.entry.claims().find_map(|claim| claim.details.commit.clone()),
             seen: self.seen,
             issues: issues.iter().map(EntryIssue::to_marker).collect(),
+            revision: self.revision.clone(),
+            text_lines: None,
         }
     }
 
-    fn from_marker(answer: &MarkedAnswer) -> Self {
+    /// `text` is what the reply says, if that could be read back. A marker holds only the reason.
+    pub fn from_marker(answer: &MarkedAnswer, text: Option<&str>) -> Self {
         let entry = ResponseEntry {
             comment_id: answer.comment_id,
             category: EntryCategory::Routine,
             response: answer.response,
             tracking_reason: answer.note.clone(),
-            reply_text: Some(answer.note.clone()),
+            reply_text: Some(text.filter(|it| !it.is_empty()).unwrap_or(&answer.note).to_owned()),
             details: Details { commit: answer.commit.clone(), ..Details::default() },
             issues: answer.issues.iter().map(EntryIssue::from_marker).collect(),
+            revision: None,
         };
         Self {
             entry,
@@ -127,6 +139,8 @@ impl Accepted {
             overtaken: false,
             seen: answer.seen,
             post: 0,
+            revision: answer.revision.clone(),
+            stands: false,
         }
     }
 }
@@ -147,6 +161,7 @@ impl EntryIssue {
             lines: self.lines,
             response: self.response,
             note: note.cloned().unwrap_or_default(),
+            commit: self.details.commit.clone(),
         }
     }
 
@@ -158,33 +173,14 @@ impl EntryIssue {
             lines: answer.lines,
             description: None,
             response: answer.response,
-            details: Details { action_taken: note.clone(), reason: note, ..Details::default() },
+            details: Details {
+                action_taken: note.clone(),
+                reason: note,
+                commit: answer.commit.clone(),
+                ..Details::default()
+            },
         }
     }
-}
-
-/// Drops the records of deleted comments, and makes one from our markers for a comment that has
-/// none, so that answers outlive lost storage. A marker holds only the start of a reason.
-pub fn reconcile(records: &mut Records, conversation: &PullConversation<'_>) {
-    let mut found = Records::new();
-    for answer in conversation.summary.iter().flat_map(|part| &part.marker.answers) {
-        let answers = &mut found.entry(answer.comment_id).or_default().answers;
-        let recovered = Accepted::from_marker(answer);
-        match answers.last_mut().filter(|last| last.digest == recovered.digest) {
-            Some(last) => last.entry.issues.extend(recovered.entry.issues),
-            None => answers.push(recovered),
-        }
-    }
-    for reply in conversation.threads.iter().flat_map(|thread| conversation.our_replies(thread)) {
-        for answer in &reply.marker.answers {
-            found
-                .insert(answer.comment_id, Record { answers: vec![Accepted::from_marker(answer)] });
-        }
-    }
-    for (id, record) in found {
-        records.entry(id).or_insert(record);
-    }
-    records.retain(|&id, _| conversation.comment(id).is_some());
 }
 
 /// The answers that no comment of ours carries, because SKIPPED posts none.

@@ -14,6 +14,7 @@ pub const PREFIX: &str = "[AI responder]";
 
 const UNCHECKED_NOTE: &str =
     "_Not verified: the commits, files and beads named here were not checked._";
+const STANDS_NOTE: &str = "We have read your reply, and the answer stands.";
 const CUT_NOTE: &str = "_Shortened to fit a comment._";
 
 /// The answer without [`PREFIX`], in pieces between which a comment may be split. They are not
@@ -25,6 +26,9 @@ pub fn paragraphs(answer: &Accepted) -> Vec<String> {
         Some(text) => vec![format!("{text}{}", super::fences::closer(text))],
         None => from_fields(&answer.entry),
     };
+    if answer.stands {
+        paragraphs.insert(0, STANDS_NOTE.to_owned());
+    }
     paragraphs.extend(answer.unchecked.then(|| UNCHECKED_NOTE.to_owned()));
     paragraphs
 }
@@ -42,13 +46,19 @@ pub fn prefixed(text: &str) -> String {
 /// `text` defused, and in at most `room` characters.
 pub fn publishable(text: &str, audience: &[Login], room: usize) -> String {
     let mut safe = defuse(text, audience);
-    let mut bytes = text.len().min(room.saturating_mul(3));
+    let mut bytes = text.len().min(room.saturating_mul(4));
     // The cut comes before defusing, since it can turn code into prose.
     while length(&safe) > room && bytes > 0 {
         bytes = bytes.saturating_sub((length(&safe) - room).min(bytes / 2).max(bytes / 16 + 1));
         safe = format!("{}\n\n{CUT_NOTE}", defuse(prefix(text, bytes), audience));
     }
     safe
+}
+
+/// What [`paragraphs`] was made from, in a text that we posted.
+pub fn own_words(posted: &str) -> &str {
+    let text = without_prefix(posted.trim());
+    text.strip_suffix(UNCHECKED_NOTE).unwrap_or(text).trim()
 }
 
 fn without_prefix(mut text: &str) -> &str {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ids::CommentId;
 use crate::text::redact::redact;
 use crate::text::{prefix, shorten};
 
@@ -12,6 +13,9 @@ const MAX_PROBLEMS: usize = 20_000;
 pub struct Problem {
     pub pointer: String,
     pub message: String,
+    /// What the entry at `pointer` answers, for a reader who does not have the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment_id: Option<CommentId>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +37,14 @@ impl Problems {
         self.errors.is_empty()
     }
 
+    /// Gives each problem of an entry the comment that `of_entry` names for its index.
+    pub fn name_comments(&mut self, of_entry: impl Fn(usize) -> Option<CommentId>) {
+        for problem in self.errors.iter_mut().chain(&mut self.warnings) {
+            let index = problem.pointer.split('/').nth(2).and_then(|index| index.parse().ok());
+            problem.comment_id = index.and_then(&of_entry);
+        }
+    }
+
     pub fn make_strict(&mut self) {
         self.errors.append(&mut self.warnings);
     }
@@ -40,10 +52,10 @@ impl Problems {
 
 fn add(problems: &mut Vec<Problem>, pointer: String, message: String) {
     if problems.len() < MAX_PROBLEMS {
-        problems.push(Problem { pointer, message });
+        problems.push(Problem { pointer, message, comment_id: None });
     } else if problems.len() == MAX_PROBLEMS {
         let message = format!("There are more than these {MAX_PROBLEMS}. Mend them and try again.");
-        problems.push(Problem { pointer: String::new(), message });
+        problems.push(Problem { pointer: String::new(), message, comment_id: None });
     }
 }
 

@@ -69,12 +69,18 @@ pub enum Update {
     NoRoom,
 }
 
-pub fn update(description: &str, rows: &[Row], now: Timestamp) -> Update {
+/// `marker` is a hidden line to keep at the table's end, if it is not empty and there is room.
+pub fn update(description: &str, rows: &[Row], marker: &str, now: Timestamp) -> Update {
     let description = Description::read(description);
     if rows.is_empty() && description.block().is_empty() {
         return Update::Unchanged;
     }
-    match fit(rows, now, description.room()) {
+    let marked = || {
+        let block = fit(rows, now, description.room().checked_sub(marker.len() + 1)?)?;
+        Some(format!("{}{marker}\n{END}", block.strip_suffix(END)?))
+    };
+    let block = (!marker.is_empty()).then(marked).flatten();
+    match block.or_else(|| fit(rows, now, description.room())) {
         None => Update::NoRoom,
         Some(block) if timeless(&block).eq(timeless(description.block())) => Update::Unchanged,
         Some(block) => Update::Write(description.with_block(&block)),
@@ -199,7 +205,7 @@ mod tests {
     }
 
     fn written(description: &str, rows: &[Row]) -> String {
-        match update(description, rows, NOON) {
+        match update(description, rows, "", NOON) {
             Update::Write(text) => text,
             other => panic!("{other:?}"),
         }
@@ -234,7 +240,10 @@ mod tests {
     fn a_new_time_alone_is_no_reason_to_write() {
         let rows = [row(1, RowStatus::Fixed, "Done.")];
         let edited_on_the_web = written("Intro", &rows).replace('\n', "\r\n");
-        assert_eq!(update(&edited_on_the_web, &rows, NOON + crate::time::DAY), Update::Unchanged);
+        assert_eq!(
+            update(&edited_on_the_web, &rows, "", NOON + crate::time::DAY),
+            Update::Unchanged
+        );
     }
 
     #[test]
@@ -246,7 +255,7 @@ mod tests {
             let text = written(&"x".repeat(5_000), &rows);
             assert!(length(&text) <= crate::text::BODY_LIMIT);
             assert!(text.contains(&format!("{count}/{count} (100%) | **Fixed**: {}", count / 2)));
-            assert_eq!(update(&text, &rows, NOON), Update::Unchanged);
+            assert_eq!(update(&text, &rows, "", NOON), Update::Unchanged);
             text
         };
         assert!(!table(100).contains("shortened"));
@@ -262,7 +271,7 @@ mod tests {
     #[test]
     fn a_full_description_is_left_alone() {
         assert_eq!(
-            update(&"x".repeat(65_400), &[row(1, RowStatus::Fixed, "")], NOON),
+            update(&"x".repeat(65_400), &[row(1, RowStatus::Fixed, "")], "", NOON),
             Update::NoRoom
         );
     }

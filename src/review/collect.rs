@@ -1,18 +1,19 @@
 //! Gathers the findings of every reviewer from threads, review bodies and the conversation.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use strum::IntoEnumIterator;
 
-use super::bots::{self, BodyReading, ReadFinding};
+use super::answers::Answers;
+use super::bots::{ReadFinding, ThreadLabel};
 use super::comments::{self, Origin, PullComment, ReviewThread};
-use super::finding::{Finding, FindingStatus, ReviewSection, Trace};
+use super::finding::{Finding, ReviewSection, Trace};
 use super::lines::Lines;
 use super::marker::Us;
-use super::reviewer::Reviewer;
-use super::status::Answers;
-use super::{agreement, notice, repeats};
+use super::reviewer::{Reviewer, name_of};
+use super::sources::SourceReader;
+use super::{repeats, twins};
 use crate::github::pulls::PullData;
 use crate::ids::CommentId;
 use crate::text;
@@ -22,6 +23,9 @@ pub struct Findings {
     /// Open or not, in the order of the prompt.
     pub all: Vec<Finding>,
     pub warnings: Vec<Warning>,
+    /// The comments that could not be read in full, and that nobody has answered.
+    pub unread: BTreeSet<CommentId>,
+    labels: Vec<ThreadLabel>,
     /// How many inline comments CodeRabbit's reviews say that they have.
     pub(super) announced: usize,
 }
@@ -41,13 +45,17 @@ const MAX_FINDINGS: usize = 50_000;
 pub fn findings(data: &PullData, us: &Us) -> Findings {
     let answers = Answers::gather(data, us);
     let threads = comments::threads(data);
+    let reader = SourceReader::new(data);
     let mut found = Findings::default();
     for (turn, source) in sources(data, &threads, us).iter().enumerate() {
-        found.read(source, source.thread.and_then(|it| threads.get(it)), turn, &answers);
+        found.read(source, source.thread.and_then(|it| threads.get(it)), turn, &reader, &answers);
     }
+    found.label_threads();
     found.check_inline_count(data);
     repeats::merge(&mut found.all);
+    twins::link(&mut found.all);
     found.all.sort_by(|a, b| prompt_order(a).cmp(&prompt_order(b)));
+    twins::list_together(&mut found.all);
     found
 }
 
@@ -67,21 +75,30 @@ fn sources<'a>(data: &'a PullData, threads: &[ReviewThread<'a>], us: &Us) -> Vec
 }
 
 impl Findings {
+    pub fn open(&self) -> impl Iterator<Item = &Finding> {
+        self.all.iter().filter(|finding| finding.status.is_open())
+    }
+
     fn read(
         &mut self,
         source: &PullComment<'_>,
         thread: Option<&ReviewThread<'_>>,
         turn: usize,
+        reader: &SourceReader<'_>,
         answers: &Answers<'_>,
     ) {
         let reviewer = Reviewer::of(source.author);
-        let mut reading = reading(source, reviewer);
+        let mut reading = reader.read(source, reviewer);
         let room = MAX_FINDINGS - self.all.len();
         if reading.drafts.len() > room {
             reading.drafts.truncate(room);
             self.warn_of_overflow(reviewer);
         }
         self.announced = self.announced.saturating_add(reading.announced.unwrap_or(0));
+        self.labels.append(&mut reading.labels);
+        if !reading.gaps.is_empty() && !answers.has_answered(source) {
+            self.unread.insert(source.id);
+        }
         let noun = if source.origin == Origin::ReviewBody { "Review" } else { "Comment" };
         self.warnings.extend(reading.gaps.into_iter().map(|gap| Warning {
             reviewer,
@@ -97,7 +114,18 @@ impl Findings {
         tell_apart(siblings);
         match thread {
             Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
-            None => answers.settle_body(source.id, siblings),
+            None => answers.settle_body(source, siblings),
+        }
+    }
+
+    fn label_threads(&mut self) {
+        let labels: HashMap<_, _> = self.labels.drain(..).map(|it| (it.comment_id, it)).collect();
+        let threads = self.all.iter_mut().filter(|it| it.origin == Origin::Thread);
+        for finding in threads.filter(|it| it.reviewer == Reviewer::Copilot) {
+            if let Some(label) = labels.get(&finding.comment_id) {
+                finding.title.clone_from(&label.title);
+                finding.severity = label.severity;
+            }
         }
     }
 
@@ -127,23 +155,6 @@ impl Findings {
     }
 }
 
-fn reading(source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
-    let bot = bots::reader(reviewer);
-    let section = match source.origin {
-        Origin::Thread => ReviewSection::Inline,
-        Origin::ReviewBody if reviewer.is_known_bot() => return bot.review(source.body),
-        Origin::IssueComment if reviewer.is_known_bot() => return bot.issue_comment(source.body),
-        _ if notice::is_status_notice(source.author, source.body) => return BodyReading::default(),
-        Origin::ReviewBody => ReviewSection::ReviewBody,
-        Origin::IssueComment => ReviewSection::IssueComment,
-    };
-    let mut draft = bot.inline(source.body).under(section);
-    if section != ReviewSection::Inline && agreement::asks_for_nothing(source.body) {
-        draft.status = FindingStatus::Informational;
-    }
-    BodyReading { drafts: vec![draft], ..BodyReading::default() }
-}
-
 fn finding(
     draft: ReadFinding,
     source: &PullComment<'_>,
@@ -152,7 +163,7 @@ fn finding(
     turn: usize,
 ) -> Finding {
     let (mut file, mut lines, mut first_lines) = (draft.file, draft.lines, draft.lines);
-    let mut outdated = false;
+    let (mut outdated, mut is_on_deleted_line, mut hunk) = (false, false, None);
     if let Some(ReviewThread { root, state, .. }) = thread {
         // GitHub puts a comment on a whole file at line 1, and forgets `line` once it has changed.
         let span = |start: Option<u32>, end: Option<u32>| {
@@ -166,10 +177,16 @@ fn finding(
         }
         (lines, first_lines) = (now.or(then).or(lines), then.or(now).or(lines));
         outdated = now.is_none() && then.is_some() || state.is_some_and(|it| it.is_outdated);
+        is_on_deleted_line = root.side.eq_ignore_ascii_case("left");
+        let needs_hunk = (outdated || is_on_deleted_line) && !root.diff_hunk.is_empty();
+        hunk = needs_hunk.then(|| root.diff_hunk.clone());
     }
     let place = first_lines.map(|lines| lines.to_string()).unwrap_or_default();
-    let name = if reviewer.is_known_bot() { reviewer.into() } else { source.author.login.as_str() };
-    let identity = [name, &file, &place, &draft.title].join("\n");
+    let key_title = draft.key_title.as_ref().unwrap_or(&draft.title);
+    let identity = [name_of(source.author), &file, &place, key_title].join("\n");
+    let instructions =
+        if draft.instructions.is_empty() { draft.title.clone() } else { draft.instructions };
+    let own_bytes = instructions.len();
     Finding {
         comment_id: source.id,
         origin: source.origin,
@@ -182,16 +199,19 @@ fn finding(
         lines,
         outdated,
         severity: draft.severity,
-        instructions: if draft.instructions.is_empty() {
-            draft.title.clone()
-        } else {
-            draft.instructions
-        },
+        instructions,
         title: draft.title,
         proposed_diff: draft.proposed_diff,
+        is_on_deleted_line,
+        hunk,
         url: source.url.to_owned(),
         status: draft.status,
+        reopened: None,
+        twins: Vec::new(),
         trace: Trace {
+            commit: source.reviewed_commit.to_owned(),
+            own_bytes,
+            is_nitpick: draft.is_nitpick,
             fingerprint: draft.fingerprint,
             first_lines,
             is_duplicate: draft.is_duplicate,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::marker::Us;
 use crate::github::issues::User;
 use crate::github::pulls::{InlineComment, PullData, ThreadState};
 use crate::ids::CommentId;
@@ -19,6 +20,10 @@ impl<'a> ReviewThread<'a> {
     /// The root, then the replies.
     pub fn comments(&self) -> impl Iterator<Item = &'a InlineComment> {
         [self.root].into_iter().chain(self.replies.iter().copied())
+    }
+
+    pub fn replies_of_others(&self, us: &Us) -> Vec<&'a InlineComment> {
+        self.replies.iter().copied().filter(|it| !us.wrote(&it.user, &it.body)).collect()
     }
 }
 
@@ -42,6 +47,8 @@ pub struct PullComment<'a> {
     pub written_at: &'a str,
     /// The head that its author was looking at; empty for an issue comment.
     pub reviewed_commit: &'a str,
+    /// Of a review, such as `APPROVED`; empty for a comment.
+    pub state: &'a str,
     /// The index of its thread.
     pub thread: Option<usize>,
     pub is_reply: bool,
@@ -89,6 +96,7 @@ pub fn all<'a>(data: &'a PullData, threads: &[ReviewThread<'a>]) -> Vec<PullComm
             url: &comment.html_url,
             written_at: &comment.created_at,
             reviewed_commit: &comment.original_commit_id,
+            state: "",
             thread: Some(index),
             is_reply: comment.id != thread.root.id,
         })
@@ -103,6 +111,7 @@ pub fn all<'a>(data: &'a PullData, threads: &[ReviewThread<'a>]) -> Vec<PullComm
         url: &review.html_url,
         written_at: &review.submitted_at,
         reviewed_commit: &review.commit_id,
+        state: &review.state,
         thread: None,
         is_reply: false,
     });
@@ -115,6 +124,7 @@ pub fn all<'a>(data: &'a PullData, threads: &[ReviewThread<'a>]) -> Vec<PullComm
         url: &comment.html_url,
         written_at: &comment.created_at,
         reviewed_commit: "",
+        state: "",
         thread: None,
         is_reply: false,
     });

@@ -1,5 +1,7 @@
 //! A finding: one thing that one reviewer asks for, whatever markup it came in.
 
+use std::fmt;
+
 use serde::Serialize;
 use strum::{EnumIter, IntoStaticStr};
 
@@ -30,9 +32,56 @@ pub struct Finding {
     pub title: String,
     pub instructions: String,
     pub proposed_diff: Option<String>,
+    /// It is on a line that the pull request deletes, so `lines` counts in the base.
+    pub is_on_deleted_line: bool,
+    /// The code that it was written on, where the head does not show that.
+    pub hunk: Option<String>,
     pub url: String,
     pub status: FindingStatus,
+    /// Why it is open though we have answered it.
+    pub reopened: Option<Reopened>,
+    /// Other reviewers' findings of the same fault.
+    pub twins: Vec<Twin>,
     pub(super) trace: Trace,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Reopened {
+    Edited,
+    /// With the commit that our answer names.
+    FixDropped(String),
+}
+
+impl fmt::Display for Reopened {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Edited => f.write_str("This was edited after our answer."),
+            Self::FixDropped(commit) => write!(
+                f,
+                "Our answer was FIXED in {commit}, but a force-push dropped that commit, and its \
+                 change was not found in the pull request."
+            ),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Twin {
+    pub comment_id: CommentId,
+    pub key: String,
+    pub reviewer: String,
+    pub title: String,
+}
+
+impl Twin {
+    pub(super) fn of(finding: &Finding) -> Self {
+        Self {
+            comment_id: finding.comment_id,
+            key: finding.key.clone(),
+            reviewer: finding.reviewer_name().to_owned(),
+            title: finding.title.clone(),
+        }
+    }
 }
 
 /// What it takes to tell a finding from its neighbours, and to know it when it comes again.
@@ -42,6 +91,12 @@ pub(super) struct Trace {
     pub fingerprint: Option<String>,
     /// Its lines when it was written.
     pub first_lines: Option<Lines>,
+    /// The head that its reviewer was looking at, if that is known.
+    pub commit: String,
+    /// How much of its instructions is the reviewer's text, before replies and our notes.
+    pub own_bytes: usize,
+    /// Its reviewer calls it a nitpick, wherever it stands.
+    pub is_nitpick: bool,
     /// The reviewer itself says that it has raised this before.
     pub is_duplicate: bool,
     /// Another finding of the same comment touches these lines.
@@ -77,7 +132,7 @@ impl Finding {
     }
 
     /// Whether an item of `issues` answers this finding: by key, or without one by file and line.
-    pub(super) fn is_named_by(&self, item: &IssueAnswer) -> bool {
+    pub fn is_named_by(&self, item: &IssueAnswer) -> bool {
         if let Some(key) = &item.key {
             return key.eq_ignore_ascii_case(&self.key);
         }
@@ -90,6 +145,25 @@ impl Finding {
             (lines.start..=lines.end).contains(&named.start)
         };
         is_here && file.strip_prefix("./").unwrap_or(file) == self.file
+    }
+
+    pub(super) fn is_nitpick(&self) -> bool {
+        self.kind == FindingType::Nitpick
+            || self.trace.is_nitpick
+            || self.severity == Some(FindingSeverity::Trivial)
+    }
+
+    /// The reason that we gave, if we have answered it.
+    pub fn answer_note(&self) -> Option<&str> {
+        self.trace.answer.as_ref().map(|answer| answer.note.as_str())
+    }
+
+    pub(super) fn reopen(&mut self, why: Reopened) {
+        if !self.status.is_open() {
+            self.status = FindingStatus::Open;
+        }
+        self.append(&why.to_string());
+        (self.reopened, self.trace.answer) = (Some(why), None);
     }
 
     pub(super) fn append(&mut self, paragraph: &str) {
@@ -133,6 +207,8 @@ pub enum ReviewSection {
     PreviouslyMissed,
     /// A heading that we do not know, over text in the shape of findings.
     Unknown,
+    /// One of several in the free text of a bot.
+    Listed,
     /// A whole review body.
     ReviewBody,
     /// A whole comment in the conversation.
@@ -194,10 +270,12 @@ pub enum FindingStatus {
     Disputed,
     /// Its thread is resolved.
     Resolved,
-    /// Its bot has seen it fixed.
+    /// Its bot has seen it fixed, or a reply names the commit with the fix.
     Addressed,
     /// Its bot took it back.
     Withdrawn,
+    /// It stands in the body of a review that was dismissed.
+    Dismissed,
     Answered(ResponseType),
     /// It asks for nothing: praise, or a command to a bot.
     #[strum(serialize = "additional")]

@@ -5,6 +5,7 @@
 //! type one.
 //!
 //! Version 1 is `<!-- concierge:answers v1 PAYLOAD -->`: a [`Marker`] as JSON, deflated, in base64.
+//! A field that is added to it must be optional.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoStaticStr};
 
 use super::lines::Lines;
+use super::revision::Revision;
 use crate::github::issues::User;
 use crate::github::pulls::PullData;
 use crate::ids::{CommentId, Login};
@@ -19,10 +21,15 @@ use crate::text::{self, read_json};
 
 /// Ends the comment that holds the prompt.
 pub const PROMPT_V1: &str = "<!-- concierge:prompt v1 -->";
+/// Follows the digest in a marker when the reply says that its claims were not checked.
+pub const UNCHECKED: char = '?';
 const ANY_OF_OURS: &str = "<!-- concierge:";
 const ANSWERS_V1: &str = "<!-- concierge:answers v1 ";
+const OPTIONS_V1: &str = "<!-- concierge:options v1 ";
 const END: &str = " -->";
-const MAX_NOTE_CHARS: usize = 200;
+/// Holds the two or three sentences of a `tracking_reason`.
+const MAX_NOTE_CHARS: usize = 500;
+const MAX_ISSUE_NOTE_CHARS: usize = 200;
 const MAX_JSON_BYTES: usize = 4 * 1024 * 1024;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +47,7 @@ pub struct MarkedAnswer {
     pub digest: String,
     pub response: ResponseType,
     /// The reason in short, for the agent to read if the finding comes back.
-    #[serde(default, serialize_with = "short")]
+    #[serde(default, serialize_with = "short::<_, MAX_NOTE_CHARS>")]
     pub note: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
@@ -48,6 +55,26 @@ pub struct MarkedAnswer {
     pub seen: Seen,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub issues: Vec<IssueAnswer>,
+    /// What it answers. Without one, it answers the comment whatever that says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<Revision>,
+    /// How many lines of the summary are its text, so that they can be read back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text_lines: Option<usize>,
+}
+
+impl MarkedAnswer {
+    /// Whether the comment still says what it did when we answered.
+    pub fn is_to(&self, body: &str) -> bool {
+        self.revision.as_ref().is_none_or(|revision| revision.has_text(body))
+    }
+
+    /// The commit of the answer, or of one of its items, if that is FIXED and was checked.
+    pub fn verified_fix<'a>(&'a self, item: Option<&'a IssueAnswer>) -> Option<&'a str> {
+        let is_fixed = item.map_or(self.response, |item| item.response) == ResponseType::Fixed;
+        let commit = item.and_then(|item| item.commit.as_deref()).or(self.commit.as_deref());
+        commit.filter(|_| is_fixed && !self.digest.ends_with(UNCHECKED))
+    }
 }
 
 /// Our answer to one of the findings that share a comment.
@@ -60,8 +87,10 @@ pub struct IssueAnswer {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
     pub response: ResponseType,
-    #[serde(default, serialize_with = "short")]
+    #[serde(default, serialize_with = "short::<_, MAX_ISSUE_NOTE_CHARS>")]
     pub note: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
 }
 
 /// The newest review and inline comment when we answered. The answer holds for all that was said
@@ -112,27 +141,38 @@ pub enum ResponseType {
 #[derive(Debug, Clone, Default)]
 pub struct Us {
     logins: Vec<Login>,
+    /// Others who answer this review with Concierge. We read their markers, and edit nothing of theirs.
+    pub colleagues: Vec<Login>,
     /// Answers of ours that wrote no comment, and so are in no marker.
     pub recorded: Vec<MarkedAnswer>,
 }
 
 impl Us {
     pub fn new(logins: impl IntoIterator<Item = Login>) -> Self {
-        Self { logins: logins.into_iter().collect(), recorded: Vec::new() }
+        Self { logins: logins.into_iter().collect(), ..Self::default() }
     }
 
     pub fn has(&self, user: &User) -> bool {
         self.logins.contains(&user.login)
     }
 
+    /// For a login from GraphQL, which may leave `[bot]` off an App's.
+    pub fn has_login(&self, login: &Login) -> bool {
+        self.logins.contains(login) || self.logins.contains(&Login::new(format!("{login}[bot]")))
+    }
+
     /// What a comment answers, if it is ours.
     pub fn answers(&self, author: &User, body: &str) -> Option<Marker> {
-        self.has(author).then(|| read(body)).flatten()
+        self.trusts(author).then(|| read(body)).flatten()
     }
 
     /// Whether a comment is ours, with a marker of any kind and version.
     pub fn wrote(&self, author: &User, body: &str) -> bool {
-        self.has(author) && is_marked(body)
+        self.trusts(author) && is_marked(body)
+    }
+
+    fn trusts(&self, author: &User) -> bool {
+        self.has(author) || self.colleagues.contains(&author.login)
     }
 }
 
@@ -158,13 +198,23 @@ pub fn is_prompt(body: &str) -> bool {
     trailer(body).any(|line| line == PROMPT_V1)
 }
 
+/// The line that keeps the options of `/bot prompt`, as a query string, above [`PROMPT_V1`].
+pub fn write_options(query: &str) -> String {
+    format!("{OPTIONS_V1}{query}{END}")
+}
+
+pub fn read_options(body: &str) -> Option<&str> {
+    trailer(body).find_map(|line| line.strip_prefix(OPTIONS_V1)?.strip_suffix(END))
+}
+
 /// Whether any comment claims to be ours, so that it matters who we are.
 pub fn any_in(data: &PullData) -> bool {
     let replies = data.comments.iter().map(|it| &it.body);
     replies.chain(data.issue_comments.iter().map(|it| &it.body)).any(|body| is_marked(body))
 }
 
-fn is_marked(body: &str) -> bool {
+/// Whether `body` ends in a marker of ours, whoever wrote it.
+pub fn is_marked(body: &str) -> bool {
     trailer(body).any(|line| line.starts_with(ANY_OF_OURS))
 }
 
@@ -174,6 +224,9 @@ fn trailer(body: &str) -> impl Iterator<Item = &str> {
     lines.take_while(|line| line.starts_with("<!--") && line.ends_with("-->"))
 }
 
-fn short<S: serde::Serializer>(note: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&text::shorten(note, MAX_NOTE_CHARS))
+fn short<S: serde::Serializer, const MAX: usize>(
+    note: &str,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&text::shorten(note, MAX))
 }

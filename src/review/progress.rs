@@ -41,9 +41,7 @@ impl ReviewProgress {
         let review = (data.reviews.iter())
             .filter(|it| is_coderabbit(&it.user) && !it.is_pending() && !it.body.trim().is_empty())
             .max_by_key(|it| it.id);
-        let walkthrough = (data.issue_comments.iter())
-            .filter(|it| is_coderabbit(&it.user) && it.body.contains(NOTICE_START))
-            .max_by_key(|it| (it.updated_at.as_str().max(&it.created_at), it.id));
+        let walkthrough = Self::walkthrough(data);
         let head = data.pull.as_ref().map_or("", |pull| &pull.head.sha);
         let is_head = |commit: &str| !commit.is_empty() && head.starts_with(commit);
 
@@ -54,16 +52,17 @@ impl ReviewProgress {
             head_review.is_some_and(|it| is_later(&it.submitted_at))
         };
         let notice = walkthrough.filter(|it| !is_stale(it)).and_then(|it| notice(&it.body));
-        // It pauses by itself after a number of rounds, which takes nothing from the last one.
-        if let Some(notice) = notice.filter(|it| *it != Self::Paused || head_review.is_none()) {
-            return notice;
-        }
         // A round that finds nothing posts no review, and only edits the walkthrough.
         let walked = walkthrough.and_then(|it| reviewed_up_to(&it.body));
+        let is_current = head_review.is_some() || walked.is_some_and(is_head);
+        // It pauses by itself after a number of rounds, which takes nothing from the last one.
+        if let Some(notice) = notice.filter(|it| *it != Self::Paused || !is_current) {
+            return notice;
+        }
         let reviewed =
             review.map(|it| it.commit_id.as_str()).filter(|it| !it.is_empty()).or(walked);
         match reviewed {
-            _ if head_review.is_some() || walked.is_some_and(is_head) => Self::Current,
+            _ if is_current => Self::Current,
             Some(reviewed) if !head.is_empty() => {
                 Self::Behind { reviewed: short(reviewed), head: short(head) }
             }
@@ -71,6 +70,15 @@ impl ReviewProgress {
             _ if data.comments.iter().any(|it| is_coderabbit(&it.user)) => Self::Unknown,
             _ => Self::NotReviewed,
         }
+    }
+
+    /// The comment in which CodeRabbit keeps its summary and its notices.
+    pub fn walkthrough(data: &PullData) -> Option<&IssueComment> {
+        (data.issue_comments.iter())
+            .filter(|it| {
+                Reviewer::of(&it.user) == Reviewer::CodeRabbit && it.body.contains(NOTICE_START)
+            })
+            .max_by_key(|it| (it.updated_at.as_str().max(&it.created_at), it.id))
     }
 
     /// What the state means for an agent that wants to know whether it is done.
@@ -96,11 +104,15 @@ fn notice(body: &str) -> Option<ReviewProgress> {
     NOTICES.into_iter().find(|(name, _)| is_there(name)).map(|(_, progress)| progress)
 }
 
-/// The `B` of "Reviewing files that changed from the base of the PR and between A and B."
+/// The `B` of "Reviewing files that changed from the base of the PR and between A and B.", or
+/// the commit that the merge risk is given for.
 fn reviewed_up_to(body: &str) -> Option<&str> {
-    let (_, range) = split_at(body, "Reviewing files that changed")?;
-    let (_, end) = range.lines().next()?.rsplit_once(" and ")?;
-    let commit = end.trim().trim_matches(['.', '`']);
+    let in_range = || {
+        let (_, range) = split_at(body, "Reviewing files that changed")?;
+        Some(range.lines().next()?.rsplit_once(" and ")?.1.trim().trim_matches(['.', '`']))
+    };
+    let covered = || split_at(body, "\"coveredCommitId\":\"")?.1.split('"').next();
+    let commit = in_range().or_else(covered)?;
     (commit.len() >= 7 && commit.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(commit)
 }
 

@@ -1,5 +1,7 @@
 //! Which findings a caller wants, and in which format.
 
+use std::borrow::Cow;
+
 use regex_lite::Regex;
 use strum::IntoEnumIterator;
 
@@ -8,8 +10,9 @@ use super::reviewer::Reviewer;
 use crate::error::{Error, Result};
 use crate::text;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct PromptQuery {
+    /// Empty for the default, which is CodeRabbit alone.
     pub reviewers: Vec<Reviewer>,
     /// Empty for all.
     pub kinds: Vec<FindingType>,
@@ -26,37 +29,69 @@ pub struct PromptQuery {
 const MAX_PATHS: usize = 50;
 const MAX_PATH_BYTES: usize = 500;
 
-impl Default for PromptQuery {
-    fn default() -> Self {
-        Self {
-            reviewers: vec![Reviewer::CodeRabbit],
-            kinds: Vec::new(),
-            min_severity: None,
-            paths: Vec::new(),
-            include_all: false,
-            include_additional: false,
-            json: false,
-        }
-    }
-}
-
 impl PromptQuery {
     /// Reads a URL's query string. A parameter may repeat, or hold a list with commas.
     pub fn parse(query: &str) -> Result<Self> {
         Self::from_pairs(form_urlencoded::parse(query.as_bytes()))
     }
 
-    pub fn from_pairs(pairs: form_urlencoded::Parse<'_>) -> Result<Self> {
-        let mut parsed = Self { reviewers: Vec::new(), ..Self::default() };
+    pub fn from_pairs<'a>(
+        pairs: impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)>,
+    ) -> Result<Self> {
+        let mut parsed = Self::default();
         for (name, values) in pairs {
             for value in values.split(',').map(str::trim).filter(|value| !value.is_empty()) {
                 parsed.set(&name.trim().to_ascii_lowercase(), value)?;
             }
         }
-        if parsed.reviewers.is_empty() {
-            parsed.reviewers = Self::default().reviewers;
-        }
         Ok(parsed)
+    }
+
+    /// The `reviewers` of a query, whatever else it has.
+    pub fn reviewers_in(pairs: form_urlencoded::Parse<'_>) -> Result<Vec<Reviewer>> {
+        let named = pairs.filter(|(name, _)| name.trim().eq_ignore_ascii_case("reviewers"));
+        Self::from_pairs(named).map(|query| query.reviewers)
+    }
+
+    /// The words after `/bot prompt` as a query string. An option is `name=value` or
+    /// `--name value`; a reviewer, a type or a severity needs no name. Other words are prose.
+    pub fn from_command(words: &[String]) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        let mut words = words.iter().map(|word| word.trim_matches(['?', '.', '!']));
+        while let Some(word) = words.next() {
+            if word.contains('=') || word.starts_with("--") {
+                for option in word.split('&') {
+                    let (name, value) = option
+                        .split_once('=')
+                        .unwrap_or_else(|| (option, words.next().unwrap_or_default()));
+                    query.append_pair(&name.trim_start_matches('-').replace('-', "_"), value);
+                }
+                continue;
+            }
+            for value in word.split(',').filter(|value| !value.is_empty()) {
+                let takes = |name: &&str| Self::default().set(name, value).is_ok();
+                if let Some(name) = ["reviewers", "type", "min_severity"].into_iter().find(takes) {
+                    query.append_pair(name, value);
+                }
+            }
+        }
+        query.finish()
+    }
+
+    /// The reviewers that one word of `reviewers` stands for.
+    pub fn reviewers_named(word: &str) -> Option<Vec<Reviewer>> {
+        let is = |known: &str| plain(known) == plain(word);
+        match Reviewer::iter().find(|it| is(it.into())) {
+            _ if is("all") => Some(Reviewer::iter().collect()),
+            // Claude was among the other bots before it had a name here.
+            Some(Reviewer::OtherBot) => Some(vec![Reviewer::OtherBot, Reviewer::Claude]),
+            known => known.map(|it| vec![it]),
+        }
+    }
+
+    pub fn wants(&self, reviewer: Reviewer) -> bool {
+        self.reviewers.contains(&reviewer)
+            || self.reviewers.is_empty() && reviewer == Reviewer::CodeRabbit
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
@@ -64,14 +99,12 @@ impl PromptQuery {
             let value = text::shorten(value, 50);
             Error::Invalid(format!("`{name}` cannot be `{value}`. It takes {choices}."))
         };
-        let word = value.to_ascii_lowercase().replace(['_', '-', ' '], "");
-        let is = |known: &str| known.replace('_', "").eq_ignore_ascii_case(&word);
+        let word = plain(value);
+        let is = |known: &str| plain(known) == word;
         match name {
-            "reviewers" if is("all") => self.reviewers = Reviewer::iter().collect(),
             "reviewers" => {
-                let known = Reviewer::iter().find(|it| is(it.into()));
-                self.reviewers.push(known.ok_or_else(|| {
-                    invalid("coderabbit, copilot, gemini, cursor, greptile, codex, humans, other_bots or all")
+                self.reviewers.extend(Self::reviewers_named(value).ok_or_else(|| {
+                    invalid("coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans, other_bots or all")
                 })?);
             }
             "type" => {
@@ -114,6 +147,10 @@ impl PromptQuery {
     }
 }
 
+fn plain(word: &str) -> String {
+    word.to_ascii_lowercase().replace(['_', '-', ' '], "")
+}
+
 /// Matches the files that are, or are inside, what `pattern` names. `*` stands for any text within
 /// a name, `**` for any folders; a glob with no slash is tried on the file's name.
 fn glob(pattern: &str) -> String {
@@ -142,6 +179,25 @@ mod tests {
             PromptQuery::parse("reviewers=&format=markdown").unwrap(),
             PromptQuery::default()
         );
+    }
+
+    #[test]
+    fn a_command_takes_the_routes_options_with_or_without_their_names() {
+        for (words, query) in [
+            ("all please.", "reviewers=all"),
+            ("copilot,humans major", "reviewers=copilot&reviewers=humans&min_severity=major"),
+            ("--min-severity major path=src/a.rs", "min_severity=major&path=src%2Fa.rs"),
+            ("?reviewers=all&type=nitpick", "reviewers=all&type=nitpick"),
+        ] {
+            let words: Vec<String> = words.split(' ').map(Into::into).collect();
+            assert_eq!(PromptQuery::from_command(&words), query);
+        }
+    }
+
+    #[test]
+    fn the_configuration_takes_the_same_reviewers() {
+        let names: Vec<&str> = Reviewer::iter().map(Into::into).chain(["all"]).collect();
+        assert_eq!(names, crate::repository::config::REVIEWERS);
     }
 
     #[test]

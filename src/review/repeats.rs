@@ -1,7 +1,8 @@
 //! Lets one finding stand for all the times that its reviewer raised it.
 //!
 //! Only the same fingerprint, or the same title in the same place, makes a repeat. Two findings on
-//! the same lines in other words may be two faults, so both stay.
+//! the same lines in other words may be two faults, so both stay, unless the reviewer itself calls
+//! the second a duplicate and we have declined the first.
 
 use std::collections::HashMap;
 
@@ -10,11 +11,13 @@ use super::finding::{Finding, FindingStatus, OurAnswer};
 use super::lines::Lines;
 use super::marker::{ResponseType, Seen};
 use super::reviewer::Reviewer;
+use super::twins::likeness;
 
 /// `findings` come oldest first.
 pub fn merge(findings: &mut [Finding]) {
     for group in groups(findings).iter().filter(|group| group.len() > 1) {
         close_covered(findings, group);
+        close_declined(findings, group);
         keep_one(findings, group);
     }
     recall_answers(findings);
@@ -29,10 +32,11 @@ enum Sign<'a> {
 
 fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut group_of: HashMap<(Reviewer, &str, Sign<'_>), usize> =
+    let mut group_of: HashMap<(&str, &str, Sign<'_>), usize> =
         HashMap::with_capacity(2 * findings.len());
+    let mut declined: HashMap<(&str, &str), Vec<(usize, &Finding)>> = HashMap::new();
     for (index, finding) in findings.iter().enumerate() {
-        if !finding.reviewer.is_known_bot() || finding.status == FindingStatus::Informational {
+        if finding.reviewer == Reviewer::Human || finding.status == FindingStatus::Informational {
             continue;
         }
         let title = finding.title.trim_end_matches(['.', '。']);
@@ -44,7 +48,10 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
                 moved_to.map(|lines| Sign::TitleAt(title, Some(lines))),
                 with_bare_title.then_some(Sign::Title(title)),
             ];
-            signs.into_iter().flatten().map(|sign| (finding.reviewer, finding.file.as_str(), sign))
+            signs
+                .into_iter()
+                .flatten()
+                .map(|sign| (finding.reviewer_name(), finding.file.as_str(), sign))
         };
         // What one comment lists twice, it means twice.
         let is_earlier = |group: &usize| {
@@ -54,7 +61,19 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
         // The lines of a declared duplicate have often moved.
         let mut known =
             signs(finding.trace.is_duplicate).filter_map(|sign| group_of.get(&sign).copied());
-        let group = known.find(is_earlier).unwrap_or(groups.len());
+        let file = (finding.reviewer_name(), finding.file.as_str());
+        let reworded = || {
+            let earlier = declined.get(&file).filter(|_| finding.trace.is_duplicate)?;
+            let original = earlier.iter().rev().find(|(_, it)| {
+                it.lines.zip(finding.lines).is_some_and(|(a, b)| a.overlaps(b))
+                    && likeness(it, finding).is_some()
+            });
+            original.map(|&(group, _)| group).filter(is_earlier)
+        };
+        let group = known.find(is_earlier).or_else(reworded).unwrap_or(groups.len());
+        if is_declined(finding) {
+            declined.entry(file).or_default().push((group, finding));
+        }
         match groups.get_mut(group) {
             Some(members) => members.push(index),
             None => groups.push(vec![index]),
@@ -87,6 +106,43 @@ fn close_covered(findings: &mut [Finding], group: &[usize]) {
     }
 }
 
+/// Closes the repeats that came after we declined the finding for good: once for a nitpick, and
+/// in two rounds for anything else. A reviewer that only says it again would never let go.
+fn close_declined(findings: &mut [Finding], group: &[usize]) {
+    let members = || group.iter().map(|&index| &findings[index]);
+    let answers = || members().filter_map(|it| Some((it, it.trace.answer.as_ref()?)));
+    let newest = answers().max_by_key(|(it, answer)| {
+        (answer.seen.review, answer.response != ResponseType::Skipped, it.trace.turn)
+    });
+    let Some((last, answer)) = newest.filter(|(it, _)| is_declined(it)) else { return };
+    let (turn, seen) = (last.trace.turn, answer.seen);
+    let was_declined_before = answers().any(|(it, earlier)| {
+        is_declined(it)
+            && (earlier.seen != seen || it.origin == Origin::IssueComment && it.trace.turn < turn)
+    });
+    if !(was_declined_before || members().next().is_some_and(Finding::is_nitpick)) {
+        return;
+    }
+    for &index in group {
+        let finding = &mut findings[index];
+        let is_later = match finding.origin {
+            Origin::Thread => finding.comment_id > seen.comment,
+            Origin::ReviewBody => finding.comment_id > seen.review,
+            Origin::IssueComment => finding.trace.turn > turn,
+        };
+        if is_later {
+            fold(finding);
+        }
+    }
+}
+
+fn is_declined(finding: &Finding) -> bool {
+    let is_fix =
+        |response| matches!(response, ResponseType::Fixed | ResponseType::AlreadyImplemented);
+    finding.status != FindingStatus::Disputed
+        && finding.trace.answer.as_ref().is_some_and(|answer| !is_fix(answer.response))
+}
+
 /// How far the answer to a finding also answers its repeats. What a skeleton fills in by itself,
 /// for a repeat or for a closed thread, is nobody's judgement of the claim and reaches nothing.
 fn reach(finding: &Finding) -> Option<Seen> {
@@ -102,7 +158,10 @@ fn reach(finding: &Finding) -> Option<Seen> {
 }
 
 fn fold(finding: &mut Finding) {
-    if finding.status == FindingStatus::Open && !finding.trace.has_replies {
+    if finding.status == FindingStatus::Open
+        && !finding.trace.has_replies
+        && finding.reopened.is_none()
+    {
         finding.status = FindingStatus::Repeat;
     }
 }
@@ -120,7 +179,12 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
         fold(&mut findings[index]);
     }
     let answer = group.iter().rev().find_map(|&it| findings[it].trace.answer.clone());
+    let original = group.first().map(|&it| (findings[it].kind, findings[it].severity));
     let finding = &mut findings[kept];
+    // To be raised again makes a finding no graver.
+    if let Some((kind, severity)) = original.filter(|_| finding.trace.is_duplicate) {
+        (finding.kind, finding.severity) = (kind, finding.severity.or(severity));
+    }
     if let Some(answer) = answer.filter(|_| finding.status == FindingStatus::Open) {
         finding.append(&reminder(&answer));
         finding.trace.is_reminded = true;

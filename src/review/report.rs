@@ -11,12 +11,16 @@ use super::marker::Us;
 use super::progress::ReviewProgress;
 use super::query::PromptQuery;
 use super::reviewer::Reviewer;
+use super::status::ReviewStatus;
 use crate::github::pulls::{Pull, PullData};
 
 #[derive(Debug)]
 pub struct ReviewReport<'a> {
     pub listed: Vec<Finding>,
     pub warnings: Vec<Warning>,
+    pub status: ReviewStatus,
+    /// What went wrong with the request itself, such as a configuration that cannot be read.
+    pub(super) remarks: Vec<String>,
     pub(super) pull: Option<&'a Pull>,
     pub(super) progress: ReviewProgress,
     pub(super) left_out: BTreeMap<LeftOut, usize>,
@@ -36,6 +40,7 @@ pub(super) enum LeftOut {
     #[strum(serialize = "marked addressed")]
     Addressed,
     Withdrawn,
+    Dismissed,
     #[strum(serialize = "already answered")]
     Answered,
     #[strum(serialize = "asking for nothing")]
@@ -51,7 +56,8 @@ pub(super) enum LeftOut {
 impl<'a> ReviewReport<'a> {
     pub fn new(data: &'a PullData, us: &Us, query: &PromptQuery) -> Self {
         let mut found = findings(data, us);
-        let is_wanted = |reviewer| query.reviewers.contains(&reviewer);
+        let status = ReviewStatus::of(data, &found);
+        let is_wanted = |reviewer| query.wants(reviewer);
         let (mut left_out, mut others) = (BTreeMap::new(), BTreeMap::new());
         let wants_path = query.path_filter();
         found.all.retain(|finding| {
@@ -69,12 +75,19 @@ impl<'a> ReviewReport<'a> {
         Self {
             listed: found.all,
             warnings: found.warnings,
+            status,
+            remarks: Vec::new(),
             pull: data.pull.as_ref(),
             progress: ReviewProgress::of(data),
             left_out,
             others,
             unsaved_comments: if is_unsaved { found.announced } else { 0 },
         }
+    }
+
+    /// The message of every warning.
+    pub(super) fn messages(&self) -> impl Iterator<Item = &str> {
+        self.remarks.iter().chain(self.warnings.iter().map(|it| &it.message)).map(String::as_str)
     }
 }
 
@@ -95,6 +108,7 @@ fn why_left_out(
         FindingStatus::Resolved => Some(LeftOut::Resolved),
         FindingStatus::Addressed => Some(LeftOut::Addressed),
         FindingStatus::Withdrawn => Some(LeftOut::Withdrawn),
+        FindingStatus::Dismissed => Some(LeftOut::Dismissed),
         FindingStatus::Answered(_) => Some(LeftOut::Answered),
         FindingStatus::Repeat => Some(LeftOut::Repeat),
     };

@@ -1,146 +1,173 @@
-//! Decides whether a finding is still open, from its thread and from what we have answered.
+//! Whether a review is done, or what stands in the way. It counts every reviewer.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use super::agreement;
-use super::bots;
-use super::comments::ReviewThread;
-use super::finding::{Finding, FindingStatus, OurAnswer};
-use super::marker::{IssueAnswer, MarkedAnswer, ResponseType, Seen, Us};
-use super::markup::{FindingText, read_prose};
-use super::reviewer::Reviewer;
-use crate::github::pulls::{InlineComment, PullData};
-use crate::ids::{CommentId, Login};
+use serde::Serialize;
 
-/// Our answers outside threads, by the id that they answer.
-pub struct Answers<'a> {
-    us: &'a Us,
-    by_id: HashMap<CommentId, Vec<MarkedAnswer>>,
+use super::activity::{self, ReviewerState};
+use super::bots::assessment;
+use super::collect::Findings;
+use super::progress::ReviewProgress;
+use crate::github::pulls::{CommitCheck, PullData};
+use crate::text::shorten;
+
+const MAX_NAMES_CHARS: usize = 300;
+const MAX_PRE_MERGE_CHECKS: usize = 20;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ReviewStatus {
+    pub done: bool,
+    /// A blocker may go away with nobody on our side doing anything.
+    pub worth_waiting: bool,
+    pub head: Option<String>,
+    pub open_findings: usize,
+    pub checks: ChecksState,
+    pub blockers: Vec<StatusItem>,
+    /// Worth knowing, and in nobody's way.
+    pub notes: Vec<StatusItem>,
 }
 
-impl<'a> Answers<'a> {
-    pub fn gather(data: &PullData, us: &'a Us) -> Self {
-        let markers = data.issue_comments.iter().filter_map(|it| us.answers(&it.user, &it.body));
-        let mut by_id: HashMap<CommentId, Vec<MarkedAnswer>> = HashMap::new();
-        for answer in us.recorded.iter().cloned().chain(markers.flat_map(|it| it.answers)) {
-            by_id.entry(answer.comment_id).or_default().push(answer);
-        }
-        Self { us, by_id }
-    }
+#[derive(Debug, Clone, Serialize)]
+pub struct StatusItem {
+    pub kind: StatusKind,
+    pub pending: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reviewer: Option<String>,
+    pub message: String,
+}
 
-    /// Oldest first.
-    fn to(&self, id: CommentId) -> &[MarkedAnswer] {
-        self.by_id.get(&id).map_or(&[], Vec::as_slice)
-    }
+/// Those up to `ChecksFailing` block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StatusKind {
+    OpenFindings,
+    Unread,
+    ReviewerRunning,
+    ReviewRequested,
+    ChangesRequested,
+    ChecksFailing,
+    MergeRisk,
+    PreMergeCheck,
+    ReviewerBehind,
+    ReviewerStopped,
+    ChecksRunning,
+    ChecksUnknown,
+}
 
-    /// Settles the findings of one review body or issue comment.
-    pub fn settle_body(&self, id: CommentId, findings: &mut [Finding]) {
-        let answers = self.to(id);
-        let items =
-            answers.iter().flat_map(|answer| answer.issues.iter().map(|it| (it, answer.seen)));
-        let items = IssueIndex::new(items);
-        let Some(latest) = answers.last() else { return };
-        for finding in findings {
-            if finding.is_whole_comment() {
-                record(finding, latest.response, &latest.note, latest.seen);
-            } else if let Some((item, seen)) = items.find(finding) {
-                record(finding, item.response, &item.note, *seen);
-            }
-        }
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChecksState {
+    Passing,
+    Failing,
+    Running,
+    None,
+    Unknown,
+}
 
-    /// Adds a thread's replies to its finding, and settles it.
-    pub fn settle_thread(&self, finding: &mut Finding, thread: &ReviewThread<'_>) {
-        let mut verdict = Some(finding.status).filter(|status| !status.is_open());
-        let ids = thread.comments().map(|it| it.id);
-        let mut answer = ids.flat_map(|id| self.to(id)).max_by_key(|it| it.seen.comment).cloned();
-        // Who does not agree as of their last word, and the comment that says so.
-        let mut objections: HashMap<&Login, CommentId> = HashMap::new();
-        finding.trace.has_replies = !thread.replies.is_empty();
-        for reply in &thread.replies {
-            let prose = read_prose(&reply.body);
-            finding.append(&format!("Reply from {}:\n{}", reply.user.login, prose.whole()));
-            if let Some(marker) = self.us.answers(&reply.user, &reply.body) {
-                objections.clear();
-                let answers = answer.into_iter().chain(marker.answers);
-                answer = answers.max_by_key(|it| it.seen.comment);
-                continue;
-            }
-            match stance(finding, reply, &prose) {
-                Stance::Bystander => {}
-                Stance::Objects => _ = objections.insert(&reply.user.login, reply.id),
-                Stance::Agrees(closes) => {
-                    objections.remove(&reply.user.login);
-                    verdict = closes.or(verdict);
-                }
-            }
-        }
-
-        if let Some(answer) = &answer {
-            record(finding, answer.response, &answer.note, answer.seen);
-        }
-        // An edited reply keeps its place in the thread, so it also answers what it had seen.
-        let is_news = |id: &CommentId| answer.as_ref().is_some_and(|it| *id > it.seen.comment);
-        if thread.state.is_some_and(|state| state.is_resolved) {
-            finding.status = FindingStatus::Resolved;
-        } else if objections.values().any(is_news) {
-            finding.status = FindingStatus::Disputed;
-        } else if let Some(verdict) = verdict {
-            finding.status = verdict;
+impl ReviewStatus {
+    pub fn of(data: &PullData, findings: &Findings) -> Self {
+        let reviewers = activity::states(data, &ReviewProgress::of(data));
+        let (checks, about_checks) = about_checks(data);
+        let mut items = about_findings(findings);
+        items.extend(reviewers.into_iter().map(|(name, state)| about_reviewer(name, state)));
+        items.extend(about_checks.into_iter().chain(coderabbits_assessment(data)));
+        items.sort_by_key(|item| item.kind);
+        let (blockers, notes): (Vec<_>, _) =
+            items.into_iter().partition(|item| item.kind <= StatusKind::ChecksFailing);
+        Self {
+            done: blockers.is_empty(),
+            worth_waiting: blockers.iter().any(|item| item.pending),
+            head: data.pull.as_ref().map(|pull| pull.head.sha.clone()).filter(|it| !it.is_empty()),
+            open_findings: findings.open().count(),
+            checks,
+            blockers,
+            notes,
         }
     }
 }
 
-/// The items of `issues` that answer one comment, each with a value. They are kept by key or by
-/// file, so that a finding looks only at those that might be its own.
-pub struct IssueIndex<'a, T>(HashMap<String, Vec<(&'a IssueAnswer, T)>>);
+fn item(kind: StatusKind, message: String) -> StatusItem {
+    let pending = matches!(kind, StatusKind::ReviewerRunning | StatusKind::ReviewRequested);
+    StatusItem { kind, pending, reviewer: None, message }
+}
 
-impl<'a, T> IssueIndex<'a, T> {
-    pub fn new(items: impl Iterator<Item = (&'a IssueAnswer, T)>) -> Self {
-        let mut index: HashMap<_, Vec<_>> = HashMap::new();
-        for (item, value) in items {
-            let name = item.key.as_deref().or(item.file.as_deref()).unwrap_or_default();
-            index.entry(index_name(name)).or_default().push((item, value));
-        }
-        Self(index)
+fn about_findings(findings: &Findings) -> Vec<StatusItem> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for finding in findings.open() {
+        *counts.entry(finding.reviewer_name()).or_default() += 1;
     }
-
-    /// The newest item that answers `finding`.
-    pub fn find(&self, finding: &Finding) -> Option<&(&'a IssueAnswer, T)> {
-        let lists = [&finding.key, &finding.file].map(|name| self.0.get(&index_name(name)));
-        let mut candidates = lists.into_iter().flatten().flat_map(|it| it.iter().rev());
-        candidates.find(|(item, _)| finding.is_named_by(item))
-    }
-}
-
-fn index_name(name: &str) -> String {
-    name.strip_prefix("./").unwrap_or(name).to_ascii_lowercase()
-}
-
-fn record(finding: &mut Finding, response: ResponseType, note: &str, seen: Seen) {
-    finding.status = FindingStatus::Answered(response);
-    finding.trace.answer = Some(OurAnswer { response, note: note.to_owned(), seen });
-}
-
-enum Stance {
-    /// Another bot, whose chatter changes nothing.
-    Bystander,
-    Objects,
-    /// With what the finding's own bot says has become of it.
-    Agrees(Option<FindingStatus>),
-}
-
-fn stance(finding: &Finding, reply: &InlineComment, prose: &FindingText<'_>) -> Stance {
-    let reviewer = Reviewer::of(&reply.user);
-    let is_its_bot = reviewer == finding.reviewer
-        && (reviewer.is_known_bot() || reply.user.login == finding.author);
-    let agrees = match reviewer {
-        Reviewer::Human => agreement::person_agrees(prose),
-        _ if !is_its_bot => return Stance::Bystander,
-        _ => match bots::reader(reviewer).verdict(prose) {
-            Some(verdict) => return Stance::Agrees(Some(verdict)),
-            None => agreement::bot_agrees(prose),
-        },
+    let by_reviewer = names(counts.iter().map(|(name, count)| format!("{count} from {name}")));
+    let open = match counts.values().sum::<usize>() {
+        0 => None,
+        1 => Some(format!("1 finding is open ({by_reviewer}).")),
+        total => Some(format!("{total} findings are open ({by_reviewer}).")),
     };
-    if agrees { Stance::Agrees(None) } else { Stance::Objects }
+    let unread = (!findings.unread.is_empty()).then(|| {
+        let ids = names(findings.unread.iter().map(ToString::to_string));
+        format!("Findings may be left in {ids}, which could not be read in full and has no answer.")
+    });
+    let open = open.map(|message| item(StatusKind::OpenFindings, message));
+    open.into_iter().chain(unread.map(|message| item(StatusKind::Unread, message))).collect()
+}
+
+fn about_reviewer(name: String, state: ReviewerState) -> StatusItem {
+    let (kind, words) = match state {
+        ReviewerState::Running => (StatusKind::ReviewerRunning, "is reviewing now".into()),
+        ReviewerState::Requested => {
+            (StatusKind::ReviewRequested, "has been asked for a review".into())
+        }
+        ReviewerState::WantsChanges => {
+            (StatusKind::ChangesRequested, "has a standing request for changes".into())
+        }
+        ReviewerState::Stopped => (
+            StatusKind::ReviewerStopped,
+            "has stopped, and may not have seen the head commit".into(),
+        ),
+        ReviewerState::Behind(commit) => (
+            StatusKind::ReviewerBehind,
+            format!("last reviewed {commit}, and has not seen the head commit"),
+        ),
+    };
+    let message = format!("{name} {words}.");
+    StatusItem { reviewer: Some(name), ..item(kind, message) }
+}
+
+fn about_checks(data: &PullData) -> (ChecksState, Option<StatusItem>) {
+    let checks = &data.checks;
+    let named = |is: fn(&CommitCheck) -> bool| {
+        let found: Vec<_> =
+            checks.known.iter().filter(|it| is(it)).map(|it| it.name.clone()).collect();
+        (!found.is_empty()).then(|| names(found.into_iter()))
+    };
+    let (state, kind, message) = if let Some(failed) = named(CommitCheck::has_failed) {
+        (ChecksState::Failing, StatusKind::ChecksFailing, format!("Checks are failing: {failed}."))
+    } else if let Some(running) = named(CommitCheck::is_running) {
+        (ChecksState::Running, StatusKind::ChecksRunning, format!("Checks are running: {running}."))
+    } else if !checks.is_whole {
+        let message = "The state of the checks is unknown: they could not be read.".into();
+        (ChecksState::Unknown, StatusKind::ChecksUnknown, message)
+    } else {
+        return (
+            if checks.known.is_empty() { ChecksState::None } else { ChecksState::Passing },
+            None,
+        );
+    };
+    (state, Some(item(kind, message)))
+}
+
+fn coderabbits_assessment(data: &PullData) -> Vec<StatusItem> {
+    let Some(walkthrough) = ReviewProgress::walkthrough(data) else { return Vec::new() };
+    let risk = assessment::merge_risk(&walkthrough.body)
+        .map(|risk| item(StatusKind::MergeRisk, format!("CodeRabbit's Merge Risk: {risk}")));
+    let checks = assessment::failed_checks(&walkthrough.body)
+        .into_iter()
+        .take(MAX_PRE_MERGE_CHECKS)
+        .map(|check| {
+            item(StatusKind::PreMergeCheck, format!("CodeRabbit's failed pre-merge check: {check}"))
+        });
+    risk.into_iter().chain(checks).collect()
+}
+
+fn names(names: impl Iterator<Item = String>) -> String {
+    shorten(&names.collect::<Vec<_>>().join(", "), MAX_NAMES_CHARS).into_owned()
 }

@@ -7,6 +7,10 @@ use crate::text::one_line;
 /// looks for those after it has rendered the Markdown.
 pub const WORD_JOINER: char = '\u{2060}';
 
+/// These look for their name in a comment's source, so code does not hide a mention from them.
+pub const LISTENING_BOTS: [&str; 8] =
+    ["claude", "coderabbit", "codex", "copilot", "cursor", "dependabot", "gemini", "greptile"];
+
 /// One line of prose. Code spans stay code spans, and addresses become code spans.
 pub fn inline(text: &str) -> String {
     let line = one_line(&printable(text));
@@ -29,7 +33,7 @@ pub fn cell(text: &str) -> String {
 
 /// One line as a code span.
 pub fn code(text: &str) -> String {
-    let text = without_comment_marks(&one_line(&printable(text)));
+    let text = without_signals(&one_line(&printable(text)));
     if text.is_empty() {
         return text;
     }
@@ -40,7 +44,7 @@ pub fn code(text: &str) -> String {
 
 /// A fenced block that its content cannot close. It belongs at the start of a line.
 pub fn fenced(language: &str, text: &str) -> String {
-    let text = without_comment_marks(&printable(text));
+    let text = without_commands(&without_signals(&printable(text)));
     let fence = "`".repeat(longest_backtick_run(&text).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", text.trim_matches('\n'))
 }
@@ -54,9 +58,35 @@ fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace(is_hidden, "")
 }
 
-/// Code shows these as text, but other programs look for markers without parsing Markdown.
-fn without_comment_marks(text: &str) -> String {
+/// Code shows these as text, but other programs look for markers and for their own names without
+/// parsing Markdown.
+fn without_signals(text: &str) -> String {
+    let is_bots = |name: &str| {
+        LISTENING_BOTS
+            .iter()
+            .any(|bot| name.get(..bot.len()).is_some_and(|it| it.eq_ignore_ascii_case(bot)))
+    };
+    let names = text.split('@').enumerate().map(|(index, name)| match index > 0 && is_bots(name) {
+        true => format!("{WORD_JOINER}{name}"),
+        false => name.to_owned(),
+    });
+    let text = names.collect::<Vec<_>>().join("@");
     text.replace("<!--", &format!("<{WORD_JOINER}!--")).replace("-->", &format!("--{WORD_JOINER}>"))
+}
+
+/// Keeps a line such as `/lgtm` or `/approve cancel` from being a command to another bot.
+pub fn without_commands(text: &str) -> String {
+    let lines = text.split_inclusive('\n').map(|line| {
+        let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+        let name = rest.strip_prefix('/').and_then(|it| it.split(char::is_whitespace).next());
+        let is_word =
+            |name: &str| name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
+        match name.is_some_and(|name| !name.is_empty() && is_word(name)) {
+            true => format!("{indent}{WORD_JOINER}{rest}"),
+            false => line.to_owned(),
+        }
+    });
+    lines.collect()
 }
 
 fn longest_backtick_run(text: &str) -> usize {
@@ -135,6 +165,10 @@ mod tests {
             ("ask @team\r\nabout #12 or GH-3", "ask @^team about #^12 or GH-^3"),
             ("see https://example.com/a_b", "see `https://example.com/a_b`"),
             ("![x](y) <b>", "!\\[x\\](y) &lt;b&gt;"),
+            (
+                "try `@coderabbitai ignore` or `@Override`",
+                "try `@^coderabbitai ignore` or `@Override`",
+            ),
             ("1. first", "1\\. first"),
             ("3.12.1", "3.12.1"),
         ] {

@@ -35,12 +35,19 @@ function reviewed() {
   return { pull, comment, responses, target: { repo: "acme/widgets", pull: pull.number } };
 }
 
-test("an agent answers a review with the five tools", async (t) => {
+test("an agent answers a review with the six tools", async (t) => {
   const { client, call } = await connect(t);
   const { pull, comment, responses, target } = reviewed();
   assert.deepEqual(
     (await client.listTools()).tools.map(({ name }) => name),
-    ["get_review_prompt", "get_responses_skeleton", "validate_responses", "post_responses", "get_job"],
+    [
+      "get_review_prompt",
+      "get_responses_skeleton",
+      "validate_responses",
+      "post_responses",
+      "get_job",
+      "get_review_status",
+    ],
   );
   const prompt = await call("get_review_prompt", { ...target, reviewers: "all" });
   assert.deepEqual(prompt, {
@@ -61,6 +68,7 @@ test("an agent answers a review with the five tools", async (t) => {
   const posted = await call("post_responses", { ...target, responses });
   assert.deepEqual([posted.isError, pull.repliesTo(comment).length], [false, 1]);
   assert.deepEqual(await call("get_job", { ...target, job_id: JSON.parse(posted.text).id }), posted);
+  assert.equal(JSON.parse((await call("get_review_status", target)).text).done, true);
 });
 
 test("a tool opens what its route opens to that token, and no more", async (t) => {
@@ -105,4 +113,28 @@ test("the transport is stateless JSON-RPC", async () => {
   assert.equal((await world.post("/mcp", { ...ping, method: "resources/list" })).json.error.code, -32601);
   assert.equal((await world.post("/mcp", ping, { headers: { origin: "https://example.com" } })).status, 403);
   assert.equal((await world.post("/mcp", ping, { headers: { "mcp-protocol-version": "1999" } })).status, 400);
+});
+
+test("revision 2026-07-28 needs no handshake, and holds the headers to the body", async () => {
+  const send = (method, params = {}, { version = "2026-07-28", ...headers } = {}) => {
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": version,
+      "io.modelcontextprotocol/clientCapabilities": {},
+    };
+    return world.post(
+      "/mcp",
+      { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } },
+      { headers: { "mcp-protocol-version": version, "mcp-method": method, ...headers } },
+    );
+  };
+  assert.equal((await send("server/discover")).json.result.supportedVersions[0], "2026-07-28");
+  const { resultType, cacheScope, ttlMs } = (await send("tools/list")).json.result;
+  assert.deepEqual([resultType, cacheScope, typeof ttlMs], ["complete", "public", "number"]);
+  const call = { name: "get_review_prompt", arguments: reviewed().target };
+  assert.match((await send("tools/call", call)).json.result.content[0].text, /Rename ttl/);
+
+  const refusal = ({ status, json }) => [status, json.error.code];
+  assert.deepEqual(refusal(await send("tools/call", call, { "mcp-name": "get_job" })), [400, -32020]);
+  assert.deepEqual(refusal(await send("tools/list", {}, { version: "2099-01-01" })), [400, -32022]);
+  assert.deepEqual(refusal(await send("resources/list")), [404, -32601]);
 });

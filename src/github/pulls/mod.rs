@@ -1,11 +1,19 @@
 //! A pull request with all its reviews, comments and thread states.
 
+mod changes;
+mod checks;
+mod reach;
 mod shapes;
 mod threads;
 
 use futures::try_join;
 
-pub use self::shapes::{Branch, InlineComment, IssueComment, Pull, PullData, PullReview};
+pub use self::changes::ChangedFile;
+pub use self::checks::{CommitCheck, HeadChecks};
+pub use self::reach::within_reach;
+pub use self::shapes::{
+    Branch, InlineComment, IssueComment, Pull, PullData, PullReview, Team, hunk_end, text,
+};
 pub use self::threads::ThreadState;
 use super::GitHub;
 use crate::error::{Error, Result};
@@ -34,6 +42,6 @@ impl GitHub {
             self.thread_states(thread),
         )?;
         let pull = Some(pull);
-        Ok(PullData { pull, reviews, comments, issue_comments, threads, lacks_comments: false })
+        Ok(PullData { pull, reviews, comments, issue_comments, threads, ..PullData::default() })
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! Only ids are required. Null or missing text reads as empty, since saved dumps are often partial.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use encoding_rs::UTF_8;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 
+use super::checks::HeadChecks;
 use super::threads::ThreadState;
 use crate::github::issues::{User, or_default};
-use crate::ids::CommentId;
+use crate::ids::{CommentId, Login};
 
 #[derive(Debug, Clone, Default)]
 pub struct PullData {
@@ -21,6 +23,22 @@ pub struct PullData {
     pub threads: Vec<ThreadState>,
     /// Saved JSON that came without inline comments: that there are none says nothing.
     pub lacks_comments: bool,
+    pub checks: HeadChecks,
+    /// Hashes, oldest first. They are read only if a reply names a commit.
+    pub commits: Option<Vec<String>>,
+    /// The commits of FIXED answers that a force-push has dropped along with their changes.
+    pub dropped_fixes: BTreeSet<String>,
+}
+
+impl PullData {
+    pub fn is_author(&self, user: &User) -> bool {
+        self.author() == Some(&user.login)
+    }
+
+    /// `None` if the data does not say.
+    pub fn author(&self) -> Option<&Login> {
+        self.pull.as_ref().map(|pull| &pull.user.login).filter(|login| **login != Login::ghost())
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -44,6 +62,18 @@ pub struct Pull {
     pub changed_files: Option<u64>,
     pub additions: Option<u64>,
     pub deletions: Option<u64>,
+    #[serde(deserialize_with = "text")]
+    pub updated_at: String,
+    #[serde(deserialize_with = "or_default")]
+    pub requested_reviewers: Vec<User>,
+    #[serde(deserialize_with = "or_default")]
+    pub requested_teams: Vec<Team>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Team {
+    pub name: String,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -75,7 +105,11 @@ pub struct PullReview {
 impl PullReview {
     /// A draft, which only its author can see.
     pub fn is_pending(&self) -> bool {
-        self.state.eq_ignore_ascii_case("pending")
+        self.is("pending")
+    }
+
+    pub fn is(&self, state: &str) -> bool {
+        self.state.eq_ignore_ascii_case(state)
     }
 }
 
@@ -94,6 +128,11 @@ pub struct InlineComment {
     pub start_line: Option<u32>,
     pub original_line: Option<u32>,
     pub original_start_line: Option<u32>,
+    /// `LEFT` for a line that the pull request deletes.
+    #[serde(default, deserialize_with = "text")]
+    pub side: String,
+    #[serde(default, deserialize_with = "hunk_end")]
+    pub diff_hunk: String,
     #[serde(default, deserialize_with = "text")]
     pub subject_type: String,
     #[serde(default, deserialize_with = "text")]
@@ -102,6 +141,8 @@ pub struct InlineComment {
     pub original_commit_id: String,
     #[serde(default, deserialize_with = "text")]
     pub created_at: String,
+    #[serde(default, deserialize_with = "text")]
+    pub updated_at: String,
     #[serde(default, deserialize_with = "text")]
     pub html_url: String,
 }
@@ -121,8 +162,22 @@ pub struct IssueComment {
     pub html_url: String,
 }
 
+/// A comment's hunk ends at its line, and in a new file starts at the top. This keeps its header
+/// and its last lines.
+pub fn hunk_end<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    const MAX_LINES: usize = 30;
+    const MAX_LINE_CHARS: usize = 300;
+    let hunk = text(deserializer)?;
+    let mut lines: Vec<&str> = hunk.lines().collect();
+    if lines.len() > MAX_LINES + 2 {
+        lines.splice(1..lines.len() - MAX_LINES, ["…"]);
+    }
+    let lines = lines.into_iter().map(|line| crate::text::shorten(line, MAX_LINE_CHARS));
+    Ok(lines.collect::<Vec<_>>().join("\n"))
+}
+
 /// Reads `null` as empty, and survives the half of a surrogate pair that cutting a text leaves.
-fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     deserializer.deserialize_option(TextVisitor)
 }
 

@@ -5,13 +5,14 @@ use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::github::GitHub;
-use crate::ids::{CommentId, ThreadRef};
+use crate::github::issues::User;
+use crate::ids::{CommentId, Login, ThreadRef};
 
 const THREADS: &str = "query($owner: String!, $name: String!, $number: Int!, $after: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     reviewThreads(first: 100, after: $after) {
       pageInfo { hasNextPage endCursor }
-      nodes { id isResolved isOutdated comments(first: 100) {
+      nodes { id isResolved isOutdated resolvedBy { login } comments(first: 100) {
         pageInfo { hasNextPage endCursor } nodes { fullDatabaseId }
       } }
     }
@@ -37,10 +38,15 @@ pub struct ThreadState {
     pub is_resolved: bool,
     #[serde(default)]
     pub is_outdated: bool,
+    resolved_by: Option<User>,
     comments: Connection<Option<CommentNode>>,
 }
 
 impl ThreadState {
+    pub fn resolver(&self) -> Option<&Login> {
+        self.resolved_by.as_ref().map(|user| &user.login)
+    }
+
     pub fn comment_ids(&self) -> impl Iterator<Item = CommentId> {
         self.comments.nodes.iter().flatten().filter_map(|it| it.full_database_id.or(it.database_id))
     }

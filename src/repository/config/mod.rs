@@ -8,6 +8,7 @@ mod fields;
 mod learning;
 mod notify;
 mod respell;
+mod reviewers;
 mod triage;
 mod yaml;
 
@@ -21,6 +22,7 @@ use crate::repository::taxonomy::{Category, Field, Need, Severity, same_label};
 pub use fields::FieldConfig;
 pub use learning::LearningConfig;
 pub use notify::{NotifyRule, NotifyTarget, Occasion};
+pub use reviewers::REVIEWERS;
 pub use triage::{BriefPolicy, Labels, Skip, Unanswered};
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
 
@@ -263,6 +265,10 @@ impl Default for Research {
 pub struct Review {
     /// Whether to post the agent prompt after each CodeRabbit review.
     pub prompt_after_review: bool,
+    /// Whose findings the prompt and the skeleton hold when a request names no reviewers.
+    #[serde(deserialize_with = "reviewers::read")]
+    #[schemars(schema_with = "reviewers::schema")]
+    pub reviewers: Vec<String>,
 }
 
 /// Bounds on noise and cost.

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use strum::IntoEnumIterator;
+
 use super::details::{self, check_promises};
 use super::fields::{Fields, same_word, text_of};
 use super::json::JsonNode;
@@ -10,7 +12,7 @@ use crate::ids::CommentId;
 use crate::responses::entry::{Details, EntryCategory, EntryIssue, ResponseEntry};
 use crate::responses::paths;
 use crate::responses::report::quoted;
-use crate::review::{Lines, ResponseType};
+use crate::review::{FindingSeverity, FindingType, Lines, ResponseType};
 
 const MAX_ISSUES: usize = 1_000;
 const MAX_KEY_BYTES: usize = 100;
@@ -81,6 +83,8 @@ pub fn read(fields: &Fields<'_>, comment_id: Option<CommentId>) -> Option<Respon
             Details { bead_id: own.bead_id, ..Details::default() }
         },
         issues: issues.into_iter().map(|(_, issue)| issue).collect(),
+        // One that was mangled is as good as none.
+        revision: fields.peek("revision").and_then(|written| written.parse().ok()),
     })
 }
 
@@ -89,7 +93,18 @@ fn category(fields: &Fields<'_>) -> Option<EntryCategory> {
         fields.warn("category", "STYLE is read as ROUTINE.");
         return Some(EntryCategory::Routine);
     }
+    if let Some(nearest) = fields.peek("category").and_then(|written| nearest_category(&written)) {
+        return Some(nearest);
+    }
     fields.choice("category", "Use CRITICAL, BLOCKING, IMPORTANT or ROUTINE.")
+}
+
+/// The protocol's category for a severity or a type, which are the prompt's own words.
+fn nearest_category(written: &str) -> Option<EntryCategory> {
+    let severity = FindingSeverity::parse(written);
+    let kind = FindingType::iter().find(|&kind| same_word(written, kind.into()));
+    (severity.is_some() || kind.is_some())
+        .then(|| EntryCategory::of(severity, kind.unwrap_or_default()))
 }
 
 fn response(fields: &Fields<'_>) -> Option<ResponseType> {
@@ -113,7 +128,8 @@ fn tracking_reason(fields: &Fields<'_>) -> Option<String> {
 }
 
 fn reply_text(fields: &Fields<'_>, response: Option<ResponseType>) -> Option<String> {
-    if !fields.has("reply_text")
+    // An empty one, as in the skeleton, is a choice.
+    if !fields.mentions("reply_text")
         && response.is_some_and(|response| response != ResponseType::Skipped)
     {
         fields.warn(

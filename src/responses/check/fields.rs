@@ -69,6 +69,11 @@ impl<'a> Fields<'a> {
         self.named(name).any(|(_, value)| !is_blank(value))
     }
 
+    /// Whether the field is there, even blank.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.named(name).any(|(_, value)| *value != JsonNode::Null)
+    }
+
     /// A field that is null or blank counts as missing.
     pub fn get(&self, name: &str) -> Option<&'a JsonNode<'a>> {
         let mut values = self.named(name).map(|(_, value)| value).filter(|value| !is_blank(value));

@@ -23,6 +23,26 @@ const PROMISES: [&str; 7] = [
 /// These often put work off, and sometimes don't.
 const HINTS: [&str; 6] = ["later", "will fix", "will address", "will revisit", "future pr", "tbd"];
 
+/// The writer's own future, unless a word of [`STAYING`] follows: "we will keep it".
+const INTENTIONS: [&str; 9] = [
+    "we will",
+    "i will",
+    "we plan to",
+    "i plan to",
+    "we intend to",
+    "i intend to",
+    "we are going to",
+    "i am going to",
+    "planned for",
+];
+const STAYING: [&str; 7] = ["not", "never", "keep", "leave", "stay", "stick", "note"];
+
+/// Where work goes that is put off: one of the first words, then one of the second.
+const ELSEWHERE: ([&str; 7], [&str; 8]) = (
+    ["next", "separate", "another", "subsequent", "future", "upcoming", "dedicated"],
+    ["pr", "pull", "release", "iteration", "sprint", "patch", "change", "version"],
+);
+
 /// A reason made of these alone would fit any comment.
 const STOCK_WORDS: &str = "a accordingly ack acknowledged action addressed agreed all already an and \
     applicable applied as been bug by catch change changes code comment comments deferred done \
@@ -33,15 +53,16 @@ const STOCK_WORDS: &str = "a accordingly ack acknowledged action addressed agree
 #[derive(Debug, PartialEq, Eq)]
 pub enum Promise {
     Plain(&'static str),
-    Possible(&'static str),
+    Possible(Cow<'static, str>),
 }
 
 /// The first promise outside code and quotes.
 pub fn promise(markdown: &str, names_commit: bool) -> Option<Promise> {
     // Most texts have none of the words, and are spared the parsing.
     let lower = markdown.to_ascii_lowercase();
-    ["will", "'ll", "’ll", "todo", "follow", "later", "future", "tbd"]
+    ["will", "'ll", "’ll", "todo", "follow", "later", "future", "tbd", "plan", "intend", "going"]
         .iter()
+        .chain(&ELSEWHERE.0)
         .find(|word| lower.contains(*word))?;
     let words = spaced_words(&without_quotations(&prose(markdown)));
     let is_promise = |phrase: &&str| {
@@ -57,7 +78,22 @@ pub fn promise(markdown: &str, names_commit: bool) -> Option<Promise> {
         })
     };
     let plain = PROMISES.into_iter().find(is_promise).map(Promise::Plain);
-    plain.or_else(|| HINTS.into_iter().find(is_promise).map(Promise::Possible))
+    let intends = |phrase: &&str| {
+        let is_change =
+            |rest: &str| rest.split(' ').next().is_some_and(|it| !STAYING.contains(&it));
+        words.split(&format!(" {phrase} ")).skip(1).any(is_change)
+    };
+    let elsewhere = || {
+        let words: Vec<&str> = words.split(' ').collect();
+        let is_put_off = |it: &&[&str]| {
+            let is_led = it[..2].iter().any(|word| matches!(*word, "in" | "for" | "to"));
+            is_led && ELSEWHERE.0.contains(&it[2]) && ELSEWHERE.1.contains(&it[3])
+        };
+        words.windows(4).find(is_put_off).map(|it| it[2..].join(" ").into())
+    };
+    let hint =
+        || HINTS.into_iter().find(is_promise).or_else(|| INTENTIONS.into_iter().find(intends));
+    plain.or_else(|| hint().map(Cow::from).or_else(elsewhere).map(Promise::Possible))
 }
 
 pub fn is_generic(text: &str) -> bool {
@@ -102,6 +138,7 @@ fn without_quotations(prose: &str) -> Cow<'_, str> {
 /// Lower-case words with one space around each, and a `.` where a phrase cannot run on.
 fn spaced_words(text: &str) -> String {
     let text = text.to_lowercase().replace("’ll ", " will ").replace("'ll ", " will ");
+    let text = text.replace('’', "'").replace("'re ", " are ").replace("'m ", " am ");
     let mut words = String::from(" ");
     for c in text.chars().chain([' ']) {
         if c.is_alphanumeric() || matches!(c, '_' | '\u{FFFC}') {
@@ -136,6 +173,18 @@ mod tests {
         ] {
             assert!(matches!(promise(text, false), Some(Promise::Plain(_))), "{text}");
         }
+    }
+
+    #[test]
+    fn any_future_of_ours_may_be_a_promise() {
+        for text in [
+            "We'll extract it in the next PR.",
+            "I'm going to rework this module.",
+            "That belongs in a separate pull request.",
+        ] {
+            assert!(matches!(promise(text, false), Some(Promise::Possible(_))), "{text}");
+        }
+        assert_eq!(promise("We'll keep the name, and the next call reuses it.", false), None);
     }
 
     #[test]

@@ -62,6 +62,12 @@ pub enum DeliveryStatus {
     Posted,
     Updated,
     Unchanged,
+    /// It was SKIPPED, and so gets a row and no reply.
+    Skipped,
+    /// A newer post answered its comment while this one was parked.
+    Superseded,
+    WouldPost,
+    WouldUpdate,
     Failed,
 }
 

@@ -1,23 +1,30 @@
 //! Decides everything that a post will write, before any of it is written.
 
+mod accept;
 mod delivery;
 mod rows;
 mod summary;
 mod threads;
+mod twins;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use self::delivery::Deliveries;
 pub use self::delivery::{Delivery, DeliveryStatus, PlannedWrite, ReplyPlace};
+pub use self::rows::all as rows;
+pub use self::threads::Resolve;
 use super::claims::{BeadStatus, Evidence};
 use super::conversation::PullConversation;
 use super::entry::ResponseEntry;
-use super::record::{Accepted, Record, Records};
-use super::report::Problem;
+use super::record::{Record, Records};
+use super::report::{Problem, Problems};
 use super::table::Row;
 use crate::error::{Error, Result};
 use crate::ids::CommentId;
+use crate::review::Us;
+use crate::time::Timestamp;
 
 /// Three full files. A job holds the records in memory several times over.
 const MAX_RECORDS_BYTES: usize = 16 << 20;
@@ -26,7 +33,7 @@ const MAX_RECORDS_BYTES: usize = 16 << 20;
 pub struct PostPlan {
     /// In order. The description comes after them, as it has to be read at the last moment.
     pub writes: Vec<PlannedWrite>,
-    /// In the file's order.
+    /// In the file's order, and then those carried over to other reviewers' findings.
     pub entries: Vec<Planned>,
     /// The table, if every write succeeds.
     pub rows: Vec<Row>,
@@ -42,6 +49,17 @@ pub struct Planned {
     /// The row that stands if it is not.
     pub row_before: Option<Row>,
     pub beads: BTreeMap<String, BeadStatus>,
+    #[serde(default)]
+    pub same_fault_as: Option<CommentId>,
+}
+
+#[derive(Debug, Default)]
+pub struct PlanOptions {
+    pub resolve: Resolve,
+    /// When the file was sent, if its job was parked since.
+    pub retried_from: Option<Timestamp>,
+    /// The comments that newer posts have answered meanwhile.
+    pub superseded: HashSet<CommentId>,
 }
 
 /// Every entry must answer a comment in the conversation, as `claims::check` makes sure.
@@ -50,67 +68,81 @@ pub fn plan(
     conversation: &PullConversation<'_>,
     before: &Records,
     evidence: Option<&Evidence>,
-    resolve: bool,
+    options: &PlanOptions,
 ) -> Result<PostPlan> {
-    let after = accept(entries, conversation, before, evidence.is_some());
+    let top_of = |id| conversation.comment(id).map(|comment| conversation.top_of(comment));
+    let superseded: HashSet<_> = options.superseded.iter().filter_map(|&id| top_of(id)).collect();
+    let is_current =
+        |entry: &ResponseEntry| top_of(entry.comment_id).is_none_or(|id| !superseded.contains(&id));
+    let mut current: Vec<_> = entries.iter().filter(|entry| is_current(entry)).collect();
+    let mut carried = twins::carry(&current, conversation);
+    carried.retain(|(_, entry)| is_current(entry));
+    current.extend(carried.iter().map(|(_, entry)| entry));
+
+    let verified = evidence.is_some();
+    let after = accept::accept(&current, conversation, before, verified, options.retried_from);
     if serde_json::to_vec(&after).map_err(Error::internal)?.len() > MAX_RECORDS_BYTES {
         return Err(Error::TooLarge(
             "A pull request keeps 16 MB of answers. Shorten the texts.".into(),
         ));
     }
-    let mut writes = Vec::new();
-    let mut deliveries = threads::plan(entries, conversation, &after, resolve, &mut writes);
+    let (mut writes, mut report) = (Vec::new(), Problems::default());
+    let mut deliveries =
+        threads::plan(&current, conversation, &after, options.resolve, &mut writes, &mut report);
     deliveries.extend(summary::plan(conversation, &after, &mut writes));
 
-    let planned = entries.iter().map(|entry| {
-        let id = entry.comment_id;
-        let record = after.get(&id).cloned().unwrap_or_default();
-        let in_table = || {
+    // The table is drawn from the findings as they will be, so that it agrees with the next prompt.
+    let us = with_answers(conversation, &after, &deliveries);
+    let answered = PullConversation::new(conversation.data, &us);
+    rows::warn_of_what_stays_open(entries, &answered, &mut report);
+
+    let in_file = entries.iter().map(|entry| (None, entry));
+    let planned = in_file.chain(carried.iter().map(|(from, entry)| (Some(*from), entry))).map(
+        |(same_fault_as, entry)| {
+            let id = entry.comment_id;
+            let record = after.get(&id).cloned().unwrap_or_default();
             let change = match before.get(&id) {
-                None => DeliveryStatus::Posted,
-                Some(old) if *old == record => DeliveryStatus::Unchanged,
-                Some(_) => DeliveryStatus::Updated,
+                _ if !is_current(entry) => DeliveryStatus::Superseded,
+                Some(old) if old.stamps().eq(record.stamps()) => DeliveryStatus::Unchanged,
+                _ => DeliveryStatus::Skipped,
             };
-            Delivery { place: ReplyPlace::Table, change, writes: Vec::new(), url: None }
-        };
-        let delivery =
-            deliveries.remove(&id).filter(|_| !entry.is_skipped()).unwrap_or_else(in_table);
-        Planned {
-            comment_id: id,
-            delivery,
-            record,
-            row_before: rows::row_of(id, conversation, before),
-            beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
-        }
-    });
+            let in_table =
+                Delivery { place: ReplyPlace::Table, change, writes: Vec::new(), url: None };
+            let delivery =
+                deliveries.remove(&id).filter(|_| is_current(entry) && !entry.is_skipped());
+            Planned {
+                comment_id: id,
+                delivery: delivery.unwrap_or(in_table),
+                record,
+                row_before: rows::row_of(id, conversation, before),
+                beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
+                same_fault_as,
+            }
+        },
+    );
     Ok(PostPlan {
         entries: planned.collect(),
         writes,
-        rows: rows::all(conversation, &after),
-        warnings: rows::unanswered(entries, conversation, &after),
+        rows: rows(&answered, &after),
+        warnings: report.warnings,
     })
 }
 
-fn accept(
-    entries: &[ResponseEntry],
+/// Us, once the planned writes have been made.
+fn with_answers(
     conversation: &PullConversation<'_>,
-    before: &Records,
-    verified: bool,
-) -> Records {
-    let last_post =
-        before.values().flat_map(|record| &record.answers).map(|answer| answer.post).max();
-    let post = last_post.unwrap_or(0).saturating_add(1);
-    let mut after = before.clone();
-    for entry in entries {
-        let adds_up =
-            conversation.comment(entry.comment_id).is_some_and(|comment| comment.thread.is_none());
-        let mut answer = Accepted::new(entry.clone(), verified, conversation.seen, post);
-        // A mistyped key must not keep an issue's file and line from naming its finding.
-        let keys = conversation.keys_in(entry.comment_id);
-        for issue in answer.entry.issues.iter_mut().filter(|issue| issue.lines.is_some()) {
-            issue.key.take_if(|key| !keys.contains(key.as_str()));
-        }
-        after.entry(entry.comment_id).or_default().accept(answer, adds_up);
-    }
-    after
+    records: &Records,
+    deliveries: &Deliveries,
+) -> Us {
+    let is_written = |id| {
+        deliveries
+            .get(id)
+            .is_some_and(|it| it.place == ReplyPlace::Summary || !it.writes.is_empty())
+    };
+    let answers = records.iter().flat_map(|(id, record)| {
+        record.answers.iter().filter(move |answer| answer.entry.is_skipped() || is_written(id))
+    });
+    let mut us = conversation.us.clone();
+    us.recorded = answers.map(|answer| answer.to_marker(&answer.entry.issues)).collect();
+    us
 }

@@ -3,19 +3,19 @@
 use strum::IntoEnumIterator;
 
 use crate::ids::CommentId;
-use crate::responses::conversation::{PullConversation, has_row};
-use crate::responses::entry::{EntryIssue, ResponseEntry};
+use crate::responses::conversation::{PullConversation, formality};
+use crate::responses::entry::ResponseEntry;
 use crate::responses::record::{Record, Records};
-use crate::responses::report::{Problem, Problems, entry_pointer, quoted};
+use crate::responses::report::{Problems, entry_pointer, quoted};
 use crate::responses::table::{Row, RowStatus};
-use crate::review::PullComment;
-use crate::review::{self, IssueIndex};
+use crate::review::{Finding, FindingStatus, PullComment, Reopened, ResponseType};
 
 const NO_ENTRY: &str = "No response entry answers this comment yet.";
+const DISPUTED: &str = "A reply objects to our answer.";
 
+/// A row is Unresolved exactly when its comment has something open.
 pub fn all(conversation: &PullConversation<'_>, records: &Records) -> Vec<Row> {
-    let listed = conversation.comments.iter().filter(|comment| has_row(comment));
-    listed.map(|comment| row(comment, conversation, records)).collect()
+    conversation.comments.iter().filter_map(|comment| row(comment, conversation, records)).collect()
 }
 
 /// The row that an answer to `id` shows in: for a reply, that of its thread.
@@ -24,37 +24,68 @@ pub fn row_of(
     conversation: &PullConversation<'_>,
     records: &Records,
 ) -> Option<Row> {
-    let top = conversation.thread_of(conversation.comment(id)?).map_or(id, |thread| thread.root.id);
-    let comment = conversation.comment(top).filter(|comment| has_row(comment))?;
-    Some(row(comment, conversation, records))
+    let top = conversation.top_of(conversation.comment(id)?);
+    row(conversation.comment(top)?, conversation, records)
 }
 
-fn row(comment: &PullComment<'_>, conversation: &PullConversation<'_>, records: &Records) -> Row {
-    let mut row = Row {
-        id: comment.id,
-        url: comment.url.to_owned(),
-        author: comment.author.login.to_string(),
-        status: RowStatus::Unresolved,
-        tally: String::new(),
-        reason: NO_ENTRY.to_owned(),
-    };
+fn row(
+    comment: &PullComment<'_>,
+    conversation: &PullConversation<'_>,
+    records: &Records,
+) -> Option<Row> {
+    let has_own_answer =
+        !comment.is_reply && comment.has_text() && records.contains_key(&comment.id);
+    if !(conversation.has_row(comment) || has_own_answer) {
+        return None;
+    }
+    let findings = conversation.findings_in(comment.id);
     // The newest answer speaks for a thread, but skipping a bot's thanks does not undo a fix.
     let replies = conversation.thread_of(comment).into_iter().flat_map(|thread| &thread.replies);
     let ids = replies.map(|reply| reply.id).chain([comment.id]);
     let answered = ids
         .filter_map(|id| records.get(&id))
-        .filter_map(|record| Some((record, record.answers.last()?)));
-    if let Some((record, newest)) =
-        answered.max_by_key(|(_, last)| (!last.entry.is_skipped(), last.post))
-    {
-        let mut reasons: Vec<_> =
-            record.answers.iter().map(|answer| answer.entry.tracking_reason.as_str()).collect();
-        reasons.dedup();
-        row.status = RowStatus::of(newest.entry.response);
-        row.reason = reasons.join(" ");
-        row.tally = tally(record, progress(comment, conversation, record));
+        .filter_map(|record| Some((record, record.answers.last()?)))
+        .max_by_key(|(_, last)| (!last.entry.is_skipped(), last.post));
+    let by_colleague = findings.iter().find_map(|finding| match finding.status {
+        FindingStatus::Answered(response) => Some((response, finding.answer_note()?)),
+        _ => None,
+    });
+    let (response, mut reason) = match (answered, by_colleague) {
+        (Some((record, newest)), _) => {
+            let mut reasons: Vec<_> =
+                record.answers.iter().map(|answer| answer.entry.tracking_reason.as_str()).collect();
+            reasons.dedup();
+            (newest.entry.response, reasons.join(" "))
+        }
+        (None, answer) => {
+            let (response, reason) = answer.unwrap_or_else(|| formality(comment, findings));
+            (response, reason.to_owned())
+        }
+    };
+    let is_open =
+        findings.iter().any(|it| it.status.is_open()) || conversation.unread.contains(&comment.id);
+    let coverage = coverage(findings);
+    if let Some(why) = why_back(findings) {
+        reason = why;
+    } else if is_open && (coverage.is_none() || answered.is_none()) {
+        reason = NO_ENTRY.to_owned();
     }
-    row
+    Some(Row {
+        id: comment.id,
+        url: comment.url.to_owned(),
+        author: comment.author.login.to_string(),
+        status: if is_open { RowStatus::Unresolved } else { RowStatus::of(response) },
+        tally: answered.map(|(record, _)| tally(record, coverage)).unwrap_or_default(),
+        reason,
+    })
+}
+
+/// Why a finding that we answered is open.
+fn why_back(findings: &[Finding]) -> Option<String> {
+    findings.iter().find_map(|finding| match &finding.reopened {
+        Some(why) => Some(why.to_string()),
+        None => (finding.status == FindingStatus::Disputed).then(|| DISPUTED.to_owned()),
+    })
 }
 
 /// Says so when the one status of a row is not the whole truth.
@@ -82,42 +113,35 @@ struct Coverage {
 }
 
 /// `None` once every finding in the body has an answer.
-fn progress(
-    comment: &PullComment<'_>,
-    conversation: &PullConversation<'_>,
-    record: &Record,
-) -> Option<Coverage> {
-    let items: Vec<_> = record.issues().map(EntryIssue::to_marker).collect();
-    let answers = IssueIndex::new(items.iter().map(|item| (item, ())));
-    let (mut answered, mut open) = (0, 0);
-    for finding in
-        conversation.findings_in(comment.id).iter().filter(|finding| !finding.is_whole_comment())
-    {
-        if answers.find(finding).is_some()
-            || matches!(finding.status, review::FindingStatus::Answered(_))
-        {
-            answered += 1;
-        } else if finding.status.is_open() {
-            open += 1;
-        }
-    }
+fn coverage(findings: &[Finding]) -> Option<Coverage> {
+    let items = || findings.iter().filter(|finding| !finding.is_whole_comment());
+    let answered = items().filter(|it| matches!(it.status, FindingStatus::Answered(_))).count();
+    let open = items().filter(|it| it.status.is_open()).count();
     (open > 0).then_some(Coverage { answered, total: answered + open })
 }
 
 /// Warns of the findings that these entries leave open, and of keys that name no finding.
-pub fn unanswered(
+/// `conversation` is as it will be after the post.
+pub fn warn_of_what_stays_open(
     entries: &[ResponseEntry],
     conversation: &PullConversation<'_>,
-    records: &Records,
-) -> Vec<Problem> {
-    let mut report = Problems::default();
+    report: &mut Problems,
+) {
     for (index, entry) in entries.iter().enumerate() {
         let id = entry.comment_id;
-        let (Some(comment), Some(record)) = (conversation.comment(id), records.get(&id)) else {
-            continue;
-        };
+        let Some(comment) = conversation.comment(id) else { continue };
+        let findings = conversation.findings_in(conversation.top_of(comment));
+        // The check of its commit has already warned of a fix that is gone.
+        let has_lost_its_fix = entry.response == ResponseType::Fixed
+            && findings.iter().any(|it| matches!(it.reopened, Some(Reopened::FixDropped(_))));
+        if let Some(why) = why_back(findings).filter(|_| !has_lost_its_fix) {
+            let message = format!(
+                "{id} stays open. {why} Read it again in the prompt, and give it a new answer."
+            );
+            report.warn(entry_pointer(index), message);
+        }
         let pointer = format!("{}/issues", entry_pointer(index));
-        if let Some(Coverage { answered, total }) = progress(comment, conversation, record) {
+        if let Some(Coverage { answered, total }) = coverage(findings) {
             let message = format!(
                 "{answered} of {total} findings in {id} have an answer. Give each of the others an \
                  item in `issues` with its `key`; answers add up across posts."
@@ -134,5 +158,4 @@ pub fn unanswered(
             }
         }
     }
-    report.warnings
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::delivery::{Deliveries, Delivery, DeliveryStatus, PlannedWrite, ReplyPlace, push};
+use crate::ids::CommentId;
 use crate::responses::conversation::{OurComment, PullConversation};
 use crate::responses::record::{Accepted, Records};
 use crate::responses::{length, reply};
-use crate::review::PullComment;
 use crate::review::marker::{self, MarkedAnswer, Marker};
+use crate::review::{PullComment, Revision};
 use crate::text::{BODY_LIMIT, inert};
 
 /// With a title, a heading and its marker, a piece of this size still fits a comment.
@@ -38,8 +39,7 @@ pub fn plan(
     }
     let said = || conversation.summary.iter().flat_map(|part| &part.marker.answers);
     let said_ids: HashSet<_> = said().map(|answer| answer.comment_id).collect();
-    let said_stamps: HashSet<_> =
-        said().map(|answer| (answer.comment_id, answer.digest.as_str())).collect();
+    let said_answers: HashSet<_> = said().map(identity).collect();
 
     let pieces = pieces(conversation, records);
     let mut deliveries = Deliveries::new();
@@ -59,10 +59,7 @@ pub fn plan(
                 url: old.map(|old| old.url.to_owned()),
             });
             delivery.writes.extend(write.filter(|write| delivery.writes.last() != Some(write)));
-            if piece
-                .answer
-                .as_ref()
-                .is_some_and(|answer| !said_stamps.contains(&(id, answer.digest.as_str())))
+            if piece.answer.as_ref().is_some_and(|answer| !said_answers.contains(&identity(answer)))
             {
                 delivery.change = if said_ids.contains(&id) {
                     DeliveryStatus::Updated
@@ -75,6 +72,10 @@ pub fn plan(
     surplus.extend(existing.values().map(|part| part.id));
     writes.extend(surplus.into_iter().map(|comment_id| PlannedWrite::DeleteSummary { comment_id }));
     deliveries
+}
+
+fn identity(answer: &MarkedAnswer) -> (CommentId, &str, Option<&Revision>) {
+    (answer.comment_id, &answer.digest, answer.revision.as_ref())
 }
 
 fn pieces<'a>(conversation: &'a PullConversation<'a>, records: &Records) -> Vec<Piece<'a>> {
@@ -90,12 +91,12 @@ fn pieces<'a>(conversation: &'a PullConversation<'a>, records: &Records) -> Vec<
 
 fn pieces_of<'a>(comment: &'a PullComment<'a>, answer: &Accepted) -> Vec<Piece<'a>> {
     let audience = [comment.author.login.clone()];
-    let mut marked = Some(answer.to_marker(&[]));
-    let texts = reply::paragraphs(answer).into_iter().map(|text| Piece {
-        comment,
-        text: reply::publishable(&text, &audience, PIECE_ROOM),
-        answer: marked.take(),
-    });
+    let paragraphs = reply::paragraphs(answer);
+    let texts: Vec<_> =
+        paragraphs.iter().map(|it| reply::publishable(it, &audience, PIECE_ROOM)).collect();
+    let text_lines = Some(texts.join("\n\n").lines().count());
+    let mut marked = Some(MarkedAnswer { text_lines, ..answer.to_marker(&[]) });
+    let texts = texts.into_iter().map(|text| Piece { comment, text, answer: marked.take() });
     let issues = answer.entry.issues.chunks(ISSUES_PER_PIECE);
     texts
         .chain(issues.map(|issues| Piece {

@@ -7,20 +7,32 @@ use crate::ids::CommentId;
 use crate::responses::conversation::{OurComment, PullConversation, participants};
 use crate::responses::entry::ResponseEntry;
 use crate::responses::record::{Accepted, Records, digest_in};
+use crate::responses::report::Problems;
 use crate::responses::{length, reply};
-use crate::review::marker::{self, Marker};
-use crate::review::{FindingStatus, ResponseType, ReviewThread};
+use crate::review::marker::{self, MarkedAnswer, Marker};
+use crate::review::{ResponseType, ReviewThread, Reviewer};
 use crate::text::BODY_LIMIT;
 
 /// Past this many replies in a thread, a bot's comment earns no new one: two bots would never stop.
 const REPLIES_TO_BOTS: usize = 2;
 
+/// Whose threads are resolved once they are FIXED.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Resolve {
+    #[default]
+    Nobodys,
+    /// A person decides for themselves whether they are satisfied.
+    Bots,
+    Everyones,
+}
+
 pub fn plan(
-    entries: &[ResponseEntry],
+    entries: &[&ResponseEntry],
     conversation: &PullConversation<'_>,
     records: &Records,
-    resolve: bool,
+    resolve: Resolve,
     writes: &mut Vec<PlannedWrite>,
+    report: &mut Problems,
 ) -> Deliveries {
     let mut by_thread: BTreeMap<usize, Vec<&Accepted>> = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.is_skipped()) {
@@ -34,14 +46,21 @@ pub fn plan(
     for (index, answers) in by_thread {
         let Some(thread) = conversation.threads.get(index) else { continue };
         let ours = conversation.our_replies(thread);
-        let write = answer(thread, &ours, &answers, records, writes, &mut deliveries);
-        let is_disputed = conversation
-            .findings_in(thread.root.id)
-            .iter()
-            .any(|finding| finding.status == FindingStatus::Disputed);
+        let is_open = conversation.findings_in(thread.root.id).iter().any(|it| it.status.is_open());
+        let write = answer(thread, is_open, &ours, &answers, records, writes, &mut deliveries);
         // An answer that the reviewer has disputed does not close the thread by being repeated.
-        if resolve && (write.is_some() || !is_disputed) {
-            writes.extend(resolution(thread, &answers, write));
+        let resolution =
+            resolution(thread, &answers, write).filter(|_| write.is_some() || !is_open);
+        match (resolution, resolve) {
+            (None, _) | (_, Resolve::Nobodys) => {}
+            (_, Resolve::Bots) if Reviewer::of(&thread.root.user) == Reviewer::Human => {
+                let (id, login) = (thread.root.id, &thread.root.user.login);
+                let message = format!(
+                    "The thread of {id} is left for {login} to resolve. `resolve=all` resolves it."
+                );
+                report.warn("", message);
+            }
+            (Some(resolution), _) => writes.push(resolution),
         }
     }
     deliveries
@@ -54,6 +73,7 @@ fn latest(records: &Records, id: CommentId) -> Option<&Accepted> {
 /// Plans one write at most, and returns its index.
 fn answer(
     thread: &ReviewThread<'_>,
+    is_open: bool,
     ours: &[OurComment<'_>],
     answers: &[&Accepted],
     records: &Records,
@@ -62,19 +82,16 @@ fn answer(
 ) -> Option<usize> {
     let said: BTreeMap<_, _> = (ours.iter())
         .flat_map(|reply| {
-            reply
-                .marker
-                .answers
-                .iter()
-                .map(move |said| (said.comment_id, (said.digest.as_str(), reply.url)))
+            reply.marker.answers.iter().map(move |said| (said.comment_id, (said, reply.url)))
         })
         .collect();
     let mut changed = BTreeSet::new();
     let mut has_news = false;
     for answer in answers {
         let id = answer.entry.comment_id;
+        let is_renewed = |said: &MarkedAnswer| is_open && said.revision != answer.revision;
         match said.get(&id) {
-            Some(&(stamp, url)) if stamp == answer.stamp() => {
+            Some(&(said, url)) if said.digest == answer.stamp() && !is_renewed(said) => {
                 let url = Some(url.to_owned());
                 deliveries.insert(
                     id,
@@ -88,7 +105,9 @@ fn answer(
             }
             earlier => {
                 changed.insert(id);
-                has_news |= earlier.is_none_or(|(stamp, _)| digest_in(stamp) != answer.digest);
+                has_news |= earlier.is_none_or(|(said, _)| {
+                    digest_in(&said.digest) != answer.digest || is_renewed(said)
+                });
             }
         }
     }
@@ -96,8 +115,9 @@ fn answer(
         return None;
     }
 
-    let edited =
-        ours.last().filter(|last| !(has_news && earns_new_reply(thread, last, ours.len())));
+    let edited = ours.last().filter(|last| {
+        last.is_editable && !(has_news && earns_new_reply(thread, last, ours.len()))
+    });
     let kept = edited.iter().flat_map(|last| &last.marker.answers).map(|said| said.comment_id);
     let ids: BTreeSet<_> = kept.chain(changed.iter().copied()).collect();
     let body =

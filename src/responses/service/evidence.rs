@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::run::{Phase, Run};
 use super::store::Paper;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::github::claims::{MAX_LISTED_FILES, commits_path, files_path};
+use crate::github::pulls::within_reach;
 use crate::responses::check::Checked;
 use crate::responses::claims::{BEADS_FILE, BeadStatus, Evidence, NeededEvidence, find_beads};
 use crate::runtime::Step;
@@ -21,6 +22,7 @@ pub struct Gathering {
 enum Lookup {
     Commits(String),
     Files(String),
+    FilesOfCommit(String),
     Beads { head: String, beads: Vec<String> },
     Issue { bead: String, number: u32 },
 }
@@ -40,9 +42,11 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
 }
 
 async fn begin(run: &Run<'_>) -> Result<Gathering> {
-    let NeededEvidence { has_fixes, issues, beads } =
+    let NeededEvidence { commits, issues, beads } =
         NeededEvidence::of(&run.store.read::<Checked>(&run.state.id, Paper::File)?.entries);
+    let has_fixes = !commits.is_empty();
     let mut gathering = Gathering::default();
+    gathering.left.extend(commits.into_iter().map(Lookup::FilesOfCommit));
     gathering.left.extend(issues.into_iter().map(|(bead, number)| Lookup::Issue { bead, number }));
     if !has_fixes && beads.is_empty() {
         return Ok(gathering);
@@ -88,6 +92,17 @@ async fn look_up(
             evidence.files.extend(page.items);
             return Ok(page.next.map(Lookup::Files));
         }
+        Lookup::FilesOfCommit(commit) => {
+            let hash = evidence.commits.iter().find(|hash| hash.starts_with(commit));
+            if let Some(hash) = hash
+                && let Some(files) = github.commit_files(repo, hash).await?
+            {
+                let names =
+                    files.into_iter().flat_map(|it| [Some(it.filename), it.previous_filename]);
+                evidence.commit_files.insert(commit.clone(), names.flatten().collect());
+            }
+        }
+        // What we cannot see leaves a bead unverifiable, and does not stop the post.
         Lookup::Beads { head, beads } => {
             if let Some(file) =
                 within_reach(github.text_at(repo, BEADS_FILE, head).await)?.flatten()
@@ -105,12 +120,4 @@ async fn look_up(
         }
     }
     Ok(None)
-}
-
-/// What we cannot see leaves a bead unverifiable, and does not stop the post.
-fn within_reach<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::NotFound(_) | Error::Refused { .. }) => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -1,137 +1,141 @@
 //! The last phase: brings the table up to date, keeps the records, and says what came of the post.
 
+use std::collections::HashSet;
 use std::mem::take;
 
-use super::run::{Run, Setback};
-use super::state::{Counts, JobOutcome, JobStatus, TableOutcome};
-use super::store::Paper;
+use super::run::Run;
+use super::state::{Counts, JobOutcome, JobState, JobStatus, TableOutcome};
+use super::store::{Paper, ResponseStore};
+use super::tracking::{self, TableWrite};
 use crate::error::Result;
 use crate::responses::outcome::{Written, true_rows};
 use crate::responses::plan::{DeliveryStatus, PlannedWrite, PostPlan};
+use crate::responses::record::Records;
 use crate::responses::report::entry_pointer;
-use crate::responses::table::{self, Row, Update};
+use crate::review::service::is_personal;
 use crate::runtime::Step;
 
-const NO_ROOM: &str = "The description is too long to hold even a folded table. Shorten it, then post the file again.";
-
-struct Table {
-    change: DeliveryStatus,
-    written: Written,
-    /// The description that a dry run would write.
-    unsent: Option<String>,
+/// A plan, with what has come of each of its writes.
+struct Results {
+    plan: PostPlan,
+    writes: Vec<PlannedWrite>,
+    written: Vec<Written>,
 }
 
 pub async fn step(run: &mut Run<'_>) -> Result<Step> {
-    let id = run.state.id.clone();
-    let mut plan: PostPlan = run.store.read(&id, Paper::Plan)?;
-    let (mut writes, mut written) = (Vec::new(), Vec::new());
-    for position in 0..run.state.progress.total {
-        let (write, result) = run.store.write_at(&id, position)?;
-        writes.push(write);
-        written.push(result.unwrap_or(Ok(None)));
-    }
-
-    let rows = true_rows(take(&mut plan.rows), &plan.entries, &written);
-    let table = match keep_table(run, &rows).await {
+    let mut results = Results::read(&run.store, &run.state, &Ok(None))?;
+    let rows = true_rows(take(&mut results.plan.rows), &results.plan.entries, &results.written);
+    let records = results.take_records(&run.store)?;
+    let table = match tracking::write(run, &rows, &records).await? {
         Ok(table) => table,
-        Err(error) => match run.setback(error).await? {
-            Setback::Retry(step) => return Ok(step),
-            Setback::GiveUp(cause) => {
-                Table { change: DeliveryStatus::Failed, written: Err(cause), unsent: None }
-            }
-        },
+        Err(retry) => return Ok(retry),
     };
 
-    let mut outcome: JobOutcome = run.store.read(&id, Paper::Outcome)?;
-    describe(&mut outcome, &plan, &writes, &written, &table);
+    let mut outcome: JobOutcome = run.store.read(&run.state.id, Paper::Outcome)?;
+    results.describe(&mut outcome, &table, &run.state, is_personal(run.task.ctx()));
     if run.state.options.dry_run {
-        outcome.writes = Some(writes);
+        outcome.writes = Some(results.writes);
         outcome.description = table.unsent;
     } else {
-        let mut records = run.store.records()?;
-        let delivered = plan.entries.into_iter().filter(|entry| entry.failure(&written).is_none());
-        records.extend(delivered.map(|entry| (entry.comment_id, entry.record)));
         run.store.save_records(&records)?;
     }
     run.end(if outcome.report.passes() { JobStatus::Done } else { JobStatus::Failed }, &outcome)
 }
 
-async fn keep_table(run: &mut Run<'_>, rows: &[Row]) -> Result<Table> {
-    let mut is_our_turn = false;
-    loop {
-        let pull = run.github.pull(run.thread).await?;
-        let done =
-            |change, unsent| Ok(Table { change, written: Ok(Some(pull.html_url.clone())), unsent });
-        match table::update(&pull.body, rows, run.task.ctx().now()) {
-            Update::NoRoom => {
-                return Ok(Table {
-                    change: DeliveryStatus::Failed,
-                    written: Err(NO_ROOM.into()),
-                    unsent: None,
-                });
-            }
-            Update::Unchanged if run.cursor.sent_description => {
-                return done(DeliveryStatus::Updated, None);
-            }
-            Update::Unchanged => return done(DeliveryStatus::Unchanged, None),
-            Update::Write(body) if run.state.options.dry_run => {
-                return done(DeliveryStatus::Updated, Some(body));
-            }
-            Update::Write(body) if is_our_turn => {
-                run.cursor.sent_description = true;
-                run.save()?;
-                run.github.set_description(run.thread, &body).await?;
-                return done(DeliveryStatus::Updated, None);
-            }
-            // Others edit the description too, so it is read again after the wait.
-            Update::Write(_) => {
-                run.github.pace().await?;
-                is_our_turn = true;
-            }
-        }
+/// Reports and keeps what a job had written when it could not go on.
+pub fn break_off(store: &ResponseStore, state: &JobState, cause: &str) -> Result<()> {
+    if state.progress.total == 0 || state.options.dry_run {
+        return Ok(());
     }
+    let mut results = Results::read(store, state, &Err(cause.to_owned()))?;
+    store.save_records(&results.take_records(store)?)?;
+    let mut outcome: JobOutcome = store.read(&state.id, Paper::Outcome)?;
+    results.describe(&mut outcome, &TableWrite::failed(cause), state, false);
+    store.write(&state.id, Paper::Outcome, &outcome)
 }
 
-/// Every failure also becomes an error, so that an empty `errors` means success.
-fn describe(
-    outcome: &mut JobOutcome,
-    plan: &PostPlan,
-    writes: &[PlannedWrite],
-    written: &[Written],
-    table: &Table,
-) {
-    outcome.entries =
-        plan.entries.iter().map(|entry| entry.outcome(written, &table.written)).collect();
-    outcome.counts = Counts::of(&outcome.entries);
-    for (index, entry) in outcome.entries.iter().enumerate() {
-        if let Some(cause) = &entry.cause {
-            outcome.report.error(entry_pointer(index), cause);
+impl Results {
+    /// `unsent` stands for the result of a write that has none.
+    fn read(store: &ResponseStore, state: &JobState, unsent: &Written) -> Result<Self> {
+        let plan = store.read(&state.id, Paper::Plan)?;
+        let mut results = Self { plan, writes: Vec::new(), written: Vec::new() };
+        for position in 0..state.progress.total {
+            let (write, result) = store.write_at(&state.id, position)?;
+            results.writes.push(write);
+            results.written.push(result.unwrap_or_else(|| unsent.clone()));
         }
+        Ok(results)
     }
-    for (write, result) in writes.iter().zip(written) {
-        let (what, cause) = match (write, result) {
-            (PlannedWrite::Resolve { comment_id, .. }, Ok(_)) => {
-                outcome.resolved.push(*comment_id);
-                continue;
+
+    /// The stored records, with those of the entries that were delivered.
+    fn take_records(&mut self, store: &ResponseStore) -> Result<Records> {
+        let mut records = store.records()?;
+        for entry in &mut self.plan.entries {
+            if entry.failure(&self.written).is_none() && !entry.record.answers.is_empty() {
+                records.insert(entry.comment_id, take(&mut entry.record));
             }
-            (PlannedWrite::Reply { .. } | PlannedWrite::EditReply { .. }, _) | (_, Ok(_)) => {
-                continue;
-            }
-            (PlannedWrite::Resolve { comment_id, .. }, Err(cause)) => {
-                (format!("The thread of {comment_id} was not resolved"), cause)
-            }
-            (PlannedWrite::Summary { .. } | PlannedWrite::EditSummary { .. }, Err(cause)) => {
-                ("The summary was not written".to_owned(), cause)
-            }
-            (PlannedWrite::DeleteSummary { comment_id }, Err(cause)) => {
-                (format!("Our spare comment {comment_id} was not deleted"), cause)
-            }
-        };
-        outcome.report.error("", format!("{what}: {cause}"));
+        }
+        Ok(records)
     }
-    let cause = table.written.clone().err();
-    if let Some(cause) = &cause {
-        outcome.report.error("", format!("The table was not written: {cause}"));
+
+    /// Each cause of a failure becomes one error, so that an empty `errors` means success. What a
+    /// person's token merely may not do is a warning.
+    fn describe(
+        &self,
+        outcome: &mut JobOutcome,
+        table: &TableWrite,
+        state: &JobState,
+        is_personal: bool,
+    ) {
+        let is_refused = table.change == DeliveryStatus::Skipped;
+        let of_table = if is_refused { &Ok(None) } else { &table.written };
+        let entries = self.plan.entries.iter();
+        outcome.entries =
+            entries.map(|it| it.outcome(&self.written, of_table, state.options.dry_run)).collect();
+        outcome.counts = Counts::of(&outcome.entries);
+
+        let report = &mut outcome.report;
+        let mut causes = HashSet::new();
+        let in_file = |id| outcome.entries.iter().position(|it| it.comment_id == id);
+        for entry in &outcome.entries {
+            if let Some(cause) = entry.cause.as_ref().filter(|&cause| causes.insert(cause)) {
+                let index = in_file(entry.same_fault_as.unwrap_or(entry.comment_id));
+                report.error(index.map(entry_pointer).unwrap_or_default(), cause);
+            }
+        }
+        for (write, result) in self.writes.iter().zip(&self.written) {
+            let (what, cause) = match (write, result) {
+                (PlannedWrite::Resolve { comment_id, .. }, Ok(_)) if !state.options.dry_run => {
+                    outcome.resolved.push(*comment_id);
+                    continue;
+                }
+                (PlannedWrite::Reply { .. } | PlannedWrite::EditReply { .. }, _) | (_, Ok(_)) => {
+                    continue;
+                }
+                (PlannedWrite::Resolve { comment_id, .. }, Err(cause)) => {
+                    (format!("The thread of {comment_id} was not resolved"), cause)
+                }
+                (PlannedWrite::Summary { .. } | PlannedWrite::EditSummary { .. }, Err(cause)) => {
+                    ("The summary was not written".to_owned(), cause)
+                }
+                (PlannedWrite::DeleteSummary { comment_id }, Err(cause)) => {
+                    (format!("Our spare comment {comment_id} was not deleted"), cause)
+                }
+            };
+            match write {
+                _ if !causes.insert(cause) => {}
+                PlannedWrite::Resolve { .. } if is_personal => {
+                    report.warn("", format!("{what}: {cause}"))
+                }
+                _ => report.error("", format!("{what}: {cause}")),
+            }
+        }
+        let cause = table.written.as_ref().err();
+        if let Some(cause) = cause.filter(|&cause| causes.insert(cause)) {
+            let message = format!("The table was not written: {cause}");
+            if is_refused { report.warn("", message) } else { report.error("", message) }
+        }
+        report.name_comments(|index| outcome.entries.get(index).map(|entry| entry.comment_id));
+        outcome.table = Some(TableOutcome { status: table.change, cause: cause.cloned() });
     }
-    outcome.table = Some(TableOutcome { status: table.change, cause });
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::{JobCursor, Phase, Run};
 use super::state::{JobFailure, JobProgress, JobState, JobStatus};
-use super::store::ResponseStore;
+use super::store::{Paper, ResponseStore};
 use super::{evidence, finishing, planning, writing};
 use crate::error::{Error, Result};
 use crate::runtime::{Job, Step, Task};
@@ -23,10 +23,16 @@ impl Job for PostResponses {
         let is_due = |state: &JobState| !state.status.is_over() || state.failure.is_some();
         let Some(mut state) = store.job(&self.id)?.filter(is_due) else { return Ok(Step::Done) };
         let is_first_step = state.status == JobStatus::Queued;
-        let cursor = task.progress()?.unwrap_or_else(|| {
-            state.progress = JobProgress::default();
-            JobCursor::default()
-        });
+        // The plan of a parked job is stale, so it is made again.
+        let is_retry = state.failure.is_some();
+        let cursor = match task.progress()?.filter(|_| !is_retry) {
+            Some(cursor) => cursor,
+            None => {
+                state.progress = JobProgress::default();
+                store.discard(&self.id, Paper::Evidence)?;
+                JobCursor { is_retry, ..JobCursor::default() }
+            }
+        };
         (state.status, state.waiting, state.failure) = (JobStatus::Running, None, None);
         let thread = task.object.address.as_thread()?;
         let mut run = Run {
@@ -46,10 +52,10 @@ impl Job for PostResponses {
             Err(error) if error.is_transient() => run.state.waiting = Some(error.into()),
             // A pull request that is not there is the caller's mistake, with nothing to park.
             Err(error @ (Error::NotFound(_) | Error::TooLarge(_))) => {
-                fail(&mut run.state, error.status(), error.to_string());
+                fail(&run.store, &mut run.state, error.status(), error.to_string())?;
                 return run.save().map(|()| Step::Done);
             }
-            Err(error) => fail(&mut run.state, error.status(), error.to_string()),
+            Err(error) => fail(&run.store, &mut run.state, error.status(), error.to_string())?,
             Ok(_) => {}
         }
         run.save().and(stepped)
@@ -60,14 +66,16 @@ impl Job for PostResponses {
         let Some(mut state) = store.job(&self.id)?.filter(|state| !state.status.is_over()) else {
             return Ok(());
         };
-        fail(&mut state, 502, cause.to_owned());
+        fail(&store, &mut state, 502, cause.to_owned())?;
         store.save_job(&state)
     }
 }
 
-fn fail(state: &mut JobState, status: u16, cause: String) {
+fn fail(store: &ResponseStore, state: &mut JobState, status: u16, cause: String) -> Result<()> {
+    finishing::break_off(store, state, &cause)?;
     (state.status, state.waiting, state.failure) =
         (JobStatus::Failed, None, Some(JobFailure { status, cause }));
+    Ok(())
 }
 
 async fn step(run: &mut Run<'_>) -> Result<Step> {

@@ -9,10 +9,12 @@ mod expiry;
 mod finishing;
 mod job;
 mod planning;
+mod refresh;
 mod routes;
 mod run;
 mod state;
 mod store;
+mod tracking;
 mod writing;
 
 use serde::{Deserialize, Serialize};
@@ -38,8 +40,11 @@ pub const FEATURE: Feature = Feature {
             Handler::Scratch(|_, incoming| Box::pin(async move { routes::validate(&incoming) })),
         )
         .body_limit(MAX_FILE_BYTES),
-        Route::get(RESPONSES, Handler::Thread(|object, _| Box::pin(routes::skeleton(object))))
-            .access(Access::Reader),
+        Route::get(
+            RESPONSES,
+            Handler::Thread(|object, incoming| Box::pin(routes::skeleton(object, incoming))),
+        )
+        .access(Access::Reader),
         Route::post(
             RESPONSES,
             Handler::Thread(|object, incoming| Box::pin(routes::post(object, incoming))),
@@ -55,7 +60,13 @@ pub const FEATURE: Feature = Feature {
         .access(Access::Pusher),
     ],
     calls: &[CallKind::of::<ListJobs>()],
-    jobs: &[JobKind::of::<job::PostResponses>(), JobKind::of::<expiry::ExpireJobs>()],
+    jobs: &[
+        JobKind::of::<job::PostResponses>(),
+        JobKind::of::<refresh::RefreshTable>(),
+        JobKind::of::<expiry::ExpireJobs>(),
+    ],
+    events: refresh::EVENTS,
+    on_event: refresh::on_event,
     ..Feature::NONE
 };
 

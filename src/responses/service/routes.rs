@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::future::try_join;
 use serde_json::{Value, json};
 
 use super::expiry;
@@ -15,7 +16,8 @@ use crate::responses::check::{Checked, TargetPull, check};
 use crate::responses::conversation::PullConversation;
 use crate::responses::report::Problems;
 use crate::responses::{SCHEMA, skeleton};
-use crate::review::service::gather;
+use crate::review::PromptQuery;
+use crate::review::service::{configured_reviewers, gather};
 use crate::runtime::{Incoming, Object, Order, router};
 use crate::time::{MINUTE, SECOND};
 
@@ -33,10 +35,14 @@ pub fn validate(incoming: &Incoming) -> Result<Response> {
     if report.passes() { Response::json(200, &report) } else { Ok(rejection(&report, None)) }
 }
 
-pub async fn skeleton(object: Object) -> Result<Response> {
-    let (data, us) = gather::<ResponseStore>(&object).await?;
+pub async fn skeleton(object: Object, incoming: Incoming) -> Result<Response> {
+    let asked = PromptQuery::reviewers_in(incoming.request.query_pairs())?;
+    let reviewers = configured_reviewers(&object, &asked);
+    let ((data, us), (reviewers, problem)) =
+        try_join(gather::<ResponseStore>(&object), reviewers).await?;
     let records = ResponseStore::open(&object)?.records()?;
-    let file = skeleton::skeleton(&PullConversation::new(&data, &us), &records);
+    let file =
+        skeleton::skeleton(&PullConversation::new(&data, &us), &records, &reviewers, problem);
     // It is a file to be edited.
     let json = serde_json::to_string_pretty(&file).map_err(Error::internal)?;
     Ok(Response::new(200, "application/json", json + "\n"))
@@ -44,11 +50,19 @@ pub async fn skeleton(object: Object) -> Result<Response> {
 
 pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
     let thread = object.address.as_thread()?;
+    let resolve_all =
+        incoming.request.query("resolve").is_some_and(|it| it.trim().eq_ignore_ascii_case("all"));
+    let prefer = incoming.request.headers.get("prefer").unwrap_or_default();
+    let patience = if prefer.contains("respond-async") { Duration::ZERO } else { PATIENCE };
     let options = Options {
         strict: incoming.flag("strict", false)?,
         verify: incoming.flag("verify", true)?,
         dry_run: incoming.flag("dry_run", false)? || object.ctx.settings.dry_run(),
-        resolve: incoming.flag("resolve", false)?,
+        resolve: resolve_all
+            || incoming
+                .flag("resolve", false)
+                .map_err(|_| Error::Invalid("?resolve= must be true, false or all.".into()))?,
+        resolve_all,
     };
     let asked: RepoName =
         format!("{}/{}", incoming.param::<String>("owner")?, incoming.param::<String>("repo")?)
@@ -61,7 +75,7 @@ pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
     }
     let id = start(&object, file, options).await?;
     let location = format!("/repos/{}/pulls/{}/jobs/{id}", thread.repo.name, thread.number);
-    Ok(answer(&wait_for(&object, &id).await?)?.header("location", location))
+    Ok(answer(&wait_for(&object, &id, patience).await?)?.header("location", location))
 }
 
 pub fn job(object: &Object, incoming: &Incoming) -> Result<Response> {
@@ -116,18 +130,18 @@ async fn start(object: &Object, file: Checked, options: Options) -> Result<Strin
     Ok(id)
 }
 
-async fn wait_for(object: &Object, id: &str) -> Result<JobReport> {
+async fn wait_for(object: &Object, id: &str, patience: Duration) -> Result<JobReport> {
     let store = ResponseStore::open(object)?;
     let started = object.ctx.now();
     loop {
         let state = find(&store, id)?;
         let waited = object.ctx.now().since(started);
         let resumes_too_late =
-            state.waiting.as_ref().is_some_and(|waiting| waiting.until > Some(started + PATIENCE));
-        if state.status.is_over() || resumes_too_late || waited >= PATIENCE {
+            state.waiting.as_ref().is_some_and(|waiting| waiting.until > Some(started + patience));
+        if state.status.is_over() || resumes_too_late || waited >= patience {
             return store.report(state);
         }
-        object.ctx.clock.sleep((waited / 8).clamp(FIRST_LOOK, SECOND).min(PATIENCE - waited)).await;
+        object.ctx.clock.sleep((waited / 8).clamp(FIRST_LOOK, SECOND).min(patience - waited)).await;
     }
 }
 

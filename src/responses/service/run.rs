@@ -39,6 +39,8 @@ pub struct JobCursor {
     pub review_is_pending: bool,
     /// The description was sent, so finding it up to date means that we changed it.
     pub sent_description: bool,
+    /// The job was parked, and has started over: other posts may have run since.
+    pub is_retry: bool,
 }
 
 /// One step of a post, with what every phase needs.

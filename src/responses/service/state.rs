@@ -38,6 +38,9 @@ pub struct Options {
     pub verify: bool,
     pub dry_run: bool,
     pub resolve: bool,
+    /// With `resolve`: the threads of people too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resolve_all: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,11 +114,16 @@ pub struct JobOutcome {
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Counts {
     pub posted: usize,
     pub updated: usize,
     pub unchanged: usize,
     pub failed: usize,
+    pub skipped: usize,
+    pub superseded: usize,
+    pub would_post: usize,
+    pub would_update: usize,
 }
 
 impl Counts {
@@ -126,6 +134,10 @@ impl Counts {
             updated: count(DeliveryStatus::Updated),
             unchanged: count(DeliveryStatus::Unchanged),
             failed: count(DeliveryStatus::Failed),
+            skipped: count(DeliveryStatus::Skipped),
+            superseded: count(DeliveryStatus::Superseded),
+            would_post: count(DeliveryStatus::WouldPost),
+            would_update: count(DeliveryStatus::WouldUpdate),
         }
     }
 }

@@ -5,11 +5,13 @@ use serde::de::DeserializeOwned;
 
 use super::state::{JobReport, JobState};
 use crate::error::{Error, Result};
+use crate::github::pulls::PullData;
 use crate::responses::outcome::Written;
 use crate::responses::plan::PlannedWrite;
 use crate::responses::record::{Records, skipped_answers};
+use crate::responses::recovery::skipped_in;
 use crate::review::MarkedAnswer;
-use crate::review::service::AnswerLog;
+use crate::review::service::{AnswerLog, is_personal};
 use crate::runtime::{Db, Json, Object, Schema};
 use crate::text;
 
@@ -48,8 +50,13 @@ pub enum Paper {
 pub struct ResponseStore(Db);
 
 impl AnswerLog for ResponseStore {
-    fn unposted(object: &Object) -> Result<Vec<MarkedAnswer>> {
-        Ok(skipped_answers(&Self::open(object)?.records()?))
+    fn unposted(object: &Object, data: &PullData) -> Result<Vec<MarkedAnswer>> {
+        let records = Self::open(object)?.records()?;
+        let description = data.pull.as_ref().filter(|_| is_personal(&object.ctx));
+        let mut skipped = description.map(|pull| skipped_in(&pull.body)).unwrap_or_default();
+        skipped.retain(|answer| !records.contains_key(&answer.comment_id));
+        skipped.extend(skipped_answers(&records));
+        Ok(skipped)
     }
 }
 
@@ -98,7 +105,7 @@ impl ResponseStore {
         Ok(())
     }
 
-    fn discard(&self, job: &str, paper: Paper) -> Result<()> {
+    pub fn discard(&self, job: &str, paper: Paper) -> Result<()> {
         self.0.execute(
             "DELETE FROM response_papers WHERE job = ? AND name = ?",
             &[&job, &<&str>::from(paper)],

@@ -10,7 +10,6 @@ use crate::runtime::post_once::{Destination, Post, post_once};
 
 const PENDING_REVIEW: &str = "The bot's account has a pending review on this pull request, and GitHub \
     takes no replies until it is submitted or discarded. Do that on GitHub, then post the file again.";
-const UNANSWERED: &str = "Its reply was not posted.";
 
 pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     while run.state.progress.done < run.state.progress.total {
@@ -56,18 +55,16 @@ async fn send(run: &Run<'_>, write: &PlannedWrite) -> Result<Written> {
         PlannedWrite::DeleteSummary { comment_id } => {
             github.delete_summary(repo, *comment_id).await.map(|()| None)?
         }
-        PlannedWrite::Resolve { after: Some(reply), .. } if has_failed(run, *reply)? => {
-            return Ok(Err(UNANSWERED.to_owned()));
-        }
-        PlannedWrite::Resolve { thread_id, .. } => {
+        PlannedWrite::Resolve { thread_id, after, .. } => {
+            if let Some(reply) = *after
+                && let (_, Some(failed @ Err(_))) = run.store.write_at(&run.state.id, reply)?
+            {
+                return Ok(failed);
+            }
             github.resolve_thread(thread_id).await.map(|()| None)?
         }
     };
     Ok(Ok(url))
-}
-
-fn has_failed(run: &Run<'_>, position: usize) -> Result<bool> {
-    Ok(matches!(run.store.write_at(&run.state.id, position)?, (_, Some(Err(_)))))
 }
 
 async fn post(run: &Run<'_>, to: Destination, body: &str) -> Result<String> {

@@ -37,6 +37,9 @@ impl Bot for Codex {
             });
         }
         let badges = split_at_heads(&tokens, |it| it.text().filter(|it| has_badge(it))).len();
+        if badges == 1 && reading.drafts.is_empty() {
+            reading.drafts.push(finding(&tokens).under(ReviewSection::OutsideDiff));
+        }
         if reading.drafts.len() < badges {
             reading.gaps.push(Gap::shortfall("Codex Review", badges, reading.drafts.len(), body));
         }
@@ -49,6 +52,9 @@ impl Bot for Codex {
 }
 
 fn finding(tokens: &Scanned<'_>) -> ReadFinding {
+    // A security finding has a heading above its badge.
+    let title = tokens.iter().position(|(_, token)| token.text().is_some_and(has_badge));
+    let tokens = &tokens[title.unwrap_or(0)..];
     let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
     let mut prose = FindingText::read(tokens, 0, role_of);
     prose.drop_lines(|line| line.starts_with("Useful? React with"));

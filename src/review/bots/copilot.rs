@@ -1,7 +1,9 @@
 //! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
-//! or missed before.
+//! or missed before, and the titles and severities of the inline ones.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, split_at_heads};
+use super::reading::{
+    BodyReading, Bot, Gap, ReadFinding, ThreadLabel, badge_severity, split_at_heads,
+};
 use crate::review::ReviewSection;
 use crate::review::markup::place::{self, FileLines};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
@@ -27,8 +29,41 @@ impl Bot for Copilot {
                 (found < count).then(|| Gap::shortfall(&name, count, found, body))
             },
         ));
+        reading.labels = tokens.iter().filter_map(|(_, token)| label(token.text()?)).collect();
+        let lists_open_threads = tokens.iter().any(|(_, token)| match token {
+            Markup::Open { summary, .. } => {
+                let label = inline::label(summary).to_ascii_lowercase();
+                label.contains("open") && !label.starts_with('0')
+            }
+            _ => false,
+        });
+        reading.headline = headline(&tokens).filter(|_| !lists_open_threads);
         reading
     }
+}
+
+/// Reads `- <img alt="Medium severity"> [Title](…#discussion_r12) · New`.
+fn label(line: &str) -> Option<ThreadLabel> {
+    let (before, after) = inline::split_at(line.strip_prefix("- ")?, "#discussion_r")?;
+    let visible = inline::visible(before);
+    let (title, _) = visible.split_once('[')?.1.rsplit_once("](")?;
+    let comment_id = after.split(')').next()?.parse().ok()?;
+    Some(ThreadLabel { comment_id, title: title.to_owned(), severity: badge_severity(line) })
+}
+
+/// The paragraph under a verdict that is no approval.
+fn headline(tokens: &Scanned<'_>) -> Option<ReadFinding> {
+    let is_verdict = |line: &str| {
+        let label = inline::label(line).to_ascii_lowercase();
+        let verdicts = ["changes recommended", "needs a closer look", "not ready to approve"];
+        line.starts_with('#') && verdicts.iter().any(|it| label.ends_with(it))
+    };
+    let verdict = tokens.iter().position(|(_, token)| token.text().is_some_and(is_verdict))?;
+    let rest = &tokens[verdict + 1..];
+    let rest = &rest[rest.iter().position(|(_, token)| !token.is_blank())?..];
+    let length = rest.iter().take_while(|(_, token)| token.text().is_some()).count();
+    let prose = FindingText::read(&rest[..length], 0, role_of);
+    (length > 0).then(|| ReadFinding::titled(None, &prose).under(ReviewSection::ReviewBody))
 }
 
 struct Heading {
@@ -90,7 +125,7 @@ fn findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
         let mut prose = FindingText::read(until_closed(tokens), 0, role_of);
         let place = prose.take(1, located)?;
         let draft = ReadFinding::titled(Some(inline::label(summary).into_owned()), &prose);
-        Some(at(place, ReadFinding { severity: super::reading::badge_severity(summary), ..draft }))
+        Some(at(place, ReadFinding { severity: badge_severity(summary), ..draft }))
     };
     blocks.into_iter().filter_map(read).collect()
 }

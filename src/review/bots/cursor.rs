@@ -25,7 +25,7 @@ impl Bot for Cursor {
         let described = described.count();
         let gap = (drafts.len() < described)
             .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
-        BodyReading { drafts, gaps: gap.into_iter().collect(), announced: None }
+        BodyReading { drafts, gaps: gap.into_iter().collect(), ..BodyReading::default() }
     }
 
     fn issue_comment(&self, body: &str) -> BodyReading {

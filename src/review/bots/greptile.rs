@@ -27,12 +27,49 @@ impl Bot for Greptile {
             }
         }
         reading.gaps.extend(shortfall);
+        if let Some(start) = tokens.iter().position(|(_, token)| opens_list(token)) {
+            let listed = listed_findings(&tokens[start..]);
+            if listed.is_empty() {
+                reading.gaps.push(Gap::shortfall("Comments Outside Diff", 1, 0, body));
+            }
+            reading.drafts.extend(listed);
+        }
         reading
     }
 
     fn issue_comment(&self, body: &str) -> BodyReading {
         self.review(body)
     }
+}
+
+fn opens_list(token: &Markup<'_>) -> bool {
+    *token == Markup::Hidden("greptile_outside_diff")
+        || token.text().is_some_and(|it| inline::label(it) == "Comments Outside Diff")
+}
+
+/// Reads items such as ``- <img alt="P2"> **Title** `path:4` <a href="…">▶</a>``.
+fn listed_findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
+    let items = split_at_heads(tokens, |token| match token {
+        Markup::Line(line) => line.raw.strip_prefix("- "),
+        _ => None,
+    });
+    let read = |(head, tokens): (&str, _)| {
+        let (text, link) =
+            head.rsplit_once("<a href=\"").filter(|it| !it.0.is_empty()).unwrap_or((head, ""));
+        let text = inline::label(text);
+        let (title, rest) = inline::bold(&text).unwrap_or((&text, ""));
+        let stated = rest.split('`').nth(1).and_then(place::path_and_lines);
+        let place = stated.or_else(|| place::blob_link(link.split('"').next()?));
+        let (file, lines) = place.map(|it| (it.file.into_owned(), it.lines)).unwrap_or_default();
+        let prose = FindingText::read(tokens, 0, role_of);
+        let mut draft = ReadFinding::titled(Some(title.to_owned()), &prose);
+        // The explanation may stand on the item's own line.
+        let own_words = rest.splitn(3, '`').last().unwrap_or_default().trim();
+        draft.instructions = format!("{own_words}\n\n{}", draft.instructions).trim().to_owned();
+        ReadFinding { file, lines, severity: badge_severity(head), ..draft }
+            .under(ReviewSection::OutsideDiff)
+    };
+    items.into_iter().map(read).collect()
 }
 
 fn section(token: &Markup<'_>) -> Option<(String, usize)> {

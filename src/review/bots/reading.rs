@@ -1,5 +1,6 @@
 //! What a reader of one bot's markup gives, and the helpers that the readers share.
 
+use crate::ids::CommentId;
 use crate::review::finding::{FindingSeverity, FindingStatus, FindingType, ReviewSection};
 use crate::review::lines::Lines;
 use crate::review::markup::{FindingText, Markup, Scanned, inline, read_prose};
@@ -36,10 +37,13 @@ pub struct ReadFinding {
     pub lines: Option<Lines>,
     pub severity: Option<FindingSeverity>,
     pub title: String,
+    /// What its key is made from, if not the title. Keys are stored, so they outlast a better title.
+    pub key_title: Option<String>,
     pub instructions: String,
     pub proposed_diff: Option<String>,
     pub fingerprint: Option<String>,
     pub is_duplicate: bool,
+    pub is_nitpick: bool,
     pub status: FindingStatus,
 }
 
@@ -81,6 +85,17 @@ pub struct BodyReading {
     pub gaps: Vec<Gap>,
     /// How many inline comments the review says that it has.
     pub announced: Option<usize>,
+    pub labels: Vec<ThreadLabel>,
+    /// What the review says of the change in one breath. It is a finding if there is no other.
+    pub headline: Option<ReadFinding>,
+}
+
+/// The title and severity that a review's body gives one of its inline comments.
+#[derive(Debug, Clone)]
+pub struct ThreadLabel {
+    pub comment_id: CommentId,
+    pub title: String,
+    pub severity: Option<FindingSeverity>,
 }
 
 /// A part of a body that we could not account for.

@@ -56,10 +56,11 @@ pub fn visible(line: &str) -> Cow<'_, str> {
 /// The longest run of backticks that opens a code span.
 const MAX_TICKS: usize = 16;
 
-const DECORATIONS: [(&str, &str); 6] = [
+const DECORATIONS: [(&str, &str); 7] = [
     ("<!--", "-->"),
     ("<picture>", "</picture>"),
     ("<a href=\"#\">", "</a>"),
+    ("<a href=\"\">", "</a>"),
     ("<sub><sub>", "</sub></sub>"),
     ("<img ", ">"),
     ("![", ")"),

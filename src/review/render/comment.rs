@@ -1,25 +1,27 @@
 //! The prompt as one collapsed comment on its pull request.
 
 use super::prompt::Cut;
-use crate::review::marker::PROMPT_V1;
+use crate::review::marker::{PROMPT_V1, write_options};
 use crate::review::report::ReviewReport;
 use crate::text::inert;
 
 impl ReviewReport<'_> {
     /// At most `max_bytes` long. If findings have to go, the comment says how many, and that the
-    /// request `whole` gives them all.
-    pub fn comment(&self, max_bytes: usize, whole: &str) -> String {
-        let comment = self.collapse(None);
+    /// request `route` with the query `options` gives them all.
+    pub fn comment(&self, max_bytes: usize, route: &str, options: &str) -> String {
+        let whole =
+            &if options.is_empty() { route.to_owned() } else { format!("{route}?{options}") };
+        let comment = self.collapse(None, options);
         if comment.len() <= max_bytes {
             return comment;
         }
-        let cut = |keep| self.collapse(Some(Cut { keep, whole }));
+        let cut = |keep| self.collapse(Some(Cut { keep, whole }), options);
         // No finding takes fewer than a hundred bytes.
         let counts: Vec<usize> = (1..=self.listed.len().min(max_bytes / 100)).collect();
         cut(counts.partition_point(|&keep| cut(keep).len() <= max_bytes))
     }
 
-    fn collapse(&self, cut: Option<Cut<'_>>) -> String {
+    fn collapse(&self, cut: Option<Cut<'_>>, options: &str) -> String {
         let open = self.listed.len();
         let plural = if open == 1 { "" } else { "s" };
         // In a fence, the reviewers' words mention nobody and forge no marker.
@@ -37,6 +39,10 @@ impl ReviewReport<'_> {
                 inert::code(whole)
             ));
         }
-        comment + "\n\n" + PROMPT_V1
+        for remark in &self.remarks {
+            comment.extend(["\n\n", &inert::inline(remark)]);
+        }
+        let kept = if options.is_empty() { String::new() } else { write_options(options) + "\n" };
+        comment + "\n\n" + &kept + PROMPT_V1
     }
 }

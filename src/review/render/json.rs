@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::ids::CommentId;
 use crate::review::report::{ReviewReport, count};
-use crate::review::{Finding, FindingType, ReviewSection};
+use crate::review::{Finding, FindingType, ReviewSection, Twin};
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -32,6 +32,9 @@ struct Listed<'a> {
     url: Option<&'a str>,
     outdated: bool,
     status: &'static str,
+    side: Option<&'static str>,
+    diff_hunk: Option<&'a str>,
+    same_fault: &'a [Twin],
 }
 
 #[derive(Serialize)]
@@ -45,7 +48,7 @@ impl ReviewReport<'_> {
         let unparsed = self.warnings.iter().filter_map(|warning| warning.unparsed.as_ref());
         let body = Body {
             findings: self.listed.iter().map(Listed::from).collect(),
-            warnings: self.warnings.iter().map(|warning| warning.message.as_str()).collect(),
+            warnings: self.messages().collect(),
             unparsed: unparsed.map(|(id, text)| Unparsed { comment_id: *id, text }).collect(),
             summary: self.summary(),
         };
@@ -61,6 +64,10 @@ impl ReviewReport<'_> {
             "nitpick": count(&self.listed, FindingType::Nitpick),
             "outside_diff": count(&self.listed, FindingType::OutsideDiff),
             "review_status": <&str>::from(&self.progress),
+            "done": self.status.done,
+            "blockers": self.status.blockers,
+            "notes": self.status.notes,
+            "checks": self.status.checks,
             "left_out": self.left_out,
             "other_reviewers": others.collect::<Map<_, _>>(),
             "inline_comments_not_supplied": self.unsaved_comments,
@@ -86,6 +93,9 @@ impl<'a> From<&'a Finding> for Listed<'a> {
             url: known(&finding.url),
             outdated: finding.outdated,
             status: finding.status.into(),
+            side: finding.is_on_deleted_line.then_some("LEFT"),
+            diff_hunk: finding.hunk.as_deref(),
+            same_fault: &finding.twins,
         }
     }
 }

@@ -78,6 +78,16 @@ impl ReviewReport<'_> {
                 &format!("none were supplied; the reviews announce {count}"),
             );
         }
+        let blockers: Vec<_> = self.status.blockers.iter().map(|it| it.message.as_str()).collect();
+        let outcome = if self.status.done {
+            "done".into()
+        } else {
+            format!("blocked. {}", blockers.join(" "))
+        };
+        field(out, "Outcome", &outcome);
+        for note in &self.status.notes {
+            field(out, "Note", &note.message);
+        }
     }
 
     fn write_warnings(&self, out: &mut String, cut: Option<Cut<'_>>) {
@@ -90,6 +100,10 @@ impl ReviewReport<'_> {
             );
             out.push('\n');
             field(out, "Warning", &message);
+        }
+        for remark in &self.remarks {
+            out.push('\n');
+            field(out, "Warning", remark);
         }
         for warning in self.warnings.iter().take(cut.map_or(usize::MAX, |_| CUT_WARNINGS)) {
             out.push('\n');
@@ -157,6 +171,9 @@ fn write_finding(out: &mut String, finding: &Finding) {
     if let Some(severity) = finding.severity {
         xml::attribute(out, "severity", severity.into());
     }
+    if finding.is_on_deleted_line {
+        xml::attribute(out, "side", "LEFT");
+    }
     if finding.outdated {
         xml::attribute(out, "outdated", "true");
     }
@@ -168,6 +185,20 @@ fn write_finding(out: &mut String, finding: &Finding) {
     out.push_str("\n    </issue>\n    <instructions>\n      ");
     xml::text(out, &finding.instructions);
     out.push_str("\n    </instructions>\n");
+    for twin in &finding.twins {
+        out.push_str("    <same_fault");
+        xml::attribute(out, "comment_id", &twin.comment_id.to_string());
+        xml::attribute(out, "key", &twin.key);
+        xml::attribute(out, "reviewer", &twin.reviewer);
+        out.push('>');
+        xml::text(out, &twin.title);
+        out.push_str("</same_fault>\n");
+    }
+    if let Some(hunk) = &finding.hunk {
+        out.push_str("    <diff_hunk>");
+        xml::cdata(out, hunk);
+        out.push_str("</diff_hunk>\n");
+    }
     if let Some(diff) = &finding.proposed_diff {
         out.push_str("    <proposed_diff>");
         xml::cdata(out, diff);

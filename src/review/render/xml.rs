@@ -3,7 +3,7 @@
 /// The prompt's own headings. Text that could pass for one gets its `#` escaped.
 const HEADINGS: [&str; 3] = ["Analysis ", "CodeRabbit ", "Pull Request Context"];
 /// Names of tags that end a block of the prompt, to a reader that does not know CDATA.
-const TAGS: [&str; 2] = ["review_comment", "proposed_diff"];
+const TAGS: [&str; 3] = ["review_comment", "proposed_diff", "diff_hunk"];
 
 /// Appends the content of an element.
 pub fn text(out: &mut String, text: &str) {

@@ -6,18 +6,21 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::gather::{AnswerLog, gather};
+use super::gather::{AnswerLog, gather_with_checks, mark_gone_files};
+use super::options::reviewers_in;
 use crate::error::{Error, Result, optional};
 use crate::github::webhook::Event;
 use crate::ids::{Login, ThreadRef};
-use crate::repository::config::Mode;
+use crate::repository::config::{Config, Mode};
 use crate::repository::service as repository;
-use crate::review::marker::{PROMPT_V1, is_prompt};
+use crate::review::marker::{PROMPT_V1, is_prompt, read_options};
 use crate::review::{PromptQuery, ReviewReport, Reviewer};
 use crate::runtime::post_once::{Destination, Post, post_once};
 use crate::runtime::{Address, Disposition, Job, Order, Schema, Step, Task};
-use crate::text::BODY_LIMIT;
-use crate::text::commands::{Command, commands};
+use crate::text::commands::{Command, commands, invocations};
+use crate::text::{BODY_LIMIT, prefix};
+
+const MAX_OPTIONS_BYTES: usize = 2_000;
 
 /// Has a row once the comment has been posted.
 const SCHEMA: Schema =
@@ -31,6 +34,8 @@ pub struct PostPrompt<L>(Trigger, #[serde(skip)] PhantomData<L>);
 #[serde(rename_all = "snake_case")]
 enum Trigger {
     AskedBy(Login),
+    /// With the command's options, as a query string.
+    AskedWith(Login, String),
     AfterReview,
     /// Text that the comment may quote was edited or deleted.
     Refresh,
@@ -46,7 +51,7 @@ pub fn on_event<L: AnswerLog>(event: &Event) -> Disposition {
         event.review.as_ref().is_some_and(|it| Reviewer::of(&it.user) == Reviewer::CodeRabbit);
     let is_quotable = event.name != "issue_comment" && !event.sender.is_bot();
     Disposition::Work(vec![match event.action.as_str() {
-        _ if asks_for_prompt(event) => order(Trigger::AskedBy(event.sender.login.clone())),
+        _ if asks_for_prompt(event) => order(asked(event)),
         "submitted" if is_from_coderabbit => order(Trigger::AfterReview).replacing("review"),
         "edited" if is_quotable && event.changes.body.is_some() => {
             order(Trigger::Refresh).replacing("refresh")
@@ -54,6 +59,18 @@ pub fn on_event<L: AnswerLog>(event: &Event) -> Disposition {
         "deleted" if is_quotable => order(Trigger::Refresh).replacing("refresh"),
         _ => return Disposition::Pass,
     }])
+}
+
+fn asked(event: &Event) -> Trigger {
+    let body = event.comment.as_ref().or(event.review.as_ref()).map_or("", |it| &it.body);
+    let command = invocations(body).into_iter().find(|it| it.command == Command::Prompt);
+    let options = command.map(|it| PromptQuery::from_command(&it.arguments)).unwrap_or_default();
+    let login = event.sender.login.clone();
+    if options.is_empty() {
+        Trigger::AskedBy(login)
+    } else {
+        Trigger::AskedWith(login, prefix(&options, MAX_OPTIONS_BYTES).into())
+    }
 }
 
 /// An edit counts only if it added the command.
@@ -73,11 +90,10 @@ impl<L: AnswerLog> Job for PostPrompt<L> {
 
     async fn run(self, task: &Task) -> Result<Step> {
         let thread = task.object.address.as_thread()?;
-        let outcome = match self.0.objection(task, thread).await? {
-            Some(objection) => objection,
-            None => {
-                optional(self.0.write::<L>(task, thread).await)?.unwrap_or("pull request is gone")
-            }
+        let outcome = match self.0.admit(task, thread).await? {
+            Err(objection) => objection,
+            Ok(config) => optional(self.0.write::<L>(task, thread, &config).await)?
+                .unwrap_or("pull request is gone"),
         };
         task.ctx().log("prompt.comment", json!({ "pull": thread.to_string(), "outcome": outcome }));
         Ok(Step::Done)
@@ -85,36 +101,56 @@ impl<L: AnswerLog> Job for PostPrompt<L> {
 }
 
 impl Trigger {
-    /// Why nothing is to be written, if so.
-    async fn objection(&self, task: &Task, thread: &ThreadRef) -> Result<Option<&'static str>> {
+    /// The repository's configuration, or why nothing is to be written.
+    async fn admit(&self, task: &Task, thread: &ThreadRef) -> Result<Result<Config, &'static str>> {
         if matches!(self, Self::Refresh) && !was_posted(task)? {
-            return Ok(Some("no comment to refresh"));
+            return Ok(Err("no comment to refresh"));
         }
-        if let Self::AskedBy(login) = self
+        if let Self::AskedBy(login) | Self::AskedWith(login, _) = self
             && !task.ctx().github(&thread.repo)?.has_write_access(&thread.repo, login).await?
         {
-            return Ok(Some("no write access"));
+            return Ok(Err("no write access"));
         }
         let config = repository::load(task.ctx(), &thread.repo).await?.config;
         Ok(match self {
-            Self::AfterReview if !config.review.prompt_after_review => Some("not configured"),
-            _ if task.ctx().settings.dry_run() => Some("dry run"),
+            Self::AfterReview if !config.review.prompt_after_review => Err("not configured"),
+            _ if task.ctx().settings.dry_run() => Err("dry run"),
             _ if matches!(config.mode, Mode::Shadow | Mode::LabelsOnly) => {
-                Some("mode has no comments")
+                Err("mode has no comments")
             }
-            _ => None,
+            _ => Ok(config),
         })
     }
 
-    async fn write<L: AnswerLog>(&self, task: &Task, thread: &ThreadRef) -> Result<&'static str> {
-        let (data, us) = gather::<L>(&task.object).await?;
-        let report = ReviewReport::new(&data, &us, &PromptQuery::default());
-        let whole = format!("GET /repos/{}/pulls/{}/prompt", thread.repo.name, thread.number);
-        let body = report.comment(BODY_LIMIT, &whole);
-
+    async fn write<L: AnswerLog>(
+        &self,
+        task: &Task,
+        thread: &ThreadRef,
+        config: &Config,
+    ) -> Result<&'static str> {
+        let (data, us) = gather_with_checks::<L>(&task.object).await?;
         let (bot, github) = (task.ctx().bot_login().await?, task.ctx().github(&thread.repo)?);
         let ours =
             data.issue_comments.iter().find(|it| it.user.login == bot && is_prompt(&it.body));
+        // The comment keeps the options that it was last asked for with.
+        let options = match self {
+            Self::AskedBy(_) => "",
+            Self::AskedWith(_, options) => options,
+            _ => ours.and_then(|it| read_options(&it.body)).unwrap_or_default(),
+        };
+        let parsed = PromptQuery::parse(options);
+        let mut query = parsed.clone().unwrap_or_default();
+        if query.reviewers.is_empty() {
+            query.reviewers = reviewers_in(config);
+        }
+        let mut report = ReviewReport::new(&data, &us, &query);
+        report
+            .remarks
+            .extend(parsed.err().map(|error| format!("The options were not used. {error}")));
+        mark_gone_files(&task.object, &data, &mut report.listed).await?;
+        let route = format!("GET /repos/{}/pulls/{}/prompt", thread.repo.name, thread.number);
+        let body = report.comment(BODY_LIMIT, &route, options);
+
         let has_news = !report.listed.is_empty() || !report.warnings.is_empty();
         let (id, outcome) = match (ours, self) {
             (Some(ours), _) if ours.body == body => (ours.id, "unchanged"),

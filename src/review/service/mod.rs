@@ -1,15 +1,20 @@
-//! The review prompt: from GitHub, from saved JSON, and as a comment on the pull request.
+//! The review's status, and its prompt: from GitHub, from saved JSON, and as a comment.
 
 mod comment;
 mod gather;
+mod options;
+
+use futures::future::try_join;
 
 use self::comment::PostPrompt;
-use self::gather::us;
-pub use self::gather::{AnswerLog, gather};
+pub use self::gather::{AnswerLog, gather, is_personal};
+use self::gather::{gather_with_checks, mark_gone_files, us};
+pub use self::options::configured_reviewers;
 use crate::error::Result;
-use crate::github::pulls::PullData;
 use crate::ports::Response;
-use crate::review::{MAX_SAVED_BYTES, PromptQuery, ReviewReport, Us, marker, read_saved};
+use crate::review::{
+    MAX_SAVED_BYTES, PromptQuery, ReviewReport, ReviewStatus, findings, marker, read_saved,
+};
 use crate::runtime::{Access, Ctx, Feature, Handler, Incoming, JobKind, Object, Route};
 
 pub const fn feature<L: AnswerLog>() -> Feature {
@@ -21,6 +26,11 @@ pub const fn feature<L: AnswerLog>() -> Feature {
                     Handler::Thread(|object, incoming| {
                         Box::pin(from_github::<L>(object, incoming))
                     }),
+                )
+                .access(Access::Reader),
+                Route::get(
+                    "/repos/{owner}/{repo}/pulls/{number}/status",
+                    Handler::Thread(|object, _| Box::pin(status::<L>(object))),
                 )
                 .access(Access::Reader),
                 Route::post(
@@ -43,9 +53,20 @@ pub const fn feature<L: AnswerLog>() -> Feature {
 }
 
 async fn from_github<L: AnswerLog>(object: Object, incoming: Incoming) -> Result<Response> {
-    let query = PromptQuery::from_pairs(incoming.request.query_pairs())?;
-    let (data, us) = gather::<L>(&object).await?;
-    Ok(respond(&data, &us, &query))
+    let mut query = PromptQuery::from_pairs(incoming.request.query_pairs())?;
+    let reviewers = configured_reviewers(&object, &query.reviewers);
+    let ((data, us), (reviewers, problem)) =
+        try_join(gather_with_checks::<L>(&object), reviewers).await?;
+    query.reviewers = reviewers;
+    let mut report = ReviewReport::new(&data, &us, &query);
+    report.remarks.extend(problem);
+    mark_gone_files(&object, &data, &mut report.listed).await?;
+    Ok(respond(&report, &query))
+}
+
+async fn status<L: AnswerLog>(object: Object) -> Result<Response> {
+    let (data, us) = gather_with_checks::<L>(&object).await?;
+    Response::json(200, &ReviewStatus::of(&data, &findings(&data, &us)))
 }
 
 async fn from_saved(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Response> {
@@ -54,11 +75,10 @@ async fn from_saved(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Resp
     drop(request);
     // This route works without GitHub. With no login to trust, answered findings stay listed.
     let login = if marker::any_in(&data) { ctx.bot_login().await.ok() } else { None };
-    Ok(respond(&data, &us(&ctx, login), &query))
+    Ok(respond(&ReviewReport::new(&data, &us(&ctx, login), &query), &query))
 }
 
-fn respond(data: &PullData, us: &Us, query: &PromptQuery) -> Response {
-    let report = ReviewReport::new(data, us, query);
+fn respond(report: &ReviewReport<'_>, query: &PromptQuery) -> Response {
     if query.json {
         Response::new(200, "application/json", report.json())
     } else {

@@ -17,6 +17,8 @@ fn answer(id: u64, newest: u64, issues: Vec<IssueAnswer>) -> Marker {
         commit: None,
         seen: Seen { review: CommentId(newest), comment: CommentId(newest) },
         issues,
+        revision: None,
+        text_lines: None,
     };
     Marker { part: 0, answers: vec![answer] }
 }
@@ -28,6 +30,7 @@ fn item(key: Option<&str>, lines: &str) -> IssueAnswer {
         lines: Lines::parse(lines),
         response: ResponseType::NotDone,
         note: "It is intended.".into(),
+        commit: None,
     }
 }
 
@@ -188,5 +191,39 @@ fn a_duplicate_stays_only_when_it_is_news() {
         );
         let reminder = "Our earlier answer for these lines: NOT_DONE. The caller closes it.";
         assert_eq!(duplicate.instructions.matches(reminder).count(), 1);
+    }
+}
+
+#[test]
+fn a_finding_that_was_declined_in_two_rounds_is_not_raised_in_a_third() {
+    let round = |id| said(id, RABBIT, &section("Duplicate comments", &[("6-8", LEAK)]));
+    let summary = said(6, BOT, &ours(&answer(5, 5, vec![item(None, "6-8")])));
+    let saved = json!({
+        "comments": [inline(1, RABBIT, LEAK), reply(2, 1, BOT, &ours(&answer(1, 1, vec![])))],
+        "reviews": [round(5), round(7)],
+        "issue_comments": [summary],
+    });
+    assert_eq!(found(&saved).open().count(), 0);
+}
+
+#[test]
+fn a_person_can_dispute_what_a_bot_or_the_author_calls_fixed() {
+    let status = |replies: &[(&str, &str)]| {
+        let replies = replies.iter().zip(2..).map(|((login, body), id)| reply(id, 1, login, body));
+        let comments: Vec<_> = [inline(1, RABBIT, LEAK)].into_iter().chain(replies).collect();
+        let pull = json!({"user": {"login": "contributor"}, "head": {"sha": "61b59131aa"}});
+        statuses(&json!({"pull": pull, "comments": comments}))[0]
+    };
+    let objection = ("maintainer", "It still leaks.");
+    for closing in
+        [("contributor", "Fixed in 61b59131"), (RABBIT, "<!-- <review_comment_addressed> -->")]
+    {
+        assert_eq!(status(&[objection, closing]), FindingStatus::Addressed);
+        assert_eq!(status(&[closing, objection]), FindingStatus::Disputed);
+    }
+    for doubtful in
+        ["Not fixed in 61b59131.", "Partly fixed in 61b59131", "It came in with 61b59131."]
+    {
+        assert_eq!(status(&[("contributor", doubtful)]), FindingStatus::Open, "{doubtful}");
     }
 }

@@ -148,9 +148,9 @@ fn a_comment_over_the_limit_says_what_it_lacks() {
     let comments: Vec<_> = (0..100).map(|id| inline(id, RABBIT, &body(id))).collect();
     let data = data(&json!({"comments": comments}));
     let report = ReviewReport::new(&data, &us(), &PromptQuery::default());
-    assert!(report.comment(usize::MAX, "GET /x").contains(report.prompt().trim_end()));
+    assert!(report.comment(usize::MAX, "GET /x", "").contains(report.prompt().trim_end()));
 
-    let comment = report.comment(30_000, "GET /x");
+    let comment = report.comment(30_000, "GET /x", "");
     let kept = comment.matches("<review_comment ").count();
     assert!((28_500..=30_000).contains(&comment.len()), "{}", comment.len());
     assert_eq!(field(&comment, "Total Comments"), kept.to_string());

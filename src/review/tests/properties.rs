@@ -42,6 +42,7 @@ const LOGINS: &[&str] = &[
     "cursor[bot]",
     "greptile-apps[bot]",
     "chatgpt-codex-connector[bot]",
+    "claude[bot]",
     "maintainer",
 ];
 

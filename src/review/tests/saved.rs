@@ -12,6 +12,35 @@ fn pages_nulls_and_overlaps_read_as_the_plain_form() {
 }
 
 #[test]
+fn the_output_of_gh_pr_view_is_read_with_the_ids_that_rest_knows() {
+    let by = |login: &str| json!({"login": login});
+    let found = found(&json!({
+        "title": "T", "author": by("contributor"), "reviewDecision": "", "latestReviews": [],
+        "reviews": [{
+            "id": "PRR_kwDOAAAAAc8AAAABAAAAAg", "author": by("coderabbitai"), "state": "COMMENTED",
+            "body": section("Nitpick comments", &[("1-2", "**Rename it.**")]), "commit": {"oid": "0a1b2c3"},
+        }],
+        "comments": [
+            {"id": "IC_a", "author": by("maintainer"), "body": "Why?", "url": "https://g.example/pull/1#issuecomment-5"},
+            {"id": "IC_b", "author": by("contributor"), "body": "For speed."},
+            {"id": "IC_c", "author": by("codecov"), "body": "Coverage is missing."},
+        ],
+    }));
+    let open: Vec<_> = found.open().map(|it| (it.comment_id.0, it.origin)).collect();
+    assert_eq!(open, [(5, Origin::IssueComment), (4_294_967_298, Origin::ReviewBody)]);
+}
+
+#[test]
+fn a_bare_array_is_sorted_by_what_its_items_have() {
+    let review = with(said(2, "maintainer", "B"), json!({"state": "COMMENTED"}));
+    let (thread, comment) = (inline(1, RABBIT, "A"), said(3, "maintainer", "C"));
+    let named = json!({"comments": [thread], "reviews": [review], "issue_comments": [comment]});
+    for bare in [json!([thread, review, comment]), json!([[thread, review], [comment]])] {
+        assert_eq!(outline(&found(&bare)), outline(&found(&named)));
+    }
+}
+
+#[test]
 fn half_a_surrogate_pair_a_deleted_user_and_a_large_id_are_read() {
     let json = br#"{"reviews": [{"id": 9007199254740993, "user": null, "body": "Cut \ud83d"}]}"#;
     let review = read_saved(json).unwrap().reviews.remove(0);
@@ -22,7 +51,7 @@ fn half_a_surrogate_pair_a_deleted_user_and_a_large_id_are_read() {
 #[test]
 fn the_wrong_shape_is_refused_by_the_name_of_its_field() {
     for (json, expected) in [
-        (r#"[]"#, "expected an object with any of `pull`"),
+        (r#"7"#, "or an object with any of `pull`"),
         (r#"{"reviews": {"message": "Not Found"}}"#, "`reviews` is wrong"),
         (r#"{"reviews": [{"id": 1, "body": 5}]}"#, "`reviews[0].body` is wrong"),
         (r#"{"reviews": [{"id": 1, "body": [65]}]}"#, "`reviews[0].body` is wrong"),
@@ -30,7 +59,7 @@ fn the_wrong_shape_is_refused_by_the_name_of_its_field() {
         (r#"{"comments": [[[]]]}"#, "`comments[0][0]` is wrong"),
         (r#"{"pull": "12"}"#, "`pull` is wrong"),
         (r#"{"reviews": [], "issueComments": []}"#, "`issueComments` is not one of"),
-        (r#"{"title": "T"}"#, "`title` is not one of"),
+        (r#"{"name": "T"}"#, "`name` is not one of"),
         (r#"{"reviews": ["#, "not valid JSON"),
     ] {
         let error = read_saved(json.as_bytes()).unwrap_err();

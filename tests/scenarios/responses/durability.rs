@@ -4,11 +4,12 @@ use concierge::ports::{Method, Request, Response};
 use concierge::responses::service::{JobStatus, ListJobs};
 use concierge::runtime::Address;
 use concierge::time::{DAY, HOUR, SECOND};
+use futures::future::join;
 use serde_json::{Value, json};
 
 use super::pull::{Pull, RABBIT};
-use super::{declined, skipped, statuses};
-use crate::world::Fault;
+use super::{declined, skipped, statuses, visible};
+use crate::world::{API_TOKEN, Fault, json_of, webhook};
 
 fn threads(pull: &Pull, count: usize) -> (Vec<u64>, Vec<Value>) {
     let roots: Vec<_> =
@@ -102,6 +103,82 @@ fn an_outage_is_waited_out_and_fails_no_entry() {
 }
 
 #[test]
+fn a_parked_job_reports_what_it_wrote_and_its_retry_overwrites_nothing_newer() {
+    let pull = Pull::new();
+    let (roots, entries) = threads(&pull, 4);
+    let mut replies = 0;
+    pull.world.faults(move |request| {
+        replies += usize::from(is_reply(request));
+        (replies > 2).then(|| Fault::Answer(Response::empty(503)))
+    });
+    let old = pull.send(&entries);
+    let thread = Address::thread(&pull.world.thread(1));
+    let state = || {
+        pull.world
+            .run(pull.world.ctx().call(&thread, &ListJobs { limit: 1 }))
+            .unwrap()
+            .remove(0)
+            .state
+    };
+    while state().status != JobStatus::Failed {
+        pull.world.advance(HOUR);
+    }
+    pull.world.faults(|_| None);
+    let parked = pull.job(&old);
+    assert_eq!(statuses(&parked), ["posted", "posted", "failed", "failed"]);
+    assert_eq!(parked["errors"].as_array().unwrap().len(), 1);
+
+    let newer = pull.send(&[declined(roots[1], "Newer."), declined(roots[2], "Newer.")]);
+    assert_eq!(pull.job(&newer)["status"], "done");
+    let events = json_of(&pull.world.get("/repos/acme/widgets/issues/1/events").body);
+    let id = &events["events"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["status"] == "parked")
+        .unwrap()["id"];
+    pull.world
+        .post(&format!("/repos/acme/widgets/issues/1/events/{}/retry", id.as_str().unwrap()), "");
+    pull.world.settle();
+    assert_eq!(statuses(&pull.job(&old)), ["posted", "superseded", "superseded", "posted"]);
+    let said: Vec<_> = roots.iter().map(|&root| visible(pull.replies(root)).concat()).collect();
+    assert_eq!(said, ["No.", "Newer.", "Newer.", "No."].map(|it| format!("[AI responder] {it}")));
+    assert!(pull.row(roots[1]).contains("Newer.") && pull.row(roots[2]).contains("Newer."));
+}
+
+#[test]
+fn one_refusal_is_one_error() {
+    let pull = Pull::new();
+    let entries = ["Why?", "How?"].map(|body| declined(pull.comment("maintainer", body), "No."));
+    pull.world.github().issue(1).locked = true;
+    let job = pull.post(&entries);
+    assert_eq!((statuses(&job), job["errors"].as_array().unwrap().len()), (vec!["failed"; 2], 1));
+    assert_eq!(job["errors"][0]["comment_id"], entries[0]["comment_id"]);
+}
+
+#[test]
+fn an_uninstall_in_mid_job_tells_the_caller_and_leaves_nothing() {
+    let pull = Pull::new();
+    pull.world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
+    let (_, entries) = threads(&pull, 100);
+    pull.world.fail_once(Method::Post, "/pulls/1/comments", Fault::Answer(Response::empty(503)));
+    let file = json!({ "responses": entries }).to_string();
+    let request =
+        Request::new(Method::Post, "https://worker.test/repos/acme/widgets/pulls/1/responses")
+            .header("authorization", format!("Bearer {API_TOKEN}"));
+    pull.world.github().announce("installation", "deleted", "maintainer", json!({}));
+    let uninstall = webhook(&pull.world.github().take_deliveries()[0]);
+    let (waiting, other) = (pull.world.ctx(), pull.world.ctx());
+    let (answer, _) = pull.world.run(join(waiting.dispatch(request.body(file)), async {
+        other.clock.sleep(3 * SECOND).await;
+        other.dispatch(uninstall).await
+    }));
+    assert_eq!(answer.status, 404, "{}", String::from_utf8_lossy(&answer.body));
+    pull.world.settle();
+    assert!(!pull.world.stored_text().contains("The name is public"));
+}
+
+#[test]
 fn an_edit_made_while_we_wait_our_turn_is_kept() {
     let pull = Pull::new();
     pull.world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
@@ -158,7 +235,10 @@ fn jobs_expire_and_records_last_while_the_pull_request_is_open() {
     let thread = Address::thread(&pull.world.thread(1));
     let listed = || pull.world.run(pull.world.ctx().call(&thread, &ListJobs { limit: 9 })).unwrap();
     pull.world.advance(29 * DAY);
-    assert_eq!((listed()[0].state.status, listed()[0].outcome.counts.posted), (JobStatus::Done, 1));
+    assert_eq!(
+        (listed()[0].state.status, listed()[0].outcome.counts.skipped),
+        (JobStatus::Done, 1)
+    );
 
     pull.world.advance(100 * DAY);
     assert_eq!((pull.world.get(&job).status, listed().len()), (404, 0));

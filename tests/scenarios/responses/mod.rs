@@ -1,7 +1,9 @@
 //! Posting responses: what is written, how often, and what survives.
 
 mod durability;
+mod own_token;
 pub mod pull;
+mod simulation;
 mod summary;
 mod threads;
 
@@ -20,6 +22,20 @@ pub fn skipped(id: u64) -> Value {
     let mut entry = declined(id, "Nothing to do.");
     entry["response"] = "SKIPPED".into();
     entry
+}
+
+/// A section of a CodeRabbit review, with a finding in `src/a.rs` for each title.
+fn section(name: &str, titles: &[impl AsRef<str>]) -> String {
+    let count = titles.len();
+    let findings: Vec<_> = (1..)
+        .zip(titles)
+        .map(|(n, title)| format!("`{n}0-{n}2`: **{}**\n\nIt is unclear.\n", title.as_ref()))
+        .collect();
+    format!(
+        "<details>\n<summary>{name} ({count})</summary><blockquote>\n\n<details>\n\
+         <summary>src/a.rs ({count})</summary><blockquote>\n\n{}\n</blockquote></details>\n\n</blockquote></details>",
+        findings.join("\n---\n\n")
+    )
 }
 
 fn statuses(job: &Value) -> Vec<&str> {

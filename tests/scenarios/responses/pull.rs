@@ -12,7 +12,7 @@ use crate::world::github::{API, user};
 use crate::world::{REPO, World, json_of};
 
 pub const RABBIT: &str = "coderabbitai[bot]";
-const HEAD: &str = "c0ffee1200000000000000000000000000000000";
+pub const HEAD: &str = "c0ffee1200000000000000000000000000000000";
 const PATH: &str = "/repos/acme/widgets/pulls/1";
 const PAGE: usize = 100;
 
@@ -58,6 +58,12 @@ impl Pull {
         self.state.borrow_mut().add_comment(author, body, Some(root))["id"].as_u64().unwrap()
     }
 
+    /// Of an inline comment.
+    pub fn edit(&self, id: u64, body: &str) {
+        self.state.borrow_mut().comments.iter_mut().find(|it| it["id"] == id).unwrap()["body"] =
+            body.into();
+    }
+
     pub fn review(&self, author: &str, body: &str) -> u64 {
         self.state.borrow_mut().add_review(author, body)
     }
@@ -101,11 +107,13 @@ impl Pull {
             .count()
     }
 
+    /// The answer of one of the pull request's routes.
+    pub fn get(&self, route: &str) -> Value {
+        json_of(&self.world.get(&format!("{PATH}/{route}")).body)
+    }
+
     pub fn skeleton(&self) -> Vec<Value> {
-        json_of(&self.world.get(&format!("{PATH}/responses")).body)["responses"]
-            .as_array()
-            .unwrap()
-            .clone()
+        self.get("responses")["responses"].as_array().unwrap().clone()
     }
 
     /// Posts a file, and gives the address of its job.
@@ -169,6 +177,7 @@ impl State {
             (Get, "1") => json!({
                 "body": self.description, "state": if self.closed { "closed" } else { "open" },
                 "html_url": format!("https://github.test/{REPO}/pull/1"), "commits": 1, "head": { "sha": HEAD },
+                "user": user("contributor"),
             }),
             (Patch, "1") => {
                 self.description = text.into();

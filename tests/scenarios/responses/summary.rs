@@ -3,17 +3,11 @@
 use serde_json::{Value, json};
 
 use super::pull::{Pull, RABBIT};
-use super::{declined, statuses, visible};
+use super::{declined, section, statuses, visible};
 
 fn nitpicks(count: usize) -> String {
-    let findings: Vec<_> = (1..=count)
-        .map(|n| format!("`{n}0-{n}2`: **Rename item {n}.**\n\nIt is unclear.\n"))
-        .collect();
-    format!(
-        "<details>\n<summary>🧹 Nitpick comments ({count})</summary><blockquote>\n\n<details>\n\
-         <summary>src/a.rs ({count})</summary><blockquote>\n\n{}\n</blockquote></details>\n\n</blockquote></details>",
-        findings.join("\n---\n\n")
-    )
+    let titles: Vec<_> = (1..=count).map(|n| format!("Rename item {n}.")).collect();
+    section("🧹 Nitpick comments", &titles)
 }
 
 /// Declines the first `count` findings that are still open.
@@ -146,4 +140,24 @@ fn the_answer_to_a_deleted_comment_goes_with_the_next_post() {
     let everything =
         [pull.summary().concat(), pull.description(), pull.world.stored_text()].concat();
     assert!(everything.contains("Like so.") && !everything.contains("Because."));
+}
+
+#[test]
+fn a_declined_nitpick_that_comes_again_adds_no_finding_and_no_row() {
+    let pull = Pull::new();
+    pull.review(RABBIT, &nitpicks(1));
+    pull.post(&[answer(&pull, 1, "No.")]);
+    let again = pull.review(RABBIT, &section("♻️ Duplicate comments", &["Rename item 1."]));
+    pull.post(&[]);
+    assert_eq!((pull.skeleton(), pull.row(again)), (vec![], String::new()));
+}
+
+#[test]
+fn a_text_is_measured_in_characters() {
+    let pull = Pull::new();
+    let root = pull.thread(RABBIT, "**Rename it.**");
+    let mut entry = declined(root, "No.");
+    entry["reply_text"] = "🎉".repeat(59_000).into();
+    pull.post(&[entry]);
+    assert_eq!(pull.replies(root)[0].matches('🎉').count(), 59_000);
 }

@@ -19,12 +19,44 @@ fn a_change_edits_until_somebody_answers_and_a_bot_earns_no_third_reply() {
     say("A", "posted", &["A"]);
     say("B", "updated", &["B"]);
     pull.reply(root, RABBIT, "I still think that it is wrong.");
-    say("B", "unchanged", &["B"]);
     say("C", "posted", &["B", "C"]);
+    say("C", "unchanged", &["B", "C"]);
     pull.reply(root, RABBIT, "It is still wrong.");
     say("D", "updated", &["B", "D"]);
     pull.reply(root, "maintainer", "Why not?");
     say("B", "posted", &["B", "D", "B"]);
+}
+
+#[test]
+fn to_decline_again_answers_an_objection_once() {
+    let pull = Pull::new();
+    let root = pull.thread("maintainer", "Rename it.");
+    let entries = [declined(root, "No.")];
+    pull.post(&entries);
+    pull.reply(root, "maintainer", "I still think so.");
+    pull.post(&[]);
+    assert!(pull.description().contains("**Unresolved**: 1"));
+
+    assert_eq!(statuses(&pull.post(&entries)), ["posted"]);
+    assert_eq!(statuses(&pull.post(&entries)), ["unchanged"]);
+    assert!(pull.replies(root)[1].contains("the answer stands.\n\nNo."));
+    assert!(pull.description().contains("**Unresolved**: 0") && pull.get("status")["done"] == true);
+}
+
+#[test]
+fn an_answer_does_not_reach_what_was_edited_in_later() {
+    let pull = Pull::new();
+    let (root, comment) =
+        (pull.thread("maintainer", "Rename it."), pull.comment("maintainer", "Why?"));
+    let entries = [declined(root, "No."), declined(comment, "For speed.")];
+    pull.post(&entries);
+    pull.edit(root, "Rename  it.\r\n");
+    assert_eq!(pull.get("status")["open_findings"], 0);
+
+    pull.edit(root, "Delete it.");
+    pull.world.github().edit_comment(comment, "maintainer", "The key is logged.");
+    assert!(pull.post(&entries)["warnings"].to_string().contains("stays open. This was edited"));
+    assert_eq!(pull.get("status")["open_findings"], 2);
 }
 
 #[test]
@@ -147,6 +179,7 @@ fn the_dry_run_setting_writes_and_records_nothing() {
     let root = pull.thread(RABBIT, "**Rename it.**");
     pull.world.set("DRY_RUN", "true");
     let job = pull.post(&[declined(root, "No.")]);
+    assert_eq!((statuses(&job), &job["counts"]["posted"]), (vec!["would_post"], &json!(0)));
     assert_eq!((&job["writes"][0]["action"], pull.writes()), (&json!("reply"), 0));
     assert!(job["description"].as_str().unwrap().contains("**Coverage**: 1/1"));
 

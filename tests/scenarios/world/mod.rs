@@ -149,13 +149,7 @@ impl World {
 
     /// Sends one signed webhook. The work waits for `settle`.
     pub fn deliver(&self, delivery: &Delivery) -> Response {
-        let body = delivery.payload.to_string();
-        let mac = hex::encode(hmac(WEBHOOK_SECRET, body.as_bytes()));
-        let request = Request::new(Method::Post, "https://worker.test/webhook")
-            .header("x-github-event", &delivery.event)
-            .header("x-github-delivery", &delivery.id)
-            .header("x-hub-signature-256", format!("sha256={mac}"));
-        self.send(request.body(body))
+        self.send(webhook(delivery))
     }
 
     /// With the API token.
@@ -245,6 +239,17 @@ impl World {
     pub fn restore(&self, stored_text: &str) {
         self.runtime.restore(stored_text);
     }
+}
+
+/// A delivery as the signed request that GitHub makes of it.
+pub fn webhook(delivery: &Delivery) -> Request {
+    let body = delivery.payload.to_string();
+    let mac = hex::encode(hmac(WEBHOOK_SECRET, body.as_bytes()));
+    Request::new(Method::Post, "https://worker.test/webhook")
+        .header("x-github-event", &delivery.event)
+        .header("x-github-delivery", &delivery.id)
+        .header("x-hub-signature-256", format!("sha256={mac}"))
+        .body(body)
 }
 
 fn hmac(secret: &str, message: &[u8]) -> Vec<u8> {

@@ -83,9 +83,15 @@ fn read(prose: &mut FindingText<'_>, card: Option<&Card>) -> (ReadFinding, Badge
     let title = (prose.take_title())
         .or_else(|| card.map(|card| card.title.clone()).filter(|title| !title.is_empty()))
         .or_else(|| later_title(prose));
+    let class = take_security_title(prose).map(|own| (title.clone(), own));
     prose.agent_prompt = own_prompt(&prose.agent_prompt);
 
     let mut draft = ReadFinding { severity: badges.severity, ..ReadFinding::titled(title, prose) };
+    if let Some((class, own)) = class {
+        draft.instructions.insert_str(0, &class.map(|it| it + "\n\n").unwrap_or_default());
+        draft.key_title = Some(std::mem::replace(&mut draft.title, own));
+    }
+    draft.is_nitpick = badges.section == Some(ReviewSection::Nitpick);
     let fingerprint = prose.hidden.iter().find_map(|it| it.strip_prefix("cr-comment:"));
     draft.fingerprint = fingerprint.map(str::to_owned);
     if !prose.agent_prompt.is_empty() {
@@ -93,6 +99,22 @@ fn read(prose: &mut FindingText<'_>, card: Option<&Card>) -> (ReadFinding, Badge
         draft.instructions.push_str(&prose.agent_prompt);
     }
     (draft, badges)
+}
+
+/// A security finding opens with its class, such as "Sensitive Data Exposure", and facts about it.
+/// Its title comes after those.
+fn take_security_title(prose: &mut FindingText<'_>) -> Option<String> {
+    const FACTS: [&str; 3] = ["**Reachability:", "**Exploitability:", "**CWE:"];
+    prose.lines().take(3).find(|line| FACTS.iter().any(|fact| line.starts_with(fact)))?;
+    let title = |line: &str| {
+        let (title, rest) = inline::bold(line).filter(|(title, _)| !title.ends_with(':'))?;
+        Some((title.to_owned(), rest.is_empty()))
+    };
+    let (own, is_alone) = prose.lines().take(10).find_map(title)?;
+    if is_alone {
+        prose.take(10, title);
+    }
+    Some(own)
 }
 
 /// A title after a few words of preface, on their line or the next.

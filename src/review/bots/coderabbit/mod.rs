@@ -1,6 +1,7 @@
 //! CodeRabbit. Its markup changes every few weeks, so parts are told by their structure and their
 //! words, never by an emoji or a position.
 
+pub mod assessment;
 mod finding;
 mod outline;
 mod vocabulary;

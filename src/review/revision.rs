@@ -1,0 +1,94 @@
+//! Names what a comment and its thread said at one moment, so that an answer holds for that alone.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::github::pulls::InlineComment;
+use crate::ids::CommentId;
+use crate::text::digest;
+
+const DIGITS: usize = 6;
+
+/// Written as `TEXT-REPLY-REPLIES`, in markers and in the skeleton.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Revision {
+    /// A digest of the comment.
+    text: String,
+    /// The newest reply by somebody else, or 0.
+    last_reply: CommentId,
+    /// A digest of the replies up to that one.
+    replies: String,
+}
+
+impl Revision {
+    /// `replies` are those by others, oldest first.
+    pub fn of(body: &str, replies: &[&InlineComment]) -> Self {
+        Self {
+            text: digest_of([body]),
+            last_reply: replies.last().map(|reply| reply.id).unwrap_or_default(),
+            replies: digest_of(replies.iter().map(|reply| reply.body.as_str())),
+        }
+    }
+
+    pub fn has_text(&self, body: &str) -> bool {
+        self.text == digest_of([body])
+    }
+
+    /// Whether it knows of a later reply than `other` does.
+    pub fn is_after(&self, other: &Self) -> bool {
+        self.last_reply > other.last_reply
+    }
+
+    /// The newest of `replies` that it covers. After an edit to any of them it covers none, since
+    /// it cannot tell which was edited.
+    pub fn covers_up_to(&self, replies: &[&InlineComment]) -> CommentId {
+        let known = replies.iter().filter(|reply| reply.id <= self.last_reply);
+        let is_unchanged = self.replies == digest_of(known.map(|reply| reply.body.as_str()));
+        if is_unchanged { self.last_reply } else { CommentId::default() }
+    }
+}
+
+/// Spacing and lines of hidden comments, which bots keep their state in, make no difference.
+fn digest_of<'a>(bodies: impl IntoIterator<Item = &'a str>) -> String {
+    let is_hidden = |line: &&str| line.starts_with("<!--") && line.ends_with("-->");
+    let lines = bodies.into_iter().flat_map(str::lines).map(str::trim).filter(|it| !is_hidden(it));
+    digest(lines.flat_map(str::split_ascii_whitespace).collect::<String>(), DIGITS)
+}
+
+impl fmt::Display for Revision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}-{}", self.text, self.last_reply, self.replies)
+    }
+}
+
+impl FromStr for Revision {
+    type Err = &'static str;
+
+    fn from_str(written: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (text, rest) = written.split_once('-')?;
+            let (last_reply, replies) = rest.split_once('-')?;
+            let (text, replies) = (text.to_ascii_lowercase(), replies.to_ascii_lowercase());
+            let revision = Self { text, last_reply: last_reply.parse().ok()?, replies };
+            (revision.text.len() == DIGITS && revision.replies.len() == DIGITS).then_some(revision)
+        };
+        read().ok_or("not a revision")
+    }
+}
+
+impl TryFrom<String> for Revision {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        written.parse()
+    }
+}
+
+impl From<Revision> for String {
+    fn from(revision: Revision) -> Self {
+        revision.to_string()
+    }
+}

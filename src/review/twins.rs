@@ -1,0 +1,102 @@
+//! Finds one fault that two reviewers raise: on the same lines of the same commit, in like words.
+//!
+//! Both findings stay, side by side. An answer to one reaches the other, so a pair in doubt is none.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::finding::{Finding, FindingStatus, Twin};
+use super::lines::Lines;
+use crate::text::prefix;
+use crate::text::terms::{is_stop_word, terms};
+
+/// The least likeness of a pair, and the fewest terms that it shares.
+const MIN_LIKENESS: f64 = 0.3;
+/// A nitpick on the lines of a real fault shares its names, and is about something else.
+const MIN_LIKENESS_TO_A_NITPICK: f64 = 0.45;
+const MIN_SHARED_TERMS: usize = 3;
+/// A finding's opening says what is wrong. The rest is mostly how to mend it.
+const OPENING_BYTES: usize = 600;
+/// How many findings further down its file a finding is compared with.
+const NEIGHBOURS: usize = 16;
+
+/// Words of every review, which say nothing of the fault. As `terms` stems them.
+const REVIEW_WORDS: &str = "add around better cause code consider current ensure file fix function \
+    instead issue line make may method need only potential suggest use using value";
+
+pub fn link(findings: &mut [Finding]) {
+    let is_candidate = |it: &Finding| {
+        it.trace.first_lines.is_some()
+            && !it.file.is_empty()
+            && !matches!(it.status, FindingStatus::Informational | FindingStatus::Repeat)
+    };
+    let mut order: Vec<usize> =
+        (0..findings.len()).filter(|&it| is_candidate(&findings[it])).collect();
+    order.sort_by_key(|&it| (&findings[it].file, findings[it].trace.first_lines));
+    let mut pairs = Vec::new();
+    for (at, &one) in order.iter().enumerate() {
+        for &other in order[at + 1..].iter().take(NEIGHBOURS) {
+            let (a, b) = (&findings[one], &findings[other]);
+            if is_same_place(a, b) && a.reviewer_name() != b.reviewer_name() {
+                let is_enough =
+                    |it: &f64| a.is_nitpick() == b.is_nitpick() || *it >= MIN_LIKENESS_TO_A_NITPICK;
+                pairs.extend(
+                    likeness(a, b).filter(is_enough).map(|likeness| (likeness, one, other)),
+                );
+            }
+        }
+    }
+    // A finding has one twin of each other reviewer: the likest.
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for (_, one, other) in pairs {
+        let (a, b) = (Twin::of(&findings[one]), Twin::of(&findings[other]));
+        let lacks =
+            |at: usize, new: &Twin| findings[at].twins.iter().all(|it| it.reviewer != new.reviewer);
+        if lacks(one, &b) && lacks(other, &a) {
+            findings[one].twins.push(b);
+            findings[other].twins.push(a);
+        }
+    }
+}
+
+fn is_same_place(a: &Finding, b: &Finding) -> bool {
+    let (one, other) = (&a.trace.commit, &b.trace.commit);
+    let near =
+        |lines: Lines| Lines::new(lines.start.saturating_sub(1), lines.end.saturating_add(1));
+    a.file == b.file
+        && (one == other || one.is_empty() || other.is_empty())
+        && a.trace.first_lines.zip(b.trace.first_lines).is_some_and(|(a, b)| near(a).overlaps(b))
+}
+
+/// The cosine of the two findings' sets of terms, if they are alike.
+pub fn likeness(a: &Finding, b: &Finding) -> Option<f64> {
+    let (a, b) = (telling_terms(a), telling_terms(b));
+    let shared = a.intersection(&b).count();
+    let likeness = shared as f64 / ((a.len() * b.len()) as f64).sqrt();
+    (shared >= MIN_SHARED_TERMS && likeness >= MIN_LIKENESS).then_some(likeness)
+}
+
+fn telling_terms(finding: &Finding) -> BTreeSet<String> {
+    let own = prefix(&finding.instructions, finding.trace.own_bytes.min(OPENING_BYTES));
+    let own = own.split("```").next().unwrap_or_default();
+    let mut found: BTreeSet<_> = terms(&finding.title).into_iter().chain(terms(own)).collect();
+    for common in terms(REVIEW_WORDS) {
+        found.remove(&common);
+    }
+    found.retain(|term| term.len() > 1 && !is_stop_word(term));
+    found
+}
+
+/// Moves each finding's twins up to stand right after it.
+pub fn list_together(findings: &mut Vec<Finding>) {
+    let mut first_place = HashMap::new();
+    let mut placed: Vec<(usize, Finding)> = Vec::with_capacity(findings.len());
+    for (at, finding) in findings.drain(..).enumerate() {
+        let place = first_place.remove(&(finding.comment_id, finding.key.clone())).unwrap_or(at);
+        for twin in finding.twins.iter().filter(|_| finding.status.is_open()) {
+            first_place.entry((twin.comment_id, twin.key.clone())).or_insert(place);
+        }
+        placed.push((place, finding));
+    }
+    placed.sort_by_key(|(place, _)| *place);
+    findings.extend(placed.into_iter().map(|(_, finding)| finding));
+}
