@@ -65,6 +65,42 @@ test("the whole loop: prompt, skeleton, a dry run, respond twice, and nothing le
   assert.deepEqual(breaches(github.calls), []);
 });
 
+test("status exits with 1 until every reviewer is answered, and --wait waits for one who was asked", async (t) => {
+  const { pull, run, begin } = await reviewed(t);
+  const before = await run(["status", PR, "--wait"]);
+  assert.equal(before.status, 1, before.output);
+  assert.match(before.stdout, /^The review is not done\.\n- .*3 /);
+  await run(["respond", "responses.json", PR]);
+
+  pull.requestedReviewers.add("ada");
+  const late = await run(["status", PR, "--wait", "--timeout", "0.1s", "--json"]);
+  assert.deepEqual([late.status, JSON.parse(late.stdout).worth_waiting], [1, true]);
+  const waiting = begin(["status", PR, "--wait"]);
+  await waiting.printed(/Waiting: .*ada/);
+  pull.review({ author: "ada", state: "APPROVED" });
+  assert.equal(await waiting.status, 0, waiting.output);
+  assert.match(waiting.stdout, /^The review is done/);
+});
+
+test("a token that may only comment posts the replies, and says that the table is missing", async (t) => {
+  const { run, replies, pull } = await reviewed(t, "stranger");
+  const { status, stdout, output } = await run(["respond", "responses.json", PR]);
+  assert.deepEqual([status, replies(), pull.body], [0, [1, 1, 1], null], output);
+  assert.match(stdout, /3 posted.*table was not written/);
+});
+
+test("a workflow's token knows its own replies, and a long rate limit ends the run", async (t) => {
+  const { github, run, replies } = await reviewed(t);
+  const permissions = { contents: "read", pull_requests: "write" };
+  const env = { GITHUB_TOKEN: github.auth.installationToken("acme", permissions, "github-actions[bot]") };
+  github.fail({ on: /^POST .*\/comments$/, after: 1, with: github.rateLimit("primary", 600) });
+  const cut = await run(["respond", "responses.json", PR], env);
+  assert.deepEqual([cut.status, replies()], [2, [1, 0, 0]]);
+  assert.match(cut.output, /next try would be at .*rate limit/);
+  github.clock.skew = 600_000;
+  assert.deepEqual([(await run(["respond", "responses.json", PR], env)).status, replies()], [0, [1, 1, 1]]);
+});
+
 test("a false claim exits with 1, names its place, and posts nothing", async (t) => {
   const { github, comments, run } = await reviewed(t);
   const file = JSON.stringify(fixedAll(comments, "abc1234"));

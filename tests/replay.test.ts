@@ -63,6 +63,26 @@ test("a history gives a page and JSON, and an issue's result does not depend on 
   assert.deepEqual([page.includes("<img"), page.match(/&#60;img/g).length], [false, 2]);
 });
 
+test("labels are learned from the older issues, and never from the issue's own", async (t) => {
+  const user = await terminal(t, concierge);
+  const past = times(400, (index) => pastIssue(index + 1));
+  const [, subject] = pastIssue(401).labels;
+  const misfit = pastIssue(401, { labels: ["bug", pastIssue(402).labels[1]] });
+  const { issues, variants } = await replay(
+    user,
+    "h.jsonl",
+    lines([...past, misfit, pastIssue(402)]),
+    "--last",
+    "2",
+  );
+  const [{ name, because }] = issues[0].bot[0].suggestions;
+  assert.deepEqual(
+    [name, because.every((number) => past[number - 1].labels.includes(name))],
+    [subject, true],
+  );
+  assert.deepEqual(variants[0].figures.label_precision, { count: 1, of: 2, share: 0.5 });
+});
+
 test("when an issue is opened, GitHub shows only what came before", async () => {
   const comment = (at) => ({ user: "ada", by_maintainer: true, created_at: hour(at), body: `At ${at}` });
   const issues = [

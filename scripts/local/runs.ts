@@ -11,11 +11,19 @@ export interface Run {
   labels_added?: string[];
   labels_removed?: string[];
   type_set?: string | null;
+  suggestions?: Suggestion[];
   notes: string[];
   agents: {
     problem?: string | null;
     usage: { input_tokens: number; output_tokens: number; cost: number | null };
   }[];
+}
+
+/** A label that was learned, with the older issues that speak for it. */
+export interface Suggestion {
+  name: string;
+  confidence: number;
+  because: number[];
 }
 
 const DRY_NOTE = "DRY_RUN";

@@ -109,14 +109,11 @@ function labelTable(variants: VariantReport[]): Html {
 }
 
 function article(issue: Entry, classes: string[], report: ReplayReport): Html {
-  const { url, variants } = report;
-  const number = url
-    ? html`<a href="${url}/issues/${issue.number}">#${issue.number}</a>`
-    : `#${issue.number}`;
+  const { variants } = report;
   const heading = (index: number) =>
     variants.length > 1 ? `Concierge: ${variants[index]?.name}` : "Concierge";
   return html`<article class="card ${classes.join(" ")}">
-<h3>${number} ${issue.title}</h3>
+<h3>${reference(issue.number, report)} ${issue.title}</h3>
 <details><summary class="muted">${issue.user}${issue.by_maintainer && ", a maintainer"}, ${day(issue)}</summary>
 <pre>${excerpt(issue.body) || "No description."}</pre></details>
 <div class="sides">
@@ -135,7 +132,19 @@ function bot(issue: PastIssue, reaction: Reaction, links: Links): Html {
   const said = reaction.comment
     ? html`<blockquote>${markdown(reaction.comment, links)}</blockquote>`
     : html`<p class="muted">No comment. ${reaction.reason}</p>`;
-  return html`<p>${labels}</p>${said}`;
+  const reasons = reaction.suggestions.map(
+    ({
+      name,
+      confidence,
+      because,
+    }) => html`<details><summary><small>Why ${name}, at ${Math.round(confidence * 100)}%</small></summary>
+    ${because.map((number) => html`<p><small>Like ${reference(number, links)} ${links.titles[number]}</small></p>`)}</details>`,
+  );
+  return html`<p>${labels}</p>${reasons}${said}`;
+}
+
+function reference(number: number, { url }: Links): Html {
+  return url ? html`<a href="${url}/issues/${number}">#${number}</a>` : html`#${number}`;
 }
 
 function maintainers(issue: PastIssue, links: Links): Html {

@@ -1,7 +1,7 @@
 // One replay: the Worker learns from the past, and then meets each of the last issues as it was opened.
 
 import { counted, type Progress } from "../local/progress.ts";
-import { commentOf, failuresOf, notesOf, runsOf } from "../local/runs.ts";
+import { commentOf, failuresOf, notesOf, runsOf, type Suggestion } from "../local/runs.ts";
 import type { Settings } from "../local/worker.ts";
 import { CommandError } from "../system.js";
 import type { History, PastIssue } from "./history.ts";
@@ -25,6 +25,7 @@ export interface Reaction {
   asked: string[];
   labels: string[];
   type: string | null;
+  suggestions: Suggestion[];
   /** The older issues that the comment points to, and the report itself does not. */
   mentioned: number[];
   /** For a duplicate, its original's place among the ten closest issues. */
@@ -113,6 +114,7 @@ async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
     asked: comment ? (run?.asked ?? []) : [],
     labels: runs.flatMap(({ labels_added }) => labels_added ?? []),
     type: run?.type_set ?? null,
+    suggestions: run?.suggestions ?? [],
     mentioned: [...numbersIn(comment ?? "").difference(own)].filter(isOlder),
     rank_of_original: closest.findIndex(({ number }) => number === issue.duplicate_of) + 1 || null,
     notes: [...new Set(runs.flatMap(notesOf)), ...(await failuresOf(stage.worker, path))],

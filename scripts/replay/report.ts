@@ -38,7 +38,12 @@ export function reportOf(
   const issues = history.issues.slice(-last);
   const named = new Set([
     ...issues.map(({ duplicate_of }) => duplicate_of),
-    ...variants.flatMap(({ reactions }) => reactions.flatMap(({ mentioned }) => mentioned)),
+    ...variants
+      .flatMap(({ reactions }) => reactions)
+      .flatMap(({ mentioned, suggestions }) => [
+        ...mentioned,
+        ...suggestions.flatMap(({ because }) => because),
+      ]),
   ]);
   return {
     version: 1,
