@@ -39,7 +39,7 @@ export interface Reaction {
 
 export interface Played {
   reactions: Reaction[];
-  seconds: { learning: number; replaying: number };
+  seconds: { indexing: number; learning: number; replaying: number };
 }
 
 interface Similar {
@@ -54,35 +54,38 @@ export function play(history: History, last: number, scenery: Scenery, variant: 
   const [start = 0, end = 0] = [openings.at(-last), openings.at(-1)];
   const pastIssues = counted(openings.length - last, "older issue");
 
-  return Stage.use(scenery, variant, async (stage): Promise<Played> => {
+  /** Returns the seconds that `work` took. It reports its progress by calling `show`. */
+  const phase = async (title: string, work: (show: (detail?: string) => void) => Promise<void>) => {
     const began = performance.now();
-    const secondsSince = (time: number) => Math.round(performance.now() - time) / 1000;
-    const onStep = () => progress.update(`Learning from ${pastIssues}: ${Math.floor(secondsSince(began))} s`);
-    onStep();
+    const seconds = () => Math.round(performance.now() - began) / 1000;
+    await work((detail) => progress.update(`${title}: ${detail ?? `${Math.floor(seconds())} s`}`));
+    progress.finish(`${title} took ${seconds().toFixed(1)} s.`);
+    return seconds();
+  };
+
+  return Stage.use(scenery, variant, async (stage): Promise<Played> => {
     const past = happenings.slice(0, start);
     for (const happening of past) stage.place(happening);
-    await fillIndex(stage, past, onStep);
-    await stage.fill<{ ready: boolean }>(`${stage.repo.path}/learning`, ({ ready }) => ready, onStep);
-    const learning = secondsSince(began);
-    progress.finish(`Learned from ${pastIssues} in ${learning.toFixed(1)} s.`);
-
-    const replayBegan = performance.now();
+    const indexing = await phase(`Indexing ${pastIssues}`, (show) => fillIndex(stage, past, show));
+    const learning = await phase("Learning from them", (show) =>
+      stage.fill<{ ready: boolean }>(`${stage.repo.path}/learning`, ({ ready }) => ready, show),
+    );
     const reactions: Reaction[] = [];
-    for (const happening of happenings.slice(start, end + 1)) {
-      if (happening.what === "opened") {
-        progress.update(`Replaying issue ${reactions.length + 1} of ${last}`);
-        await stage.play(happening);
-        reactions.push(await react(stage, happening.issue));
-      } else if (happening.what === "labelled" || happening.what === "closed") {
-        await stage.play(happening);
-      } else {
-        // Nobody in the history was talking to the bot, so their comments start no turn. It can read them.
-        stage.place(happening);
+    const replaying = await phase(`Replaying ${counted(last, "issue")}`, async (show) => {
+      for (const happening of happenings.slice(start, end + 1)) {
+        if (happening.what === "opened") {
+          show(`${reactions.length} done`);
+          await stage.play(happening);
+          reactions.push(await react(stage, happening.issue));
+        } else if (happening.what === "labelled" || happening.what === "closed") {
+          await stage.play(happening);
+        } else {
+          // Nobody in the history was talking to the bot, so their comments start no turn. It can read them.
+          stage.place(happening);
+        }
       }
-    }
-    const replaying = secondsSince(replayBegan);
-    progress.finish(`Replayed ${counted(last, "issue")} in ${replaying.toFixed(1)} s.`);
-    return { reactions, seconds: { learning, replaying } };
+    });
+    return { reactions, seconds: { indexing, learning, replaying } };
   });
 }
 
