@@ -96,7 +96,7 @@ test("a workflow's token knows its own replies, and a long rate limit ends the r
   github.fail({ on: /^POST .*\/comments$/, after: 1, with: github.rateLimit("primary", 600) });
   const cut = await run(["respond", "responses.json", PR], env);
   assert.deepEqual([cut.status, replies()], [2, [1, 0, 0]]);
-  assert.match(cut.output, /next try would be at .*rate limit/);
+  assert.match(cut.output, /rate limit.*Run this again after/s);
   github.clock.skew = 600_000;
   assert.deepEqual([(await run(["respond", "responses.json", PR], env)).status, replies()], [0, [1, 1, 1]]);
 });

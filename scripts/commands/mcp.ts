@@ -18,11 +18,9 @@ Serves the review tools to a coding agent over stdio, until stdin ends. For Clau
 /** As much of a message as the transport needs. The Worker checks it. */
 interface Message {
   id?: unknown;
-  method?: string;
   params?: {
     name?: string;
     arguments?: { repo?: string; pull?: number };
-    _meta?: Record<string, string>;
   };
 }
 
@@ -74,7 +72,7 @@ async function serve(worker: LocalWorker, github: GitHubAccess, line: string): P
 /** Prints the Worker's answer, if there is one, and returns it. */
 async function relay(worker: LocalWorker, body: string, message: Message): Promise<string> {
   try {
-    const reply = await worker.send("/mcp", { body, headers: headersOf(message) });
+    const reply = await worker.send("/mcp", { body });
     if (reply.status === 202) return "{}";
     if (!parseOr<{ jsonrpc?: string }>(reply.text, {}).jsonrpc && reply.status !== 200) throw refusal(reply);
     print(reply.text);
@@ -86,17 +84,6 @@ async function relay(worker: LocalWorker, body: string, message: Message): Promi
     print(JSON.stringify({ jsonrpc: "2.0", id: message.id, error }));
     return "{}";
   }
-}
-
-/** Where a request names its protocol version, HTTP repeats parts of it as headers. */
-function headersOf({ method, params }: Message): Record<string, string> {
-  const version = params?._meta?.["io.modelcontextprotocol/protocolVersion"];
-  if (!version || !method) return {};
-  return {
-    "mcp-protocol-version": version,
-    "mcp-method": method,
-    ...(params.name && { "mcp-name": params.name }),
-  };
 }
 
 function parseOr<Shape>(json: string, fallback: Shape): Shape {

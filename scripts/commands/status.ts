@@ -12,7 +12,7 @@ const usage = `Usage: concierge status [PR] [OPTIONS]
 Says whether the review is done, counting every reviewer, or what stands in the way.
 ${PR_HELP}
 
-  --wait          Wait while a reviewer or a check is still at work
+  --wait          Wait while a reviewer is at work, or has been asked
   --timeout TIME  Stop waiting after this long, such as 90, 90s, 10m or 1h (15m)
   --json          Print the answer as JSON
 
@@ -57,11 +57,14 @@ async function watch(worker: LocalWorker, path: string, patienceMs: number): Pro
   const waited = () => performance.now() - started;
   const progress = new Progress();
   let status = await worker.json<ReviewStatus>(path);
+  let retryAfterMs = 0;
   while (status.worth_waiting && waited() < patienceMs) {
     const pending = status.blockers.filter(({ pending }) => pending).map(({ message }) => message);
     progress.update(`Waiting: ${pending.join(" ")}`);
-    await sleep(Math.min(Math.max(SHORTEST_PAUSE_MS, waited() / 4), LONGEST_PAUSE_MS, patienceMs - waited()));
+    const pause = Math.min(Math.max(SHORTEST_PAUSE_MS, waited() / 4), LONGEST_PAUSE_MS);
+    await sleep(Math.max(0, Math.min(Math.max(pause, retryAfterMs), patienceMs - waited())));
     const reply = await worker.send(path);
+    ({ retryAfterMs } = reply);
     if (reply.status === 200) status = JSON.parse(reply.text);
     else if (!isPassing(reply) || waited() >= patienceMs) throw refusal(reply);
   }

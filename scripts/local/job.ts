@@ -38,21 +38,30 @@ export async function finish(
   first: Job,
   onLook?: (job: Job) => void,
 ): Promise<Job> {
-  const started = performance.now();
-  let job = first;
+  const started = Date.now();
+  let [job, answeredAt] = [first, started];
+  const pause = () => Math.min(Math.max(SHORTEST_PAUSE_MS, (Date.now() - started) / 10), LONGEST_PAUSE_MS);
   while (job.status === "queued" || job.status === "running") {
     const { reason, until } = job.waiting ?? {};
-    if (until && Date.parse(until) - Date.now() > LONGEST_WAIT_MS) {
-      throw new CommandError(
-        `The next try would be at ${until}: ${reason}\nRun this again then. No reply is posted twice.`,
-      );
+    const resumesAt = until ? Date.parse(until) : Date.now();
+    if (resumesAt - answeredAt > LONGEST_WAIT_MS) {
+      const when = `Run this again after ${new Date(resumesAt).toISOString()}.`;
+      throw new CommandError(`Not everything was posted: ${reason}\n${when} No reply is posted twice.`);
     }
     onLook?.(job);
-    await sleep(Math.min(Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) / 10), LONGEST_PAUSE_MS));
+    // A look asks GitHub too, so none is made while the job waits for GitHub.
+    await sleep(Math.max(pause(), resumesAt - Date.now()));
     const reply = await worker.send(`${path}/jobs/${job.id}`);
-    if (reply.status === 200) job = JSON.parse(reply.text);
-    else if (isPassing(reply)) job.waiting = { reason: refusal(reply).message };
-    else throw refusal(reply);
+    if (reply.status === 200) {
+      [job, answeredAt] = [JSON.parse(reply.text), Date.now()];
+    } else if (isPassing(reply)) {
+      job.waiting = {
+        reason: refusal(reply).message,
+        until: new Date(Date.now() + reply.retryAfterMs).toISOString(),
+      };
+    } else {
+      throw refusal(reply);
+    }
   }
   return job;
 }

@@ -20,6 +20,8 @@ export type Settings = Record<string, string | undefined>;
 export interface WorkerReply {
   status: number;
   text: string;
+  /** How long a rate limit lasts; otherwise 0. */
+  retryAfterMs: number;
 }
 
 export interface WorkerRequest {
@@ -98,7 +100,8 @@ export class LocalWorker {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         outgoing.on("response", resolve).on("error", reject).end(body);
       });
-      return { status: response.statusCode ?? 0, text: await text(response) };
+      const retryAfterMs = Number(response.headers["retry-after"] ?? 0) * 1000;
+      return { status: response.statusCode ?? 0, text: await text(response), retryAfterMs };
     } catch (error) {
       throw this.#failure(`gave no answer (${(error as Error).message})`);
     }
