@@ -140,7 +140,7 @@ paths:
   /triage/critique:
     post:
       operationId: postCritique
-      summary: Have the critic score questions, or a category and fields
+      summary: Have the critic score questions, a summary, or a category and fields
       requestBody:
         required: true
         x-max-bytes: 1048576
@@ -151,7 +151,8 @@ paths:
               properties:
                 questions:
                   type: array
-                  items: { type: object, required: [field, text] }
+                  items: { type: object, required: [text] }
+                summary: { type: string }
                 category: { $ref: "#/components/schemas/Category" }
                 fields:
                   type: array

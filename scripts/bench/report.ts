@@ -24,6 +24,8 @@ ${ERROR}
 For now I export to JSON and convert that by hand, which takes me most of an hour each week. I am glad to try a patch, or to send more details if you tell me which would help. Thank you for the tool, which has otherwise served us very well for two years.`,
 };
 
+const DIAGNOSTIC = "Does the export finish if you give those two widgets a name?";
+
 const REPO: RepoOptions = {
   files: {
     "README.md":
@@ -36,7 +38,13 @@ const REPO: RepoOptions = {
 export const agreeable: Script = ({ blank, text }) => {
   if ("category" in blank) {
     const fields = [{ field: "error_message", quote: ERROR, unknown: false }];
-    return { category: "runtime_error", severity: "medium", severity_quote: "the export stops", fields };
+    return {
+      category: "runtime_error",
+      category_quote: ERROR,
+      severity: "medium",
+      severity_quote: "the export stops",
+      fields,
+    };
   }
   if ("searches" in blank)
     return { searches: [{ tool: "SearchIssues", query: "export CSV crashes join null" }] };
@@ -44,9 +52,11 @@ export const agreeable: Script = ({ blank, text }) => {
   if ("summary" in blank) return { summary: ISSUE.title };
   if ("questions" in blank) {
     const asked = /^Questions:\n((?:- .*\n)+)/m.exec(text)?.[1] ?? "";
-    return {
-      questions: [...asked.matchAll(/^- (\w+): (.*)$/gm)].map(([, field, text]) => ({ field, text })),
-    };
+    const fitted = [...asked.matchAll(/^- (\w+): (.*)$/gm)].map(([, field, text]) => ({
+      field,
+      text: `For this export: ${text}`,
+    }));
+    return { questions: [...fitted, { rests_on: "have no name", text: DIAGNOSTIC }] };
   }
   return Object.fromEntries(Object.keys(blank).map((check) => [check, { evidence: ERROR, yes: true }]));
 };

@@ -1,14 +1,13 @@
 //! Checks the settings that are not about GitHub.
 
 use futures::future::join_all;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::Check;
 use crate::ids::RepoName;
-use crate::model::{Model, ModelFailure, Prompt, Role};
+use crate::model::{Model, ModelFailure, Role};
 use crate::runtime::Ctx;
 use crate::settings::Settings;
+use crate::triage::service::try_model;
 
 /// Those that need no service to be judged.
 pub fn plain(settings: &Settings) -> Vec<Check> {
@@ -56,28 +55,16 @@ pub async fn model(ctx: &Ctx) -> Vec<Check> {
         [("model", Role::Agent)]
             .into_iter()
             .chain(critic)
-            .map(|(name, role)| try_model(&model, name, role)),
+            .map(|(name, role)| check_model(&model, name, role)),
     )
     .await
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Probe {
-    #[expect(dead_code, reason = "an answer that fits the schema is the proof")]
-    ready: bool,
-}
-
-async fn try_model(model: &Model, name: &str, role: Role) -> Check {
-    let instructions = include_str!("../../prompts/doctor.md");
-    let answer = model
-        .ask::<Probe>(Prompt {
-            name: "doctor",
-            role,
-            instructions,
-            input: "Ready?",
-            max_output_tokens: 50,
-        })
-        .await;
+async fn check_model(model: &Model, name: &str, role: Role) -> Check {
+    let answer = match try_model(model, role).await {
+        Ok(answer) => answer,
+        Err(error) => return Check::failed(name, &error, ""),
+    };
     let failure = match answer.result {
         Ok(_) => {
             return Check::ok(
@@ -95,9 +82,12 @@ async fn try_model(model: &Model, name: &str, role: Role) -> Check {
         ModelFailure::NoCompletion => "Check OPENAI_ENDPOINT.",
         ModelFailure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
         ModelFailure::Rejected { .. } => {
-            "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL and OPENAI_ENDPOINT. On Azure a model is a deployment's name."
+            "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL, OPENAI_ENDPOINT and OPENAI_API_KEY. On Azure a model is a deployment's name."
         }
-        ModelFailure::Refused | ModelFailure::CutOff | ModelFailure::Malformed => {
+        ModelFailure::CutOff => {
+            "It spent its tokens before it had answered. Choose a model that thinks less."
+        }
+        ModelFailure::Refused | ModelFailure::Malformed => {
             "Choose a model that supports structured outputs."
         }
     };

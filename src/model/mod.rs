@@ -1,5 +1,5 @@
-//! A client for OpenAI, Azure OpenAI and compatible servers, whose every answer has a strict
-//! schema. It speaks Chat Completions, which all of them have.
+//! A client for OpenAI and compatible servers, whose every answer has a strict schema.
+//! It speaks Chat Completions, which all of them have.
 
 mod embeddings;
 mod endpoint;
@@ -79,7 +79,11 @@ impl Model {
         let started = self.clock.now();
         let model = self.endpoint.model(prompt.role).to_owned();
         let (result, usage) = match self.exchange(prompt, schema).await {
-            Ok(response) => wire::read_completion(&response.body),
+            Ok(response) => {
+                let (result, usage) = wire::read_completion(&response.body);
+                let sent = prompt.instructions.len() + prompt.input.len();
+                (result, usage.or_estimate(sent, response.body.len()))
+            }
             Err(failure) => (Err(failure), Usage::default()),
         };
         if let Err(failure @ (ModelFailure::Unavailable(_) | ModelFailure::Billing(_))) = &result {

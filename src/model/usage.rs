@@ -11,6 +11,9 @@ pub struct Usage {
     pub output_tokens: u32,
 }
 
+/// A rough rule for English text.
+const BYTES_PER_TOKEN: usize = 4;
+
 /// List prices in December 2026, in US dollars per million input, cached and output tokens.
 const PRICES: [(&str, [f64; 3]); 3] = [
     ("gpt-6-luna", [0.10, 0.01, 0.50]),
@@ -21,6 +24,15 @@ const PRICES: [(&str, [f64; 3]); 3] = [
 impl Usage {
     pub fn total(self) -> u32 {
         self.input_tokens.saturating_add(self.output_tokens)
+    }
+
+    /// Some servers count nothing, and the daily budget must hold for them too.
+    pub(super) fn or_estimate(self, bytes_sent: usize, bytes_received: usize) -> Self {
+        if self.total() > 0 {
+            return self;
+        }
+        let tokens = |bytes: usize| u32::try_from(bytes / BYTES_PER_TOKEN).unwrap_or(u32::MAX);
+        Self { input_tokens: tokens(bytes_sent), output_tokens: tokens(bytes_received), ..self }
     }
 
     /// `None` for a model whose price we do not know.
@@ -48,5 +60,11 @@ mod tests {
         assert!((usage.cost_usd("gpt-6-luna").unwrap() - 1.21).abs() < 1e-9);
         assert!((usage.cost_usd("openai/gpt-6.1-sol").unwrap() - 24.1).abs() < 1e-9);
         assert_eq!(usage.cost_usd("llama"), None);
+    }
+
+    #[test]
+    fn only_a_missing_count_is_estimated() {
+        let estimate = Usage::default().or_estimate(400, 40);
+        assert_eq!((estimate.total(), estimate.or_estimate(4, 4)), (110, estimate));
     }
 }

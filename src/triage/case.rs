@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use super::answers;
 use super::cause::{Cause, Circumstances, MaintainerCommand};
 use super::contribution::{self, Contribution, FieldValues, Participant, Statement};
 use super::corrections::{Corrections, Heard};
+use super::inquiry::ReplyNotes;
 use super::overheard::{self, MaintainersWord};
 use super::policy::Policy;
 use super::quote::Quote;
@@ -27,6 +29,7 @@ pub struct Assessment {
     pub category: Option<Category>,
     pub severity: Option<(Severity, Quote)>,
     pub quotes: Vec<(Field, Quote)>,
+    pub replies: ReplyNotes,
 }
 
 #[derive(Clone)]
@@ -150,7 +153,8 @@ impl<'a> Case<'a> {
         packet.quotes.retain(|_, quote| self.contribution.resolve(quote).is_some());
         packet.quotes.extend(assessment.quotes);
         packet.severity = assessment.severity.or(packet.severity.take());
-        self.values = self.contribution.values(packet);
+        packet.replies.extend(assessment.replies);
+        self.values = answers::apply(&mut self.contribution, packet);
         self.pool();
     }
 
@@ -358,8 +362,11 @@ impl<'a> Case<'a> {
         }
         let read = |who: &Login| {
             let conversation = self.conversation_of(who).cloned().unwrap_or_default();
-            let contribution = self.read(who, &conversation, conversation.last_handled_comment);
-            Participant { values: contribution.values(&conversation.case_packet), contribution }
+            let mut contribution = self.read(who, &conversation, conversation.last_handled_comment);
+            Participant {
+                values: answers::apply(&mut contribution, &conversation.case_packet),
+                contribution,
+            }
         };
         let mut others = self.others.borrow_mut();
         others.entry(who.clone()).or_insert_with(|| read(who)).clone()

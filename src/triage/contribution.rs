@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::inquiry::Inquiry;
 use super::quote::Quote;
 use super::state::{CasePacket, Conversation, Message};
 use super::thread::{Thread, ThreadComment, ThreadIssue};
@@ -29,6 +30,8 @@ pub struct Statement {
     pub text: String,
     /// Our questions that were open when they wrote it.
     pub asked: Vec<Field>,
+    /// What a model added to those.
+    pub inquiry: Inquiry,
     pub intent: Intent,
     pub facts: Facts,
     /// A comment's sentences about the issue, whether or not a field holds them.
@@ -53,6 +56,11 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// The model's own questions that were open, each with its number.
+    pub fn diagnostics(&self) -> impl Iterator<Item = (usize, &str)> {
+        (self.asked.len() + 1..).zip(self.inquiry.diagnostics.iter().map(String::as_str))
+    }
+
     pub fn has_substance(&self) -> bool {
         self.intent.is_news()
             || self.endorses.is_some()
@@ -110,7 +118,10 @@ impl Contribution {
         let first = comments.len().saturating_sub(MAX_COMMENTS);
         for (index, comment) in comments.iter().enumerate().skip(first) {
             let context = contribution.context(thread, comment, context);
-            let statement = read_comment(comment, context, comment.id >= conversation.joined_with);
+            let statement = Statement {
+                inquiry: open_inquiry(thread, who, comment).cloned().unwrap_or_default(),
+                ..read_comment(comment, context, comment.id >= conversation.joined_with)
+            };
             let earlier = &bodies[index.saturating_sub(COMPARED_FOR_REPEATS)..index];
             let repeated = rules::repeats(&comment.body, earlier).then_some(Noise::Repeated);
             match repeated.or(statement.noise) {
@@ -210,6 +221,7 @@ pub fn of_issue(issue: &ThreadIssue, reading: &IssueReading, category: Category)
         source: format!("{}\n\n{}", issue.title, issue.body),
         text: format!("{}\n\n{}", issue.title, reading.own_text),
         asked: Vec::new(),
+        inquiry: Inquiry::default(),
         intent: Intent::Information,
         facts: reading.facts_as(category),
         remarks: Vec::new(),
@@ -235,6 +247,7 @@ fn read_comment(comment: &ThreadComment, context: Context, may_go_to_model: bool
         source: comment.body.clone(),
         text: reading.own_text,
         asked: context.asked,
+        inquiry: Inquiry::default(),
         intent: reading.intent,
         facts: reading.facts,
         remarks: reading.remarks,
@@ -251,6 +264,15 @@ fn read_comment(comment: &ThreadComment, context: Context, may_go_to_model: bool
         endorses: reading.endorses,
         may_go_to_model,
     }
+}
+
+fn open_inquiry<'a>(
+    thread: &'a Thread,
+    who: &'a Login,
+    comment: &ThreadComment,
+) -> Option<&'a Inquiry> {
+    let mut earlier = thread.replies_to(who).filter(|posted| posted.position < comment.id);
+    thread.standing_inquiry(&earlier.find(|posted| !posted.reply.message.is_aside())?.reply)
 }
 
 /// A second "I don't know" answers other questions than the first, and a command is no spam.

@@ -9,12 +9,13 @@
 //! | [`cause`], [`gate`], [`orders`], [`waiting`] | Does anything call for a turn, and whose is it? |
 //! | [`case`], [`contribution`], [`policy`] | What have they told us, and what does the repository want? |
 //! | [`addressee`], [`overheard`], [`witnesses`], [`corrections`] | What have the others said, and to whom? |
-//! | [`agents`] | What does a model add, and can we back it? |
+//! | [`agents`], [`inquiry`], [`answers`] | What does a model add, and can we back it? |
 //! | [`orchestrator`], [`decision`] | What do we do? |
 //! | [`comment`], [`labels`], [`plan`], [`record`] | What exactly do we write, and why? |
 
 pub mod addressee;
 pub mod agents;
+pub mod answers;
 pub mod case;
 pub mod cause;
 pub mod comment;
@@ -23,6 +24,7 @@ pub mod corrections;
 pub mod decision;
 pub mod digest;
 pub mod gate;
+pub mod inquiry;
 pub mod intake;
 pub mod labels;
 pub mod local;

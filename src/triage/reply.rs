@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::inquiry::Inquiry;
 use super::stage::Stage;
 use crate::ids::Login;
 use crate::repository::taxonomy::Field;
@@ -17,6 +18,8 @@ pub struct Reply {
     /// A model worded it, so it may echo the participant.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_tailored: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inquiry: Inquiry,
     /// A maintainer worded it, from a draft, so we never write over it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_reworded: bool,
@@ -31,6 +34,7 @@ impl Reply {
             to,
             message,
             is_tailored: false,
+            inquiry: Inquiry::default(),
             is_reworded: false,
             notices: Notices::default(),
         }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::inquiry::ReplyNotes;
 use super::quote::Quote;
 use super::reply::is_default;
 pub use super::reply::{BriefKind, EscalationCause, Message, Notices, Reply};
@@ -276,6 +277,8 @@ pub struct CasePacket {
     /// A model's view of the severity, with the words that it rests on.
     #[serde(skip_serializing_if = "is_default")]
     pub severity: Option<(Severity, Quote)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub replies: ReplyNotes,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use super::inquiry::Inquiry;
 use super::intake::{self, clean};
 use super::local::{Draft, LocalState};
 use super::state::{Message, Reply, State};
@@ -313,6 +314,20 @@ impl Thread {
     pub fn comments_digest(&self, who: &Login, through: CommentId) -> String {
         let read = self.comments_by(who).take_while(|comment| comment.id <= through);
         digest::of_texts(read.map(|comment| comment.digest.as_str()))
+    }
+
+    /// Of the issue, and of what `who` wrote up to the comment `through`.
+    pub fn words_digest(&self, who: &Login, through: CommentId) -> String {
+        digest::of_texts([self.issue.digest.as_str(), &self.comments_digest(who, through)])
+    }
+
+    /// A model's part of `reply`, unless that or the words that it had read have been changed.
+    pub fn standing_inquiry<'a>(&self, reply: &'a Reply) -> Option<&'a Inquiry> {
+        let Inquiry { through, digest, .. } = &reply.inquiry;
+        (!digest.is_empty()
+            && !reply.is_reworded
+            && *digest == self.words_digest(&reply.to, *through))
+        .then_some(&reply.inquiry)
     }
 
     /// Of one comment, or of the issue for `None`. Nothing if the comment is gone.

@@ -90,7 +90,13 @@ test("with a model, every agent and critic leaves its part of the record", async
   const byModel = run.agents.filter(({ by, agent }) => by === "model" && agent !== "research");
   assert.deepEqual(
     byModel.map(({ agent, score, usage }) => [agent, score, usage.input_tokens > 0]),
-    ["triage", "critic", "response", "critic"].map((agent) => [agent, 4, true]),
+    // One call judges both agents, and is counted once.
+    [
+      ["triage", 4, true],
+      ["critic", 4, true],
+      ["response", 5, true],
+      ["critic", 5, false],
+    ],
   );
 });
 

@@ -1,111 +1,97 @@
-//! The Critic. It answers yes-or-no checks with evidence and never gives a number: code adds its
-//! own checks and works out the score.
+//! The Critic. One call judges all of a turn's claims, each with a yes or a no and its evidence. It
+//! never gives a number: code adds its own checks and works out the score.
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
-use super::fenced;
+use super::transcript::fenced;
+use crate::model::strict_schema;
+use crate::text::one_line;
+use crate::text::redact::redact;
 use crate::triage::record::{Check, Judge, Score};
 
 const BEST: u8 = 5;
 /// Enough to take a perfect score below 3.
 const ESSENTIAL_PENALTY: u8 = 3;
 
-/// A critic's answers on one kind of work.
-pub trait Rubric: JsonSchema + Serialize + DeserializeOwned {
-    const NAME: &str;
-    const PROMPT: &str;
+/// One thing that an agent said, which stands or falls alone.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Claim {
+    pub rubric: Rubric,
+    /// It names the critic's answer, and the check in the record.
+    pub name: String,
+    pub text: String,
+    pub essential: bool,
+}
 
-    /// Each answer with its name, and whether it is essential.
-    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3];
+/// What a claim is judged by.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rubric {
+    Reading,
+    Questions,
+    Summary,
+}
 
-    /// `None` if the critic gave a verdict without evidence, which is no verdict.
-    fn checks(self) -> Option<Vec<Check>> {
-        let check = |(name, answer, essential): (&str, CheckAnswer, bool)| {
-            let CheckAnswer { evidence, yes } = answer;
-            let is_reasoned = !evidence.trim().is_empty();
-            is_reasoned.then(|| Check {
-                name: name.into(),
-                passed: yes,
-                evidence,
-                by: Judge::Model,
-                essential,
-            })
-        };
-        self.answers().into_iter().map(check).collect()
+/// The critic's answers, by the names of the claims.
+#[derive(Debug, Default, Deserialize)]
+pub struct Critique(BTreeMap<String, ClaimAnswer>);
+
+#[derive(Debug, Deserialize, JsonSchema)]
+struct ClaimAnswer {
+    evidence: String,
+    yes: bool,
+}
+
+impl Critique {
+    /// `None` if it gave no verdict. One without evidence is none.
+    pub fn verdict(&self, claim: &Claim) -> Option<bool> {
+        self.check(claim).map(|check| check.passed)
+    }
+
+    pub fn mentions(&self, claim: &Claim) -> bool {
+        self.0.contains_key(&claim.name)
+    }
+
+    pub fn check(&self, claim: &Claim) -> Option<Check> {
+        let answer = self.0.get(&claim.name).filter(|it| !it.evidence.trim().is_empty())?;
+        Some(Check {
+            name: claim.name.clone(),
+            passed: answer.yes,
+            evidence: answer.evidence.clone(),
+            by: Judge::Model,
+            essential: claim.essential,
+        })
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct CheckAnswer {
-    pub evidence: String,
-    pub yes: bool,
+/// Only the rubrics that these claims need.
+pub fn instructions(claims: &[Claim]) -> String {
+    let rubrics = [
+        (Rubric::Reading, include_str!("../../../prompts/triage/critic-reading.md")),
+        (Rubric::Questions, include_str!("../../../prompts/triage/critic-questions.md")),
+        (Rubric::Summary, include_str!("../../../prompts/triage/critic-summary.md")),
+    ];
+    let needed = rubrics.into_iter().filter(|(it, _)| claims.iter().any(|one| one.rubric == *it));
+    let opening = include_str!("../../../prompts/triage/critic.md");
+    [opening].into_iter().chain(needed.map(|(_, text)| text)).collect::<Vec<_>>().join("\n")
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct TriageRubric {
-    category_fits: CheckAnswer,
-    quotes_answer_their_fields: CheckAnswer,
-    nothing_is_overlooked: CheckAnswer,
+/// What the agents saw, then their claims. A claim may echo a reporter, so it is data too.
+pub fn input(agents_input: &str, claims: &[Claim]) -> String {
+    let line = |claim: &Claim| format!("{}: {}", claim.name, one_line(&redact(&claim.text)));
+    let lines: Vec<_> = claims.iter().map(line).collect();
+    format!("{agents_input}\n\n{}", fenced("The work to check", &lines.join("\n")))
 }
 
-impl Rubric for TriageRubric {
-    const NAME: &str = "triage_critique";
-    const PROMPT: &str = include_str!("../../../prompts/triage/critic-triage.md");
-
-    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
-        [
-            ("category_fits", self.category_fits, true),
-            ("quotes_answer_their_fields", self.quotes_answer_their_fields, true),
-            ("nothing_is_overlooked", self.nothing_is_overlooked, false),
-        ]
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct QuestionsRubric {
-    meaning_is_kept: CheckAnswer,
-    is_safe_to_answer: CheckAnswer,
-    is_clear_and_in_their_language: CheckAnswer,
-}
-
-impl Rubric for QuestionsRubric {
-    const NAME: &str = "questions_critique";
-    const PROMPT: &str = include_str!("../../../prompts/triage/critic-questions.md");
-
-    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
-        [
-            ("meaning_is_kept", self.meaning_is_kept, true),
-            ("is_safe_to_answer", self.is_safe_to_answer, true),
-            ("is_clear_and_in_their_language", self.is_clear_and_in_their_language, false),
-        ]
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct SummaryRubric {
-    is_faithful: CheckAnswer,
-    offers_no_diagnosis: CheckAnswer,
-    states_the_main_point: CheckAnswer,
-}
-
-impl Rubric for SummaryRubric {
-    const NAME: &str = "summary_critique";
-    const PROMPT: &str = include_str!("../../../prompts/triage/critic-summary.md");
-
-    fn answers(self) -> [(&'static str, CheckAnswer, bool); 3] {
-        [
-            ("is_faithful", self.is_faithful, true),
-            ("offers_no_diagnosis", self.offers_no_diagnosis, true),
-            ("states_the_main_point", self.states_the_main_point, false),
-        ]
-    }
-}
-
-/// The agent's own input, then its answer. The answer may echo a reporter, so it is data too.
-pub fn input(agent_input: &str, answer: &str) -> String {
-    format!("{agent_input}\n\n{}", fenced("The answer to check", answer))
+/// A property for each claim, so that the critic can skip none.
+pub fn schema(claims: &[Claim]) -> Value {
+    let answer = strict_schema::<ClaimAnswer>();
+    let names: Vec<_> = claims.iter().map(|claim| claim.name.clone()).collect();
+    let properties: Map<_, _> = names.iter().map(|name| (name.clone(), answer.clone())).collect();
+    json!({ "type": "object", "properties": properties, "required": names, "additionalProperties": false })
 }
 
 /// Five, less one for each failed check and three for each essential one, and at least one.
@@ -115,30 +101,40 @@ pub fn score(checks: &[Check]) -> Score {
     Score::Of(penalties.fold(BEST, u8::saturating_sub).max(1))
 }
 
+/// A check by code, which passes when nothing offends.
+pub fn code_check(name: &str, offenders: &[String], essential: bool) -> Check {
+    let passed = offenders.is_empty();
+    let evidence = if passed { "Nothing offends.".to_owned() } else { offenders.join("; ") };
+    Check { name: name.to_owned(), passed, evidence, by: Judge::Code, essential }
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
-
-    fn judged(answers: [bool; 3], evidence: &str) -> Option<Score> {
-        let [a, b, c] = answers.map(|yes| json!({ "evidence": evidence, "yes": yes }));
-        let rubric =
-            json!({ "is_faithful": a, "offers_no_diagnosis": b, "states_the_main_point": c });
-        serde_json::from_value::<SummaryRubric>(rubric).unwrap().checks().map(|all| score(&all))
-    }
 
     #[test]
     fn the_score_follows_from_the_checks() {
-        assert_eq!(judged([true, true, true], "seen"), Some(Score::Of(5)));
-        assert_eq!(judged([true, true, false], "seen"), Some(Score::Of(4)));
-        assert_eq!(judged([true, false, true], "seen"), Some(Score::Of(2)));
-        assert_eq!(judged([false, false, false], "seen"), Some(Score::Of(1)));
+        let failed = |essential| code_check("", &["why".into()], essential);
+        assert_eq!(score(&[code_check("", &[], true)]), Score::Of(5));
+        assert_eq!(score(&[failed(false)]), Score::Of(4));
+        assert_eq!(score(&[failed(true)]), Score::Of(2));
+        assert_eq!(score(&[failed(true), failed(true)]), Score::Of(1));
+        assert_eq!(json!([Score::Unscored, Score::Of(4)]), json!(["unscored", 4]));
     }
 
     #[test]
-    fn a_verdict_without_evidence_gives_no_score() {
-        assert_eq!(judged([true, true, true], " "), None);
-        assert_eq!(json!([Score::Unscored, Score::Of(4)]), json!(["unscored", 4]));
+    fn a_verdict_without_evidence_is_none() {
+        let answers = json!({ "a": { "evidence": " ", "yes": true }, "b": { "evidence": "seen", "yes": false } });
+        let critique: Critique = serde_json::from_value(answers).unwrap();
+        let claim = |name: &str| Claim {
+            rubric: Rubric::Summary,
+            name: name.into(),
+            text: String::new(),
+            essential: true,
+        };
+        assert_eq!(
+            ["a", "b", "c"].map(|it| critique.verdict(&claim(it))),
+            [None, Some(false), None]
+        );
     }
 }

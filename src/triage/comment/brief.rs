@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::phrasing::{helpers, mention, name, names, small};
-use super::{findings, quoting};
+use super::{answers, findings, quoting};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Field, Kind, Need, Standing};
 use crate::rules::{AttachmentKind, denies_an_error};
@@ -238,7 +238,9 @@ impl<'a> Brief<'a> {
         shown.extend(listed.into_iter().filter_map(words_of));
         let blocks = narrative.into_iter().chain([self.environment(merged)]).chain(evidence);
         let differences = self.differences(merged, &mut shown);
-        within(blocks.chain([self.remarks(shown), differences]), MAX_FACTS_BYTES)
+        let answers = answers::lines(&self.participants, self.state, &mut shown).into_iter();
+        let answers = list("Answers", answers.map(|(who, line)| line + &self.credit(who)));
+        within(blocks.chain([answers, self.remarks(shown), differences]), MAX_FACTS_BYTES)
     }
 
     /// What people said that no field holds, so that an answer we failed to place is not lost.

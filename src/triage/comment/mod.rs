@@ -1,5 +1,6 @@
 //! Every word that the bot says on an issue. Other people's text enters only through `inert`.
 
+mod answers;
 mod brief;
 mod findings;
 mod notices;
@@ -71,7 +72,8 @@ fn questions(
     wording: &Wording,
 ) -> Vec<String> {
     let is_author = reply.to == case.thread.issue.author;
-    let details = if fields.len() == 1 { "One detail" } else { "A few details" };
+    let questions = wording.all_questions(case, fields);
+    let details = if questions.len() == 1 { "One detail" } else { "A few details" };
     let opening = match (round, case.category.kind()) {
         (1, _) if !is_author => {
             format!("Thanks for joining in. {details} of your case would help:")
@@ -82,13 +84,14 @@ fn questions(
         (1, Kind::Feature) => format!("Thanks for the idea. {details} would help others weigh it:"),
         (1, Kind::Question) => format!("Thanks for asking. {details} would help others answer:"),
         (1, _) => format!("Thanks for the report. {details} would help the maintainers:"),
-        _ if fields.len() == 1 => "Thanks. One more question:".to_owned(),
+        _ if questions.len() == 1 => "Thanks. One more question:".to_owned(),
         _ => "Thanks. A few more questions:".to_owned(),
     };
-    let list = (1..).zip(fields).map(|(number, field)| {
-        let hint = case.checklist.hint(*field).map(|hint| small(&inert::inline(hint)));
+    let list = questions.iter().enumerate().map(|(index, question)| {
+        let hint = fields.get(index).and_then(|field| case.checklist.hint(*field));
+        let hint = hint.map(|hint| small(&inert::inline(hint)));
         let hint = hint.map(|hint| format!("\n   {hint}")).unwrap_or_default();
-        format!("{number}. {}{hint}", inert::inline(&wording.question(case, *field)))
+        format!("{}. {}{hint}", index + 1, inert::inline(question))
     });
     let overdue = case.missing().into_iter().filter(|field| {
         !fields.contains(field)

@@ -48,6 +48,7 @@ fn new_replies(case: &Case, decision: &Decision, wording: &Wording, state: &Stat
     let notices = decision.notices.clone();
     let reply = decision.message().map(|message| Reply {
         is_tailored: !wording.is_empty(),
+        inquiry: wording.inquiry.clone(),
         notices: match decision.action {
             Action::Rewrite(id, _) => {
                 case.thread.reply(id).map(|old| old.reply.notices.clone()).unwrap_or_default()
@@ -75,9 +76,11 @@ fn replace_outdated(case: &Case, decision: &Decision, state: &State, replies: &m
     let state = &State { sequence: 0, ..state.clone() };
     for posted in case.thread.replies.iter().filter(|it| it.is_editable && it.reply.id != rewritten)
     {
-        let reply = Reply { is_tailored: false, ..posted.reply.clone() };
+        let wording = Wording::of_diagnostics(case.thread.standing_inquiry(&posted.reply));
+        let (is_tailored, inquiry) = (!wording.is_empty(), wording.inquiry.clone());
+        let reply = Reply { is_tailored, inquiry, ..posted.reply.clone() };
         let text = is_outdated(case, &posted.reply)
-            .then(|| comment::render(case, state, &reply, &Wording::default()))
+            .then(|| comment::render(case, state, &reply, &wording))
             .filter(|text| *text != posted.text);
         match text {
             Some(text) => {
@@ -95,7 +98,10 @@ fn replace_outdated(case: &Case, decision: &Decision, state: &State, replies: &m
 fn is_outdated(case: &Case, reply: &Reply) -> bool {
     let (corrections, is_edit) = (&case.corrections, matches!(case.cause, Cause::Edit { .. }));
     (reply.message.is_hand_over() && (is_edit || corrections.any()))
-        || (is_edit && reply.is_tailored && reply.to == case.who)
+        || (is_edit
+            && reply.is_tailored
+            && reply.to == case.who
+            && case.thread.standing_inquiry(reply).is_none())
         || (corrections.is_notice_lifted && reply.message == Message::PrivateReporting)
         || corrections.disputed_replies.contains(&reply.id)
 }

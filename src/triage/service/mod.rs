@@ -1,6 +1,7 @@
 //! The triage conversation: which webhooks call for a turn on an issue, and what others can ask of
 //! it. `crate::triage` makes the decisions.
 
+mod agent_runs;
 mod agents;
 mod apply;
 mod archive;
@@ -16,8 +17,10 @@ mod memory;
 mod preview;
 mod runs;
 mod timer;
+mod trial;
 mod turn;
 
+pub use self::trial::try_model;
 use std::time::Duration;
 
 use self::ceding::CedeLabel;
@@ -44,7 +47,7 @@ pub const FEATURE: Feature = Feature {
             .body_limit(preview::MAX_REQUEST_BYTES),
         Route::post(
             "/triage/critique",
-            Handler::Scratch(|ctx, it| Box::pin(preview::serve_critique(ctx, it))),
+            Handler::Scratch(|ctx, it| Box::pin(trial::serve_critique(ctx, it))),
         ),
         Route::get(
             "/repos/{owner}/{repo}/issues/{number}/runs",

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::future::Ready;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::agents::{self, AgentOptions, AgentResults};
 use super::consult::{self, AdvisedProfile};
@@ -24,9 +23,7 @@ use crate::runtime::{Address, Call, Ctx, Incoming, Object};
 use crate::text::BODY_LIMIT;
 use crate::text::{decode, parse_json};
 use crate::time::Timestamp;
-use crate::triage::agents::critic::{QuestionsRubric, TriageRubric};
-use crate::triage::agents::response::{self, Question, WordedQuestions, Wording, WritingTask};
-use crate::triage::agents::triage::{self, Extraction, Reading};
+use crate::triage::agents::response::Wording;
 use crate::triage::case::Case;
 use crate::triage::cause::{Cause, Circumstances, Trigger};
 use crate::triage::decision::Decision;
@@ -35,7 +32,7 @@ use crate::triage::local::LocalState;
 use crate::triage::orchestrator;
 use crate::triage::plan::{self, TurnPlan};
 use crate::triage::policy::Policy;
-use crate::triage::record::{Agent, Outcome, RunRecord, Score};
+use crate::triage::record::{Outcome, RunRecord};
 use crate::triage::thread::{Identity, Thread, ThreadIssue};
 
 /// GitHub allows 256. Other trackers allow more.
@@ -165,86 +162,21 @@ fn as_written_in(profile: &Profile, mut triaged: Triaged) -> Triaged {
     triaged
 }
 
-/// An agent's work on an issue: its `questions`, or else its `category` and `fields`.
-#[derive(Deserialize)]
-struct Work {
-    title: String,
-    #[serde(default, deserialize_with = "or_default")]
-    body: String,
-    questions: Option<Vec<Question>>,
-    category: Option<Category>,
-    #[serde(default)]
-    fields: Vec<Cited>,
-}
-
-#[derive(Deserialize)]
-struct Cited {
-    field: Field,
-    quote: String,
-}
-
-/// Scores work that the caller made up, to check that the critic tells good from bad.
-pub async fn serve_critique(ctx: Ctx, incoming: Incoming) -> Result<Response> {
-    let work: Work = parse_json(&decode(&incoming.request.body)?)?;
-    let (thread, defaults, model) =
-        (pasted(&work.title, &work.body)?, Defaults::default(), ctx.model()?);
-    let known = Circumstances::default();
-    let case = Case::open(&thread, defaults.policy(), Cause::Start, &known);
-    let run = match (work.questions, work.category) {
-        (Some(questions), _) => {
-            let missing = case.missing();
-            let mut fields: Vec<_> = questions.iter().map(|question| question.field).collect();
-            fields.retain(|field| missing.contains(field));
-            let said = json!(questions).to_string();
-            let answer = WordedQuestions { reasoning: String::new(), questions };
-            let (_, checks) = response::ground_questions(&case, &fields, &answer);
-            let input = response::input(&case, WritingTask::Questions(&fields));
-            agents::criticize::<QuestionsRubric>(
-                model.as_ref(),
-                Agent::Response,
-                &input,
-                &said,
-                checks,
-            )
-            .await
-        }
-        (None, Some(category)) => {
-            let extraction = |Cited { field, quote }| Extraction { field, quote, unknown: false };
-            let reading = Reading {
-                reasoning: String::new(),
-                category,
-                severity: case.classification.severity,
-                severity_quote: thread.issue.title.clone(),
-                fields: work.fields.into_iter().map(extraction).collect(),
-            };
-            let (_, checks) = triage::ground(&case, &reading);
-            let (input, said) = (triage::input(&case, &[]), json!(reading).to_string());
-            agents::criticize::<TriageRubric>(model.as_ref(), Agent::Triage, &input, &said, checks)
-                .await
-        }
-        (None, None) => {
-            return Err(Error::Invalid("Give `questions`, or `category` and `fields`.".into()));
-        }
-    };
-    let score = run.score.and_then(Score::value);
-    Response::json(200, &json!({ "score": score, "checks": run.checks, "problem": run.problem }))
-}
-
 #[derive(Default)]
-struct Defaults {
+pub struct Defaults {
     config: Config,
     templates: Templates,
     code_owners: CodeOwners,
 }
 
 impl Defaults {
-    fn policy(&self) -> Policy<'_> {
+    pub fn policy(&self) -> Policy<'_> {
         let Self { config, templates, code_owners } = self;
         Policy { config, templates, labels: &[], code_owners, advice: None }
     }
 }
 
-fn pasted(title: &str, body: &str) -> Result<Thread> {
+pub fn pasted(title: &str, body: &str) -> Result<Thread> {
     if title.trim().is_empty() && body.trim().is_empty() {
         return Err(Error::Invalid("`title` and `body` are both empty.".into()));
     }
@@ -285,7 +217,7 @@ fn triaged(
         actionable: run.actionable,
         fields: given.map(|(field, entry)| (*field, entry.value.clone())).collect(),
         missing: run.missing.clone(),
-        questions: run.asked.iter().map(|field| wording.question(case, *field)).collect(),
+        questions: wording.all_questions(case, &run.asked),
         comment: run.comment.clone().unwrap_or_default(),
         findings: state.shared_findings.into_iter().map(|shared| shared.finding).collect(),
         run,

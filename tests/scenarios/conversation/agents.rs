@@ -4,7 +4,7 @@ use concierge::ports::Response;
 use concierge::time::SECOND;
 use serde_json::json;
 
-use super::script::{fields, model_runs, no, worded, world_with_model};
+use super::script::{fields, model_runs, no, on, worded, world_with_model};
 use super::*;
 use crate::world::Fault;
 
@@ -18,10 +18,6 @@ const TAILORED: [(&str, &str); 3] = [
     ("steps_to_reproduce", "Which steps reproduce the export crash?"),
     ("version", "Which version of the app are you using?"),
 ];
-
-fn on(name: &'static str, answer: Value) -> impl FnMut(&str) -> Option<Value> {
-    move |asked| (asked == name).then(|| answer.clone())
-}
 
 fn tailoring(name: &str) -> Option<Value> {
     (name == "questions").then(|| worded(&TAILORED))
@@ -77,7 +73,7 @@ fn the_record_has_every_agents_reasoning_score_time_and_tokens() {
     }
     has(&run, &["\"research\"", "\"orchestrator\"", "Required fields are missing"]);
     has(format!("{:?}", talk.world.logs()), &["triage_turn"]);
-    assert_eq!(run["millis"], 3000, "the calls run side by side");
+    assert_eq!(run["millis"], 3000, "a turn takes three calls' time");
 }
 
 #[test]
@@ -120,7 +116,7 @@ fn a_failed_triage_is_tried_once_more_with_the_objections() {
 fn after_two_failures_the_rules_reading_stands() {
     let world = world_with_model(|name| match name {
         "triage" => Some(fields(&[("version", "spring 24 edition")])),
-        "triage_critique" => Some(json!({ "quotes_answer_their_fields": no("It is no version.") })),
+        "triage_critique" => Some(json!({ "category_fits": no("It is a wish.") })),
         _ => None,
     });
     let talk = Talk::open_in(world, PROSE);
@@ -129,18 +125,27 @@ fn after_two_failures_the_rules_reading_stands() {
 }
 
 #[test]
-fn questions_that_the_critic_fails_give_way_to_the_categorys_own() {
-    let failing = json!({ "meaning_is_kept": no("The first assumes an error.") });
-    let world = world_with_model(move |name| {
-        tailoring(name).or((name == "questions_critique").then(|| failing.clone()))
+fn a_field_that_the_critic_fails_is_asked_for() {
+    let world = world_with_model(|name| match name {
+        "triage" => Some(fields(&[("version", "spring 24 edition")])),
+        "triage_critique" => Some(json!({ "field_1_fits": no("It is no version.") })),
+        _ => None,
     });
-    let talk = Talk::open_in(world, THIN);
-    assert_eq!(scores(&talk, "response"), [2]);
-    assert_eq!(talk.reply(), Talk::open(THIN).reply());
+    has(Talk::open_in(world, PROSE).reply(), &["Which version"]);
 }
 
 #[test]
-fn a_critic_that_fails_leaves_unscored() {
+fn a_question_that_the_critic_fails_gives_way_to_the_categorys_own() {
+    let failing = json!({ "question_1_is_sound": no("It assumes an error.") });
+    let world = world_with_model(move |name| {
+        tailoring(name).or((name == "triage_critique").then(|| failing.clone()))
+    });
+    let (reply, stock) = (Talk::open_in(world, THIN).reply(), Talk::open(THIN).reply());
+    assert_eq!(questions(&reply), [questions(&stock)[0], TAILORED[1].1, TAILORED[2].1]);
+}
+
+#[test]
+fn nothing_that_a_model_wrote_is_posted_without_its_critic() {
     let world = world_with_model(tailoring);
     let nonsense =
         json!({ "choices": [{ "message": { "content": "5/5" }, "finish_reason": "stop" }] });
@@ -150,6 +155,7 @@ fn a_critic_that_fails_leaves_unscored() {
     });
     let talk = Talk::open_in(world, THIN);
     assert_eq!([scores(&talk, "triage"), scores(&talk, "response")], [["unscored"], ["unscored"]]);
+    assert_eq!(talk.reply(), Talk::open(THIN).reply());
 }
 
 #[test]
@@ -167,10 +173,10 @@ fn with_a_model_that_is_down_slow_or_talking_nonsense_the_rules_answer() {
 }
 
 #[test]
-fn a_summary_is_posted_only_in_the_reporters_own_words() {
+fn a_summary_is_free_prose_with_the_reporters_names_and_numbers() {
     for (summary, is_posted) in [
-        ("The app crashes with a TypeError when the user presses Export on 2.4.1.", true),
-        ("The app crashes on export because of a memory leak.", false),
+        ("Exporting any project brings down version 2.4.1 with a TypeError.", true),
+        ("The app crashes on export because of a bug in SheetJS.", false),
         ("The app crashes on export in 2.5.0.", false),
     ] {
         let talk =

@@ -18,6 +18,7 @@ mod script;
 mod silence;
 mod stale;
 mod subversion;
+mod writing;
 
 use std::cell::Cell;
 

@@ -24,6 +24,11 @@ pub fn install(world: &World, mut answer: impl FnMut(&str) -> Option<Value> + 's
     });
 }
 
+/// Gives `answer` to the calls whose schema has this name.
+pub fn on(name: &'static str, answer: Value) -> impl FnMut(&str) -> Option<Value> {
+    move |asked| (asked == name).then(|| answer.clone())
+}
+
 pub fn no(evidence: &str) -> Value {
     json!({ "evidence": evidence, "yes": false })
 }
@@ -36,6 +41,12 @@ pub fn fields(quotes: &[(&str, &str)]) -> Value {
 
 pub fn worded(questions: &[(&str, &str)]) -> Value {
     let question = |(field, text): &(&str, &str)| json!({ "field": field, "text": text });
+    json!({ "questions": questions.iter().map(question).collect::<Value>() })
+}
+
+/// Questions of the model's own, each after the words that it rests on.
+pub fn diagnostics(questions: &[(&str, &str)]) -> Value {
+    let question = |(clue, text): &(&str, &str)| json!({ "rests_on": clue, "text": text });
     json!({ "questions": questions.iter().map(question).collect::<Value>() })
 }
 
