@@ -11,6 +11,8 @@ use crate::text::words::fold;
 
 /// Several people may well give the same short answer, such as "Windows 11".
 const MIN_WORDS: usize = 6;
+/// A choice in a form's list can be longer, but it is no sentence.
+const MIN_WORDS_WITHOUT_END: usize = 9;
 const MAX_LINE_BYTES: usize = 400;
 const MIN_AUTHORS: usize = 5;
 const MAX_LINES: usize = 500;
@@ -26,10 +28,14 @@ impl TemplateLines {
         let issues: Vec<_> = issues.map(|(author, body)| (author, sentences(body))).collect();
         let repeated = shared_lines(issues.iter());
         // Copies of one report have nothing of their own, and are no template.
-        let own = issues.iter().filter(|(_, lines)| lines.iter().any(|it| !repeated.contains(it)));
-        let is_long = |line: &&String| line.split(' ').count() >= MIN_WORDS;
-        let room = MAX_LINES.saturating_sub(self.0.len());
-        self.0.extend(shared_lines(own).into_iter().filter(is_long).take(room).cloned());
+        let own = issues
+            .iter()
+            .filter(|(_, lines)| lines.iter().any(|it| !repeated.contains(&it.folded)));
+        let lines = issues.iter().flat_map(|(_, lines)| lines);
+        let instructions: BTreeSet<_> =
+            lines.filter(|it| it.may_instruct).map(|it| &it.folded).collect();
+        let (shared, room) = (shared_lines(own), MAX_LINES.saturating_sub(self.0.len()));
+        self.0.extend(shared.intersection(&instructions).take(room).map(|line| (*line).clone()));
     }
 
     pub fn has(&self, folded: &str) -> bool {
@@ -41,27 +47,45 @@ impl TemplateLines {
     }
 }
 
+struct ProseLine {
+    folded: String,
+    /// False if it may be an answer that many give. Taking that for the template's would make us
+    /// ask for what the issue already says.
+    may_instruct: bool,
+}
+
+impl ProseLine {
+    fn of(text: &str) -> Self {
+        let folded = fold(text);
+        let is_sentence = text.ends_with(['.', '?', '!', ':', '>', '。']);
+        let least = if is_sentence { MIN_WORDS } else { MIN_WORDS_WITHOUT_END };
+        let has_value = |(_, value): (&str, &str)| value.contains(char::is_alphanumeric);
+        let is_pair = !is_sentence && text.split_once(": ").is_some_and(has_value);
+        Self { may_instruct: folded.split(' ').count() >= least && !is_pair, folded }
+    }
+}
+
 fn shared_lines<'a>(
-    issues: impl Iterator<Item = &'a (&'a str, Vec<String>)>,
+    issues: impl Iterator<Item = &'a (&'a str, Vec<ProseLine>)>,
 ) -> BTreeSet<&'a String> {
     let mut authors: BTreeMap<&String, BTreeSet<&str>> = BTreeMap::new();
     for (author, lines) in issues {
         for line in lines {
-            authors.entry(line).or_default().insert(author);
+            authors.entry(&line.folded).or_default().insert(author);
         }
     }
     authors.into_iter().filter(|(_, all)| all.len() >= MIN_AUTHORS).map(|(line, _)| line).collect()
 }
 
-/// The folded lines of prose, hidden instructions included. A heading says what its answer is,
+/// The lines of prose, hidden instructions included. A heading says what its answer is,
 /// and many people paste the same error, so neither is ever boilerplate.
-fn sentences(body: &str) -> Vec<String> {
+fn sentences(body: &str) -> Vec<ProseLine> {
     let body = body.replace("<!--", "");
     let prose = lines(&body).into_iter().filter(|line| line.style != Style::Code);
     prose
         .map(|line| line.text)
         .filter(|text| text.len() <= MAX_LINE_BYTES && !is_heading(text) && !is_error_line(text))
-        .map(fold)
+        .map(ProseLine::of)
         .collect()
 }
 
@@ -96,6 +120,17 @@ mod tests {
             )
         };
         assert_eq!(learned(someone, body), [fold(ADVICE)]);
+    }
+
+    #[test]
+    fn an_answer_that_many_give_is_no_template() {
+        let body = |index| {
+            format!(
+                "- The version of the tool (run `tool -v`): v0.12.2 from the main branch\n\
+                 ### Installation\nFrom the package manager of my system\nWidget {index} is gone."
+            )
+        };
+        assert!(learned(someone, body).is_empty());
     }
 
     #[test]

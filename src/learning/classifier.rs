@@ -13,7 +13,7 @@ use super::packed;
 /// Passes over the lessons that still matter, after one over all of them.
 const SHORT_PASSES: usize = 4;
 /// Lighter weights are dropped, which leaves a small part of them.
-const MIN_WEIGHT: f32 = 0.02;
+const MIN_WEIGHT: f32 = 0.05;
 /// A stored weight is a 16-bit count of this.
 const WEIGHT_STEP: f32 = 1.0 / 2048.0;
 
@@ -42,17 +42,15 @@ impl Lesson<'_> {
     }
 
     /// The best new pull of this lesson on the weights, given its `score` and its `pull` so far.
-    fn next_pull(&self, score: f32, pull: f32) -> f32 {
-        let ClassifierInput { terms, hints } = self.evidence;
+    /// `other_squares` sums the squares of the features, beside its terms, whose weights move too.
+    fn next_pull(&self, score: f32, pull: f32, other_squares: f32) -> f32 {
         let slack = 0.5 / self.cost;
         let gradient = self.sign() * score - 1.0 + slack * pull;
         if pull == 0.0 && gradient >= 0.0 {
             return 0.0;
         }
-        let squares: f32 = terms.iter().map(|(_, value)| value * value).sum();
-        // The bias is a feature that is always one.
-        let curvature = squares + dot(&hints, &hints) + 1.0 + slack;
-        (pull - gradient / curvature).max(0.0)
+        let squares: f32 = self.evidence.terms.iter().map(|(_, value)| value * value).sum();
+        (pull - gradient / (squares + other_squares + slack)).max(0.0)
     }
 }
 
@@ -76,10 +74,11 @@ impl Classifier {
         support(evidence, weight_of, &self.hints)
     }
 
-    /// Learns from one more issue at once, by one step of training.
+    /// Learns from one more issue at once, by one step of training on its terms alone, so
+    /// that unlike issues keep their scores.
     pub fn correct(&mut self, evidence: ClassifierInput, is_yes: bool) {
         let lesson = Lesson { evidence, is_yes, cost: 1.0 };
-        let step = lesson.sign() * lesson.next_pull(self.bias + self.support(evidence), 0.0);
+        let step = lesson.sign() * lesson.next_pull(self.bias + self.support(evidence), 0.0, 0.0);
         let mut weights: BTreeMap<u16, f32> = self.terms.iter().copied().map(unpack).collect();
         for (term, value) in evidence.terms {
             *weights.entry(*term).or_default() += step * value;
@@ -98,15 +97,13 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(vocabulary_size: usize) -> Self {
-        Self { terms: vec![0.0; vocabulary_size], hints: [0.0; 4], bias: 0.0, pulls: Vec::new() }
+    pub fn new(terms: usize, lessons: usize) -> Self {
+        Self { terms: vec![0.0; terms], hints: [0.0; 4], bias: 0.0, pulls: vec![0.0; lessons] }
     }
 
-    /// `lessons` must begin with those of the call before.
+    /// `lessons` are the first so many of all.
     pub fn train(&mut self, lessons: &[Lesson]) {
-        self.pulls.resize(lessons.len(), 0.0);
-        let mut order: Vec<usize> =
-            (0..lessons.len()).filter(|at| lessons[*at].cost > 0.0).collect();
+        let mut order: Vec<usize> = (0..lessons.len()).collect();
         // Descent is slow in the order of time, in which like issues come together.
         order.sort_unstable_by_key(|at| (*at as u32).wrapping_mul(0x9E37_79B9));
         for _ in 0..=SHORT_PASSES {
@@ -129,12 +126,17 @@ impl Trainer {
         Classifier { terms, hints: self.hints, bias: self.bias }
     }
 
-    /// Whether the lesson still matters.
-    fn step(&mut self, lesson: &Lesson, at: usize) -> bool {
+    /// Learns from the lesson that has the place `at`, and says whether it still matters.
+    pub fn step(&mut self, lesson: &Lesson, at: usize) -> bool {
+        if lesson.cost == 0.0 {
+            return false;
+        }
         let evidence = lesson.evidence;
         let score =
             self.bias + support(evidence, |term| self.terms[usize::from(term)], &self.hints);
-        let pull = lesson.next_pull(score, self.pulls[at]);
+        // The bias is a feature that is always one.
+        let other_squares = dot(&evidence.hints, &evidence.hints) + 1.0;
+        let pull = lesson.next_pull(score, self.pulls[at], other_squares);
         let step = lesson.sign() * (pull - std::mem::replace(&mut self.pulls[at], pull));
         if step != 0.0 {
             for &(term, value) in evidence.terms {
@@ -179,7 +181,7 @@ mod tests {
     fn trained() -> Classifier {
         let lesson = |evidence, is_yes, cost| Lesson { evidence, is_yes, cost };
         let lessons = [lesson(YES, true, 1.0), lesson(NO, false, 1.0), lesson(NO, true, 0.0)];
-        Trainer::new(3).finish(&lessons)
+        Trainer::new(3, 3).finish(&lessons)
     }
 
     #[test]

@@ -34,8 +34,7 @@ pub struct KindModel {
     left_to_rules: Vec<Kind>,
     /// By the lead of the best kind over the next.
     trials: Trials,
-    /// On how many issues it was tested, and on how many of those the rules were right.
-    tested: u32,
+    /// On how many of the tested issues the rules were right.
     rules_right: u32,
     /// The label, and the native type, with which the maintainers record each kind.
     pub labels: BTreeMap<Kind, String>,
@@ -60,7 +59,7 @@ impl KindModel {
         }
         let recent = &known[known.len().saturating_sub(RECENT_ISSUES)..];
         model.types = usual_names(recent, |example, kind| {
-            example.maintainers_type().filter(|name| Kind::named(name) == Some(kind))
+            example.maintainers_type().filter(|name| Kind::of_label(name) == Some(kind))
         });
         model.labels = usual_names(recent, |example, kind| {
             let names_it = |it: &LabelMeaning| it.names_kind && it.kind == Some(kind);
@@ -94,7 +93,6 @@ impl KindModel {
         }
         Self {
             classifiers: fit(&known, &learnable, vocabulary_size, None),
-            tested: known.len() as u32,
             trials: Trials::new(answers.into_iter(), 0.0),
             ..model
         }
@@ -107,13 +105,13 @@ impl KindModel {
         // Beside another kind, "documentation" says where the fault or the wish is.
         let first = labelled.iter().find(|kind| **kind != Kind::Docs).or(labelled.first());
         let agree = |first: &&Kind| labelled.iter().all(|it| it == *first || *it == Kind::Docs);
-        example.maintainers_type().and_then(Kind::named).or(first.filter(agree).copied())
+        example.maintainers_type().and_then(Kind::of_label).or(first.filter(agree).copied())
     }
 
     /// The share of the tested issues that it got right, and that the rules did.
     pub fn accuracy(&self) -> Option<(f32, f32)> {
-        let share = |right: u32| right as f32 / self.tested as f32;
-        (self.tested > 0).then(|| (share(self.trials.possible), share(self.rules_right)))
+        let tested = self.trials.tested as f32;
+        (tested > 0.0).then(|| (self.trials.base_rate(), self.rules_right as f32 / tested))
     }
 
     pub fn beats_the_rules(&self) -> bool {
@@ -123,7 +121,7 @@ impl KindModel {
     /// The kind and the confidence in it. `None` leaves the issue to the rules.
     pub fn predict(&self, vector: &TermVector, verdict: Kind) -> Option<(Kind, f32)> {
         let (kind, lead) = self.best(vector, Some(verdict)).filter(|_| self.beats_the_rules())?;
-        Some((kind, self.trials.confidence(lead)))
+        Some((kind, self.trials.confidence(lead, self.trials.base_rate())))
     }
 
     /// Learns at once from an issue whose labels or type have changed. False if its kind has not.
@@ -174,7 +172,7 @@ fn fit(
             is_yes: *given == kind,
             cost: if held_out == Some(at % FOLDS) { 0.0 } else { 1.0 },
         });
-        (kind, Trainer::new(vocabulary_size).finish(&lessons.collect::<Vec<_>>()))
+        (kind, Trainer::new(vocabulary_size, known.len()).finish(&lessons.collect::<Vec<_>>()))
     };
     kinds.iter().copied().map(fit_one).collect()
 }

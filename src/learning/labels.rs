@@ -16,9 +16,9 @@ const MIN_LABELLED_ISSUES: usize = 80;
 const MIN_EXAMPLES: usize = 6;
 /// The most used ones.
 const MAX_LABELS: usize = 300;
-/// Where the tested slices begin, in percent of the labelled issues. Each is tested on what the
-/// issues before it taught.
-const SLICES: [usize; 4] = [40, 55, 70, 85];
+/// Where the tested slices begin, in percent of the labelled issues. As in use, each begins with
+/// a training on all before it, and each of its issues is scored first and learned from then.
+const SLICES: [usize; 4] = [20, 40, 60, 80];
 /// An issue's heaviest terms say what it is about as well as all of them do, in half the time.
 const MAX_TERMS: usize = 80;
 /// An issue without any label of the same role may only have been overlooked.
@@ -26,9 +26,7 @@ const UNLABELLED_COST: f32 = 0.3;
 /// The worth of the label's own name in a title. In a body it is half of that.
 const NAME_HINT: f32 = 0.3;
 /// Under the lowest bar, so that even the commonest label needs evidence.
-const MAX_BIAS: f32 = -0.5;
-/// A subject loses this share of its distance to the best one.
-const RIVALRY: f32 = 0.5;
+const MAX_BIAS: f32 = -0.7;
 
 /// What is known of one label.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -93,12 +91,14 @@ pub fn train(issues: &[(&Example, TermVector)], vocabulary_size: usize) -> Vec<L
     let learnable = models.iter_mut().take_while(|model| model.examples.len() >= MIN_EXAMPLES);
     for (column, model) in learnable.enumerate() {
         let lessons = lessons(model, issues, &roles);
-        let mut trainer = Trainer::new(vocabulary_size);
+        let mut trainer = Trainer::new(vocabulary_size, lessons.len());
         let ends = starts.into_iter().skip(1).chain([issues.len()]);
         for (start, end) in starts.into_iter().zip(ends) {
             trainer.train(&lessons[..start]);
-            for (row, lesson) in scores[start - starts[0]..].iter_mut().zip(&lessons[start..end]) {
-                row[column] = trainer.bias.min(MAX_BIAS) + trainer.support(lesson.evidence);
+            for (at, lesson) in lessons.iter().enumerate().take(end).skip(start) {
+                let score = trainer.bias.min(MAX_BIAS) + trainer.support(lesson.evidence);
+                scores[at - starts[0]][column] = score;
+                trainer.step(lesson, at);
             }
         }
         model.classifier = Some(trainer.finish(&lessons));
@@ -194,11 +194,12 @@ fn evidence<'a>(name: &[u32], features: &Features, vector: &'a TermVector) -> Cl
     ClassifierInput { terms: &vector[..vector.len().min(MAX_TERMS)], hints }
 }
 
-/// An issue's second-best subject is right less often than its score alone suggests.
+/// An issue's second-best subject is right less often than its score alone suggests, so it also
+/// loses its distance to the best.
 fn among_rivals(models: &[LabelModel], scores: &[f32]) -> Vec<Points> {
     let scored = || models.iter().zip(scores.iter().copied());
     let subjects = scored().filter(|(model, _)| model.is_subject());
     let best = subjects.map(|(_, score)| score).fold(f32::MIN, f32::max);
     let behind = |model: &LabelModel, score| if model.is_subject() { best - score } else { 0.0 };
-    scored().map(|(model, score)| points(score - RIVALRY * behind(model, score))).collect()
+    scored().map(|(model, score)| points(score - behind(model, score))).collect()
 }

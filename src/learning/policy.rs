@@ -1,10 +1,10 @@
 //! Decides which labels may be applied, and from which score.
 
 use super::labels::LabelModel;
-use super::trials::{MIN_POINTS, Points, common_bar};
+use super::trials::{Points, common_bar};
 use crate::repository::config::Config;
 
-/// A label's own bar may lie this far under the one that all subjects reach together. Any lower,
+/// A subject's own bar may lie this far under the one that all subjects reach together. Any lower,
 /// and it rests on the luck of its few trials.
 const LEEWAY: Points = 10;
 
@@ -29,7 +29,8 @@ pub fn policies(models: &[LabelModel], config: &Config, existing: &[String]) -> 
         models.iter().filter(|it| it.is_subject()).map(|it| &it.trials).collect();
     let subject_floor = common_bar(&subjects, wanted).map(|bar| bar - LEEWAY);
     let policy = |model: &LabelModel| {
-        let floor = if model.is_subject() { subject_floor } else { Some(MIN_POINTS) };
+        // Any other label has only its own trials, so it must at least say yes.
+        let floor = if model.is_subject() { subject_floor } else { Some(0) };
         LabelPolicy {
             bar: floor.and_then(|floor| model.trials.bar(wanted, floor)),
             is_allowed: may_apply(&model.name, config, existing)

@@ -50,7 +50,7 @@ impl LabelReport {
             name: model.name.clone(),
             role: model.meaning.role,
             examples: model.examples.len(),
-            precision: (answers.right + answers.wrong > 0.0).then(|| rounded(answers.precision())),
+            precision: answers.precision().map(rounded),
             coverage: rounded(covered),
             applied: policy.is_allowed && policy.bar.is_some(),
         }

@@ -5,75 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::repository::taxonomy::Kind;
+use crate::text::phrases::label::{
+    KIND_PREFIXES, NARROW_KINDS, OTHER_KINDS, PROCESS_NAMES, PROCESS_OPENINGS, PROCESS_PREFIXES,
+    PROCESS_WORDS, SUBJECT_PREFIXES,
+};
 use crate::text::words::fold;
-
-/// Prefixes under which every label names a subject, as in `area/status-bar`.
-const SUBJECT_PREFIXES: &str = "area component comp module mod topic subject scope platform os \
-    arch lang language package pkg plugin domain subsystem product service target";
-const KIND_PREFIXES: &str = "type kind category issue";
-/// A label that begins with one of these words is about the process: `needs repro`.
-const PROCESS_OPENINGS: &str = "need needs requires has awaiting waiting wait pending closed \
-    resolution resolved fixed ready not wont cant cannot unable do dont under to good";
-/// These only do so as a prefix or as the whole name: `state: open`, but not `state machine`.
-const PROCESS_PREFIXES: &str = "status state stage lifecycle workflow size effort impact cost \
-    estimate points level exp experience milestone release sprint close reason disposition";
-/// Anywhere in a name.
-const PROCESS_WORDS: &str = "priority prio severity urgent blocker blocked blocking important \
-    complexity difficulty triage triaged untriaged duplicate dupe invalid wontfix worksforme stale \
-    inactive abandoned outdated obsolete spam declined rejected accepted approved confirmed \
-    unconfirmed verified planned backlog roadmap icebox postponed deferred wanted welcome needed \
-    required repro reproduced reproducible unreproducible investigate investigating investigation \
-    discussion decision implemented released shipped backport workaround upstream beginner \
-    beginners newcomer newcomers mentor mentored bounty hacktoberfest wip assigned answered";
-/// Whole names, with or without a prefix: `high`, but not `high dpi`.
-const PROCESS_NAMES: &[&str] = &[
-    "critical",
-    "high",
-    "medium",
-    "normal",
-    "low",
-    "major",
-    "minor",
-    "trivial",
-    "easy",
-    "hard",
-    "new",
-    "done",
-    "todo",
-    "later",
-    "next",
-    "locked",
-    "pinned",
-    "frozen",
-    "external",
-    "expected",
-    "in progress",
-    "in review",
-    "on hold",
-    "keep open",
-    "up for grabs",
-    "by design",
-    "as designed",
-    "works as intended",
-    "working as intended",
-    "out of scope",
-    "off topic",
-    "no response",
-    "more info",
-    "nice to have",
-    "first timers only",
-];
-const KIND_NAMES: &[(Option<Kind>, &[&str])] = &[
-    (Some(Kind::Bug), &["bug", "bugs", "bug report", "defect"]),
-    (Some(Kind::Feature), &["feature", "feature request", "new feature", "feat", "enhancement"]),
-    (Some(Kind::Feature), &["improvement", "proposal", "suggestion", "idea"]),
-    (Some(Kind::Question), &["question", "support", "usage", "usage question", "how to"]),
-    (Some(Kind::Docs), &["documentation", "docs", "doc"]),
-    (
-        None,
-        &["task", "chore", "cleanup", "refactor", "epic", "meta", "tracking issue", "regression"],
-    ),
-];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -121,13 +57,13 @@ pub fn meanings<'a>(labels: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, 
             count >= 2 && count * 3 >= roles.len()
         };
         match own.role {
-            _ if name.prefix.is_empty() || lists(KIND_PREFIXES, &name.prefix) => own,
-            LabelRole::Subject => {
+            _ if name.prefix.is_empty() || KIND_PREFIXES.lists(&name.prefix) => own,
+            LabelRole::Subject if own.kind.is_none() => {
                 let usual =
                     [LabelRole::Kind, LabelRole::Process].into_iter().find(|it| is_usual(*it));
                 usual.map_or(own, LabelMeaning::of_role)
             }
-            // `X-docs` among a family of subjects is one of them.
+            // `X-usage` among a family of subjects is one of them.
             LabelRole::Kind if roles.len() > 2 && !is_usual(LabelRole::Kind) => {
                 LabelMeaning::of_role(LabelRole::Subject)
             }
@@ -154,37 +90,39 @@ impl Name {
     }
 
     fn meaning(&self) -> LabelMeaning {
-        if lists(SUBJECT_PREFIXES, &self.prefix) {
+        if SUBJECT_PREFIXES.lists(&self.prefix) {
             return LabelMeaning::of_role(LabelRole::Subject);
         }
         if self.is_process() {
             return LabelMeaning::PROCESS;
         }
-        let of_kind = |kind, names_kind| LabelMeaning { role: LabelRole::Kind, kind, names_kind };
-        let unprefixed =
-            self.whole.split_once(' ').filter(|(first, _)| lists(KIND_PREFIXES, first));
-        if let Some(kind) = kind_named(unprefixed.map_or(&self.rest, |(_, rest)| rest)) {
-            return of_kind(kind, kind.is_some());
+        let mut words = self.whole.split(' ');
+        if let Some(kind) = Kind::of_label(&self.whole) {
+            // The documentation is a part of the project too, and can have bugs and wishes.
+            let role = if kind == Kind::Docs { LabelRole::Subject } else { LabelRole::Kind };
+            let names_kind = !words.any(|word| NARROW_KINDS.lists(word));
+            return LabelMeaning { role, kind: Some(kind), names_kind };
         }
-        if [self.whole.split(' ').next(), self.whole.rsplit(' ').next()].contains(&Some("bug")) {
-            return of_kind(Some(Kind::Bug), false);
+        if [words.next(), words.next_back()].contains(&Some("bug")) {
+            return LabelMeaning {
+                kind: Some(Kind::Bug),
+                ..LabelMeaning::of_role(LabelRole::Kind)
+            };
         }
-        if lists(KIND_PREFIXES, &self.prefix) {
-            return of_kind(None, false);
-        }
-        LabelMeaning::of_role(LabelRole::Subject)
+        let is_other_kind = KIND_PREFIXES.lists(&self.prefix) || OTHER_KINDS.lists(&self.rest);
+        LabelMeaning::of_role(if is_other_kind { LabelRole::Kind } else { LabelRole::Subject })
     }
 
     fn is_process(&self) -> bool {
         let opens_so =
-            |text: &str| text.split(' ').next().is_some_and(|it| lists(PROCESS_OPENINGS, it));
+            |text: &str| text.split(' ').next().is_some_and(|it| PROCESS_OPENINGS.lists(it));
         let group = if self.prefix.is_empty() { &self.whole } else { &self.prefix };
         opens_so(&self.whole)
             || opens_so(&self.rest)
-            || lists(PROCESS_PREFIXES, group)
+            || PROCESS_PREFIXES.lists(group)
             || self.whole.starts_with("status ") && !self.whole.contains("bar")
-            || PROCESS_NAMES.contains(&self.rest.as_str())
-            || self.whole.split(' ').any(|word| lists(PROCESS_WORDS, word))
+            || PROCESS_NAMES.lists(&self.rest)
+            || self.whole.split(' ').any(|word| PROCESS_WORDS.lists(word))
             || is_rank_or_version(&self.whole)
     }
 }
@@ -198,18 +136,9 @@ fn is_rank_or_version(name: &str) -> bool {
     })
 }
 
-/// `Some(None)` for a sort of issue that is none of our kinds.
-fn kind_named(name: &str) -> Option<Option<Kind>> {
-    KIND_NAMES.iter().find(|(_, names)| names.contains(&name)).map(|(kind, _)| *kind)
-}
-
 fn without_emoji_codes(label: &str) -> String {
     let is_code = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
     label.split_whitespace().filter(|word| !is_code(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
 }
 
 #[cfg(test)]
@@ -234,7 +163,7 @@ mod tests {
     #[test]
     fn subjects_that_share_a_word_with_the_process_stay_subjects() {
         let labels = "status bar, statusline, high-dpi, state-machine, area/priority-queue, s3, \
-            p2p, 3d, platform: windows, pull requests, debugger, windows support, 编辑器";
+            p2p, 3d, platform: windows, documentation, pull requests, debugger, windows support, 编辑器";
         check(labels, LabelRole::Subject);
     }
 
@@ -245,14 +174,18 @@ mod tests {
             ["🐛 Bug", "type:feature", "Type-Question", "kind/docs", "bug: crash", "chore"];
         let [bug, feature, question, docs] = Kind::ALL.map(Some);
         assert_eq!(labels.map(kind), [bug, feature, question, docs, bug, None]);
-        assert!(!LabelMeaning::alone("bug: crash").names_kind);
+        assert!(
+            ["bug: crash", "regression", "ui bug"]
+                .iter()
+                .all(|it| !LabelMeaning::alone(it).names_kind)
+        );
     }
 
     #[test]
     fn a_label_takes_the_role_of_its_family() {
-        let labels = "W-easy W-mentor W-novel K-bug K-feature K-polish Z-docs Z-audio Z-video";
+        let labels = "W-easy W-mentor W-novel K-bug K-feature K-polish Z-usage Z-audio Z-video";
         let meanings = meanings(labels.split(' '));
-        let roles = ["W-novel", "K-polish", "Z-docs"].map(|label| meanings[label].role);
+        let roles = ["W-novel", "K-polish", "Z-usage"].map(|label| meanings[label].role);
         assert_eq!(roles, [LabelRole::Process, LabelRole::Kind, LabelRole::Subject]);
         assert_eq!(meanings["K-feature"].kind, Some(Kind::Feature));
     }

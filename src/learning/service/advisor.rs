@@ -132,10 +132,11 @@ impl<'a> Advisor<'a> {
             scored.filter(|(at, it)| self.policies[*at].admits(*it)).collect();
         passing.sort_by_key(|(_, points)| Reverse(*points));
 
+        let wanted = self.profile.config.learning.precision.share();
         let mut suggestions = Vec::new();
         for (at, points) in passing.into_iter().take(MAX_LABELS) {
             let LabelModel { name, examples, trials, .. } = &self.labels[at];
-            let (name, confidence) = (name.clone(), rounded(trials.confidence(points)));
+            let (name, confidence) = (name.clone(), rounded(trials.confidence(points, wanted)));
             let because = self.reasons(&candidates(examples, issue.number), &issue.vector)?;
             // We say only what we can back.
             if !because.is_empty() {

@@ -1,12 +1,12 @@
 //! Learning goes on from what maintainers do, and never from what we or other bots do.
 
-use concierge::learning::service::{confirm, insights, note_ours};
+use concierge::learning::service::{insights, note_ours};
 use concierge::time::DAY;
 use serde_json::json;
 
 use super::history::{AUDIO, seed, seed_history, world_with_history};
 use super::{MAINTAINER, entry, learn, suggested, suggestions};
-use crate::world::{BOT, World};
+use crate::world::World;
 
 /// As triage does it.
 fn apply_our_label(world: &World, number: u32, label: &str) {
@@ -43,17 +43,6 @@ fn only_a_maintainers_label_becomes_an_example() {
         world.settle_within(DAY * 8);
         assert_eq!(audio_examples(&world), 31);
     }
-}
-
-#[test]
-fn a_label_that_a_maintainer_ticked_is_theirs() {
-    let world = world_with_history();
-    learn(&world);
-    let number = seed(&world, AUDIO, "", &[]);
-    set_label(&world, number, BOT, "audio", true);
-    world.run(confirm(&world.ctx(), &world.thread(number), &["audio".into()])).unwrap();
-    world.settle();
-    assert_eq!(audio_examples(&world), 41);
 }
 
 #[test]

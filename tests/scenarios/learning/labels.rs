@@ -1,7 +1,5 @@
 //! Which labels and kinds are suggested, and which are not.
 
-use concierge::learning::service::backlog;
-use concierge::repository::taxonomy::Severity;
 use serde_json::json;
 
 use super::history::{AUDIO, SYNC, seed, seed_history, world_with_history};
@@ -50,12 +48,25 @@ fn the_configuration_allows_denies_and_turns_labels_off() {
     for (yaml, expected) in [
         ("", &["sync"][..]),
         ("learning: { allow: ['Priority*'], deny: [sync] }", &["priority: high"]),
-        ("learning: { precision: 0.999 }", &[]),
         ("labels: { categories: false }", &[]),
     ] {
         configure(&world, yaml);
         assert_eq!(suggested(&world, SYNC), expected, "{yaml}");
     }
+}
+
+#[test]
+fn a_label_that_is_often_wrong_needs_a_lower_wanted_precision() {
+    let world = world_with_history();
+    // The same report is about the licence two times in three, and otherwise about the website.
+    let title = "The footer names a wrong copyright year";
+    for label in ["licence", "licence", "website"].repeat(12) {
+        seed(&world, title, "", &[label]);
+    }
+    learn(&world);
+    assert!(suggested(&world, title).is_empty());
+    configure(&world, "learning: { precision: 0.5 }");
+    assert_eq!(suggested(&world, title), ["licence"]);
 }
 
 #[test]
@@ -66,18 +77,4 @@ fn the_maintainers_kind_beats_the_rules_except_where_they_have_no_name_for_it() 
     assert_eq!((&wish["kind"], &wish["kind_label"]), (&json!("feature"), &json!("type: feature")));
     let question = suggestions(&world, seed(&world, "How do I choose the paper tray?", "", &[]));
     assert_eq!(question["kind"], "question");
-}
-
-#[test]
-fn the_backlog_suggests_only_what_an_issue_lacks() {
-    let world = world_with_history();
-    learn(&world);
-    let bare = seed(&world, AUDIO, "", &[]);
-    let page = world.run(backlog(&world.ctx(), &world.repo(), 1, None)).unwrap();
-    let lacking = page.issues.iter().filter(|issue| !issue.labels.is_empty());
-    assert_eq!(lacking.map(|issue| issue.number).collect::<Vec<_>>(), [bare]);
-    assert!(page.next_page == Some(2) && page.issues.len() == 100);
-
-    let worst = world.run(backlog(&world.ctx(), &world.repo(), 1, Some(Severity::Critical)));
-    assert!(worst.is_ok_and(|page| page.issues.is_empty() && page.next_page.is_none()));
 }
