@@ -4,11 +4,13 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { compile } from "../scripts/compile.ts";
+import { readHistory } from "../scripts/replay/history.ts";
 import { attempt, CommandError } from "../scripts/system.js";
 import { type Options, World } from "../tests/harness/index.ts";
 import { checkCritic } from "./critic.ts";
 import { findDuplicates, withEmbeddings } from "./duplicates.ts";
 import { classify } from "./labelled.ts";
+import { learnKinds, learnLabels } from "./learning.ts";
 import { InputError, type Progress, type Report, readRows } from "./report.ts";
 import { loadScenarios, SCENARIOS } from "./scenario-files.ts";
 import { playScenarios } from "./scenarios.ts";
@@ -19,6 +21,8 @@ const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
   critic         The critic check alone
   PATH           A scenario file (.toml), or a folder of them
   FILE.jsonl     A data set: rows of {title, body, label, repo}, or of {number, title, body, duplicate_of}
+  labels FILE    A history, as a replay takes it: learns from all but its last 500 issues, and labels those
+  kinds FILE     Rows of {title, body, label, repo}: learns each project's kinds, in five folds
   reviews DIR    Saved reviews, against the counts that they declare
 
   --model        Use the model that OPENAI_API_KEY, OPENAI_ENDPOINT and OPENAI_MODEL name, and not the rules alone
@@ -66,9 +70,10 @@ async function main(): Promise<number> {
 
   const models = values.model ? withModel() : {};
   const options = values.embeddings ? withEmbeddings(models) : models;
-  const evals = (positionals.length > 0 ? positionals : [SCENARIOS, "critic"]).map((it) =>
-    plan(it, options, limit),
-  );
+  const [first = "", ...files] = positionals;
+  const evals = ["labels", "kinds"].includes(first)
+    ? await planLearning(first, files, limit)
+    : (positionals.length > 0 ? positionals : [SCENARIOS, "critic"]).map((it) => plan(it, options, limit));
   await compile(values.dev ? "dev" : "release");
 
   const engine = values.model
@@ -95,24 +100,41 @@ async function main(): Promise<number> {
 
 /** Reads and checks the input now, so that a mistake in it shows before the build. */
 function plan(what: string, options: Options, limit: number): Eval {
-  const inWorld =
-    (run: (world: World, progress: Progress) => Promise<Report>) => async (progress: Progress) => {
-      const world = await World.create(options);
-      return run(world, progress).finally(() => world.close());
-    };
-  if (what === "critic") return { name: "critic", run: inWorld(checkCritic) };
+  if (what === "critic") return { name: "critic", run: inWorld(options, checkCritic) };
 
   const path = typedPath(what);
   const name = basename(path, extname(path));
   if (!existsSync(path)) throw new InputError(`There is no ${path}.\n\n${USAGE}`);
   if (statSync(path).isDirectory() || extname(path) === ".toml") {
     const scenarios = loadScenarios(path).slice(0, limit);
-    return { name, run: inWorld((world, progress) => playScenarios(world, scenarios, progress)) };
+    return { name, run: inWorld(options, (world, progress) => playScenarios(world, scenarios, progress)) };
   }
   const rows = readRows(path);
   if (rows.length === 0) throw new InputError(`${path} has no rows.`);
   const measure = rows.some((row) => "duplicate_of" in row) ? findDuplicates : classify;
-  return { name, run: inWorld((world, progress) => measure(world, rows.slice(0, limit), progress)) };
+  return { name, run: inWorld(options, (world, progress) => measure(world, rows.slice(0, limit), progress)) };
+}
+
+function planLearning(what: string, files: string[], limit: number): Promise<Eval[]> {
+  if (files.length === 0) throw new InputError(`Name a file.\n\n${USAGE}`);
+  const options = { settings: { INDEX_ENTRIES_PER_DAY: "1000000" } };
+  const planOne = async (path: string): Promise<Eval> => {
+    const name = `${what}-${basename(path).replace(/\..*/, "")}`;
+    if (what === "kinds") {
+      const rows = readRows(path).slice(0, limit);
+      return { name, run: inWorld(options, (world, progress) => learnKinds(world, rows, progress)) };
+    }
+    const issues = (await readHistory(path)).issues.slice(0, limit);
+    return { name, run: inWorld(options, (world, progress) => learnLabels(world, issues, progress)) };
+  };
+  return Promise.all(files.map(typedPath).map(planOne));
+}
+
+function inWorld(options: Options, run: (world: World, progress: Progress) => Promise<Report>): Eval["run"] {
+  return async (progress) => {
+    const world = await World.create(options);
+    return run(world, progress).finally(() => world.close());
+  };
 }
 
 /** npm runs scripts from the project's root, wherever the command was typed. */

@@ -5,6 +5,7 @@ import { burst } from "../bench/burst.ts";
 import { coldStart } from "../bench/cold-start.ts";
 import { replay, startUp } from "../bench/commands.ts";
 import { acknowledgement, firstComment, modelInput } from "../bench/latency.ts";
+import { learning } from "../bench/learning.ts";
 import type { Benchmark, Row } from "../bench/measure.ts";
 import { promptCost } from "../bench/prompt.ts";
 import { comments, entries, findings, index } from "../bench/scaling.ts";
@@ -26,6 +27,7 @@ const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
   findings,
   entries,
   index,
+  learning,
   "start-up": startUp,
   replay: replay(history),
   usage,
