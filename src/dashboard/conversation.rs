@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use super::form::PageRequest;
 use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form, status_badges};
 use super::paths::{self, CONVERSATIONS};
+use super::reasons::{self, IssueLinks};
 use super::scope::Scope;
 use super::{actions, services, timeline};
 use crate::dashboard::activity::{ListConversations, ListedIssue, is_draft};
@@ -56,6 +57,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
                     button name="action" value="loop-again" title="Allow one more round of questions" { "Loop again" }
                 }))
             }
+            (reasons::of_conversation(&runs, &IssueLinks::of(ctx, &thread.repo)))
             ol.timeline reversed {
                 @for run in runs.iter().rev() { li id={ "run-" (run.id) } { (timeline::turn(&run.record)) } }
             }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::ports::{Method, Request};
 
-/// Our forms have a handful.
-const MAX_FIELDS: usize = 20;
+/// The backlog has the most: five boxes for each of 100 issues.
+const MAX_FIELDS: usize = 600;
 
 /// The hidden field in which a form proves that we rendered it.
 pub const CSRF_FIELD: &str = "csrf";
@@ -46,6 +46,11 @@ impl FormFields {
     /// Trimmed, and empty if the field is absent.
     pub fn get(&self, name: &str) -> &str {
         self.0.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value.trim())
+    }
+
+    /// The values of the ticked boxes that have this name.
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
     pub fn parse<T: FromStr>(&self, name: &str) -> Result<T> {

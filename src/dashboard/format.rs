@@ -26,6 +26,11 @@ pub fn percent(part: u64, whole: u64) -> String {
         .map_or_else(|| "–".into(), |share| format!("{share}%"))
 }
 
+/// `83%`, of 0.83.
+pub fn share(fraction: f64) -> String {
+    format!("{}%", (fraction * 100.0).round() as u8)
+}
+
 pub fn dollars(cost: f64) -> String {
     match cost {
         0.0 => "$0".into(),

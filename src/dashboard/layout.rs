@@ -4,10 +4,10 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::form::{CSRF_FIELD, FormFields};
 use super::format::sentence;
-use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_OUT, STYLE};
+use super::paths::{BACKLOG, CONVERSATIONS, HOME, INSIGHTS, JOBS, PREVIEW, SIGN_OUT, STYLE};
 use crate::dashboard::activity::IssueStatus;
 use crate::error::Error;
-use crate::ids::ThreadRef;
+use crate::ids::{Repo, ThreadRef};
 use crate::ports::{Response, origin_of};
 use crate::runtime::Ctx;
 
@@ -18,8 +18,14 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; img-src data:; form-
 const BELL: &str =
     "M9.5 4h5v2H13v1.6A9 9 0 0 1 21 16.5H3A9 9 0 0 1 11 7.6V6H9.5zM1.5 18h21v2.5h-21z";
 
-const SECTIONS: [(&str, &str); 4] =
-    [(HOME, "Overview"), (CONVERSATIONS, "Conversations"), (JOBS, "Jobs"), (PREVIEW, "Preview")];
+const SECTIONS: [(&str, &str); 6] = [
+    (HOME, "Overview"),
+    (CONVERSATIONS, "Conversations"),
+    (BACKLOG, "Backlog"),
+    (INSIGHTS, "Insights"),
+    (JOBS, "Jobs"),
+    (PREVIEW, "Preview"),
+];
 
 pub struct HtmlPage {
     pub status: u16,
@@ -101,9 +107,12 @@ pub fn hidden(name: &str, value: &str) -> Markup {
 
 /// `kind` is `issues` or `pull`, as in GitHub's own addresses.
 pub fn link_to_github(ctx: &Ctx, thread: &ThreadRef, kind: &str) -> Markup {
+    html! { a href={ (github_url(ctx, &thread.repo)) "/" (kind) "/" (thread.number) } { (thread) } }
+}
+
+pub fn github_url(ctx: &Ctx, repo: &Repo) -> String {
     let api = ctx.settings.github_api_url().unwrap_or_default();
-    let site = origin_of(&api).replacen("://api.", "://", 1);
-    html! { a href={ (site) "/" (thread.repo.name) "/" (kind) "/" (thread.number) } { (thread) } }
+    format!("{}/{}", origin_of(&api).replacen("://api.", "://", 1), repo.name)
 }
 
 /// Gives back an edited draft that was not posted, which the browser would not keep.

@@ -4,18 +4,22 @@
 
 mod actions;
 pub mod activity;
+mod backlog;
 mod charts;
+mod chooser;
 mod comment;
 mod conversation;
 mod conversations;
 mod form;
 mod format;
+mod insights;
 mod job;
 mod jobs;
 mod layout;
 mod overview;
 mod paths;
 mod preview;
+mod reasons;
 mod scope;
 mod serve;
 mod services;
@@ -24,11 +28,12 @@ mod signed_out;
 mod timeline;
 
 use self::paths::{
-    ANY_OTHER, CONVERSATION, CONVERSATIONS, HOME, JOBS, PREVIEW, SIGN_IN, SIGN_OUT, STYLE,
+    ANY_OTHER, BACKLOG, CONVERSATION, CONVERSATIONS, HOME, INSIGHTS, JOBS, PREVIEW, SIGN_IN,
+    SIGN_OUT, STYLE,
 };
 use self::serve::{Render, Target, serve};
 use crate::ports::Response;
-use crate::runtime::{Access, CallKind, Feature, Handler, Route};
+use crate::runtime::{Access, CallKind, Feature, Handler, JobKind, Route};
 
 /// The routes are open to the router, because `session` admits a cookie as well as the token.
 pub const FEATURE: Feature = Feature {
@@ -37,6 +42,9 @@ pub const FEATURE: Feature = Feature {
         get(CONVERSATIONS, Handler::Front(|ctx, it| serve(ctx, it, Target::ListConversations))),
         get(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Conversation))),
         post(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Act))),
+        get(BACKLOG, Handler::Front(|ctx, it| serve(ctx, it, Target::Backlog))),
+        post(BACKLOG, Handler::Front(|ctx, it| serve(ctx, it, Target::ApplyTicks))),
+        get(INSIGHTS, Handler::Front(|ctx, it| serve(ctx, it, Target::Insights))),
         get(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::Jobs))),
         post(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::RetryJob))),
         get(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::PreviewForm))),
@@ -52,6 +60,7 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<signed_out::SignOut>(),
         CallKind::of::<signed_out::IsSignedOut>(),
     ],
+    jobs: &[JobKind::of::<backlog::ApplyTicks>()],
     ..Feature::NONE
 };
 
@@ -67,7 +76,7 @@ fn style() -> Response {
     Response::new(
         200,
         "text/css; charset=utf-8",
-        concat!(include_str!("parts.css"), include_str!("pages.css")),
+        concat!(include_str!("parts.css"), include_str!("pages.css"), include_str!("learning.css")),
     )
     .header("cache-control", "max-age=300")
 }

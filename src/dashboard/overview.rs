@@ -88,11 +88,11 @@ fn figures(totals: &Totals) -> Markup {
     }
 }
 
-fn figure(name: &str, value: &str, note: Markup) -> Markup {
+pub fn figure(name: &str, value: &str, note: Markup) -> Markup {
     html! { div.card { dt { (name) } dd.value { (value) } dd.muted { (note) } } }
 }
 
-fn rate(name: &str, part: u64, whole: u64, whole_in_words: &str) -> Markup {
+pub fn rate(name: &str, part: u64, whole: u64, whole_in_words: &str) -> Markup {
     let note = html! { (count(part)) " of " (whole_in_words) (charts::share(part, whole)) };
     figure(name, &percent(part, whole), note)
 }

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::form::{FormFields, PageRequest};
 use super::layout::{HtmlPage, html_response, redirect};
-use super::{actions, conversation, conversations, jobs, overview, preview, services, session};
+use super::{
+    actions, backlog, conversation, conversations, insights, jobs, overview, preview, services,
+    session,
+};
 use crate::error::{Error, Result};
 use crate::ports::Response;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object, Pending};
@@ -15,6 +18,9 @@ pub enum Target {
     ListConversations,
     Conversation,
     Act,
+    Backlog,
+    ApplyTicks,
+    Insights,
     Jobs,
     RetryJob,
     PreviewForm,
@@ -73,6 +79,8 @@ impl Call for Render {
             Target::Overview => overview::page(ctx, request).await,
             Target::ListConversations => conversations::page(ctx, request).await,
             Target::Conversation => conversation::page(ctx, request).await,
+            Target::Backlog => backlog::page(ctx, request).await,
+            Target::Insights => insights::page(ctx, request).await,
             Target::Jobs => jobs::page(ctx, request).await,
             Target::PreviewForm => Ok(preview::blank(request)),
             Target::Preview => Ok(preview::page(ctx, request).await),
@@ -83,6 +91,7 @@ impl Call for Render {
             Target::RetryJob if !request.form.get("service").is_empty() => {
                 return Ok(self.go_on(services::retry(ctx, &request.form).await));
             }
+            Target::ApplyTicks => return Ok(self.go_on(backlog::apply(ctx, &request.form).await)),
             Target::RetryJob => {
                 return Ok(self.go_on(actions::on_job(ctx, &request.form).await));
             }

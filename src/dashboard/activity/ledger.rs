@@ -8,6 +8,8 @@ use super::directory::{EnterDirectory, LeaveDirectory};
 use super::{IssueStatus, IssueSummary, Totals};
 use crate::error::Result;
 use crate::ids::{Login, Repo};
+use crate::learning::ConversationFacts;
+use crate::learning::service::note_conversation;
 use crate::runtime::{Address, Call, Job, Json, Object, Order, Schema, Step, Task};
 use crate::time::{DAY, Timestamp};
 
@@ -30,6 +32,8 @@ const SCHEMA: Schema = Schema {
 pub struct NoteActivity {
     pub number: u32,
     pub summary: Option<IssueSummary>,
+    /// For learning, which lives in the same object.
+    pub facts: Option<ConversationFacts>,
 }
 
 impl Call for NoteActivity {
@@ -53,6 +57,9 @@ impl Call for NoteActivity {
             "REPLACE INTO activity VALUES (?, ?, ?, ?)",
             &[&self.number, &object.ctx.now(), &tags, &self.summary.map(Json)],
         )?;
+        if let Some(facts) = self.facts {
+            note_conversation(object, self.number, facts)?;
+        }
         enter_directory(object).await
     }
 }

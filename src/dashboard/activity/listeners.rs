@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::IssueSummary;
+use super::facts::facts_of;
 use super::ledger::NoteActivity;
 use crate::error::Result;
+use crate::learning::ConversationFacts;
 use crate::responses::service::JobStarted;
 use crate::runtime::{Address, Job, Listener, Object, Step, Task, TaskStatus};
 use crate::settings::Settings;
@@ -30,7 +32,8 @@ impl Job for NoteConversation {
 
     async fn run(self, Task { object, .. }: &Task) -> Result<Step> {
         let is_parked = object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked);
-        note(object, Some(IssueSummary::of(&self.title, &records(object)?, is_parked))).await
+        let runs = records(object)?;
+        note(object, Some(IssueSummary::of(&self.title, &runs, is_parked)), facts_of(&runs)).await
     }
 }
 
@@ -51,12 +54,16 @@ impl Job for NotePull {
     const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        note(&task.object, None).await
+        note(&task.object, None, None).await
     }
 }
 
-async fn note(object: &Object, summary: Option<IssueSummary>) -> Result<Step> {
+async fn note(
+    object: &Object,
+    summary: Option<IssueSummary>,
+    facts: Option<ConversationFacts>,
+) -> Result<Step> {
     let thread = object.address.as_thread()?;
-    let note = NoteActivity { number: thread.number, summary };
+    let note = NoteActivity { number: thread.number, summary, facts };
     object.ctx.call(&Address::repository(&thread.repo), &note).await.map(|()| Step::Done)
 }

@@ -4,6 +4,7 @@
 //! repository's object, and once a day a repository signs in with the directory.
 
 mod directory;
+mod facts;
 mod ledger;
 mod listeners;
 mod summary;

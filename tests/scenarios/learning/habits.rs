@@ -1,10 +1,13 @@
 //! What the maintainers ask for, and what their templates said.
 
+use concierge::learning::service::{advise, insights};
 use concierge::ports::Response;
+use concierge::repository::service::Profile;
+use concierge::repository::taxonomy::Field;
 use serde_json::{Value, json};
 
 use super::history::{seed, seed_history};
-use super::learn;
+use super::{configure, learn};
 use crate::world::World;
 
 /// Answers for the repository's list of comments: `body` by `association` on each of `pages`.
@@ -64,4 +67,45 @@ fn a_template_that_is_gone_is_known_and_no_other_text_is_stored() {
     assert!(
         stored.contains("features") && !stored.contains("zebra") && !stored.contains("giraffe")
     );
+}
+
+const ANSWER: &str = "Steps to reproduce: add a widget with no name, then run `widgets export`.\n\
+    Version: 2.4.1\nTypeError: cannot read properties of null";
+
+/// Opens a thin report from somebody new, who may answer our questions.
+fn converse(world: &World, title: &str, answer: Option<&str>) {
+    let author = format!("user{}", world.github().issues.len());
+    let number = world.github().open_issue(&author, title, &format!("{title}."));
+    world.settle();
+    if let Some(answer) = answer {
+        world.github().comment(number, &author, answer);
+        world.settle();
+    }
+}
+
+#[test]
+fn the_question_that_leads_to_briefs_is_asked_first() {
+    let world = World::new();
+    configure(&world, "research: { similar_issues: false }");
+    converse(&world, "The build fails", None);
+    let ask_first = || {
+        let (ctx, thread, profile) = (world.ctx(), world.thread(1), Profile::default());
+        world.run(advise(&ctx, &thread, "It crashes", "", &profile)).unwrap().ask_first
+    };
+    for _ in 0..10 {
+        assert!(!ask_first().contains(&Field::StepsToReproduce));
+        converse(&world, "The export crashes", Some(ANSWER));
+    }
+    let insights = world.run(insights(&world.ctx(), &world.repo())).unwrap();
+    assert!(ask_first().contains(&Field::StepsToReproduce), "{:?}", insights.questions);
+}
+
+#[test]
+fn a_draft_asks_nobody_but_shows_what_is_missing() {
+    let world = World::new();
+    configure(&world, "mode: shadow");
+    converse(&world, "The export crashes", Some(ANSWER));
+    let insights = world.run(insights(&world.ctx(), &world.repo())).unwrap();
+    assert_eq!(insights.questions, []);
+    assert!(insights.issue_form.unwrap().contains("Steps to reproduce"));
 }

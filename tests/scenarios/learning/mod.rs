@@ -1,9 +1,11 @@
 //! Scenarios: learning from a repository's history, and from what its maintainers do next.
 
+mod backlog;
 mod changes;
 mod habits;
 mod history;
 mod labels;
+mod stored;
 
 use serde_json::Value;
 
@@ -12,12 +14,15 @@ use crate::world::{REPO, World, json_of};
 
 const MAINTAINER: &str = "maintainer";
 
-/// Starts the fill, waits for it, and gives `GET .../learning`.
+fn report(world: &World) -> Value {
+    json_of(&world.get(&format!("/repos/{REPO}/learning")).body)
+}
+
+/// Starts the fill, waits for it, and gives the report.
 fn learn(world: &World) -> Value {
-    let get = || json_of(&world.get(&format!("/repos/{REPO}/learning")).body);
-    get();
+    report(world);
     world.settle();
-    let report = get();
+    let report = report(world);
     assert_eq!(report["ready"], true, "{report}");
     report
 }
