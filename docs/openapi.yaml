@@ -99,6 +99,51 @@ paths:
                   delivery: { type: string }
         default: { $ref: "#/components/responses/Problem" }
 
+  /support/discord:
+    post:
+      operationId: postDiscordSupport
+      summary: Receive an interaction from Discord
+      security: []
+      parameters:
+        - { name: X-Signature-Ed25519, in: header, required: true, schema: { type: string } }
+        - { name: X-Signature-Timestamp, in: header, required: true, schema: { type: string } }
+      requestBody:
+        required: true
+        x-max-bytes: 1048576
+        content:
+          application/json:
+            schema: { type: object }
+      responses:
+        "200":
+          description: What Discord is to do, in its own format.
+          content:
+            application/json:
+              schema: { type: object }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /support/telegram:
+    post:
+      operationId: postTelegramSupport
+      summary: Receive an update from Telegram
+      security: []
+      parameters:
+        - { name: X-Telegram-Bot-Api-Secret-Token, in: header, required: true, schema: { type: string } }
+      requestBody:
+        required: true
+        x-max-bytes: 1048576
+        content:
+          application/json:
+            schema: { type: object }
+      responses:
+        "200":
+          description: What Telegram is to do, in its own format.
+          content:
+            application/json:
+              schema: { type: object }
+        "204":
+          description: The update is stored, or needs no work.
+        default: { $ref: "#/components/responses/Problem" }
+
   /config/schema.json:
     get:
       operationId: getConfigSchema

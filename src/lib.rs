@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `cloudflare` | The wasm entry points, and the ports on Cloudflare's runtime |
 //! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
+//! | `support` | Triage in Discord and Telegram, for a report that is not an issue yet |
 //! | `handoff` | Chats, trackers and error logs |
 //! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
 //! | `learning`, `research`, `review` | What those two build on: a repository's past, findings about an issue, and those of a review |
@@ -29,6 +30,8 @@ mod cloudflare;
 pub mod dashboard;
 pub mod doctor;
 pub mod mcp;
+
+pub mod support;
 
 pub mod handoff;
 
@@ -67,6 +70,7 @@ pub static APP: runtime::App = runtime::App::new(&[
     responses::service::FEATURE,
     handoff::service::FEATURE,
     handoff::service::ON_LABELS,
+    support::service::FEATURE,
     mcp::FEATURE,
     dashboard::activity::FEATURE,
     dashboard::FEATURE,

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::ports::Crypto;
 
 const RS256: &str = r#"{"name":"RSASSA-PKCS1-v1_5","hash":"SHA-256"}"#;
+const ED25519: &str = r#"{"name":"Ed25519"}"#;
 const HS256: &str = r#"{"name":"HMAC","hash":"SHA-256"}"#;
 
 /// An algorithm's description, and a key for it.
@@ -61,6 +62,11 @@ impl Crypto for Platform {
         let (algorithm, key) =
             import(RS256, "jwk", &JSON::parse(&jwk.to_string()).map_err(internal)?, "verify")
                 .await?;
+        Ok(verify(&algorithm, &key, signature, message).await.is_ok_and(|valid| valid.is_truthy()))
+    }
+
+    async fn verify_ed25519(&self, key: &[u8], message: &[u8], signature: &[u8]) -> Result<bool> {
+        let (algorithm, key) = import(ED25519, "raw", &Uint8Array::from(key), "verify").await?;
         Ok(verify(&algorithm, &key, signature, message).await.is_ok_and(|valid| valid.is_truthy()))
     }
 

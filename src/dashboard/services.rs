@@ -8,20 +8,24 @@ use super::form::FormFields;
 use super::layout::{alert, hidden, post_form};
 use super::paths::JOBS;
 use crate::error::{Error, Result};
-use crate::handoff::service::clients::targets;
+use crate::handoff::service::clients::{service_of, targets};
 use crate::handoff::service::error_history;
 use crate::handoff::service::outbox::outbox;
 use crate::ids::ThreadRef;
 use crate::runtime::events::{ListTasks, RetryParked, RetryTask};
 use crate::runtime::{Address, Ctx, TaskStatus, TaskSummary};
 use crate::settings::Settings;
+use crate::support::service as support;
 
 /// A service that is down fails every delivery in the same way.
 const MAX_SHOWN: usize = 5;
 
 /// Each service that has a queue, by its name.
 fn outboxes(settings: &Settings) -> Vec<(String, Address)> {
-    targets(settings).into_iter().map(|to| (to.to_string(), outbox(to))).collect()
+    let notified =
+        targets(settings).into_iter().map(|to| (service_of(to).api().name.into(), outbox(to)));
+    let platforms = support::platforms(settings).into_iter();
+    notified.chain(platforms.map(|it| (format!("{it} support"), support::outbox(it)))).collect()
 }
 
 /// The services that have failed at a delivery, each with those deliveries.

@@ -44,17 +44,14 @@ impl ErrorClues {
 }
 
 fn ids_in(line: &str) -> Vec<ErrorId> {
-    let words: Vec<&str> = (line.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'))
+    // The paths of files and of uploads are full of other ids.
+    let parts =
+        line.split_whitespace().filter(|part| !part.contains('/') || is_link_to_a_log(part));
+    let words: Vec<&str> = parts
+        .flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'))
         .filter(|word| (1..=MAX_WORD_BYTES).contains(&word.len()))
         .collect();
     let is_about_sentry = words.iter().any(|word| word.eq_ignore_ascii_case("sentry"));
-    let is_link_to_sentry = |number: &str| {
-        let path = format!("/issues/{number}");
-        line.split_whitespace().filter_map(|word| word.split_once("://")).any(|(_, address)| {
-            address.split('/').next().is_some_and(|host| host.contains("sentry"))
-                && address.contains(&path)
-        })
-    };
     let id_at = |(index, word): (usize, &&str)| {
         let before = words[index.saturating_sub(2)..index].concat().replace('-', "").to_lowercase();
         let digits = word.replace('-', "").to_lowercase();
@@ -66,16 +63,18 @@ fn ids_in(line: &str) -> Vec<ErrorId> {
             Some(ErrorId::Trace(digits))
         } else if is_hex && digits.len() == 32 {
             Some(ErrorId::Event(digits))
-        } else if before.ends_with("issues")
-            && word.parse::<u64>().is_ok()
-            && is_link_to_sentry(word)
-        {
+        } else if before.ends_with("issues") && is_about_sentry && word.parse::<u64>().is_ok() {
             Some(ErrorId::SentryIssue(digits))
         } else {
             (is_about_sentry && is_short_id(word)).then(|| ErrorId::SentryShort((*word).into()))
         }
     };
     words.iter().enumerate().filter_map(id_at).take(MAX_IDS).collect()
+}
+
+fn is_link_to_a_log(text: &str) -> bool {
+    let host = text.split_once("://").and_then(|(_, address)| address.split('/').next());
+    host.is_some_and(|host| host.contains("sentry") || host.contains("datadog"))
 }
 
 fn is_short_id(word: &str) -> bool {
@@ -119,6 +118,7 @@ mod tests {
                 vec![Trace("7314159265358979323".into())],
             ),
             ("https://github.com/getsentry/sentry/issues/45".into(), vec![]),
+            (format!("![a](https://github.com/assets/{ID}) in /tmp/{ID}/a"), vec![]),
             (format!("UTF-8 broke in commit {ID}01234567"), vec![]),
             (format!("API_KEY={ID}"), vec![]),
         ] {

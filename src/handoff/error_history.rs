@@ -3,9 +3,10 @@
 use maud::{Markup, Render, html};
 
 use super::markup;
-use super::rich_text::RichSpan::{Bold, Link, Text};
-use super::rich_text::{RichLine, RichText, words};
+use super::rich_text::RichSpan::{Bold, Code, Link, Text};
+use super::rich_text::{RichLine, RichText};
 use crate::error::Result;
+use crate::text::{one_line, shorten};
 use crate::time::Timestamp;
 
 const MAX_RELEASE_CHARS: usize = 60;
@@ -75,9 +76,9 @@ impl ErrorStats {
         }
         let last = self.last_release.as_ref().filter(|_| self.last_release != self.first_release);
         for (when, release) in [("first", self.first_release.as_ref()), ("last", last)] {
-            if let Some(release) = release {
+            if let Some(release) = release.filter(|it| !it.trim().is_empty()) {
                 line.push(Text(format!(", {when} in release ")));
-                line.extend(words(release, MAX_RELEASE_CHARS));
+                line.push(Code(shorten(&one_line(release), MAX_RELEASE_CHARS).into()));
             }
         }
         let url = self.url.clone().filter(|url| url.starts_with("http"));

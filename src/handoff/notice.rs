@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::error_history::ErrorHistory;
 use super::markup::{plain, plain_line};
 use super::rich_text::RichSpan::{Bold, Link, Text};
-use super::rich_text::{RichSpan, RichText, words};
+use super::rich_text::{RichBlock, RichSpan, RichText, words};
 use crate::ids::{RepoName, ThreadRef};
 use crate::repository::config::{NotifyRule, Occasion};
 use crate::repository::taxonomy::{Kind, Severity};
@@ -106,8 +106,11 @@ impl<'a> TriageResult<'a> {
             return TicketContent::new(format!("Security report {thread}"), body);
         }
         let brief = self.latest.brief.as_deref().map(RichText::from_markdown);
-        body.0.extend(brief.unwrap_or_else(|| self.facts(issue)).0);
         let title = plain_line(&words(&issue.title, MAX_TITLE_CHARS));
+        let mut blocks = brief.unwrap_or_else(|| self.facts(issue)).0;
+        // Without a model, a brief's summary is the title.
+        blocks.retain(|block| !matches!(block, RichBlock::Line(line) if plain_line(line) == format!("Summary: {title}")));
+        body.0.extend(blocks);
         TicketContent::new(if title.is_empty() { thread.to_string() } else { title }, body)
     }
 

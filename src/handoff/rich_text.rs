@@ -6,6 +6,7 @@ use std::mem::take;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
+use crate::text::lines::{Line, Style, lines};
 use crate::text::redact::redact;
 use crate::text::{inert, shorten};
 
@@ -44,6 +45,19 @@ pub fn words(text: &str, max_chars: usize) -> RichLine {
         Some(RichBlock::Line(line)) => line,
         _ => Vec::new(),
     }
+}
+
+/// Other people's paragraphs as a quotation, with their code as code.
+pub fn quoted(text: &str, max_chars: usize) -> Vec<RichBlock> {
+    let text = shorten(&redact(text), max_chars).into_owned();
+    let block = |run: &[Line]| {
+        let texts = run.iter().map(|line| line.text);
+        if run.iter().all(|line| line.style == Style::Code) {
+            return RichBlock::Code(Vec::from_iter(texts).join("\n"));
+        }
+        RichBlock::Quote(texts.map(|line| words(line, max_chars)).collect())
+    };
+    lines(&text).chunk_by(|a, b| a.style == b.style).map(block).collect()
 }
 
 impl RichText {

@@ -72,6 +72,7 @@ pub trait Body {
 pub trait Crypto {
     async fn sign_rs256(&self, pkcs8_key: &[u8], message: &[u8]) -> Result<Vec<u8>>;
     async fn verify_rs256(&self, jwk: &Value, message: &[u8], signature: &[u8]) -> Result<bool>;
+    async fn verify_ed25519(&self, key: &[u8], message: &[u8], signature: &[u8]) -> Result<bool>;
     /// HMAC-SHA256, compared in constant time.
     async fn verify_hmac(&self, secret: &str, message: &[u8], mac: &[u8]) -> Result<bool>;
     fn random(&self) -> Result<[u8; 16]>;

@@ -23,6 +23,7 @@ const ROWS: &[&[&str]] = &[
     &["learning", "research", "review"],
     &["responses", "triage"],
     &["handoff"],
+    &["support"],
     &["dashboard", "doctor", "mcp"],
     // The list of features, in `lib.rs`.
     &[""],

@@ -6,6 +6,7 @@ import { Discord, Slack, Telegram } from "../../stand-ins/services/chats.ts";
 import { Asana, Jira, Linear, linearError, type Tracker } from "../../stand-ins/services/trackers.ts";
 import { until } from "../harness/index.ts";
 import { COMPLETE, CONFIG, CRITICAL, complaints, DAY_MS, startWith, VULNERABILITY } from "./handoff-setup.ts";
+import { departuresFromSlack } from "./slack-types.ts";
 
 const CHATS = "notify: [{to: slack}, {to: Discord}, {to: telegram}]";
 const trackersOn = (rule: string): string =>
@@ -34,6 +35,11 @@ test("each chat hears once of what matters, and people's text stays text", async
     assert.match(messages[1], /^\W*Security report\W+http\S+\/issues\/3>?$/);
   }
   assert.doesNotMatch(slack.messages[0], /[<>]/);
+  const blocks = slack.calls.flatMap(({ json }) => json.blocks);
+  const wrong = [{ ...blocks[0], elements: [{ type: "text" }] }];
+  const departures = await Promise.all([blocks, wrong].map(departuresFromSlack));
+  assert.equal(departures[0], "");
+  assert.match(departures[1], /not assignable/);
   const links = slack.calls[0].text.match(/"type":"link"[^}]*/g);
   assert.match(links.join(), /^"type":"link","url":"[^"]+\/issues\/1"$/);
   assert.match(discord.messages[0], /\\<!channel\\>.*`\[here\]\(https:\/\/evil\.test\)`/);
@@ -44,13 +50,16 @@ test("each chat hears once of what matters, and people's text stays text", async
 test("a chat that hangs, refuses or loses an answer holds up nothing else", async (t) => {
   const [slack, discord, telegram] = [new Slack(), new Discord(), new Telegram()];
   const world = await startWith(t, [slack, discord, telegram], CHATS);
-  slack.fail({ with: "hang" });
+  const recover = slack.fail({ with: "hang", times: Infinity });
   telegram.fail({ with: "lost-answer" });
   discord.fail({ with: { status: 429, body: { retry_after: 0.2 } } });
   const issue = world.repo.openIssue(CRITICAL);
-  await until(() => slack.calls.length && discord.messages.length && issue.labels.includes("bug"));
-  assert.deepEqual([slack.calls.length, slack.messages], [1, []]);
+  await until(() => discord.messages.length && telegram.messages.length > 1 && issue.labels.includes("bug"));
+  // Moving the clock would also time out a request that is about to be answered.
+  await until(async () => slack.calls.length && (await world.probe()).running <= 1);
+  assert.deepEqual(slack.messages, []);
 
+  recover();
   await world.advance(10_000);
   await world.idle();
   assert.deepEqual(
@@ -67,6 +76,11 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
   const page = (await world.get("/dashboard/jobs")).text;
   for (const shown of [found["notify slack"], page]) assert.match(shown, /Slack answered 404: no_service/);
   assert.ok(![page, found["notify slack"], ...world.logs].some((text) => text.includes(slack.key)));
+  assert.match((await world.get("/dashboard")).text, /Deliveries to Slack are held up/);
+
+  await world.post("/dashboard/jobs", "service=Slack");
+  await world.idle();
+  assert.deepEqual([slack.messages.length, await complaints(world)], [2, {}]);
 });
 
 test("a burst is paced, and the digest lists what still waits, until nothing does", async (t) => {
@@ -211,4 +225,14 @@ test("nothing is sent in shadow mode, under DRY_RUN, or to a plain address off t
   assert.match(found["notify slack"], /SLACK_WEBHOOK_URL must be an https address/);
   assert.match(found["notify linear"], /LINEAR_API_KEY was refused by Linear/);
   assert.match(found["config acme/widgets"], /url/);
+});
+
+test("with no service set up, a repository's rules cost nothing", async (t) => {
+  const world = await startWith(t, [], CHATS);
+  world.repo.openIssue(CRITICAL).label("accepted");
+  await world.idle();
+  assert.match((await world.post("/support/discord", {})).text, /DISCORD_PUBLIC_KEY is not set/);
+  const stored = await world.storedText();
+  assert.match(stored, /triage_runs/);
+  assert.doesNotMatch(stored, /handoff[._]|support_/);
 });

@@ -83,12 +83,12 @@ pub async fn triage_text(ctx: &Ctx, title: &str, body: &str) -> Result<Triaged> 
 }
 
 /// The first turn on a report that is no issue yet, with the repository's configuration, budget
-/// and research. `who` has been `asked` for these fields already.
+/// and research. `who` has been `asked` for these fields already, and may have had an answer.
 pub async fn triage_report(
     ctx: &Ctx,
     (repo, who): (&Repo, &Login),
     (title, body): (&str, &str),
-    asked: &[Field],
+    (asked, is_answered): (&[Field], bool),
 ) -> Result<Triaged> {
     let (mut thread, started) = (pasted(title, body)?, ctx.now());
     thread.issue.is_private = repo.private;
@@ -96,6 +96,11 @@ pub async fn triage_report(
     let mut profile = profile::load(ctx, repo).await?;
     // The chat answers, whatever triage may write on GitHub.
     profile.config.mode = Mode::Comment;
+    if is_answered {
+        // It did not help, and finding it again would keep us from asking.
+        (profile.config.research.docs, profile.config.research.similar_issues) =
+            (Vec::new(), false);
+    }
     let advised = AdvisedProfile::load(ctx, &at, &thread.issue, &profile).await;
     let known = Circumstances::default();
     let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);

@@ -361,6 +361,10 @@ impl Crypto for Runtime {
         Ok(signature == b"signed")
     }
 
+    async fn verify_ed25519(&self, _key: &[u8], _message: &[u8], signature: &[u8]) -> Result<bool> {
+        Ok(signature == b"signed")
+    }
+
     async fn verify_hmac(&self, secret: &str, message: &[u8], mac: &[u8]) -> Result<bool> {
         Ok(hmac(secret, message) == mac)
     }
