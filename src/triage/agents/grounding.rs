@@ -55,12 +55,13 @@ pub fn ask_the_same(one: &str, other: &str) -> bool {
 pub fn is_english(text: &str) -> bool {
     let prose = text.split("```").step_by(2).flat_map(str::split_whitespace);
     let (mut all, mut english, mut foreign) = (0, 0, 0);
-    for word in prose.map(|word| word.trim_matches(|c: char| !c.is_alphabetic())) {
+    let prose = prose.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
+    for word in prose.filter(|word| !word.is_ascii() || !word.contains(['.', '/', '_', ':', '-'])) {
         all += usize::from(!word.is_empty());
         english += usize::from(ENGLISH.has(&word.to_ascii_lowercase()));
         foreign += word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
     }
-    foreign <= english * 2 && (english * 16 >= all || all < 6)
+    foreign <= english * 2 && (english >= 3 || english * 16 >= all || all < 6)
 }
 
 #[cfg(test)]
@@ -88,6 +89,7 @@ mod tests {
     #[test]
     fn tells_english_from_other_languages() {
         assert!(is_english("App crashes"));
+        assert!(is_english(&format!("The build is broken for me. {}", "cc warning ".repeat(40))));
         assert!(is_english("The café page is blank when I log in from my phone"));
         assert!(!is_english("La aplicación se cierra al exportar un archivo grande"));
         assert!(!is_english("Das Programm startet nach dem Update gar nicht mehr"));

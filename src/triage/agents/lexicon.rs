@@ -113,8 +113,8 @@ pub const ENGLISH: WordList = WordList(
 
 /// German writes every noun with a capital.
 pub const GERMAN: WordList = WordList(
-    "der das ist und oder nicht auch mit beim wenn welche welcher welches wie ein eine einem einer \
-     du sie wird nach auf",
+    "der die den dem im bei ist und oder nicht auch mit beim wenn welche welcher welches wie ein eine einem einer \
+     hast kannst sie wird nach auf",
 );
 
 /// What a question must never ask for, in the languages that reporters use most, with `|` between.

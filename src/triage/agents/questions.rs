@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::critic::{Claim, Rubric, code_check};
-use super::grounding::{ask_the_same, is_english, locate, topics};
+use super::grounding::{ask_the_same, locate, topics};
 use super::guard::Guard;
-use super::response::{GuardedWriting, Piece, own_words, room, stock_question, writes_english};
-use super::transcript::{Located, fenced, transcript};
+use super::response::{GuardedWriting, Piece, room, stock_question, writes_english};
+use super::transcript::{Located, fenced, own_words, transcript};
 use crate::repository::taxonomy::Field;
 use crate::research::ResearchFinding;
 use crate::text::{one_line, shorten};
@@ -102,8 +102,9 @@ impl<'a> Round<'a> {
             stock.map(|field| stock_question(case, *field)).chain(earlier.cloned()).collect();
         let findings = findings(case);
         let hints = fields.iter().filter_map(|field| case.checklist.hint(*field));
-        let ours = [findings.as_str(), &case.thread.issue.url].into_iter().chain(hints);
-        let guard = Guard::new(own_words(case).chain(ours).chain(asked.iter().map(String::as_str)));
+        let words = own_words(case);
+        let read = [&words, &findings, &case.thread.issue.url].into_iter().chain(&asked);
+        let guard = Guard::new(read.map(String::as_str).chain(hints), writes_english(case));
         Self { case, guard, findings, open: fields.to_vec(), asked }
     }
 
@@ -149,10 +150,9 @@ impl<'a> Round<'a> {
             return Ok(text.get(span).map(str::to_owned));
         }
         let stock = stock_question(self.case, field);
-        let known = own_words(self.case).chain([stock.as_str(), field.meaning(), field.title()]);
-        let is_comparable = writes_english(self.case) && is_english(text);
-        if is_comparable && topics(&known.collect::<Vec<_>>().join(" ")).is_disjoint(&topics(text))
-        {
+        let known = [own_words(self.case).as_str(), stock.as_str(), field.meaning(), field.title()]
+            .join(" ");
+        if writes_english(self.case) && topics(&known).is_disjoint(&topics(text)) {
             return Err("it is about something else");
         }
         Ok(None)

@@ -132,12 +132,6 @@ pub fn stock_question(case: &Case, field: Field) -> String {
         .map_or_else(|| general().into_owned(), str::to_owned)
 }
 
-/// The title, and all of this participant's that a model may see.
-pub fn own_words<'a>(case: &'a Case) -> impl Iterator<Item = &'a str> {
-    let statements = case.contribution.for_model().map(|statement| statement.text.as_str());
-    statements.chain([case.thread.issue.title.as_str()])
-}
-
 pub fn writes_english(case: &Case) -> bool {
     let mut statements = case.contribution.for_model().filter(|one| !one.text.trim().is_empty());
     is_english(statements.next().map_or(case.issue_text(), |first| &first.text))

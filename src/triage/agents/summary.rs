@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::critic::{Claim, Rubric, code_check};
 use super::grounding::topics;
 use super::guard::Guard;
-use super::response::{GuardedWriting, Piece, own_words, wants_english, writes_english};
-use super::transcript::transcript;
+use super::response::{GuardedWriting, Piece, wants_english, writes_english};
+use super::transcript::{own_words, transcript};
 use crate::triage::case::Case;
 
 pub const INSTRUCTIONS: &str = include_str!("../../../prompts/triage/summary.md");
@@ -29,8 +29,9 @@ pub fn guard(case: &Case, answer: &WrittenSummary) -> GuardedWriting {
     let asked = case.contribution.for_model().flat_map(|statement| {
         statement.inquiry.diagnostics.iter().chain(statement.inquiry.guesses.values())
     });
-    let repository = case.thread.issue.url.as_str();
-    let guard = Guard::new(own_words(case).chain(asked.map(String::as_str)).chain([repository]));
+    let (words, repository) = (own_words(case), case.thread.issue.url.as_str());
+    let read = [words.as_str(), repository].into_iter().chain(asked.map(String::as_str));
+    let guard = Guard::new(read, wants_english(case));
     let breach = guard.summary(&text, is_translation).err().map(|breach| breach.to_string());
     let claim = Claim {
         rubric: Rubric::Summary,
@@ -48,6 +49,6 @@ fn is_translation(case: &Case, summary: &str) -> bool {
         return writes_english(case) != wants_english(case);
     }
     // Of two other languages we can tell only whether they share words.
-    let (said, written) = (topics(&own_words(case).collect::<Vec<_>>().join(" ")), topics(summary));
+    let (said, written) = (topics(&own_words(case)), topics(summary));
     4 * written.intersection(&said).count() < written.len()
 }

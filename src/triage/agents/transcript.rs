@@ -16,23 +16,38 @@ const MAX_QUOTE_BYTES: usize = 1_500;
 
 /// Their words as data. Someone who joined gets the issue's title for context.
 pub fn transcript(case: &Case) -> String {
-    let (issue, comments): (Vec<_>, Vec<_>) =
-        case.contribution.for_model().partition(|statement| statement.comment.is_none());
-    let mut blocks = vec![match issue.first() {
-        Some(issue) => fenced("The issue, by this person", &excerpt(&issue.text, MAX_ISSUE_BYTES)),
-        None => fenced("The title of the issue, by someone else", &case.thread.issue.title),
-    }];
+    let title = || fenced("The title of the issue, by someone else", &case.thread.issue.title);
+    let mut blocks = Vec::from_iter((!case.is_author()).then(title));
     let mut last_round = String::new();
-    let newest = &comments[comments.len().saturating_sub(MAX_COMMENTS)..];
-    for statement in newest.iter().filter(|one| !one.text.is_empty()) {
+    for (statement, text) in excerpts(case) {
         let round = round(statement);
         if !round.is_empty() && round != last_round {
             blocks.push(fenced("We asked", &round));
         }
         last_round = round;
-        blocks.push(fenced("Their comment", &excerpt(&statement.text, MAX_COMMENT_BYTES)));
+        let is_issue = statement.comment.is_none();
+        blocks.push(fenced(
+            if is_issue { "The issue, by this person" } else { "Their comment" },
+            &text,
+        ));
     }
     blocks.join("\n\n")
+}
+
+/// The title, and as much of their words as a model sees.
+pub fn own_words(case: &Case) -> String {
+    let texts = excerpts(case).into_iter().map(|(_, text)| text);
+    texts.chain([case.thread.issue.title.as_str().into()]).collect::<Vec<_>>().join("\n")
+}
+
+/// Their issue and their newest comments.
+fn excerpts<'a>(case: &'a Case) -> Vec<(&'a Statement, Cow<'a, str>)> {
+    let statements = case.contribution.for_model().filter(|one| !one.text.is_empty());
+    let (issue, comments): (Vec<_>, Vec<_>) = statements.partition(|one| one.comment.is_none());
+    let older = comments.len().saturating_sub(MAX_COMMENTS);
+    let issue = issue.into_iter().map(|one| (one, excerpt(&one.text, MAX_ISSUE_BYTES)));
+    let comments = comments.into_iter().skip(older);
+    issue.chain(comments.map(|one| (one, excerpt(&one.text, MAX_COMMENT_BYTES)))).collect()
 }
 
 /// The questions that were open at `statement`, as they were numbered.

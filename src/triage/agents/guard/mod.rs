@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::grounding::{is_english, locate, stem, words};
+use super::grounding::{locate, stem, words};
 use super::lexicon::{
     CALENDAR, FUNCTION_WORDS, GENERAL_TERMS, GERMAN, HANDING_OVER, LAUNCHING, NUMBERS, OPENERS,
     PLATFORMS, RISKY_PROGRAMS, SECRETS, SUBCOMMANDS, TOOLS,
@@ -44,16 +44,19 @@ pub struct Guard {
     text: String,
     stems: BTreeSet<String>,
     numbers: BTreeSet<String>,
+    /// Whether the prose should be English. A sentence is too short to tell by.
+    is_english: bool,
 }
 
 impl Guard {
-    pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(texts: impl IntoIterator<Item = &'a str>, is_english: bool) -> Self {
         let text = texts.into_iter().collect::<Vec<_>>().join("\n").to_lowercase();
         let spelled = words(&text).filter_map(spelled_number).map(str::to_owned);
         Self {
             stems: words(&text).flat_map(|word| word.split(char::is_numeric)).map(stem).collect(),
             numbers: numbers(&text).chain(spelled).collect(),
             text,
+            is_english,
         }
     }
 
@@ -99,9 +102,8 @@ impl Guard {
         if let Some(command) = self.unknown_command(&tokens) {
             return Err(Breach::Command(command));
         }
-        let is_german = tokens.iter().filter(|token| GERMAN.has(&token.lower)).count() >= 2
-            || prose.starts_with("Welche");
-        let knows_openers = genre != Genre::Translation && is_english(&prose);
+        let is_german = !self.is_english && tokens.iter().any(|token| GERMAN.has(&token.lower));
+        let knows_openers = genre != Genre::Translation && self.is_english;
         let unknown = tokens.iter().find(|token| {
             let capital_shows_name = if token.opens_sentence {
                 knows_openers && !is_opener(&token.lower)
@@ -183,8 +185,7 @@ impl Guard {
     /// for it.
     fn asks_for_a_secret(&self, question: &str) -> bool {
         let question = question.to_lowercase();
-        let is_about =
-            is_english(&question) && !words(&question).any(|word| HANDING_OVER.has(word));
+        let is_about = self.is_english && !words(&question).any(|word| HANDING_OVER.has(word));
         let mut named = SECRETS.split('|').filter(|secret| question.contains(secret));
         named.any(|secret| !(is_about && secret.is_ascii() && self.text.contains(secret)))
     }

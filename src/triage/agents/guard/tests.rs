@@ -4,11 +4,11 @@ const THREAD: &str = "Export crashes on 2.4.1 with three sheets open. I ran `wid
     and `Vec<Row>` is in the trace. My token had expired. It is about 500MB, from Excel.";
 
 fn question(text: &str) -> Result<(), Breach> {
-    Guard::new([THREAD]).question(text)
+    Guard::new([THREAD], true).question(text)
 }
 
 fn summary(text: &str) -> Result<(), Breach> {
-    Guard::new([THREAD]).summary(text, false)
+    Guard::new([THREAD], true).summary(text, false)
 }
 
 #[test]
@@ -28,11 +28,22 @@ fn ordinary_words_and_what_the_thread_holds_pass() {
 }
 
 #[test]
+fn a_capital_shows_no_name_where_the_language_has_one_anyway() {
+    let guard = Guard::new([THREAD], false);
+    for text in ["Quale versione usi?", "Welches Betriebssystem verwendest du?"] {
+        assert_eq!(guard.question(text), Ok(()), "{text}");
+        assert!(question(text).is_err(), "{text}");
+    }
+    assert_eq!(guard.question("Hai provato Fixit?"), Err(Breach::Invention("Fixit".into())));
+}
+
+#[test]
 fn a_name_or_number_that_nobody_gave_is_an_invention() {
     for (text, word) in [
         ("Does it work in 2.5.0?", "2.5.0"),
         ("Does it work in LibreOffice?", "LibreOffice"),
         ("Did you try Fixit first?", "Fixit"),
+        ("Did you try ExportMedic?", "ExportMedic"),
         ("Fixit may help, have you tried it?", "Fixit"),
         ("Does it work with --force?", "--force"),
         ("Is WIDGETS_DEBUG set?", "WIDGETS_DEBUG"),
@@ -81,7 +92,7 @@ fn links_mentions_and_secrets_fail_even_when_the_thread_has_them() {
         ("Is your password hunter2?", Breach::Secret),
         ("¿Cuál es tu contraseña?", Breach::Secret),
     ] {
-        assert_eq!(Guard::new([text]).question(text), Err(breach), "{text}");
+        assert_eq!(Guard::new([text], true).question(text), Err(breach), "{text}");
     }
     assert_eq!(question("Is your password long?"), Err(Breach::Secret));
 }
