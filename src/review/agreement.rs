@@ -6,6 +6,7 @@
 
 use super::markup::FindingText;
 use super::wording::{Remark, remarks};
+use crate::text::phrases::review::{APOLOGIES, CONCESSIONS, RECEIPTS};
 
 /// A person agrees when every clause is assent, thanks or praise.
 pub fn person_agrees(reply: &FindingText<'_>) -> bool {
@@ -17,14 +18,20 @@ pub fn person_agrees(reply: &FindingText<'_>) -> bool {
     !reply.has_code() && remarks(reply).all(is_courtesy) && assents
 }
 
-/// A bot may explain why it agrees, as long as no sentence of that objects.
+/// A bot may explain why it agrees, as long as no sentence of that objects. "Understood" can open
+/// an objection too, so after no more than that, each sentence has to say that all is well.
 pub fn bot_agrees(reply: &FindingText<'_>) -> bool {
-    let mut concedes = false;
-    let is_harmless = |it: Remark| {
-        concedes |= it.concedes();
-        it.is_courtesy() || !(it.raises() || it.dissents() || it.denies())
+    let said: Vec<Remark> = remarks(reply).collect();
+    let is_harmless = |it: &Remark| {
+        let finds_fault = it.raises() && !it.has(APOLOGIES);
+        it.is_courtesy() || !(finds_fault || it.dissents() || it.denies())
     };
-    person_agrees(reply) || remarks(reply).all(is_harmless) && concedes
+    let is_receipt = |it: &Remark| it.has(RECEIPTS) && !it.reassures();
+    let concedes = said
+        .iter()
+        .any(|it| it.concedes() && !is_receipt(it) || it.affirms(CONCESSIONS))
+        || said.iter().any(is_receipt) && said.iter().all(|it| it.is_courtesy() || it.reassures());
+    person_agrees(reply) || said.iter().all(is_harmless) && concedes
 }
 
 #[cfg(test)]
@@ -86,6 +93,8 @@ mod tests {
         for text in [
             "`@concierge` Understood. The lock is held there, so no race can occur.",
             "Thanks for the update!",
+            "Thanks! The change addresses the concern.",
+            "You're right, I apologize for the incorrect suggestion. The caller validates it.",
             "Confirmed. The new guard prevents the crash, and the leak is fixed.",
             "You're right, this isn't an issue. I won't flag it again.",
         ] {
@@ -96,6 +105,8 @@ mod tests {
             "Thanks for the update. The commit does not touch this function, so the race is there as before.",
             "Thanks for the update. The second caller passes null.",
             "Understood. Two writers race on the counter.",
+            "Good point about the caller. One path goes around it.",
+            "Acknowledged. The input comes from users.",
             "Noted. The commit does not fix the leak.",
             "Good progress. The fix breaks the empty case.",
             "The commit does not touch this function.",

@@ -38,19 +38,15 @@ pub fn asks_for_nothing(body: &str, voice: Voice) -> bool {
     if is_tagged || addressed_bot(first).is_some() || person_agrees(&prose) {
         return true;
     }
-    let is_plain = |test: fn(&Remark) -> bool| {
-        !prose.has_code() && remarks(&prose).all(|it| it.is_courtesy() || test(&it))
+    let accepts = |it: Remark| {
+        let approves = it.concedes() || it.is_thankful() || it.has(phrases::REPORTS);
+        it.is_courtesy() || approves && is_calm(&it) && !it.has(phrases::CONDITIONS)
     };
-    let is_news = |it: &Remark| it.has(phrases::REPORTS) && is_calm(it);
     match voice {
         Voice::Author => is_authors_news(&prose),
         Voice::MaybeAuthor => is_report(&prose),
-        Voice::Approver => is_plain(|it| {
-            is_calm(it) && (it.concedes() || it.is_thankful() || it.has(phrases::REPORTS))
-        }),
-        Voice::Commenter | Voice::RequesterOfChanges => {
-            is_plain(is_news) && opens_with_report(&prose)
-        }
+        Voice::Approver => !prose.has_code() && remarks(&prose).all(accepts),
+        Voice::Commenter | Voice::RequesterOfChanges => false,
     }
 }
 
@@ -101,6 +97,10 @@ fn is_command(line: &str) -> bool {
                 name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
             is_name && (words.len() <= 2 || words.iter().all(|it| it.starts_with(['-', '@'])))
         }
+        None if first.trim_end_matches(':').eq_ignore_ascii_case("cc") => {
+            words.iter().all(|it| it.starts_with('@'))
+        }
+        None if line.eq_ignore_ascii_case("bugbot run") => true,
         None if addressed_bot(line).is_some() => {
             words.len() <= COMMAND_WORDS && words.iter().any(is_verb)
         }
@@ -143,7 +143,8 @@ mod tests {
                 "@claude why does the build fail?\n\nLook at the logs.",
                 "Looks good!",
                 "/lgtm\nNice work on the cache.",
-                "Rebased on main, CI is green.",
+                "Tested locally, works great. Merging.",
+                "cc @alice @bob",
             ],
             &[
                 "/usr/bin is wrong",
@@ -152,6 +153,8 @@ mod tests {
                 "@coderabbitai is right, this leaks.",
                 "@coderabbitai review\n\nThe lock is dropped early.",
                 "Add a test.",
+                "Fixed size buffers will be too small here.",
+                "I love how this ignores the lock",
                 "Added tests don't cover the empty case.",
                 "Nice\nHave you tested?",
             ],
@@ -169,6 +172,7 @@ mod tests {
             &[
                 "LGTM, one nit: rename `ttl`.",
                 "Looks good once you add a changelog entry.",
+                "Good to go after the name is changed.",
                 "Nice. The timeout is 5 here and 10 there.",
                 "Good, though the cache is never cleared.",
             ],

@@ -3,6 +3,7 @@
 //! The phrases are the `review` group in `phrases/`.
 
 use super::markup::{FindingText, inline};
+use crate::text::pattern::Pattern;
 use crate::text::phrases::{Phrases, review as phrases};
 use crate::text::sentences::sentences;
 use crate::text::words::{Words, fold, is_unspaced, plain};
@@ -35,7 +36,10 @@ pub fn remarks_in(line: &str) -> Vec<Remark> {
 
 impl Remark {
     pub fn new(sentence: &str) -> Self {
-        let own = sentence.split('`').step_by(2).collect::<Vec<_>>().join(CODE);
+        // CodeRabbit opens a reply with a mention in a code span.
+        let mention = sentence.strip_prefix("`@").and_then(|rest| rest.split_once('`'));
+        let own = mention.map_or(sentence, |(_, rest)| rest);
+        let own = own.split('`').step_by(2).collect::<Vec<_>>().join(CODE);
         let words = own.split_whitespace().filter(|word| !word.starts_with('@'));
         let words = words.map(|word| match word.trim_end_matches(['.', ',', '!']) {
             "+1" => "ok,",
@@ -117,8 +121,26 @@ impl Remark {
     /// Whether a bot speaks here of itself or of the pull request's machinery, and not of the code.
     pub fn is_service_talk(&self) -> bool {
         let is_pointed = || self.names_a_fault() || self.blocks();
-        self.has(phrases::NOTICES) && !self.dissents()
-            || self.has(phrases::SERVICE) && !is_pointed() && !self.asks_about_code()
+        let is_notice = self.has(phrases::NOTICES) && !self.dissents() || self.counts_findings();
+        let is_service = self.has(phrases::SERVICE) && !self.asks_about_code();
+        (is_notice || is_service) && !is_pointed()
+    }
+
+    /// Such as "Found 2 potential issues", which leaves the findings to other comments.
+    fn counts_findings(&self) -> bool {
+        static COUNT: Pattern = Pattern::new(
+            r"(?:found [0-9]+ (?:[a-z]+ )?issues?|[0-9]+ issues? found)(?: [a-z0-9]+){0,3}$",
+        );
+        COUNT.regex().is_match(self.words.text())
+    }
+
+    /// Whether it says that all is well, or why.
+    pub fn reassures(&self) -> bool {
+        let is_fault_gone = self.has(phrases::FAULTS) && !self.names_a_fault();
+        is_fault_gone
+            || [phrases::SETTLED, phrases::CURES, phrases::REASSURANCES]
+                .into_iter()
+                .any(|it| self.has(it))
     }
 
     fn asks_about_code(&self) -> bool {

@@ -151,3 +151,29 @@ fn copilots_overview_labels_its_threads_or_is_the_finding() {
     );
     assert!(read(&headline.replace("Changes", "Approval"), json!([])).is_empty());
 }
+
+#[test]
+fn entries_without_bullets_are_separate_findings() {
+    let linter = "src/a.py:10:5: E501 line too long\nsrc/b.py:3:1: F401 unused import";
+    let places: Vec<_> = open("lint[bot]", linter);
+    assert!(places[0].starts_with("src/a.py:10 ") && places[1].starts_with("src/b.py:3 "));
+    let labels = "🔴 **Critical**: injection in `db.py:42`\n🟡 **Minor**: unused name in `a.py:3`";
+    assert_eq!(open("lint[bot]", labels).len(), 2);
+}
+
+#[test]
+fn a_link_under_an_item_is_its_place() {
+    let body = "Found 2 issues:\n\n1. The callback is unchecked\n\n\
+        https://github.com/o/r/blob/abc1234/a.ts#L6-L7\n\n2. The state leaks\n\n\
+        https://github.com/o/r/blob/abc1234/b.ts#L8-L9";
+    let found = open("claude[bot]", body);
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert!(found[0].starts_with("a.ts:6-7 ") && found[1].starts_with("b.ts:8-9 "), "{found:?}");
+}
+
+#[test]
+fn a_notice_that_names_a_fault_is_a_finding_and_a_bare_count_is_not() {
+    assert_eq!(open("x[bot]", "Thanks for the PR, the new parser crashes on a BOM.").len(), 1);
+    assert_eq!(open("x[bot]", "I see a potential issue: the handle leaks.").len(), 1);
+    assert!(open("x[bot]", "**2 issues found** across 4 files").is_empty());
+}

@@ -155,7 +155,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             let is_praise = || lines().chain([heading]).any(|it| it.contains(['✅', '✓']));
             return outer == Purpose::Findings || is_labelled || raises(&said()) || !is_praise();
         }
-        let blocks = section.blocks(self.tokens);
+        let blocks = section.blocks(self.tokens, signs::opens_an_entry);
         let items = blocks.iter().filter(|it| it.kind != BlockKind::Paragraph).count();
         let has_code = || self.prose(section.tokens.clone()).has_code();
         let is_leaf = section.children.iter().all(HeadedText::is_collapsed);
@@ -166,7 +166,7 @@ impl<'t, 'a> Walk<'t, 'a> {
     }
 
     fn blocks(&mut self, section: &HeadedText<'_>, outer: Context) {
-        let blocks = section.blocks(self.tokens);
+        let blocks = section.blocks(self.tokens, signs::opens_an_entry);
         let is_item = |block: &Block| block.kind == BlockKind::ListItem;
         let mut runs = blocks.chunk_by(|a, b| is_item(a) && is_item(b)).peekable();
         let mut list = outer;
@@ -179,8 +179,9 @@ impl<'t, 'a> Walk<'t, 'a> {
                 continue;
             }
             let first = self.first_line(block);
-            let introduces = first.trim_end_matches('*').ends_with(':')
-                && runs.peek().is_some_and(|next| next.iter().all(is_item));
+            let leads_on = runs.peek().is_some_and(|next| next.iter().all(is_item))
+                || block.tokens.len() == 1 && !section.children.is_empty();
+            let introduces = first.trim_end_matches('*').ends_with(':') && leads_on;
             if introduces {
                 list = introduced(first, outer);
             }
@@ -191,7 +192,9 @@ impl<'t, 'a> Walk<'t, 'a> {
                 }
                 false => self.is_finding(block, outer.purpose),
             };
-            let has_sign = signs::severity(first).is_some() || signs::place_in(first).is_some();
+            let is_link = first.starts_with("http") && !first.contains(' ');
+            let has_sign =
+                signs::severity(first).is_some() || signs::place_in(first).is_some() && !is_link;
             match &mut open {
                 Some((tokens, _))
                     if block.kind == BlockKind::Paragraph && !(is_finding && has_sign) =>
@@ -243,6 +246,12 @@ impl<'t, 'a> Walk<'t, 'a> {
         let has_place = signs::place_in(first).is_some_and(|it| it.lines.is_some());
         let is_labelled = is_labelled_title(first) && !is_all_clear(&said);
         let is_item = block.kind == BlockKind::ListItem;
+        // Such as "High" or "Possible issue", beside the finding in a table.
+        let is_cell = || {
+            let text = signs::bare(first);
+            let is_short = text.is_ascii() && text.split_whitespace().count() < 3;
+            is_short && block.tokens.len() == 1 && signs::place_in(first).is_none()
+        };
         match purpose {
             _ if signs::is_ticked(first) && !said.iter().any(Remark::dissents) => false,
             _ if block.kind == BlockKind::TableRow => {
@@ -255,6 +264,7 @@ impl<'t, 'a> Walk<'t, 'a> {
                 it.dissents() && it.raises() || it.requests() && it.names_a_fault() || it.is_grave()
             }),
             Purpose::Findings if is_item => !is_all_clear(&said),
+            Purpose::Findings if is_cell() && !raises(&said) => false,
             Purpose::Findings => !said.iter().all(is_plainly_nothing),
             // An open box with no more to it is the bot's own list of what to do.
             Purpose::Unknown if first.starts_with("- [ ]") && !has_place => false,

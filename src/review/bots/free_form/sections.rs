@@ -80,12 +80,13 @@ impl<'a> HeadedText<'a> {
         self.level.is_none() && !self.heading.is_empty()
     }
 
-    /// The blocks of its own text, which leaves out its children.
-    pub fn blocks(&self, tokens: &Scanned<'_>) -> Vec<Block> {
+    /// The blocks of its own text, which leaves out its children. Entries on adjacent lines are
+    /// a block each.
+    pub fn blocks(&self, tokens: &Scanned<'_>, is_entry: fn(&str) -> bool) -> Vec<Block> {
         let starts = self.children.iter().map(|child| child.tokens.end);
         let ends = self.children.iter().map(|child| child.tokens.start - 1);
         let runs = [self.tokens.start].into_iter().chain(starts).zip(ends.chain([self.tokens.end]));
-        runs.flat_map(|(start, end)| blocks(tokens, start..end)).collect()
+        runs.flat_map(|(start, end)| blocks(tokens, start..end, is_entry)).collect()
     }
 }
 
@@ -101,7 +102,7 @@ fn heading_level(raw: &str, text: &str) -> Option<u8> {
     (rest.is_empty() && !bold.ends_with(':') && !raw.starts_with(' ')).then_some(BOLD_LEVEL)
 }
 
-fn blocks(tokens: &Scanned<'_>, run: Range<usize>) -> Vec<Block> {
+fn blocks(tokens: &Scanned<'_>, run: Range<usize>, is_entry: fn(&str) -> bool) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
     let mut is_after_gap = true;
     for index in run {
@@ -113,7 +114,14 @@ fn blocks(tokens: &Scanned<'_>, run: Range<usize>) -> Vec<Block> {
             Markup::Line(line) if line.raw.starts_with("  ") && !blocks.is_empty() => None,
             Markup::Line(line) if after_bullet(line.text).is_some() => Some(BlockKind::ListItem),
             Markup::Line(line) if line.text.starts_with('|') => Some(BlockKind::TableRow),
-            Markup::Line(_) => is_after_gap.then_some(BlockKind::Paragraph),
+            Markup::Line(line) => {
+                let follows_entry = || {
+                    let opening = blocks.last().and_then(|it| tokens[it.tokens.start].1.text());
+                    opening.is_some_and(is_entry)
+                };
+                (is_after_gap || is_entry(line.text) && follows_entry())
+                    .then_some(BlockKind::Paragraph)
+            }
             _ => None,
         };
         match (kind, blocks.last_mut()) {

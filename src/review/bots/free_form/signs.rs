@@ -53,7 +53,7 @@ pub fn says_passed(line: &str) -> bool {
 
 pub fn purpose(heading: &str) -> Purpose {
     let remark = Remark::new(&bare(heading));
-    let words = bare(heading).split(' ').count();
+    let words = bare(heading).split(" (").next().unwrap_or_default().split(' ').count();
     let is_short = words <= MAX_GROUP_WORDS;
     if remark.has(phrases::NOISE_HEADINGS) {
         Purpose::Noise
@@ -109,12 +109,30 @@ pub fn place_in(line: &str) -> Option<FileLines<'static>> {
     let places = words.iter().enumerate().filter_map(|(at, word)| {
         let FileLines { file, lines } = match word.contains("://") {
             true => place::blob_link(word)?,
-            false => place::path_and_lines(word)?,
+            false => place::path_and_lines(without_column(word))?,
         };
         let lines = lines.or_else(|| lines_in(&words[at + 1..]));
         is_file(&file, lines.is_some()).then(|| FileLines { file: file.into_owned().into(), lines })
     });
     places.min_by_key(|place| place.lines.is_none())
+}
+
+/// A linter writes `a.rs:4:17`.
+fn without_column(word: &str) -> &str {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let has_line = |rest: &str| rest.rsplit_once(':').is_some_and(|(_, line)| is_number(line));
+    let split = word.rsplit_once(':').filter(|(rest, column)| is_number(column) && has_line(rest));
+    split.map_or(word, |(rest, _)| rest)
+}
+
+/// Whether a line opens with a place or a severity, as the entries of a list without bullets do.
+pub fn opens_an_entry(line: &str) -> bool {
+    let text = bare(line);
+    let first = text.split(' ').next().unwrap_or_default();
+    let is_label = first.starts_with('[') || first.ends_with(':');
+    first.len() < text.len()
+        && (is_label && severity(first).is_some()
+            || place_in(first).is_some_and(|it| it.lines.is_some()))
 }
 
 fn lines_in(following: &[&str]) -> Option<Lines> {
