@@ -80,7 +80,7 @@ test("labels are learned from the older issues, and never from the issue's own",
     [name, because.every((number) => past[number - 1].labels.includes(name))],
     [subject, true],
   );
-  assert.deepEqual(variants[0].figures.label_precision, { count: 1, of: 2, share: 0.5 });
+  assert.deepEqual(variants[0].figures.label_coverage, { count: 1, of: 2, share: 0.5 });
 });
 
 test("when an issue is opened, GitHub shows only what came before", async () => {
