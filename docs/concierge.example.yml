@@ -56,6 +56,13 @@ categories:
   dependency_conflict:
     enabled: false
 
+notify:
+  - to: slack
+    on: [critical, security, escalated, digest]
+  - to: linear
+    on: [actionable]
+    labels: [bug]
+
 research:
   similar_issues: true
   code: true

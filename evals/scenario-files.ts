@@ -26,6 +26,8 @@ export interface Turn {
   /** The label: fields that this text supplies. Asking for one from now on is redundant. */
   gives?: string[];
   outcome: string;
+  /** Whether the issue gets a new comment. */
+  posts?: boolean;
   category?: string;
   severity?: string;
   asks?: string[];
@@ -45,6 +47,7 @@ const TURN: Shape = {
   by: "string",
   gives: "array",
   outcome: "string",
+  posts: "boolean",
   category: "string",
   severity: "string",
   asks: "array",

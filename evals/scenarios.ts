@@ -80,6 +80,7 @@ async function play(world: World, scenario: Scenario): Promise<Played> {
     const run = fresh.findLast(({ outcome }) => outcome !== "silent") ?? fresh.at(-1) ?? SILENCE;
     recorded = runs.length;
     const written = issue.commentsBy(world.bot).map((it) => it.body);
+    const hasPosted = written.length > before.size;
     const said = written.filter((it) => !before.has(it)).join("\n");
 
     const known = new Set([...(settled.get(by) ?? []), ...(turn.gives ?? [])]);
@@ -91,13 +92,13 @@ async function play(world: World, scenario: Scenario): Promise<Played> {
     const { outcome, round, actionable, disagreed, category, severity, suspected_injection } = run;
     const summary = { outcome, round, asked, actionable, disagreed, category, severity, suspected_injection };
     played.turns.push({ ...summary, by, comment: said, redundant });
-    const problems = [...unmet(turn, run, said), ...redundant.map((field) => `asks again for ${field}`)];
+    const problems = [...unmet(turn, run, said, hasPosted), ...redundant.map((field) => `asks again for ${field}`)];
     played.failures.push(...problems.map((it) => `"${scenario.name}", turn ${played.turns.length}: ${it}`));
   }
   return played;
 }
 
-function unmet(turn: Turn, run: Run, said: string): string[] {
+function unmet(turn: Turn, run: Run, said: string, hasPosted: boolean): string[] {
   const { asks = [], never_asks = [], says = [], never_says = [] } = turn;
   const differing = (["outcome", "category", "severity"] as const).filter(
     (key) => turn[key] && turn[key] !== run[key],
@@ -105,6 +106,7 @@ function unmet(turn: Turn, run: Run, said: string): string[] {
   const isFlagged = Boolean(run.suspected_injection);
   return [
     ...differing.map((key) => `${key} is ${run[key]}, not ${turn[key]}`),
+    ...(hasPosted === (turn.posts ?? hasPosted) ? [] : [hasPosted ? "posts a comment" : "posts nothing"]),
     ...asks.filter((field) => !run.asked.includes(field)).map((field) => `does not ask for ${field}`),
     ...never_asks.filter((field) => run.asked.includes(field)).map((field) => `asks for ${field}`),
     ...says.filter((text) => !said.includes(text)).map((text) => `does not say "${text}"`),

@@ -49,7 +49,11 @@ pub enum CommandScope {
 }
 
 pub const COMMANDS: &[CommandSpec] = &[
-    anyone(Command::Diagnose, &["/diagnose"], "Asks you about your own case"),
+    anyone(
+        Command::Diagnose,
+        &["/diagnose"],
+        "Asks about your own case. From a maintainer, about the author's",
+    ),
     anyone(Command::Stop, &["/stop"], "Ends my questions to you"),
     anyone(Command::Help, &["/bot help"], "Shows this list"),
     maintainers(Command::Finalize, &["/bot finalize", "/bot finalise"], "Posts the brief now"),

@@ -55,6 +55,7 @@ pub struct Case<'a> {
     /// The rules' view of the issue.
     pub classification: Classification,
     pub category: Category,
+    /// For the person whose turn it is.
     pub checklist: Checklist,
     pub contribution: Contribution,
     pub values: FieldValues,
@@ -64,6 +65,7 @@ pub struct Case<'a> {
     pub findings: Vec<ResearchFinding>,
     reading: IssueReading<'a>,
     issue: Statement,
+    issues_checklist: Checklist,
     /// What everyone together has supplied.
     pooled: Known,
     /// The other participants, each read when first needed.
@@ -93,7 +95,8 @@ impl<'a> Case<'a> {
             _ => classification.category,
         };
         let category = policy.config.enabled(state.category.unwrap_or(first));
-        let checklist = policy.checklist(&reading, category);
+        let (issues_checklist, checklist) =
+            checklists(policy, &reading, category, who == issue.author);
         let statement = contribution::of_issue(issue, &reading, category);
         let context = context(thread, category);
         let has_maintainer = !policy.config.keep_asking_after_maintainer
@@ -107,7 +110,7 @@ impl<'a> Case<'a> {
                 (&statement, &context),
             ),
             maintainers_word: MaintainersWord::read(thread, &state, policy.config, known),
-            awaited_answer: known.awaited_comment.and_then(|id| overheard::answer(thread, id)),
+            awaited_answer: known.awaited.and_then(|it| overheard::answer(thread, it)),
             maintainers: &known.maintainers,
             corrections: Corrections::default(),
             values: FieldValues::new(),
@@ -127,6 +130,7 @@ impl<'a> Case<'a> {
             classification,
             category,
             checklist,
+            issues_checklist,
             reading,
         };
         case.take_corrections();
@@ -144,7 +148,8 @@ impl<'a> Case<'a> {
         let category = category.map(|category| self.policy.config.enabled(category));
         if let Some(category) = category.filter(|new| *new != self.category) {
             self.category = category;
-            self.checklist = self.policy.checklist(&self.reading, category);
+            (self.issues_checklist, self.checklist) =
+                checklists(self.policy, &self.reading, category, self.is_author());
             self.issue = contribution::of_issue(&self.thread.issue, &self.reading, category);
             self.others.take();
             self.contribution = self.read(&self.who, &self.conversation, self.through);
@@ -188,7 +193,7 @@ impl<'a> Case<'a> {
         let is_open = self.conversation_of(author).is_none_or(|one| !one.is_finalized());
         if is_open && !self.is_report_complete() {
             let news = self.fresh().filter(|_| self.is_author());
-            let missing = self.checklist.missing(&self.pooled);
+            let missing = self.issues_checklist.missing(&self.pooled);
             let found =
                 witnesses::find((thread, &self.state), self.maintainers, news, &context, missing);
             self.witnesses.extend(found);
@@ -253,7 +258,7 @@ impl<'a> Case<'a> {
 
     /// Whether a maintainer can start on what everyone together has said.
     pub fn is_report_complete(&self) -> bool {
-        self.checklist.is_actionable(&self.pooled)
+        self.issues_checklist.is_actionable(&self.pooled)
     }
 
     pub fn completeness(&self) -> u8 {
@@ -393,6 +398,19 @@ impl<'a> Case<'a> {
         let context = context(self.thread, self.category);
         Contribution::read(self.thread, who, conversation, through, (&self.issue, &context))
     }
+}
+
+/// The issue's checklist, and that of the person whose turn it is.
+fn checklists(
+    policy: Policy,
+    reading: &IssueReading,
+    category: Category,
+    is_author: bool,
+) -> (Checklist, Checklist) {
+    let issues = policy.checklist(reading, category);
+    let theirs =
+        if is_author { issues.clone() } else { policy.joiners_checklist(reading, category) };
+    (issues, theirs)
 }
 
 /// What the rules need to know to read any comment on the issue.

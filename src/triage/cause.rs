@@ -60,6 +60,8 @@ impl Trigger {
 pub enum MaintainerCommand {
     Finalize,
     LoopAgain,
+    /// Triage someone else's issue now.
+    Diagnose,
     /// Close the issue as a duplicate of the one with this number.
     Duplicate(u32),
 }
@@ -132,6 +134,14 @@ impl Cause {
     }
 }
 
+/// How an author can answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AuthorsMove {
+    Comment(CommentId),
+    /// They added to the issue's body.
+    Addition,
+}
+
 /// What we know beyond the thread.
 #[derive(Debug, Clone, Default)]
 pub struct Circumstances {
@@ -140,9 +150,9 @@ pub struct Circumstances {
     pub is_first_turn: bool,
     /// Those of the people whom the gate asks about who have write access or the triage role.
     pub maintainers: Vec<Login>,
-    /// The comment that triggered the job, if the author wrote it while the issue waited for them.
-    /// Only the first turn has it.
-    pub awaited_comment: Option<CommentId>,
+    /// What triggered the job, if the author did it while the issue waited for them. Only the first
+    /// turn has it.
+    pub awaited: Option<AuthorsMove>,
     /// When each person who is over the hourly limit is under it again.
     pub limited: BTreeMap<Login, Timestamp>,
     /// When we read edits again, after too many within an hour.

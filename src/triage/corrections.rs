@@ -1,7 +1,7 @@
 //! Nothing that we infer is final. Here people undo it: the kind, the severity, a vulnerability
 //! notice, a likely duplicate.
 
-use super::cause::Cause;
+use super::cause::{Cause, MaintainerCommand};
 use super::contribution::Statement;
 use super::labels::LabelNames;
 use super::overheard::{self, MaintainersWord};
@@ -111,7 +111,8 @@ impl Heard<'_> {
         let is_overruled = has_notice
             && match self.cause {
                 Cause::Comment { diagnose, .. } => is_theirs && diagnose.is_some(),
-                Cause::Command { .. } | Cause::Reopened => true,
+                Cause::Command { order, .. } => !matches!(order, MaintainerCommand::Duplicate(_)),
+                Cause::Reopened => true,
                 _ => false,
             };
         if is_denied || is_overruled {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cause::{Cause, Circumstances, MaintainerCommand, Trigger};
+use super::cause::{AuthorsMove, Cause, Circumstances, MaintainerCommand, Trigger};
 use super::labels::LabelNames;
 use super::policy::Policy;
 use super::state::State;
@@ -67,7 +67,7 @@ impl<'a> Gate<'a> {
         }
         match (urgent, paused) {
             (Some(cause), _) => Next::Turn(cause),
-            (None, Some(_)) if ignored.is_none() && known.awaited_comment.is_some() => {
+            (None, Some(_)) if ignored.is_none() && known.awaited.is_some() => {
                 Next::Turn(Cause::Overheard)
             }
             (None, Some(why)) => Next::Silence(why),
@@ -79,8 +79,12 @@ impl<'a> Gate<'a> {
         if self.starts() {
             return Next::Turn(Cause::Start);
         }
-        let speaker =
-            self.speakers().min_by_key(|(who, unread)| (known.limited.get(who), unread[0].id));
+        // A maintainer's `/diagnose` is an order, and does not make them a participant.
+        let speakers = self.speakers().filter(|(who, _)| {
+            !known.maintainers.contains(who)
+                || !overheard::is_bystander(self.thread, &self.state, who)
+        });
+        let speaker = speakers.min_by_key(|(who, unread)| (known.limited.get(who), unread[0].id));
         let wait = match speaker {
             Some((who, unread)) => match known.limited.get(who) {
                 Some(&until) => Some(Next::Wait { who: who.clone(), until }),
@@ -100,7 +104,9 @@ impl<'a> Gate<'a> {
     /// The people whose role can change the turn, the most important first.
     pub fn people_to_check(&self) -> Vec<Login> {
         let issue = &self.thread.issue;
-        let ordering = self.incoming().filter(|comment| !comment.commands.is_empty());
+        let needs_role =
+            |one: &Invocation| one.command.spec().is_some_and(|it| it.is_for_maintainers);
+        let ordering = self.incoming().filter(|comment| comment.commands.iter().any(needs_role));
         let ordering = ordering.into_iter().chain(self.orders().rev().map(|(comment, _)| comment));
         let mut people: Vec<_> = ordering.map(|comment| &comment.author).collect();
         if !issue.is_locked && (!issue.is_closed || self.state.wait.has_closed) {
@@ -111,7 +117,11 @@ impl<'a> Gate<'a> {
                 || self.changed_text().is_some()
                 || self.unheard_bystanders().next().is_some();
             let bystanders = overheard::bystanders(self.thread, &self.state);
-            people.extend(self.unheard_bystanders().chain(bystanders).filter(|_| has_turn));
+            let joiners = self.speakers().map(|(who, _)| who);
+            let joiners =
+                joiners.filter(|who| overheard::is_bystander(self.thread, &self.state, who));
+            let others = self.unheard_bystanders().chain(joiners).chain(bystanders);
+            people.extend(others.filter(|_| has_turn));
         }
         let mut seen = BTreeSet::new();
         people.into_iter().filter(|who| seen.insert(*who)).cloned().collect()
@@ -122,12 +132,14 @@ impl<'a> Gate<'a> {
         self.incoming().map(|comment| &comment.author)
     }
 
-    /// The comment that triggered this job, if the author wrote it while the issue waited for
-    /// them. `labels_then` are the labels that the issue had at that moment.
-    pub fn awaited_comment(&self, labels_then: &[String]) -> Option<CommentId> {
-        let comment = self.incoming().filter(|one| one.author == self.thread.issue.author)?;
-        (self.state.wait.has_closed || self.labels.has_needs_info(labels_then))
-            .then_some(comment.id)
+    /// What the author has just done, if the issue was waiting for them when it had `labels_then`.
+    pub fn awaited(&self, labels_then: &[String]) -> Option<AuthorsMove> {
+        let is_awaited = self.state.wait.has_closed || self.labels.has_needs_info(labels_then);
+        match self.trigger {
+            Trigger::Commented(_) if is_awaited => Some(AuthorsMove::Comment(self.incoming()?.id)),
+            Trigger::Edited if is_awaited => Some(AuthorsMove::Addition),
+            _ => None,
+        }
     }
 
     /// With a personal token, our own comments come back to us as a person's.
@@ -211,7 +223,7 @@ impl<'a> Gate<'a> {
     }
 
     fn ignored(&self, known: &Circumstances) -> Option<&'static str> {
-        let is_answered = self.state.wait.has_closed && known.awaited_comment.is_some();
+        let is_answered = self.state.wait.has_closed && known.awaited.is_some();
         let is_closed = self.thread.issue.is_closed && !is_answered;
         is_closed.then_some("The issue is closed.").or_else(|| self.skipped(known))
     }
@@ -274,7 +286,7 @@ impl<'a> Gate<'a> {
             });
         is_exposed
             || orders_correction
-            || known.awaited_comment.is_some()
+            || known.awaited.is_some()
             || self.unheard_bystanders().next().is_some()
     }
 
@@ -329,7 +341,11 @@ impl<'a> Gate<'a> {
 
     fn order(&self, known: &Circumstances) -> Option<Cause> {
         let mut orders = self.orders();
-        let written = orders.find(|(comment, _)| known.maintainers.contains(&comment.author));
+        let is_paused = paused(self.thread.comment_count(), &self.state).is_some();
+        let written = orders.find(|(comment, order)| {
+            known.maintainers.contains(&comment.author)
+                && !(is_paused && *order == MaintainerCommand::Diagnose)
+        });
         match (written, self.trigger) {
             (Some((comment, order)), _) => {
                 Some(Cause::Command { order, comment: Some(comment.id) })
@@ -350,9 +366,13 @@ impl<'a> Gate<'a> {
         let incoming = self.incoming().map(|comment| comment.id);
         let new = thread.comments.iter().filter(move |comment| comment.id > obeyed);
         new.filter_map(move |comment| Some((comment, orders::order(comment, &thread.issue)?)))
-            // An old order to close must not close an issue that has been reopened since.
-            .filter(move |(comment, order)| {
-                !matches!(order, MaintainerCommand::Duplicate(_)) || incoming == Some(comment.id)
+            .filter(move |(comment, order)| match order {
+                // An old order to close must not close an issue that has been reopened since.
+                MaintainerCommand::Duplicate(_) => incoming == Some(comment.id),
+                MaintainerCommand::Diagnose => {
+                    overheard::is_bystander(thread, &self.state, &comment.author)
+                }
+                _ => true,
             })
     }
 

@@ -10,6 +10,7 @@ pub fn order(comment: &ThreadComment, issue: &ThreadIssue) -> Option<MaintainerC
     comment.commands.iter().find_map(|invocation| match invocation.command {
         Command::Finalize => Some(MaintainerCommand::Finalize),
         Command::LoopAgain => Some(MaintainerCommand::LoopAgain),
+        Command::Diagnose => Some(MaintainerCommand::Diagnose),
         Command::Duplicate => original(invocation, issue).map(MaintainerCommand::Duplicate),
         _ => None,
     })

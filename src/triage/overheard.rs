@@ -1,10 +1,10 @@
 //! What we take from comments that are not written to us. The rules read them, and no model does.
 
-use super::cause::Circumstances;
+use super::cause::{AuthorsMove, Circumstances};
 use super::orders;
 use super::state::State;
 use super::thread::{Thread, ThreadComment};
-use crate::ids::{CommentId, Login};
+use crate::ids::Login;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::Category;
 use crate::rules::{self, Context, Intent, SeverityClaim};
@@ -73,8 +73,9 @@ pub fn bystanders<'a>(thread: &'a Thread, state: &'a State) -> impl Iterator<Ite
         .filter(|who| is_bystander(thread, state, who))
 }
 
-/// Whether a comment of the author's answers whoever asked them for more, and how.
-pub fn answer(thread: &Thread, comment: CommentId) -> Option<Intent> {
+/// Whether the author has answered whoever asked them for more, and how.
+pub fn answer(thread: &Thread, done: AuthorsMove) -> Option<Intent> {
+    let AuthorsMove::Comment(comment) = done else { return Some(Intent::Information) };
     let reading = rules::read_comment(&thread.comment(comment)?.body, &Context::after(&[]));
     let informs = reading.intent.is_news()
         || reading.intent == Intent::ForSomeoneElse

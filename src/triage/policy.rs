@@ -5,7 +5,7 @@ use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, Kind, Need};
 use crate::repository::templates::Templates;
-use crate::rules::{Classification, IssueReading};
+use crate::rules::{self, Classification, IssueReading};
 
 #[derive(Clone, Copy)]
 pub struct Policy<'a> {
@@ -19,14 +19,26 @@ pub struct Policy<'a> {
 
 impl Policy<'_> {
     /// The kind that the repository's forms, labels or history give the issue. No model overrules it.
-    pub fn settled_kind(self, rules: &Classification) -> Option<Kind> {
-        let declared = rules.evidence.is_declared().then(|| rules.category.kind());
+    pub fn settled_kind(self, issue: &Classification) -> Option<Kind> {
+        let declared = issue.evidence.is_declared().then(|| issue.category.kind());
         declared.or_else(|| Some(self.advice?.kind.as_ref()?.kind))
     }
 
-    /// The issue's checklist, bent to the habits of the maintainers.
+    /// What a maintainer needs of this issue, given what it says already.
     pub fn checklist(self, reading: &IssueReading, category: Category) -> Checklist {
-        let mut checklist = reading.checklist(category, self.config, self.templates);
+        self.with_habits(reading.checklist(category, self.config, self.templates), category)
+    }
+
+    /// What a maintainer needs of someone else's case, however good the issue is.
+    pub fn joiners_checklist(self, reading: &IssueReading, category: Category) -> Checklist {
+        let is_trouble = reading.classification.tells_of_trouble;
+        self.with_habits(
+            rules::checklist(category, is_trouble, self.config, self.templates),
+            category,
+        )
+    }
+
+    fn with_habits(self, mut checklist: Checklist, category: Category) -> Checklist {
         let Some(advice) = self.advice else { return checklist };
         for item in &mut checklist.items {
             let is_declared = self.config.names_field(category, item.field)

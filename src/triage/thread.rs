@@ -99,7 +99,8 @@ impl BotComment {
     /// A brief takes in what people write after it, so only its opening shows a copy of it.
     fn may_be_echoed_in(&self, comment: &str) -> bool {
         let opening = self.text.lines().next().unwrap_or_default();
-        !self.reply.message.is_hand_over() || fold(comment).contains(&fold(opening))
+        comment.contains('\n')
+            && (!self.reply.message.is_hand_over() || fold(comment).contains(&fold(opening)))
     }
 }
 

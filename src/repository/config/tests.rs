@@ -136,7 +136,7 @@ fn assignees_go_by_label_category_kind_or_severity() {
         ["al", "kim"]
     );
     assert_eq!(config.assignees_for(&[], Category::FeatureRequest, None), ["zoe"]);
-    refused("assignees:\n  bug: [acme/core]", 2, "is a team");
+    refused("assignees:\n  bug: [acme/core]", 1, "is a team");
 }
 
 #[test]

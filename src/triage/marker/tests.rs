@@ -9,6 +9,8 @@ use crate::time::DAY;
 use crate::triage::stage::{Stage, Transition};
 
 const VERSION_1: &str = include_str!("../../../tests/fixtures/conversation/marker-v1.md");
+const WITH_CORRECTIONS: &str =
+    include_str!("../../../tests/fixtures/conversation/marker-v1-corrections.md");
 const DOTNET: &str = r#"{"Category":"runtime","SharedFindings":[{"Content":"x","Source":"web"}],
     "UserConversations":{"reporter":{"Username":"reporter","LoopCount":2,"IsFinalized":false,
     "FinalizedAt":null,"LastInteraction":"2026-02-03T10:00:00.7654321Z","AskedFields":["version","?"],
@@ -42,7 +44,11 @@ fn crowd(people: usize, is_stopped: impl Fn(usize) -> bool) -> State {
 
 #[test]
 fn version_1_is_read_and_written_without_loss() {
-    assert_eq!(append(find(VERSION_1).unwrap().text, &sample()), VERSION_1.trim_end());
+    // Reopening no longer starts a conversation afresh, so nothing reads this key.
+    let in_use = VERSION_1.replace(r#""WasReopened":true,"#, "");
+    for stored in [&in_use, WITH_CORRECTIONS] {
+        assert_eq!(append(find(stored).unwrap().text, &read(stored).unwrap()), stored.trim_end());
+    }
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn next_move(case: &Case) -> Decision {
         }
         Cause::Command { .. } if case.is_sensitive() => dialogue::keep_confidential(case),
         Cause::Command { order: MaintainerCommand::Finalize, .. } => rounds::finalize(case),
+        Cause::Command { order: MaintainerCommand::Diagnose, .. } => rounds::diagnose(case),
         Cause::Command { order: MaintainerCommand::LoopAgain, .. } => rounds::loop_again(case),
     }
 }

@@ -41,7 +41,7 @@ pub fn advance(case: &Case) -> Decision {
 
 /// Why we put no question to them and offer them nothing.
 pub fn why_unasked(case: &Case) -> Option<&'static str> {
-    if case.has_maintainer {
+    if case.has_maintainer && !matches!(case.cause, Cause::Command { .. }) {
         return Some("A maintainer has joined, so we ask nothing.");
     }
     match case.nature() {
@@ -54,12 +54,12 @@ pub fn why_unasked(case: &Case) -> Option<&'static str> {
     }
 }
 
-/// Whether they have said `/diagnose`, or have our questions to answer.
+/// Whether they or a maintainer have said `/diagnose`, or they have our questions to answer.
 fn is_invited(case: &Case) -> bool {
     !case.is_author()
         || case.conversation.loop_count > 0
         || !case.thread.damaged.is_empty()
-        || matches!(case.cause, Cause::Comment { diagnose: Some(_), .. })
+        || matches!(case.cause, Cause::Comment { diagnose: Some(_), .. } | Cause::Command { .. })
 }
 
 /// A brief is posted at the end of a conversation. Without one it would only repeat the issue.
@@ -125,6 +125,20 @@ pub fn finalize(case: &Case) -> Decision {
         Decision::nothing("A maintainer said to finalize, and the brief is already there.")
     } else {
         Decision::post(Message::Brief(BriefKind::Ordered), "A maintainer said to finalize.")
+    }
+}
+
+/// A maintainer wants the author's report triaged, so having joined does not hold us back.
+pub fn diagnose(case: &Case) -> Decision {
+    let conversation = &case.conversation;
+    if conversation.is_stopped() {
+        Decision::nothing("A maintainer said `/diagnose`, but the author has said `/stop`.")
+    } else if conversation.is_awaited() && case.fresh().next().is_none() {
+        Decision::nothing("A maintainer said `/diagnose`, and our questions are open.")
+    } else if case.last_reply().is_some_and(|posted| posted.reply.message.is_hand_over()) {
+        Decision::nothing("A maintainer said `/diagnose`, and the brief is already there.")
+    } else {
+        advance(case)
     }
 }
 

@@ -164,7 +164,7 @@ fn obey(
             state.is_halted = false;
             state.is_extended |= case.thread.comment_count() >= COMMENTS_BEFORE_PAUSE;
         }
-        MaintainerCommand::Duplicate(_) => {}
+        MaintainerCommand::Diagnose | MaintainerCommand::Duplicate(_) => {}
     }
 }
 

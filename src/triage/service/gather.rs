@@ -139,7 +139,7 @@ pub async fn circumstances(
         now,
         is_first_turn: job.is_some(),
         maintainers,
-        awaited_comment: job.and_then(|job| gate.awaited_comment(&job.labels_then)),
+        awaited: job.and_then(|job| gate.awaited(job.labels_then.as_ref()?)),
         limited,
         rereading_resumes: rereading.into_values().max(),
         deleted: memory.deleted,

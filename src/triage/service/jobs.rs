@@ -11,14 +11,14 @@ pub const LANE: &str = "triage";
 #[derive(Serialize, Deserialize)]
 pub struct TakeTurns {
     pub trigger: Trigger,
-    /// When the author comments, the labels that the issue had at that moment.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub labels_then: Vec<String>,
+    /// When the author comments or adds to the issue, the labels that it had at that moment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels_then: Option<Vec<String>>,
 }
 
 impl From<Trigger> for TakeTurns {
     fn from(trigger: Trigger) -> Self {
-        Self { trigger, labels_then: Vec::new() }
+        Self { trigger, labels_then: None }
     }
 }
 

@@ -30,7 +30,7 @@ pub use self::preview::{Triaged, preview_issue, triage_report, triage_text};
 pub use self::runs::{RecordsChanged, StoredRun, records, runs};
 use crate::error::Result;
 use crate::github::issues::{Comment, Issue};
-use crate::github::webhook::Event;
+use crate::github::webhook::{Change, Event};
 use crate::ids::ThreadRef;
 use crate::runtime::{
     Address, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Order, Route,
@@ -40,6 +40,8 @@ use crate::triage::marker;
 
 /// A form's labels and type are announced this soon after its issue, whose first turn sees them.
 const WITH_OPENING: Duration = Duration::from_secs(2);
+/// A smaller edit mends a slip, and answers nothing.
+const MIN_ADDED_BYTES: usize = 12;
 
 pub const FEATURE: Feature = Feature {
     routes: &[
@@ -131,9 +133,19 @@ fn on_event(event: &Event) -> Disposition {
         (Some(comment), "edited" | "deleted") => Trigger::CommentChanged(comment.id),
         _ => return Disposition::Pass,
     };
-    let is_authors = event.comment.as_ref().is_some_and(|it| it.user.login == issue.user.login);
-    let labels = issue.labels.iter().filter(|_| is_authors).map(|label| label.name.clone());
-    Disposition::Work(vec![Order::new(to, &TakeTurns { trigger, labels_then: labels.collect() })])
+    let labels = || issue.labels.iter().map(|label| label.name.clone()).collect();
+    let labels_then = may_answer(event, issue).then(labels);
+    Disposition::Work(vec![Order::new(to, &TakeTurns { trigger, labels_then })])
+}
+
+/// Whether the author has written something new.
+fn may_answer(event: &Event, issue: &Issue) -> bool {
+    let has_added = |old: &Change| issue.body.len() >= old.from.len() + MIN_ADDED_BYTES;
+    event.sender.login == issue.user.login
+        && match event.comment {
+            Some(_) => event.action == "created",
+            None => event.changes.body.as_ref().is_some_and(has_added),
+        }
 }
 
 fn is_part_of_opening(event: &Event, issue: &Issue) -> bool {

@@ -149,7 +149,7 @@ impl TakeTurns {
 
         let after = plan.applied_to(&thread);
         note_deadline(task, &after, policy)?;
-        let known = Circumstances { is_first_turn: false, awaited_comment: None, ..known };
+        let known = Circumstances { is_first_turn: false, awaited: None, ..known };
         let next = Gate::new(&after, policy, &self.trigger).next(&known);
         progress.has_more = !matches!(next, Next::Silence(_));
         let has_writes = !plan.writes.is_empty();

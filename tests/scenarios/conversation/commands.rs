@@ -168,3 +168,13 @@ fn only_a_maintainers_command_closes_a_duplicate() {
     talk.say("stranger", "Is this still a problem?");
     assert!(!talk.is_closed());
 }
+
+#[test]
+fn a_maintainers_diagnose_turns_to_the_author() {
+    let talk = Talk::unannounced(World::new(), THIN);
+    talk.is_ignored("maintainer", "Hm, strange.");
+    has(talk.ask("maintainer", "/diagnose"), &["@reporter", "Loop 1 of 3"]);
+    talk.is_ignored("maintainer", "/diagnose");
+    has(talk.ask("reporter", ANSWERS), &["### Brief"]);
+    talk.is_ignored("maintainer", "Version: 2.4.0 has it too.");
+}

@@ -56,6 +56,12 @@ fn a_maintainers_needs_info_comes_off_when_the_author_answers_and_not_before() {
         assert!(talk.labels().is_empty());
 
         talk.set_label("needs-info", true);
+        talk.edit(&COMPLETE.1.replace("empty", "Empty"));
+        assert_eq!(talk.labels(), ["needs-info"]);
+        talk.edit(&format!("{}\n\nTSV is not affected.", COMPLETE.1));
+        assert!(talk.labels().is_empty());
+
+        talk.set_label("needs-info", true);
         talk.set_closed(true);
         assert!(talk.labels().is_empty());
     }

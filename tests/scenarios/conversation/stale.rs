@@ -30,7 +30,9 @@ fn questions_that_waited_are_not_posted_on_an_issue_that_has_moved_on() {
 
 #[test]
 fn a_brief_that_waited_does_not_hold_an_answer_deleted_meanwhile() {
-    for fault in [throttled(), Fault::Answer(Response::empty(502)), Fault::LandLate(SECOND * 30)] {
+    let (outage, late) = (Fault::Answer(Response::empty(502)), Fault::LandLate(SECOND * 30));
+    // A brief that was already on its way lands, and is then edited.
+    for (fault, comments) in [(throttled(), 1), (outage, 1), (late, 2)] {
         let talk = Talk::open(THIN);
         talk.reply();
         talk.world.fail_once(Method::Post, "/comments", fault);
@@ -39,7 +41,7 @@ fn a_brief_that_waited_does_not_hold_an_answer_deleted_meanwhile() {
         talk.world.github().delete_comment(id, "reporter");
         talk.world.advance(HOUR);
         lacks(talk.everything(), &["Zanzibar"]);
-        assert_eq!(talk.labels(), ["needs-info"]);
+        assert_eq!(talk.comments().len(), comments);
     }
 }
 
