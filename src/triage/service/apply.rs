@@ -20,13 +20,17 @@ use crate::triage::record::Outcome;
 const SUBREQUESTS_FOR_A_WRITE: u32 = 6;
 
 /// Whether the issue has changed since the plan was made, while none of its comments is out.
-pub async fn is_stale(task: &Task, flight: &InFlight) -> Result<bool> {
+pub async fn is_stale(task: &Task, flight: &InFlight, has_waited: bool) -> Result<bool> {
     let writes = &flight.plan.writes;
     let may_write = flight.done == 0 && !writes.is_empty() && flight.allowed.has_labels;
     let Some(basis) = flight.basis.as_ref().filter(|_| may_write) else { return Ok(false) };
     let thread = task.object.address.as_thread()?;
     let github = task.ctx().github(&thread.repo)?;
-    let Some(now) = optional(IssueOnGitHub::read(&github, thread, false).await)? else {
+    let Some(issue) = optional(github.issue(thread).await)? else { return Ok(true) };
+    if !has_waited && basis.seems_untouched(&issue) {
+        return Ok(false);
+    }
+    let Some(now) = optional(IssueOnGitHub::complete(&github, thread, issue).await)? else {
         return Ok(true);
     };
     let is_out = |body: &str| now.comments.iter().any(|comment| comment.body == body);

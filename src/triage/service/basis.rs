@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::gather::IssueOnGitHub;
+use crate::github::issues::Issue;
 use crate::text::digest;
 use crate::triage::marker;
 use crate::triage::plan::IssueWrite;
@@ -12,6 +13,9 @@ pub struct Basis {
     /// Of the issue's state and of every text that a turn reads.
     digest: String,
     labels: Vec<String>,
+    /// Of what the issue shows without its comments.
+    #[serde(default)]
+    stamp: String,
 }
 
 impl Basis {
@@ -23,7 +27,13 @@ impl Basis {
         Self {
             digest: digest(format!("{} {} {digests}", issue.state, issue.locked), 32),
             labels: issue.labels.iter().map(|label| label.name.clone()).collect(),
+            stamp: stamp(issue),
         }
+    }
+
+    /// Whether GitHub has noted no change. It counts in seconds, so it can miss a comment's edit.
+    pub fn seems_untouched(&self, issue: &Issue) -> bool {
+        self.stamp == stamp(issue)
     }
 
     /// Whether the issue is `now` as it was, apart from labels that `writes` may have changed.
@@ -42,4 +52,8 @@ impl Basis {
         self.digest == now.digest
             && self.labels.iter().chain(&now.labels).all(|it| is_kept(it) || is_planned(it))
     }
+}
+
+fn stamp(Issue { updated_at, comments, state, title, body, .. }: &Issue) -> String {
+    digest(format!("{updated_at} {comments:?} {state} {title}\n{body}"), 32)
 }

@@ -36,7 +36,10 @@ impl IssueOnGitHub {
             let (issue, comments) = try_join(github.issue(at), github.issue_comments(at)).await?;
             return Ok(Self { issue, comments });
         }
-        let issue = github.issue(at).await?;
+        Self::complete(github, at, github.issue(at).await?).await
+    }
+
+    pub async fn complete(github: &GitHub, at: &ThreadRef, issue: issues::Issue) -> Result<Self> {
         let comments =
             if issue.comments == Some(0) { Vec::new() } else { github.issue_comments(at).await? };
         Ok(Self { issue, comments })

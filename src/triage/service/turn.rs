@@ -61,7 +61,8 @@ impl TakeTurns {
         }
         if let Some(flight) = &progress.in_flight
             && (has_waited || (is_slow(task, flight) && progress.dropped_plans < MAX_DROPPED_PLANS))
-            && (apply::is_stale(task, flight).await? || has_mode_changed(task, flight).await?)
+            && (apply::is_stale(task, flight, has_waited).await?
+                || has_mode_changed(task, flight).await?)
         {
             let record = flight.plan.record.of_dropped_plan();
             (progress.in_flight, progress.has_more) = (None, true);
