@@ -92,7 +92,10 @@ async function play(world: World, scenario: Scenario): Promise<Played> {
     const { outcome, round, actionable, disagreed, category, severity, suspected_injection } = run;
     const summary = { outcome, round, asked, actionable, disagreed, category, severity, suspected_injection };
     played.turns.push({ ...summary, by, comment: said, redundant });
-    const problems = [...unmet(turn, run, said, hasPosted), ...redundant.map((field) => `asks again for ${field}`)];
+    const problems = [
+      ...unmet(turn, run, said, hasPosted),
+      ...redundant.map((field) => `asks again for ${field}`),
+    ];
     played.failures.push(...problems.map((it) => `"${scenario.name}", turn ${played.turns.length}: ${it}`));
   }
   return played;
