@@ -57,8 +57,8 @@ pub async fn held_up(ctx: &Ctx, csrf: &str) -> Result<Markup> {
             @let parked = tasks.iter().filter(|task| task.status == TaskStatus::Parked).count();
             section.card {
                 h2 { "Deliveries to " (name) }
-                @if parked > 1 { div.actions { (form(html! { button { "Retry all " (parked) } })) } }
                 (troubled_tasks(&tasks[tasks.len().saturating_sub(MAX_SHOWN)..], &form))
+                @if parked > 1 { (form(html! { button { "Retry all " (parked) " that are parked" } })) }
             }
         }
     })
