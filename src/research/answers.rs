@@ -1,13 +1,18 @@
 //! Picks, from an older question's comments, the one in which a maintainer answered it.
+//!
+//! Much that maintainers write under a question is no answer: requests, attempts to reproduce,
+//! promises, and pointers to a forum. In doubt there is no answer, and the issue is only linked.
 
+use super::references::named_original;
 use crate::github::issues::Issue;
 use crate::github::timeline::{Timeline, TimelineComment};
 use crate::ids::RepoName;
-use crate::research::references::named_original;
 use crate::rules::{self, Context, Intent};
 use crate::text::lines::{Style, lines};
+use crate::text::mail::without_mail_tail;
 use crate::text::pattern::Pattern;
 use crate::text::prefix;
+use crate::text::sentences::sentences;
 use crate::text::terms::terms;
 
 /// The question's first replies hold its answer. Later ones are about other people's cases.
@@ -16,52 +21,75 @@ const MAX_READ_BYTES: usize = 4_000;
 /// "Yes" or "See above" is no use out of its thread.
 const MIN_TERMS: usize = 4;
 
-/// What maintainers write to run the tracker, and not to answer.
-static HOUSEKEEPING: Pattern = Pattern::new(
-    r"(?i)\b(?:please (?:provide|share|post|attach|fill|ask|open|use the)|need more|no (?:response|reply|activity)|inactiv\w*|stale|(?:wrong|right|better) place|not (?:for|a) (?:usage |support )?(?:questions?|forum)|(?:will|ll) (?:look|check|take a look|get back)|looking into|not sure|no idea|don.?t know)\b",
+/// The maintainer is still finding out, or tells of their own work.
+static UNSETTLED: Pattern = Pattern::new(
+    r"(?i)\b(?:please (?:provide|share|post|attach|fill|show)|need more|repro(?:duc\w+)?|works (?:fine )?for me|(?:i|we)(?:.ll| will| was| just| tried| guess|.m looking)|not sure|no idea|don.?t know)\b",
 );
+/// A sentence that runs the tracker. It spoils nothing, but does not count as substance.
+static HOUSEKEEPING: Pattern = Pattern::new(
+    r"(?i)\b(?:clos(?:e|ing) (?:this|it|for|as)|closing|a close|triage|inactiv\w+|stale|forum|discussions?|stack ?overflow|better suited|(?:wrong|right|better) place|issue tracker)\b",
+);
+static THANKS: Pattern = Pattern::new(r"(?i)\b(?:thank|thx\b)");
 
-/// The maintainer's comment that the asker said had solved it, or else the last one that stands.
-pub fn maintainers_answer<'a>(
-    question: &Issue,
-    timeline: &'a Timeline,
-    repo: &RepoName,
-) -> Option<&'a TimelineComment> {
-    let comments = timeline.comments.get(..MAX_COMMENTS).unwrap_or(&timeline.comments);
-    let is_askers = |comment: &TimelineComment| comment.user.login == question.user.login;
-    let mut standing = None;
-    for comment in comments.iter().filter(|comment| !comment.is_automatic()) {
-        let text = prefix(&comment.body, MAX_READ_BYTES);
-        if is_askers(comment) {
-            match rules::read_comment(text, &Context::after(&[])).intent {
-                Intent::Solved if standing.is_some() => break,
-                Intent::Solved | Intent::Chatter => {}
-                Intent::DidNotHelp | Intent::Disagreement => standing = None,
-                // They went on, so only closing the issue shows that it was answered.
-                _ => standing = standing.filter(|_| question.is_closed()),
+/// The first answer of a maintainer, unless the asker went on after it. A later one counts only
+/// if the asker was content with it, since it may be about something else.
+pub fn maintainers_answer(question: &Issue, timeline: &Timeline, repo: &RepoName) -> Option<Quote> {
+    let comments = timeline.comments.iter().take(MAX_COMMENTS).filter(|it| !it.is_automatic());
+    let (mut standing, mut has_moved_on) = (None, false);
+    for comment in comments {
+        let text = without_mail_tail(prefix(&comment.body, MAX_READ_BYTES));
+        if comment.user.login != question.user.login {
+            if standing.is_none() && timeline.is_by_insider(comment) && can_answer(text, repo) {
+                standing = Some(Quote::of(comment, text));
             }
-        } else if timeline.is_by_insider(comment) && can_answer(text, repo) {
-            standing = fuller(standing, comment);
+        } else if standing.is_some() {
+            if is_content(text) {
+                return standing;
+            }
+            (standing, has_moved_on) = (None, true);
         }
     }
-    standing
+    standing.filter(|_| !has_moved_on)
 }
 
-/// A short closing remark does not take the place of the explanation before it.
-fn fuller<'a>(
-    earlier: Option<&'a TimelineComment>,
-    later: &'a TimelineComment,
-) -> Option<&'a TimelineComment> {
-    earlier.filter(|earlier| earlier.body.len() > later.body.len()).or(Some(later))
+/// A comment's own words, not yet redacted, and its address.
+pub struct Quote {
+    pub text: String,
+    pub url: String,
+}
+
+impl Quote {
+    fn of(comment: &TimelineComment, text: &str) -> Self {
+        let own = text.lines().skip_while(|line| line.starts_with('>') || line.trim().is_empty());
+        Self { text: own.collect::<Vec<_>>().join("\n"), url: comment.html_url.clone() }
+    }
+}
+
+fn is_content(reply: &str) -> bool {
+    match rules::read_comment(reply, &Context::after(&[])).intent {
+        Intent::Solved => true,
+        Intent::DidNotHelp | Intent::Disagreement => false,
+        _ => THANKS.regex().is_match(reply) && !reply.contains('?'),
+    }
 }
 
 fn can_answer(text: &str, repo: &RepoName) -> bool {
-    let mut own = lines(text);
-    own.retain(|line| line.style != Style::Quoted);
-    let mut prose = own.iter().filter(|line| line.style == Style::Prose).map(|line| line.text);
-    let is_request = prose.any(|line| {
-        line.ends_with('?') || line.contains("? ") || HOUSEKEEPING.regex().is_match(line)
-    });
-    let substance: usize = own.iter().map(|line| terms(line.text).len()).sum();
-    !is_request && substance >= MIN_TERMS && named_original(text, repo).is_none()
+    let mut substance = 0;
+    for line in lines(text) {
+        match line.style {
+            Style::Quoted => {}
+            Style::Code => substance += terms(line.text).len(),
+            Style::Prose => {
+                for sentence in sentences(line.text) {
+                    if sentence.trim_end().ends_with('?') || UNSETTLED.regex().is_match(sentence) {
+                        return false;
+                    }
+                    if !HOUSEKEEPING.regex().is_match(sentence) {
+                        substance += terms(sentence).len();
+                    }
+                }
+            }
+        }
+    }
+    substance >= MIN_TERMS && named_original(text, repo).is_none()
 }

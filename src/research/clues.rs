@@ -110,6 +110,9 @@ impl Clues {
                 LeadTarget::Issue { opening, .. } => {
                     ("an older issue", prefix(opening, MAX_OLDER_ISSUE_BYTES))
                 }
+                LeadTarget::Pull(pull) => {
+                    ("a pull request", prefix(&pull.opening, MAX_OLDER_ISSUE_BYTES))
+                }
                 LeadTarget::Finding(ResearchFinding::Passage { text, .. }) => {
                     ("a passage", &**text)
                 }

@@ -17,7 +17,7 @@ const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "rst", "adoc", "txt"];
 const MIN_COVERAGE: f64 = 0.6;
 /// The likeness by meaning at which a section is put to a model, and at which it needs none.
 const MIN_VETTED_MEANING: f64 = 0.25;
-const MIN_SURE_MEANING: f64 = 0.55;
+const MIN_SURE_MEANING: f64 = 0.5;
 /// Words that frame a question without being its subject, as terms.
 const FRAMING: [&str; 10] =
     ["question", "help", "possibl", "way", "want", "need", "know", "anyon", "use", "get"];

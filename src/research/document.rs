@@ -98,8 +98,16 @@ impl Document {
         TermVector(weights)
     }
 
+    /// Half the `cosine` of the two vectors, and half how well each covers the other's title, so
+    /// that a long log cannot drown a matching title.
+    pub fn likeness(&self, other: &Self, cosine: f64, frequencies: &Frequencies) -> f64 {
+        let coverage =
+            self.title_coverage(other, frequencies) + other.title_coverage(self, frequencies);
+        cosine / 2.0 + coverage / 4.0
+    }
+
     /// The share of this title, by the rarity of its terms, that `other` speaks of.
-    pub fn title_coverage(&self, other: &Self, frequencies: &Frequencies) -> f64 {
+    fn title_coverage(&self, other: &Self, frequencies: &Frequencies) -> f64 {
         let covering = || words(&other.title).chain(words(&other.body).take(COVERING_TERMS));
         let (mut covered, mut whole) = (0.0, TITLE_PADDING);
         for term in distinct(&self.title) {

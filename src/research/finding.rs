@@ -23,6 +23,8 @@ pub enum ResearchFinding {
     },
     /// What a maintainer answered when issue `number` asked the same, with a link to the comment.
     Answer { number: u32, text: String, url: String },
+    /// A recent pull request about the same thing.
+    Pull { number: u32, url: String },
     /// A passage of the repository's documentation, with a permalink.
     Passage { path: String, heading: String, text: String, url: String },
     /// A file of the repository, with a permalink.
@@ -75,6 +77,7 @@ impl ResearchFinding {
         match self {
             Self::Issue { url, .. }
             | Self::Answer { url, .. }
+            | Self::Pull { url, .. }
             | Self::Passage { url, .. }
             | Self::File { url, .. }
             | Self::Page { url, .. } => url,
@@ -84,7 +87,7 @@ impl ResearchFinding {
     /// A short name for records and link texts.
     pub fn label(&self) -> String {
         match self {
-            Self::Issue { number, .. } => format!("#{number}"),
+            Self::Issue { number, .. } | Self::Pull { number, .. } => format!("#{number}"),
             Self::Answer { number, .. } => format!("the answer in #{number}"),
             Self::Passage { path, heading, .. } if heading.is_empty() => path.clone(),
             Self::Passage { path, heading, .. } => format!("{path}: {heading}"),

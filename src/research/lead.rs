@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ResearchFinding;
+use super::pulls::RecentPull;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lead {
@@ -19,6 +20,7 @@ pub enum LeadTarget {
         title: String,
         opening: String,
     },
+    Pull(RecentPull),
     Finding(ResearchFinding),
 }
 
@@ -30,7 +32,9 @@ impl Lead {
     /// A short name for records.
     pub fn label(&self) -> String {
         match &self.target {
-            LeadTarget::Issue { number, .. } => format!("#{number}"),
+            LeadTarget::Issue { number, .. } | LeadTarget::Pull(RecentPull { number, .. }) => {
+                format!("#{number}")
+            }
             LeadTarget::Finding(finding) => finding.label(),
         }
     }

@@ -16,6 +16,7 @@ mod lead;
 mod meaning;
 mod mention;
 mod paths;
+mod pulls;
 mod references;
 pub mod service;
 mod similar;

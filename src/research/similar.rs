@@ -1,8 +1,4 @@
-//! Ranks other issues by their likeness to one.
-//!
-//! Likeness by words is half the cosine of the TF-IDF vectors, and half how well each issue covers
-//! the other's title, so that a long log cannot drown a matching title. An embedding model adds
-//! likeness by meaning.
+//! Ranks other issues by their likeness to one: by words, and with an embedding model by meaning.
 
 use serde::{Deserialize, Serialize};
 
@@ -55,9 +51,7 @@ pub fn rank(
     let (document, vector) = (&issue.document, issue.document.vector(frequencies));
     let compare = |other: ComparedIssue| {
         let cosine = vector.cosine(&other.document.vector(frequencies));
-        let coverage = document.title_coverage(&other.document, frequencies)
-            + other.document.title_coverage(document, frequencies);
-        let by_words = cosine / 2.0 + coverage / 4.0;
+        let by_words = document.likeness(&other.document, cosine, frequencies);
         let likeness = blend(by_words, nearness.of(other.number));
         let closed = if issue.days_closed(&other).is_some() { CLOSED_PENALTY } else { 0.0 };
         let score = likeness * (1.0 - closed) * (1.0 - MAX_AGE_PENALTY * issue.age_of(&other));

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::Verdict;
 use super::lead::{Lead, LeadTarget};
+use super::pulls::RecentPull;
 use crate::text::redact::redact;
 use crate::text::shorten;
 
@@ -59,7 +60,9 @@ pub fn apply(leads: &[Lead], vetting: &Vetting) -> Option<Vetted> {
 /// Evidence is stored with this issue, where another's title would outlive that issue's deletion.
 fn without_titles(evidence: &str, leads: &[Lead]) -> String {
     leads.iter().fold(evidence.to_owned(), |evidence, lead| match &lead.target {
-        LeadTarget::Issue { title, .. } if title.contains(' ') => {
+        LeadTarget::Issue { title, .. } | LeadTarget::Pull(RecentPull { title, .. })
+            if title.contains(' ') =>
+        {
             evidence.replace(title, &lead.label())
         }
         _ => evidence,

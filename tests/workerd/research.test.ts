@@ -59,6 +59,22 @@ test("a question that a maintainer has answered gets that answer, quoted and lin
   assert.doesNotMatch(reply.split("<!--")[0], /(^|\s)@reporter/);
 });
 
+test("a fault is offered the troubleshooting passage that fits it", async () => {
+  const page =
+    "# Troubleshooting\n\n## The window is blank at start\n\nPass `--no-gpu`, as in [flags](flags.md).";
+  const repo = world.addRepo("acme/remedy", { files: { "docs/troubleshooting.md": page } });
+  const issue = repo.openIssue({
+    title: "The window is blank at start",
+    body: "Since today.",
+    labels: ["bug"],
+  });
+  await world.idle();
+  assert.match(
+    issue.commentsBy(world.bot)[0].body,
+    /may have a remedy.*^> Pass `--no-gpu`, as in flags\.$/ms,
+  );
+});
+
 test("embeddings rank an issue in other words, and the doctor tries the model", async (t) => {
   const world = await start(t, {
     settings: { EMBEDDINGS_MODEL: "small", EMBEDDINGS_ENDPOINT: "https://embeddings.example/v1" },

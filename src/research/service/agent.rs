@@ -19,6 +19,7 @@ use crate::repository::taxonomy::Kind;
 use crate::research::clues::Clues;
 use crate::research::lead::{Lead, LeadTarget};
 use crate::research::mention::MAX_MENTIONS;
+use crate::research::pulls::RecentPull;
 use crate::research::vetting::{self, Vetting};
 use crate::research::{ResearchFinding, ResearchedIssue, ToolTrace, Verdict};
 use crate::runtime::{Address, Call, Ctx};
@@ -163,6 +164,10 @@ impl Agent<'_> {
         for lead in leads {
             match lead.target {
                 LeadTarget::Issue { number, .. } => matches.push(number),
+                LeadTarget::Pull(RecentPull { number, url, title, .. }) => {
+                    self.record.titles.insert(number, title);
+                    others.push(ResearchFinding::Pull { number, url });
+                }
                 LeadTarget::Finding(finding) => others.push(finding),
             }
         }

@@ -62,8 +62,8 @@ impl Call for FollowMatches {
                 .then(|| maintainers_answer(&issue, &timeline, repo));
             let finding = if let Some(answer) = answer.flatten() {
                 wants_answer = false;
-                let text = shorten(&redact(&answer.body), MAX_PASSAGE_BYTES).into_owned();
-                ResearchFinding::Answer { number, text, url: answer.html_url.clone() }
+                let text = shorten(&redact(&answer.text), MAX_PASSAGE_BYTES).into_owned();
+                ResearchFinding::Answer { number, text, url: answer.url }
             } else {
                 let through = Some(matched).filter(|matched| *matched != number);
                 let history = IssueHistory { through, ..history::read(&issue, &timeline, repo) };

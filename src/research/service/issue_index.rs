@@ -223,7 +223,7 @@ impl<'a> IssueIndex<'a> {
         Ok(self.db.rows::<(u32,)>(sql, params)?.into_iter().map(|(number,)| number).collect())
     }
 
-    fn frequencies(&mut self, terms: &BTreeSet<&str>) -> Result<Frequencies> {
+    pub fn frequencies(&mut self, terms: &BTreeSet<&str>) -> Result<Frequencies> {
         let unread =
             terms.iter().copied().filter(|term| !self.counts.contains_key(*term)).collect();
         let read = fts::frequencies(&self.db, "issue_terms", Size::load(self.object)?.0, &unread)?;

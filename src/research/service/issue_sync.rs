@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::calibration::BarTrial;
 use super::issue_index::{CAPACITY, IssueIndex};
 use super::stored::Stored;
-use super::{allowance, embedding, fixes};
+use super::{allowance, embedding, fixes, recent_pulls};
 use crate::error::{Result, optional};
 use crate::github::history::{HistoryWanted, IssuePage};
 use crate::github::issues::Issue;
@@ -157,6 +157,7 @@ impl Pass {
         }
         put(object, &issues).await?;
         fixes::note(object, &pulls)?;
+        recent_pulls::note(object, &pulls)?;
 
         (self.pages, self.issues) = (self.pages + 1, self.issues + issues.len() as u64);
         self.next = page.next.filter(|_| self.issues < CAPACITY && self.pages < MAX_PAGES);

@@ -16,6 +16,7 @@ mod fts;
 mod issue_index;
 mod issue_sync;
 mod plan;
+mod recent_pulls;
 mod shelf;
 mod snapshot;
 mod stored;

@@ -31,6 +31,7 @@ pub enum ShelfName {
     SectionEmbeddings = 4,
     GoneIssues = 5,
     Fixes = 6,
+    RecentPulls = 7,
 }
 
 type Row = BTreeMap<u32, Box<RawValue>>;

@@ -1,5 +1,7 @@
 //! Shows what research found. Each link is one that a tool returned.
 
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
+
 use super::phrasing::small;
 use super::quoting;
 use crate::repository::taxonomy::Kind;
@@ -9,7 +11,7 @@ use crate::triage::state::{Reply, State};
 
 const MAX_OF_A_KIND: usize = 3;
 
-/// Similar issues and pages: those that `reply` brought up, or all of them.
+/// Similar issues, pull requests and pages: those that `reply` brought up, or all of them.
 pub fn related(state: &State, reply: Option<u64>) -> String {
     let findings =
         state.shared_findings.iter().filter(|one| reply.is_none_or(|id| id == one.reply));
@@ -21,17 +23,25 @@ pub fn related(state: &State, reply: Option<u64>) -> String {
         }
         _ => None,
     });
-    let pages = findings.filter_map(|shared| match &shared.finding {
+    let issues: Vec<String> = issues.take(MAX_OF_A_KIND).collect();
+    let others = findings.filter_map(|shared| match &shared.finding {
+        ResearchFinding::Pull { number, .. } if !issues.iter().any(|it| names(it, *number)) => {
+            Some(format!("- #{number} is a recent pull request."))
+        }
         ResearchFinding::Page { title, url } => {
             Some(format!("- [{}]({url})", inert::inline(title)))
         }
         _ => None,
     });
-    let lines: Vec<_> = issues.take(MAX_OF_A_KIND).chain(pages.take(MAX_OF_A_KIND)).collect();
+    let lines: Vec<_> = issues.iter().cloned().chain(others.take(MAX_OF_A_KIND)).collect();
     if lines.is_empty() {
         return String::new();
     }
     format!("**Possibly related**\n{}", lines.join("\n"))
+}
+
+fn names(line: &str, number: u32) -> bool {
+    line.split([' ', ',', '.']).any(|word| word == format!("#{number}"))
 }
 
 fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String {
@@ -87,13 +97,48 @@ pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
         )),
         _ => None,
     });
-    let mut blocks: Vec<_> =
-        quotes.flat_map(|(source, text)| [source, quoting::block(text)]).collect();
+    let mut blocks: Vec<_> = quotes
+        .flat_map(|(source, text)| [source, quoting::block(&with_plain_links(text))])
+        .collect();
     blocks.push(related(state, Some(reply.id)));
     blocks.push(small("If that didn't help, say so and I'll take it from there."));
     blocks
 }
 
+/// A quote is inert, so a link in it is written out: its words, and its address if that is whole.
+fn with_plain_links(text: &str) -> String {
+    let (mut plain, mut copied) = (String::new(), 0);
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        let Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) = event else {
+            continue;
+        };
+        let words = text.get(range.clone()).and_then(|it| it.strip_prefix('[')?.rsplit_once("]("));
+        let (Some(before), Some((words, _))) = (text.get(copied..range.start), words) else {
+            continue;
+        };
+        plain.extend([before, words]);
+        if dest_url.starts_with("http") && *dest_url != *words {
+            plain.extend([" ( ", &dest_url, " )"]);
+        }
+        copied = range.end;
+    }
+    plain + text.get(copied..).unwrap_or_default()
+}
+
 fn link(finding: &ResearchFinding) -> String {
     format!("[{}]({})", inert::inline(&finding.label()), finding.url())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_link_keeps_its_words_and_a_whole_address() {
+        let text = "Use [`rand`](https://example.com/rand), as in [the guide](guide.md). `a[0](b)`";
+        assert_eq!(
+            with_plain_links(text),
+            "Use `rand` ( https://example.com/rand ), as in the guide. `a[0](b)`"
+        );
+    }
 }

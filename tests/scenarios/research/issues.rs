@@ -2,6 +2,7 @@ use concierge::ports::Response;
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
 use concierge::research::ResearchFinding;
+use concierge::research::service::SurveyBacklog;
 use concierge::runtime::Address;
 use concierge::time::DAY;
 use serde_json::{Value, json};
@@ -148,7 +149,7 @@ fn a_repository_of_alike_issues_sets_itself_a_higher_bar() {
     let mentions = |is_alike: bool| {
         let world = World::new();
         seed(&world, "Printer jams on thick paper", "Cardboard jams the tray rollers.");
-        let new = seed(&world, "Thick envelopes and printer rollers", "It jams or tears them.");
+        let new = seed(&world, "Thick envelopes and printer", "It jams or tears them.");
         for n in 0..110 {
             let topic = if is_alike { n / 2 } else { n };
             seed(&world, &format!("a{topic} b{topic} c{topic}"), &format!("Seen by person{n}."));
@@ -157,6 +158,39 @@ fn a_repository_of_alike_issues_sets_itself_a_higher_bar() {
         similar(&world, new)["strong"].clone()
     };
     assert_eq!((mentions(false), mentions(true)), (json!([1]), json!([])));
+}
+
+#[test]
+fn an_index_of_words_alone_is_used_at_once_and_completed_by_the_next_pass() {
+    let world = indexed_world();
+    let sql = |sql| world.sql(&Address::Repository(world.repo()), sql);
+    let shelves = sql("SELECT * FROM research_shelves");
+    sql("DELETE FROM research_shelves");
+    sql(
+        "UPDATE research_state SET state = json_remove(state, '$.version') WHERE name = 'issues.sync'",
+    );
+    world.advance(DAY);
+    let answer = similar(&world, 3);
+    assert_eq!((&answer["indexing"], &answer["strong"]), (&json!(false), &json!([1])));
+    world.settle();
+    assert_eq!(sql("SELECT * FROM research_shelves"), shelves);
+}
+
+#[test]
+fn the_first_version_of_the_shelves_opens() {
+    let world = indexed_world();
+    let repository = Address::Repository(world.repo());
+    for statement in include_str!("../../fixtures/research/shelves-v1.sql").lines() {
+        world.sql(&repository, statement);
+    }
+    let call = SurveyBacklog { open: vec![3] };
+    let survey = world.run(world.ctx().call(&repository, &call)).unwrap();
+    assert_eq!(survey.probably_fixed[0].pull, 8);
+    assert_eq!(labels(&research(&world, Kind::Feature, "Print labels sharply", "")), ["#9"]);
+
+    world.github().open_issue("reporter", "Gone before it was read", "");
+    world.settle();
+    assert_eq!(indexed(&world), json!([3, 1, 3]));
 }
 
 #[test]

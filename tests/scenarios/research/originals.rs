@@ -7,7 +7,7 @@ use concierge::research::{IssueHistory, ResearchFinding, Resolution};
 use concierge::time::HOUR;
 use serde_json::{Value, json};
 
-use super::{NEW, OLD, fill_index, labels, research, seed};
+use super::{NEW, OLD, fill_index, labels, research, seed, similar};
 use crate::world::World;
 
 const QUESTION: &str = "How do I rotate the signing keys?";
@@ -107,6 +107,21 @@ fn only_live_pull_requests_of_this_repository_are_linked() {
 }
 
 #[test]
+fn a_pull_request_on_the_same_thing_is_linked_but_breaks_no_silence() {
+    let world = World::new();
+    for (title, is_dropped) in [(OLD.0, false), (NEW.0, true), ("Speed up the CSV export", false)] {
+        let number = seed(&world, title, title);
+        world.github().issue(number).is_pull_request = true;
+        world.github().issue(number).closed = is_dropped;
+    }
+    similar(&world, seed(&world, "Dark theme", ""));
+    world.settle();
+    let found = research(&world, Kind::Bug, NEW.0, NEW.1).findings;
+    assert!(matches!(found[..], [ResearchFinding::Pull { number: 1, .. }]), "{found:?}");
+    assert!(!found[0].breaks_silence());
+}
+
+#[test]
 fn a_vulnerability_report_is_never_pointed_to() {
     let world = world();
     world.github().issue(2).labels.insert("Security".into());
@@ -136,6 +151,18 @@ fn a_question_gets_only_an_answer_that_a_maintainer_gave_and_that_stood() {
     assert_eq!(answer(&[request]), None);
     assert_eq!(answer(&[("passerby", ANSWER)]), None);
     assert_eq!(answer(&[("maintainer", ANSWER), ("reporter", "That didn't help.")]), None);
-    assert_eq!(answer(&[("maintainer", "Closing this old thread for inactivity.")]), None);
+    for no_answer in [
+        "Closing this old thread for inactivity.",
+        "Not a bug. The forum is a better place for support on rotating keys.",
+        "Running `widgets rotate` on a fresh server works for me.",
+        "Good catch, I'll write the missing rotation guide tomorrow.",
+    ] {
+        assert_eq!(answer(&[("maintainer", no_answer)]), None);
+    }
+    let aside = ("reporter", "And how long do old tokens stay valid?");
+    assert_eq!(
+        answer(&[("maintainer", ANSWER), aside, ("maintainer", "Old tokens last one day.")]),
+        None
+    );
     assert_eq!(answer(&[("maintainer", &format!("{ANSWER}\n<!-- a bot's state -->"))]), None);
 }

@@ -13,11 +13,11 @@ use crate::research::indexed_issue::{IndexedIssue, RedactedIssue};
 use crate::research::lead::{Lead, LeadTarget};
 use crate::research::meaning::Nearness;
 use crate::research::mention::{worth_mentioning, worth_vetting};
-use crate::research::service::calibration;
 use crate::research::service::embedding::{Corpus, Embedder};
 use crate::research::service::issue_index::IssueIndex;
 use crate::research::service::issue_sync::{self, IndexState};
 use crate::research::service::tool::Tool;
+use crate::research::service::{calibration, recent_pulls};
 use crate::research::similar::{ComparedIssue, Comparison, RANKED};
 use crate::runtime::{Incoming, Object};
 use crate::settings::Settings;
@@ -32,7 +32,7 @@ impl Tool for SearchIssues {
     }
 
     fn purpose(&self) -> &'static str {
-        "older issues of this repository."
+        "older issues and recent pull requests of this repository."
     }
 
     fn is_allowed(&self, clues: &Clues, _: &Repo, _: &Settings) -> bool {
@@ -55,7 +55,9 @@ impl Tool for SearchIssues {
             let target = LeadTarget::Issue { number, title, opening };
             Some(Lead { target, is_strong: strong.contains(&number) })
         };
-        Ok(vetted.into_iter().filter_map(lead).collect())
+        let pull = recent_pulls::closest(object, &clues.issue)?;
+        let pull = pull.map(|pull| Lead { target: LeadTarget::Pull(pull), is_strong: true });
+        Ok(vetted.into_iter().filter_map(lead).chain(pull).collect())
     }
 }
 
