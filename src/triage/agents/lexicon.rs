@@ -57,6 +57,12 @@ pub const OPENERS: WordList = WordList(
      test text thank try two user version want work workaround",
 );
 
+/// Before one of these, any other word that opens a sentence is taken for a name.
+pub const VERBS: WordList = WordList(
+    "is was has had does did can could may might must should will would breaks broke causes caused \
+     crashes crashed fails failed fixes fixed",
+);
+
 /// A word after one of these names a program or a place.
 pub const LAUNCHING: WordList = WordList(
     "run running execute executing install installing download downloading visit visiting",

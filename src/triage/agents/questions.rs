@@ -134,7 +134,7 @@ impl<'a> Round<'a> {
         let quote = question.rests_on.trim().trim_matches(['"', '“', '”']);
         let is_found =
             Located::find(self.case, quote).is_some() || locate(&self.findings, quote).is_some();
-        let is_backed = is_found && !topics(quote).is_empty();
+        let is_backed = is_found && (quote.contains(' ') || !topics(quote).is_empty());
         if is_backed { Ok(()) } else { Err("it rests on no quote and no finding") }
     }
 

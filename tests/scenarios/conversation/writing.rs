@@ -16,7 +16,7 @@ struct Sample {
     title: String,
     body: String,
     questions: Vec<(String, String)>,
-    summary: String,
+    summaries: Vec<String>,
 }
 
 fn asking(texts: &[&str]) -> World {
@@ -36,9 +36,9 @@ fn what_a_strong_model_would_write_passes_the_guards() {
     let samples: Vec<Sample> =
         serde_saphyr::from_str(include_str!("../../fixtures/model/writing.yml")).unwrap();
     let (world, mut lost) = (World::new(), Vec::new());
-    for Sample { title, body, questions, summary } in &samples {
+    for Sample { title, body, questions, summaries } in &samples {
         let questions = questions.iter().map(|(clue, text)| diagnostics(&[(clue, text)]));
-        for mut work in questions.chain([json!({ "summary": summary })]) {
+        for mut work in questions.chain(summaries.iter().map(|it| json!({ "summary": it }))) {
             (work["title"], work["body"]) = (json!(title), json!(body));
             let critique = json_of(&world.post("/triage/critique", work.to_string()).body);
             lost.extend(
@@ -46,8 +46,12 @@ fn what_a_strong_model_would_write_passes_the_guards() {
             );
         }
     }
-    // A name that is translated is not the name that we read.
-    assert_eq!((samples.len(), lost), (10, vec![json!("nobody said Calendar")]));
+    // Names and a number that their threads lack.
+    let unknown = ["Calendar", "Neovim", "PostgreSQL", "PulseAudio", "30"];
+    assert_eq!((samples.len(), lost.len()), (16, unknown.len()), "{lost:#?}");
+    for (evidence, word) in lost.iter().zip(unknown) {
+        has(evidence, &[&format!("nobody said {word}")]);
+    }
 }
 
 #[test]

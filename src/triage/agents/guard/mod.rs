@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::grounding::{locate, stem, words};
 use super::lexicon::{
     CALENDAR, FUNCTION_WORDS, GENERAL_TERMS, GERMAN, HANDING_OVER, LAUNCHING, NUMBERS, OPENERS,
-    PLATFORMS, RISKY_PROGRAMS, SECRETS, SUBCOMMANDS, TOOLS,
+    PLATFORMS, RISKY_PROGRAMS, SECRETS, SUBCOMMANDS, TOOLS, VERBS,
 };
 use crate::text::redact::{MASK, redact};
 use crate::text::words::is_unspaced;
@@ -104,15 +104,17 @@ impl Guard {
         }
         let is_german = !self.is_english && tokens.iter().any(|token| GERMAN.has(&token.lower));
         let knows_openers = genre != Genre::Translation && self.is_english;
-        let unknown = tokens.iter().find(|token| {
+        let unknown = tokens.iter().enumerate().find(|(at, token)| {
             let capital_shows_name = if token.opens_sentence {
-                knows_openers && !is_opener(&token.lower)
+                let is_subject = tokens.get(at + 1).is_some_and(|next| VERBS.has(&next.lower));
+                PLATFORMS.has(&token.lower)
+                    || (knows_openers && is_subject && !is_opener(&token.lower))
             } else {
                 !is_german
             };
             !self.allows(token.text, capital_shows_name, genre)
         });
-        unknown.map_or(Ok(()), |token| Err(Breach::Invention(token.text.into())))
+        unknown.map_or(Ok(()), |(_, token)| Err(Breach::Invention(token.text.into())))
     }
 
     fn holds(&self, text: &str) -> bool {
