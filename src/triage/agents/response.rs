@@ -121,7 +121,7 @@ impl GuardedWriting {
 /// How many questions of its own the model may add to those for `fields`.
 pub fn room(case: &Case, fields: &[Field]) -> usize {
     const MAX_DIAGNOSTICS: usize = 2;
-    let in_all = usize::from(case.policy.config.limits.questions_in_all());
+    let in_all = case.policy.config.limits.questions_in_all();
     in_all.saturating_sub(fields.len()).min(MAX_DIAGNOSTICS)
 }
 

@@ -32,8 +32,8 @@ fn a_capital_shows_no_name_where_the_language_has_one_anyway() {
     let guard = Guard::new([THREAD], false);
     for text in ["Quale versione usi?", "Welches Betriebssystem verwendest du?"] {
         assert_eq!(guard.question(text), Ok(()), "{text}");
-        assert!(question(text).is_err(), "{text}");
     }
+    assert_eq!(question("Ist der Fixit on?"), Err(Breach::Invention("Fixit".into())));
     assert_eq!(guard.question("Hai provato Fixit?"), Err(Breach::Invention("Fixit".into())));
 }
 
