@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::comments::Origin;
-use super::finding::{Finding, FindingStatus, OurAnswer};
+use super::finding::{Finding, FindingStatus, OurAnswer, ReviewSection};
 use super::lines::Lines;
 use super::marker::{ResponseType, Seen};
 use super::reviewer::Reviewer;
@@ -39,7 +39,12 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
         if finding.reviewer == Reviewer::Human || finding.status == FindingStatus::Informational {
             continue;
         }
-        let title = finding.title.trim_end_matches(['.', '。']);
+        // With no place, a heading of free text such as "Type hints" can stand over any fault.
+        let is_adrift = finding.section == ReviewSection::Listed && finding.file.is_empty();
+        let title = match is_adrift && !finding.instructions.is_empty() {
+            true => &finding.instructions,
+            false => finding.title.trim_end_matches(['.', '。']),
+        };
         let moved_to = finding.lines.filter(|_| finding.lines != finding.trace.first_lines);
         let signs = |with_bare_title: bool| {
             let signs = [

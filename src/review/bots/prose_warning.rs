@@ -8,8 +8,9 @@ use crate::text::shorten;
 
 /// The whole body as a finding, if it says that something blocks the merge.
 ///
-/// An overview sums up `inline`, the comments of its review, if those are known. So a grave fault counts only where
-/// there are none, and a request only if it names code that none of them does.
+/// An overview sums up `inline`, the comments of its review, if those are known. So a grave fault,
+/// or word of the review's own findings, counts only where there are none, and a request only if
+/// it names code that none of them does.
 pub fn read(body: &str, inline: Option<&[&str]>) -> Option<ReadFinding> {
     // An index of findings links to their threads.
     if body.contains("#discussion_r") {
@@ -17,7 +18,7 @@ pub fn read(body: &str, inline: Option<&[&str]>) -> Option<ReadFinding> {
     }
     let is_news = |it: &Remark| match inline {
         None => false,
-        Some([]) => it.is_grave(),
+        Some([]) => it.is_grave() || tells_of_findings(it),
         Some(comments) => {
             let is_unnamed = |code: &str| {
                 let name = code.trim_end_matches("()");
@@ -30,4 +31,12 @@ pub fn read(body: &str, inline: Option<&[&str]>) -> Option<ReadFinding> {
     let prose = read_prose(body);
     let warning = remarks(&prose).find(|it| blocks(it) || is_news(it))?;
     Some(ReadFinding::titled(Some(shorten(&warning.text, 200).into_owned()), &prose))
+}
+
+/// Such as "I have two suggestions".
+fn tells_of_findings(remark: &Remark) -> bool {
+    remark.has(phrases::OWN_REVIEW)
+        && remark.affirms(phrases::FINDING_HEADINGS)
+        && !remark.has(phrases::SETTLED)
+        && !remark.has(phrases::NOTICES)
 }

@@ -85,6 +85,20 @@ fn a_known_bots_prose_counts_when_it_names_what_no_thread_does() {
     assert_eq!(count("`refund()` should be guarded too.", &["`pay` runs twice."]), 1);
     assert_eq!(count("This is not safe to merge: the key is logged.", &["Rename it."]), 1);
     assert_eq!(count("This fixes a critical bug. There are no blocking issues.", &[]), 0);
+    let pointer = "Good change. I have two suggestions about the cache.";
+    assert_eq!((count(pointer, &[]), count(pointer, &["Clear it."])), (1, 0));
+    assert_eq!(count("Good change. I have no suggestions.", &[]), 0);
+}
+
+#[test]
+fn one_heading_over_two_faults_is_no_repeat() {
+    let review = |id, fault: &str| {
+        let body = format!("### 1. Type hints\n{fault}\n\n### 2. Tests\nLogout has none.");
+        said(id, "claude[bot]", &body)
+    };
+    let reviews = [review(1, "`load` has none."), review(2, "Two styles are mixed.")];
+    let found = found(&json!({"issue_comments": reviews}));
+    assert_eq!(found.all.iter().filter(|it| it.status.is_open()).count(), 3);
 }
 
 #[test]
