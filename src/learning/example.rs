@@ -141,6 +141,10 @@ impl Example {
             self.issue_type = Some((name, Provenance::Ours));
         }
         self.changed_at = at;
+        // An issue that we have not read yet is a new one.
+        if self.features.is_empty() {
+            self.created_at = at;
+        }
     }
 
     pub fn take_type(&mut self, issue_type: Option<&str>, actor: Actor) {

@@ -46,7 +46,12 @@ fn on_issue_event(event: &Event, issue: &Issue) -> Option<Order> {
     if actor == Actor::Bot && label.as_ref().is_some_and(is_process) {
         return None;
     }
-    let change = Relabelled { number: thread.number, label, actor, is_confirmed: false };
+    let added = match event.action.as_str() {
+        "labeled" => label.clone(),
+        "typed" => issue.issue_type.as_ref().map(|it| it.name.clone()),
+        _ => None,
+    };
+    let change = Relabelled { number: thread.number, label, added, actor, is_confirmed: false };
     // By way of the thread, so that the acknowledgement waits for one object only.
     Some(Order::new(Address::Thread(thread), &change))
 }
@@ -73,7 +78,8 @@ pub async fn note_ours(
 pub async fn confirm(ctx: &Ctx, thread: &ThreadRef, labels: &[String]) -> Result<()> {
     for label in labels {
         let (label, actor) = (Some(label.clone()), Actor::Maintainer);
-        let change = Relabelled { number: thread.number, label, actor, is_confirmed: true };
+        let change =
+            Relabelled { number: thread.number, label, added: None, actor, is_confirmed: true };
         ctx.submit(Order::new(Address::thread(thread), &change)).await?;
     }
     Ok(())
@@ -105,12 +111,14 @@ impl Call for NoteOurs {
     }
 }
 
-/// Somebody changed one label of an issue or, without a label, its type. It does not say how:
-/// reading the issue anew is right in whatever order events arrive.
+/// Somebody changed one label of an issue or, without a label, its type. The issue is read
+/// anew, which is right in whatever order events arrive.
 #[derive(Serialize, Deserialize)]
 pub struct Relabelled {
     number: u32,
     label: Option<String>,
+    /// The label or type that the event says was put on.
+    added: Option<String>,
     actor: Actor,
     /// A maintainer chose the label, whoever wrote it.
     is_confirmed: bool,
@@ -131,7 +139,10 @@ impl Call for Relabelled {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        if !LearningStore::open(object)?.load::<LearningStatus>()?.is_started() {
+        let store = LearningStore::open(object)?;
+        if !store.load::<LearningStatus>()?.is_started()
+            || self.is_known(&store.example(self.number)?)
+        {
             return Ok(());
         }
         let thread = ThreadRef { repo: object.address.as_repo()?.clone(), number: self.number };
@@ -140,7 +151,6 @@ impl Call for Relabelled {
         };
         let templates = profile::templates(object).await?;
 
-        let store = LearningStore::open(object)?;
         let before = store.example(self.number)?;
         let changed_at = issue.updated_at.max(before.changed_at);
         let mut example = Example { created_at: issue.created_at, changed_at, ..before.clone() };
@@ -160,6 +170,14 @@ impl Call for Relabelled {
 }
 
 impl Relabelled {
+    /// Each of our own writes comes back as an event, and is not worth a call to GitHub.
+    fn is_known(&self, example: &Example) -> bool {
+        self.added.as_ref().is_some_and(|name| match self.label {
+            Some(_) => example.labels.get(name).is_some_and(|provenance| provenance.is_on()),
+            None => example.issue_type.as_ref().is_some_and(|(known, _)| known == name),
+        })
+    }
+
     fn apply(&self, issue: &Issue, example: &mut Example) {
         let Some(label) = &self.label else {
             let issue_type = issue.issue_type.as_ref().map(|it| it.name.as_str());

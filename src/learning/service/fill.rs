@@ -27,17 +27,21 @@ const READ_REQUESTS_EVERY: Duration = DAY.saturating_mul(30);
 /// With fewer, the comments hold too few requests to learn from.
 const MIN_ISSUES_FOR_REQUESTS: usize = 20;
 
-/// Orders the fill if that was never done, and says whether learning is ready.
+/// Says whether learning is ready. If not, it orders the fill, and does so again each day in case
+/// a job of it was parked.
 pub async fn start(object: &Object) -> Result<bool> {
-    let store = LearningStore::open(object)?;
-    let status: LearningStatus = store.load()?;
-    if status.is_started() {
-        return Ok(status.is_ready);
+    let (store, now) = (LearningStore::open(object)?, object.ctx.now());
+    let status = Some(store.load::<LearningStatus>()?).filter(LearningStatus::is_started);
+    let status = status.unwrap_or_default();
+    if !status.is_ready && now.since(status.ordered_at) >= DAY {
+        store.save(&LearningStatus {
+            version: Some(features::VERSION),
+            ordered_at: now,
+            ..status
+        })?;
+        object.announce(&HistoryWanted).await?;
     }
-    store
-        .save(&LearningStatus { version: Some(features::VERSION), ..LearningStatus::default() })?;
-    object.announce(&HistoryWanted).await?;
-    Ok(false)
+    Ok(status.is_ready)
 }
 
 /// The start of an issue's text, redacted.

@@ -33,6 +33,7 @@ const SCHEMA: Schema = Schema {
 pub struct LearningStatus {
     /// The `features::VERSION` for which the fill was ordered.
     pub version: Option<u32>,
+    pub ordered_at: Timestamp,
     /// Whether that fill has reached its last page.
     pub is_filled: bool,
     /// Whether it has been learned from.

@@ -1,11 +1,12 @@
 //! Learning goes on from what maintainers do, and never from what we or other bots do.
 
 use concierge::learning::service::{insights, note_ours};
+use concierge::ports::Response;
 use concierge::time::DAY;
 use serde_json::json;
 
 use super::history::{AUDIO, seed, seed_history, world_with_history};
-use super::{MAINTAINER, entry, learn, suggested, suggestions};
+use super::{MAINTAINER, entry, learn, report, suggested, suggestions};
 use crate::world::World;
 
 /// As triage does it.
@@ -100,4 +101,27 @@ fn a_deleted_issue_is_no_reason_any_more() {
     world.github().change_issue(deleted, MAINTAINER, "deleted", |issue| issue.deleted = true);
     world.settle();
     assert_ne!(best(), deleted);
+}
+
+#[test]
+fn our_own_label_costs_no_reading_of_the_issue() {
+    let world = World::new();
+    let number = seed(&world, AUDIO, "", &[]);
+    learn(&world);
+    let before = world.exchanges().len();
+    apply_our_label(&world, number, "audio");
+    assert_eq!(world.exchanges().len(), before + 1);
+}
+
+#[test]
+fn a_fill_that_was_refused_is_ordered_again_the_next_day() {
+    let world = World::new();
+    seed_history(&world, 3);
+    let mut refusal = Response::json(422, &json!({ "message": "No" })).ok();
+    world.serve(move |request| refusal.take_if(|_| request.path().ends_with("/issues")));
+    report(&world);
+    world.settle();
+    assert_eq!(report(&world)["ready"], false);
+    world.advance(DAY);
+    assert_eq!(learn(&world)["issues"], 3);
 }
