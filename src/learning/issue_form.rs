@@ -35,7 +35,7 @@ pub fn issue_form(
     form.push_str("body:\n");
     for (field, is_required) in fields {
         let control = if field.is_environment() { "input" } else { "textarea" };
-        let (title, question) = (quoted(field.title()), quoted(&field.question()));
+        let (title, question) = (quoted(heading(&field)), quoted(&field.question()));
         write!(
             form,
             "  - type: {control}\n    attributes:\n      label: {title}\n      \
@@ -44,6 +44,15 @@ pub fn issue_form(
         .ok()?;
     }
     Some(form)
+}
+
+/// One by which the rules know the field again in an issue.
+fn heading(field: &Field) -> &str {
+    match field {
+        Field::InstallationMethod => "Installation method",
+        Field::Onset => "When did it start?",
+        _ => field.title(),
+    }
 }
 
 #[cfg(test)]
@@ -81,7 +90,7 @@ mod tests {
         for field in Field::ALL.into_iter().filter(|it| it.is_debugging()) {
             let form = issue_form(&[field], Some("bug"), None).unwrap();
             let templates = Templates::parse([(".github/ISSUE_TEMPLATE/bug.yml", &*form)]);
-            let body = format!("### {}\n\nThe blue widget 2.4.1 from last week", field.title());
+            let body = format!("### {}\n\nThe blue widget 2.4.1 from last week", heading(&field));
             let facts = read_issue("It crashes", &body, &templates).facts;
             assert!(facts.into_iter().any(|(found, _)| found == field), "{field}");
         }

@@ -97,7 +97,7 @@ impl Name {
             return LabelMeaning::PROCESS;
         }
         let mut words = self.whole.split(' ');
-        if let Some(kind) = Kind::of_label(&self.whole) {
+        if let Some(kind) = Kind::of_label(&self.whole).or_else(|| Kind::of_label(&self.rest)) {
             // The documentation is a part of the project too, and can have bugs and wishes.
             let role = if kind == Kind::Docs { LabelRole::Subject } else { LabelRole::Kind };
             let names_kind = !words.any(|word| NARROW_KINDS.lists(word));

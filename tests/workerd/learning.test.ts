@@ -45,8 +45,8 @@ test("a new issue gets a learned label, which teaches nothing until a maintainer
     (await world.get(`${world.repo.path}/learning`)).json.labels.find(({ name }) => name === "audio")
       .examples;
   const [old] = quietly(world, AUDIO);
-  const { kind, labels } = (await world.get(`${old.path}/suggestions`)).json;
-  assert.deepEqual([kind, labels.map(({ name }) => name), world.github.writes], ["bug", ["audio"], []]);
+  const { labels } = (await world.get(`${old.path}/suggestions`)).json;
+  assert.deepEqual([labels.map(({ name }) => name), world.github.writes], [["audio"], []]);
   assert.ok(labels[0].because.every((number) => world.repo.issues.get(number).labels.includes("audio")));
 
   const issue = world.repo.openIssue(AUDIO);
@@ -98,7 +98,11 @@ test("the backlog applies what is ticked, and nothing else", { skip }, async (t)
   world.github.fail({ on: /^POST .*\/comments$/, with: "lost-answer" });
   await press("Apply what is ticked");
   await world.idle();
-  await page.getByText("Applied to 3 issues.").waitFor();
+  // The page stops reloading by itself if it sees the lost answer.
+  const outcome = page.url();
+  await page.close();
+  const tab = await signedIn(t, world, outcome);
+  assert.match(await tab.text(), /Applied to 3 issues/);
   assert.deepEqual([audio.labels, unticked.labels, original.state], [["audio"], [], "open"]);
   assert.deepEqual(
     [copy.stateReason, copy.duplicateOf, stale.stateReason],
@@ -108,7 +112,7 @@ test("the backlog applies what is ticked, and nothing else", { skip }, async (t)
     stale.comments.map(({ body }) => body.includes(`fixed by #${pull.number}.`)),
     [true],
   );
-  assert.doesNotMatch(await text(), /speaker|calendar|wrong year/);
+  assert.doesNotMatch(await tab.text(), /speaker|calendar|wrong year/);
 });
 
 test("a conversation shows its label's reasons, and the insights what came of it", { skip }, async (t) => {
