@@ -99,6 +99,15 @@ test("a log that hangs, refuses or loses its answer costs a message only its lin
   assert.match((await world.get(PAGE)).text, /Sentry answered 502.*Datadog refused with 403: Bad …</s);
   assert.deepEqual(await complaints(world), { datadog: "Datadog refused with 403: Bad …" });
 
+  sentry.fail({ with: { status: 401, body: "Invalid token" } });
+  datadog.fail({ with: "lost-answer" });
+  assert.match((await world.get(PAGE)).text, /SENTRY_AUTH_TOKEN was refused.*Datadog answered 502/s);
+  datadog.fail({ with: "hang" });
+  const page = world.get(PAGE);
+  await until(() => datadog.calls.some(({ fault }) => fault === "hang"));
+  await world.advance(4000);
+  assert.match((await page).text, /Datadog did not answer in time/);
+
   const calls = sentry.calls.length;
   world.repo.push({ [CONFIG]: "mode: shadow" });
   assert.doesNotMatch((await world.get(PAGE)).text, /Error logs/);

@@ -81,6 +81,20 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
   await world.post("/dashboard/jobs", "service=Slack");
   await world.idle();
   assert.deepEqual([slack.messages.length, await complaints(world)], [2, {}]);
+
+  const chats = [slack, discord, telegram];
+  for (const chat of chats) {
+    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) chat.fail({ with: fault });
+    chat.messages.length = 0;
+  }
+  await world.advance(3000);
+  world.repo.openIssue(CRITICAL);
+  await until(() =>
+    chats.every(({ calls }) => calls.some(({ fault, text }) => fault === "hang" && /issues\/3/.test(text))),
+  );
+  await world.advance(10_000);
+  await world.idle();
+  for (const { messages } of chats) assert.equal(messages.length, 2);
 });
 
 test("a burst is paced, and the digest lists what still waits, until nothing does", async (t) => {

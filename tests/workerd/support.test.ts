@@ -193,13 +193,20 @@ test("limits hold for each person, and a reply outlasts a platform's failures", 
   );
   await world.idle();
 
-  discord.fail({ with: "hang" });
-  discord.fail({ with: "lost-answer" });
-  await discord.deliver(world, discord.message(THIN), world.github.clock);
-  await until(() => discord.calls.length);
-  await world.advance(10_000);
-  await world.idle();
-  assert.deepEqual([discord.calls.length, discord.replies.length], [3, 1]);
+  // Discord's reply is an edit, so only Telegram's is doubled.
+  for (const [chat, copies] of [
+    [discord, 1],
+    [telegram, 2],
+  ] as const) {
+    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) chat.fail({ with: fault });
+    chat.replies.length = 0;
+    await world.advance(1000);
+    await chat.deliver(world, chat.message(THIN, { user: 5 }), world.github.clock);
+    await until(() => chat.calls.at(-1)?.fault === "hang");
+    await world.advance(10_000);
+    await world.idle();
+    assert.equal(chat.replies.length, copies);
+  }
 
   telegram.fail({ on: /sendMessage/, with: { status: 403, body: "bot was blocked by the user" } });
   telegram.fail({ on: /sendMessage/, with: { status: 400, body: "chat not found" } });
