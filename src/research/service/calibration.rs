@@ -14,6 +14,8 @@ use crate::runtime::Object;
 use crate::time::{DAY, Timestamp};
 
 const RENEW_EVERY: Duration = DAY.saturating_mul(30);
+/// With fewer new issues, the sample is mostly the one that set the bar.
+const RENEW_AFTER_ISSUES: usize = SAMPLE / 5;
 /// The object answers nothing else meanwhile.
 const SEARCHES_IN_A_STEP: usize = 30;
 
@@ -46,9 +48,11 @@ impl BarTrial {
             return Ok(None);
         }
         let newest = IssueIndex::open(object)?.facts.all()?.into_iter().rev();
-        let others = newest.filter(|(_, facts)| !facts.is_duplicate).map(|(number, _)| number);
-        let untried: Vec<u32> = others.take(SAMPLE).collect();
-        Ok((untried.len() >= MIN_SAMPLE).then_some(Self { untried, strengths: Vec::new() }))
+        let sample: Vec<_> = newest.filter(|(_, facts)| !facts.is_duplicate).take(SAMPLE).collect();
+        let new = sample.iter().filter(|(_, facts)| Some(facts.created_at) > set_at).count();
+        let untried: Vec<u32> = sample.into_iter().map(|(number, _)| number).collect();
+        Ok((untried.len() >= MIN_SAMPLE && new >= RENEW_AFTER_ISSUES)
+            .then_some(Self { untried, strengths: Vec::new() }))
     }
 
     /// Tries some issues, and gives what is left to do. After the last, it stores the bar.
