@@ -33,14 +33,18 @@ static THANKS: Pattern = Pattern::new(r"(?i)\b(?:thank|thx\b)");
 
 /// The first answer of a maintainer, unless the asker went on after it. A later one counts only
 /// if the asker was content with it, since it may be about something else.
-pub fn maintainers_answer(question: &Issue, timeline: &Timeline, repo: &RepoName) -> Option<Quote> {
+pub fn maintainers_answer(
+    question: &Issue,
+    timeline: &Timeline,
+    repo: &RepoName,
+) -> Option<QuotedAnswer> {
     let comments = timeline.comments.iter().take(MAX_COMMENTS).filter(|it| !it.is_automatic());
     let (mut standing, mut has_moved_on) = (None, false);
     for comment in comments {
         let text = without_mail_tail(prefix(&comment.body, MAX_READ_BYTES));
         if comment.user.login != question.user.login {
             if standing.is_none() && timeline.is_by_insider(comment) && can_answer(text, repo) {
-                standing = Some(Quote::of(comment, text));
+                standing = Some(QuotedAnswer::of(comment, text));
             }
         } else if standing.is_some() {
             if is_content(text) {
@@ -53,12 +57,12 @@ pub fn maintainers_answer(question: &Issue, timeline: &Timeline, repo: &RepoName
 }
 
 /// A comment's own words, not yet redacted, and its address.
-pub struct Quote {
+pub struct QuotedAnswer {
     pub text: String,
     pub url: String,
 }
 
-impl Quote {
+impl QuotedAnswer {
     fn of(comment: &TimelineComment, text: &str) -> Self {
         let own = text.lines().skip_while(|line| line.starts_with('>') || line.trim().is_empty());
         Self { text: own.collect::<Vec<_>>().join("\n"), url: comment.html_url.clone() }

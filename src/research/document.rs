@@ -39,7 +39,7 @@ pub struct Document {
 }
 
 /// A document's weighted terms, of length one.
-pub struct TermVector<'a>(BTreeMap<&'a str, f64>);
+pub struct DocumentVector<'a>(BTreeMap<&'a str, f64>);
 
 impl Document {
     /// `text` is the author's own, without the template.
@@ -75,7 +75,7 @@ impl Document {
         weighted.into_iter().take(QUERY_TERMS).map(|(term, _)| term).collect()
     }
 
-    pub fn vector(&self, frequencies: &Frequencies) -> TermVector<'_> {
+    pub fn vector(&self, frequencies: &Frequencies) -> DocumentVector<'_> {
         let mut seen: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
         for (place, term) in (0..).zip(words(&self.body)) {
             seen.entry(term).or_insert((f64::from(place), 0.0)).1 += 1.0;
@@ -95,7 +95,7 @@ impl Document {
         weights.iter_mut().for_each(|(term, weight)| *weight *= frequencies.rarity(term));
         let length = weights.values().map(|weight| weight * weight).sum::<f64>().sqrt();
         weights.values_mut().for_each(|weight| *weight /= length);
-        TermVector(weights)
+        DocumentVector(weights)
     }
 
     /// Half the `cosine` of the two vectors, and half how well each covers the other's title, so
@@ -129,8 +129,8 @@ impl Document {
     }
 }
 
-impl TermVector<'_> {
-    pub fn cosine(&self, other: &TermVector<'_>) -> f64 {
+impl DocumentVector<'_> {
+    pub fn cosine(&self, other: &DocumentVector<'_>) -> f64 {
         let products = self.0.iter().filter_map(|(term, weight)| Some(weight * other.0.get(term)?));
         products.sum()
     }
