@@ -37,14 +37,14 @@ pub fn maintainers_answer(
     question: &Issue,
     timeline: &Timeline,
     repo: &RepoName,
-) -> Option<QuotedAnswer> {
+) -> Option<EarlierAnswer> {
     let comments = timeline.comments.iter().take(MAX_COMMENTS).filter(|it| !it.is_automatic());
     let (mut standing, mut has_moved_on) = (None, false);
     for comment in comments {
         let text = without_mail_tail(prefix(&comment.body, MAX_READ_BYTES));
         if comment.user.login != question.user.login {
             if standing.is_none() && timeline.is_by_insider(comment) && can_answer(text, repo) {
-                standing = Some(QuotedAnswer::of(comment, text));
+                standing = Some(EarlierAnswer::of(comment, text));
             }
         } else if standing.is_some() {
             if is_content(text) {
@@ -57,12 +57,12 @@ pub fn maintainers_answer(
 }
 
 /// A comment's own words, not yet redacted, and its address.
-pub struct QuotedAnswer {
+pub struct EarlierAnswer {
     pub text: String,
     pub url: String,
 }
 
-impl QuotedAnswer {
+impl EarlierAnswer {
     fn of(comment: &TimelineComment, text: &str) -> Self {
         let own = text.lines().skip_while(|line| line.starts_with('>') || line.trim().is_empty());
         Self { text: own.collect::<Vec<_>>().join("\n"), url: comment.html_url.clone() }
