@@ -1,24 +1,27 @@
 //! What each clause of a comment does: tell, promise, ask, shrug or greet.
 
+use super::actions::tells_an_action;
 use super::context::Context;
+use super::environment::{is_runtime, is_system};
 use super::report::Report;
 use crate::text::clauses::clauses;
 use crate::text::markup::mentions;
 use crate::text::phrases::answer::DONT_KNOW;
 use crate::text::phrases::intent::{
-    ABSENT, BUMPS, COURTESIES, ERRANDS, EXCUSES, FOR_NOW, FUTURE, INTERROGATIVES, PLEASANTRIES,
-    PROMISES, UNABLE, VERDICTS,
+    ABSENT, BUMPS, CIRCUMSTANCE, COURTESIES, ERRANDS, EXCUSES, FOR_NOW, FUTURE, INTERROGATIVES,
+    PLEASANTRIES, PROMISES, UNABLE, VERDICTS,
 };
 use crate::text::phrases::kind::{FAILURES, SYMPTOMS, TRIED};
 use crate::text::phrases::reply::ASKS_BACK;
 use crate::text::phrases::solved::{GOES_ON, GRATEFUL};
 use crate::text::words::{Words, is_unspaced, substance};
 
-/// A comment of more sentences than this tells something, whatever they are.
-const MAX_SENTENCES: usize = 12;
+/// A comment of more clauses than this tells something, whatever they are.
+const MAX_CLAUSES: usize = 24;
 /// With more telling words, "I don't know why the header goes missing" has said something.
 const MAX_SHRUG_SUBSTANCE: usize = 4;
 const MAX_COURTESY_SUBSTANCE: usize = 4;
+const MAX_EXCUSE_SUBSTANCE: usize = 5;
 
 /// The weightiest act of a comment, which is the last here, names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,22 +30,26 @@ pub enum Act {
     Shrugs,
     Asks,
     Promises,
+    /// Says something with no sign that it is about the software. [`of`] settles which it is.
+    Mentions,
     Tells,
 }
 
 pub fn of(report: &Report, context: &Context) -> Vec<Act> {
+    if report.clauses.sentences().count() > MAX_CLAUSES {
+        return vec![Act::Tells];
+    }
     let mut acts = Vec::new();
-    for (index, (sentence, _)) in report.prose.sentences().enumerate() {
-        if index == MAX_SENTENCES {
-            return vec![Act::Tells];
-        }
+    for (sentence, _) in report.prose.sentences() {
         let is_question = sentence.trim_end_matches(['!', ')', ' ']).ends_with(['?', '？']);
         let mut previous = None;
         for clause in clauses(sentence) {
             let words = Words::of(&without_mentions(clause));
             let act = match (act(&words, is_question, context), previous) {
                 // "I'll try it tonight and send the log" is one promise, and so with a question.
-                (Act::Tells, Some(earlier @ (Act::Promises | Act::Asks))) if !is_wrong(&words) => {
+                (Act::Tells | Act::Mentions, Some(earlier @ (Act::Promises | Act::Asks)))
+                    if !is_wrong(&words) =>
+                {
                     earlier
                 }
                 (act, _) => act,
@@ -51,17 +58,14 @@ pub fn of(report: &Report, context: &Context) -> Vec<Act> {
             acts.push(act);
         }
     }
-    excuse_delay(acts, report)
-}
-
-/// Beside a promise, a few words on the writer's own life are its reason, and no answer.
-fn excuse_delay(mut acts: Vec<Act>, report: &Report) -> Vec<Act> {
-    let words = &report.clauses.words;
-    let told = acts.iter().filter(|act| **act == Act::Tells).count();
-    if acts.contains(&Act::Promises) && told == 1 && words.has(FOR_NOW) && words.has(EXCUSES) {
-        acts.retain(|act| *act != Act::Tells || is_wrong(words));
-    }
-    acts
+    // Beside a promise or a shrug, a few words on something else are its reason, and no answer.
+    let is_excused = acts.iter().any(|act| matches!(act, Act::Promises | Act::Shrugs));
+    let settle = |act| match act {
+        Act::Mentions if is_excused => Act::Greets,
+        Act::Mentions => Act::Tells,
+        _ => act,
+    };
+    acts.into_iter().map(settle).collect()
 }
 
 fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
@@ -77,11 +81,27 @@ fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
         if clause.affirms(SYMPTOMS) { Act::Tells } else { Act::Shrugs }
     } else if is_courtesy(clause, rest) {
         Act::Greets
-    } else if rest > 0 || is_verdict || clause.has(FAILURES) || clause.has(TRIED) {
+    } else if is_verdict || clause.has(FAILURES) || clause.has(TRIED) || is_technical(clause, rest)
+    {
         Act::Tells
+    } else if rest > 0 {
+        Act::Mentions
     } else {
         Act::Greets
     }
+}
+
+fn is_technical(clause: &Words, rest: usize) -> bool {
+    let is_named = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_digit() || c == 'v')
+            && word.ends_with(char::is_numeric)
+            || is_system(word)
+            || is_runtime(word)
+    };
+    rest > MAX_EXCUSE_SUBSTANCE
+        || (rest > 0 && clause.text().split(' ').any(|word| is_named(word) && !is_pleasantry(word)))
+        || (rest > 0
+            && (is_wrong(clause) || clause.has(CIRCUMSTANCE) || tells_an_action(clause.text())))
 }
 
 /// "Thanks, Sam" and "sorry for the late reply", but not "thanks it only happens with tabs".

@@ -19,7 +19,8 @@ use crate::text::words::{Words, plain, substance};
 /// Most issues are about faults, and asking a fault's questions is the cheapest mistake.
 const BUG_PRIOR: u8 = 1;
 const MAX_TONE_VOTES: usize = 3;
-/// With fewer telling words than this, "it fails, please help" is a bug report that needs questions.
+/// With fewer telling words than this, "it fails, please help" is a bug report that needs
+/// questions.
 const THIN: usize = 12;
 /// The lead over the runner-up at which we are confident.
 const CLEAR_LEAD: u32 = 5;
@@ -113,17 +114,17 @@ pub fn classify(
     templates: &Templates,
     is_vulnerability: bool,
 ) -> Classification {
+    let harm = harm(report);
     let (kind, evidence, reason, confident) = match declaration(report, declared, templates) {
         Some((kind, evidence, reason)) => (kind, evidence, reason.to_owned(), true),
         None => {
-            let (vote, confident) = vote(report, stated, is_vulnerability);
+            let (vote, confident) = vote(report, stated, harm, is_vulnerability);
             let is_tagged = Kind::named(split_tag(report.title.text).0) == Some(vote.kind);
             let evidence = if is_tagged { KindEvidence::Title } else { KindEvidence::Wording };
             (vote.kind, evidence, vote.reason, confident)
         }
     };
     let category = if kind == Kind::Bug { fault(report, stated) } else { kind.category() };
-    let harm = harm(report);
     let (severity, severity_reason) = severity(category, harm);
     Classification {
         category,
@@ -158,7 +159,12 @@ fn declaration(
 }
 
 /// The strongest vote for the kind that wins, and whether its lead is clear.
-fn vote(report: &Report, stated: &Facts, is_vulnerability: bool) -> (Vote, bool) {
+fn vote(
+    report: &Report,
+    stated: &Facts,
+    harm: Option<Harm>,
+    is_vulnerability: bool,
+) -> (Vote, bool) {
     let mut ballot = Ballot::default();
     ballot.cast(Kind::Bug, BUG_PRIOR, "nothing marks it as a request or a question");
     let (tag, subject) = split_tag(report.title.text);
@@ -169,6 +175,11 @@ fn vote(report: &Report, stated: &Facts, is_vulnerability: bool) -> (Vote, bool)
     }
     if is_vulnerability {
         ballot.cast(Kind::Bug, 12, "it seems to report a vulnerability");
+    }
+    match harm {
+        Some((Severity::Critical, reason)) => ballot.cast(Kind::Bug, 8, reason),
+        Some((Severity::High, reason)) => ballot.cast(Kind::Bug, 2, reason),
+        _ => {}
     }
     vote_on_wording(&mut ballot, &Words::of(subject), &report.prose.words);
     // A sentence that names both kinds is a template's.
@@ -290,7 +301,8 @@ fn vote_on_silence(ballot: &mut Ballot, report: &Report, stated: &Facts) {
 fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     let body = &report.prose.words;
     let says = |phrases| report.title_words.has(phrases) || body.has(phrases);
-    let is_thin = report.prose.substance() < THIN && report.code_blocks().next().is_none();
+    let is_thin_prose = report.prose.substance() < THIN;
+    let is_thin = is_thin_prose && report.code_blocks().next().is_none();
     let is_thin_report = is_thin && [FAILURES, SYMPTOMS, VAGUE_TROUBLE].into_iter().any(says);
     if is_thin && says(TROUBLE) {
         // The less else the body says, the more its complaint outweighs the words of the title.
@@ -302,12 +314,16 @@ fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
         ballot.cast(Kind::Bug, weight, "it tells of a failure, and little else");
     }
     // However politely it is told, a crash is a fault.
-    if is_thin_report || says(CRASHED) {
+    let is_build_log = is_thin_prose && has_failed_build(report);
+    if is_build_log {
+        ballot.cast(Kind::Bug, 4, "it shows a build that fails, and little else");
+    }
+    if is_thin_report || is_build_log || says(CRASHED) {
         return;
     }
     // Manners are no question: "thanks in advance" closes reports too.
     let asks = says(ASKS) || says(ASKS_FOR_HELP);
-    let is_just_an_error = stated.is_given(Field::ErrorMessage) && report.prose.substance() < THIN;
+    let is_just_an_error = stated.is_given(Field::ErrorMessage) && is_thin_prose;
     if !asks && (is_just_an_error || report.clauses.words.has(MISSES)) {
         return ballot.cast(Kind::Bug, 2, "it tells of a failure, and asks nothing");
     }
@@ -319,6 +335,10 @@ fn vote_on_tone(ballot: &mut Ballot, report: &Report, stated: &Facts) {
     for _ in body.found(PERSONAL).take(MAX_TONE_VOTES) {
         ballot.cast(Kind::Question, weight, "it asks for help with the reporter's own work");
     }
+}
+
+fn has_failed_build(report: &Report) -> bool {
+    report.lines().any(|line| BUILD_MARKS.any_in(line.text))
 }
 
 /// Goes by the title, the error and the opening: further down, people mention everything they did.
@@ -334,10 +354,9 @@ fn fault(report: &Report, stated: &Facts) -> Category {
         || report.title_words.has(THROWS)
         || opening.has(CRASHES)
         || (stated.is_given(Field::ErrorMessage) && !error.has(SILENT));
-    let is_build = report.lines().any(|line| BUILD_MARKS.any_in(line.text));
     match narrower {
         Some((category, _)) => *category,
-        None if is_build => Category::BuildIssue,
+        None if has_failed_build(report) => Category::BuildIssue,
         None if stops => Category::RuntimeError,
         None => Category::BugReport,
     }

@@ -81,10 +81,13 @@ pub fn read_comment(body: &str, context: &Context) -> CommentReading {
     };
     facts.retain(|field| !is_empty && suits(field) && Some(field) != asks_how);
 
+    let mut remarks = story::remarks(&report, &asides);
+    remarks.retain(|_| intent != Intent::AutoReply);
+
     CommentReading {
         intent,
         facts,
-        remarks: if is_empty { Vec::new() } else { story::remarks(&report, &asides) },
+        remarks,
         harm: severity::harm(&report),
         asks_how,
         category: correction.category,

@@ -111,7 +111,8 @@ fn named_category(rest: &str) -> Option<Category> {
     })
 }
 
-/// "This is critical" alone is a plea. It is a dispute where it speaks of the severity, or denies one.
+/// "This is critical" alone is a plea. It is a dispute where it speaks of the severity, or denies
+/// one.
 fn severity(report: &Report, disagrees: bool) -> Option<SeverityClaim> {
     report.prose.with(RATING).take(MAX_CLAUSES).find_map(|(sentence, _)| {
         let rated = Prose::of_clauses([sentence].into_iter()).words;

@@ -9,7 +9,9 @@ use crate::repository::templates::Topic;
 use crate::text::attachments::{AttachmentKind, urls};
 use crate::text::lines::{Line, Style};
 use crate::text::phrases::attachment::THREADS;
-use crate::text::phrases::kind::{BREAKAGE, CRASHES, ENGLISH, SYMPTOMS, TROUBLE};
+use crate::text::phrases::kind::{
+    BREAKAGE, CRASHES, ENGLISH, PROPOSALS, SYMPTOMS, TROUBLE, WISHES,
+};
 use crate::text::words::{fold, substance};
 
 /// Different telling words, in the title and the prose. With this many, a report has named what
@@ -45,8 +47,17 @@ pub fn depth(report: &Report, facts: &Facts, kind: Kind, issue: &Classification)
     // What only may be a fault is as often a request or a remark on the design, where a question
     // about versions would be the wrong one.
     let least = if kind == Kind::Bug { THIN } else { STATED };
-    let is_precise = names_code(report) || links(report).next().is_some() || report.has_material();
-    if words >= least || (is_precise && words >= NAMED) { Depth::Enough } else { Depth::Thin }
+    let is_precise = report.prose.words.text().ends_with("?\n")
+        || names_code(report)
+        || links(report).next().is_some()
+        || report.has_material();
+    // Nor do we ask what a feature is for, unless it is plainly a request for one.
+    let is_guess = kind == Kind::Feature && issue.category.kind() == kind && !issue.confident;
+    if is_guess || words >= least || (is_precise && words >= NAMED) {
+        Depth::Enough
+    } else {
+        Depth::Thin
+    }
 }
 
 fn depth_of_fault(report: &Report, facts: &Facts, words: usize) -> Depth {
@@ -91,10 +102,15 @@ fn reproduces(report: &Report) -> bool {
 /// Our phrases say little of another language, so there we take the category's word for it.
 fn tells_of_fault(report: &Report, facts: &Facts) -> bool {
     let words = &report.clauses.words;
+    // "It cannot do this. Should we add it?" tells of nothing that has happened.
+    let proposes = [PROPOSALS, WISHES].into_iter().any(|it| report.prose.words.has(it));
     facts.has(Field::ErrorMessage)
-        || [TROUBLE, BREAKAGE].into_iter().any(|it| words.has(it))
+        || words.has(TROUBLE)
+        || (words.has(BREAKAGE) && !proposes)
         || [SYMPTOMS, CRASHES].into_iter().any(|it| words.affirms(it))
-        || !(words.has(ENGLISH) || names_code(report))
+        || !(report.title_words.has(ENGLISH)
+            || report.prose.words.has(ENGLISH)
+            || names_code(report))
 }
 
 fn telling_words(report: &Report) -> usize {

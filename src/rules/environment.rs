@@ -211,6 +211,11 @@ impl<'a> Tokens<'a> {
             .unwrap_or_default()
     }
 
+    /// Whether a comma stands between two words, as in "on a Mac, 3.1.0".
+    fn is_parted(&self, first: usize, last: usize) -> bool {
+        self.span(first, last).contains([',', ';'])
+    }
+
     /// The number in `round(2.5)`.
     fn is_argument(&self, index: usize) -> bool {
         let before = self.items.get(index).and_then(|(start, ..)| self.line.get(..*start));
@@ -234,7 +239,8 @@ impl<'a> Tokens<'a> {
             || SYSTEM_PARTS.lists(next);
         match self.lower(index) {
             "mac" => MAC_THINGS.lists(next) || (word == "MAC" && !is_named),
-            "windows" | "win" => {
+            "win" => !is_named,
+            "windows" => {
                 let is_capital = word.starts_with('W') && index > 0;
                 !is_named && !is_capital && (!word.starts_with('W') || PLURAL_VERBS.lists(next))
             }
@@ -264,6 +270,7 @@ impl<'a> Tokens<'a> {
     fn number_after(&self, index: usize) -> Option<usize> {
         let at = (index + 1..index + 4).find(|&at| !self.is_filler(at))?;
         (dotted_parts(self.lower(at).trim_start_matches('v')) > 0
+            && !self.is_parted(index, at)
             && !AMOUNT_WORDS.lists(self.lower(at + 1)))
         .then_some(at)
     }
@@ -297,7 +304,8 @@ impl<'a> Tokens<'a> {
                 .then(|| (by_style, self.span(index, index)));
         }
         let distance = (1..=3).find(|&it| index < it || !self.is_filler(index - it))?;
-        let name = self.before(index, distance);
+        let is_parted = self.is_parted(index.saturating_sub(distance), index);
+        let name = if is_parted { "" } else { self.before(index, distance) };
         if is_system(split_name(name).0)
             || is_runtime(split_name(name).0)
             || name == "x"

@@ -63,7 +63,8 @@ pub fn stated(report: &Report) -> Facts {
     facts
 }
 
-/// A sample with headings of its own is somebody's document, and says nothing of the reporter's setup.
+/// A sample with headings of its own is somebody's document, and says nothing of the reporter's
+/// setup.
 fn is_document(block: &[Line]) -> bool {
     let is_heading = |line: &Line| line.text.starts_with("## ") || line.text.starts_with("### ");
     block.iter().any(|line| line.style == Style::Code && is_heading(line))

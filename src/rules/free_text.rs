@@ -43,7 +43,8 @@ pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
     pictured(report, context, facts);
 }
 
-/// The field in "how do I find the version?". "That" is the one that is hardest to know how to find.
+/// The field in "how do I find the version?". If none is named, it is the one that people most
+/// often have to look up.
 pub fn asked_about(report: &Report, context: &Context) -> Option<Field> {
     let (question, folded) = report.clauses.with(ASKS_BACK).next()?;
     let open = || context.asked.iter().copied().filter(|field| context.is_open(*field));

@@ -79,7 +79,7 @@ pub fn intent(
 
 fn of_acts(acts: &[Act], has_facts: bool) -> Intent {
     match acts.iter().max() {
-        Some(Act::Tells) => Intent::Information,
+        Some(Act::Tells | Act::Mentions) => Intent::Information,
         // "I'll try 2.5 on Windows" names a version and a system, and has not used them yet.
         Some(Act::Promises) => Intent::Promise,
         _ if has_facts => Intent::Information,

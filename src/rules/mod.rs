@@ -73,7 +73,7 @@ pub fn read_labelled_issue<'a>(
     read_declared_issue(title, body, Declared { labels, issue_type: None }, templates)
 }
 
-/// The checklist of a category, for an issue that says nothing yet.
+/// The checklist of a category, for someone who has said nothing yet.
 pub fn checklist(
     category: Category,
     tells_of_trouble: bool,

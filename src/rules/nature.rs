@@ -14,6 +14,9 @@ use crate::text::phrases::nature::{
 };
 use crate::text::words::Words;
 
+/// Any text this long holds one sign of an advert by chance.
+const WORDS_A_SIGN: usize = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
     Report,
@@ -47,7 +50,7 @@ fn is_spam(report: &Report, stated: &Facts) -> bool {
     });
     let doubts = all.found(SHOP_TALK).count() + usize::from(tells_of_trouble(report, stated));
     let signs = wares.min(3) + pitches + usize::from(has_contact);
-    (pitches > 0 && signs >= 3 + 2 * doubts)
+    (pitches > 0 && signs >= 3 + 2 * doubts + all.count() / WORDS_A_SIGN)
         || (doubts == 0 && has_contact && wares >= 3)
         || (stated.is_empty() && report.attachments.is_empty() && is_gibberish(all.text()))
 }

@@ -7,7 +7,8 @@ use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need};
 use crate::repository::templates::{Template, Templates};
 use crate::text::attachments::AttachmentKind;
 
-/// The weights of a field that a form adds, and of one that the configuration adds without a weight.
+/// The weights of a field that a form adds, and of one that the configuration adds without a
+/// weight.
 const FORM_WEIGHT: u8 = 10;
 const CONFIGURED_WEIGHT: u8 = 20;
 

@@ -4,8 +4,8 @@ use super::report::Report;
 use crate::repository::taxonomy::{Category, Kind, Severity};
 use crate::text::phrases::Phrases;
 use crate::text::phrases::severity::{
-    BELONGINGS, COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS, DOES_NOT_START, HANGS,
-    HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
+    BELONGINGS, CIRCUMSTANCE, COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS,
+    DOES_NOT_START, HANGS, HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
 };
 use crate::text::words::Words;
 
@@ -49,7 +49,9 @@ pub fn harm(report: &Report) -> Option<Harm> {
 /// Wiping a search box is no loss, and nor is deleting one's own file. Programs delete files all
 /// day, so "a file" counts only where its loss is the subject of the issue.
 fn destroys_data(clause: &Words, title: &Words) -> bool {
-    let is_valued =
-        clause.has(BELONGINGS) || (clause.has(DATA) && title.text().contains(clause.text()));
-    is_valued && !clause.has(NOT_DATA) && !clause.has(DELIBERATE)
+    // In "it crashes when my file is deleted", the loss is the circumstance.
+    let end = CIRCUMSTANCE.iter().flat_map(|it| clause.places(it)).min();
+    let told = Words::of(&clause.text()[..end.unwrap_or(clause.text().len())]);
+    let is_valued = told.has(BELONGINGS) || (told.has(DATA) && title.text().contains(told.text()));
+    told.has(DESTROYS) && is_valued && !told.has(NOT_DATA) && !told.has(DELIBERATE)
 }

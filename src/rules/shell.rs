@@ -32,6 +32,7 @@ pub fn command(line: Line<'_>) -> Option<&str> {
         _ => Some(text),
     });
     text.strip_prefix("$ ")
+        .or_else(|| text.strip_prefix('$').filter(starts_with_tool))
         .or(whole)
         .or_else(|| code_spans(text).find(starts_with_tool))
         .or_else(|| code_spans(text).find(|span| span.starts_with("-D")))

@@ -36,7 +36,8 @@ pub fn says_solved(report: &Report) -> bool {
     is_cured && !goes_on && !all.has(RESERVATIONS) && !all.has(STOPGAPS)
 }
 
-/// "Removing it works, thanks!" closes the matter. "Thanks. Exporting as TSV works." answers a question.
+/// "Removing it works, thanks!" closes the matter. "Thanks. Exporting as TSV works." answers a
+/// question.
 fn is_thanked(report: &Report) -> bool {
     let words = &report.clauses.words;
     let last_thanks = words.affirmed(GRATEFUL).max();

@@ -1,7 +1,7 @@
 //! Splits a sentence into clauses, and tells whether a clause denies what it mentions.
 
 use super::phrases::negation::{
-    CONJUNCTIONS, DENIED_AFTER, DENIERS, ENDS_SCOPE, LIST_ENDS, NO_DENIAL,
+    ATTACHED, CONJUNCTIONS, DENIED_AFTER, DENIERS, ENDS_SCOPE, LIST_ENDS, NO_DENIAL,
 };
 
 /// A denial reaches this many words.
@@ -52,11 +52,7 @@ pub(super) fn is_denied(before: &str, after: &str) -> bool {
         if ENDS_SCOPE.lists(word) {
             break;
         }
-        // Chinese puts no space between a denial and its verb.
-        let is_denial = DENIERS.lists(word)
-            || word.ends_with(['不', '没', '未'])
-            || word.ends_with("没有")
-            || word.ends_with("不会");
+        let is_denial = DENIERS.lists(word) || ATTACHED.iter().any(|it| word.ends_with(it));
         denials += usize::from(is_denial && !NO_DENIAL.lists(following));
         following = word;
     }

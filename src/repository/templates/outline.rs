@@ -12,6 +12,8 @@ use crate::text::words::{Words, fold};
 
 /// Far more than any template has. Past it, lines stay under the last heading.
 const MAX_LABELS: usize = 400;
+/// People run labels together in short texts, so only this many lines are searched for that.
+const MAX_SPLIT_LINES: usize = 40;
 
 #[derive(Debug, Clone, Default)]
 pub struct Section<'a> {
@@ -36,7 +38,10 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn read(body: &'a str, boilerplate: &Boilerplate) -> Self {
-        let lines: Vec<Line> = lines::lines(body).into_iter().flat_map(split_at_labels).collect();
+        let mut rest = lines::lines(body).into_iter();
+        let opening = rest.by_ref().take(MAX_SPLIT_LINES);
+        let mut lines: Vec<Line> = opening.flat_map(split_at_labels).collect();
+        lines.extend(rest);
         let mut outline = Self { sections: vec![Section::default()], ..Self::default() };
         let mut open = 0;
         let mut labels_left = MAX_LABELS;

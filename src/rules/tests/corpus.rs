@@ -1,7 +1,8 @@
 //! Holds the rules to the replies and reports in `tests/fixtures/reading`.
 //!
 //! A group gives texts and what each must be read as. An expected value is the exact one, `-` for
-//! none, `*` for any, `~part` for one that holds the part, or `!` before one of these for its opposite.
+//! none, `*` for any, `~part` for one that holds the part, or `!` before one of these for its
+//! opposite.
 
 use std::collections::BTreeMap;
 

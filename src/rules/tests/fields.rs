@@ -214,10 +214,7 @@ fn only_what_is_missing_is_asked() {
         asks("Images", "Images in my posts don't load."),
         [StepsToReproduce, Version, OperatingSystem]
     );
-    assert_eq!(
-        asks("Wrong result", "round(2.5) gives 2.0, and I expected 3.0."),
-        [Version, OperatingSystem]
-    );
+    assert_eq!(asks("Wrong result", "round(2.5) gives 2.0, and I expected 3.0."), []);
     assert_eq!(asks("Add dark mode", ""), [UseCase]);
     assert_eq!(
         asks("Add dark mode", "I work at night and the white background hurts my eyes."),

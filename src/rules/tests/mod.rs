@@ -35,7 +35,8 @@ fn values(facts: &Facts) -> Vec<(Field, &str)> {
 
 fn markup() -> impl Strategy<Value = String> {
     let pieces = "### |**|```|~~~|<!--|-->|> |- |1. |[x] |: |：|\n|\n\n|\r\n|    | |`|\"|![|](|)|<b>|Version|OS|Steps|Error|\
-                  at |v1.2|os x|Node|İ|é|崩溃|。|?|https://a.b/c.png|/stop|On 1 2 wrote:|this is a bug|not|@|.";
+                  at |v1.2|os x|Node|İ|é|崩溃|。|?|https://a.b/c.png|/stop|On 1 2 wrote:|this is a bug|not|@|.|\
+                  , |. |; |(a)| and |，|Steps: |From: |-- |Thanks|wipes |my files|10:15 |***@***";
     prop::collection::vec(prop::sample::select(pieces.split('|').collect::<Vec<_>>()), 0..40)
         .prop_map(|it| it.concat())
 }

@@ -4,6 +4,7 @@ mod agent;
 mod backlog;
 mod embeddings;
 mod files;
+mod inheritance;
 mod issues;
 mod originals;
 mod profile;
