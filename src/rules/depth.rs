@@ -96,7 +96,12 @@ fn depth_of_fault(report: &Report, facts: &Facts, words: usize) -> Depth {
 
 /// Whether it holds, or links to, a program that a maintainer can run.
 fn reproduces(report: &Report) -> bool {
-    infer::has_program(report) || report.unread(&[AttachmentKind::Reproduction]).is_some()
+    // Under "Reproduction", a link to any host is one, unless it is a picture or a log.
+    let steps = report.outline.under(Topic::Field(Field::StepsToReproduce));
+    let mut headed = steps.flat_map(|it| &it.lines).flat_map(|line| urls(line.text));
+    infer::has_program(report)
+        || report.unread(&[AttachmentKind::Reproduction]).is_some()
+        || headed.any(|url| report.attachments.iter().all(|it| it.url != url))
 }
 
 /// Our phrases say little of another language, so there we take the category's word for it.
