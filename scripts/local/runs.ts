@@ -27,6 +27,8 @@ export interface Suggestion {
 }
 
 const DRY_NOTE = "DRY_RUN";
+/** How the notes start that tell of no problem. */
+const ROUTINE_NOTES = [DRY_NOTE, "The kind is learned"];
 
 export async function runsOf(worker: LocalWorker, issuePath: string): Promise<Run[]> {
   return (await worker.json<{ runs: Run[] }>(`${issuePath}/runs`)).runs;
@@ -43,10 +45,10 @@ export function commentOf({ mode, comment }: Run): string | null {
   return comment && mode !== "labels-only" ? visible(comment) : null;
 }
 
-/** What went wrong, or why a model went unused. That a run is dry goes without saying. */
+/** What went wrong, or why a model went unused. */
 export function notesOf({ notes, agents }: Run): string[] {
   const all = [...notes, ...agents.flatMap(({ problem }) => problem ?? [])];
-  return [...new Set(all)].filter((note) => !note.startsWith(DRY_NOTE));
+  return [...new Set(all)].filter((note) => !ROUTINE_NOTES.some((start) => note.startsWith(start)));
 }
 
 export function isDry({ notes }: Run): boolean {
