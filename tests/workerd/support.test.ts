@@ -168,6 +168,7 @@ test("only signed requests from mapped chats are heard, and a private repository
   world.repo.push({ [CONFIG]: "mode: shadow" });
   assert.equal(await inGroup.say(`/support ${question}`), undefined);
   world.repo.push({ [CONFIG]: "" });
+  await world.idle();
   await world.restart({ settings: { DRY_RUN: "true" } });
   assert.equal(await inGroup.say(`/support ${question}`), undefined);
 });
