@@ -27,7 +27,7 @@ pub fn record(
         agent: Agent::Orchestrator,
         saw: case.cause.describe(),
         said: decision.describe(),
-        reasoning: decision.reason.to_owned(),
+        reasoning: format!("{}{}", decision.reason, learned_kind(case).unwrap_or_default()),
         ..AgentRun::default()
     };
     let (reply, text) = replies.shown.clone().unzip();
@@ -68,7 +68,6 @@ pub fn record(
         type_set: marks.issue_type.clone(),
         suggestions: marks.suggestions.clone(),
         assigned: marks.assignees.clone(),
-        notes: Vec::from_iter(learned_kind(case)),
         suspected_injection: suspected_injection(case),
         sources: sources(case),
         ..record
@@ -96,7 +95,7 @@ fn outcome(case: &Case, decision: &Decision, replies: &Replies, marks: &Marks) -
     }
 }
 
-/// Why the kind is not the one that the rules would give.
+/// A further sentence, where the kind is not the one that the rules would give.
 fn learned_kind(case: &Case) -> Option<String> {
     let learned = case.policy.advice?.kind.as_ref().filter(|learned| {
         case.cause == Cause::Start
@@ -105,9 +104,9 @@ fn learned_kind(case: &Case) -> Option<String> {
     })?;
     let examples: Vec<_> = learned.because.iter().map(|number| format!("#{number}")).collect();
     Some(match examples.join(", ") {
-        none if none.is_empty() => "The kind is learned from this repository's issues.".into(),
+        none if none.is_empty() => " The kind is learned from this repository's issues.".into(),
         examples => {
-            format!("The kind is learned from this repository's issues, such as {examples}.")
+            format!(" The kind is learned from this repository's issues, such as {examples}.")
         }
     })
 }

@@ -210,7 +210,6 @@ fn triaged(
         plan::make(case, &decision, &wording, &Trigger::Opened, at);
     run.agents.splice(..0, runs);
     let millis = ctx.now().since(at).as_millis() as u64;
-    let notes = [notes, run.notes.clone()].concat();
     let run = RunRecord { at, millis, trigger: "preview".into(), notes, ..run };
     let is_public = !case.is_sensitive();
     let given =

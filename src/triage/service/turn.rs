@@ -183,8 +183,7 @@ impl TakeTurns {
             && !case.corrections.any()
             && plan.writes.is_empty();
         if !is_idle {
-            let RunRecord { at, trigger, mode, mut notes, .. } = record;
-            notes.append(&mut plan.record.notes);
+            let RunRecord { at, trigger, mode, notes, .. } = record;
             record = RunRecord { at, trigger, mode, notes, ..plan.record };
         }
         Ok(TurnPlan { record, ..plan })
