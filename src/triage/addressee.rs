@@ -4,7 +4,8 @@ use super::case::Case;
 use super::contribution::Statement;
 use super::thread::{Thread, ThreadComment};
 use crate::ids::Login;
-use crate::rules::Intent;
+use crate::repository::taxonomy::Standing;
+use crate::rules::{Intent, denies_an_error};
 use crate::text::words::fold;
 
 /// Of the comments between ours and theirs, we read the newest.
@@ -31,11 +32,17 @@ pub fn is_for_us(case: &Case, statement: &Statement) -> bool {
     if !maintainers.is_empty() && !case.policy.config.keep_asking_after_maintainer {
         return false;
     }
-    let answers_us = statement.asked.iter().any(|field| statement.facts.get(*field).is_some());
     let turns_to_them = |other: &&ThreadComment| mentions(other, who) || other.asks();
     statement.endorses.is_some()
         || (statement.intent != Intent::ForSomeoneElse
-            && (answers_us || !others.iter().take(MAX_BETWEEN).any(turns_to_them)))
+            && (answers_us(statement) || !others.iter().take(MAX_BETWEEN).any(turns_to_them)))
+}
+
+/// A bare "no" or one sentence fits anyone's question, so it takes two answers where we asked for two.
+fn answers_us(statement: &Statement) -> bool {
+    let facts = statement.asked.iter().filter_map(|field| statement.facts.get(*field));
+    let given = facts.filter(|it| it.standing > Standing::Unknown && !denies_an_error(&it.value));
+    given.count() >= statement.asked.len().clamp(1, 2)
 }
 
 /// Whether it gives us a command, names us or quotes us.

@@ -389,9 +389,15 @@ impl<'a> Gate<'a> {
             specs.any(|spec| spec.is_for_maintainers)
                 && !known.maintainers.contains(&comment.author)
         };
+        let is_unclear = |one: &Invocation| {
+            one.command == Command::Unknown || !orders::is_whole(one, &self.thread.issue)
+        };
         match self.incoming() {
             Some(comment) if is_refused(comment) => {
                 "Only those with write access or the triage role can give that command."
+            }
+            Some(comment) if comment.commands.iter().any(is_unclear) => {
+                "The command is unknown, or lacks its argument."
             }
             Some(comment) if self.is_stopped(&comment.author) => "They have said `/stop`.",
             _ if self.thread.state.is_none() => "There is no conversation on this issue.",

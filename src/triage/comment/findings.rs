@@ -7,7 +7,7 @@ use super::quoting;
 use crate::repository::taxonomy::Kind;
 use crate::research::{IssueHistory, ResearchFinding, Resolution};
 use crate::text::inert;
-use crate::triage::state::{Reply, State};
+use crate::triage::state::{Message, Reply, State};
 
 const MAX_OF_A_KIND: usize = 3;
 
@@ -81,7 +81,7 @@ pub fn code(state: &State) -> String {
 /// A passage of the documentation or a maintainer's earlier words, as the answer.
 pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
     let is_bug = state.category.is_some_and(|category| category.kind() == Kind::Bug);
-    let source = if is_bug {
+    let source = if is_bug && reply.message == Message::Passage {
         "The documentation may have a remedy"
     } else {
         "The documentation may answer this"

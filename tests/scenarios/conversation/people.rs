@@ -28,6 +28,14 @@ fn an_answer_to_another_person_is_no_correction_of_the_brief() {
 }
 
 #[test]
+fn an_answer_to_a_helper_costs_no_round_and_an_answer_to_us_still_counts() {
+    let talk = asked();
+    talk.is_ignored("helper", "Have you tried the nightly?");
+    talk.is_ignored("reporter", "No, I haven't.");
+    has(talk.ask("reporter", ANSWERS), &["### Brief"]);
+}
+
+#[test]
 fn a_report_completed_for_a_maintainer_gets_no_brief() {
     let talk = asked();
     talk.is_ignored("maintainer", "Which version is this, and what is the error?");
