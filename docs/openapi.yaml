@@ -158,7 +158,7 @@ paths:
       summary: The first reply to an issue, without GitHub
       requestBody:
         required: true
-        x-max-bytes: 1048576
+        x-max-bytes: 3162112
         content:
           application/json:
             schema: { $ref: "#/components/schemas/IssueText" }

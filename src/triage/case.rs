@@ -238,7 +238,10 @@ impl<'a> Case<'a> {
     }
 
     pub fn nature(&self) -> Nature {
-        self.reading.nature
+        match self.reading.nature {
+            Nature::Spam if self.state.is_by_maintainer => Nature::Report,
+            nature => nature,
+        }
     }
 
     /// The existing labels that the answers in the form name.

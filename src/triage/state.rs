@@ -40,6 +40,9 @@ pub struct State {
     /// How many edits we have read again.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: u32,
+    /// Written by release 0.1.0, in which reopening started a conversation afresh.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_reopened: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_by_maintainer: bool,
     /// A maintainer deleted a comment of ours, and has not asked us back since.

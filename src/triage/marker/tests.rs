@@ -44,9 +44,7 @@ fn crowd(people: usize, is_stopped: impl Fn(usize) -> bool) -> State {
 
 #[test]
 fn version_1_is_read_and_written_without_loss() {
-    // Reopening no longer starts a conversation afresh, so nothing reads this key.
-    let in_use = VERSION_1.replace(r#""WasReopened":true,"#, "");
-    for stored in [&in_use, WITH_CORRECTIONS] {
+    for stored in [VERSION_1, WITH_CORRECTIONS] {
         assert_eq!(append(find(stored).unwrap().text, &read(stored).unwrap()), stored.trim_end());
     }
 }
