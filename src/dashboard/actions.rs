@@ -16,7 +16,7 @@ use crate::runtime::{Address, Ctx};
 use crate::runtime::{TaskStatus, TaskSummary};
 use crate::time::Timestamp;
 use crate::triage::cause::MaintainerCommand;
-use crate::triage::service::{give_order, post_draft};
+use crate::triage::service::{discard_draft, give_order, post_draft};
 
 /// Covers the pacing of writes.
 const WORTH_A_WAIT: Duration = Duration::from_secs(10);
@@ -28,10 +28,11 @@ pub async fn on_conversation(ctx: &Ctx, form: &FormFields) -> Result<String> {
         "finalize" => give_order(ctx, &thread, MaintainerCommand::Finalize).await?,
         "loop-again" => give_order(ctx, &thread, MaintainerCommand::LoopAgain).await?,
         "post" => post_draft(ctx, &thread, form.parse("reply")?, form.get("text")).await?,
+        "discard" => discard_draft(ctx, &thread, form.parse("reply")?).await?,
         "retry" => ctx.call(&Address::thread(&thread), &RetryTask(form.parse("task")?)).await?,
         _ => {
             return Err(Error::Invalid(
-                "The action is one of: finalize, loop-again, post, retry.".into(),
+                "The action is one of: finalize, loop-again, post, discard, retry.".into(),
             ));
         }
     }

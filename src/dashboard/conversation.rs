@@ -1,20 +1,20 @@
 //! One conversation: its queue, its drafts, what an operator can do, and its timeline.
 
-use futures::future::try_join;
-use maud::{Markup, html};
+use futures::future::try_join3;
+use maud::html;
 
 use super::form::PageRequest;
-use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form, status_badges};
+use super::layout::{HtmlPage, empty, link_to_github, post_form, status_badges};
 use super::paths::{self, CONVERSATIONS};
 use super::reasons::{self, IssueLinks};
 use super::scope::Scope;
-use super::{actions, services, timeline};
-use crate::dashboard::activity::{ListConversations, ListedIssue, is_draft};
+use super::{actions, drafts, services, timeline};
+use crate::dashboard::activity::{ListConversations, ListedIssue};
 use crate::error::Result;
 use crate::ids::ThreadRef;
 use crate::runtime::events::ListTasks;
 use crate::runtime::{Address, Ctx};
-use crate::triage::service::{StoredRun, runs};
+use crate::triage::service::{open_drafts, runs};
 
 pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let PageRequest { form, csrf } = request;
@@ -29,8 +29,10 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
         ListConversations { number: Some(thread.number), limit: 1, ..ListConversations::default() };
     // The queue first: whatever it no longer holds is then in the records.
     let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
-    let (listed, runs) =
-        try_join(ctx.call(&Address::repository(&thread.repo), &query), runs(ctx, &thread)).await?;
+    let repository = Address::repository(&thread.repo);
+    let (listed, runs, open) =
+        try_join3(ctx.call(&repository, &query), runs(ctx, &thread), open_drafts(ctx, &thread))
+            .await?;
     let summary =
         listed.into_iter().next().map(|ListedIssue { summary, .. }| summary).unwrap_or_default();
     let here = paths::conversation(&thread.repo.name, thread.number);
@@ -47,7 +49,8 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
         }
         (actions::troubled_tasks(&tasks, &|fields| post_form(&here, csrf, fields)))
         @if !is_busy { (services::error_logs(ctx, &thread).await) }
-        @for (reply, text) in drafts(&runs) { section.card.draft { (post_form(&here, csrf, draft(reply, text))) } }
+        // A reload would throw away what is typed meanwhile.
+        @if !is_busy { (drafts::forms(&open, &|fields| post_form(&here, csrf, fields))) }
         @if runs.is_empty() {
             (empty("There is no record of this issue. Its webhooks were ignored or never came, or its records have expired."))
         } @else {
@@ -66,22 +69,4 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let title =
         if summary.title.is_empty() { format!("Issue {}", thread.number) } else { summary.title };
     Ok(HtmlPage { reloads: is_busy, ..HtmlPage::new(title, CONVERSATIONS, body) })
-}
-
-/// The latest text of each reply that was never posted.
-fn drafts(runs: &[StoredRun]) -> Vec<(u64, &str)> {
-    let mut drafts: Vec<(u64, &str)> = Vec::new();
-    for record in runs.iter().map(|run| &run.record).filter(|record| is_draft(record)) {
-        drafts.retain(|(reply, _)| Some(*reply) != record.reply);
-        drafts.extend(record.reply.zip(record.comment.as_deref()));
-    }
-    drafts
-}
-
-fn draft(reply: u64, text: &str) -> Markup {
-    html! {
-        (hidden("reply", &reply.to_string()))
-        label { "What the bot would have said" textarea name="text" rows="10" required { (text) } }
-        button.primary name="action" value="post" { "Post to the issue" }
-    }
 }

@@ -10,6 +10,7 @@ mod chooser;
 mod comment;
 mod conversation;
 mod conversations;
+mod drafts;
 mod form;
 mod format;
 mod insights;

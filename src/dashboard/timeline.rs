@@ -36,6 +36,9 @@ pub fn turn(run: &RunRecord) -> Markup {
                         div { (comment::render(text)) }
                     }
                 }
+                @if let Some(brief) = run.brief.as_ref().filter(|_| run.comment.is_none() && run.outcome == Outcome::Briefed) {
+                    figure.comment { figcaption { "The brief, which was not posted" } div { (comment::render(brief)) } }
+                }
                 @if !run.agents.is_empty() {
                     figure { figcaption { "How it got there" } @for agent in &run.agents { (agent_run(agent)) } }
                 }
@@ -55,11 +58,14 @@ fn conclusions(run: &RunRecord) -> Markup {
     let rows = [
         ("Category", run.category.map(|category| category.title().to_owned())),
         ("Severity", run.severity.map(|severity| severity.name().to_owned())),
+        ("Grounds", run.severity_reason.clone()),
         ("Complete", run.completeness.map(|share| format!("{share}%"))),
         ("Asked for", Some(titles(&run.asked))),
         ("Missing", Some(titles(&run.missing))),
         (added, Some(run.labels_added.join(", "))),
         (removed, Some(run.labels_removed.join(", "))),
+        ("Issue type", run.type_set.clone()),
+        ("Assigned", Some(run.assigned.join(", "))),
     ];
     html! {
         dl.pairs {

@@ -282,6 +282,41 @@ test("a draft of shadow mode is edited, and posted once", { skip }, async (t) =>
   );
 });
 
+test("an outdated draft is folded away, and can be discarded", { skip }, async (t) => {
+  const world = await start(t, { repo: SHADOW });
+  const issue = world.repo.openIssue(THIN);
+  await world.idle();
+  issue.close();
+  await world.idle();
+  const { page, press, text } = await signedIn(t, world, pageOf(issue));
+  assert.match(await text(), /closed.*1 outdated draft/s);
+  assert.equal(await page.getByLabel("What the bot would have said").isVisible(), false);
+  await page.getByText("1 outdated draft").click();
+  await press("Discard");
+  await world.idle();
+  await page.goto("/dashboard");
+  assert.doesNotMatch(await text(), /draft/);
+  assert.equal(world.github.writes.length, 0);
+});
+
+test("a draft that GitHub refuses keeps its wording, and is listed as parked", { skip }, async (t) => {
+  const world = await start(t, { repo: SHADOW });
+  const issue = world.repo.openIssue(THIN);
+  await world.idle();
+  const { page, press, text } = await signedIn(t, world, pageOf(issue));
+  world.github.fail({ on: /^POST .*\/comments$/, with: NO_PERMISSION("Resource not accessible") });
+  await page.getByLabel("What the bot would have said").fill("Which version is this?");
+  await press("Post to the issue");
+  await world.idle();
+  await page.goto(pageOf(issue));
+  assert.equal(await page.getByLabel("Your wording").inputValue(), "Which version is this?");
+  await page.goto("/dashboard/jobs");
+  assert.match(await text(), /parked.*Resource not accessible/s);
+  await press("Retry");
+  await world.idle();
+  assert.match(issue.comments[0].body, /^Which version is this\?/);
+});
+
 test("an edited draft outlasts the sign-in, which leads back to its page", { skip }, async (t) => {
   const world = await start(t, { repo: SHADOW });
   const issue = world.repo.openIssue(THIN);

@@ -101,7 +101,9 @@ impl IssueSummary {
         let lead = staged().next().and_then(|run| run.participant.as_ref());
         let theirs: Vec<&RunRecord> =
             staged().filter(|run| run.participant.as_ref() == lead).collect();
-        let status = IssueStatus::after(&theirs);
+        let last_read = runs.iter().rfind(|run| run.participant.is_some());
+        let is_closed = last_read.is_some_and(|run| run.is_closed);
+        let status = IssueStatus::after(&theirs, is_closed);
         let flags =
             [(IssueStatus::Draft, runs.iter().any(is_draft)), (IssueStatus::Parked, is_parked)];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
@@ -127,11 +129,13 @@ impl IssueSummary {
 
 impl IssueStatus {
     /// Where one participant's `runs` leave them.
-    fn after(runs: &[&RunRecord]) -> Self {
+    fn after(runs: &[&RunRecord], is_closed: bool) -> Self {
         let last_word =
             runs.iter().rfind(|run| !matches!(run.outcome, Outcome::Silent | Outcome::Waiting));
         match runs.last().and_then(|run| run.stage) {
             _ if last_word.is_some_and(|run| run.outcome == Outcome::Stopped) => Self::Stopped,
+            // Nobody waits for an answer on a closed issue, or has to act on it.
+            Some(Stage::Asking | Stage::Escalated) if is_closed => Self::Closed,
             None | Some(Stage::Listening) => Self::Silent,
             Some(Stage::Asking) => Self::Asking,
             Some(Stage::Lapsed) => Self::Lapsed,
@@ -224,6 +228,21 @@ mod tests {
             (statuses, totals.rounds.get(1), totals.actionable),
             (vec![IssueStatus::Stopped], 1, 0)
         );
+    }
+
+    #[test]
+    fn a_closed_issue_is_not_asking_until_it_is_reopened() {
+        let asked = turn("zoe", Outcome::Asked, Stage::Asking, 1);
+        let seen = |is_closed| RunRecord {
+            is_closed,
+            stage: None,
+            outcome: Outcome::Silent,
+            ..asked.clone()
+        };
+        let closed = IssueSummary::of("", &[asked.clone(), seen(true)], false);
+        assert_eq!((closed.statuses, closed.totals.rounds.get(1)), (vec![IssueStatus::Closed], 1));
+        let reopened = IssueSummary::of("", &[asked.clone(), seen(true), seen(false)], false);
+        assert_eq!(reopened.statuses, [IssueStatus::Asking]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Conversations under every fault at once, judged only by what is left on GitHub.
 //!
-//! `SEED=n` runs one seed; `SEEDS=n` runs that many.
+//! `SEED=n` runs one seed; `SEEDS=n` runs that many, from `SEED` on if that is set too.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -33,12 +33,15 @@ const REMARKS: [&str; 6] = [
 #[test]
 fn every_event_due_an_answer_gets_exactly_one() {
     let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
-    let seeds = number("SEED").map_or(0..number("SEEDS").unwrap_or(40), |seed| seed..seed + 1);
-    for seed in seeds {
+    let first = number("SEED").unwrap_or(0);
+    let count = number("SEEDS").unwrap_or(number("SEED").map_or(40, |_| 1));
+    let mut deliveries = 0;
+    for seed in first..first + count {
         let outcome = std::panic::catch_unwind(|| simulate(seed, |_, _| ()));
         let verdict = outcome.unwrap_or_else(|_| Err("it panicked".into()));
-        verdict.unwrap_or_else(|breach| panic!("SEED={seed}: {breach}"));
+        deliveries += verdict.unwrap_or_else(|breach| panic!("SEED={seed}: {breach}"));
     }
+    println!("{deliveries} deliveries");
 }
 
 #[test]
@@ -84,22 +87,30 @@ fn a_crash_at_any_one_await_changes_nothing() {
     }
 }
 
-/// `meddle` is called for each issue twice a second while people are writing.
-fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<(), String> {
+/// `meddle` is called for each issue twice a second while people are writing. Gives the number of
+/// deliveries.
+fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<usize, String> {
     let mut rng = Rng::with_seed(seed);
     let world = World::new();
     world.set("GITHUB_WRITE_INTERVAL_MS", if rng.bool() { "1000" } else { "0" });
     if rng.bool() {
         world.model(|_, _| json!({ "reasoning": 7, "category": ["nonsense"] }));
     }
-    let (mut fates, mut crashes) = (rng.fork(), rng.fork());
-    world.faults(move |request| fault(&mut fates, request));
+    let (mut fates, mut crashes, outage) = (rng.fork(), rng.fork(), Rc::new(Cell::new(None)));
+    let status = outage.clone();
+    world.faults(move |request| match status.get() {
+        Some(status) => Some(Fault::Answer(Response::empty(status))),
+        None => fault(&mut fates, request),
+    });
+    world.cron();
     world.crashes(move || crashes.u32(..300) == 0);
 
     let issues = [open_issue(&world), open_issue(&world)];
-    let mut post = Post { in_transit: Vec::new(), rng: rng.fork() };
-    let end = world.now() + 5 * MINUTE;
-    while world.now() < end {
+    let dropped = open_issue(&world);
+    let mut post = Post { in_transit: Vec::new(), rng: rng.fork(), delivered: 0 };
+    // By then every issue's first event has arrived.
+    let (disaster_tick, mut dropped_at) = (rng.u32(240..600), world.now());
+    for tick in 0..600 {
         for number in issues {
             act(&world, number, &mut rng);
             meddle(&world, number);
@@ -107,13 +118,48 @@ fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<(), String> {
         if rng.u32(..200) == 0 {
             world.github().token_generation += 1;
         }
+        if tick + 1 == disaster_tick {
+            world.github().comment(dropped, AUTHOR, REMARKS[0]);
+        } else if tick == disaster_tick {
+            dropped_at = world.now();
+            move_on(&world, dropped, &mut rng);
+            strike(&world, &outage, &mut post, &mut rng);
+        }
         post.carry(&world, SECOND / 2);
     }
     // The faults go on, and the hourly limits have time to pass.
-    while world.now() < end + 3 * HOUR {
+    for _ in 0..3 * 60 {
         post.carry(&world, MINUTE);
     }
-    issues.into_iter().try_for_each(|number| judge(&world, number))
+    judge_dropped(&world, dropped, dropped_at)?;
+    issues.into_iter().try_for_each(|number| judge(&world, number)).map(|()| post.delivered)
+}
+
+/// Makes our questions needless, perhaps in mid-turn.
+fn move_on(world: &World, number: u32, rng: &mut Rng) {
+    let mut github = world.github();
+    match rng.u32(..3) {
+        0 => github.change_issue(number, AUTHOR, "closed", |issue| issue.closed = true),
+        1 => _ = github.comment(number, AUTHOR, "/stop"),
+        _ => _ = github.comment(number, "maintainer", "I can reproduce this."),
+    }
+}
+
+/// Up to a day of GitHub failing, of 401s or of a spent quota; or nothing.
+fn strike(world: &World, outage: &Cell<Option<u16>>, post: &mut Post, rng: &mut Rng) {
+    let hours = rng.u32(1..=24);
+    match rng.u32(..4) {
+        kind @ (0 | 1) => {
+            outage.set(Some([503, 401][kind as usize]));
+            (0..hours).for_each(|_| post.carry(world, HOUR));
+            outage.set(None);
+        }
+        2 => {
+            world.advance_without_quota(HOUR * hours);
+            world.cron();
+        }
+        _ => {}
+    }
 }
 
 fn open_issue(world: &World) -> u32 {
@@ -150,6 +196,7 @@ fn fault(rng: &mut Rng, request: &Request) -> Option<Fault> {
 struct Post {
     in_transit: Vec<(Timestamp, Delivery)>,
     rng: Rng,
+    delivered: usize,
 }
 
 impl Post {
@@ -164,8 +211,19 @@ impl Post {
         self.rng.shuffle(&mut self.in_transit);
         for (_, delivery) in self.in_transit.extract_if(.., |(due, _)| *due <= now) {
             assert!(world.deliver(&delivery).is_success());
+            self.delivered += 1;
         }
         world.advance_without_webhooks(duration);
+    }
+}
+
+/// A write that was on its way may still land; nothing may be asked after that.
+fn judge_dropped(world: &World, number: u32, dropped_at: Timestamp) -> Result<(), String> {
+    let comments = world.github().bot_comments(number);
+    let is_late = |it: &&Comment| it.created_at > dropped_at + 2 * MINUTE;
+    match comments.iter().filter(is_late).find(|it| it.body.contains("Loop ")) {
+        Some(comment) => Err(format!("{} asks on issue {number}, which had moved on", comment.id)),
+        None => Ok(()),
     }
 }
 
