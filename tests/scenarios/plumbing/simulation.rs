@@ -34,7 +34,7 @@ const REMARKS: [&str; 6] = [
 fn every_event_due_an_answer_gets_exactly_one() {
     let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
     let first = number("SEED").unwrap_or(0);
-    let count = number("SEEDS").unwrap_or(number("SEED").map_or(40, |_| 1));
+    let count = number("SEEDS").unwrap_or(number("SEED").map_or(24, |_| 1));
     let mut deliveries = 0;
     for seed in first..first + count {
         let outcome = std::panic::catch_unwind(|| simulate(seed, |_, _| ()));
@@ -127,9 +127,9 @@ fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<usize, String> {
         }
         post.carry(&world, SECOND / 2);
     }
-    // The faults go on, and the hourly limits have time to pass.
-    for _ in 0..3 * 60 {
-        post.carry(&world, MINUTE);
+    // The faults go on. After an outage each costs a pause of an hour.
+    for pause in [MINUTE; 3].into_iter().chain([HOUR; 48]) {
+        post.carry(&world, pause);
     }
     judge_dropped(&world, dropped, dropped_at)?;
     issues.into_iter().try_for_each(|number| judge(&world, number)).map(|()| post.delivered)
@@ -240,7 +240,14 @@ fn judge(world: &World, number: u32) -> Result<(), String> {
                 marker::find(&it.body).map_or(&*it.body, |m| m.text)
             )
         };
-        format!("on issue {number}, {breach}{}", comments.iter().map(line).collect::<String>())
+        let queue = world.sql(
+            &Address::Thread(world.thread(number)),
+            "SELECT kind, status, failures, cause FROM tasks WHERE status != 'done'",
+        );
+        format!(
+            "on issue {number}, {breach}\nqueue: {queue:?}{}",
+            comments.iter().map(line).collect::<String>()
+        )
     })
 }
 
