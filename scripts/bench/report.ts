@@ -28,6 +28,8 @@ const DIAGNOSTIC = "Does the export finish if you give those two widgets a name?
 
 const REPO: RepoOptions = {
   files: {
+    // The report is enough to start on, so it gets questions only where the repository insists.
+    ".github/concierge.yml": "fields:\n  version:\n    need: required\n",
     "README.md":
       "# Widgets\n\n## Export to CSV\n\n`widgets export out.csv` writes one row for each widget.\n",
     "src/export.js": 'export const toCsv = (rows) => rows.map((row) => row.join(",")).join("\\n");\n',

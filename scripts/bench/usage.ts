@@ -35,10 +35,18 @@ export const usage: Benchmark = () =>
     await world.idle({ patienceMs: EXPIRY_MS });
     if (issue.commentsBy(world.bot).length !== 2) throw new Error("It was not one round and a brief.");
 
-    return Object.entries(await tally()).map(([name, total]) => ({
+    const conversation = Object.entries(await tally()).map(([name, total]) => ({
       measure: `One conversation: ${name}`,
       value: total - (before.get(name) ?? 0),
       unit: "",
       basis: "",
     }));
+
+    const asked = model.questions.length;
+    const complete = world.repo.openIssue({ ...ISSUE, body: `${ISSUE.body}\n\n${ANSWER}` });
+    await world.idle();
+    if (complete.commentsBy(world.bot).length > 0) throw new Error("A complete report got a comment.");
+    const value = model.questions.length - asked;
+    const measure = "An issue that needs no comment: calls to the model";
+    return [...conversation, { measure, value, unit: "", target: { most: 2 }, basis: "" }];
   });

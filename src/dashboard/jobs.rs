@@ -65,7 +65,7 @@ fn held_up(ctx: &Ctx, queues: &[(&Repo, Vec<QueuedEvent>)], request: &PageReques
             section.card {
                 h2 { "Held up" }
                 @if troubled.iter().any(|(_, event)| event.task.status == TaskStatus::Parked) {
-                    div.actions { (form(request.form.get("repo"), html! { button name="action" value="retry-all" { "Retry all" } })) }
+                    (form(request.form.get("repo"), html! { button name="action" value="retry-all" { "Retry all" } }))
                 }
                 @for (repo, QueuedEvent { number, task }) in troubled {
                     h3 {
