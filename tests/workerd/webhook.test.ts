@@ -106,7 +106,13 @@ test("every example of `issues` and `issue_comment` that GitHub publishes is han
     assert.ok([200, 202].includes(status), `${name}.${payload.action} gave ${status}: ${answer}`);
     await world.idle();
     const isNew = payload.action === "opened" && !payload.changes?.old_issue;
-    if (isNew) assert.equal(issue.commentsBy(world.bot).length, 1, `example ${index}`);
+    if (!isNew) continue;
+    const { runs } = (await world.get(`/repos/${repo.fullName}/issues/${issue.number}/runs`)).json;
+    assert.deepEqual(
+      runs.map((run) => [run.trigger, run.participant]),
+      [["opened", user.login]],
+      `example ${index}`,
+    );
   }
   assert.deepEqual(
     world.logs.filter((line) => /job_failed|request_failed/.test(line)),
