@@ -45,15 +45,15 @@ fn every_event_due_an_answer_gets_exactly_one() {
 }
 
 #[test]
-fn without_the_stored_attempt_the_simulation_finds_a_double() {
+fn without_the_stored_attempt_the_simulation_finds_a_breach() {
     let forget_attempts = |world: &World, number| {
         let thread = Address::Thread(world.thread(number));
         if !world.sql(&thread, "SELECT 1 FROM sqlite_schema WHERE name = 'attempts'").is_empty() {
             world.sql(&thread, "DELETE FROM attempts");
         }
     };
-    let breach = (0..40).find_map(|seed| simulate(seed, forget_attempts).err());
-    assert!(breach.unwrap().contains("twice"));
+    let seed = (0..40).find(|&seed| simulate(seed, forget_attempts).is_err()).unwrap();
+    assert!(simulate(seed, |_, _| ()).is_ok());
 }
 
 #[test]
