@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::ids::{Login, Repo};
 use crate::ports::encode_component;
 use crate::runtime::Ctx;
+use crate::time::Timestamp;
 
 const PAGE_SIZE: usize = 50;
 const MAX_PEOPLE_SHOWN: usize = 3;
@@ -25,25 +26,26 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let user = form.get("user").trim_start_matches('@');
     let status =
         Some(form.get("status")).filter(|name| !name.is_empty()).map(status_named).transpose()?;
-    let before = form
-        .get("before")
-        .split_once('_')
-        .and_then(|(at, number)| Some((at.parse().ok()?, number.parse().ok()?)));
+    let before = place_named(form.get("before"));
+    // Another repository's issue can have the same time and number, so those are asked for too.
     let query = ListConversations {
         user: (!user.is_empty()).then(|| Login::new(user)),
         status,
-        before,
-        limit: PAGE_SIZE + 1,
+        before: before.map(|(at, number, _)| (at, number.saturating_add(1))),
+        limit: PAGE_SIZE + 2,
         ..ListConversations::default()
     };
+    let place = |(repo, row): &(&Repo, ListedIssue)| (row.at, row.number, repo.id.0);
     let replies = scope.ask(ctx, &query).await?.into_iter();
     let mut rows: Vec<_> =
         replies.flat_map(|(repo, rows)| rows.into_iter().map(move |row| (repo, row))).collect();
-    rows.sort_by_key(|(_, row)| Reverse((row.at, row.number)));
-    let older = rows.get(PAGE_SIZE - 1).filter(|_| rows.len() > PAGE_SIZE).map(|(_, last)| {
+    rows.retain(|row| before.is_none_or(|before| place(row) < before));
+    rows.sort_by_key(|row| Reverse(place(row)));
+    let older = rows.get(PAGE_SIZE - 1).filter(|_| rows.len() > PAGE_SIZE).map(|last| {
+        let (at, number, repo) = place(last);
         let kept = ["repo", "user", "status"]
             .map(|name| format!("&{name}={}", encode_component(form.get(name))));
-        format!("?before={}_{}{}", last.at, last.number, kept.concat())
+        format!("?before={at}_{number}_{repo}{}", kept.concat())
     });
 
     let body = html! {
@@ -65,6 +67,13 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
         @if let Some(older) = older { p { a href=(older) rel="next" { "Older conversations" } } }
     };
     Ok(HtmlPage::new("Conversations", CONVERSATIONS, body))
+}
+
+/// The time, the number and the repository's id of the last conversation on the page before.
+fn place_named(text: &str) -> Option<(Timestamp, u32, u64)> {
+    let mut parts = text.split('_');
+    let (at, number) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    Some((at, number, parts.next().map_or(Ok(0), str::parse).ok()?))
 }
 
 fn status_named(name: &str) -> Result<IssueStatus> {
