@@ -1,9 +1,11 @@
 // Many issues at once on a repository that we have never seen, under the default pacing.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { times, words } from "../samples.ts";
 import { type Benchmark, withWorld } from "./measure.ts";
 
 const HOUR_MS = 3_600_000;
+const [STEP_MS, REAL_STEP_MS] = [500, 100];
 
 export const burst: Benchmark = async (size) => {
   const [few, many] = [await costOf(size(20)), await costOf(size(200))];
@@ -38,7 +40,8 @@ function costOf(issues: number) {
         author: `user-${index}`,
       }),
     );
-    await world.idle({ patienceMs: HOUR_MS });
+    // A writer sleeps until its slot, so the clock is moved while the Worker is busy too.
+    while (!(await world.tick(HOUR_MS))) await sleep(REAL_STEP_MS).then(() => world.advance(STEP_MS));
     const unanswered = opened.find((issue) => issue.commentsBy(world.bot).length !== 1);
     if (unanswered) throw new Error(`Issue ${unanswered.number} did not get one comment.`);
     return { issues, calls: world.github.calls.length, ...(await world.probe()).billed };
