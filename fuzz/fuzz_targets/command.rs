@@ -2,9 +2,9 @@
 
 #![no_main]
 
-use concierge::text::{inert};
 use concierge::rules::{Context, read_comment, suspected_injection};
 use concierge::text::commands::{Command, commands};
+use concierge::text::inert;
 
 libfuzzer_sys::fuzz_target!(|comment: &str| {
     let found = commands(comment);

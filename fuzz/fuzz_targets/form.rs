@@ -3,11 +3,11 @@
 
 #![no_main]
 
-use concierge::text::redact::{redact};
-use concierge::repository::taxonomy::{Field};
+use concierge::repository::taxonomy::Field;
 use concierge::repository::templates::Templates;
 use concierge::rules::{Context, read_comment, read_issue};
 use concierge::text::diagnostics::stack_frames;
+use concierge::text::redact::redact;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = concierge::repository::config::parse(text);

@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use concierge::text::{BODY_LIMIT};
+use concierge::text::BODY_LIMIT;
 use concierge::triage::marker;
 use concierge::triage::state::{Message, Reply};
 
@@ -11,8 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let enveloped = format!("<!-- supportbot_state:{text} -->");
     for body in [text, &enveloped] {
         let Some(Ok(mut state)) = marker::find(body).map(|marked| marked.state()) else { continue };
-        let (to, message) = ("reporter".into(), Message::Stopped);
-        state.reply = Some(Reply { id: 1, to, message, is_tailored: false });
+        state.reply = Some(Reply::new(1, "reporter".into(), Message::Stopped));
         let written = marker::append(text, &state);
         assert!(written.len() <= BODY_LIMIT);
         let read = marker::find(&written).unwrap().state().unwrap();

@@ -6,7 +6,6 @@
 use concierge::github::issues::User;
 use concierge::github::pulls::{InlineComment, IssueComment, PullData};
 use concierge::ids::CommentId;
-use concierge::text::{BODY_LIMIT};
 use concierge::responses::check::{TargetPull, check};
 use concierge::responses::conversation::PullConversation;
 use concierge::responses::description::{Description, END, START};
@@ -15,6 +14,7 @@ use concierge::responses::plan::{PlanOptions, PlannedWrite, plan};
 use concierge::responses::record::Records;
 use concierge::responses::table::{self, Update};
 use concierge::review::Us;
+use concierge::text::BODY_LIMIT;
 use concierge::time::Timestamp;
 use serde_json::json;
 
@@ -53,8 +53,14 @@ fn posts_once(entries: &[ResponseEntry]) {
             data.issue_comments.push(IssueComment { id, body, ..Default::default() });
         }
     }
-    let first =
-        plan(entries, &PullConversation::new(&data, &us), &Records::new(), None, &PlanOptions::default()).unwrap();
+    let first = plan(
+        entries,
+        &PullConversation::new(&data, &us),
+        &Records::new(),
+        None,
+        &PlanOptions::default(),
+    )
+    .unwrap();
     if let Update::Write(text) = table::update("", &first.rows, "", Timestamp::default()) {
         assert_eq!(text.matches("<!--").count(), 2);
         assert_eq!(table::update(&text, &first.rows, "", Timestamp::default()), Update::Unchanged);
@@ -62,7 +68,8 @@ fn posts_once(entries: &[ResponseEntry]) {
 
     let user = || User { login: "bot".into(), kind: String::new() };
     for (id, write) in (7_000_000_000_000..).map(CommentId).zip(first.writes) {
-        let (PlannedWrite::Reply { body, .. } | PlannedWrite::Summary { body }) = write.clone() else {
+        let (PlannedWrite::Reply { body, .. } | PlannedWrite::Summary { body }) = write.clone()
+        else {
             panic!("{write:?}")
         };
         assert!(body.chars().count() <= BODY_LIMIT && body.matches("<!--").count() == 1);
@@ -81,7 +88,9 @@ fn posts_once(entries: &[ResponseEntry]) {
     }
     let records = first.entries.into_iter().map(|entry| (entry.comment_id, entry.record)).collect();
     assert_eq!(
-        plan(entries, &PullConversation::new(&data, &us), &records, None, &PlanOptions::default()).unwrap().writes,
+        plan(entries, &PullConversation::new(&data, &us), &records, None, &PlanOptions::default())
+            .unwrap()
+            .writes,
         []
     );
 }

@@ -23,9 +23,7 @@ impl CodeOwners {
     pub const PATHS: [&str; 3] = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 
     pub fn parse(text: &str) -> Self {
-        Self {
-            rules: text.trim_start_matches('\u{feff}').lines().filter_map(Rule::parse).collect(),
-        }
+        Self { rules: text.lines().filter_map(Rule::parse).collect() }
     }
 
     /// The owners of `paths`, each once, as `@user` or `@org/team`. Owners given by e-mail
@@ -150,7 +148,7 @@ mod tests {
 
     #[test]
     fn the_last_valid_line_wins() {
-        let file = "\u{feff}* @lead\r\n# note\r\n/src/ @acme/core dev@example.com @Lead # core\r\n\
+        let file = "* @lead\r\n# note\r\n/src/ @acme/core dev@example.com @Lead # core\r\n\
                     /src/vendor/\r\n/src/ui/ @bad[link](x)\r\n";
         let owners = CodeOwners::parse(file);
         assert_eq!(owners.of(["README.md", "src/ui/a.rs"]), ["@lead", "@acme/core"]);

@@ -48,7 +48,7 @@ pub fn is_page(path: &str, roots: &[String]) -> bool {
 
 /// The sections of a Markdown page. Underlined headings make reStructuredText work too.
 pub fn sections(page: &str) -> Vec<DocSection> {
-    let page = page.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let page = page.replace("\r\n", "\n");
     let mut cutter = Cutter { page: &page, ..Cutter::default() };
     let mut depth = 0_usize;
     let mut in_heading = false;
@@ -197,7 +197,7 @@ mod tests {
         let outline: Vec<_> = found.iter().map(|part| (part.heading.as_str(), part.line)).collect();
         assert_eq!(outline, [("Changing the port", 8), ("Logging", 20)]);
         assert!(found[0].text.ends_with("serve --port 9000\n```"));
-        assert_eq!(sections(&format!("\u{feff}{}", PAGE.replace('\n', "\r\n"))), found);
+        assert_eq!(sections(&PAGE.replace('\n', "\r\n")), found);
     }
 
     #[test]

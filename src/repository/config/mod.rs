@@ -138,7 +138,7 @@ impl Config {
     /// This configuration, less whatever the `broken` file plainly switches off.
     #[must_use]
     pub fn restricted_by(mut self, broken: &str) -> Self {
-        for line in broken.trim_start_matches('\u{feff}').lines() {
+        for line in broken.lines() {
             let key = line.split(':').next().unwrap_or_default().trim_end();
             let is_switch = ["mode", "model"].iter().any(|it| key.eq_ignore_ascii_case(it));
             if let Some(Ok(alone)) = is_switch.then(|| parse(line)) {

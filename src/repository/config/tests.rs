@@ -11,9 +11,7 @@ fn refused(yaml: &str, line: u64, cause: &str) {
 
 #[test]
 fn an_empty_file_gives_the_defaults() {
-    for yaml in
-        ["", "\n", "# nothing yet\n", "---\n", "\u{feff}", "{}", "labels:\nskip:\n  authors:\n"]
-    {
+    for yaml in ["", "\n", "# nothing yet\n", "---\n", "{}", "labels:\nskip:\n  authors:\n"] {
         assert_eq!(parse(yaml), Ok(Config::default()), "{yaml:?}");
     }
 }
@@ -23,7 +21,7 @@ fn the_shipped_example_loads_and_survives_the_cache() {
     let config = parse(EXAMPLE).unwrap();
     assert_eq!(config.escalate_to, ["maintainer", "acme/triage"]);
     assert_eq!(config.limits, Limits { questions: Some(3), ..Limits::default() });
-    assert_eq!(parse(&format!("\u{feff}{}", EXAMPLE.replace('\n', "\r\n"))).as_ref(), Ok(&config));
+    assert_eq!(parse(&EXAMPLE.replace('\n', "\r\n")).as_ref(), Ok(&config));
     assert_eq!(serde_json::from_value::<Config>(serde_json::json!(config)).unwrap(), config);
 }
 

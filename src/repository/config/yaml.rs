@@ -62,13 +62,11 @@ fn read<T: DeserializeOwned>(yaml: &str, strict_booleans: bool) -> Result<T, Con
         },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
     };
-    serde_saphyr::from_str_with_options(yaml.trim_start_matches('\u{feff}'), options).map_err(
-        |error| ConfigError {
-            line: error.location().map(|at| at.line()),
-            // The cause can quote the file, and goes into records.
-            cause: shorten(&redact(&cause(&error)), MAX_CAUSE_CHARS).into_owned(),
-        },
-    )
+    serde_saphyr::from_str_with_options(yaml, options).map_err(|error| ConfigError {
+        line: error.location().map(|at| at.line()),
+        // The cause can quote the file, and goes into records.
+        cause: shorten(&redact(&cause(&error)), MAX_CAUSE_CHARS).into_owned(),
+    })
 }
 
 fn cause(error: &serde_saphyr::Error) -> String {

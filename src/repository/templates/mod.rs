@@ -39,7 +39,6 @@ impl Templates {
         for (path, text) in files.into_iter().take(MAX_TEMPLATES) {
             let path = path.to_lowercase();
             let name = path.rsplit('/').next().unwrap_or_default();
-            let text = text.trim_start_matches('\u{feff}');
             let boilerplate = &mut all.boilerplate;
             all.templates.extend(match name.rsplit_once('.') {
                 Some((_, "yml" | "yaml")) => Template::of_form(name, text, boilerplate),
