@@ -12,7 +12,7 @@ pub use self::changes::ChangedFile;
 pub use self::checks::{CommitCheck, HeadChecks};
 pub use self::reach::within_reach;
 pub use self::shapes::{
-    Branch, InlineComment, IssueComment, Pull, PullData, PullReview, Team, hunk_end, text,
+    Branch, InlineComment, IssueComment, Pull, PullData, PullReview, Team, body, hunk_end,
 };
 pub use self::threads::ThreadState;
 use super::GitHub;

@@ -3,11 +3,8 @@
 //! Only ids are required. Null or missing text reads as empty, since saved dumps are often partial.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use encoding_rs::UTF_8;
-use serde::Deserialize;
-use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::checks::HeadChecks;
 use super::threads::ThreadState;
@@ -44,13 +41,13 @@ impl PullData {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, expecting = "a pull request object")]
 pub struct Pull {
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "or_default")]
     pub html_url: String,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "or_default")]
     pub title: String,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "body")]
     pub body: String,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "or_default")]
     pub state: String,
     #[serde(deserialize_with = "or_default")]
     pub user: User,
@@ -62,7 +59,7 @@ pub struct Pull {
     pub changed_files: Option<u64>,
     pub additions: Option<u64>,
     pub deletions: Option<u64>,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "or_default")]
     pub updated_at: String,
     #[serde(deserialize_with = "or_default")]
     pub requested_reviewers: Vec<User>,
@@ -79,9 +76,9 @@ pub struct Team {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, expecting = "an object with `ref` and `sha`")]
 pub struct Branch {
-    #[serde(rename = "ref", deserialize_with = "text")]
+    #[serde(rename = "ref", deserialize_with = "or_default")]
     pub name: String,
-    #[serde(deserialize_with = "text")]
+    #[serde(deserialize_with = "or_default")]
     pub sha: String,
 }
 
@@ -90,15 +87,15 @@ pub struct PullReview {
     pub id: CommentId,
     #[serde(default, deserialize_with = "or_default")]
     pub user: User,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "body")]
     pub body: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub state: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub commit_id: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub submitted_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
 }
 
@@ -118,9 +115,9 @@ pub struct InlineComment {
     pub id: CommentId,
     #[serde(default, deserialize_with = "or_default")]
     pub user: User,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "body")]
     pub body: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub path: String,
     pub in_reply_to_id: Option<CommentId>,
     pub pull_request_review_id: Option<CommentId>,
@@ -129,21 +126,21 @@ pub struct InlineComment {
     pub original_line: Option<u32>,
     pub original_start_line: Option<u32>,
     /// `LEFT` for a line that the pull request deletes.
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub side: String,
     #[serde(default, deserialize_with = "hunk_end")]
     pub diff_hunk: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub subject_type: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub commit_id: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub original_commit_id: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub created_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub updated_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
 }
 
@@ -152,13 +149,13 @@ pub struct IssueComment {
     pub id: CommentId,
     #[serde(default, deserialize_with = "or_default")]
     pub user: User,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "body")]
     pub body: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub created_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub updated_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
 }
 
@@ -167,7 +164,7 @@ pub struct IssueComment {
 pub fn hunk_end<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     const MAX_LINES: usize = 30;
     const MAX_LINE_CHARS: usize = 300;
-    let hunk = text(deserializer)?;
+    let hunk: String = or_default(deserializer)?;
     let mut lines: Vec<&str> = hunk.lines().collect();
     if lines.len() > MAX_LINES + 2 {
         lines.splice(1..lines.len() - MAX_LINES, ["…"]);
@@ -176,30 +173,7 @@ pub fn hunk_end<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D:
     Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
-/// Reads `null` as empty, and survives the half of a surrogate pair that cutting a text leaves.
-pub fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    deserializer.deserialize_option(TextVisitor)
-}
-
-struct TextVisitor;
-
-impl<'de> Visitor<'de> for TextVisitor {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_none<E: de::Error>(self) -> Result<String, E> {
-        Ok(String::new())
-    }
-
-    fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
-        // serde_json refuses a lone surrogate in a string, but hands it over in bytes.
-        deserializer.deserialize_bytes(self)
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(UTF_8.decode(bytes).0.into_owned())
-    }
+/// A body that was posted from a file has kept the file's byte order mark.
+pub fn body<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    or_default(deserializer).map(|body: String| body.trim_start_matches('\u{FEFF}').to_owned())
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::github::issues::{User, or_default};
-use crate::github::pulls::{InlineComment, IssueComment, PullData, PullReview, hunk_end, text};
+use crate::github::pulls::{InlineComment, IssueComment, PullData, PullReview, body, hunk_end};
 use crate::ids::CommentId;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,11 +26,11 @@ pub struct SavedItem {
     user: Option<SavedUser>,
     #[serde(default, deserialize_with = "or_default")]
     author: Option<SavedUser>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "body")]
     body: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     state: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     path: String,
     in_reply_to_id: Option<CommentId>,
     pull_request_review_id: Option<CommentId>,
@@ -38,26 +38,26 @@ pub struct SavedItem {
     start_line: Option<u32>,
     original_line: Option<u32>,
     original_start_line: Option<u32>,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     side: String,
     #[serde(default, deserialize_with = "hunk_end")]
     diff_hunk: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     subject_type: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     commit_id: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     original_commit_id: String,
     commit: Option<SavedCommit>,
-    #[serde(default, alias = "createdAt", deserialize_with = "text")]
+    #[serde(default, alias = "createdAt", deserialize_with = "or_default")]
     created_at: String,
-    #[serde(default, alias = "updatedAt", deserialize_with = "text")]
+    #[serde(default, alias = "updatedAt", deserialize_with = "or_default")]
     updated_at: String,
-    #[serde(default, alias = "submittedAt", deserialize_with = "text")]
+    #[serde(default, alias = "submittedAt", deserialize_with = "or_default")]
     submitted_at: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     html_url: String,
-    #[serde(default, deserialize_with = "text")]
+    #[serde(default, deserialize_with = "or_default")]
     url: String,
     issue_url: Option<IgnoredAny>,
 }

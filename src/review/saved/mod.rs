@@ -31,7 +31,7 @@ pub fn read_saved(json: &[u8]) -> Result<PullData> {
                 .into(),
         ));
     }
-    let Saved(data) = text::parse_json(&text::decode(json)?)?;
+    let Saved(data) = text::parse_json(&text::mend_surrogates(&text::decode(json)?))?;
     check_bodies(&data, json.len())?;
     Ok(data)
 }
