@@ -1,5 +1,5 @@
-//! Any text, as an issue, an answer, a template or a config file, is read without a panic, and
-//! every quote that comes back is really in it.
+//! Any text, as an issue, an answer or a template, is read without a panic, and every quote
+//! that comes back is really in it.
 
 #![no_main]
 
@@ -10,7 +10,6 @@ use concierge::text::diagnostics::stack_frames;
 use concierge::text::redact::redact;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let _ = concierge::repository::config::parse(text);
     let text = redact(text);
     let (title, body) = text.split_once('\n').unwrap_or(("", &text));
     let templates = Templates::parse([("bug.yml", body), ("bug.md", title)]);

@@ -5,8 +5,8 @@
 
 mod answers;
 mod bar;
-mod clues;
-mod docs;
+pub mod clues;
+pub mod docs;
 mod document;
 mod finding;
 mod history;
@@ -17,7 +17,7 @@ mod meaning;
 mod mention;
 mod paths;
 mod pulls;
-mod references;
+pub mod references;
 pub mod service;
 mod similar;
 mod troubleshooting;

@@ -3,7 +3,7 @@
 
 pub mod critic;
 mod grounding;
-mod guard;
+pub mod guard;
 mod lexicon;
 pub mod questions;
 pub mod response;
