@@ -121,7 +121,7 @@ async function moveClock(to) {
 export function probeObject(DurableObject, binding) {
   return class {
     #inner;
-    #storage;
+    #setAlarm;
     #key;
 
     constructor(state, _) {
@@ -146,7 +146,7 @@ export function probeObject(DurableObject, binding) {
         alarms.delete(key.id);
         return remove();
       };
-      [this.#storage, this.#key] = [storage, key];
+      [this.#setAlarm, this.#key] = [set, key];
       this.#inner = new DurableObject(state, env);
     }
 
@@ -157,7 +157,8 @@ export function probeObject(DurableObject, binding) {
         return observe(`${binding} ${pathname}`, () => this.#inner.fetch(request));
       }
       const alarm = alarms.get(this.#key.id);
-      if (alarm && !alarm.ringing) await this.#storage.setAlarm(alarm.at);
+      // Moving the clock is our doing, so this is not billed.
+      if (alarm && !alarm.ringing) await this.#setAlarm(alarm.at - skew);
       return new Response();
     }
 
