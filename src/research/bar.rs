@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const SAMPLE: usize = 300;
 pub const MIN_SAMPLE: usize = 100;
 /// Of this many issues that nobody marked as duplicates, at most one gets a mention.
-const ISSUES_PER_MENTION: usize = 60;
+const ISSUES_PER_MENTION: usize = 75;
 
 /// Below this, most matches are wrong in any repository.
 const LOWEST: f64 = 0.32;
@@ -48,11 +48,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_bar_lets_one_issue_in_sixty_through_within_its_limits() {
+    fn the_bar_lets_one_issue_in_75_through_within_its_limits() {
         let strengths =
             |count: u32, top: f64| (1..=count).map(move |n| top * f64::from(n) / f64::from(count));
         let bar = |count, top| Bar::set_by(strengths(count, top).collect());
-        assert_eq!(strengths(300, 0.4).filter(|it| bar(300, 0.4).is_cleared_by(*it)).count(), 5);
+        assert_eq!(strengths(300, 0.4).filter(|it| bar(300, 0.4).is_cleared_by(*it)).count(), 4);
         assert_eq!(
             [bar(300, 0.1), bar(99, 0.1), bar(300, 0.9)],
             [LOWEST, UNTRIED, HIGHEST].map(Bar)

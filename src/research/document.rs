@@ -24,8 +24,8 @@ const PLACE_SCALE: f64 = 100.0;
 const COVERING_TERMS: usize = 200;
 /// Added to a title's weight, so that covering a two-word title proves less than a long one.
 const TITLE_PADDING: f64 = 5.0;
-/// A term that more than one issue in fifty holds is part of every error.
-const MIN_ERROR_RARITY: f64 = 4.0;
+/// The rarity of a term that one issue in fifty holds. A commoner one is part of every error.
+const RARE: f64 = 4.0;
 /// Three or four rare terms.
 const ERROR_SCALE: f64 = 20.0;
 
@@ -120,11 +120,21 @@ impl Document {
         covered / whole
     }
 
+    /// From 0 to 1, how rare a term each title has that the other issue never uses. Two faults of
+    /// one function share its name, and differ in this.
+    pub fn divergence(&self, other: &Self, frequencies: &Frequencies) -> f64 {
+        let rarest_of = |one: &Self, other: &Self| {
+            let own = words(&one.title).filter(|term| other.terms().all(|held| held != *term));
+            own.map(|term| frequencies.rarity(term)).fold(0.0, f64::max)
+        };
+        (rarest_of(self, other).min(rarest_of(other, self)) / RARE).min(1.0)
+    }
+
     /// From 0 to 1, how much the rare terms that both have in their errors tell.
     pub fn shared_errors(&self, other: &Self, frequencies: &Frequencies) -> f64 {
         let (own, theirs) = (distinct(&self.errors), distinct(&other.errors));
         let rarities = own.intersection(&theirs).map(|term| frequencies.rarity(term));
-        let shared: f64 = rarities.filter(|rarity| *rarity > MIN_ERROR_RARITY).sum();
+        let shared: f64 = rarities.filter(|rarity| *rarity > RARE).sum();
         shared / (shared + ERROR_SCALE)
     }
 }

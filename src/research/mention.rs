@@ -18,6 +18,9 @@ const MAX_VETTED: usize = 5;
 const MIN_VETTED_LIKENESS: f64 = 0.2;
 
 const ERROR_BONUS: f64 = 0.2;
+/// For another kind of issue, and again for titles that diverge. A shared error outweighs both.
+const DOUBT_PENALTY: f64 = 0.05;
+const SAME_ERROR: f64 = 0.5;
 /// How much of the likeness of the rest of the ranking is taken off.
 const BACKGROUND_SHARE: f64 = 0.5;
 /// What any issue shares with some others, in a repository that is large enough to show it.
@@ -123,7 +126,10 @@ fn background(ranking: &[Comparison]) -> f64 {
 
 fn strength(issue: &ComparedIssue, found: &Comparison, background: f64) -> f64 {
     let days_closed = issue.days_closed(&found.other).unwrap_or(0.0);
+    let is_other_kind = found.other.facts.kind.is_some_and(|it| Some(it) != issue.facts.kind);
+    let doubt = found.divergence + f64::from(u8::from(is_other_kind));
     found.by_words + ERROR_BONUS * found.by_errors
+        - DOUBT_PENALTY * doubt * (1.0 - found.by_errors / SAME_ERROR).max(0.0)
         - BACKGROUND_SHARE * background
         - AGE_PENALTY * issue.age_of(&found.other)
         - CLOSED_PENALTY * days_closed / (days_closed + CLOSED_SCALE_DAYS)
@@ -232,6 +238,17 @@ mod tests {
         let neighbour = ("PDF export ignores the page size", "The export is always A4.");
         assert_eq!(mentioned([by("a", OLD), by("b", neighbour), by("c", NEW)]), [1]);
         assert_eq!(mentioned([closed(by("a", OLD)), by("c", NEW)]), [1]);
+    }
+
+    #[test]
+    fn titles_that_diverge_weaken_a_match_unless_it_shares_the_error() {
+        let (issue, mut ranking) = compare([by("a", OLD), by("c", NEW)]);
+        let mut with = |divergence, by_errors| {
+            (ranking[0].divergence, ranking[0].by_errors) = (divergence, by_errors);
+            best_strength(&issue, &ranking)
+        };
+        assert!(with(1.0, 0.0) < with(0.0, 0.0));
+        assert_eq!(with(1.0, SAME_ERROR), with(0.0, SAME_ERROR));
     }
 
     #[test]

@@ -35,6 +35,8 @@ pub struct Comparison {
     pub by_words: f64,
     /// How much the terms that both have in error lines and stack frames tell.
     pub by_errors: f64,
+    /// How far each title speaks of something that the other issue does not.
+    pub divergence: f64,
     /// By words and by meaning.
     pub likeness: f64,
     /// The likeness, less what age and being closed take from it.
@@ -56,7 +58,8 @@ pub fn rank(
         let closed = if issue.days_closed(&other).is_some() { CLOSED_PENALTY } else { 0.0 };
         let score = likeness * (1.0 - closed) * (1.0 - MAX_AGE_PENALTY * issue.age_of(&other));
         let by_errors = document.shared_errors(&other.document, frequencies);
-        Comparison { other, cosine, by_words, by_errors, likeness, score }
+        let divergence = document.divergence(&other.document, frequencies);
+        Comparison { other, cosine, by_words, by_errors, divergence, likeness, score }
     };
     let mut ranking: Vec<Comparison> = candidates.into_iter().map(compare).collect();
     ranking.retain(|comparison| comparison.score > 0.0);
