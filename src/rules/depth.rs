@@ -3,21 +3,23 @@
 use super::classify::Classification;
 use super::facts::Facts;
 use super::infer;
+use super::precision::{is_about_a_page, links, names_code, orders_a_change, refers_to_work};
 use super::report::Report;
 use crate::repository::taxonomy::{Field, Kind, Standing};
 use crate::repository::templates::Topic;
 use crate::text::attachments::{AttachmentKind, urls};
 use crate::text::lines::{Line, Style};
-use crate::text::phrases::attachment::THREADS;
 use crate::text::phrases::kind::{
-    BREAKAGE, CRASHES, ENGLISH, PROPOSALS, SYMPTOMS, TROUBLE, WISHES,
+    BREAKAGE, CRASHES, ENGLISH, PERSONAL, PROPOSALS, SYMPTOMS, TROUBLE, WISHES,
 };
 use crate::text::words::{fold, substance};
 
-/// Different telling words, in the title and the prose. With this many, a report has named what
-/// its code or its output is about.
+/// Different telling words, in the title and the prose. With this many, a text that points at
+/// something has said what for.
+const POINTED: usize = 2;
+/// With this many, it has named what it asks for, or what its code or its output is about.
 const NAMED: usize = 4;
-/// With this many, a request or a remark on the docs can be weighed.
+/// With this many, a remark can be weighed, and a link is worth following.
 const STATED: usize = 6;
 /// With fewer than this, a report of a fault is thin.
 const THIN: usize = 8;
@@ -41,23 +43,24 @@ pub fn depth(report: &Report, facts: &Facts, kind: Kind, issue: &Classification)
         Kind::Question => issue.tells_of_trouble,
         Kind::Feature | Kind::Docs => false,
     };
-    if is_fault {
+    let is_task = !complains(report) && (orders_a_change(report) || is_about_a_page(report));
+    if is_fault && !is_task {
         return depth_of_fault(report, facts, words);
     }
-    // What only may be a fault is as often a request or a remark on the design, where a question
-    // about versions would be the wrong one.
-    let least = if kind == Kind::Bug { THIN } else { STATED };
     let is_precise = report.prose.words.text().ends_with("?\n")
         || names_code(report)
+        || refers_to_work(report)
         || links(report).next().is_some()
-        || report.has_material();
-    // Nor do we ask what a feature is for, unless it is plainly a request for one.
+        || report.code_blocks().next().is_some();
+    let least = match kind {
+        _ if is_precise => POINTED,
+        // It may yet be a fault, told in words that we do not know.
+        Kind::Bug if !is_task => STATED,
+        _ => NAMED,
+    };
+    // We do not ask what a feature is for, unless it is plainly a request for one.
     let is_guess = kind == Kind::Feature && issue.category.kind() == kind && !issue.confident;
-    if is_guess || words >= least || (is_precise && words >= NAMED) {
-        Depth::Enough
-    } else {
-        Depth::Thin
-    }
+    if is_guess || words >= least { Depth::Enough } else { Depth::Thin }
 }
 
 fn depth_of_fault(report: &Report, facts: &Facts, words: usize) -> Depth {
@@ -67,31 +70,41 @@ fn depth_of_fault(report: &Report, facts: &Facts, words: usize) -> Depth {
         infer::numbered_steps(report).is_some() || (is_headed && has(Field::StepsToReproduce));
     let has_output =
         facts.is_given(Field::StackTrace) || report.code_blocks().any(|it| it.len() >= 3);
-    // Somebody has told the whole story there.
-    let refers = links(report).any(|url| THREADS.any_in(url));
-    let shows = lists_steps
-        || facts.is_given(Field::ErrorMessage)
-        || report.has_material()
-        || names_code(report)
-        || links(report).next().is_some();
+    let points = names_code(report) || refers_to_work(report);
+    let has_link = links(report).next().is_some();
+    let shows = lists_steps || facts.is_given(Field::ErrorMessage) || report.has_material();
     let least = if reproduces(report) && has(Field::ErrorMessage) {
         0
-    } else if reproduces(report) || has_output {
+    } else if reproduces(report) {
+        POINTED
+    } else if has_output || ((points || has_link) && !complains(report)) {
         NAMED
-    } else if refers || (lists_steps && has(Field::Version) && has(Field::ActualBehavior)) {
+    } else if has_link {
+        STATED
+    } else if points && report.prose.substance() >= POINTED
+        || (lists_steps && has(Field::Version) && has(Field::ActualBehavior))
+    {
         THIN
-    } else if shows {
+    } else if shows || points {
         EXPLAINED
     } else {
         SUBSTANTIAL
     };
     if words >= least {
         Depth::Enough
-    } else if words >= THIN || shows {
+    } else if words >= THIN || shows || points || has_link {
         Depth::Partial
     } else {
         Depth::Thin
     }
+}
+
+/// Whether the body tells of the writer's own trouble, as a user does, and a developer who notes a
+/// flaw does not.
+fn complains(report: &Report) -> bool {
+    let body = &report.prose.words;
+    let is_bare = substance(body.text()) < POINTED && report.code_blocks().next().is_none();
+    body.has(TROUBLE) || body.has(PERSONAL) || (body.has(BREAKAGE) && is_bare)
 }
 
 /// Whether it holds, or links to, a program that a maintainer can run.
@@ -113,9 +126,7 @@ fn tells_of_fault(report: &Report, facts: &Facts) -> bool {
         || words.has(TROUBLE)
         || (words.has(BREAKAGE) && !proposes)
         || [SYMPTOMS, CRASHES].into_iter().any(|it| words.affirms(it))
-        || !(report.title_words.has(ENGLISH)
-            || report.prose.words.has(ENGLISH)
-            || names_code(report))
+        || !(words.has(ENGLISH) || names_code(report))
 }
 
 fn telling_words(report: &Report) -> usize {
@@ -123,19 +134,4 @@ fn telling_words(report: &Report) -> usize {
     let is_set_off = |line: &Line| line.style == Style::Quoted || line.text.starts_with('|');
     let set_off: Vec<String> = report.lines().filter(is_set_off).map(|it| fold(it.text)).collect();
     substance(&[report.title_words.text(), report.prose.words.text(), &set_off.join(" ")].join(" "))
-}
-
-/// Whether it speaks of a function, an option or the like by its name.
-fn names_code(report: &Report) -> bool {
-    let is_name = |word: &str| {
-        let inner = word.trim_matches('_');
-        word.starts_with('`')
-            || (!word.contains("://") && ["::", "_", "()"].iter().any(|it| inner.contains(it)))
-    };
-    let sentences = report.prose.sentences().map(|(sentence, _)| sentence);
-    sentences.chain([report.title.text]).flat_map(|it| it.split(' ')).any(is_name)
-}
-
-fn links<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
-    report.lines().flat_map(|line| urls(line.text))
 }

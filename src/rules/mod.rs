@@ -28,6 +28,7 @@ mod issue;
 mod nature;
 mod needs;
 mod placed;
+mod precision;
 mod report;
 mod screen;
 mod severity;

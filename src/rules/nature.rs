@@ -3,14 +3,16 @@
 use super::classify::split_tag;
 use super::facts::Facts;
 use super::infer::tells_of_trouble;
+use super::precision::{links, names_code};
 use super::report::Report;
 use super::screen::is_gibberish;
+use crate::repository::taxonomy::Field;
 use crate::text::attachments::urls;
 use crate::text::lines::Style;
 use crate::text::markup::checkbox;
 use crate::text::phrases::kind::{FAILURES, SYMPTOMS};
 use crate::text::phrases::nature::{
-    CHORE_TITLES, CHORE_TYPES, OATHS, PITCHES, SHOP_TALK, UPKEEP, WARES,
+    CHORE_TITLES, CHORE_TYPES, OATHS, PITCHES, PLACEHOLDERS, SHOP_TALK, UPKEEP, WARES,
 };
 use crate::text::words::Words;
 
@@ -22,11 +24,12 @@ pub enum Nature {
     Report,
     /// The project's own work: a checklist, a tracking issue, a release, a clean-up.
     Chore,
+    /// An advert, gibberish, or nothing at all.
     Spam,
 }
 
 pub fn nature(report: &Report, stated: &Facts, issue_type: Option<&str>) -> Nature {
-    if is_spam(report, stated) {
+    if is_spam(report, stated) || is_void(report, stated) {
         Nature::Spam
     } else if issue_type.is_some_and(|name| Words::of(name).has(CHORE_TYPES))
         || is_chore(report, stated)
@@ -52,7 +55,21 @@ fn is_spam(report: &Report, stated: &Facts) -> bool {
     let signs = wares.min(3) + pitches + usize::from(has_contact);
     (pitches > 0 && signs >= 3 + 2 * doubts + all.count() / WORDS_A_SIGN)
         || (doubts == 0 && has_contact && wares >= 3)
-        || (stated.is_empty() && report.attachments.is_empty() && is_gibberish(all.text()))
+        || (stated.is_empty()
+            && report.attachments.is_empty()
+            && is_gibberish(all.text())
+            && !names_code(report))
+}
+
+/// Whether it says nothing at all, not even that something is wrong: a test, or a slip.
+fn is_void(report: &Report, stated: &Facts) -> bool {
+    let texts = [report.title_words.text(), report.prose.words.text()];
+    let mut words = texts.into_iter().flat_map(str::split_whitespace);
+    words.all(|word| word.len() == 1 || PLACEHOLDERS.lists(word))
+        && !stated.has(Field::ErrorMessage)
+        && report.attachments.is_empty()
+        && report.code_blocks().all(|block| block.len() == 1)
+        && links(report).next().is_none()
 }
 
 fn has_phone_number(line: &str) -> bool {

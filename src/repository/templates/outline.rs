@@ -169,7 +169,11 @@ fn labelled<'a>(
         }
         (Caption::Pair(..), Some(topic)) if !topic.is_short() && is_sentence(name) => return None,
         // "This code makes the compiler panic:" asks for no compiler.
-        (Caption::Pair(..), Some(_)) if is_introduction && is_sentence(name) => return None,
+        (Caption::Pair(..), Some(_))
+            if (is_introduction || value.starts_with("http")) && is_sentence(name) =>
+        {
+            return None;
+        }
         (
             Caption::Pair(..),
             Some(Topic::Field(Field::ErrorMessage | Field::BuildCommand) | Topic::Environment),
