@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { repositoryOf } from "../scripts/replay/history.ts";
 import { isSubject, kindOf } from "../scripts/replay/labels.ts";
 import { markdown } from "../scripts/replay/markdown.ts";
 import { figuresOf } from "../scripts/replay/score.ts";
@@ -81,6 +82,18 @@ test("labels are learned from the older issues, and never from the issue's own",
     [subject, true],
   );
   assert.deepEqual(variants[0].figures.label_coverage, { count: 1, of: 2, share: 0.5 });
+});
+
+test("a file is the history of the repository to whose issues it links most", () => {
+  const named = (...links) => {
+    const body = links.map((link) => `https://github.com/${link}`).join(" ");
+    return repositoryOf("my issues.jsonl.gz", { issues: [pastIssue(1), pastIssue(2, { body })], pulls: [] });
+  };
+  assert.equal(
+    named("other/tool/issues/1", "acme/widgets/issues/1", "acme/widgets/issues/2"),
+    "acme/widgets",
+  );
+  assert.equal(named("other/tool/issues/77"), "history/my-issues");
 });
 
 test("when an issue is opened, GitHub shows only what came before", async () => {

@@ -42,6 +42,7 @@ export interface History {
 
 /** Unzipped. Some 80,000 issues, and below the longest string that Node.js can hold. */
 const MAX_MEGABYTES = 400;
+const ISSUE_LINK = /https:\/\/github\.com\/([\w-]+\/[\w.-]+)\/issues\/(\d+)/g;
 
 /** Reads `NAME.jsonl[.gz]`, and `NAME.pulls.jsonl[.gz]` if that lies beside it. */
 export async function readHistory(path: string): Promise<History> {
@@ -67,13 +68,20 @@ function pullsPathOf(path: string): string {
   return path.replace(/\.jsonl(\.gz)?$/i, ".pulls$&");
 }
 
-/** A name for the repository of a history's file. */
-export function nameOf(path: string): string {
-  return `history/${
-    basename(path)
-      .replace(/\..*/, "")
-      .replace(/[^\w-]/g, "-") || "issues"
-  }`;
+/**
+ * A file does not name its repository, but its people link to their own issues. Under another name, the
+ * Worker would take those links for another project's.
+ */
+export function repositoryOf(path: string, { issues }: History): string {
+  const numbers = new Set(issues.map(({ number }) => number));
+  const texts = issues.flatMap(({ body, comments }) => [body, ...comments.map((comment) => comment.body)]);
+  const links = texts.flatMap((text) => [...text.matchAll(ISSUE_LINK)]);
+  const own = links.filter(([, , number]) => numbers.has(Number(number)));
+  const [mostLinked] = [...Map.groupBy(own, ([, name]) => name)].sort(([, a], [, b]) => b.length - a.length);
+  const file = basename(path)
+    .replace(/\..*/, "")
+    .replace(/[^\w-]/g, "-");
+  return mostLinked?.[0] ?? `history/${file || "issues"}`;
 }
 
 async function readRows<Row extends { number: number }>(path: string, read: (row: Fields) => Row) {

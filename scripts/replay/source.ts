@@ -7,7 +7,7 @@ import { counted, type Progress } from "../local/progress.ts";
 import { CommandError } from "../system.js";
 import { download } from "./download.ts";
 import { filesAsOf } from "./files.ts";
-import { type History, nameOf, readHistory } from "./history.ts";
+import { type History, readHistory, repositoryOf } from "./history.ts";
 import { restore } from "./originals.ts";
 import { CONFIG_PATH, type Scenery } from "./stage.ts";
 
@@ -40,7 +40,7 @@ export async function openSource(name: string, last: number, progress: Progress)
 }
 
 export function fromFile(path: string, history: History): Source {
-  const scenery = { repository: nameOf(path), isPrivate: false, labels: firstLabels(history) };
+  const scenery = { repository: repositoryOf(path, history), isPrivate: false, labels: firstLabels(history) };
   return { name: basename(path), url: null, history, config: "", sceneryAt: () => scenery };
 }
 
