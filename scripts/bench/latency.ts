@@ -1,5 +1,6 @@
 // What a model costs: in time to acknowledge, in time to the first comment, and in tokens.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Question, tokensIn } from "../../stand-ins/model.ts";
 import { until, type World } from "../../tests/harness/index.ts";
 import { type Benchmark, median, ms, takingTurns, timed, withWorld } from "./measure.ts";
@@ -7,6 +8,8 @@ import { agreeable, ISSUE, knownRepo } from "./report.ts";
 
 const CALL_MS = 1000;
 const SLOW_CALL_MS = 5000;
+/** A new repository is indexed by then. */
+const SETTLE_MS = 400;
 
 /** Opens the issue. Gives the time to the bot's comment, and what the model was asked meanwhile. */
 async function firstTurn(world: World, name: string): Promise<{ took: number; questions: Question[] }> {
@@ -68,8 +71,8 @@ export const acknowledgement: Benchmark = (size) =>
         const isAsked = () =>
           world.model.questions.slice(asked).some(({ text }) => text.includes(issue.title));
         await until(isAsked, "the model to be asked");
-        // Work that an instant model set off would otherwise be timed with it.
-        await instant.idle({ patienceMs: 0 });
+        // Here all objects share one thread, so the work beside the model's call would be timed too.
+        await Promise.all([instant.idle({ patienceMs: 0 }), sleep(SETTLE_MS)]);
         const [delivery] = webhooks.hold(() => issue.comment("Version: 2.4.1"));
         const took = await timed(async () => {
           const status = delivery && (await webhooks.send(delivery)).status;
