@@ -18,8 +18,8 @@ const MAX_VETTED: usize = 5;
 const MIN_VETTED_LIKENESS: f64 = 0.2;
 
 const ERROR_BONUS: f64 = 0.2;
-/// For another kind of issue, and again for titles that diverge. A shared error outweighs both.
-const DOUBT_PENALTY: f64 = 0.05;
+const DOUBT_PENALTY: f64 = 0.1;
+/// From this on, shared errors leave no doubt.
 const SAME_ERROR: f64 = 0.5;
 /// How much of the likeness of the rest of the ranking is taken off.
 const BACKGROUND_SHARE: f64 = 0.5;
@@ -126,10 +126,8 @@ fn background(ranking: &[Comparison]) -> f64 {
 
 fn strength(issue: &ComparedIssue, found: &Comparison, background: f64) -> f64 {
     let days_closed = issue.days_closed(&found.other).unwrap_or(0.0);
-    let is_other_kind = found.other.facts.kind.is_some_and(|it| Some(it) != issue.facts.kind);
-    let doubt = found.divergence + f64::from(u8::from(is_other_kind));
     found.by_words + ERROR_BONUS * found.by_errors
-        - DOUBT_PENALTY * doubt * (1.0 - found.by_errors / SAME_ERROR).max(0.0)
+        - DOUBT_PENALTY * found.doubt * (1.0 - found.by_errors / SAME_ERROR).max(0.0)
         - BACKGROUND_SHARE * background
         - AGE_PENALTY * issue.age_of(&found.other)
         - CLOSED_PENALTY * days_closed / (days_closed + CLOSED_SCALE_DAYS)
@@ -241,10 +239,10 @@ mod tests {
     }
 
     #[test]
-    fn titles_that_diverge_weaken_a_match_unless_it_shares_the_error() {
+    fn doubt_weakens_a_match_unless_it_shares_the_error() {
         let (issue, mut ranking) = compare([by("a", OLD), by("c", NEW)]);
-        let mut with = |divergence, by_errors| {
-            (ranking[0].divergence, ranking[0].by_errors) = (divergence, by_errors);
+        let mut with = |doubt, by_errors| {
+            (ranking[0].doubt, ranking[0].by_errors) = (doubt, by_errors);
             best_strength(&issue, &ranking)
         };
         assert!(with(1.0, 0.0) < with(0.0, 0.0));

@@ -17,6 +17,8 @@ const CLOSED_PENALTY: f64 = 0.35;
 const MAX_AGE_PENALTY: f64 = 0.2;
 /// An issue this many numbers away pays half of that.
 const AGE_SCALE: f64 = 300.0;
+/// With fewer issues than this, few have a neighbour, and every word seems rare.
+const CROWDED: f64 = 200.0;
 
 /// An issue as the index holds it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -35,8 +37,8 @@ pub struct Comparison {
     pub by_words: f64,
     /// How much the terms that both have in error lines and stack frames tell.
     pub by_errors: f64,
-    /// How far each title speaks of something that the other issue does not.
-    pub divergence: f64,
+    /// How likely the two are neighbours: of another kind, or with titles that diverge.
+    pub doubt: f64,
     /// By words and by meaning.
     pub likeness: f64,
     /// The likeness, less what age and being closed take from it.
@@ -51,6 +53,7 @@ pub fn rank(
     nearness: &Nearness,
 ) -> Vec<Comparison> {
     let (document, vector) = (&issue.document, issue.document.vector(frequencies));
+    let crowding = (frequencies.documents as f64 / CROWDED).min(1.0);
     let compare = |other: ComparedIssue| {
         let cosine = vector.cosine(&other.document.vector(frequencies));
         let by_words = document.likeness(&other.document, cosine, frequencies);
@@ -58,8 +61,10 @@ pub fn rank(
         let closed = if issue.days_closed(&other).is_some() { CLOSED_PENALTY } else { 0.0 };
         let score = likeness * (1.0 - closed) * (1.0 - MAX_AGE_PENALTY * issue.age_of(&other));
         let by_errors = document.shared_errors(&other.document, frequencies);
+        let is_other_kind = other.facts.kind.is_some_and(|it| Some(it) != issue.facts.kind);
         let divergence = document.divergence(&other.document, frequencies);
-        Comparison { other, cosine, by_words, by_errors, divergence, likeness, score }
+        let doubt = crowding * divergence.midpoint(f64::from(is_other_kind));
+        Comparison { other, cosine, by_words, by_errors, doubt, likeness, score }
     };
     let mut ranking: Vec<Comparison> = candidates.into_iter().map(compare).collect();
     ranking.retain(|comparison| comparison.score > 0.0);
@@ -110,6 +115,17 @@ mod tests {
     fn a_shared_error_line_outweighs_shared_prose() {
         let candidates = vec![older(1, "One", "fatal gamma delta"), older(2, "Two", "a1 b1 c1")];
         assert_eq!(order("Fails", "a1 b1 c1\nfatal: gamma delta", candidates), [1, 2]);
+    }
+
+    #[test]
+    fn titles_that_diverge_raise_doubt_only_among_many_issues() {
+        let doubt = |title, documents| {
+            let frequencies = Frequencies { documents, ..Frequencies::default() };
+            let (issue, other) = (older(2, "set_mark hangs", ""), older(1, title, ""));
+            rank(&issue, vec![other], &frequencies, &Nearness::default())[0].doubt
+        };
+        assert_eq!(doubt("set_mark leaks", 1000), 0.5);
+        assert_eq!([doubt("set_mark leaks", 0), doubt("set_mark hangs again", 1000)], [0.0; 2]);
     }
 
     #[test]

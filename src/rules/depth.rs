@@ -56,6 +56,7 @@ pub fn depth(report: &Report, facts: &Facts, kind: Kind, issue: &Classification)
         _ if is_precise => POINTED,
         // It may yet be a fault, told in words that we do not know.
         Kind::Bug if !is_task => STATED,
+        Kind::Docs if !orders_a_change(report) => STATED,
         _ => NAMED,
     };
     // We do not ask what a feature is for, unless it is plainly a request for one.

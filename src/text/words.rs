@@ -123,9 +123,10 @@ pub fn fold(text: &str) -> String {
         }
     };
     for token in text.split_whitespace() {
-        let token = token
-            .split_once("://")
-            .map_or(token, |(before, _)| before.trim_end_matches(['h', 't', 'p', 's']));
+        // Searching for a string has a cost to start, which most words need not pay.
+        let address = token.contains(':').then(|| token.split_once("://")).flatten();
+        let token =
+            address.map_or(token, |(before, _)| before.trim_end_matches(['h', 't', 'p', 's']));
         // An identifier is one word: `add_feature` asks for nothing.
         let token = token.trim_matches(|c: char| c.is_ascii_punctuation() && c != '?');
         for c in token.chars() {
