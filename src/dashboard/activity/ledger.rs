@@ -12,6 +12,7 @@ use crate::learning::ConversationFacts;
 use crate::learning::service::note_conversation;
 use crate::runtime::{Address, Call, Job, Json, Object, Order, Schema, Step, Task};
 use crate::time::{DAY, Timestamp};
+use crate::triage::service::EXPIRY_DELAY;
 
 /// As long as the records themselves are kept.
 pub const KEEP_DAYS: u32 = 30;
@@ -100,7 +101,7 @@ async fn enter_directory(object: &Object) -> Result<()> {
 fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
     let oldest: Option<Timestamp> =
         object.db(&SCHEMA)?.value("SELECT min(at) FROM activity", &[])?;
-    Ok(oldest.map(|oldest| oldest + KEEP))
+    Ok(oldest.map(|oldest| oldest + KEEP + EXPIRY_DELAY))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -27,7 +27,7 @@ use self::ceding::CedeLabel;
 pub use self::drafts::{OpenDraft, discard_draft, open_drafts, post_draft};
 use self::jobs::{Expire, TakeTurns};
 pub use self::preview::{Triaged, preview_issue, triage_report, triage_text};
-pub use self::runs::{RecordsChanged, StoredRun, records, runs};
+pub use self::runs::{EXPIRY_DELAY, RecordsChanged, StoredRun, records, runs};
 use crate::error::Result;
 use crate::github::issues::{Comment, Issue};
 use crate::github::webhook::{Change, Event};

@@ -15,6 +15,8 @@ use crate::triage::record::{self, RunRecord};
 use crate::triage::thread::Thread;
 
 pub const KEEP: Duration = DAY.saturating_mul(30);
+/// Expiry waits this much longer, so that one alarm takes all the records of a day's exchange.
+pub const EXPIRY_DELAY: Duration = Duration::from_hours(12);
 const MAX_RUNS: u32 = 200;
 
 const SCHEMA: Schema = Schema {
@@ -158,11 +160,11 @@ async fn amend(
     Ok(())
 }
 
-/// When the oldest record expires, if there is one.
+/// When to expire the oldest record, if there is one.
 pub fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
     let oldest: Option<Timestamp> =
         object.db(&SCHEMA)?.value("SELECT min(at) FROM triage_runs", &[])?;
-    Ok(oldest.map(|oldest| oldest + KEEP))
+    Ok(oldest.map(|oldest| oldest + KEEP + EXPIRY_DELAY))
 }
 
 pub fn expire(object: &Object) -> Result<()> {
