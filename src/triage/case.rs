@@ -16,6 +16,7 @@ use super::state::{Conversation, State};
 use super::thread::{BotComment, Thread};
 use super::witnesses;
 use crate::ids::{CommentId, Login};
+use crate::repository::CodeOwners;
 use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Known, Severity, Standing};
 use crate::research::ResearchFinding;
 use crate::rules::{self, Classification, Context, Declared, Intent, IssueReading, Nature};
@@ -63,6 +64,8 @@ pub struct Case<'a> {
     pub witnesses: Vec<Participant>,
     /// What research found in this turn.
     pub findings: Vec<ResearchFinding>,
+    /// Read only for a turn that would call them.
+    pub code_owners: CodeOwners,
     reading: IssueReading<'a>,
     issue: Statement,
     issues_checklist: Checklist,
@@ -116,6 +119,7 @@ impl<'a> Case<'a> {
             values: FieldValues::new(),
             witnesses: Vec::new(),
             findings: Vec::new(),
+            code_owners: CodeOwners::default(),
             issue: statement,
             pooled: Known::new(),
             others: RefCell::default(),

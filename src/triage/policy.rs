@@ -1,7 +1,6 @@
 //! What a repository has told us about itself, and what its history has taught us.
 
 use crate::learning::Advice;
-use crate::repository::CodeOwners;
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, Kind, Need};
 use crate::repository::templates::Templates;
@@ -12,7 +11,6 @@ pub struct Policy<'a> {
     pub config: &'a Config,
     pub templates: &'a Templates,
     pub labels: &'a [String],
-    pub code_owners: &'a CodeOwners,
     /// On this issue. It is asked for only when there is a turn to take.
     pub advice: Option<&'a Advice>,
 }

@@ -1,8 +1,8 @@
-//! Keeps a repository's issue templates, labels and CODEOWNERS.
+//! Keeps a repository's issue templates and labels, and reads its CODEOWNERS.
 
 use std::time::Duration;
 
-use futures::future::{try_join_all, try_join3};
+use futures::future::{try_join, try_join_all};
 use serde::{Deserialize, Serialize};
 
 use super::tables::SCHEMA;
@@ -23,16 +23,15 @@ use crate::time::Timestamp;
 const FRESH_FOR_AN_APP: Duration = Duration::from_hours(1);
 const FRESH_FOR_A_TOKEN: Duration = Duration::from_mins(5);
 const TEMPLATE_FOLDER: &str = ".github/ISSUE_TEMPLATE";
+const MAX_CODE_OWNERS_BYTES: usize = 512 << 10;
 // Together these stay within 50 subrequests, and within the 2 MB of a row.
 const MAX_TEMPLATES: usize = 16;
 const MAX_LABEL_PAGES: usize = 10;
-const MAX_CODE_OWNERS_BYTES: usize = 512 << 10;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Conventions {
     template_files: Vec<TemplateFile>,
     pub labels: Vec<String>,
-    pub code_owners: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,14 +59,9 @@ pub(super) async fn current(object: &Object) -> Result<Conventions> {
     };
     let (github, name) = (object.ctx.github(repo)?, &repo.name);
     let known = kept.as_ref().map_or(&[][..], |kept| &kept.template_files);
-    let read = try_join3(
-        template_files(&github, name, known),
-        labels(&github, name),
-        code_owners(&github, name),
-    );
-    match read.await {
-        Ok((template_files, labels, code_owners)) => {
-            let fresh = Conventions { template_files, labels, code_owners };
+    match try_join(template_files(&github, name, known), labels(&github, name)).await {
+        Ok((template_files, labels)) => {
+            let fresh = Conventions { template_files, labels };
             let sql = "REPLACE INTO profile_conventions VALUES (1, ?, ?)";
             object.db(&SCHEMA)?.execute(sql, &[&started, &Json(&fresh)])?;
             Ok(fresh)
@@ -121,13 +115,15 @@ async fn labels(github: &GitHub, repo: &RepoName) -> Result<Vec<String>> {
     Ok(names)
 }
 
-async fn code_owners(github: &GitHub, repo: &RepoName) -> Result<String> {
+pub(super) async fn code_owners(object: &Object) -> Result<CodeOwners> {
+    let repo = object.address.as_repo()?;
+    let github = object.ctx.github(repo)?;
     for path in CodeOwners::PATHS {
-        if let Some(text) = text_of(github, repo, path, MAX_CODE_OWNERS_BYTES).await? {
-            return Ok(text);
+        if let Some(text) = text_of(&github, &repo.name, path, MAX_CODE_OWNERS_BYTES).await? {
+            return Ok(CodeOwners::parse(&text));
         }
     }
-    Ok(String::new())
+    Ok(CodeOwners::default())
 }
 
 /// A file that is too long, or is not text, reads as empty.
@@ -155,15 +151,13 @@ pub(super) fn on_event(event: &Event) -> Disposition {
     let branch = event.git_ref.as_deref().and_then(|name| name.strip_prefix("refs/heads/"));
     let mut paths = event.commits.iter().flat_map(Commit::paths);
     let changes_files = branch == Some(&repository.default_branch)
-        && paths.any(|path| path.starts_with(TEMPLATE_FOLDER) || CodeOwners::PATHS.contains(&path));
+        && paths.any(|path| path.starts_with(TEMPLATE_FOLDER));
     if event.name == "label" || changes_files {
         return Disposition::Work(vec![
             Order::new(Address::Repository(repo), &Expire).replacing(""),
         ]);
     }
-    Disposition::Ignore(
-        "The push changes no issue template and no CODEOWNERS on the default branch.",
-    )
+    Disposition::Ignore("The push changes no issue template on the default branch.")
 }
 
 /// Makes the next turn read everything again.

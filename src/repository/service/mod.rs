@@ -1,7 +1,8 @@
 //! What a repository says about itself: its config file, issue templates, labels and CODEOWNERS.
 //!
-//! The repository's object keeps them. The config file can silence the bot, so it is read for
-//! every turn; the rest is read again when a webhook says that it changed, or when it is old.
+//! The repository's object reads them. The config file can silence the bot, so it is read for
+//! every turn. Templates and labels are read again when a webhook says that they changed, or when
+//! they are old. Few turns call anyone, so CODEOWNERS is read only for those.
 
 mod config_file;
 mod conventions;
@@ -28,7 +29,7 @@ pub const FEATURE: Feature = Feature {
         Handler::Front(|_, _| Box::pin(async { Response::json(200, &config::json_schema()) })),
     )
     .access(Access::Open)],
-    calls: &[CallKind::of::<Load>()],
+    calls: &[CallKind::of::<Load>(), CallKind::of::<ReadCodeOwners>()],
     jobs: &[JobKind::of::<conventions::Expire>(), JobKind::of::<config_file::CheckConfig>()],
     events: &["push", "label"],
     on_event,
@@ -54,12 +55,16 @@ pub struct Profile {
     pub templates: Templates,
     /// The names of the labels that exist.
     pub labels: Vec<String>,
-    pub code_owners: CodeOwners,
 }
 
 /// Costs the caller no subrequest. Fails only while GitHub is down and nothing is kept yet.
 pub async fn load(ctx: &Ctx, repo: &Repo) -> Result<Profile> {
     ctx.call(&Address::repository(repo), &Load).await
+}
+
+/// Costs the caller no subrequest.
+pub async fn code_owners(ctx: &Ctx, repo: &Repo) -> Result<CodeOwners> {
+    ctx.call(&Address::repository(repo), &ReadCodeOwners).await
 }
 
 /// The templates alone, from inside the repository's object.
@@ -87,8 +92,19 @@ impl Load {
             templates: conventions.templates().with_fields(&config),
             config,
             config_problem,
-            code_owners: CodeOwners::parse(&conventions.code_owners),
             labels: conventions.labels,
         })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct ReadCodeOwners;
+
+impl Call for ReadCodeOwners {
+    const NAME: &str = "profile.code_owners";
+    type Reply = CodeOwners;
+
+    async fn run(self, object: &Object) -> Result<CodeOwners> {
+        object.share(Self::NAME, conventions::code_owners(object)).await
     }
 }

@@ -6,6 +6,7 @@ mod notices;
 mod rounds;
 
 pub use self::dialogue::{how_to_find, objects};
+pub use self::notices::needs_code_owners;
 use super::addressee;
 use super::case::Case;
 use super::cause::{Cause, MaintainerCommand};

@@ -23,18 +23,30 @@ pub fn due(case: &Case, decision: &Decision) -> Notices {
     let reads_issue = case.is_author()
         && !case.thread.issue.is_filed
         && matches!(case.cause, Cause::Start | Cause::Edit { .. });
-    let is_in_good_hands = case.has_maintainer || case.state.is_by_maintainer;
-    let is_urgent = !is_in_good_hands && is_urgent(case, decision);
-    let calls = if is_urgent { people_to_call(case, true) } else { Vec::new() };
+    let calls = if is_urgent(case, decision) { people_to_call(case, true) } else { Vec::new() };
     Notices {
         is_security: !calls.is_empty() && case.is_security(),
         calls,
         credential_of: overheard::credential_owner(case.thread, &case.state, reads_issue).cloned(),
-        has_duplicate: !is_in_good_hands && has_duplicate(case, decision),
+        has_duplicate: !is_in_good_hands(case) && has_duplicate(case, decision),
     }
 }
 
-/// Whether this turn has learned of a critical fault or a vulnerability.
+/// Whether `decision` may call someone, and the configuration does not say whom.
+pub fn needs_code_owners(case: &Case, decision: &Decision) -> bool {
+    case.policy.config.escalate_to.is_empty()
+        && (is_urgent(case, decision) || is_escalation(decision))
+}
+
+fn is_in_good_hands(case: &Case) -> bool {
+    case.has_maintainer || case.state.is_by_maintainer
+}
+
+fn is_escalation(decision: &Decision) -> bool {
+    matches!(decision.message(), Some(Message::Escalation { .. }))
+}
+
+/// Whether this turn has learned of a critical fault or a vulnerability that no maintainer has seen.
 fn is_urgent(case: &Case, decision: &Decision) -> bool {
     let is_news = match case.cause {
         Cause::Start | Cause::Edit { .. } => true,
@@ -45,7 +57,8 @@ fn is_urgent(case: &Case, decision: &Decision) -> bool {
         || (decision.action == Action::Nothing && case.conversation.stage() == Stage::Solved);
     is_news
         && !is_over
-        && !matches!(decision.message(), Some(Message::Escalation { .. }))
+        && !is_escalation(decision)
+        && !is_in_good_hands(case)
         && (case.is_security() || case.severity_of_fault() == Some(Severity::Critical))
 }
 
@@ -68,7 +81,7 @@ pub fn people_to_call(case: &Case, is_urgent: bool) -> Vec<String> {
         people = owners_of_files(case);
     }
     if people.is_empty() && is_urgent {
-        people = case.policy.code_owners.of_repository();
+        people = case.code_owners.of_repository();
     }
     let people = people.iter().map(|name| name.trim_start_matches('@').to_owned());
     people.take(MAX_MENTIONS).collect()
@@ -80,5 +93,5 @@ fn owners_of_files(case: &Case) -> Vec<String> {
         ResearchFinding::File { path, .. } => Some(path.as_str()),
         _ => None,
     });
-    case.policy.code_owners.of(paths)
+    case.code_owners.of(paths)
 }

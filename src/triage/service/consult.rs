@@ -1,14 +1,15 @@
-//! Brings a turn what lies outside the issue: what the repository has taught us, research, and a
-//! model within its budget.
+//! Brings a turn what lies outside the issue: what the repository has taught us, research, a model
+//! within its budget, and the code owners.
 
 use super::agents::{self, AgentOptions, AgentResults};
 use super::budget;
 use super::gather::SUBREQUESTS_FOR_A_TURN;
+use crate::error::Result;
 use crate::ids::{Login, ThreadRef};
 use crate::learning::Advice;
 use crate::learning::service::advise;
 use crate::repository::config::Mode;
-use crate::repository::service::Profile;
+use crate::repository::service::{self as profile, Profile};
 use crate::repository::taxonomy::Kind;
 use crate::research::ResearchedIssue;
 use crate::research::service as research;
@@ -43,13 +44,28 @@ impl AdvisedProfile {
 }
 
 pub fn policy(profile: &Profile) -> Policy<'_> {
-    let Profile { config, templates, labels, code_owners, .. } = profile;
-    Policy { config, templates, labels, code_owners, advice: None }
+    let Profile { config, templates, labels, .. } = profile;
+    Policy { config, templates, labels, advice: None }
 }
 
-/// Runs the agents that `case` is worth, within the repository's budget and the allowance of
-/// `payer`. `notes` gets why a model went unused.
-pub async fn run_agents(
+/// Decides `case`, with whatever it is worth bringing in. `notes` gets why a model went unused.
+pub async fn decide(
+    ctx: &Ctx,
+    (thread, payer): (&ThreadRef, &Login),
+    case: &mut Case<'_>,
+    profile: &Profile,
+    notes: &mut Vec<String>,
+) -> Result<AgentResults> {
+    let mut results = run_agents(ctx, (thread, payer), case, profile, notes).await;
+    if orchestrator::needs_code_owners(case, &results.decision) {
+        case.code_owners = profile::code_owners(ctx, &thread.repo).await?;
+        results.decision = orchestrator::decide(case);
+    }
+    Ok(results)
+}
+
+/// Within the repository's budget and the allowance of `payer`.
+async fn run_agents(
     ctx: &Ctx,
     (thread, payer): (&ThreadRef, &Login),
     case: &mut Case<'_>,

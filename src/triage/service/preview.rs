@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::github::issues::or_default;
 use crate::ids::{Login, Repo, ThreadRef};
 use crate::ports::Response;
-use crate::repository::CodeOwners;
 use crate::repository::config::{Config, Mode};
 use crate::repository::service::{self as profile, Profile};
 use crate::repository::taxonomy::{Category, Field, Kind, Severity, Standing};
@@ -106,7 +105,7 @@ pub async fn triage_report(
     let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);
     case.conversation.asked_fields = asked.to_vec();
     let mut notes = Vec::new();
-    let results = consult::run_agents(ctx, (&at, who), &mut case, &profile, &mut notes).await;
+    let results = consult::decide(ctx, (&at, who), &mut case, &profile, &mut notes).await?;
     Ok(triaged(ctx, &case, results, started, notes))
 }
 
@@ -152,7 +151,7 @@ impl Call for PreviewIssue {
             return Ok(triaged);
         }
         let payer = Login::new("(preview)");
-        let results = consult::run_agents(ctx, (at, &payer), &mut case, &profile, &mut notes).await;
+        let results = consult::decide(ctx, (at, &payer), &mut case, &profile, &mut notes).await?;
         Ok(as_written_in(&profile, triaged(ctx, &case, results, started, notes)))
     }
 }
@@ -171,13 +170,12 @@ fn as_written_in(profile: &Profile, mut triaged: Triaged) -> Triaged {
 pub struct Defaults {
     config: Config,
     templates: Templates,
-    code_owners: CodeOwners,
 }
 
 impl Defaults {
     pub fn policy(&self) -> Policy<'_> {
-        let Self { config, templates, code_owners } = self;
-        Policy { config, templates, labels: &[], code_owners, advice: None }
+        let Self { config, templates } = self;
+        Policy { config, templates, labels: &[], advice: None }
     }
 }
 

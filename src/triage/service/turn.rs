@@ -171,7 +171,7 @@ impl TakeTurns {
         let mut case = Case::open(thread, advised.policy(), cause, known);
         let payer = case.who.clone();
         let results =
-            consult::run_agents(ctx, (at, &payer), &mut case, profile, &mut record.notes).await;
+            consult::decide(ctx, (at, &payer), &mut case, profile, &mut record.notes).await?;
         let decision = &results.decision;
         let mut plan = plan::make(&case, decision, &results.wording, &self.trigger, ctx.now());
         plan.record.agents.splice(..0, results.runs);

@@ -1,6 +1,6 @@
 use concierge::ports::{Method, Response};
 use concierge::repository::config::{Config, Mode, PATH};
-use concierge::repository::service::load;
+use concierge::repository::service::{code_owners, load};
 use concierge::time::MINUTE;
 use serde_json::json;
 
@@ -70,30 +70,36 @@ fn an_outage_is_bridged_only_by_what_was_read_before() {
 }
 
 #[test]
+fn the_first_code_owners_file_in_githubs_order_counts() {
+    let world = World::new();
+    for (path, owner) in
+        [("docs/CODEOWNERS", "@docs"), ("CODEOWNERS", "@root"), (".github/CODEOWNERS", "@first")]
+    {
+        write(&world, path, &format!("* {owner}"));
+        let owners = world.run(code_owners(&world.ctx(), &world.repo())).unwrap();
+        assert_eq!(owners.of(["src/lib.rs"]), [owner]);
+    }
+}
+
+#[test]
 fn conventions_follow_webhooks_and_else_the_clock() {
     let world = World::new();
-    let owners = || profile(&world).code_owners.of(["src/lib.rs"]);
-    write(&world, TEMPLATE, "---\nname: Bug\n---\nTell us all about the fault here.\n");
-    write(&world, "docs/CODEOWNERS", "* @docs");
-    assert_eq!(owners(), ["@docs"]);
-    assert_eq!(
-        profile(&world).templates.own_text("Tell us all about the fault here.\nMine").trim(),
-        "Mine"
-    );
+    let own_text = || profile(&world).templates.own_text("Tell us all about the fault here.\nMine");
+    assert_ne!(own_text().trim(), "Mine");
 
-    write(&world, "CODEOWNERS", "* @root");
-    let push = json!({ "ref": "refs/heads/main", "commits": [{ "added": ["CODEOWNERS"] }] });
+    write(&world, TEMPLATE, "---\nname: Bug\n---\nTell us all about the fault here.\n");
+    let push = json!({ "ref": "refs/heads/main", "commits": [{ "added": [TEMPLATE] }] });
     world.github().announce("push", "", "maintainer", push);
     world.settle();
-    assert_eq!(owners(), ["@root"]);
+    assert_eq!(own_text().trim(), "Mine");
 
     world.github().labels.insert("crash".into());
     world.github().announce("label", "created", "maintainer", json!({}));
     world.settle();
     assert_eq!(profile(&world).labels, ["crash"]);
 
-    write(&world, ".github/CODEOWNERS", "* @first");
+    world.github().labels.insert("hang".into());
     world.advance(60 * MINUTE);
-    assert_eq!(owners(), ["@first"]);
+    assert_eq!(profile(&world).labels, ["crash", "hang"]);
     assert_eq!(asked(&world, TEMPLATE).len(), 1, "an unchanged template is fetched once");
 }
