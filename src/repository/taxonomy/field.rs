@@ -201,7 +201,10 @@ impl Field {
     pub fn parse(name: &str) -> Option<Self> {
         let is_named =
             |it: &Self| is_one_of(name, it.name()) || is_one_of(name, it.definition().aliases);
-        name.strip_prefix(PREFIX).map(Self::custom).or_else(|| Self::ALL.into_iter().find(is_named))
+        // Every stored record names dozens of fields, all in our own spelling.
+        (Self::ALL.into_iter().find(|it| it.name() == name))
+            .or_else(|| name.strip_prefix(PREFIX).map(Self::custom))
+            .or_else(|| Self::ALL.into_iter().find(is_named))
     }
 
     /// The name in markers, JSON and the config file.
