@@ -173,10 +173,12 @@ impl Runtime {
             if !running.contains_key(name)
                 && store.alarm.get().is_some_and(|at| at <= self.now.get())
             {
-                store.alarm.set(None);
-                let alarm = APP.on_alarm(self.ctx(), storage.clone());
-                let store = store.clone();
-                let alarm = async move { assert!(alarm.await.is_ok() || store.is_spent.get()) };
+                let (alarm, store) = (APP.on_alarm(self.ctx(), storage.clone()), store.clone());
+                let alarm = async move {
+                    // Not sooner: a neighbour's crash must leave an alarm that has not rung.
+                    store.alarm.set(None);
+                    assert!(alarm.await.is_ok() || store.is_spent.get());
+                };
                 running.insert(name.clone(), Box::pin(alarm));
                 moved = true;
             }
