@@ -6,11 +6,13 @@ import { GitHub } from "../../stand-ins/github/index.ts";
 import { type Launch, Runtime } from "../../tests/harness/runtime.ts";
 import { gzippedBundleBytes } from "../compile.ts";
 import { times } from "../samples.ts";
-import { type Benchmark, EMPTY_WORKER, median, ms, timed } from "./measure.ts";
+import { type Benchmark, median, ms, timed } from "./measure.ts";
 
 /** Cloudflare's limits on the Free plan. */
 const START_UP_MS = 1000;
 const REQUEST_CPU_MS = 10;
+const EMPTY_WORKER =
+  "export default { fetch: async (request) => (await request.arrayBuffer(), new Response('ok')) }";
 
 interface ColdStart {
   start: number;

@@ -17,9 +17,6 @@ export interface Row {
 /** `size` scales a full-size count. */
 export type Benchmark = (size: (full: number) => number) => Promise<Row[]>;
 
-export const EMPTY_WORKER =
-  "export default { fetch: async (request) => (await request.arrayBuffer(), new Response('ok')) }";
-
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }

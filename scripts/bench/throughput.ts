@@ -9,15 +9,35 @@ import { join } from "node:path";
 import type { GitHub } from "../../stand-ins/github/index.ts";
 import { times, words } from "../samples.ts";
 import { cachedTool, run, step } from "../system.js";
-import { type Benchmark, EMPTY_WORKER, takingTurns, timed, withBareWorker } from "./measure.ts";
+import { type Benchmark, takingTurns, timed, withBareWorker } from "./measure.ts";
 
 const PROBOT_VERSION = "14.3.2";
 const EVENT_BYTES = 12_000;
 const CONNECTIONS = 16;
 const THREADS = 32;
+/** The runtime's own ceiling: it reads each event, and puts a comment's into a row. It verifies nothing. */
+const BARE_WORKER = `let count = 0;
+export default {
+  async fetch(request, env) {
+    const body = await request.arrayBuffer();
+    if (request.headers.get("x-github-event") !== "issue_comment") return new Response("ok");
+    const thread = env.THREAD.getByName(String(count++ % ${THREADS}));
+    return thread.fetch("https://object/", { method: "POST", body: body.slice(0, 500) });
+  },
+};
+export class Thread {
+  constructor({ storage }) {
+    this.sql = storage.sql;
+    this.sql.exec("CREATE TABLE IF NOT EXISTS events (body TEXT)");
+  }
+  async fetch(request) {
+    this.sql.exec("INSERT INTO events VALUES (?)", await request.text());
+    return new Response("ok", { status: 202 });
+  }
+}`;
 
 export const throughput: Benchmark = (size) =>
-  withBareWorker(EMPTY_WORKER, async (ours, empty, github) => {
+  withBareWorker(BARE_WORKER, async (ours, bare, github) => {
     const probot = await startProbot(github);
     try {
       const { ignored, stored } = events(github);
@@ -30,30 +50,34 @@ export const throughput: Benchmark = (size) =>
         { rounds: 5, warmUps: 1 },
         {
           probot: rate(probot.url, many, 200),
-          empty: rate(empty.url, many, 200),
+          bare: rate(bare.url, many, 200),
           ours: rate(ours.url, many, 200),
         },
       );
       const storing = await takingTurns(
         { rounds: 5, warmUps: 1 },
-        { probot: rate(probot.url, fewer, 200), ours: rate(ours.url, fewer, 202) },
+        {
+          probot: rate(probot.url, fewer, 200),
+          bare: rate(bare.url, fewer, 202),
+          ours: rate(ours.url, fewer, 202),
+        },
       );
-      const against = ({ ours, probot }: typeof storing) =>
-        `${Math.round(ours)}/s against ${Math.round(probot)}/s`;
+      const against = ({ ours, probot, bare }: typeof storing) =>
+        `${Math.round(ours)}/s against ${Math.round(probot)}/s; a bare Worker does ${Math.round(bare)}/s`;
       return [
         {
           measure: "12 kB events verified, parsed and ignored, against Probot",
           value: rates.ours / rates.probot,
           unit: "times",
           target: { least: 1 },
-          basis: `${against(rates)}; an empty Worker does ${Math.round(rates.empty)}/s`,
+          basis: against(rates),
         },
         {
           measure: "Events stored and acknowledged, against Probot, which stores nothing",
           value: storing.ours / storing.probot,
           unit: "times",
           target: { least: 0.25 },
-          basis: `${against(storing)}, over ${THREADS} issues`,
+          basis: `${against(storing)}; over ${THREADS} issues`,
         },
       ];
     } finally {

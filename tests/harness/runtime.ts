@@ -34,7 +34,7 @@ export interface Launch {
   settings?: Settings;
   /** Without it the Worker runs bare, as for a benchmark. */
   probe?: ProbeOptions;
-  /** A JavaScript Worker to run in place of ours. */
+  /** A JavaScript Worker to run in place of ours, with those of our objects whose classes it exports. */
   script?: string;
 }
 
@@ -54,21 +54,15 @@ export class Runtime {
   #miniflare?: Miniflare;
 
   async start({ settings = {}, probe, script }: Launch): Promise<void> {
-    const durableObjects = objects.map(({ name, class_name }) => [
-      name,
-      { className: class_name, useSQLite: true },
-    ]);
+    const durableObjects = objects
+      .filter(({ class_name }) => script?.includes(`export class ${class_name} `) ?? true)
+      .map(({ name, class_name }) => [name, { className: class_name, useSQLite: true }]);
     const options = convertV4MiniflareOptions({
       name: config.name,
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: [...(config.compatibility_flags ?? []), ...(probe ? ["nodejs_als"] : [])],
-      ...(script
-        ? { script, modules: true }
-        : {
-            modules: modules(!!probe),
-            modulesRoot: root,
-            durableObjects: Object.fromEntries(durableObjects),
-          }),
+      ...(script ? { script, modules: true } : { modules: modules(!!probe), modulesRoot: root }),
+      durableObjects: Object.fromEntries(durableObjects),
       bindings: JSON.parse(JSON.stringify({ ...settings, PROBE: probe })),
       // A benchmark must not time Miniflare's own Worker, which otherwise stands in front.
       unsafeDirectSockets: probe ? [] : [{ host: "127.0.0.1", port: 0 }],
