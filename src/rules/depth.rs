@@ -3,7 +3,7 @@
 use super::classify::Classification;
 use super::facts::Facts;
 use super::infer;
-use super::precision::{is_about_a_page, links, names_code, orders_a_change, refers_to_work};
+use super::precision::{has_link, is_about_a_page, names_code, orders_a_change, refers_to_work};
 use super::report::Report;
 use crate::repository::taxonomy::{Field, Kind, Standing};
 use crate::repository::templates::Topic;
@@ -50,7 +50,7 @@ pub fn depth(report: &Report, facts: &Facts, kind: Kind, issue: &Classification)
     let is_precise = report.prose.words.text().ends_with("?\n")
         || names_code(report)
         || refers_to_work(report)
-        || links(report).next().is_some()
+        || has_link(report)
         || report.code_blocks().next().is_some();
     let least = match kind {
         _ if is_precise => POINTED,
@@ -72,7 +72,7 @@ fn depth_of_fault(report: &Report, facts: &Facts, words: usize) -> Depth {
     let has_output =
         facts.is_given(Field::StackTrace) || report.code_blocks().any(|it| it.len() >= 3);
     let points = names_code(report) || refers_to_work(report);
-    let has_link = links(report).next().is_some();
+    let has_link = has_link(report);
     let shows = lists_steps || facts.is_given(Field::ErrorMessage) || report.has_material();
     let least = if reproduces(report) && has(Field::ErrorMessage) {
         0

@@ -1,6 +1,7 @@
 //! Signs that a writer knows the project, and has said where to look.
 
 use super::classify::split_tag;
+use super::injection::suspected_injection;
 use super::report::Report;
 use crate::repository::templates::Topic;
 use crate::text::attachments::{AttachmentKind, urls};
@@ -33,7 +34,13 @@ pub fn refers_to_work(report: &Report) -> bool {
         || words(report).filter(has_digit).any(|word| REFERENCE.regex().is_match(word))
 }
 
-/// Its links, other than to pictures. We open none, but a maintainer can.
+/// Whether it links to something that a maintainer would open. Beside orders to a model, a link is
+/// bait.
+pub fn has_link(report: &Report) -> bool {
+    links(report).next().is_some() && suspected_injection(report.body).is_none()
+}
+
+/// Its links, other than to pictures.
 pub fn links<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
     let lines =
         report.outline.lines().filter(|(topic, _)| !topic.is_some_and(Topic::is_background));

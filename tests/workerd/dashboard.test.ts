@@ -126,7 +126,9 @@ test("hostile text stays text in every field, and fits a phone", { skip }, async
           Object.keys(blank).map((key) => [key, { evidence: hostile("evidence"), yes: true }]),
         )
       : { ...("reasoning" in blank && { reasoning: hostile("reasoning") }) };
-  const world = await start(t, { model, repo: SHADOW });
+  // The hostile text reads as code, which is enough to start on. A required field still gets a question.
+  const files = { ".github/concierge.yml": "mode: shadow\nfields: { version: { need: required } }\n" };
+  const world = await start(t, { model, repo: { files } });
   const issue = world.repo.openIssue({
     title: `Crash ${hostile("title")}`,
     body: `It crashes. ${hostile("body")}`,
