@@ -58,8 +58,10 @@ pub fn of(report: &Report, context: &Context) -> Vec<Act> {
             acts.push(act);
         }
     }
-    // Beside a promise or a shrug, a few words on something else are its reason, and no answer.
-    let is_excused = acts.iter().any(|act| matches!(act, Act::Promises | Act::Shrugs));
+    // Beside a promise, a shrug or a bump, a few words on something else are its reason, and no
+    // answer.
+    let is_excused = acts.iter().any(|act| matches!(act, Act::Promises | Act::Shrugs))
+        || report.clauses.words.has(BUMPS);
     let settle = |act| match act {
         Act::Mentions if is_excused => Act::Greets,
         Act::Mentions => Act::Tells,
@@ -70,7 +72,7 @@ pub fn of(report: &Report, context: &Context) -> Vec<Act> {
 
 fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
     let rest = beyond_pleasantries(clause);
-    let is_verdict = clause.has(VERDICTS) && !context.asked.is_empty() && !is_question;
+    let is_verdict = !is_question && gives_a_verdict(clause, context);
     if clause.has(BUMPS) {
         Act::Greets
     } else if clause.has(ASKS_BACK) || (is_question && clause.has(INTERROGATIVES)) {
@@ -88,6 +90,16 @@ fn act(clause: &Words, is_question: bool, context: &Context) -> Act {
         Act::Mentions
     } else {
         Act::Greets
+    }
+}
+
+/// We cannot know what a person has asked, so to them even "it works" is an answer.
+fn gives_a_verdict(clause: &Words, context: &Context) -> bool {
+    let is_only_polite = || clause.text().split_whitespace().all(is_pleasantry);
+    if context.is_awaited {
+        clause.has(VERDICTS) || !is_only_polite()
+    } else {
+        clause.has(VERDICTS) && !context.asked.is_empty()
     }
 }
 

@@ -4,14 +4,16 @@ use super::context::Context;
 use super::report::Report;
 use crate::text::markup::mentions;
 use crate::text::phrases::audience::{
-    ENDORSES, GREETINGS, LAST_SPEAKER, OUR_NAMES, REPRODUCES, REQUESTS, SATISFIED, UNSURE,
-    WANTS_MORE,
+    DETAILS, ENDORSES, GREETINGS, LAST_SPEAKER, NEEDS, OUR_NAMES, REPRODUCES, REQUESTS, SATISFIED,
+    UNSURE, WANTS_MORE, WITHOUT,
 };
 use crate::text::phrases::intent::BUMPS;
 use crate::text::phrases::solved::UNREAL;
+use crate::text::prose::Prose;
 use crate::text::words::{Words, fold};
 
 const MAX_CLAUSES: usize = 20;
+const MAX_SENTENCES: usize = 60;
 
 /// Whose words the writer takes as their own.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,9 +31,7 @@ pub fn is_for_someone_else(report: &Report, context: &Context) -> bool {
             || OUR_NAMES.lists(&name.to_lowercase())
     };
     let Some((opening, _)) = report.prose.sentences().next() else { return false };
-    let first = opening.split(' ').find(|word| !GREETINGS.lists(&fold(word))).unwrap_or_default();
-    let last = opening.rsplit(' ').next().filter(|it| it.ends_with('?')).unwrap_or_default();
-    mentions(first).chain(mentions(last)).next().is_some()
+    addressees(opening).next().is_some()
         && !report.lines().flat_map(|line| mentions(line.text)).any(is_us)
         && endorsement(report).is_none()
 }
@@ -46,19 +46,42 @@ pub fn endorsement(report: &Report) -> Option<Endorsement> {
     })
 }
 
-/// Whether it puts a question or a request to someone.
-pub fn asks(report: &Report) -> bool {
-    let is_question = |(_, folded): (&str, &str)| folded.ends_with('?') && folded.contains(' ');
-    (report.prose.sentences().any(is_question) && !report.clauses.words.has(BUMPS))
-        || report.clauses.words.affirms(REQUESTS)
+/// Whether it puts a question or a request to someone who may be the author.
+pub fn asks(report: &Report, context: &Context) -> bool {
+    let is_for_a_colleague = |sentence: &str| {
+        let is_reporter = |name: &str| name.eq_ignore_ascii_case(&context.reporter);
+        !context.reporter.is_empty()
+            && addressees(sentence).next().is_some()
+            && !mentions(sentence).any(is_reporter)
+    };
+    let is_bump = report.clauses.words.has(BUMPS);
+    let sentences = report.prose.sentences().take(MAX_SENTENCES);
+    sentences.filter(|(sentence, _)| !is_for_a_colleague(sentence)).any(|(sentence, folded)| {
+        let clauses = Prose::of_clauses([sentence].into_iter());
+        (folded.ends_with('?') && folded.contains(' ') && !is_bump)
+            || clauses.words.affirms(REQUESTS)
+            || clauses.sentences().any(|(_, clause)| lacks_a_detail(&Words::index(clause.into())))
+    })
+}
+
+/// "Need a stack trace" and "we can't do much without the log" ask as well as a question does.
+fn lacks_a_detail(clause: &Words) -> bool {
+    (clause.affirms(NEEDS) || clause.denies(WITHOUT)) && clause.has(DETAILS)
+}
+
+/// The logins with which a sentence opens, perhaps after a greeting, or with which a question ends.
+fn addressees(sentence: &str) -> impl Iterator<Item = &str> {
+    let first = sentence.split(' ').find(|word| !GREETINGS.lists(&fold(word)));
+    let last = sentence.rsplit(' ').next().filter(|it| it.ends_with('?'));
+    first.into_iter().chain(last).flat_map(mentions)
 }
 
 /// "I can reproduce this", "no more info needed": the writer has what they need, and asks no more.
-pub fn is_satisfied(report: &Report) -> bool {
+pub fn is_satisfied(report: &Report, context: &Context) -> bool {
     let clauses = &report.clauses;
     let has_enough = clauses.words.denies(WANTS_MORE)
         || [REPRODUCES, SATISFIED]
             .into_iter()
             .any(|it| clauses.affirming(it).any(|it| !it.has(UNREAL)));
-    has_enough && !asks(report)
+    has_enough && !asks(report, context)
 }

@@ -8,7 +8,7 @@ use super::intent::{self, Intent};
 use super::report::Report;
 use super::screen::{self, Noise};
 use super::severity::{self, Harm};
-use super::{custom, extract, free_text, infer, placed, story, vulnerability};
+use super::{custom, extract, free_text, infer, placed, solved, story, vulnerability};
 use crate::repository::taxonomy::{Category, Field, Kind, Standing};
 use crate::text::attachments::Attachment;
 use crate::text::commands::after_command;
@@ -36,8 +36,10 @@ pub struct CommentReading {
     pub denies_duplicate: bool,
     /// Whether the writer says that they have what they need, as in "I can reproduce this".
     pub is_satisfied: bool,
-    /// Whether it puts a question or a request to someone.
+    /// Whether it puts a question or a request to someone who may be the author.
     pub asks_reporter: bool,
+    /// Whether it says that the fault does not show for the writer, and tells of none.
+    pub is_unaffected: bool,
     pub endorses: Option<Endorsement>,
     /// Gibberish or abuse. [`repeats`](super::repeats) finds the third sort of noise.
     pub noise: Option<Noise>,
@@ -95,8 +97,9 @@ pub fn read_comment(body: &str, context: &Context) -> CommentReading {
         is_vulnerability: vulnerability::is_reported(&report),
         denies_vulnerability: correction.denies_vulnerability,
         denies_duplicate: correction.denies_duplicate,
-        is_satisfied: audience::is_satisfied(&report),
-        asks_reporter: audience::asks(&report),
+        is_satisfied: audience::is_satisfied(&report, context),
+        asks_reporter: audience::asks(&report, context),
+        is_unaffected: solved::is_unaffected(&report),
         endorses: audience::endorsement(&report),
         noise,
         own_text: report.outline.text(),

@@ -13,6 +13,10 @@ pub struct Context {
     pub known: Known,
     /// Our login, to tell a mention of us from one of a person.
     pub bot: String,
+    /// The login of the author, to tell a request to them from one to a colleague.
+    pub reporter: String,
+    /// A person waits for the writer's answer to a question that is none of our fields.
+    pub is_awaited: bool,
 }
 
 impl Context {
@@ -24,6 +28,8 @@ impl Context {
             asked_earlier: Vec::new(),
             known: Known::new(),
             bot: String::new(),
+            reporter: String::new(),
+            is_awaited: false,
         }
     }
 

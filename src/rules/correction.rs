@@ -5,11 +5,11 @@ use super::report::Report;
 use crate::repository::taxonomy::{Category, Severity};
 use crate::text::phrases::Phrases;
 use crate::text::phrases::correction::{
-    ADVERBS, ARTICLE, CALLS_BUG, CALLS_BUILD, CALLS_CONFIGURATION, CALLS_CRASH, CALLS_CRITICAL,
-    CALLS_DEPENDENCY, CALLS_DOCS, CALLS_FEATURE, CALLS_HIGH, CALLS_LOW, CALLS_MEDIUM,
-    CALLS_QUESTION, CALLS_SETUP, CATEGORY_NOUNS, CONTRADICTS, CONTRAST, DIFFERS, DISAGREES,
-    DUPLICATE, FAULTED, HEDGES, HIGHER, ISSUE_NOUNS, LOWER, NAMING, NO_SECURITY, OTHER_ISSUE,
-    OUR_SEVERITY, RATING, SECURITY,
+    A_BUG, ADVERBS, ARTICLE, CALLS_BUG, CALLS_BUILD, CALLS_CONFIGURATION, CALLS_CRASH,
+    CALLS_CRITICAL, CALLS_DEPENDENCY, CALLS_DOCS, CALLS_FEATURE, CALLS_HIGH, CALLS_LOW,
+    CALLS_MEDIUM, CALLS_QUESTION, CALLS_SETUP, CATEGORY_NOUNS, CONTENT, CONTRADICTS, CONTRAST,
+    DIFFERS, DISAGREES, DUPLICATE, FAULTED, HEDGES, HIGHER, ISSUE_NOUNS, LOWER, NAMING,
+    NO_SECURITY, OPINIONS, OTHER_ISSUE, OUR_SEVERITY, RATING, SECURITY, WANTS_FEATURE,
 };
 use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::intent::OUR_WORK;
@@ -33,6 +33,9 @@ pub enum SeverityClaim {
     Is(Severity),
     Higher,
     Lower,
+    /// "It is not minor", which is no news if we never said that it was.
+    Above(Severity),
+    Below(Severity),
     /// They do not say.
     Other,
 }
@@ -60,11 +63,12 @@ pub fn read(report: &Report, context: &Context) -> Correction {
     let clauses = &report.clauses;
     let opening = report.prose.sentences().next().map(|(_, it)| Words::index(it.to_owned()));
     let disagrees = clauses.words.has(DISAGREES)
-        || (context.asked.is_empty() && opening.is_some_and(|it| it.has(CONTRADICTS)))
+        || (context.asked.is_empty()
+            && opening.is_some_and(|it| it.has(CONTRADICTS) && !it.affirms(CONTENT)))
         || clauses.affirming(OUR_WORK).any(|it| it.affirms(FAULTED));
     let category = category(report, disagrees);
     let severity = severity(report, disagrees);
-    let denies_vulnerability = clauses.words.denies(SECURITY) || clauses.words.has(NO_SECURITY);
+    let denies_vulnerability = clauses.words.denies(SECURITY) || clauses.words.affirms(NO_SECURITY);
     Correction {
         objects: disagrees || category.is_some() || severity.is_some(),
         category,
@@ -84,13 +88,18 @@ fn denies_duplicate(report: &Report) -> bool {
 
 /// The category in "this is a docs issue, not a crash". "I think it's a bug" corrects nobody.
 fn category(report: &Report, disagrees: bool) -> Option<Category> {
+    let words = &report.clauses.words;
+    if words.denies(A_BUG) && words.affirms(WANTS_FEATURE) {
+        return Some(Category::FeatureRequest);
+    }
     if !disagrees && !report.prose.words.has(CONTRAST) {
         return None;
     }
     let mut clauses = report.clauses.with(NAMING).take(MAX_CLAUSES);
     clauses.find_map(|(clause, folded)| {
         let words = Words::index(folded.to_owned());
-        let is_hedged = report.prose.with(HEDGES).any(|(sentence, _)| sentence.contains(clause));
+        let is_hedged = words.denies(OPINIONS)
+            || report.prose.with(HEDGES).any(|(sentence, _)| sentence.contains(clause));
         let mut names =
             NAMING.iter().flat_map(|it| words.places(it).map(|at| at + plain(it).len()));
         names.find_map(|end| named_category(folded.get(end..)?)).filter(|_| !is_hedged)
@@ -127,8 +136,8 @@ fn severity(report: &Report, disagrees: bool) -> Option<SeverityClaim> {
             SeverityClaim::Lower
         } else if let Some(refused) = refused {
             let other =
-                if refused < Severity::High { SeverityClaim::Higher } else { SeverityClaim::Lower };
-            wanted.map_or(other, SeverityClaim::Is)
+                if refused < Severity::High { SeverityClaim::Above } else { SeverityClaim::Below };
+            wanted.map_or(other(refused), SeverityClaim::Is)
         } else if !is_ours {
             return None;
         } else if let Some(wanted) =

@@ -50,10 +50,9 @@ pub fn asked_about(report: &Report, context: &Context) -> Option<Field> {
     let open = || context.asked.iter().copied().filter(|field| context.is_open(*field));
     let is_named = |field: &Field| {
         let label = fold(field.title());
-        field.is_custom()
-            && label.split(' ').any(|word| {
-                substance(word) > 0 && word != "version" && folded.split(' ').any(|it| it == word)
-            })
+        label.split(' ').any(|word| {
+            substance(word) > 0 && word != "version" && folded.split(' ').any(|it| it == word)
+        })
     };
     let named = topic(question).and_then(Topic::field).map(|field| match field {
         Field::StackTrace if !context.is_open(field) => Field::ErrorMessage,

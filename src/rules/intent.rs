@@ -9,7 +9,7 @@ use super::correction::Correction;
 use super::report::Report;
 use super::{audience, solved};
 use crate::text::phrases::intent::{
-    ABSENT, AUTOMATIC, DID_NOT_HELP, MAILBOX, OUR_WORK, WANTS_HUMAN,
+    ABSENT, AUTOMATIC, DID_NOT_HELP, FIX_RELEASE, MAILBOX, OUR_WORK, WANTS_HUMAN,
 };
 use crate::text::words::Words;
 
@@ -60,7 +60,7 @@ pub fn intent(
     let words = &report.clauses.words;
     if is_automatic(report) {
         Intent::AutoReply
-    } else if solved::says_solved(report) {
+    } else if solved::says_solved(report, has_facts || correction.denies_vulnerability) {
         Intent::Solved
     } else if audience::is_for_someone_else(report, context) {
         Intent::ForSomeoneElse
@@ -73,7 +73,8 @@ pub fn intent(
     } else if report.has_material() {
         Intent::Information
     } else {
-        of_acts(&acts::of(report, context), has_facts)
+        // "Is it fixed in 2.5?" names a version that they do not have.
+        of_acts(&acts::of(report, context), has_facts && !words.has(FIX_RELEASE))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tells reports and requests from the issues that need no triage: chores and spam.
 
+use super::acts::is_pleasantry;
 use super::classify::split_tag;
 use super::facts::Facts;
 use super::infer::tells_of_trouble;
@@ -10,10 +11,12 @@ use crate::repository::taxonomy::Field;
 use crate::text::attachments::urls;
 use crate::text::lines::Style;
 use crate::text::markup::checkbox;
-use crate::text::phrases::kind::{FAILURES, SYMPTOMS};
+use crate::text::phrases::general::FILLER;
+use crate::text::phrases::kind::{ASKS, FAILURES, SYMPTOMS, WISHES};
 use crate::text::phrases::nature::{
     CHORE_TITLES, CHORE_TYPES, OATHS, PITCHES, PLACEHOLDERS, SHOP_TALK, UPKEEP, WARES,
 };
+use crate::text::phrases::solved::GRATEFUL;
 use crate::text::words::Words;
 
 /// Any text this long holds one sign of an advert by chance.
@@ -22,7 +25,8 @@ const WORDS_A_SIGN: usize = 100;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
     Report,
-    /// The project's own work: a checklist, a tracking issue, a release, a clean-up.
+    /// The project's own work: a checklist, a tracking issue, a release, a clean-up. Or a note of
+    /// thanks.
     Chore,
     /// An advert, gibberish, or nothing at all.
     Spam,
@@ -33,6 +37,7 @@ pub fn nature(report: &Report, stated: &Facts, issue_type: Option<&str>) -> Natu
         Nature::Spam
     } else if issue_type.is_some_and(|name| Words::of(name).has(CHORE_TYPES))
         || is_chore(report, stated)
+        || is_thanks(report, stated)
     {
         Nature::Chore
     } else {
@@ -70,6 +75,14 @@ fn is_void(report: &Report, stated: &Facts) -> bool {
         && report.attachments.is_empty()
         && report.code_blocks().all(|block| block.len() == 1)
         && links(report).next().is_none()
+}
+
+fn is_thanks(report: &Report, stated: &Facts) -> bool {
+    let (title, clauses) = (&report.title_words, &report.clauses.words);
+    title.has(GRATEFUL)
+        && title.text().split(' ').all(|word| is_pleasantry(word) || FILLER.lists(word))
+        && !tells_of_trouble(report, stated)
+        && ![FAILURES, SYMPTOMS, ASKS, WISHES].into_iter().any(|it| clauses.affirms(it))
 }
 
 fn has_phone_number(line: &str) -> bool {

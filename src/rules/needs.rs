@@ -2,10 +2,12 @@
 
 use super::depth::Depth;
 use super::report::Report;
+use super::story::TELLS;
 use crate::repository::config::{Config, FieldConfig};
 use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need};
 use crate::repository::templates::{Template, Templates};
 use crate::text::attachments::AttachmentKind;
+use crate::text::words::{fold, substance};
 
 /// The weights of a field that a form adds, and of one that the configuration adds without a
 /// weight.
@@ -67,9 +69,13 @@ fn follow_templates(checklist: &mut Checklist, templates: &[&Template]) {
 /// What the form requires is required, if its heading shows that the writer was asked for it. The
 /// rest is optional, except that a thin report still has to say what is wrong, and how.
 fn follow_form(checklist: &mut Checklist, form: &Template, report: &Report, depth: Depth) {
+    // A question of the form's own may be one of ours in other words.
+    let mut own = form.inputs.iter().filter(|it| it.is_required && it.field.is_custom());
+    let has_own_answer = own.any(|input| !input.is_line && is_told(report, &input.label));
     for item in &mut checklist.items {
         let most = match form.input(item.field) {
             None if item.field.is_environment() => Need::Fallback,
+            None if has_own_answer => Need::Helpful,
             Some(_) if item.field.is_environment() => Need::Helpful,
             Some(input) if !input.is_required && depth > Depth::Thin => Need::Helpful,
             _ => Need::Required,
@@ -88,6 +94,14 @@ fn follow_form(checklist: &mut Checklist, form: &Template, report: &Report, dept
             set_need(checklist, input.field, Need::Required, input.hint.clone());
         }
     }
+}
+
+/// Whether a sentence or more stands under the heading `label`.
+fn is_told(report: &Report, label: &str) -> bool {
+    let sections =
+        report.outline.sections.iter().filter(|it| it.label == label.trim_end_matches(':'));
+    let lines = sections.flat_map(|section| &section.lines);
+    lines.map(|line| substance(&fold(line.text))).sum::<usize>() >= TELLS
 }
 
 /// Raises a field to required, adding it if need be, or else lowers it to `need`.

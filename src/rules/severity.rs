@@ -5,10 +5,11 @@ use crate::repository::taxonomy::{Category, Kind, Severity};
 use crate::text::phrases::Phrases;
 use crate::text::phrases::severity::{
     BELONGINGS, CIRCUMSTANCE, COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS,
-    DOES_NOT_START, HANGS, HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, USED_TO_WORK,
+    DOES_NOT_START, HANGS, HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, SUPPOSES, USED_TO_WORK,
 };
 use crate::text::words::Words;
 
+const MAX_QUESTIONS: usize = 20;
 const LOST_DATA: Harm = (Severity::Critical, "it reports lost or corrupted data");
 
 /// The first match wins.
@@ -39,7 +40,13 @@ pub fn severity(category: Category, harms: impl IntoIterator<Item = Harm>) -> Ha
 
 /// The worst that one text says has happened, if it says.
 pub fn harm(report: &Report) -> Option<Harm> {
-    let happened = |phrases| report.clauses.affirming(phrases).filter(|it| !it.has(HYPOTHETICAL));
+    // "If I lose my data, how do I restore it?" tells of no loss.
+    let questions = report.prose.with(SUPPOSES).filter(|(_, folded)| folded.ends_with('?'));
+    let supposed: Vec<&str> = questions.map(|(_, folded)| folded).take(MAX_QUESTIONS).collect();
+    let is_real = |clause: &Words| {
+        !clause.has(HYPOTHETICAL) && !supposed.iter().any(|it| it.contains(clause.text()))
+    };
+    let happened = |phrases| report.clauses.affirming(phrases).filter(is_real);
     if happened(DESTROYS).any(|clause| destroys_data(&clause, &report.title_words)) {
         return Some(LOST_DATA);
     }

@@ -13,7 +13,7 @@ use crate::text::phrases::story::{ALL_IS_WELL, NAMES_VERSION, OTHER_CASE, PLEAS}
 use crate::text::words::{Words, substance};
 
 /// With this many telling words, a sentence says something.
-const TELLS: usize = 3;
+pub const TELLS: usize = 3;
 /// With this many, a sentence on what was done goes on to what came of it.
 const TELLS_BOTH: usize = 6;
 const MAX_SENTENCES: usize = 20;

@@ -50,6 +50,8 @@ pub struct Statement {
     pub asks_how: Option<Field>,
     /// Whether it puts a question or a request to someone.
     pub asks_reporter: bool,
+    /// Whether it says that the fault does not show for the writer.
+    pub is_unaffected: bool,
     pub endorses: Option<Endorsement>,
     /// False for what they wrote before they said `/diagnose`.
     pub may_go_to_model: bool,
@@ -235,6 +237,7 @@ pub fn of_issue(issue: &ThreadIssue, reading: &IssueReading, category: Category)
         denies_duplicate: false,
         asks_how: None,
         asks_reporter: false,
+        is_unaffected: false,
         endorses: None,
         may_go_to_model: true,
     }
@@ -261,6 +264,7 @@ fn read_comment(comment: &ThreadComment, context: Context, may_go_to_model: bool
         denies_duplicate: reading.denies_duplicate,
         asks_how: reading.asks_how,
         asks_reporter: reading.asks_reporter,
+        is_unaffected: reading.is_unaffected,
         endorses: reading.endorses,
         may_go_to_model,
     }

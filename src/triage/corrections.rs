@@ -83,17 +83,14 @@ impl Heard<'_> {
 
     fn severity(&self, ours: impl FnOnce() -> Severity) -> Option<Severity> {
         let labeled = self.label().and_then(|label| LabelNames(self.policy).severity_of(label));
-        let mut all = Severity::ALL.into_iter();
+        let above = |level| Severity::ALL.into_iter().find(|other| *other > level);
+        let below = |level| Severity::ALL.into_iter().rfind(|other| *other < level);
         match labeled.map(SeverityClaim::Is).or(self.maintainers.severity)? {
             SeverityClaim::Is(severity) => Some(severity),
-            SeverityClaim::Higher => {
-                let ours = ours();
-                all.find(|other| *other > ours)
-            }
-            SeverityClaim::Lower => {
-                let ours = ours();
-                all.rfind(|other| *other < ours)
-            }
+            SeverityClaim::Higher => above(ours()),
+            SeverityClaim::Lower => below(ours()),
+            SeverityClaim::Above(refused) => above(refused).filter(|_| ours() <= refused),
+            SeverityClaim::Below(refused) => below(refused).filter(|_| ours() >= refused),
             SeverityClaim::Other => None,
         }
     }

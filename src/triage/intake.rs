@@ -1,7 +1,7 @@
 //! How much of people's text a turn reads, which bounds its CPU time, and how that text is cleaned.
 
 use crate::text::prefix;
-use crate::text::redact::redact;
+use crate::text::redact::Redactor;
 
 const MAX_ISSUE_BYTES: usize = 256 << 10;
 const MAX_COMMENT_BYTES: usize = 64 << 10;
@@ -44,9 +44,9 @@ pub fn head(text: &str, max_bytes: usize) -> &str {
     head.trim_end_matches(|c: char| c.is_ascii_graphic())
 }
 
-pub fn clean(text: &str) -> String {
+pub fn clean(text: &str, redactor: &mut Redactor) -> String {
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    redact(&without_colours(&text)).into_owned()
+    redactor.redact(&without_colours(&text)).into_owned()
 }
 
 /// A log pasted from a terminal keeps its colour codes, which split words and secrets alike.

@@ -28,9 +28,10 @@ pub struct MaintainersWord {
 impl MaintainersWord {
     pub fn read(thread: &Thread, state: &State, config: &Config, known: &Circumstances) -> Self {
         let mut word = Self::default();
+        let context = Context { reporter: thread.issue.author.to_string(), ..Context::after(&[]) };
         for comment in unheard(thread, state).filter(|one| known.maintainers.contains(&one.author))
         {
-            let reading = rules::read_comment(&comment.body, &Context::after(&[]));
+            let reading = rules::read_comment(&comment.body, &context);
             let commands = || comment.commands.iter();
             let severity = commands().find_map(orders::severity).map(SeverityClaim::Is);
             word.category =
@@ -76,7 +77,8 @@ pub fn bystanders<'a>(thread: &'a Thread, state: &'a State) -> impl Iterator<Ite
 /// Whether the author has answered whoever asked them for more, and how.
 pub fn answer(thread: &Thread, done: AuthorsMove) -> Option<Intent> {
     let AuthorsMove::Comment(comment) = done else { return Some(Intent::Information) };
-    let reading = rules::read_comment(&thread.comment(comment)?.body, &Context::after(&[]));
+    let context = Context { is_awaited: true, ..Context::after(&[]) };
+    let reading = rules::read_comment(&thread.comment(comment)?.body, &context);
     let informs = reading.intent.is_news()
         || reading.intent == Intent::ForSomeoneElse
         || !reading.facts.is_empty()

@@ -15,7 +15,7 @@ use crate::repository::taxonomy::Field;
 use crate::rules::{self, Context};
 use crate::text::commands::{Command, Invocation, invocations};
 use crate::text::mail::quote_echoes;
-use crate::text::redact::holds_credential;
+use crate::text::redact::{Redactor, holds_credential};
 use crate::text::words::fold;
 
 /// How many of our latest comments a reply by e-mail is compared with.
@@ -133,7 +133,9 @@ impl Thread {
         issue.is_filed = issue.author == identity.bot && marker::is_filed(&issue.body);
         let body = intake::of_issue(&issue.body);
         issue.has_credential = holds_credential(&issue.title) || holds_credential(body);
-        (issue.title, issue.body) = (clean(&issue.title), clean(body));
+        let mut redactor = Redactor::default();
+        issue.body = clean(body, &mut redactor);
+        issue.title = clean(&issue.title, &mut redactor);
         comments.sort_by_key(|comment| comment.id);
         comments.dedup_by_key(|comment| comment.id);
         let newest_comment = comments.last().map(|comment| comment.id).unwrap_or_default();
@@ -146,7 +148,7 @@ impl Thread {
             thread.add_draft(draft);
         }
         thread.replies.sort_by_key(|posted| posted.position);
-        thread.read_comments();
+        thread.read_comments(&mut redactor);
         if let Some(state) = local.state.clone().filter(|_| !local.is_carried) {
             thread.keep_if_newest(state);
         }
@@ -195,7 +197,7 @@ impl Thread {
     }
 
     /// Bounds, cleans and redacts people's comments, and finds their commands.
-    fn read_comments(&mut self) {
+    fn read_comments(&mut self, redactor: &mut Redactor) {
         let author = &self.issue.author;
         let sizes = self.comments.iter().map(|one| (one.body.len(), one.author == *author));
         let allowances = intake::allowances(&sizes.collect::<Vec<_>>());
@@ -206,7 +208,7 @@ impl Thread {
             let ours: Vec<_> = echoed.map(|posted| posted.text.as_str()).collect();
             comment.has_credential = holds_credential(read);
             comment.digest = digest::of_texts([&*comment.body]);
-            comment.body = quote_echoes(&clean(read), &ours).into_owned();
+            comment.body = quote_echoes(&clean(read, redactor), &ours).into_owned();
             comment.commands = invocations(&comment.body);
         }
     }

@@ -37,6 +37,7 @@ pub fn find<'a>(
         let tells = witness.contribution.statements.iter().all(|statement| {
             matches!(statement.intent, Intent::Information | Intent::ForSomeoneElse)
                 && !statement.is_vulnerability
+                && !statement.is_unaffected
                 && (is_endorsed || !statement.asks_reporter)
         });
         if tells && missing.extract_if(.., |field| witness.values.contains_key(field)).count() > 0 {

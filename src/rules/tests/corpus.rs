@@ -34,6 +34,9 @@ struct Group {
     texts: Vec<String>,
     /// The open questions, if they are not those of [`OURS`].
     asked: Option<Vec<Field>>,
+    /// Whether a person waits for an answer.
+    #[serde(default)]
+    is_awaited: bool,
     /// Files in `tests/fixtures/reading/templates`.
     #[serde(default)]
     templates: Vec<String>,
@@ -114,6 +117,8 @@ fn describe_reply(group: &Group, text: &str) -> Reading {
     let context = Context {
         category: Category::RuntimeError,
         bot: "helper[bot]".into(),
+        reporter: "reporter".into(),
+        is_awaited: group.is_awaited,
         ..Context::after(group.asked.as_deref().unwrap_or(&asked))
     };
     let text = quote_echoes(text, &[OURS]);
@@ -133,6 +138,7 @@ fn describe_reply(group: &Group, text: &str) -> Reading {
             ("denies_vulnerability", yes(it.denies_vulnerability)),
             ("denies_duplicate", yes(it.denies_duplicate)),
             ("satisfied", yes(it.is_satisfied)),
+            ("unaffected", yes(it.is_unaffected)),
             ("asks_reporter", yes(it.asks_reporter)),
         ],
     )

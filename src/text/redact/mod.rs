@@ -19,9 +19,43 @@ use std::borrow::Cow;
 pub use self::scan::MASK;
 use self::scan::Secret;
 
+/// A shorter value may well recur as something else.
+const MIN_REMEMBERED_BYTES: usize = 8;
+const MAX_REMEMBERED: usize = 20;
+
 /// The text with each secret replaced by [`MASK`].
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let mut secrets = find(text);
+    mask(text, find(text))
+}
+
+/// Redacts the texts of one thread, in order. A secret that one of them has shown to be such is
+/// known wherever it stands again, with no name beside it.
+#[derive(Default)]
+pub struct Redactor {
+    seen: Vec<String>,
+}
+
+impl Redactor {
+    pub fn redact<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
+        let mut secrets = find(text);
+        for value in secrets.iter().filter_map(|secret| text.get(secret.span.clone())) {
+            let is_distinct = value.len() >= MIN_REMEMBERED_BYTES && values::is_mixed(value);
+            if is_distinct
+                && self.seen.len() < MAX_REMEMBERED
+                && !self.seen.iter().any(|it| it == value)
+            {
+                self.seen.push(value.to_owned());
+            }
+        }
+        for (at, value) in self.seen.iter().flat_map(|it| text.match_indices(it.as_str())) {
+            secrets.push(Secret { span: at..at + value.len(), is_credential: false });
+        }
+        mask(text, secrets)
+    }
+}
+
+/// Hides `secrets`, and personal data.
+fn mask(text: &str, mut secrets: Vec<Secret>) -> Cow<'_, str> {
     personal::find(text, &mut secrets);
     if secrets.is_empty() {
         return Cow::Borrowed(text);

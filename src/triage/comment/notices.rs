@@ -80,11 +80,32 @@ pub fn hint(case: &Case, state: &State, reply: &Reply, field: Field) -> Vec<Stri
             format!("> {}", inert::inline(hint)),
         ],
         None if shown.any(|shared| shared.finding.is_answer()) => findings::answer(state, reply),
-        None => vec![format!(
-            "I couldn't find where this project shows the {subject}. Leave it out, and tell us \
-             what you can of the rest."
-        )],
+        None => vec![general_hint(field).map(str::to_owned).unwrap_or_else(|| {
+            format!(
+                "I couldn't find where this project shows the {subject}. Leave it out, and tell us \
+                 what you can of the rest."
+            )
+        })],
     }
+}
+
+/// For a field that means the same in every project.
+fn general_hint(field: Field) -> Option<&'static str> {
+    Some(match field {
+        Field::StepsToReproduce => {
+            "List what you did, in order, up to the moment that it went wrong, so that someone else \
+             can do the same."
+        }
+        Field::ErrorMessage | Field::StackTrace => {
+            "I mean any message that appeared when it went wrong: in a window, a terminal or a log. \
+             If you saw none, just say so."
+        }
+        Field::ActualBehavior => "Say what you saw, in your own words. A sentence is enough.",
+        Field::OperatingSystem => {
+            "I mean the system of your computer or phone, such as Windows 11 or Android 15."
+        }
+        _ => return None,
+    })
 }
 
 pub fn help() -> Vec<String> {

@@ -47,7 +47,7 @@ pub fn why_unasked(case: &Case) -> Option<&'static str> {
     match case.nature() {
         _ if is_invited(case) => None,
         Nature::Spam => Some("It looks like spam."),
-        Nature::Chore => Some("It is a chore, so we ask nothing."),
+        Nature::Chore => Some("It is a chore or a note, so we ask nothing."),
         Nature::Report => {
             case.state.is_by_maintainer.then_some("A maintainer opened it, so we ask nothing.")
         }

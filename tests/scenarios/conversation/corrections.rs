@@ -55,6 +55,16 @@ fn a_dispute_of_the_severity_is_one_edit_and_a_maintainer_settles_it() {
 }
 
 #[test]
+fn denying_a_severity_that_we_never_gave_changes_nothing() {
+    let talk = Talk::configured(SEVERITIES, COMPLETE);
+    talk.is_ignored("maintainer", "This is not critical but we should fix it.");
+    assert_eq!(talk.labels(), ["P1"]);
+    talk.is_ignored("maintainer", "/bot severity critical");
+    talk.is_ignored("maintainer", "On second thought, it is not critical.");
+    assert_eq!(talk.labels(), ["P1"]);
+}
+
+#[test]
 fn new_details_reopen_solved() {
     let talk = Talk::open(THIN);
     talk.reply();

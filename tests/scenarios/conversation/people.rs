@@ -50,6 +50,7 @@ fn a_maintainer_who_needs_no_more_ends_the_wait() {
     for (who, words) in [
         ("maintainer", "I can reproduce this, no more info needed."),
         ("triager", "The cause is in the CSV writer. A fix is on its way."),
+        ("maintainer", "Got it on my machine too. @ann could you take this one?"),
     ] {
         let talk = asked();
         talk.is_ignored(who, words);
@@ -59,6 +60,37 @@ fn a_maintainer_who_needs_no_more_ends_the_wait() {
     let talk = asked();
     talk.is_ignored("stranger", "I can reproduce this, no more info needed.");
     assert_eq!(talk.labels(), ["needs-info"]);
+}
+
+#[test]
+fn one_word_answers_a_maintainers_question() {
+    let talk = asked();
+    talk.is_ignored("maintainer", "We can't do much without a log. Is it the same with TSV?");
+    talk.is_ignored("reporter", "Thanks!");
+    assert_eq!(talk.labels(), ["needs-info"]);
+
+    let talk = Talk::open(COMPLETE);
+    talk.is_ignored("maintainer", "Does it happen in a private window?");
+    talk.set_label("needs-info", true);
+    talk.is_ignored("reporter", "Yes");
+    assert!(talk.labels().is_empty());
+}
+
+#[test]
+fn a_bystander_for_whom_it_works_supplies_nothing() {
+    let talk = asked();
+    talk.is_ignored("bob", "Mine is fine on 4.0, Windows 11");
+    lacks(talk.ask("reporter", "I press Export and get `Error: EPIPE`"), &["4.0", "from bob"]);
+}
+
+#[test]
+fn a_password_is_hidden_where_it_recurs_without_its_name() {
+    let talk = Talk::open((THIN.0, "It crashes. My password is Tr0ub4dor&3"));
+    talk.reply();
+    let answer = "1. `Error: denied`\n2. I type Tr0ub4dor&3 and click Login\n3. 2.4.1";
+    let brief = talk.ask("reporter", answer);
+    has(&brief, &["click Login"]);
+    lacks(brief, &["Tr0ub4dor"]);
 }
 
 #[test]
