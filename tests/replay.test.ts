@@ -197,12 +197,21 @@ test("a repository is replayed on a token alone, with the files of its time, and
   assert.deepEqual(withoutBot(JSON.parse(again.stdout).issues), withoutBot(issues));
 });
 
+test("a history needs only numbers, titles and times", async (t) => {
+  const user = await terminal(t, concierge);
+  const rows = [1, 2].map((number) => ({ number, title: THIN.title, created_at: hour(number) }));
+  const { issues } = await replay(user, "least.jsonl", lines(rows));
+  assert.equal(issues[0].bot[0].outcome, "asked");
+});
+
 test("bad input is named, and exits with 2", async (t) => {
   const { run, folder } = await terminal(t, concierge);
   const good = lines([pastIssue(1), pastIssue(2)]);
   writeFileSync(join(folder, "broken.yml"), "mode: loud\n");
   const mistakes = [
     [`${good}\n{"number": 3, "title": "x"}`, [], /line 3: `created_at` must be a time/],
+    ['{"number": 3, "title": "x", "created_at": "day 3"}', [], /`created_at` must be a time/],
+    [JSON.stringify([pastIssue(1)], null, 2), [], /line 1: .* one whole JSON object on each line/],
     [`${good}\n${good}`, [], /the number 1 is there twice/],
     [gzipSync(good).subarray(0, 50), [], /unexpected end of file/],
     ["", [], /has 0 issues/],

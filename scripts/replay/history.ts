@@ -42,6 +42,7 @@ export interface History {
 
 /** Unzipped. Some 80,000 issues, and below the longest string that Node.js can hold. */
 const MAX_MEGABYTES = 400;
+const NOT_JSON = "this is not JSON. The file must be in UTF-8, with one whole JSON object on each line.";
 const ISSUE_LINK = /https:\/\/github\.com\/([\w-]+\/[\w.-]+)\/issues\/(\d+)/g;
 
 /** Reads `NAME.jsonl[.gz]`, and `NAME.pulls.jsonl[.gz]` if that lies beside it. */
@@ -90,7 +91,8 @@ async function readRows<Row extends { number: number }>(path: string, read: (row
     try {
       return line.trim() ? [read(new Fields(JSON.parse(line)))] : [];
     } catch (error) {
-      throw new CommandError(`${path}, line ${index + 1}: ${(error as Error).message}`);
+      const cause = error instanceof SyntaxError ? NOT_JSON : (error as Error).message;
+      throw new CommandError(`${path}, line ${index + 1}: ${cause}`);
     }
   });
   return rows.sort((a, b) => a.number - b.number);
@@ -107,20 +109,23 @@ function unzipped(bytes: Buffer, path: string): Buffer {
   }
 }
 
-function commentOf(row: Fields): PastComment {
+/** Where the row names no user, `stranger` wrote it, or else a maintainer. */
+function commentOf(row: Fields, stranger = "commenter"): PastComment {
+  const by_maintainer = row.optional("by_maintainer", "boolean") ?? false;
   return {
-    user: row.optional("user", "string") ?? "ghost",
-    by_maintainer: row.optional("by_maintainer", "boolean") ?? false,
+    user: row.optional("user", "string") ?? (by_maintainer ? "maintainer" : stranger),
+    by_maintainer,
     created_at: row.required("created_at", "time"),
     body: row.optional("body", "string") ?? "",
   };
 }
 
 function issueOf(row: Fields): PastIssue {
+  const number = row.required("number", "number");
   return {
-    number: row.required("number", "number"),
+    number,
     title: row.required("title", "string"),
-    ...commentOf(row),
+    ...commentOf(row, `reporter-${number}`),
     closed_at: row.optional("closed_at", "time"),
     state_reason: row.optional("state_reason", "string"),
     type: row.optional("type", "string"),
@@ -155,7 +160,7 @@ const TYPES: Record<keyof Types, [description: string, holds: (value: unknown) =
   ],
   time: [
     "a time such as 2026-01-31T12:00:00Z",
-    (value) => typeof value === "string" && Date.parse(value) > 0,
+    (value) => typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && Date.parse(value) > 0,
   ],
   names: [
     "a list of names",

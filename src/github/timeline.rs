@@ -24,6 +24,8 @@ pub struct Timeline {
     pub comments: Vec<TimelineComment>,
     /// The issues and pull requests, of any repository, that refer to it.
     pub referring: Vec<Issue>,
+    /// The last time.
+    pub reopened_at: Option<Timestamp>,
     closed_by: Option<Login>,
 }
 
@@ -76,6 +78,7 @@ impl Timeline {
                 });
             }
             "closed" => self.closed_by = Some(user.login).filter(|it| *it != Login::ghost()),
+            "reopened" => self.reopened_at = Some(created_at),
             "cross-referenced" => self.referring.extend(entry.source.and_then(|it| it.issue)),
             _ => {}
         }

@@ -156,7 +156,7 @@ mod tests {
         let labels = "needs-info, Needs: Author Feedback, status/blocked, Status: Open, P1, \
             p2-nice, priority: high, High Priority, sev 2, wontfix, Won't Fix, duplicate, \
             good first issue, help wanted, size/XL, :wave: up-for-grabs, info_needed, v2.1, \
-            closed:question, confirmed bug, in progress, 🚨 critical";
+            closed:question, confirmed bug, in progress, next sprint, 🚨 critical";
         check(labels, LabelRole::Process);
     }
 

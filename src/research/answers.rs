@@ -23,16 +23,24 @@ const MIN_TERMS: usize = 4;
 
 /// The maintainer is still finding out, or tells of their own work.
 static UNSETTLED: Pattern = Pattern::new(
-    r"(?i)\b(?:please (?:provide|share|post|attach|fill|show)|need more|repro(?:duc\w+)?|works (?:fine )?for me|(?:i|we)(?:.ll| will| was| just| tried| guess|.m looking)|not sure|no idea|don.?t know)\b",
+    r"(?i)\b(?:please (?:provide|share|post|attach|fill|show|send)|(?:send|show) (?:us|me)|need more|repro(?:duc\w+)?|works (?:fine )?for me|(?:i|we)(?:.ll| will| was| just| tried| guess|.m looking)|not sure|no idea|don.?t know)\b",
 );
-/// A sentence that runs the tracker. It spoils nothing, but does not count as substance.
+/// A sentence that runs the tracker, or signs off. It spoils nothing, but does not count as substance.
 static HOUSEKEEPING: Pattern = Pattern::new(
-    r"(?i)\b(?:clos(?:e|ing) (?:this|it|for|as)|closing|a close|triage|inactiv\w+|stale|forum|discussions?|stack ?overflow|better suited|(?:wrong|right|better) place|issue tracker)\b",
+    r"(?i)\b(?:clos(?:e|ing) (?:this|it|for|as)|closing|a close|triage|inactiv\w+|stale|forum|discussions?|stack ?overflow|better suited|(?:wrong|right|better) place|issue tracker|issue template|guidelines|(?:does|did|hope) (?:this|that|it) (?:help|work|answer)\w*|let (?:me|us) know)\b",
 );
-static THANKS: Pattern = Pattern::new(r"(?i)\b(?:thank|thx\b)");
+/// It says what to do, or what the program does.
+static INFORMS: Pattern = Pattern::new(
+    r"(?i)^(?:just |simply )?(?:yes|no|set|use|run|pass|add|put|call|open|install|enable|disable|change|edit|remove|upgrade|go to)\b|\byou(?: can| could| need| have to| must| should| want|.ll need|.d)|\bthere(?: is|.s| are) (?:no|an?)\b|\b(?:supported|possible|by default|by design|intended|because)\b|`|https?://",
+);
+static RETRACTS: Pattern = Pattern::new(
+    r"(?i)^\W*(?:correction|actually|oops)\b|\b(?:i was wrong|my mistake|scratch that)\b",
+);
+static PRAISE: Pattern = Pattern::new(r"(?i)\b(?:thank|thx\b|perfect|exactly what)");
+static RESERVATION: Pattern = Pattern::new(r"(?i)\?|\b(?:but|still|however|unfortunately)\b");
 
-/// The first answer of a maintainer, unless the asker went on after it. A later one counts only
-/// if the asker was content with it, since it may be about something else.
+/// The first answer of a maintainer, unless they corrected it or the asker went on after it. A later
+/// one counts only if the asker was content with it, since it may be about something else.
 pub fn maintainers_answer(
     question: &Issue,
     timeline: &Timeline,
@@ -43,8 +51,9 @@ pub fn maintainers_answer(
     for comment in comments {
         let text = without_mail_tail(prefix(&comment.body, MAX_READ_BYTES));
         if comment.user.login != question.user.login {
-            if standing.is_none() && timeline.is_by_insider(comment) && can_answer(text, repo) {
-                standing = Some(EarlierAnswer::of(comment, text));
+            let is_open = standing.is_none() || RETRACTS.regex().is_match(text);
+            if is_open && timeline.is_by_insider(comment) {
+                standing = can_answer(text, repo).then(|| EarlierAnswer::of(comment, text));
             }
         } else if standing.is_some() {
             if is_content(text) {
@@ -73,27 +82,29 @@ fn is_content(reply: &str) -> bool {
     match rules::read_comment(reply, &Context::after(&[])).intent {
         Intent::Solved => true,
         Intent::DidNotHelp | Intent::Disagreement => false,
-        _ => THANKS.regex().is_match(reply) && !reply.contains('?'),
+        _ if RESERVATION.regex().is_match(reply) => false,
+        Intent::Chatter => true,
+        _ => PRAISE.regex().is_match(reply),
     }
 }
 
 fn can_answer(text: &str, repo: &RepoName) -> bool {
-    let mut substance = 0;
+    let (mut substance, mut informs) = (0, false);
     for line in lines(text) {
         match line.style {
             Style::Quoted => {}
-            Style::Code => substance += terms(line.text).len(),
+            Style::Code => (substance, informs) = (substance + terms(line.text).len(), true),
             Style::Prose => {
-                for sentence in sentences(line.text) {
+                for sentence in sentences(line.text).filter(|it| !HOUSEKEEPING.regex().is_match(it))
+                {
                     if sentence.trim_end().ends_with('?') || UNSETTLED.regex().is_match(sentence) {
                         return false;
                     }
-                    if !HOUSEKEEPING.regex().is_match(sentence) {
-                        substance += terms(sentence).len();
-                    }
+                    substance += terms(sentence).len();
+                    informs |= INFORMS.regex().is_match(sentence.trim_start());
                 }
             }
         }
     }
-    substance >= MIN_TERMS && named_original(text, repo).is_none()
+    informs && substance >= MIN_TERMS && named_original(text, repo).is_none()
 }

@@ -53,6 +53,8 @@ pub enum Resolution {
         pull: Option<u32>,
     },
     NotPlanned,
+    /// By a label such as `wontfix`, whatever reason GitHub shows.
+    Declined,
 }
 
 impl IssueHistory {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::references::{closed_issues, named_original};
+use super::references::{closed_issues, named_fix, named_original};
 use super::{IssueHistory, Resolution};
 use crate::github::issues::Issue;
 use crate::github::timeline::{Timeline, TimelineComment};
@@ -14,17 +14,24 @@ const MAX_PULLS: usize = 2;
 /// GitHub closes an issue within this time of the merge that closes it.
 const CLOSING_DELAY: Duration = Duration::from_mins(2);
 /// Before GitHub had reasons for closing, its stock labels said so.
-const DISMISSING_LABELS: [&str; 3] = ["wontfix", "invalid", "duplicate"];
+const DECLINING_LABEL: &str = "wontfix";
+const DISMISSING_LABELS: [&str; 2] = ["invalid", "duplicate"];
 
 /// The issue in whose favour `issue` was closed, by the comments of those who could close it.
 pub fn stated_original(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> Option<u32> {
-    let closed_at = closed_at(issue)?;
-    let is_marked = is_marked_duplicate(issue);
-    let counts = |comment: &&TimelineComment| {
-        let is_timely = closed_at.since(comment.created_at) <= DAY;
-        !comment.is_automatic() && timeline.is_by_insider(comment) && (is_marked || is_timely)
+    closing_words(issue, timeline).find_map(|comment| named_original(comment, repo))
+}
+
+/// What those who could close it said of its last closing, the latest first.
+fn closing_words<'a>(issue: &Issue, timeline: &'a Timeline) -> impl Iterator<Item = &'a str> {
+    let (closed_at, is_marked) = (closed_at(issue), is_marked_duplicate(issue));
+    let counts = move |comment: &&TimelineComment| {
+        let is_timely =
+            closed_at.is_some_and(|at| is_marked || at.since(comment.created_at) <= DAY);
+        let is_undone = timeline.reopened_at.is_some_and(|at| comment.created_at < at);
+        is_timely && !is_undone && !comment.is_automatic() && timeline.is_by_insider(comment)
     };
-    timeline.comments.iter().rev().filter(counts).find_map(|it| named_original(&it.body, repo))
+    timeline.comments.iter().rev().filter(counts).map(|comment| comment.body.as_str())
 }
 
 pub fn read(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> IssueHistory {
@@ -40,10 +47,14 @@ pub fn read(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> IssueHistory
         if is_closed_as(issue, "not_planned") {
             return Some(Resolution::NotPlanned);
         }
+        if has_label(issue, DECLINING_LABEL) {
+            return Some(Resolution::Declined);
+        }
+        let named = closing_words(issue, timeline).find_map(|comment| named_fix(comment, repo));
         let is_fix = |pull: &&&Issue| {
             pull.merged_at().is_some_and(|merged_at| {
                 let gap = closed_at.since(merged_at).max(merged_at.since(closed_at));
-                gap <= CLOSING_DELAY || closes(pull)
+                gap <= CLOSING_DELAY || closes(pull) || named == Some(pull.number)
             })
         };
         let is_dismissed = DISMISSING_LABELS.iter().any(|label| has_label(issue, label));

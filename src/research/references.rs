@@ -21,7 +21,11 @@ static CLOSES: Pattern = Pattern::new(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolv
 static DUPLICATES: Pattern = Pattern::new(
     r"(?i)\b(?:dup(?:e|licates?|licated)?(?: (?:of|by|with))?|in favou?r of|superseded by|tracked (?:in|by|at))(?: issue)?[:.]? *\[?$",
 );
-static DOUBTS: Pattern = Pattern::new(r"(?i)\b(?:not|isn.?t|maybe|might|possibl[ey]|perhaps)\b");
+static FIXED_BY: Pattern = Pattern::new(
+    r"(?i)\b(?:fixed|resolved|addressed|closed|done) (?:by|in|with|via)(?: pr)?:? *\[?$",
+);
+static DOUBTS: Pattern =
+    Pattern::new(r"(?i)\b(?:not|isn.?t|don.?t|if|maybe|might|possibl[ey]|perhaps)\b");
 
 /// The issues of `repo` that an issue's title and prose refer to.
 pub fn named_issues(title: &str, text: &str, repo: &RepoName) -> BTreeSet<u32> {
@@ -37,6 +41,11 @@ pub fn closed_issues(description: &str, repo: &RepoName) -> BTreeSet<u32> {
 /// The issue of which a comment says that this one is a duplicate.
 pub fn named_original(comment: &str, repo: &RepoName) -> Option<u32> {
     stated(comment, repo, &DUPLICATES).next()
+}
+
+/// The pull request of which a comment says that it fixed this issue.
+pub fn named_fix(comment: &str, repo: &RepoName) -> Option<u32> {
+    stated(comment, repo, &FIXED_BY).next()
 }
 
 struct Reference<'a> {
@@ -118,6 +127,7 @@ mod tests {
             ("Possible duplicate of #12", None),
             ("Duplicate of other/tool#12", None),
             ("Fixed by #12", None),
+            ("Don't run /bot duplicate #12 yet.", None),
         ] {
             assert_eq!(named_original(comment, &repo()), original, "{comment}");
         }

@@ -9,7 +9,7 @@ use crate::text::phrases::correction::{
     CALLS_CRITICAL, CALLS_DEPENDENCY, CALLS_DOCS, CALLS_FEATURE, CALLS_HIGH, CALLS_LOW,
     CALLS_MEDIUM, CALLS_QUESTION, CALLS_SETUP, CATEGORY_NOUNS, CONTENT, CONTRADICTS, CONTRAST,
     DIFFERS, DISAGREES, DUPLICATE, FAULTED, HEDGES, HIGHER, ISSUE_NOUNS, LOWER, NAMING,
-    NO_SECURITY, OPINIONS, OTHER_ISSUE, OUR_SEVERITY, RATING, SECURITY, WANTS_FEATURE,
+    NO_SECURITY, OPINIONS, OTHER_ISSUE, OUR_SEVERITY, RATING, SECURITY, WANTS_FEATURE, WRONG_MATCH,
 };
 use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::intent::OUR_WORK;
@@ -81,9 +81,13 @@ pub fn read(report: &Report, context: &Context) -> Correction {
 /// "Not a duplicate", or "#12 is a different problem".
 fn denies_duplicate(report: &Report) -> bool {
     let clauses = &report.clauses;
+    let is_doubted = clauses.affirming(DUPLICATE).any(|clause| clause.denies(OPINIONS));
     let points =
-        |(clause, _): (&str, &str)| clause.contains('#') || Words::of(clause).has(OTHER_ISSUE);
-    clauses.words.denies(DUPLICATE) || clauses.with(DIFFERS).take(MAX_CLAUSES).any(points)
+        clauses.words.has(OTHER_ISSUE) || clauses.sentences().any(|(it, _)| it.contains('#'));
+    clauses.words.denies(DUPLICATE)
+        || is_doubted
+        || clauses.words.has(WRONG_MATCH)
+        || (points && clauses.words.has(DIFFERS) && !clauses.words.affirms(DUPLICATE))
 }
 
 /// The category in "this is a docs issue, not a crash". "I think it's a bug" corrects nobody.

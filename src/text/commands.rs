@@ -170,6 +170,11 @@ fn command_at(words: &[&str], index: usize) -> Option<(Command, usize)> {
     let exact = COMMANDS.iter().find_map(|spec| {
         Some((spec.command, spec.spellings.iter().find(is_written)?.split(' ').count()))
     });
+    // "Don't run /bot duplicate #1 yet" must close nothing.
+    let opens_sentence = words.iter().take(index).next_back().is_none_or(|before| {
+        before.ends_with(['.', '!', ':']) || before.starts_with('@') || word(index - 1) == "please"
+    });
+    let exact = exact.filter(|(command, _)| *command != Command::Duplicate || opens_sentence);
     let guess = || match &word(index)[1..] {
         "bot" => words.get(index + 1).map(|_| (Command::Unknown, 2)),
         name => Some((mistyped(name)?, 1)),
@@ -293,6 +298,12 @@ mod tests {
     fn the_rest_of_the_line_is_the_arguments() {
         let found = invocations("Please /bot Prompt all `src/My Dir` #12\nThanks");
         assert_eq!(found[0].arguments, ["all", "src/My Dir", "#12"]);
+    }
+
+    #[test]
+    fn the_command_that_closes_an_issue_must_open_a_sentence() {
+        check(&[Duplicate], &["Thanks! /bot duplicate #1", "@concierge /bot duplicate #1"]);
+        check(&[], &["Don't run /bot duplicate #1 yet.", "If it is the same, /bot duplicate #1"]);
     }
 
     #[test]

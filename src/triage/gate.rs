@@ -120,7 +120,10 @@ impl<'a> Gate<'a> {
             let joiners = self.speakers().map(|(who, _)| who);
             let joiners =
                 joiners.filter(|who| overheard::is_bystander(self.thread, &self.state, who));
-            let others = self.unheard_bystanders().chain(joiners).chain(bystanders);
+            // An opening turn that has waited reads the comments that came meanwhile.
+            let unheard =
+                self.unheard_by_others().filter(|_| self.starts() || self.has_conversation());
+            let others = unheard.chain(joiners).chain(bystanders);
             people.extend(others.filter(|_| has_turn));
         }
         let mut seen = BTreeSet::new();
@@ -292,10 +295,18 @@ impl<'a> Gate<'a> {
 
     /// Those who have written since the last turn of a conversation that is not theirs.
     fn unheard_bystanders(&self) -> impl Iterator<Item = &'a Login> {
-        let has_conversation = self.state.conversation(&self.thread.issue.author).is_some();
-        (overheard::unheard(self.thread, &self.state).rev()).map(|comment| &comment.author).filter(
-            move |who| has_conversation && overheard::is_bystander(self.thread, &self.state, who),
-        )
+        let has_conversation = self.has_conversation();
+        self.unheard_by_others().filter(move |_| has_conversation)
+    }
+
+    /// The writers of new comments who are neither the author nor participants, the latest first.
+    fn unheard_by_others(&self) -> impl Iterator<Item = &'a Login> {
+        let writers = overheard::unheard(self.thread, &self.state).rev().map(|it| &it.author);
+        writers.filter(|who| overheard::is_bystander(self.thread, &self.state, who))
+    }
+
+    fn has_conversation(&self) -> bool {
+        self.state.conversation(&self.thread.issue.author).is_some()
     }
 
     /// Everyone whom we hear, with their comments that we have not handled.
@@ -368,7 +379,10 @@ impl<'a> Gate<'a> {
         new.filter_map(move |comment| Some((comment, orders::order(comment, &thread.issue)?)))
             .filter(move |(comment, order)| match order {
                 // An old order to close must not close an issue that has been reopened since.
-                MaintainerCommand::Duplicate(_) => incoming == Some(comment.id),
+                MaintainerCommand::Duplicate(_) => {
+                    incoming == Some(comment.id)
+                        || (*self.trigger == Trigger::Opened && self.starts())
+                }
                 MaintainerCommand::Diagnose => {
                     overheard::is_bystander(thread, &self.state, &comment.author)
                 }

@@ -4,6 +4,7 @@
 //! is given (`named`). Nothing is judged by looking random alone, so commit hashes, checksums and
 //! versions stay as they are.
 
+mod lists;
 mod named;
 mod names;
 mod patterns;

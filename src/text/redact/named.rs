@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem::find_iter;
 
+use super::lists;
 use super::names::{self, Needs};
 use super::scan::{Secret, around, capture, first_line, shifted, suffix};
 use super::values::{is_code, is_message, is_mixed, is_placeholder, is_random};
@@ -105,9 +106,14 @@ pub fn find(text: &str, lower_case: &str, found: &mut Vec<Secret>) {
     for at in places {
         if at >= done {
             let name = name_around(text, at);
-            let secret = secret_after(text, name.clone());
-            done = secret.as_ref().map_or(name.end, |secret| secret.span.end);
-            found.extend(secret);
+            let (_, after) = around(text, name.clone());
+            let mut secrets =
+                lists::find(&text[name.clone()], prefix(after, MAX_VALUE_BYTES), name.end);
+            if secrets.is_empty() {
+                secrets.extend(secret_after(text, name.clone()));
+            }
+            done = secrets.last().map_or(name.end, |secret| secret.span.end);
+            found.extend(secrets);
         }
     }
 }
@@ -127,7 +133,7 @@ fn secret_after(text: &str, span: Range<usize>) -> Option<Secret> {
     let before = suffix(before, MAX_NAME_BYTES).rsplit('\n').next()?;
     let after = prefix(after, MAX_VALUE_BYTES);
     // The user of a URL is no name, and its password has a pattern.
-    if before.ends_with("://") {
+    if before.ends_with("://") || is_place_in_file(name, after) {
         return None;
     }
     let mut needs = match before.strip_suffix(' ').and_then(|it| it.rsplit([' ', '*']).next()) {
@@ -177,6 +183,15 @@ fn secret_after(text: &str, span: Range<usize>) -> Option<Secret> {
         .then(|| Secret { span: shifted(value, span.end), is_credential })
 }
 
+/// `password.rs:42`, as a compiler or a test runner prints it.
+fn is_place_in_file(name: &str, after: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|it| it.len() <= 5 && names::needs(it).is_none())
+        && after
+            .strip_prefix(':')
+            .is_some_and(|line| line.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 /// Whether only indentation, a bullet or a keyword stands before the name.
 fn starts_line(before: &str) -> bool {
     matches!(before.trim_matches([' ', '\t', '-', '*', '#', '>']), "" | "export" | "set" | "ENV")
@@ -216,7 +231,8 @@ fn bare(text: &str, name: &str, is_alone: bool) -> Option<usize> {
     let line = first_line(prefix(text, MAX_BARE_VALUE_BYTES));
     let word = line.split([' ', '\t', '`']).next()?;
     let is_variable = names::is_variable(name);
-    let is_own_name = !is_variable && word.trim_end_matches([',', ')', ';']).ends_with(name);
+    let member = name.trim_start_matches("self.").trim_start_matches("this.");
+    let is_own_name = !is_variable && word.trim_end_matches([',', ')', ';']).ends_with(member);
     if word.starts_with([':', '=']) || word.starts_with("\\u{") || is_code(line) || is_own_name {
         return None;
     }

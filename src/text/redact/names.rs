@@ -66,6 +66,8 @@ pub fn needs(name: &str) -> Option<Needs> {
         let is_compound_variable = is_variable && words.len() > 1;
         match word.as_str() {
             _ if words[index + 1..].iter().any(|later| has(ABOUT, later)) => None,
+            // Helm's `existingSecret` takes a secret's name.
+            "secret" if follows("existing") => None,
             _ if ends_in(PASSWORD_ENDINGS) => Some(Needs::Anything),
             "pass" | "pw" | "pwd" | "psk" | "token" if is_compound_variable => {
                 Some(Needs::Anything)

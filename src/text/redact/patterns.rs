@@ -54,7 +54,7 @@ macro_rules! argument {
 }
 
 #[rustfmt::skip]
-static PATTERNS: [Row; 52] = [
+static PATTERNS: [Row; 56] = [
     // An installation's token is `ghs_APPID_JWT`, with dots.
     token("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"^(?:gh._|github_pat_)[\w-]{16,}(?:\.[\w-]{8,})*"),
     token("glpat-|glrt-|gldt-|glptt-|glsa_|glc_", r"^gl[a-z]+[_-][\w=-]{16,}(?:\.\w+\.\w+)?"),
@@ -93,6 +93,11 @@ static PATTERNS: [Row; 52] = [
     place("login(", r#"^login\(["'][^"'\n]{1,100}["'], *(?:"([^"\n]+)"|'([^'\n]+)')"#),
     place("getconnection(|networkcredential(|basicauth(|httpbasicauth(|mysqli_connect(|wifi.begin(",
           r#"^[\w.]+\((?:[^,()\n]{1,200}, *)?["'][\w.@-]{1,100}["'], *(?:"([^"\n]+)"|'([^'\n]+)')"#),
+    // The answer of an OAuth server, and a line of `.pgpass`.
+    doubtful("?code=|&code=", r"^.code=([\w.~%/-]{16,})"),
+    place(":5432:", r"^:5432:[\w*.-]+:[\w*.-]+:(\S+)"),
+    place("vault login ", r"^vault login ([\w.-]{16,})"),
+    place("_pin", r#"^(?i)_pin ?[=:] ?["']?(\d{4,12})\b"#),
     place("appid=", r"^appid=([0-9a-f]{32})\b"),
     place("requirepass |masterauth |rootpw ", r#"^\w+ +"?([^\s"]+)"?(?m: *\r?$)"#),
     // "Password" and "key" where a name is not written in ASCII.

@@ -49,6 +49,7 @@ fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String 
         _ if !is_closed => "is open.".into(),
         None => "is closed.".into(),
         Some(Resolution::NotPlanned) => "was closed as not planned.".into(),
+        Some(Resolution::Declined) => "is closed, and was declined.".into(),
         Some(Resolution::Completed { pull: Some(pull) }) if is_bug => format!(
             "is closed, and was fixed by #{pull}. If your version has that fix, this may be a regression."
         ),

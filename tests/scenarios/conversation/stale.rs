@@ -29,6 +29,23 @@ fn questions_that_waited_are_not_posted_on_an_issue_that_has_moved_on() {
 }
 
 #[test]
+fn a_command_that_came_while_the_questions_waited_is_obeyed_first() {
+    let commanded = |command| {
+        let world = Talk::unannounced(world_with_labels(&["bug", "enhancement"]), COMPLETE).world;
+        let talk = Talk::unsettled(world, THIN);
+        talk.world.fail_once(Method::Post, "/comments", throttled());
+        talk.world.advance(SECOND);
+        talk.write("maintainer", command);
+        talk.world.advance(DAY);
+        talk
+    };
+    assert_eq!(commanded("/bot kind feature").labels(), ["enhancement"]);
+    let talk = commanded("/bot duplicate #1");
+    assert!(talk.is_closed() && talk.labels().is_empty());
+    lacks(talk.everything(), &["Loop 1 of 3"]);
+}
+
+#[test]
 fn a_brief_that_waited_does_not_hold_an_answer_deleted_meanwhile() {
     let (outage, late) = (Fault::Answer(Response::empty(502)), Fault::LandLate(SECOND * 30));
     // A brief that was already on its way lands, and is then edited.

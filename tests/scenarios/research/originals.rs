@@ -82,6 +82,21 @@ fn a_duplicate_is_followed_to_its_original_and_the_fix_of_that() {
 }
 
 #[test]
+fn only_the_last_closing_says_what_became_of_an_issue() {
+    let world = world();
+    let mistake = said(&world, "maintainer", "Duplicate of #1");
+    let fix = pull(7, "See #2", "closed", json!(world.now()));
+    world.advance(HOUR);
+    let reopened = json!({ "event": "reopened", "created_at": world.now() });
+    close(&world, 2);
+    timeline(&world, 2, vec![mistake, fix, reopened, said(&world, "maintainer", "Fixed by #7")]);
+    let resolution = |world| mentions(world).pop().map(|(number, it)| (number, it.resolution));
+    assert_eq!(resolution(&world), Some((2, Some(Resolution::Completed { pull: Some(7) }))));
+    world.github().issue(2).labels.insert("Won't fix".into());
+    assert_eq!(resolution(&world), Some((2, Some(Resolution::Declined))));
+}
+
+#[test]
 fn an_outsiders_word_a_circle_and_a_deleted_original_lead_nowhere() {
     let world = world();
     close(&world, 2);
@@ -156,9 +171,33 @@ fn a_question_gets_only_an_answer_that_a_maintainer_gave_and_that_stood() {
         "Not a bug. The forum is a better place for support on rotating keys.",
         "Running `widgets rotate` on a fresh server works for me.",
         "Good catch, I'll write the missing rotation guide tomorrow.",
+        "Thanks for reaching out! Someone from the team will get back to you within two days.",
+        "cc @alice, who wrote the signing module and knows this area best.",
+        "Please read the contributing guidelines and use the issue template next time.",
+        "Send us your `settings.toml` and the daemon log so we can take a look.",
     ] {
         assert_eq!(answer(&[("maintainer", no_answer)]), None);
     }
+    for sign_off in ["Does that help?", "I'll close this now."] {
+        assert!(answer(&[("maintainer", &format!("{ANSWER} {sign_off}"))]).is_some(), "{sign_off}");
+    }
+    for (reply, stands) in [
+        ("👍", true),
+        ("Perfect, exactly what I needed.", true),
+        ("Thanks, but it still signs with the old key.", false),
+        ("Any news?", false),
+    ] {
+        assert_eq!(
+            answer(&[("maintainer", ANSWER), ("reporter", reply)]).is_some(),
+            stands,
+            "{reply}"
+        );
+    }
+    let apology = ("maintainer", "Sorry for the late reply, we have been busy with the release.");
+    assert_eq!(answer(&[apology, ("maintainer", ANSWER)]).as_deref(), Some(ANSWER));
+    let correction = "Correction: that command was removed. Use `widgets keys renew` instead.";
+    let corrected = answer(&[("maintainer", ANSWER), ("maintainer", correction)]);
+    assert_eq!(corrected.as_deref(), Some(correction));
     let aside = ("reporter", "And how long do old tokens stay valid?");
     assert_eq!(
         answer(&[("maintainer", ANSWER), aside, ("maintainer", "Old tokens last one day.")]),
