@@ -4,8 +4,8 @@ use super::context::Context;
 use super::report::Report;
 use crate::text::markup::mentions;
 use crate::text::phrases::audience::{
-    DETAILS, ENDORSES, GREETINGS, LAST_SPEAKER, NEEDS, OUR_NAMES, REPRODUCES, REQUESTS, SATISFIED,
-    UNSURE, WANTS_MORE, WITHOUT,
+    DETAILS, ENDORSES, GREETINGS, INVITATIONS, LAST_SPEAKER, MUSINGS, NEEDS, OUR_NAMES, REPRODUCES,
+    REQUESTS, SATISFIED, UNSURE, WANTS_MORE, WITHOUT, YOU,
 };
 use crate::text::phrases::intent::BUMPS;
 use crate::text::phrases::solved::UNREAL;
@@ -56,12 +56,22 @@ pub fn asks(report: &Report, context: &Context) -> bool {
     };
     let is_bump = report.clauses.words.has(BUMPS);
     let sentences = report.prose.sentences().take(MAX_SENTENCES);
-    sentences.filter(|(sentence, _)| !is_for_a_colleague(sentence)).any(|(sentence, folded)| {
-        let clauses = Prose::of_clauses([sentence].into_iter());
-        (folded.ends_with('?') && folded.contains(' ') && !is_bump)
-            || clauses.words.affirms(REQUESTS)
-            || clauses.sentences().any(|(_, clause)| lacks_a_detail(&Words::index(clause.into())))
-    })
+    sentences
+        .filter(|(sentence, folded)| !is_for_a_colleague(sentence) && !awaits_nothing(folded))
+        .any(|(sentence, folded)| {
+            let clauses = Prose::of_clauses([sentence].into_iter());
+            (folded.ends_with('?') && folded.contains(' ') && !is_bump)
+                || clauses.words.affirms(REQUESTS)
+                || clauses
+                    .sentences()
+                    .any(|(_, clause)| lacks_a_detail(&Words::index(clause.into())))
+        })
+}
+
+/// "Could we just revert it?" and "want to send a pull request?" hold nothing up.
+fn awaits_nothing(folded: &str) -> bool {
+    let words = Words::index(folded.to_owned());
+    !words.has(DETAILS) && (words.has(INVITATIONS) || (words.has(MUSINGS) && !words.has(YOU)))
 }
 
 /// "Need a stack trace" and "we can't do much without the log" ask as well as a question does.

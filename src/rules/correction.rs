@@ -86,8 +86,8 @@ fn denies_duplicate(report: &Report) -> bool {
         clauses.words.has(OTHER_ISSUE) || clauses.sentences().any(|(it, _)| it.contains('#'));
     clauses.words.denies(DUPLICATE)
         || is_doubted
-        || clauses.words.has(WRONG_MATCH)
-        || (points && clauses.words.has(DIFFERS) && !clauses.words.affirms(DUPLICATE))
+        || clauses.words.affirms(WRONG_MATCH)
+        || (points && clauses.words.affirms(DIFFERS) && !clauses.words.affirms(DUPLICATE))
 }
 
 /// The category in "this is a docs issue, not a crash". "I think it's a bug" corrects nobody.

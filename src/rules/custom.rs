@@ -6,7 +6,7 @@ use super::facts::{Fact, Facts};
 use super::report::Report;
 use crate::repository::taxonomy::Field;
 use crate::text::lines::Line;
-use crate::text::phrases::answer::DONT_KNOW;
+use crate::text::phrases::answer::{DONT_KNOW, LABEL_WORDS};
 use crate::text::phrases::environment::VERSION_WORDS;
 use crate::text::phrases::general::FILLER;
 use crate::text::words::{Words, fold};
@@ -39,7 +39,7 @@ pub fn claim_number(context: &Context, facts: &mut Facts) {
 fn mentioned(report: &Report, field: Field) -> Option<Fact> {
     let label = fold(field.title());
     let is_telling =
-        |word: &&str| !FILLER.lists(word) && !VERSION_WORDS.lists(word) && *word != "which";
+        |word: &&str| ![FILLER, VERSION_WORDS, LABEL_WORDS].iter().any(|it| it.lists(word));
     let names: Vec<&str> = label.split(' ').filter(is_telling).collect();
     let is_named = |text: &str| {
         let folded = fold(text);

@@ -211,9 +211,10 @@ impl<'a> Tokens<'a> {
             .unwrap_or_default()
     }
 
-    /// Whether a comma stands between two words, as in "on a Mac, 3.1.0".
+    /// Whether a comma or a full stop stands between two words, as in "on a Mac, 3.1.0".
     fn is_parted(&self, first: usize, last: usize) -> bool {
-        self.span(first, last).contains([',', ';'])
+        let between = self.span(first, last);
+        between.contains([',', ';']) || (between.contains(". ") && !self.is_filler(first))
     }
 
     /// The number in `round(2.5)`.
@@ -258,11 +259,16 @@ impl<'a> Tokens<'a> {
             matches!(*word, "on" | "in" | "with" | "using" | "fine" | "well" | "version")
         };
         let mut before = (1..=5).map(|distance| self.before(index, distance)).skip_while(is_link);
-        let is_ruled_out = match before.next() {
-            Some("not" | "isn't" | "works" | "worked") => true,
-            Some("from") => self.lower(index + 1) == "to",
-            _ => false,
-        };
+        let is_fine = matches!(
+            (self.lower(index + 1), self.lower(index + 2)),
+            ("works" | "worked", _) | ("is" | "was", "ok" | "okay" | "fine" | "good")
+        );
+        let is_ruled_out = is_fine
+            || match before.next() {
+                Some("not" | "isn't" | "works" | "worked") => true,
+                Some("from") => self.lower(index + 1) == "to",
+                _ => false,
+            };
         if is_ruled_out { Confidence::RuledOut } else { confidence }
     }
 
@@ -310,6 +316,7 @@ impl<'a> Tokens<'a> {
             || is_runtime(split_name(name).0)
             || name == "x"
             || COMPONENTS.lists(name)
+            || (name == "to" && is_runtime(self.before(index, distance + 1)))
         {
             return None;
         }

@@ -3,6 +3,7 @@
 use super::facts::Fact;
 use super::report::Report;
 use crate::repository::taxonomy::Standing;
+use crate::text::clauses::clauses;
 use crate::text::diagnostics::{is_error_line, is_frame};
 use crate::text::lines::{Line, Style};
 use crate::text::markup::code_spans;
@@ -51,7 +52,12 @@ pub fn error(report: &Report) -> Option<Fact> {
     };
     let message = line.map(without_talk).or_else(quoted).or_else(|| announced(report));
     let message = message.or_else(in_block).or_else(in_span).or_else(status);
-    message.or_else(|| report.prose.first_with(NO_ERROR)).map(verbatim)
+    let denial = || {
+        let clause =
+            clauses(report.prose.first_with(NO_ERROR)?).into_iter().find(|it| denies_an_error(it));
+        clause.map(|it| it.trim_end_matches([',', ';']))
+    };
+    message.or_else(denial).map(verbatim)
 }
 
 /// The error alone, of a paragraph that tells a story around it.

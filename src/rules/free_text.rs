@@ -54,12 +54,17 @@ pub fn asked_about(report: &Report, context: &Context) -> Option<Field> {
             substance(word) > 0 && word != "version" && folded.split(' ').any(|it| it == word)
         })
     };
-    let named = topic(question).and_then(Topic::field).map(|field| match field {
-        Field::StackTrace if !context.is_open(field) => Field::ErrorMessage,
-        _ => field,
-    });
+    let named = named_field(question, context);
     let likeliest = || open().min_by_key(|it| !(it.is_custom() || *it == Field::Version));
     open().find(is_named).or(named).or_else(likeliest)
+}
+
+/// The field that a sentence speaks of. We ask for an error and a log in one question.
+fn named_field(sentence: &str, context: &Context) -> Option<Field> {
+    topic(sentence).and_then(Topic::field).map(|field| match field {
+        Field::StackTrace if !context.is_open(field) => Field::ErrorMessage,
+        _ => field,
+    })
 }
 
 /// "The latest" is all that they can tell us, once we have asked.
@@ -72,8 +77,8 @@ fn latest(report: &Report, context: &Context, facts: &mut Facts) {
 /// "I don't know" answers the question that it names, or else the whole round.
 fn shrugs(report: &Report, context: &Context, awaited: &[Field], facts: &mut Facts) {
     for (sentence, folded) in report.prose.with(DONT_KNOW).take(MAX_SHRUGS) {
-        let is_shrugged = |field: Field| match topic(sentence) {
-            Some(Topic::Field(named)) if context.is_open(named) => field == named,
+        let is_shrugged = |field: Field| match named_field(sentence, context) {
+            Some(named) if context.is_open(named) => field == named,
             // With more said, the shrug is about the details, and the rest tells the story.
             _ => {
                 awaited.contains(&field)

@@ -6,6 +6,7 @@ use super::report::Report;
 use crate::repository::taxonomy::{Category, Field, Kind, Standing};
 use crate::repository::templates::Topic;
 use crate::text::attachments::{AttachmentKind, urls};
+use crate::text::clauses::clauses;
 use crate::text::diagnostics::{is_error_line, is_frame};
 use crate::text::lines::{Line, Style};
 use crate::text::markup::{code_spans, list_item};
@@ -17,7 +18,7 @@ use crate::text::phrases::report::{
     INSTALLED, MOTIVE, NEGATIVES, SETTING, SINCE_WHEN, TRIGGER, UNREPRODUCIBLE, UNWRITTEN, VAGUE,
     WHEN_I, WISH,
 };
-use crate::text::words::{Words, substance};
+use crate::text::words::{Words, fold, substance};
 
 /// With this many telling words, a text has described its subject even if no phrase shows it.
 const DESCRIBES: usize = 6;
@@ -294,7 +295,9 @@ fn trigger(report: &Report) -> Option<Fact> {
     };
     let caused = || {
         let mut opening = report.prose.sentences().take(MAX_WEIGHED);
-        opening.find(|(sentence, folded)| is_caused(folded) || has_call(sentence))
+        opening.find(|(sentence, folded)| {
+            is_caused(folded) || has_call(sentence) || lists_actions(sentence)
+        })
     };
     let words = &report.title_words;
     let in_title = || {
@@ -321,6 +324,12 @@ fn trigger(report: &Report) -> Option<Fact> {
     };
     let told = told.or_else(|| done().map(|(sentence, _)| sentence));
     told.or_else(|| report.prose.first_with(AT_START)).map(Fact::said).or_else(in_title)
+}
+
+/// "Open an order, click Print and choose a size."
+fn lists_actions(sentence: &str) -> bool {
+    let is_action = |clause: &&str| opens_with_action(&fold(clause));
+    clauses(sentence).into_iter().take_while(is_action).count() >= 2
 }
 
 /// "round(2.5) gives 2" is its own example.

@@ -1,6 +1,7 @@
 //! Answers whose place in a comment says which question they are for.
 
 use super::actions::opens_with_action;
+use super::acts::promises;
 use super::answers::answer;
 use super::environment;
 use super::facts::{Fact, Facts};
@@ -9,8 +10,12 @@ use crate::repository::templates::{Topic, topic};
 use crate::text::diagnostics::is_error_line;
 use crate::text::lines::{Line, Style};
 use crate::text::markup::list_item;
+use crate::text::phrases::answer::NONE;
 use crate::text::phrases::reply::FAREWELLS;
 use crate::text::words::{Words, fold};
+
+/// A longer one tells something too.
+const MAX_PROMISE_WORDS: usize = 7;
 
 /// `asked` holds the fields of our questions, in the order that we numbered them.
 pub fn answers(lines: &[Line], asked: &[Field]) -> Option<Facts> {
@@ -33,7 +38,7 @@ fn below_quoted_questions(lines: &[Line], asked: &[Field]) -> Option<Facts> {
             asked.iter().copied().find(|field| topic(question.text) == Some(Topic::Field(*field)))
         };
         if let Some(field) = by_words().or(by_number) {
-            facts.offer(field, answer(field, reply));
+            facts.offer(field, placed_answer(field, reply));
         }
     }
     (!facts.is_empty()).then_some(facts)
@@ -76,7 +81,8 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
         let is_misplaced = |fact: &Fact| {
             field == Some(Field::OperatingSystem) && !fact.value.contains(char::is_alphabetic)
         };
-        let fact = field.and_then(|field| answer(field, item)).filter(|it| !is_misplaced(it));
+        let fact =
+            field.and_then(|field| placed_answer(field, item)).filter(|it| !is_misplaced(it));
         match field {
             Some(Field::ErrorMessage | Field::ActualBehavior) if is_step(item) => unfitting += 1,
             Some(field) if field.is_environment() && is_plausible(field, item, fact.as_ref()) => {
@@ -92,6 +98,18 @@ fn numbered(lines: &[Line], asked: &[Field]) -> Option<Facts> {
     let could_be_steps =
         asked.contains(&Field::StepsToReproduce) || items.len() > asked.len() || steps > 1;
     (!facts.is_empty() && (unfitting <= fitting || !could_be_steps)).then_some(facts)
+}
+
+/// "Later" is no answer, and to "is there an error?" a "no" is a whole one.
+fn placed_answer(field: Field, lines: &[Line]) -> Option<Fact> {
+    let fact = answer(field, lines)?;
+    let words = Words::of(&fact.value);
+    if field == Field::ErrorMessage && words.has(NONE) {
+        return Some(Fact::new("no error", &fact.quote, Standing::Given));
+    }
+    let is_put_off =
+        lines.len() == 1 && !fact.is_code && words.count() <= MAX_PROMISE_WORDS && promises(&words);
+    (!is_put_off).then_some(fact)
 }
 
 fn is_step(item: &[Line]) -> bool {

@@ -8,14 +8,18 @@ use super::report::Report;
 use super::{actions, acts, environment, intent};
 use crate::repository::taxonomy::{Field, Standing};
 use crate::text::markup::without_markup;
+use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::kind::{ENGLISH, FAILURES, OBSERVATIONS, SYMPTOMS, TRIED};
-use crate::text::phrases::story::{ALL_IS_WELL, NAMES_VERSION, OTHER_CASE, PLEAS};
+use crate::text::phrases::solved::GOES_ON;
+use crate::text::phrases::story::{ALL_IS_WELL, HOPES, NAMES_VERSION, OTHER_CASE, PLEAS, RESTATES};
 use crate::text::words::{Words, substance};
 
 /// With this many telling words, a sentence says something.
 pub const TELLS: usize = 3;
 /// With this many, a sentence on what was done goes on to what came of it.
 const TELLS_BOTH: usize = 6;
+/// "Sorry, it is 2.5.0" is no longer.
+const MAX_BARE_WORDS: usize = 8;
 const MAX_SENTENCES: usize = 20;
 
 /// The fields that any telling sentence can answer.
@@ -69,11 +73,15 @@ pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
         facts.offer(Field::ActualBehavior, joined(&story, is_outcome));
     }
     let is_awaited = |field: &Field| context.asked.contains(field) && is_open(*field, facts);
-    if let Some(field) = FREE_FIELDS.into_iter().find(is_awaited) {
+    let awaited: Vec<_> = FREE_FIELDS.into_iter().filter(is_awaited).collect();
+    // People answer in the order of the questions, and the first answer is the longest.
+    let spare = story.len().saturating_sub(awaited.len());
+    let (first, later) = story.split_at(story.len().min(spare + 1));
+    for (field, told) in awaited.into_iter().zip([first].into_iter().chain(later.chunks(1))) {
         let fits = |sentence: &str| {
             field != Field::Dependencies || sentence.contains(|c: char| c.is_ascii_digit())
         };
-        facts.offer(field, joined(&story, fits));
+        facts.offer(field, joined(told, fits));
     }
 }
 
@@ -81,17 +89,29 @@ pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
 /// "it works on 1.7", and gives the sentences that said so.
 pub fn take_asides<'a>(report: &Report<'a>, context: &Context, stated: &mut Facts) -> Vec<&'a str> {
     let mut asides = Vec::new();
-    for (sentence, _) in report.prose.with(OTHER_CASE).take(MAX_SENTENCES) {
-        let is_aside = |field: &Field| {
+    for (sentence, folded) in report.prose.sentences().take(MAX_SENTENCES) {
+        let is_replaced = |field: &Field| {
             field.is_environment()
                 && context.has_given(*field)
                 && stated.get(*field).is_some_and(|fact| sentence.contains(&fact.quote))
         };
-        let fields: Vec<_> = Field::ALL.into_iter().filter(is_aside).collect();
-        stated.retain(|field| !fields.contains(&field));
-        asides.extend((!fields.is_empty()).then_some(sentence));
+        let fields: Vec<_> = Field::ALL.into_iter().filter(is_replaced).collect();
+        if !fields.is_empty() && !names_own_setup(folded) {
+            stated.retain(|field| !fields.contains(&field));
+            let is_news = !sentence.ends_with('?') && !Words::of(sentence).has(HOPES);
+            asides.extend(is_news.then_some(sentence));
+        }
     }
     asides
+}
+
+/// Whether a sentence with a version or a system says that the writer has the fault there.
+fn names_own_setup(folded: &str) -> bool {
+    let words = Words::index(folded.to_owned());
+    let is_bare = beyond_environment(folded) <= 1 && words.count() <= MAX_BARE_WORDS;
+    !words.has(OTHER_CASE)
+        && !words.has(QUESTION_MARK)
+        && (is_bare || words.has(NAMES_VERSION) || words.has(RESTATES) || words.affirms(GOES_ON))
 }
 
 /// What a maintainer would want to read of the comment's prose.
@@ -111,21 +131,23 @@ fn sentences<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
 
 /// Whether a sentence says something beyond versions, platforms, pleasantries and pleas.
 pub fn tells(sentence: &str, folded: &str) -> bool {
+    let words = Words::index(folded.to_owned());
+    beyond_environment(folded) >= TELLS
+        && !sentence.ends_with(['?', ':'])
+        && !words.has(PLEAS)
+        && !intent::is_about_us(&words)
+}
+
+/// The number of telling words that are no version, platform or pleasantry.
+fn beyond_environment(folded: &str) -> usize {
     let is_environment = |word: &&str| {
         word.contains(|c: char| c.is_ascii_digit())
             || environment::is_version_word(word)
             || environment::is_system(word)
             || environment::is_runtime(word)
     };
-    let rest: Vec<&str> = folded
-        .split(' ')
-        .filter(|word| !is_environment(word) && !acts::is_pleasantry(word))
-        .collect();
-    let words = Words::index(folded.to_owned());
-    substance(&rest.join(" ")) >= TELLS
-        && !sentence.ends_with(['?', ':'])
-        && !words.has(PLEAS)
-        && !intent::is_about_us(&words)
+    let rest = folded.split(' ').filter(|word| !is_environment(word) && !acts::is_pleasantry(word));
+    substance(&rest.collect::<Vec<_>>().join(" "))
 }
 
 fn joined(story: &[&str], fits: impl Fn(&str) -> bool) -> Option<Fact> {

@@ -81,6 +81,8 @@ pub fn answer(thread: &Thread, done: AuthorsMove) -> Option<Intent> {
     let reading = rules::read_comment(&thread.comment(comment)?.body, &context);
     let informs = reading.intent.is_news()
         || reading.intent == Intent::ForSomeoneElse
+        // "Why was this closed?" shows that they have not gone.
+        || (reading.intent == Intent::Question && thread.issue.is_closed)
         || !reading.facts.is_empty()
         || !reading.attachments.is_empty();
     (informs && reading.noise.is_none()).then_some(reading.intent)

@@ -145,6 +145,9 @@ pub struct Wait {
     /// We closed the issue for want of an answer, so an answer reopens it.
     #[serde(skip_serializing_if = "is_default")]
     pub has_closed: bool,
+    /// The author has asked something that we could not answer, so they are not the silent one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_asked_back: bool,
 }
 
 /// One participant's side of the issue.

@@ -26,8 +26,10 @@ pub fn next_deadline(
     let since = ours.map(|one| one.last_interaction).max(state.wait.requested_at)?;
     let after = |days: u16| since + DAY * u32::from(days);
 
-    let may_press =
-        is_labeled && config.mode == Mode::Comment && !author.is_some_and(|one| one.is_stopped());
+    let may_press = is_labeled
+        && config.mode == Mode::Comment
+        && !state.wait.is_asked_back
+        && !author.is_some_and(|one| one.is_stopped());
     let unanswered = Some(&config.unanswered).filter(|_| may_press);
     let is_reminded = state.wait.reminded_at >= Some(since);
     let remind = unanswered.and_then(|it| it.remind_after_days).filter(|_| !is_reminded);

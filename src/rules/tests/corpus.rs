@@ -34,6 +34,10 @@ struct Group {
     texts: Vec<String>,
     /// The open questions, if they are not those of [`OURS`].
     asked: Option<Vec<Field>>,
+    /// The fields that earlier texts gave.
+    #[serde(default)]
+    given: Vec<Field>,
+    category: Option<Category>,
     /// Whether a person waits for an answer.
     #[serde(default)]
     is_awaited: bool,
@@ -115,7 +119,8 @@ fn matches(expected: &str, found: &str) -> bool {
 fn describe_reply(group: &Group, text: &str) -> Reading {
     let asked = [Field::ErrorMessage, Field::StepsToReproduce, Field::Version];
     let context = Context {
-        category: Category::RuntimeError,
+        category: group.category.unwrap_or(Category::RuntimeError),
+        known: group.given.iter().map(|field| (*field, Standing::Given)).collect(),
         bot: "helper[bot]".into(),
         reporter: "reporter".into(),
         is_awaited: group.is_awaited,

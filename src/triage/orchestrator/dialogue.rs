@@ -254,6 +254,7 @@ fn why_unmoved(case: &Case) -> &'static str {
         (_, Some(Intent::Question)) => "They ask something that we cannot answer.",
         (_, Some(Intent::AutoReply)) => "The comment is an automatic reply.",
         (_, Some(Intent::ForSomeoneElse)) => "They are talking with someone else.",
+        _ if case.awaited_answer.is_some() => "The author has answered.",
         _ => "The comment is thanks or chatter.",
     }
 }

@@ -2,7 +2,7 @@
 
 use super::notices;
 use crate::repository::config::BriefPolicy;
-use crate::repository::taxonomy::{Field, Need, Severity, Standing};
+use crate::repository::taxonomy::{Field, Kind, Need, Severity, Standing};
 use crate::rules::{Intent, Nature};
 use crate::triage::case::Case;
 use crate::triage::cause::Cause;
@@ -214,12 +214,14 @@ fn brief(case: &Case) -> Message {
     Message::Brief(if is_alone && is_all_in_issue { BriefKind::Short } else { BriefKind::Full })
 }
 
-/// A report that has told us nothing, of no harm either, gets its label and calls nobody.
+/// A request or a question that stays incomplete gets its label and calls nobody. So does a report
+/// that has told us nothing, of no harm either.
 pub fn escalation(case: &Case, cause: EscalationCause) -> Message {
-    let is_blank =
+    let is_blank = case.severity().0 < Severity::High
+        && case.known().values().all(|standing| *standing == Standing::Unknown);
+    let can_wait =
         matches!(cause, EscalationCause::OutOfRounds | EscalationCause::NothingLeftToAsk)
-            && case.severity().0 < Severity::High
-            && case.known().values().all(|standing| *standing == Standing::Unknown);
-    let mentions = if is_blank { Vec::new() } else { notices::people_to_call(case, false) };
+            && (is_blank || case.category.kind() != Kind::Bug);
+    let mentions = if can_wait { Vec::new() } else { notices::people_to_call(case, false) };
     Message::Escalation { cause, mentions }
 }

@@ -37,7 +37,7 @@ pub fn after(case: &Case, decision: &Decision, trigger: &Trigger, now: Timestamp
         state.overheard_through = thread.comments.last().map(|last| last.id).unwrap_or_default();
     }
     state.warned.extend(decision.notices.credential_of.clone());
-    update_wait(case, &mut state);
+    update_wait(case, decision, &mut state);
     if reads_texts(&case.cause) {
         note_texts(case, &mut state);
     }
@@ -116,28 +116,34 @@ fn assess(case: &Case, decision: &Decision, state: &mut State) {
     }
 }
 
-fn update_wait(case: &Case, state: &mut State) {
+fn update_wait(case: &Case, decision: &Decision, state: &mut State) {
     let (now, wait) = (state.last_updated, &mut state.wait);
     match &case.cause {
         Cause::Labeled(label) if LabelNames(case.policy).is_needs_info(label) => {
-            wait.requested_at = Some(now);
+            (wait.requested_at, wait.is_asked_back) = (Some(now), false);
         }
         Cause::Timeout(Deadline::Remind) => wait.reminded_at = Some(now),
         Cause::Timeout(Deadline::Close) => (wait.requested_at, wait.has_closed) = (None, true),
         Cause::Closed => wait.requested_at = None,
         Cause::Reopened => wait.has_closed = false,
-        _ if promises(case) => wait.requested_at = wait.requested_at.map(|_| now),
+        // A promise of an answer starts the wait for it again.
+        _ if author_says(case, Intent::Promise) => {
+            wait.requested_at = wait.requested_at.map(|_| now)
+        }
         _ => {}
     }
     if case.awaited_answer.is_some() || case.maintainers_word.is_satisfied {
-        wait.requested_at = None;
+        (wait.requested_at, wait.is_asked_back) = (None, false);
+    } else if decision.posts() {
+        wait.is_asked_back &= !case.is_author();
+    } else {
+        wait.is_asked_back |= author_says(case, Intent::Question);
     }
     wait.has_closed &= !case.reopens();
 }
 
-/// A promise of an answer starts the wait for it again.
-fn promises(case: &Case) -> bool {
-    case.is_author() && case.fresh().any(|statement| statement.intent == Intent::Promise)
+fn author_says(case: &Case, intent: Intent) -> bool {
+    case.is_author() && case.fresh().any(|statement| statement.intent == intent)
 }
 
 fn obey(
@@ -211,7 +217,8 @@ fn next_conversation(case: &Case, decision: &Decision, now: Timestamp) -> Conver
         next.apply(Transition::Reach(stage), now);
     }
     let has_spoken = matches!(&decision.action, Action::Post(message) if !message.is_aside());
-    let waits_anew = has_spoken || promises(case) || case.cause == Cause::Reopened;
+    let waits_anew =
+        has_spoken || author_says(case, Intent::Promise) || case.cause == Cause::Reopened;
     if waits_anew || next.last_interaction == Timestamp::default() {
         next.last_interaction = now;
     }

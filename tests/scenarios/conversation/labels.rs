@@ -118,3 +118,19 @@ fn after_its_records_expire_an_issue_keeps_nothing_and_we_still_know_our_label()
     talk.set_label("enhancement", true);
     assert_eq!(talk.labels(), ["enhancement"]);
 }
+
+#[test]
+fn an_author_who_has_asked_back_is_not_closed_on() {
+    let talk = Talk::configured(PRESSING, THIN);
+    talk.reply();
+    talk.is_ignored("reporter", "Is it OK if I email it to you instead?");
+    talk.world.advance(DAY * 40);
+    assert!(!talk.is_closed());
+    assert_eq!(talk.labels(), ["needs-triage"]);
+
+    let talk = Talk::configured(PRESSING, THIN);
+    talk.world.advance(DAY * 40);
+    assert!(talk.is_closed());
+    talk.say("reporter", "Why was this closed?");
+    assert!(!talk.is_closed());
+}
