@@ -109,6 +109,21 @@ impl Settings {
             .map_err(|_| Error::setting(NAME, "must be a whole number of milliseconds."))
     }
 
+    /// Issues and sections of documentation, in all repositories together.
+    pub fn index_entries_per_day(&self) -> Result<usize> {
+        self.count("INDEX_ENTRIES_PER_DAY", 10_000)
+    }
+
+    /// The default covers 5,000 issues and 5,000 sections of the greatest length.
+    pub fn embeddings_tokens_per_day(&self) -> Result<usize> {
+        self.count("EMBEDDINGS_TOKENS_PER_DAY", 4_000_000)
+    }
+
+    fn count(&self, name: &str, default: usize) -> Result<usize> {
+        let count = self.get(name).map_or(Ok(default), |value| value.parse());
+        count.map_err(|_| Error::setting(name, "must be a whole number."))
+    }
+
     pub fn bot_login(&self) -> Option<Login> {
         self.get("SUPPORTBOT_USERNAME").map(|name| login(&name))
     }

@@ -2,11 +2,23 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
+use wasm_bindgen::prelude::*;
 use worker::{ScheduledTime, SqlStorage, SqlStorageValue, Storage};
 
+use super::platform::internal;
 use crate::error::{Error, Result};
 use crate::ports::Store;
 use crate::time::Timestamp;
+
+#[wasm_bindgen]
+extern "C" {
+    type Transacting;
+    #[wasm_bindgen(method, catch, js_name = transactionSync)]
+    fn transaction_sync(
+        this: &Transacting,
+        work: &mut dyn FnMut() -> Result<(), JsValue>,
+    ) -> Result<(), JsValue>;
+}
 
 pub(super) struct SqliteStore {
     storage: Storage,
@@ -30,6 +42,17 @@ impl Store for SqliteStore {
             .raw()
             .map(|row| Ok(row.map_err(Error::internal)?.into_iter().map(from_sql).collect()))
             .collect()
+    }
+
+    fn transaction(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        let mut outcome = Ok(());
+        let storage: &Transacting = self.storage.as_raw().unchecked_ref();
+        // The runtime rolls back when the callback throws.
+        let committed = storage.transaction_sync(&mut || {
+            outcome = work();
+            outcome.as_ref().copied().or(Err(JsValue::UNDEFINED))
+        });
+        outcome.and(committed.map_err(internal))
     }
 
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {

@@ -116,7 +116,7 @@ pub fn github_url(ctx: &Ctx, repo: &Repo) -> String {
 }
 
 /// Gives back an edited draft that was not posted, which the browser would not keep.
-pub fn unsent_text(form: &FormFields) -> Markup {
+fn unsent_text(form: &FormFields) -> Markup {
     let text = form.get("text");
     html! { @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } } }
 }

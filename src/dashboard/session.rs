@@ -5,11 +5,11 @@
 use std::time::Duration;
 
 use hmac::{Hmac, KeyInit, Mac};
-use maud::html;
+use maud::{Markup, html};
 use sha2::Sha256;
 
 use super::form::{CSRF_FIELD, FormFields};
-use super::layout::{HtmlPage, redirect, unsent_text};
+use super::layout::{HtmlPage, hidden, redirect};
 use super::paths::{HOME, SIGN_IN};
 use super::signed_out::{IsSignedOut, SignOut};
 use crate::error::{Error, Result};
@@ -44,6 +44,10 @@ impl Session {
             .then(|| Self { cookie: cookie.into(), id: id.into(), expires_at })
     }
 
+    fn csrf(&self, api_token: &str) -> Result<String> {
+        sign(api_token, &format!("form {}", self.cookie))
+    }
+
     /// The request's, unless it has expired or was signed out.
     async fn of(ctx: &Ctx, request: &Request, api_token: &str) -> Result<Option<Self>> {
         let cookies = request.headers.get("cookie").unwrap_or_default().split(';');
@@ -70,7 +74,7 @@ pub async fn admit(ctx: &Ctx, request: &Request, form: &FormFields) -> Result<St
     }
     let session = Session::of(ctx, request, &api_token).await?;
     let session = session.ok_or_else(|| Error::Unauthorized(String::new()))?;
-    let csrf = sign(&api_token, &format!("form {}", session.cookie))?;
+    let csrf = session.csrf(&api_token)?;
     if request.method == Method::Post {
         check_origin(request)?;
         if !is_same_secret(form.get(CSRF_FIELD), &csrf) {
@@ -102,16 +106,39 @@ fn sign_in_form(problem: &str, next: &str, form: &FormFields) -> HtmlPage {
             label { "API token" input type="password" name="token" autocomplete="current-password" required autofocus; }
             p.muted { "The value of the Worker's " code { "API_TOKEN" } " secret." }
             button.primary { "Sign in" }
+            (unsent_draft(form))
         }
-        (unsent_text(form))
     };
     HtmlPage::new("Sign in", "", body)
+}
+
+/// The draft that was posted without a session, as fields of the next form.
+fn unsent_draft(form: &FormFields) -> Markup {
+    html! {
+        @if !form.get("text").is_empty() {
+            (hidden("reply", form.get("reply")))
+            label { "Your text" textarea name="text" rows="10" { (form.get("text")) } }
+        }
+    }
+}
+
+/// Offers the draft that has come through the sign-in, for the page `next` to post.
+fn resumed_draft(form: &FormFields, next: &str, csrf: &str) -> Response {
+    let body = html! {
+        form.card method="post" action=(next) {
+            p { "You are signed in. Your text has not been posted yet." }
+            (hidden(CSRF_FIELD, csrf))
+            (unsent_draft(form))
+            p { button.primary name="action" value="post" { "Post to the issue" } " " a href=(next) { "Cancel" } }
+        }
+    };
+    HtmlPage::new("Your draft", "", body).respond(Some(csrf))
 }
 
 pub async fn sign_in(ctx: Ctx, request: Request) -> Result<Response> {
     let form = FormFields::of(&request);
     let next = Some(form.get("next")).filter(|next| is_our_page(next)).unwrap_or(HOME);
-    let session = async {
+    let signed_in = async {
         check_origin(&request)?;
         let api_token = ctx.settings.api_token()?;
         if !is_same_secret(form.get("token"), &api_token) {
@@ -119,12 +146,14 @@ pub async fn sign_in(ctx: Ctx, request: Request) -> Result<Response> {
         }
         // A new session would spoil the forms that are open in other tabs.
         let current = Session::of(&ctx, &request, &api_token).await?;
-        current.map_or_else(|| Session::open(&ctx, &api_token), Ok)
+        let session = current.map_or_else(|| Session::open(&ctx, &api_token), Ok)?;
+        let response = match form.get("text") {
+            "" => redirect(next),
+            _ => resumed_draft(&form, next, &session.csrf(&api_token)?),
+        };
+        Ok(response.header("set-cookie", cookie(&request, &session.cookie, LIFETIME)))
     };
-    Ok(match session.await {
-        Ok(it) => redirect(next).header("set-cookie", cookie(&request, &it.cookie, LIFETIME)),
-        Err(error) => refusal(&error, next, &form),
-    })
+    Ok(signed_in.await.unwrap_or_else(|error| refusal(&error, next, &form)))
 }
 
 pub async fn sign_out(ctx: Ctx, request: Request) -> Result<Response> {
@@ -132,11 +161,15 @@ pub async fn sign_out(ctx: Ctx, request: Request) -> Result<Response> {
     if let Err(error) = admit(&ctx, &request, &form).await {
         return Ok(refusal(&error, HOME, &form));
     }
+    let mut response = redirect(HOME);
     if let Some(session) = Session::of(&ctx, &request, &ctx.settings.api_token()?).await? {
         let sign_out = SignOut { session_id: session.id, until: session.expires_at };
-        ctx.call(&Address::Directory, &sign_out).await?;
+        // This browser forgets its cookie even if we cannot note that copies are void.
+        if let Err(error) = ctx.call(&Address::Directory, &sign_out).await {
+            response = refusal(&error, HOME, &form);
+        }
     }
-    Ok(redirect(HOME).header("set-cookie", cookie(&request, "", Duration::ZERO)))
+    Ok(response.header("set-cookie", cookie(&request, "", Duration::ZERO)))
 }
 
 fn sign(api_token: &str, message: &str) -> Result<String> {

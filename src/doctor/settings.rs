@@ -1,6 +1,6 @@
 //! Checks the settings that are not about GitHub.
 
-use futures::future::join_all;
+use futures::join;
 
 use super::Check;
 use crate::ids::RepoName;
@@ -27,6 +27,9 @@ pub fn plain(settings: &Settings) -> Vec<Check> {
     checks.extend(
         settings.write_interval().err().map(|error| Check::failed("write_interval", &error, "")),
     );
+    let budgets = [settings.index_entries_per_day(), settings.embeddings_tokens_per_day()];
+    let errors = budgets.into_iter().filter_map(Result::err);
+    checks.extend(errors.map(|error| Check::failed("daily_budget", &error, "")));
     for entry in settings.list("ALLOWED_REPOS") {
         if entry
             .strip_suffix("/*")
@@ -49,15 +52,14 @@ pub async fn model(ctx: &Ctx) -> Vec<Check> {
         }
         Err(error) => return vec![Check::failed("model", &error, "")],
     };
-    let critic =
-        ctx.settings.get("OPENAI_CRITIQUE_MODEL").map(|_| ("critique_model", Role::Critic));
-    join_all(
-        [("model", Role::Agent)]
-            .into_iter()
-            .chain(critic)
-            .map(|(name, role)| check_model(&model, name, role)),
-    )
-    .await
+    let (agent, critic) = join!(
+        check_model(&model, "model", Role::Agent),
+        check_model(&model, "critique_model", Role::Critic)
+    );
+    // One model in both roles gets a second line only if it fails as the critic alone.
+    let is_news = ctx.settings.get("OPENAI_CRITIQUE_MODEL").is_some()
+        || (critic.is_error() && !agent.is_error());
+    [agent].into_iter().chain(is_news.then_some(critic)).collect()
 }
 
 async fn check_model(model: &Model, name: &str, role: Role) -> Check {

@@ -131,6 +131,11 @@ impl Issue {
         self.pull_request.as_ref()?.merged_at
     }
 
+    /// `None` while it is open.
+    pub fn closed_since(&self) -> Option<Timestamp> {
+        self.is_closed().then(|| self.closed_at.unwrap_or(self.updated_at))
+    }
+
     pub fn is_closed(&self) -> bool {
         self.state == "closed"
     }

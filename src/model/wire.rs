@@ -37,6 +37,9 @@ const BILLING_CODES: [&str; 5] = [
 /// Workers AI's code for a spent daily allocation.
 const ALLOCATION_SPENT: u64 = 3036;
 
+/// Braces in the words before the answer.
+const MAX_FALSE_STARTS: usize = 8;
+
 /// The answer's JSON, and what it used.
 pub fn read_completion(body: &[u8]) -> (Result<Value, ModelFailure>, Usage) {
     let completion: Value = read_json(body).unwrap_or_default();
@@ -69,9 +72,13 @@ fn read_usage(usage: &Value) -> Usage {
 
 /// Servers that do not enforce the schema put thoughts, a fence or a sentence around the object.
 fn json_object(content: &str) -> Option<Value> {
-    let thoughts = content.trim_start().strip_prefix("<think>");
-    let answer = thoughts.and_then(|it| it.split_once("</think>")).map_or(content, |it| it.1);
-    serde_json::Deserializer::from_str(&answer[answer.find('{')?..]).into_iter().next()?.ok()
+    let at_start = |text: &str| serde_json::Deserializer::from_str(text).into_iter().next()?.ok();
+    // A chat template may have written the opening `<think>`.
+    let after_thoughts =
+        content.split_once("</think>").filter(|_| !content.trim_start().starts_with('{'));
+    let answer = after_thoughts.map_or(content, |(_, answer)| answer);
+    let mut starts = answer.match_indices('{').take(MAX_FALSE_STARTS);
+    starts.find_map(|(at, _)| at_start(answer.get(at..)?))
 }
 
 /// OpenRouter reports a fault that comes in mid-answer with status 200.
@@ -79,10 +86,11 @@ pub fn is_failure(response: &Response) -> bool {
     !response.is_success() || !read_error(response).is_null()
 }
 
-/// Gemini wraps its error in an array, and Cloudflare has a list of them.
+/// Gemini wraps its error in an array, Cloudflare has a list of them, and servers built on FastAPI
+/// say `detail`.
 fn read_error(response: &Response) -> Value {
     let body: Value = read_json(&response.body).unwrap_or_default();
-    let places = ["/error", "/0/error", "/errors/0", "/choices/0/error"];
+    let places = ["/error", "/0/error", "/errors/0", "/choices/0/error", "/detail"];
     places.iter().find_map(|place| body.pointer(place)).cloned().unwrap_or_default()
 }
 
@@ -97,7 +105,7 @@ pub fn read_failure(response: &Response) -> ModelFailure {
         _ => response.status,
     };
     let message = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given");
-    let message = shorten(&redact(message), 200).into_owned();
+    let message = shorten(&redact(message.trim_end_matches('.')), 200).into_owned();
     match status {
         _ if is("content_filter") => ModelFailure::Refused,
         _ if status == 402 || error["code"] == ALLOCATION_SPENT => ModelFailure::Billing(message),
@@ -139,6 +147,8 @@ mod tests {
         for (message, finish, expected) in [
             (json!({ "content": "```json\n{\"a\":1}\n```" }), "stop", Ok(json!({ "a": 1 }))),
             (json!({ "content": "<think>{?}</think>{} Use {x}." }), "stop", Ok(json!({}))),
+            (json!({ "content": "Maybe {\"a\":1}</think>{}" }), "stop", Ok(json!({}))),
+            (json!({ "content": "For the {issue}:\n```json\n{}\n```" }), "stop", Ok(json!({}))),
             (json!({ "content": null, "refusal": "No." }), "stop", Err(ModelFailure::Refused)),
             (json!({ "content": "{}" }), "content_filter", Err(ModelFailure::Refused)),
             (json!({ "content": "{\"a\":{}" }), "length", Err(ModelFailure::CutOff)),

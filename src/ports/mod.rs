@@ -32,6 +32,8 @@ pub trait Clock {
 pub trait Store {
     /// Runs one statement. Values are nulls, numbers and strings.
     fn query(&self, sql: &str, params: &[Value]) -> Result<Vec<Vec<Value>>>;
+    /// Undoes the statements of `work` if it fails.
+    fn transaction(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()>;
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()>;
     /// Drops every table, and the alarm.
     async fn wipe(&self) -> Result<()>;

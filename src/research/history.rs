@@ -7,7 +7,7 @@ use super::{IssueHistory, Resolution};
 use crate::github::issues::Issue;
 use crate::github::timeline::{Timeline, TimelineComment};
 use crate::ids::RepoName;
-use crate::time::{DAY, Timestamp};
+use crate::time::DAY;
 
 /// Each link also leaves a line on the pull request that it names.
 const MAX_PULLS: usize = 2;
@@ -24,7 +24,7 @@ pub fn stated_original(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> O
 
 /// What those who could close it said of its last closing, the latest first.
 fn closing_words<'a>(issue: &Issue, timeline: &'a Timeline) -> impl Iterator<Item = &'a str> {
-    let (closed_at, is_marked) = (closed_at(issue), is_marked_duplicate(issue));
+    let (closed_at, is_marked) = (issue.closed_since(), is_marked_duplicate(issue));
     let counts = move |comment: &&TimelineComment| {
         let is_timely =
             closed_at.is_some_and(|at| is_marked || at.since(comment.created_at) <= DAY);
@@ -43,7 +43,7 @@ pub fn read(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> IssueHistory
         .collect();
     pulls.sort_by_cached_key(|pull| !closes(pull));
 
-    let resolution = closed_at(issue).and_then(|closed_at| {
+    let resolution = issue.closed_since().and_then(|closed_at| {
         if is_closed_as(issue, "not_planned") {
             return Some(Resolution::NotPlanned);
         }
@@ -72,10 +72,6 @@ pub fn is_marked_duplicate(issue: &Issue) -> bool {
 
 pub fn is_closed_as(issue: &Issue, reason: &str) -> bool {
     issue.is_closed() && issue.state_reason.as_deref() == Some(reason)
-}
-
-fn closed_at(issue: &Issue) -> Option<Timestamp> {
-    issue.is_closed().then(|| issue.closed_at.unwrap_or(issue.updated_at))
 }
 
 /// `wontfix` is also `closed: won't fix`.

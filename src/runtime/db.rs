@@ -139,17 +139,16 @@ impl Db {
     }
 
     fn migrate(&self, schema: &Schema) -> Result<()> {
-        let stored = self.version(schema)?;
-        let mut version = stored;
-        let ran = schema
-            .migrations
-            .iter()
-            .skip(stored)
-            .try_for_each(|statement| self.execute(statement, &[]).map(|()| version += 1));
-        if version > stored {
-            self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &version])?;
+        let due = schema.migrations.get(self.version(schema)?..).unwrap_or_default();
+        if due.is_empty() {
+            return Ok(());
         }
-        ran
+        // A table that was made and not noted could never be made again.
+        self.storage.store.transaction(&mut || {
+            due.iter().try_for_each(|statement| self.execute(statement, &[]))?;
+            let version = schema.migrations.len();
+            self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &version])
+        })
     }
 }
 

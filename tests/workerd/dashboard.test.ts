@@ -327,10 +327,14 @@ test("an edited draft outlasts the sign-in, which leads back to its page", { ski
   await page.getByLabel("What the bot would have said").fill("Which version is this?");
   await world.advance(12 * 3_600_000);
   await press("Post to the issue");
-  assert.equal(await page.getByLabel("Your text").inputValue(), "Which version is this?");
-  await page.getByLabel("API token").fill(world.token);
-  await press("Sign in");
-  assert.equal(page.url(), world.url + pageOf(issue));
+  for (const token of ["mistyped", world.token]) {
+    await page.getByLabel("API token").fill(token);
+    await press("Sign in");
+  }
+  await press("Post to the issue");
+  assert.ok(page.url().startsWith(world.url + pageOf(issue)));
+  await world.idle();
+  assert.match(issue.commentsBy(world.bot)[0].body, /^Which version is this\?/);
 });
 
 test("a preview shows the reply while the bot is off, and writes nothing", { skip }, async (t) => {

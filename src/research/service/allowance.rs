@@ -8,9 +8,6 @@ use crate::error::{Error, Result};
 use crate::runtime::{Address, Call, Ctx, Object};
 use crate::time::{DAY, Timestamp};
 
-const SETTING: &str = "INDEX_ENTRIES_PER_DAY";
-const DEFAULT_ENTRIES: usize = 10_000;
-
 /// Counts `entries`, issues or sections, against today's allowance. Once that is spent, gives
 /// `Error::Wait` until midnight UTC, which puts a job to sleep.
 pub async fn draw(ctx: &Ctx, entries: usize) -> Result<()> {
@@ -38,14 +35,12 @@ impl Call for Draw {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        let allowed =
-            object.ctx.settings.get(SETTING).map_or(Ok(DEFAULT_ENTRIES), |value| value.parse());
-        let allowed = allowed.map_err(|_| Error::setting(SETTING, "must be a whole number."))?;
+        let allowed = object.ctx.settings.index_entries_per_day()?;
         let day = object.ctx.now().day();
         let drawn = Some(Drawn::load(object)?).filter(|drawn| drawn.day == day).unwrap_or_default();
         if drawn.entries >= allowed {
             let until = Timestamp::from_millis(day * DAY.as_millis() as i64) + DAY;
-            return Err(Error::Wait { until, reason: format!("{SETTING} is reached") });
+            return Err(Error::Wait { until, reason: "INDEX_ENTRIES_PER_DAY is reached".into() });
         }
         Drawn { day, entries: drawn.entries.saturating_add(self.0) }.save(object)
     }

@@ -19,9 +19,6 @@ use crate::research::meaning::Embedding;
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::{DAY, Timestamp};
 
-const BUDGET_SETTING: &str = "EMBEDDINGS_TOKENS_PER_DAY";
-/// Covers 5,000 issues and 5,000 sections of the greatest length.
-const DEFAULT_TOKENS: usize = 4_000_000;
 /// Tokens are counted before a request, and this errs on the high side.
 const BYTES_PER_TOKEN: usize = 3;
 /// A step can send each text alone within its subrequests.
@@ -155,13 +152,15 @@ impl<'a> Embedder<'a> {
     /// Once the day's budget is spent, gives `Error::Wait` until midnight UTC.
     fn spend(&self, tokens: usize) -> Result<()> {
         let ctx = &self.object.ctx;
-        let budget = ctx.settings.get(BUDGET_SETTING).map_or(Ok(DEFAULT_TOKENS), |it| it.parse());
-        let budget = budget.or(Err(Error::setting(BUDGET_SETTING, "must be a whole number.")))?;
+        let budget = ctx.settings.embeddings_tokens_per_day()?;
         let (day, ledger) = (ctx.now().day(), Ledger::load(self.object)?);
         let spent = if ledger.day == day { ledger.tokens } else { 0 };
         if spent >= budget {
             let until = Timestamp::from_millis(day * DAY.as_millis() as i64) + DAY;
-            return Err(Error::Wait { until, reason: format!("{BUDGET_SETTING} is reached") });
+            return Err(Error::Wait {
+                until,
+                reason: "EMBEDDINGS_TOKENS_PER_DAY is reached".into(),
+            });
         }
         Ledger { day, tokens: spent.saturating_add(tokens), ..ledger }.save(self.object)
     }

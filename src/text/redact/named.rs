@@ -61,7 +61,7 @@ const fn tie_after(before: &'static str, after: &'static str, extent: Extent) ->
 
 /// The first that matches counts.
 #[rustfmt::skip]
-static TIES: [Tie; 19] = [
+static TIES: [Tie; 20] = [
     // `name: DB_PASSWORD` and then `value: X`, in YAML, JSON or XML.
     tie(r#"^["']?,?\s+["']?[Vv]alue["']? ?[:=] *|^","[Vv]alue":"#, Extent::Word, Strength::Firm),
     // A block of YAML.
@@ -86,6 +86,8 @@ static TIES: [Tie; 19] = [
     tie(r"^:[ \t]*\r?\n\s*([^\s:`-][^\s:]*)(?m: *\r?$)", Extent::Group, Strength::Loose),
     // Name and value in one pair of quotes.
     tie_after(r#"(?:-[eF]|--env|-|=|\[|,) ?"$"#, r#"^=([^"\n&;=]+)""#, Extent::Group),
+    // Rust's debug output.
+    tie(r#"^: Some\("([^"\n]+)"\)"#, Extent::Group, Strength::Firm),
     // A declaration with a type.
     tie(r#"^: ?&?\w+ = (?:"([^"\n]+)"|'([^'\n]+)')"#, Extent::Group, Strength::Firm),
     tie(r#"^\\?["'`*\]]*[ \t]*(?:=>|:=|\?=|[=:：])(?:\*\*)?[ \t]*"#, Extent::Line, Strength::Firm),

@@ -77,7 +77,7 @@ pub fn needs(name: &str) -> Option<Needs> {
             "key" if follows(PUBLIC) => None,
             "key" if follows(OWNERS) && is_variable => Some(Needs::Anything),
             "key" | "token" if follows(OWNERS) => Some(Needs::Quotes),
-            "key" if is_compound_variable => Some(Needs::Mixture),
+            "key" | "salt" if is_compound_variable => Some(Needs::Mixture),
             _ if ends_in(TOKEN_ENDINGS) || has(TOKEN_WORDS, word) => Some(Needs::Mixture),
             _ => has(KEY_WORDS, word).then_some(Needs::Randomness),
         }

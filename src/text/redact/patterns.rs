@@ -54,7 +54,7 @@ macro_rules! argument {
 }
 
 #[rustfmt::skip]
-static PATTERNS: [Row; 56] = [
+static PATTERNS: [Row; 58] = [
     // An installation's token is `ghs_APPID_JWT`, with dots.
     token("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"^(?:gh._|github_pat_)[\w-]{16,}(?:\.[\w-]{8,})*"),
     token("glpat-|glrt-|gldt-|glptt-|glsa_|glc_", r"^gl[a-z]+[_-][\w=-]{16,}(?:\.\w+\.\w+)?"),
@@ -98,6 +98,9 @@ static PATTERNS: [Row; 56] = [
     place(":5432:", r"^:5432:[\w*.-]+:[\w*.-]+:(\S+)"),
     place("vault login ", r"^vault login ([\w.-]{16,})"),
     place("_pin", r#"^(?i)_pin ?[=:] ?["']?(\d{4,12})\b"#),
+    place("jwt.sign(|jwt.verify(|jwt.encode(|jwt.decode(", r#"^[\w.]+\((?:\{[^}\n]*\}|[^,()\n]+), *(?:"([^"\n]+)"|'([^'\n]+)')"#),
+    // "I log in with admin / X".
+    place("in with |in as |login with ", r"^\w+ \w+ [\w.@-]{2,40} / ([A-Za-z]*[\d!@#$%]\S{3,})"),
     place("appid=", r"^appid=([0-9a-f]{32})\b"),
     place("requirepass |masterauth |rootpw ", r#"^\w+ +"?([^\s"]+)"?(?m: *\r?$)"#),
     // "Password" and "key" where a name is not written in ASCII.

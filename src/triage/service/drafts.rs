@@ -1,15 +1,19 @@
 //! What the bot would have said in `shadow` mode: a maintainer can edit it, post it or discard it.
 //! Their wording is stored before anything is tried, and nothing of ours writes over it.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
+use super::gather::IssueOnGitHub;
 use super::jobs::LANE;
 use super::memory::Memory;
 use super::{apply, runs};
 use crate::error::{Error, Result};
+use crate::github::GitHub;
 use crate::ids::ThreadRef;
 use crate::repository::config::Mode;
-use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task};
+use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskStatus};
 use crate::time::Timestamp;
 use crate::triage::local::Draft;
 use crate::triage::marker;
@@ -18,6 +22,8 @@ use crate::triage::state::{Reply, State};
 
 /// What a comment holds beside the largest marker.
 const MAX_TEXT_BYTES: usize = 25_000;
+/// Within this time of the click, the maintainer has seen the issue as it is.
+const PROMPTLY: Duration = Duration::from_secs(5);
 
 /// A draft that is neither posted nor discarded.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -125,7 +131,8 @@ impl Call for DiscardDraft {
         Memory::change(object, |memory| {
             memory.local_mut(true).drafts.retain(|it| it.reply != self.0)
         })?;
-        runs::note_discarded(object, self.0).await
+        runs::note_discarded(object, self.0).await?;
+        retry_parked(object).await
     }
 }
 
@@ -151,6 +158,11 @@ impl Job for PostDraft {
             None => self.body(draft).and_then(|body| task.save(&body).map(|()| body))?,
         };
         let comment = match memory.comment_of(self.reply) {
+            None if is_overtaken(task, &github, &body).await? => {
+                let reason =
+                    "The issue moved on while a draft waited to be posted. Its text is kept.";
+                return note(task, reason.into()).await.map(|()| Step::Done);
+            }
             Some(_) if !is_latest(draft) => return Ok(Step::Done),
             Some(id) => github.edit_comment(repo, id, &body).await?.id,
             None => apply::post(task, &github, self.reply, &body).await?,
@@ -159,14 +171,42 @@ impl Job for PostDraft {
         Memory::change(object, |memory| {
             memory.local_mut(true).drafts.retain(|it| it.reply != self.reply || !is_latest(it));
         })?;
-        runs::note_posted(object, self.reply, comment, &self.text).await.map(|()| Step::Done)
+        runs::note_posted(object, self.reply, comment, &self.text).await?;
+        retry_parked(object).await.map(|()| Step::Done)
     }
 
     async fn parked(self, task: &Task, cause: &str) -> Result<()> {
-        let reason = format!("A draft could not be posted. Its text is kept: {cause}");
-        let (at, trigger) = (task.ctx().now(), "dashboard".into());
-        runs::add(&task.object, RunRecord { at, trigger, reason, ..RunRecord::default() }, "").await
+        note(task, format!("A draft could not be posted. Its text is kept: {cause}")).await
     }
+}
+
+/// Whether the issue was closed, or someone wrote on it, after the maintainer pressed the button.
+/// A try that landed unseen is found by its text, and stands.
+async fn is_overtaken(task: &Task, github: &GitHub, body: &str) -> Result<bool> {
+    if task.failures == 0 && task.ctx().now().since(task.received_at) <= PROMPTLY {
+        return Ok(false);
+    }
+    let thread = task.object.address.as_thread()?;
+    let IssueOnGitHub { issue, comments } = IssueOnGitHub::read(github, thread, false).await?;
+    let people = comments.iter().filter(|it| !it.user.is_bot() && marker::find(&it.body).is_none());
+    let mut changes = people.map(|it| it.created_at).chain(issue.closed_since());
+    let has_landed = comments.iter().any(|it| it.body.trim_end() == body.trim_end());
+    Ok(!has_landed && changes.any(|at| at.seconds() >= task.received_at.seconds()))
+}
+
+/// The job of a draft that is gone ends at its next try, and so leaves the list of what is parked.
+async fn retry_parked(object: &Object) -> Result<()> {
+    for task in object.tasks()? {
+        if task.kind == PostDraft::KIND && task.status == TaskStatus::Parked {
+            object.retry(task.id.parse().map_err(Error::internal)?).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn note(task: &Task, reason: String) -> Result<()> {
+    let (at, trigger) = (task.ctx().now(), "dashboard".into());
+    runs::add(&task.object, RunRecord { at, trigger, reason, ..RunRecord::default() }, "").await
 }
 
 impl PostDraft {

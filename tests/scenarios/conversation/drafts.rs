@@ -118,3 +118,45 @@ fn a_preview_spends_none_of_the_authors_allowance() {
     old.world.run(preview_issue(&old.world.ctx(), &old.world.thread(old.number))).unwrap();
     lacks(&Talk::open_in(old.world, THIN).last_run()["notes"], &["The rules took over"]);
 }
+
+#[test]
+fn a_draft_that_waited_is_not_posted_on_an_issue_that_has_moved_on() {
+    let changes: [fn(&Talk); 2] = [
+        |talk| talk.world.github().change_issue(1, "reporter", "closed", |it| it.closed = true),
+        |talk| _ = talk.write("reporter", "/stop"),
+    ];
+    for change in changes {
+        let (talk, reply) = drafted();
+        talk.world.fail_once(Method::Post, "/comments", Fault::Answer(Response::empty(502)));
+        post(&talk, reply, "My wording").unwrap();
+        talk.world.advance(SECOND);
+        change(&talk);
+        talk.world.advance(HOUR);
+        assert!(talk.comments().is_empty());
+        assert!(drafts(&talk).iter().any(|it| it.text == "My wording" && it.is_outdated));
+    }
+}
+
+#[test]
+fn a_refused_draft_is_parked_no_longer_once_it_is_posted_or_discarded() {
+    for is_posted in [true, false] {
+        let (talk, reply) = drafted();
+        let refusal =
+            Response::new(403, "application/json", r#"{"message":"Resource not accessible"}"#);
+        talk.world.fail_once(Method::Post, "/comments", Fault::Answer(refusal));
+        post(&talk, reply, "First wording").unwrap();
+        talk.world.advance(SECOND * 30);
+        let thread = talk.world.thread(talk.number);
+        let object = concierge::runtime::Address::thread(&thread);
+        let parked = || talk.world.sql(&object, "SELECT id FROM tasks WHERE status = 'parked'");
+        assert_eq!(parked().len(), 1);
+        if is_posted {
+            post(&talk, reply, "Second wording").unwrap();
+        } else {
+            talk.world.run(discard_draft(&talk.world.ctx(), &thread, reply)).unwrap();
+        }
+        talk.world.advance(SECOND * 30);
+        assert!(parked().is_empty());
+        assert_eq!(talk.comments().len(), usize::from(is_posted));
+    }
+}

@@ -66,6 +66,24 @@ fn an_alarm_that_was_lost_to_a_spent_quota_is_set_again_by_the_cron_trigger() {
 }
 
 #[test]
+fn a_migration_that_fails_halfway_is_undone() {
+    let world = World::new();
+    let number = open_issue(&world);
+    let thread = Address::Thread(world.thread(number));
+    let delivery = world.github().take_deliveries().remove(0);
+    world.sql(&thread, "CREATE TABLE schemas (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
+    world.sql(
+        &thread,
+        "CREATE TRIGGER spent BEFORE INSERT ON schemas BEGIN SELECT raise(ABORT, 'spent'); END",
+    );
+    assert_eq!(world.deliver(&delivery).status, 500);
+    world.sql(&thread, "DROP TRIGGER spent");
+    assert_eq!(world.deliver(&delivery).status, 202);
+    world.settle();
+    assert_eq!(world.github().bot_comments(number).len(), 1);
+}
+
+#[test]
 fn a_repository_lists_what_is_parked_on_its_issues_and_retries_one_or_all() {
     let world = World::new();
     fail_posts(&world, Response::json(403, &json!({ "message": "No access" })).unwrap());

@@ -77,6 +77,12 @@ impl Store for Sqlite {
         rows.and_then(Iterator::collect).map_err(Error::internal)
     }
 
+    fn transaction(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        let run = |sql| self.connection.borrow().execute_batch(sql).unwrap();
+        run("BEGIN");
+        work().inspect(|()| run("COMMIT")).inspect_err(|_| run("ROLLBACK"))
+    }
+
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
         self.check_quota()?;
         self.alarm.set(at);
