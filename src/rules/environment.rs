@@ -265,7 +265,9 @@ impl<'a> Tokens<'a> {
         );
         let is_ruled_out = is_fine
             || match before.next() {
-                Some("not" | "isn't" | "works" | "worked") => true,
+                // In "it works on Linux but not on Windows", what is denied is that it works.
+                Some("not") => !(0..index).any(|at| matches!(self.lower(at), "works" | "worked")),
+                Some("isn't" | "works" | "worked") => true,
                 Some("from") => self.lower(index + 1) == "to",
                 _ => false,
             };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { EVENTS, PERMISSIONS } from "../../scripts/setup/manifest.ts";
-import { OUT_OF_CREDIT, start, type World } from "../harness/index.ts";
+import { Misfire, OUT_OF_CREDIT, start, type World } from "../harness/index.ts";
 
 async function complaints(world: World, query = "") {
   const { status, json } = await world.get(`/doctor${query}`);
@@ -34,6 +34,14 @@ test("the doctor passes a sound App, and finds each thing that is then broken", 
   assert.match(found["config acme/broken"], /^error: .*line 2.*moed/s);
   assert.equal(found["config acme/widgets"], undefined);
   assert.match((await complaints(world, "?repo=acme/absent"))["repository acme/absent"], /not installed/);
+});
+
+test("the doctor finds a model that fails only as the critic, and a budget that is no number", async (t) => {
+  const model = ({ name }) => (name.endsWith("_critique") ? Misfire.prose("Looks good") : {});
+  const world = await start(t, { model, settings: { INDEX_ENTRIES_PER_DAY: "10,000" } });
+  const found = await complaints(world);
+  assert.deepEqual(Object.keys(found), ["daily_budget", "critique_model"]);
+  assert.match(found.daily_budget, /INDEX_ENTRIES_PER_DAY must be a whole number/);
 });
 
 test("the doctor names each wrong setting, and shows no secret", async (t) => {

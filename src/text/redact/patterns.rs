@@ -94,7 +94,7 @@ static PATTERNS: [Row; 58] = [
     place("getconnection(|networkcredential(|basicauth(|httpbasicauth(|mysqli_connect(|wifi.begin(",
           r#"^[\w.]+\((?:[^,()\n]{1,200}, *)?["'][\w.@-]{1,100}["'], *(?:"([^"\n]+)"|'([^'\n]+)')"#),
     // The answer of an OAuth server, and a line of `.pgpass`.
-    doubtful("?code=|&code=", r"^.code=([\w.~%/-]{16,})"),
+    doubtful("?code=|&code=", r"^.code=([\w.~%/-]{16,})&(?:state|scope|session_state)="),
     place(":5432:", r"^:5432:[\w*.-]+:[\w*.-]+:(\S+)"),
     place("vault login ", r"^vault login ([\w.-]{16,})"),
     place("_pin", r#"^(?i)_pin ?[=:] ?["']?(\d{4,12})\b"#),

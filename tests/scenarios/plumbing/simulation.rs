@@ -14,7 +14,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::world::github::Comment;
-use crate::world::{BOT, Delivery, Fault, MODEL_URL, World};
+use crate::world::{BOT, Delivery, Fault, MODEL_URL, REPO, World};
 
 const AUTHOR: &str = "reporter";
 const GUEST: &str = "second-reporter";
@@ -131,8 +131,21 @@ fn simulate(seed: u64, meddle: impl Fn(&World, u32)) -> Result<usize, String> {
     for pause in [MINUTE; 3].into_iter().chain([HOUR; 48]) {
         post.carry(&world, pause);
     }
+    if issues.into_iter().any(|number| is_parked_by_crashes(&world, number)) {
+        world.crashes(|| false);
+        world.faults(|_| None);
+        assert!(world.post(&format!("/repos/{REPO}/events/retry"), "").is_success());
+        post.carry(&world, HOUR);
+    }
     judge_dropped(&world, dropped, dropped_at)?;
     issues.into_iter().try_for_each(|number| judge(&world, number)).map(|()| post.delivered)
+}
+
+/// By chance one step can crash so often in a row that it is taken for a panic. Only that needs an
+/// operator.
+fn is_parked_by_crashes(world: &World, number: u32) -> bool {
+    let sql = "SELECT 1 FROM tasks WHERE status = 'parked' AND cause LIKE 'It was cut short%'";
+    !world.sql(&Address::Thread(world.thread(number)), sql).is_empty()
 }
 
 /// Makes our questions needless, perhaps in mid-turn.
