@@ -25,6 +25,7 @@ mod scope;
 mod serve;
 mod services;
 mod session;
+mod sign_in;
 mod signed_out;
 mod timeline;
 
@@ -50,9 +51,9 @@ pub const FEATURE: Feature = Feature {
         post(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::RetryJob))),
         get(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::PreviewForm))),
         post(PREVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::Preview))),
-        get(SIGN_IN, Handler::Front(|_, _| Box::pin(async { Ok(session::sign_in_page()) }))),
-        post(SIGN_IN, Handler::Front(|ctx, it| Box::pin(session::sign_in(ctx, it.request)))),
-        post(SIGN_OUT, Handler::Front(|ctx, it| Box::pin(session::sign_out(ctx, it.request)))),
+        get(SIGN_IN, Handler::Front(|_, _| Box::pin(async { Ok(sign_in::sign_in_page()) }))),
+        post(SIGN_IN, Handler::Front(|ctx, it| Box::pin(sign_in::sign_in(ctx, it.request)))),
+        post(SIGN_OUT, Handler::Front(|ctx, it| Box::pin(sign_in::sign_out(ctx, it.request)))),
         get(STYLE, Handler::Front(|_, _| Box::pin(async { Ok(style()) }))),
         get(ANY_OTHER, Handler::Front(|ctx, it| serve(ctx, it, Target::NotFound))),
     ],

@@ -6,7 +6,7 @@ use super::form::{FormFields, PageRequest};
 use super::layout::{HtmlPage, html_response, redirect};
 use super::{
     actions, backlog, conversation, conversations, insights, jobs, overview, preview, services,
-    session,
+    session, sign_in,
 };
 use crate::error::{Error, Result};
 use crate::ports::Response;
@@ -49,7 +49,7 @@ pub fn serve(ctx: Ctx, incoming: Incoming, target: Target) -> Pending<Response> 
             Err(error) => {
                 // Each form is posted to the page that shows it.
                 let asked_for = &request.url[request.origin().len()..];
-                return Ok(session::refusal(&error, asked_for, &form));
+                return Ok(sign_in::refusal(&error, asked_for, &form));
             }
         };
         if matches!(target, Target::Conversation | Target::Act) {

@@ -25,7 +25,7 @@ const MIN_TERMS: usize = 4;
 static UNSETTLED: Pattern = Pattern::new(
     r"(?i)\b(?:please (?:provide|share|post|attach|fill|show|send)|(?:send|show) (?:us|me)|need more|repro(?:duc\w+)?|works (?:fine )?for me|(?:i|we)(?:.ll| will| was| just| tried| guess|.m looking)|not sure|no idea|don.?t know)\b",
 );
-/// A sentence that runs the tracker, or signs off. It spoils nothing, but does not count as substance.
+/// A sentence that runs the tracker, or signs off. It spoils nothing, and has no substance.
 static HOUSEKEEPING: Pattern = Pattern::new(
     r"(?i)\b(?:clos(?:e|ing) (?:this|it|for|as)|closing|a close|triage|inactiv\w+|stale|forum|discussions?|stack ?overflow|better suited|(?:wrong|right|better) place|issue tracker|issue template|guidelines|(?:does|did|hope) (?:this|that|it) (?:help|work|answer)\w*|let (?:me|us) know)\b",
 );
@@ -39,8 +39,8 @@ static RETRACTS: Pattern = Pattern::new(
 static PRAISE: Pattern = Pattern::new(r"(?i)\b(?:thank|thx\b|perfect|exactly what)");
 static RESERVATION: Pattern = Pattern::new(r"(?i)\?|\b(?:but|still|however|unfortunately)\b");
 
-/// The first answer of a maintainer, unless they corrected it or the asker went on after it. A later
-/// one counts only if the asker was content with it, since it may be about something else.
+/// The first answer of a maintainer, unless they corrected it or the asker went on after it. A
+/// later one counts only if the asker was content with it, since it may be about something else.
 pub fn maintainers_answer(
     question: &Issue,
     timeline: &Timeline,

@@ -93,12 +93,12 @@ pub fn hint(case: &Case, state: &State, reply: &Reply, field: Field) -> Vec<Stri
 fn general_hint(field: Field) -> Option<&'static str> {
     Some(match field {
         Field::StepsToReproduce => {
-            "List what you did, in order, up to the moment that it went wrong, so that someone else \
-             can do the same."
+            "List what you did, in order, up to the moment that it went wrong, so that someone \
+             else can do the same."
         }
         Field::ErrorMessage | Field::StackTrace => {
-            "I mean any message that appeared when it went wrong: in a window, a terminal or a log. \
-             If you saw none, just say so."
+            "I mean any message that appeared when it went wrong: in a window, a terminal or a \
+             log. If you saw none, just say so."
         }
         Field::ActualBehavior => "Say what you saw, in your own words. A sentence is enough.",
         Field::OperatingSystem => {
