@@ -57,7 +57,8 @@ AbortSignal.timeout = (delay) => {
 
 globalThis.fetch = (input, init) => {
   const current = invocation.getStore();
-  if (current && ++current.subrequests > busiest.subrequests) busiest = current;
+  // A request that waited for another's read is woken in the context of that one, which has ended.
+  if (current && !current.hasEnded && ++current.subrequests > busiest.subrequests) busiest = current;
 
   const request = new Request(input, init);
   const { hostname, pathname, search } = new URL(request.url);
@@ -81,9 +82,11 @@ WebAssembly.Instance = class extends WebAssembly.Instance {
 
 async function observe(name, work) {
   running += 1;
+  const current = { name, subrequests: 0, hasEnded: false };
   try {
-    return await invocation.run({ name, subrequests: 0 }, work);
+    return await invocation.run(current, work);
   } finally {
+    current.hasEnded = true;
     running -= 1;
   }
 }
