@@ -7,7 +7,7 @@
 //! | [`thread`], [`intake`], [`marker`] | What is on the issue, and how much of it do we read? |
 //! | [`state`], [`stage`], [`reply`], [`local`] | What do we remember? |
 //! | [`cause`], [`gate`], [`orders`], [`waiting`] | Does anything call for a turn, and whose is it? |
-//! | [`case`], [`contribution`], [`policy`] | What have they told us, and what does the repository want? |
+//! | [`case`], [`subject`], [`contribution`], [`policy`] | What have they told us, and what does the repository want? |
 //! | [`addressee`], [`overheard`], [`witnesses`], [`corrections`] | What have the others said, and to whom? |
 //! | [`agents`], [`inquiry`], [`answers`] | What does a model add, and can we back it? |
 //! | [`orchestrator`], [`decision`] | What do we do? |
@@ -40,6 +40,7 @@ pub mod reply;
 pub mod service;
 pub mod stage;
 pub mod state;
+pub mod subject;
 pub mod thread;
 pub mod waiting;
 pub mod witnesses;
