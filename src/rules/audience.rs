@@ -86,12 +86,11 @@ fn addressees(sentence: &str) -> impl Iterator<Item = &str> {
     first.into_iter().chain(last).flat_map(mentions)
 }
 
-/// "I can reproduce this", "no more info needed": the writer has what they need, and asks no more.
-pub fn is_satisfied(report: &Report, context: &Context) -> bool {
+/// "I can reproduce this", "no more info needed": the writer says that they have what they need.
+pub fn has_enough(report: &Report) -> bool {
     let clauses = &report.clauses;
-    let has_enough = clauses.words.denies(WANTS_MORE)
+    clauses.words.denies(WANTS_MORE)
         || [REPRODUCES, SATISFIED]
             .into_iter()
-            .any(|it| clauses.affirming(it).any(|it| !it.has(UNREAL)));
-    has_enough && !asks(report, context)
+            .any(|it| clauses.affirming(it).any(|it| !it.has(UNREAL)))
 }

@@ -85,6 +85,7 @@ pub fn read_comment(body: &str, context: &Context) -> CommentReading {
 
     let mut remarks = story::remarks(&report, &asides);
     remarks.retain(|_| intent != Intent::AutoReply);
+    let asks_reporter = audience::asks(&report, context);
 
     CommentReading {
         intent,
@@ -97,8 +98,8 @@ pub fn read_comment(body: &str, context: &Context) -> CommentReading {
         is_vulnerability: vulnerability::is_reported(&report),
         denies_vulnerability: correction.denies_vulnerability,
         denies_duplicate: correction.denies_duplicate,
-        is_satisfied: audience::is_satisfied(&report, context),
-        asks_reporter: audience::asks(&report, context),
+        is_satisfied: !asks_reporter && audience::has_enough(&report),
+        asks_reporter,
         is_unaffected: solved::is_unaffected(&report),
         endorses: audience::endorsement(&report),
         noise,

@@ -14,7 +14,7 @@ use crate::text::phrases::correction::{
 use crate::text::phrases::general::QUESTION_MARK;
 use crate::text::phrases::intent::OUR_WORK;
 use crate::text::prose::Prose;
-use crate::text::words::{Words, plain};
+use crate::text::words::Words;
 
 const MAX_CLAUSES: usize = 40;
 
@@ -104,9 +104,7 @@ fn category(report: &Report, disagrees: bool) -> Option<Category> {
         let words = Words::index(folded.to_owned());
         let is_hedged = words.denies(OPINIONS)
             || report.prose.with(HEDGES).any(|(sentence, _)| sentence.contains(clause));
-        let mut names =
-            NAMING.iter().flat_map(|it| words.places(it).map(|at| at + plain(it).len()));
-        names.find_map(|end| named_category(folded.get(end..)?)).filter(|_| !is_hedged)
+        words.after(NAMING).find_map(named_category).filter(|_| !is_hedged)
     })
 }
 

@@ -77,7 +77,8 @@ fn latest(report: &Report, context: &Context, facts: &mut Facts) {
 /// "I don't know" answers the question that it names, or else the whole round.
 fn shrugs(report: &Report, context: &Context, awaited: &[Field], facts: &mut Facts) {
     for (sentence, folded) in report.prose.with(DONT_KNOW).take(MAX_SHRUGS) {
-        let is_shrugged = |field: Field| match named_field(sentence, context) {
+        let named = named_field(sentence, context);
+        let is_shrugged = |field: Field| match named {
             Some(named) if context.is_open(named) => field == named,
             // With more said, the shrug is about the details, and the rest tells the story.
             _ => {

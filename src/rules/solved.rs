@@ -1,6 +1,8 @@
 //! Whether a comment says that the matter is closed. A wrong yes ends a conversation that had
 //! more to tell, so any sign that the trouble goes on outweighs every sign that it is over.
 
+use std::collections::BTreeSet;
+
 use super::report::Report;
 use crate::text::phrases::solved::{
     AMENDMENTS, APOLOGIES, CAUSES, CLOSES, CONDITIONS, CURED, GOES_ON, GRATEFUL, IT_WORKS, NO_MORE,
@@ -56,7 +58,7 @@ fn goes_on(report: &Report) -> bool {
 /// question.
 fn is_thanked(report: &Report) -> bool {
     let words = &report.clauses.words;
-    let last_thanks =
-        words.affirmed(GRATEFUL).filter(|at| !words.affirmed(CAUSES).any(|it| it == *at)).max();
+    let causes: BTreeSet<usize> = words.affirmed(CAUSES).collect();
+    let last_thanks = words.affirmed(GRATEFUL).filter(|at| !causes.contains(at)).max();
     last_thanks.is_some() && (last_thanks > words.affirmed(WORKS).min() || words.has(IT_WORKS))
 }

@@ -80,6 +80,12 @@ impl Words {
         phrases.iter().filter(|phrase| self.places(phrase).next().is_some())
     }
 
+    /// What follows each occurrence of one of the phrases.
+    pub fn after(&self, phrases: Phrases) -> impl Iterator<Item = &str> {
+        let ends = phrases.iter().flat_map(|it| self.places(it).map(|at| at + plain(it).len()));
+        ends.map(|end| &self.text[end..])
+    }
+
     /// The offsets in the folded text at which a phrase occurs, in no order.
     pub fn places(&self, phrase: &'static str) -> impl Iterator<Item = usize> {
         let stem = plain(phrase);

@@ -271,7 +271,7 @@ impl<'a> Gate<'a> {
     fn starts(&self) -> bool {
         matches!(self.trigger, Trigger::Opened | Trigger::Reopened)
             && self.thread.damaged.is_empty()
-            && self.state.conversation(&self.thread.issue.author).is_none()
+            && !self.has_conversation()
             // If we have waited on a maintainer's behalf, the issue is in their hands.
             && (*self.trigger == Trigger::Opened || self.thread.replies.is_empty())
     }

@@ -1,13 +1,12 @@
 //! What the bot would have said in `shadow` mode: a maintainer can edit it, post it or discard it.
 //! Their wording is stored before anything is tried, and nothing of ours writes over it.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use super::gather::IssueOnGitHub;
 use super::jobs::LANE;
 use super::memory::Memory;
+use super::turn::QUICK_TURN;
 use super::{apply, runs};
 use crate::error::{Error, Result};
 use crate::github::GitHub;
@@ -22,8 +21,6 @@ use crate::triage::state::{Reply, State};
 
 /// What a comment holds beside the largest marker.
 const MAX_TEXT_BYTES: usize = 25_000;
-/// Within this time of the click, the maintainer has seen the issue as it is.
-const PROMPTLY: Duration = Duration::from_secs(5);
 
 /// A draft that is neither posted nor discarded.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -183,7 +180,7 @@ impl Job for PostDraft {
 /// Whether the issue was closed, or someone wrote on it, after the maintainer pressed the button.
 /// A try that landed unseen is found by its text, and stands.
 async fn is_overtaken(task: &Task, github: &GitHub, body: &str) -> Result<bool> {
-    if task.failures == 0 && task.ctx().now().since(task.received_at) <= PROMPTLY {
+    if task.failures == 0 && task.ctx().now().since(task.received_at) <= QUICK_TURN {
         return Ok(false);
     }
     let thread = task.object.address.as_thread()?;

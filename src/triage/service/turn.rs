@@ -30,7 +30,7 @@ const MAX_TURNS: u32 = 40;
 /// On an issue that never stands still, a new plan is at last carried out unchecked.
 const MAX_DROPPED_PLANS: u32 = 3;
 /// A turn that took longer, or asked a model, checks its plan before it writes.
-const QUICK_TURN: Duration = SECOND.saturating_mul(5);
+pub(super) const QUICK_TURN: Duration = SECOND.saturating_mul(5);
 /// A plan that has waited longer is also checked against the configuration.
 const SHORT_WAIT: Duration = MINUTE.saturating_mul(10);
 
