@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Concierge
-  version: 0.1.0
+  version: 0.2.0
   summary: Triage, review prompts and review replies for a GitHub repository.
   description: Ids are strings. A later release may add fields and enum values, and removes none.
   license: { name: MIT, identifier: MIT }

@@ -14,12 +14,21 @@ use self::story::*;
 use crate::responses::pull::Pull;
 use crate::world::{REPO, World, json_of};
 
-const RULES: &str = "release-0.1.0/rules";
-const MODEL: &str = "release-0.1.0/model";
-const SHADOW: &str = "release-0.1.0/shadow";
+/// Each has the fixtures `rules`, `model` and `shadow`.
+const RELEASES: [&str; 2] = ["release-0.1.0", "release-0.2.0"];
 
-const JOB_KINDS: [&str; 16] = [
+/// These fixtures of every release.
+fn fixtures(names: &[&str]) -> Vec<String> {
+    RELEASES
+        .iter()
+        .flat_map(|release| names.iter().map(move |it| format!("{release}/{it}")))
+        .collect()
+}
+
+const JOB_KINDS: [&str; 19] = [
     "activity.expire",
+    "learning.forget_issue",
+    "learning.relabelled",
     "post_once.sweep",
     "profile.expire",
     "prompt.post",
@@ -35,6 +44,7 @@ const JOB_KINDS: [&str; 16] = [
     "triage.expire",
     "triage.look",
     "triage.post_draft",
+    "wake.heartbeat",
 ];
 
 /// The fixture's world, an hour after the upgrade.
@@ -82,9 +92,12 @@ fn tables(storage: &str) -> BTreeMap<&str, &str> {
 
 #[test]
 fn the_fixtures_hold_a_row_of_every_table_and_a_queued_job_of_every_kind() {
-    let storage = [RULES, MODEL, SHADOW].map(fixture::storage).concat();
+    let names = fixtures(&["rules", "model", "shadow"]);
+    // Too few issues are in those to learn a label from.
+    let learned = fixture::storage("learning-v1");
+    let storage = names.iter().map(|name| fixture::storage(name)).collect::<String>() + &learned;
     for (table, _) in tables(&storage).iter().filter(|(_, sql)| !sql.starts_with("VIRTUAL")) {
-        assert!(storage.contains(&format!("\nREPLACE INTO {table} VALUES")), "{table}");
+        assert!(storage.contains(&format!(" INTO {table} VALUES")), "{table}");
     }
     let tasks = storage.lines().filter(|line| line.starts_with("REPLACE INTO tasks "));
     let queued = tasks.filter(|line| !line.contains("'done'"));
@@ -94,7 +107,7 @@ fn the_fixtures_hold_a_row_of_every_table_and_a_queued_job_of_every_kind() {
 
 #[test]
 fn queued_jobs_and_plans_in_flight_end_with_one_comment_each() {
-    for name in [RULES, MODEL] {
+    for name in &fixtures(&["rules", "model"]) {
         let world = &fixture::load(name).world;
         let numbers = [ANSWERED, DOUBLED, LANDED, UNSENT, PARKED];
         let counts = || numbers.map(|number| texts(world, number).len());
@@ -117,20 +130,22 @@ fn queued_jobs_and_plans_in_flight_end_with_one_comment_each() {
 
 #[test]
 fn a_responses_job_in_mid_write_answers_each_thread_once() {
-    let pull = fixture::load(RULES);
-    let replies = || THREADS.map(|root| pull.replies(root).len());
-    assert_eq!(replies(), [1, 1, 1, 0]);
-    pull.world.advance(HOUR);
-    assert_eq!(replies(), [1, 1, 1, 1]);
-    assert!(THREADS.iter().all(|root| !pull.row(*root).contains("Unresolved")));
-    // Only the records know of a skipped entry.
-    assert!(pull.row(SKIPPED_REVIEW).contains("Ignored"), "{}", pull.description());
-    assert_eq!(pull.summary().len(), 1, "the prompt's comment is edited, not posted again");
+    for name in &fixtures(&["rules"]) {
+        let pull = fixture::load(name);
+        let replies = || THREADS.map(|root| pull.replies(root).len());
+        assert_eq!(replies(), [1, 1, 1, 0]);
+        pull.world.advance(HOUR);
+        assert_eq!(replies(), [1, 1, 1, 1]);
+        assert!(THREADS.iter().all(|root| !pull.row(*root).contains("Unresolved")));
+        // Only the records know of a skipped entry.
+        assert!(pull.row(SKIPPED_REVIEW).contains("Ignored"), "{}", pull.description());
+        assert_eq!(pull.summary().len(), 1, "the prompt's comment is edited, not posted again");
+    }
 }
 
 #[test]
 fn text_that_nobody_changed_is_not_taken_for_edited() {
-    for name in [RULES, MODEL] {
+    for name in &fixtures(&["rules", "model"]) {
         let world = &fixture::load(name).world;
         let before = [ASKING, BRIEFED].map(|it| (it, texts(world, it), runs(world, it)));
         for (number, said, recorded) in before {
@@ -153,57 +168,70 @@ fn text_that_nobody_changed_is_not_taken_for_edited() {
 
 #[test]
 fn text_that_was_changed_is_still_noticed() {
-    let world = &upgraded(MODEL).world;
-    world.github().edit_issue(ASKING, "The app crashes.");
-    say(world, ASKING, "maintainer", "/bot finalize");
-    assert!(runs(world, ASKING)[0]["comment"].is_null());
-    assert!(!texts(world, ASKING).concat().contains(VERSION));
+    for name in &fixtures(&["model"]) {
+        let world = &upgraded(name).world;
+        world.github().edit_issue(ASKING, "The app crashes.");
+        say(world, ASKING, "maintainer", "/bot finalize");
+        assert!(runs(world, ASKING)[0]["comment"].is_null());
+        assert!(!texts(world, ASKING).concat().contains(VERSION));
+    }
 }
 
 #[test]
 fn a_models_quotes_still_point_at_their_words_with_or_without_the_storage() {
-    for is_wiped in [false, true] {
-        let world = &upgraded(MODEL).world;
-        if is_wiped {
-            world.wipe();
+    for name in &fixtures(&["model"]) {
+        for is_wiped in [false, true] {
+            let world = &upgraded(name).world;
+            if is_wiped {
+                world.wipe();
+            }
+            let before = texts(world, ASKING).len();
+            say(
+                world,
+                ASKING,
+                "reporter",
+                "It says `TypeError: rows is undefined`, on Ubuntu 24.04.",
+            );
+            let [brief] = &texts(world, ASKING)[before..] else { panic!("expected one comment") };
+            assert!([VERSION, STEPS, "TypeError"].iter().all(|it| brief.contains(it)), "{brief}");
         }
-        let before = texts(world, ASKING).len();
-        say(world, ASKING, "reporter", "It says `TypeError: rows is undefined`, on Ubuntu 24.04.");
-        let [brief] = &texts(world, ASKING)[before..] else { panic!("expected one comment") };
-        assert!([VERSION, STEPS, "TypeError"].iter().all(|it| brief.contains(it)), "{brief}");
     }
 }
 
 #[test]
 fn a_conversation_keeps_its_round_and_a_stop_holds() {
-    let world = &upgraded(RULES).world;
-    say(world, ASKING, "reporter", "Version: 2.4.1");
-    assert!(runs(world, ASKING).last().unwrap()["round"].as_u64() >= Some(2));
-    let before = texts(world, STOPPED).len();
-    say(world, STOPPED, "newcomer", "Version: 2.4.1");
-    assert_eq!(texts(world, STOPPED).len(), before);
+    for name in &fixtures(&["rules"]) {
+        let world = &upgraded(name).world;
+        say(world, ASKING, "reporter", "Version: 2.4.1");
+        assert!(runs(world, ASKING).last().unwrap()["round"].as_u64() >= Some(2));
+        let before = texts(world, STOPPED).len();
+        say(world, STOPPED, "newcomer", "Version: 2.4.1");
+        assert_eq!(texts(world, STOPPED).len(), before);
+    }
 }
 
 #[test]
 fn drafts_can_still_be_posted_and_state_without_a_comment_lasts() {
-    let world = &upgraded(SHADOW).world;
-    assert_eq!(texts(world, DRAFT_SENT), [EDITED_DRAFT]);
+    for name in &fixtures(&["shadow"]) {
+        let world = &upgraded(name).world;
+        assert_eq!(texts(world, DRAFT_SENT), [EDITED_DRAFT]);
 
-    let draft = runs(world, DRAFTED)[0].clone();
-    say(world, DRAFTED, "bystander", "Thanks!");
-    assert_eq!(runs(world, DRAFTED)[0]["comment"], draft["comment"]);
-    let (reply, text) = (draft["reply"].as_u64().unwrap(), draft["comment"].as_str().unwrap());
-    let (ctx, thread) = (world.ctx(), world.thread(DRAFTED));
-    world.run(concierge::triage::service::post_draft(&ctx, &thread, reply, text)).unwrap();
-    world.settle();
-    assert_eq!(texts(world, DRAFTED), [text]);
+        let draft = runs(world, DRAFTED)[0].clone();
+        say(world, DRAFTED, "bystander", "Thanks!");
+        assert_eq!(runs(world, DRAFTED)[0]["comment"], draft["comment"]);
+        let (reply, text) = (draft["reply"].as_u64().unwrap(), draft["comment"].as_str().unwrap());
+        let (ctx, thread) = (world.ctx(), world.thread(DRAFTED));
+        world.run(concierge::triage::service::post_draft(&ctx, &thread, reply, text)).unwrap();
+        world.settle();
+        assert_eq!(texts(world, DRAFTED), [text]);
 
-    configure(world, "mode: labels-only");
-    world.advance(HOUR);
-    assert!(world.github().issue(LABELLED).labels.contains("needs-info"));
-    say(world, LABELLED, "newcomer", ANSWERS);
-    assert!(!world.github().issue(LABELLED).labels.contains("needs-info"));
-    assert_no_job_fails_in_40_days(world);
+        configure(world, "mode: labels-only");
+        world.advance(HOUR);
+        assert!(world.github().issue(LABELLED).labels.contains("needs-info"));
+        say(world, LABELLED, "newcomer", ANSWERS);
+        assert!(!world.github().issue(LABELLED).labels.contains("needs-info"));
+        assert_no_job_fails_in_40_days(world);
+    }
 }
 
 #[test]
@@ -229,15 +257,18 @@ fn the_first_fixture_opens_and_its_work_goes_on() {
 /// A released migration that was changed would run on new objects only.
 #[test]
 fn a_table_that_was_migrated_is_the_same_as_a_new_one() {
-    let (new, old) = (conversations(true).world.stored_text(), upgraded(MODEL).world.stored_text());
-    let (new, released) = (tables(&new), fixture::storage(MODEL));
-    for (table, sql) in tables(&released).into_iter().filter(|(it, _)| new.contains_key(it)) {
-        let is_current = sql == new[table] || old.contains(new[table]);
-        assert!(is_current, "Never change a released migration; append one for {table}.");
+    for name in &fixtures(&["model"]) {
+        let (new, old) =
+            (conversations(true).world.stored_text(), upgraded(name).world.stored_text());
+        let (new, released) = (tables(&new), fixture::storage(name));
+        for (table, sql) in tables(&released).into_iter().filter(|(it, _)| new.contains_key(it)) {
+            let is_current = sql == new[table] || old.contains(new[table]);
+            assert!(is_current, "Never change a released migration; append one for {table}.");
+        }
     }
 }
 
-/// Run it when a release is made, and give the tests above its folder too.
+/// Run it when a release is made, and add its folder to `RELEASES`.
 #[test]
 #[ignore = "it writes files"]
 fn record_this_releases_fixtures() {

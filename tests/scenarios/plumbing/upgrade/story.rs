@@ -43,12 +43,15 @@ const SECRETS: &str = "We log in with password=hunter2 as ada@example.com,\r\n\
 pub const VERSION: &str = "spring 24 edition";
 pub const STEPS: &str = "a tap on the blue arrow";
 pub const EDITED_DRAFT: &str = "Which version is this, please?";
+/// So that a long report gets questions too.
+const REQUIRED: &str = "fields: {error_message: {need: required}, \
+    steps_to_reproduce: {need: required}, version: {need: required}}";
 const THIN: &str = "The app crashes when I export.";
 pub const ANSWERS: &str =
     "1. `TypeError: rows is undefined`\n2. Open a project and press Export\n3. 2.4.1";
 
 pub fn conversations(has_model: bool) -> Pull {
-    let pull = repository("escalate_to: [maintainer]");
+    let pull = repository(&format!("escalate_to: [maintainer]\n{REQUIRED}"));
     let world = &pull.world;
     if has_model {
         world.model(model_answer);
@@ -75,7 +78,7 @@ pub fn conversations(has_model: bool) -> Pull {
 }
 
 pub fn drafts() -> Pull {
-    let pull = repository("mode: shadow");
+    let pull = repository(&format!("mode: shadow\n{REQUIRED}"));
     let world = &pull.world;
     open(world, "reporter", "Export crashes", &format!("{THIN}\n\n{SECRETS}"));
     open(world, "visitor", "Printing crashes", "It crashes.");
@@ -168,7 +171,7 @@ fn leave_writes_unclear(pull: &Pull) {
     });
     world.github().open_issue("stranger", "Sorting crashes", "It crashes.");
     world.advance(MINUTE / 2);
-    world.github().open_issue("newcomer", "How do I merge cells?", "How can I do that?");
+    world.github().open_issue("newcomer", "Merging crashes", "It crashes.");
     world.github().open_issue("colleague", "Scrolling crashes", &format!("It crashes. {SECRETS}"));
     let answers: Vec<_> =
         THREADS[1..].iter().map(|root| declined(*root, "It is public.")).collect();
@@ -188,12 +191,11 @@ fn model_answer(name: &str, request: &Value) -> Value {
         answer["fields"] = found
             .map(|(field, quote)| json!({ "field": field, "quote": quote, "unknown": false }))
             .collect();
-        let is_question = input.contains("How do I");
-        answer["category"] = json!(if is_question { "question" } else { "runtime_error" });
+        answer["category"] = json!("runtime_error");
         (answer["severity"], answer["severity_quote"]) = (json!("high"), json!("crashes"));
     } else if name == "questions" {
         let text = "Is there an error message when it crashes?";
-        answer["questions"] = json!([{ "field": "error_message", "text": text }]);
+        answer["questions"] = json!([{ "field": "error_message", "text": text }, { "rests_on": "crashes", "text": "Does a restart help?" }]);
     } else if name == "research_plan" {
         return Value::Null;
     }
