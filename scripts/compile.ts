@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { isCheckout, npmProgram, ON_STDERR, outputOf, root, run, step } from "./system.js";
 import { WASM_TARGET, workerBuild } from "./toolchain.ts";
 
-/** `dev` compiles in seconds, and runs many times slower. */
+/** `dev` is for starting and testing. It compiles in half the time, or in seconds after an edit. */
 export type Profile = "dev" | "release";
 
 /** What the last build was made from. */
@@ -33,9 +33,9 @@ export async function compile(profile: Profile = "release"): Promise<void> {
   writeFileSync(STAMP, JSON.stringify(stamp));
 }
 
-/** For the commands that run the Worker locally. They take a current build of either profile. */
-export async function compileIfNeeded(): Promise<void> {
-  if (!process.env.CONCIERGE_BUILD && !isCurrent("dev")) await compile();
+/** For the commands that run the Worker locally. A current release build does for `dev` too. */
+export async function compileIfNeeded(profile: Profile = "dev"): Promise<void> {
+  if (!process.env.CONCIERGE_BUILD && !isCurrent("release")) await compile(profile);
 }
 
 export function gzippedBundleBytes(): number {

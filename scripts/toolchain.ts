@@ -68,7 +68,12 @@ async function cargoTool(name: string, crate: string, version: string): Promise<
     step(`Installing ${name} ${version} into ${prefix} (once; a minute or two)`);
     // A debug build compiles three times as fast, and these tools run for seconds.
     const options = ["--debug", "--locked", "--root", prefix, "--bin", name];
-    const env = { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false" };
+    // The tools share the crates that they have in common.
+    const env = {
+      ...process.env,
+      CARGO_PROFILE_DEV_DEBUG: "false",
+      CARGO_TARGET_DIR: cachedTool("tools", "target"),
+    };
     await run("cargo", ["install", ...options, `${crate}@${version}`], { ...ON_STDERR, env });
   }
   return program;

@@ -52,7 +52,7 @@ export async function main(args: string[]): Promise<void> {
     values.model ?? [variable("OPENAI_MODEL") ?? "none"],
   );
   const folder = outputFolder(values.out);
-  await compileIfNeeded();
+  await compileIfNeeded("release");
 
   const progress = new Progress();
   const source = await openSource(name, Number(values.last ?? USUAL_LAST), progress);

@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { Api } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
 import { Slack } from "../../stand-ins/services/chats.ts";
-import { compile } from "../compile.ts";
+import { compileIfNeeded } from "../compile.ts";
 import { parseCommand } from "../local/input.ts";
 import { CommandError, step } from "../system.js";
 import { DevServer } from "../walkthrough/dev-server.ts";
@@ -16,13 +16,18 @@ Plays each job once against a stand-in for GitHub, and keeps serving. It needs n
 
   --once    End after the walk-through
   --port N  The port to serve on
-  --dev     Use an unoptimised build, which compiles in seconds`;
+  --release Use the optimised build that is deployed. The default, --dev, compiles sooner`;
 
-const options = { once: { type: "boolean" }, port: { type: "string" }, dev: { type: "boolean" } } as const;
+const options = {
+  once: { type: "boolean" },
+  port: { type: "string" },
+  dev: { type: "boolean" },
+  release: { type: "boolean" },
+} as const;
 
 export async function main(args: string[]): Promise<void> {
   const { values } = parseCommand(args, { usage, options, most: 0 });
-  await compile(values.dev ? "dev" : "release");
+  await compileIfNeeded(values.release ? "release" : "dev");
 
   step("Starting the Worker, and stand-ins for GitHub and Slack");
   const github = await new GitHub().listen();

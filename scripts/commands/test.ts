@@ -1,5 +1,4 @@
-// `test`: every check, the quickest first. `test [--dev] FILES` builds the Worker and runs only those
-// TypeScript tests.
+// `test`: every check. `test FILES` builds the Worker and runs only those TypeScript tests.
 
 import { globSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -13,20 +12,27 @@ import { main as lint } from "./lint.ts";
 const ALL_TESTS = ["tests/**/*.test.ts", "evals/**/*.test.ts"];
 
 export async function main(args: string[]): Promise<void> {
-  const options = { dev: { type: "boolean" } } as const;
-  const usage = "Usage: concierge test [--dev] [FILES]";
+  const options = { dev: { type: "boolean" }, release: { type: "boolean" } } as const;
+  const usage = "Usage: concierge test [--dev|--release] [FILES]";
   const { values, positionals: files } = parseCommand(args, { usage, options, most: Infinity });
+  const profile = values.release ? "release" : "dev";
   if (files.length === 0) {
     await lint([]);
-    step("Native tests");
-    await run("cargo", ["test", "--locked"]);
+    // Each side has stretches that use one core.
+    await Promise.all([testNatively(), compile(profile)]);
+  } else {
+    await compile(profile);
   }
-  await compile(values.dev ? "dev" : "release");
   step("Tests in workerd");
   const runner = ["--test", "--test-concurrency=2", "--test-timeout=300000", "--test-reporter=spec"];
   const patterns = files.length > 0 ? files : ALL_TESTS;
   await run(process.execPath, [...runner, ...patterns]);
   if (!findChromium()) warnOfSkipped(globSync(patterns, { cwd: root }).filter(needsBrowser));
+}
+
+async function testNatively(): Promise<void> {
+  step("Native tests");
+  await run("cargo", ["test", "--locked", "--quiet"]);
 }
 
 function needsBrowser(file: string): boolean {
