@@ -17,7 +17,9 @@ use concierge::time::Timestamp;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (title, body) = text.split_once('\n').unwrap_or(("", text));
     let repo = "acme/widgets".parse().unwrap();
-    let issue = ResearchedIssue { number: 1, author: &"ada".into(), title, body, kind: Kind::Bug };
+    let (author, kind) = (&"ada".into(), Kind::Bug);
+    let issue =
+        ResearchedIssue { number: 1, author, title, body, kind, labels: &[], version: None };
     let now = Timestamp::default();
     Clues::read(issue, &repo, &Templates::default(), &Config::default(), now).error_message();
     docs::sections(text);

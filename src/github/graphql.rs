@@ -31,12 +31,24 @@ impl GitHub {
         document: &str,
         variables: Value,
     ) -> Result<T> {
-        serde_json::from_str(self.graphql_data(document, variables).await?.get()).map_err(|error| {
-            Error::Unavailable(format!("GitHub's GraphQL answer is unreadable: {error}"))
-        })
+        self.graphql_data(document, variables, &[]).await
     }
 
-    async fn graphql_data(&self, document: &str, variables: Value) -> Result<Box<RawValue>> {
+    /// `graphql`, where a node that is gone or out of the token's reach is null and no error.
+    pub(super) async fn graphql_with_gaps<T: DeserializeOwned>(
+        &self,
+        document: &str,
+        variables: Value,
+    ) -> Result<T> {
+        self.graphql_data(document, variables, &["NOT_FOUND", "FORBIDDEN"]).await
+    }
+
+    async fn graphql_data<T: DeserializeOwned>(
+        &self,
+        document: &str,
+        variables: Value,
+        harmless: &[&str],
+    ) -> Result<T> {
         if document.trim_start().starts_with("mutation") {
             self.pace().await?;
         }
@@ -45,10 +57,14 @@ impl GitHub {
         let body = json!({ "query": document, "variables": variables });
         let response = self.send(Request::new(Method::Post, url).json(&body)?).await?;
         let envelope: Envelope = parse(&response)?;
-        let Some(Problem { kind, message }) = envelope.errors.into_iter().next() else {
-            return envelope
-                .data
-                .ok_or_else(|| Error::Unavailable("GitHub's GraphQL gave no data.".into()));
+        let is_harmful = |it: &Problem| !harmless.contains(&it.kind.as_deref().unwrap_or_default());
+        let Some(Problem { kind, message }) = envelope.errors.into_iter().find(is_harmful) else {
+            let no_data = || Error::Unavailable("GitHub's GraphQL gave no data.".into());
+            return serde_json::from_str(envelope.data.ok_or_else(no_data)?.get()).map_err(
+                |error| {
+                    Error::Unavailable(format!("GitHub's GraphQL answer is unreadable: {error}"))
+                },
+            );
         };
         Err(match kind.as_deref() {
             Some("RATE_LIMITED" | "RATE_LIMIT") => {

@@ -12,3 +12,7 @@ pub struct IssuePage {
     pub is_whole_pass: bool,
     pub is_last: bool,
 }
+
+/// What maintainers have written on issues, redacted, each with the issue's number. A comment may
+/// be announced more than once.
+pub struct MaintainersComments(pub Vec<(u32, String)>);

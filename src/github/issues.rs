@@ -142,7 +142,7 @@ impl Issue {
 
     /// A hint, and no permission: a private member can show as an outsider.
     pub fn is_by_member(&self) -> bool {
-        matches!(&*self.author_association, "OWNER" | "MEMBER" | "COLLABORATOR")
+        is_member(&self.author_association)
     }
 }
 
@@ -160,6 +160,19 @@ pub struct Comment {
     pub created_at: Timestamp,
     #[serde(default)]
     pub updated_at: Timestamp,
+    #[serde(default, deserialize_with = "or_default")]
+    author_association: String,
+}
+
+impl Comment {
+    /// A hint, as [`Issue::is_by_member`] is.
+    pub fn is_by_member(&self) -> bool {
+        is_member(&self.author_association)
+    }
+}
+
+pub(super) fn is_member(association: &str) -> bool {
+    matches!(association, "OWNER" | "MEMBER" | "COLLABORATOR")
 }
 
 /// For `deserialize_with`: reads `null` as the default.

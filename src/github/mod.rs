@@ -10,6 +10,7 @@ pub mod issues;
 pub mod jwt;
 pub mod labels;
 pub mod pulls;
+pub mod releases;
 pub mod replies;
 pub mod search;
 pub mod timeline;

@@ -13,6 +13,8 @@ use crate::text::words::Words;
 /// Among fewer requests, a field may be missing by chance.
 const MIN_ISSUES_FOR_NEVER: usize = 30;
 const MIN_ISSUES_FOR_OFTEN: usize = 3;
+/// The newest, for each field.
+const MAX_ISSUES: usize = 2_000;
 /// Details that a project may have no use for. What went wrong, and how to see it, always matter.
 const DISPENSABLE: [Field; 8] = [
     Field::Version,
@@ -58,7 +60,11 @@ pub struct Requests(BTreeMap<Field, BTreeSet<u32>>);
 impl Requests {
     pub fn note(&mut self, issue: u32, fields: Vec<Field>) {
         for field in fields {
-            self.0.entry(field).or_default().insert(issue);
+            let issues = self.0.entry(field).or_default();
+            issues.insert(issue);
+            if issues.len() > MAX_ISSUES {
+                issues.pop_first();
+            }
         }
     }
 

@@ -1,11 +1,9 @@
-//! What research knows of an issue, and how that is shown to a model.
+//! What research knows of an issue.
 
 use serde::{Deserialize, Serialize};
 
-use super::ResearchFinding;
 use super::document::{Document, opening};
-use super::issue_facts::{AuthorId, IssueFacts};
-use super::lead::{Lead, LeadTarget};
+use super::issue_facts::{AuthorId, IssueFacts, marks_vulnerability};
 use super::paths::Location;
 use super::references::named_issues;
 use super::similar::ComparedIssue;
@@ -15,13 +13,11 @@ use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
 use crate::rules::read_issue;
 use crate::text::diagnostics::{error_lines, stack_frames};
+use crate::text::prefix;
 use crate::text::query::SearchQuery;
-use crate::text::{digest, prefix};
 use crate::time::Timestamp;
 
-const MAX_ERROR_BYTES: usize = 300;
-/// Five of these, with the issue, keep a vetting under a thousand tokens.
-const MAX_OLDER_ISSUE_BYTES: usize = 350;
+const MAX_VERSION_BYTES: usize = 300;
 
 /// The issue to research. Its text is redacted.
 #[derive(Debug, Clone, Copy)]
@@ -32,11 +28,14 @@ pub struct ResearchedIssue<'a> {
     pub title: &'a str,
     /// The issue's body, and the comments of the participant whose turn it is.
     pub body: &'a str,
-    /// By the rules, since the Triage agent runs at the same time.
+    /// By the rules, since no model has read the issue yet.
     pub kind: Kind,
+    pub labels: &'a [String],
+    /// What the reporter gives as their version.
+    pub version: Option<&'a str>,
 }
 
-/// What the plan is made from, and what each tool is sent.
+/// What each tool is sent.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Clues {
     pub issue: ComparedIssue,
@@ -47,8 +46,11 @@ pub struct Clues {
     pub error: Option<String>,
     /// The places that the issue's stack traces name.
     pub frames: Vec<Location>,
+    pub version: Option<String>,
     /// Whether its text may go to an embedding model.
     pub may_embed: bool,
+    /// Whether a model will read what is found, and so wants weak leads too.
+    pub is_for_model: bool,
     pub config: Research,
 }
 
@@ -60,12 +62,15 @@ impl Clues {
         config: &Config,
         now: Timestamp,
     ) -> Self {
-        let ResearchedIssue { number, author, title, body, kind } = issue;
+        let ResearchedIssue { number, author, title, body, kind, labels, version } = issue;
         let text = templates.own_text(body);
         let frames = stack_frames(&text)
             .into_iter()
             .filter_map(|frame| Some(Location::of_frame(frame.text, frame.path?, frame.line)));
+        let is_sensitive = labels.iter().any(|label| marks_vulnerability(label))
+            || read_issue(title, body, templates).is_vulnerability;
         let facts = IssueFacts {
+            is_sensitive,
             author: AuthorId::of(author),
             created_at: now,
             kind: Some(kind),
@@ -83,14 +88,16 @@ impl Clues {
             kind,
             error: error_lines(&text).first().map(ToString::to_string),
             frames: frames.collect(),
-            may_embed: config.model && !read_issue(title, body, templates).is_vulnerability,
+            version: version.map(|version| prefix(version, MAX_VERSION_BYTES).to_owned()),
+            may_embed: config.model && !is_sensitive,
+            is_for_model: false,
             config: config.research.clone(),
         }
     }
 
     /// The first error line of a bug. In any other kind of issue, it is only an example.
     pub fn fault(&self) -> Option<&str> {
-        self.error.as_deref().filter(|_| self.kind == Kind::Bug)
+        if self.kind == Kind::Bug { self.error.as_deref() } else { None }
     }
 
     /// The fixed words of the fault's message, if they say enough to search for.
@@ -99,34 +106,4 @@ impl Clues {
         let message = self.fault().map(|line| line.split_once(": ").map_or(line, |(_, rest)| rest));
         message.map(SearchQuery::of_error).filter(SearchQuery::is_specific)
     }
-
-    /// The issue and the numbered `leads`, as a model's input.
-    pub fn for_model(&self, leads: &[Lead]) -> String {
-        let error = self.error.as_deref().filter(|error| !self.opening.contains(error));
-        let error = prefix(error.unwrap_or_default(), MAX_ERROR_BYTES);
-        let mut parts = vec![tagged("The issue", &format!("{}\n{error}", self.opening))];
-        parts.extend((1..).zip(leads).map(|(number, lead)| {
-            let (kind, text) = match &lead.target {
-                LeadTarget::Issue { opening, .. } => {
-                    ("an older issue", prefix(opening, MAX_OLDER_ISSUE_BYTES))
-                }
-                LeadTarget::Pull(pull) => {
-                    ("a pull request", prefix(&pull.opening, MAX_OLDER_ISSUE_BYTES))
-                }
-                LeadTarget::Finding(ResearchFinding::Passage { text, .. }) => {
-                    ("a passage", &**text)
-                }
-                LeadTarget::Finding(ResearchFinding::File { .. }) => ("a file", ""),
-                LeadTarget::Finding(_) => ("a web page", ""),
-            };
-            tagged(&format!("Finding {number}, {kind}"), &format!("{}\n{text}", lead.label()))
-        }));
-        parts.join("\n\n")
-    }
-}
-
-/// The tag is named by the hash of the text, so the text cannot hold its own closing tag.
-fn tagged(heading: &str, text: &str) -> String {
-    let tag = format!("data-{}", digest(text, 12));
-    format!("{heading}:\n<{tag}>\n{}\n</{tag}>", text.trim_end())
 }

@@ -15,8 +15,7 @@ const MAX_HEADING_CHARS: usize = 120;
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdx", "rst", "adoc", "txt"];
 /// The share of a question, by the rarity of its terms, that an answer must speak of.
 const MIN_COVERAGE: f64 = 0.6;
-/// The likeness by meaning at which a section is put to a model, and at which it needs none.
-const MIN_VETTED_MEANING: f64 = 0.25;
+/// The likeness by meaning at which a section is offered whatever its words.
 const MIN_SURE_MEANING: f64 = 0.5;
 /// Words that frame a question without being its subject, as terms.
 const FRAMING: [&str; 10] =
@@ -98,21 +97,17 @@ pub struct ProposedSection {
     pub by_meaning: Option<f64>,
 }
 
-/// The section to offer for a question about `subject`, and whether it is sure enough to be shown
-/// with no model. `proposed` is in the order of BM25.
+/// The section to offer with no model for a question about `subject`. `proposed` is in the order
+/// of BM25.
 pub fn best_answer(
     mut proposed: Vec<ProposedSection>,
     subject: &BTreeSet<String>,
     frequencies: &Frequencies,
-) -> Option<(ProposedSection, bool)> {
+) -> Option<ProposedSection> {
     let by_meaning = |it: &ProposedSection| it.by_meaning.unwrap_or(0.0);
     proposed.sort_by(|a, b| by_meaning(b).total_cmp(&by_meaning(a)));
-    if let Some(covering) = proposed.iter().find(|it| answers(&it.section, subject, frequencies)) {
-        return Some((covering.clone(), true));
-    }
-    let nearest = proposed.into_iter().next().filter(|it| by_meaning(it) >= MIN_VETTED_MEANING)?;
-    let is_sure = by_meaning(&nearest) >= MIN_SURE_MEANING;
-    Some((nearest, is_sure))
+    let covering = proposed.iter().find(|it| answers(&it.section, subject, frequencies));
+    covering.or(proposed.first().filter(|it| by_meaning(it) >= MIN_SURE_MEANING)).cloned()
 }
 
 /// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word

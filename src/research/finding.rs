@@ -43,6 +43,12 @@ pub struct IssueHistory {
     pub pulls: Vec<u32>,
     /// The issue that matched, if that was closed as a duplicate of this one.
     pub through: Option<u32>,
+    /// The tag of the first release that has the fix. Absent unless that is certain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
+    /// Whether the version in the new report has the fix. Absent unless that is certain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reporter_has_fix: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,22 +107,21 @@ impl ResearchFinding {
 }
 
 /// One run of one tool, for the turn's record.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolTrace {
     pub tool: String,
     pub query: String,
     pub millis: u64,
-    /// The labels of what the tool returned, before vetting.
+    /// The labels of what the tool returned.
     pub found: Vec<String>,
     /// Why the tool returned nothing, when it failed or ran out of time.
     pub error: Option<String>,
 }
 
-/// The critic's answer to "does this finding bear on the issue?".
+/// Announced in the repository's object: what we wrote on `issue` quotes the comment at `url`,
+/// which has since been edited, deleted or made confidential.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Verdict {
-    /// The finding's label.
-    pub finding: String,
-    pub relevant: bool,
-    pub evidence: String,
+pub struct QuoteWithdrawn {
+    pub issue: u32,
+    pub url: String,
 }

@@ -1,81 +1,77 @@
-//! Reads from an issue's timeline what became of it.
+//! Reads from an issue's timeline how the issue ended.
 
-use std::time::Duration;
-
-use super::references::{closed_issues, named_fix, named_original};
+use super::references::{named_fix, named_original};
 use super::{IssueHistory, Resolution};
-use crate::github::issues::Issue;
-use crate::github::timeline::{Timeline, TimelineComment};
+use crate::github::timeline::{Landing, ReferringPull, Timeline, TimelineComment};
 use crate::ids::RepoName;
 use crate::time::DAY;
 
 /// Each link also leaves a line on the pull request that it names.
 const MAX_PULLS: usize = 2;
-/// GitHub closes an issue within this time of the merge that closes it.
-const CLOSING_DELAY: Duration = Duration::from_mins(2);
 /// Before GitHub had reasons for closing, its stock labels said so.
 const DECLINING_LABEL: &str = "wontfix";
 const DISMISSING_LABELS: [&str; 2] = ["invalid", "duplicate"];
 
-/// The issue in whose favour `issue` was closed, by the comments of those who could close it.
-pub fn stated_original(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> Option<u32> {
-    closing_words(issue, timeline).find_map(|comment| named_original(comment, repo))
+/// The issue in whose favour this one was closed.
+pub fn original(timeline: &Timeline, repo: &RepoName) -> Option<u32> {
+    let chosen = timeline.closing.as_ref()?.original;
+    chosen.or_else(|| closing_words(timeline).find_map(|words| named_original(words, repo)))
 }
 
-/// What those who could close it said of its last closing, the latest first.
-fn closing_words<'a>(issue: &Issue, timeline: &'a Timeline) -> impl Iterator<Item = &'a str> {
-    let (closed_at, is_marked) = (issue.closed_since(), is_marked_duplicate(issue));
-    let counts = move |comment: &&TimelineComment| {
-        let is_timely =
-            closed_at.is_some_and(|at| is_marked || at.since(comment.created_at) <= DAY);
-        let is_undone = timeline.reopened_at.is_some_and(|at| comment.created_at < at);
-        is_timely && !is_undone && !comment.is_automatic() && timeline.is_by_insider(comment)
+pub fn read(timeline: &Timeline, repo: &RepoName) -> IssueHistory {
+    let resolution = resolution(timeline, repo);
+    let mut pulls: Vec<&ReferringPull> = timeline.pulls.iter().rev().collect();
+    pulls.sort_by_key(|pull| !pull.will_close);
+    let is_fixed = matches!(resolution, Some(Resolution::Completed { pull: Some(_) }));
+    pulls.truncate(if is_fixed { 0 } else { MAX_PULLS });
+    let pulls = pulls.iter().map(|pull| pull.number).collect();
+    IssueHistory { resolution, pulls, ..IssueHistory::default() }
+}
+
+/// How the fix reached the default branch.
+pub fn landing(timeline: &Timeline, repo: &RepoName) -> Option<Landing> {
+    let Resolution::Completed { pull } = resolution(timeline, repo)? else { return None };
+    let named = timeline.pulls.iter().find(|referring| Some(referring.number) == pull);
+    timeline.closing.as_ref()?.landing.clone().or_else(|| named?.landing.clone())
+}
+
+pub fn is_marked_duplicate(reason: &str, labels: &[String]) -> bool {
+    reason == "duplicate" || has_label(labels, "duplicate")
+}
+
+fn resolution(timeline: &Timeline, repo: &RepoName) -> Option<Resolution> {
+    let closing = timeline.closing.as_ref()?;
+    if closing.reason == "not_planned" {
+        return Some(Resolution::NotPlanned);
+    }
+    if has_label(&timeline.labels, DECLINING_LABEL) {
+        return Some(Resolution::Declined);
+    }
+    let is_dismissed = DISMISSING_LABELS.iter().any(|label| has_label(&timeline.labels, label));
+    if closing.reason != "completed" || is_dismissed {
+        return None;
+    }
+    let is_merged =
+        |number: &u32| timeline.pulls.iter().any(|it| it.number == *number && it.is_merged);
+    let named = closing_words(timeline).filter_map(|words| named_fix(words, repo)).find(is_merged);
+    Some(Resolution::Completed { pull: closing.pull.or(named) })
+}
+
+/// What maintainers, and whoever closed the issue, said of its last closing; the latest first.
+fn closing_words(timeline: &Timeline) -> impl Iterator<Item = &str> {
+    let counts = |comment: &&TimelineComment| {
+        let Some(closing) = &timeline.closing else { return false };
+        let is_timely = is_marked_duplicate(&closing.reason, &timeline.labels)
+            || closing.at.since(comment.created_at) <= DAY;
+        let is_undone = closing.reopened_at.is_some_and(|at| comment.created_at < at);
+        let could_close = comment.is_by_maintainer || closing.by.as_ref() == Some(&comment.author);
+        is_timely && !is_undone && could_close
     };
     timeline.comments.iter().rev().filter(counts).map(|comment| comment.body.as_str())
 }
 
-pub fn read(issue: &Issue, timeline: &Timeline, repo: &RepoName) -> IssueHistory {
-    let closes = |pull: &Issue| closed_issues(&pull.body, repo).contains(&issue.number);
-    // A reference from another repository may be from a private one.
-    let mut pulls: Vec<&Issue> = (timeline.referring.iter().rev())
-        .filter(|it| it.is_pull_request() && it.repository_url == issue.repository_url)
-        .filter(|pull| !pull.is_closed() || pull.merged_at().is_some())
-        .collect();
-    pulls.sort_by_cached_key(|pull| !closes(pull));
-
-    let resolution = issue.closed_since().and_then(|closed_at| {
-        if is_closed_as(issue, "not_planned") {
-            return Some(Resolution::NotPlanned);
-        }
-        if has_label(issue, DECLINING_LABEL) {
-            return Some(Resolution::Declined);
-        }
-        let named = closing_words(issue, timeline).find_map(|comment| named_fix(comment, repo));
-        let is_fix = |pull: &&&Issue| {
-            pull.merged_at().is_some_and(|merged_at| {
-                let gap = closed_at.since(merged_at).max(merged_at.since(closed_at));
-                gap <= CLOSING_DELAY || closes(pull) || named == Some(pull.number)
-            })
-        };
-        let is_dismissed = DISMISSING_LABELS.iter().any(|label| has_label(issue, label));
-        (is_closed_as(issue, "completed") && !is_dismissed)
-            .then(|| Resolution::Completed { pull: pulls.iter().find(is_fix).map(|it| it.number) })
-    });
-    let is_fixed = matches!(resolution, Some(Resolution::Completed { pull: Some(_) }));
-    let pulls = pulls.iter().take(if is_fixed { 0 } else { MAX_PULLS }).map(|pull| pull.number);
-    IssueHistory { resolution, pulls: pulls.collect(), through: None }
-}
-
-pub fn is_marked_duplicate(issue: &Issue) -> bool {
-    is_closed_as(issue, "duplicate") || has_label(issue, "duplicate")
-}
-
-pub fn is_closed_as(issue: &Issue, reason: &str) -> bool {
-    issue.is_closed() && issue.state_reason.as_deref() == Some(reason)
-}
-
 /// `wontfix` is also `closed: won't fix`.
-fn has_label(issue: &Issue, word: &str) -> bool {
+fn has_label(labels: &[String], word: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    issue.labels.iter().any(|label| letters(&label.name).ends_with(word))
+    labels.iter().any(|label| letters(label).ends_with(word))
 }

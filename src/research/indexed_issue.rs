@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, MAX_TEXT_BYTES, opening};
-use super::issue_facts::IssueFacts;
+use super::issue_facts::{IssueFacts, marks_vulnerability};
 use super::references::named_issues;
 use super::similar::ComparedIssue;
 use crate::github::issues::Issue;
@@ -25,8 +25,18 @@ pub struct RedactedIssue {
 
 pub struct IndexedIssue {
     pub issue: ComparedIssue,
-    /// Absent for a sensitive one.
+    /// None for a vulnerability report, whose text we never store.
     pub opening: Option<String>,
+}
+
+impl IndexedIssue {
+    /// Of a vulnerability report only the facts are kept, so that no search can find it.
+    pub fn without_sensitive_words(mut self) -> Self {
+        if self.issue.facts.is_sensitive {
+            (self.issue.title, self.issue.document) = Default::default();
+        }
+        self
+    }
 }
 
 impl RedactedIssue {
@@ -54,9 +64,4 @@ impl RedactedIssue {
         let document = Document::new(&title, &own_text);
         IndexedIssue { issue: ComparedIssue { number, title, document, facts }, opening }
     }
-}
-
-fn marks_vulnerability(label: &str) -> bool {
-    let label = label.to_lowercase();
-    label.contains("security") || label.contains("vulnerab")
 }

@@ -15,12 +15,13 @@ use crate::time::Timestamp;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct IssueFacts {
+    pub url: String,
     pub author: Option<AuthorId>,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
     pub state: IssueState,
     pub kind: Option<Kind>,
-    /// It seems to report a vulnerability, so it is never embedded and never pointed to.
+    /// It seems to report a vulnerability, so none of its words are kept.
     pub is_sensitive: bool,
     /// A maintainer has closed or labelled it as one.
     pub is_duplicate: bool,
@@ -38,7 +39,7 @@ pub enum IssueState {
 }
 
 /// Tells authors apart without naming them.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AuthorId(String);
 
 impl AuthorId {
@@ -60,8 +61,10 @@ impl IssueFacts {
         };
         let Issue { created_at, updated_at, .. } = *issue;
         let author = AuthorId::of(&issue.user.login);
-        let is_duplicate = is_marked_duplicate(issue);
-        Self { author, created_at, updated_at, state, is_duplicate, ..Self::default() }
+        let labels: Vec<String> = issue.labels.iter().map(|label| label.name.clone()).collect();
+        let reason = issue.state_reason.as_deref().unwrap_or_default();
+        let (url, is_duplicate) = (issue.html_url.clone(), is_marked_duplicate(reason, &labels));
+        Self { url, author, created_at, updated_at, state, is_duplicate, ..Self::default() }
     }
 
     pub fn closed_at(&self) -> Option<Timestamp> {
@@ -70,4 +73,9 @@ impl IssueFacts {
             IssueState::Open | IssueState::Reopened => None,
         }
     }
+}
+
+pub fn marks_vulnerability(label: &str) -> bool {
+    let label = label.to_lowercase();
+    label.contains("security") || label.contains("vulnerab")
 }

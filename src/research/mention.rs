@@ -11,11 +11,7 @@ use super::similar::{ComparedIssue, Comparison, RANKED};
 use crate::repository::taxonomy::Kind;
 
 /// How many issues one comment may mention.
-pub const MAX_MENTIONS: usize = 3;
-/// How many issues a model is asked about.
-const MAX_VETTED: usize = 5;
-/// Below this, an issue is not worth a model's time.
-const MIN_VETTED_LIKENESS: f64 = 0.2;
+const MAX_MENTIONS: usize = 3;
 
 const ERROR_BONUS: f64 = 0.2;
 const DOUBT_PENALTY: f64 = 0.1;
@@ -60,17 +56,19 @@ pub fn best_strength(issue: &ComparedIssue, ranking: &[Comparison]) -> f64 {
     matches.map(|found| strength(issue, found, background)).fold(0.0, f64::max)
 }
 
-/// The five issues to put to a model: the `strong` ones, and then the best of the others.
-pub fn worth_vetting(issue: &ComparedIssue, ranking: &[Comparison], strong: &[u32]) -> Vec<u32> {
-    let mut others = eligible(issue, ranking);
-    // A model would rightly accept each copy of a crowd, and only the oldest is wanted.
-    others.retain(|found| {
-        found.likeness >= MIN_VETTED_LIKENESS
-            && !strong.contains(&found.other.number)
-            && (strong.is_empty() || !is_copy(issue, &found.other))
-    });
-    let others = others.iter().map(|found| found.other.number);
-    strong.iter().copied().chain(others).take(MAX_VETTED).collect()
+/// The first ten of `ranking`, less as many of the last as make room for the `strong` ones: the
+/// oldest of a crowd may have the lowest score of all.
+pub fn nearest<'a>(ranking: &'a [Comparison], strong: &[u32]) -> Vec<&'a Comparison> {
+    let (mut nearest, mut room) = (Vec::new(), RANKED - strong.len());
+    for found in ranking.iter().filter(|found| !found.other.facts.is_sensitive) {
+        if strong.contains(&found.other.number) {
+            nearest.push(found);
+        } else if room > 0 {
+            nearest.push(found);
+            room -= 1;
+        }
+    }
+    nearest
 }
 
 /// Leaves out what a mention would not tell the author: issues that the report names, the
@@ -301,15 +299,5 @@ mod tests {
     #[test]
     fn issues_that_say_nothing_are_not_related() {
         assert_eq!(mentioned((0..4).map(|person| by(person, ("Bug", "It crashes")))), [0; 0]);
-    }
-
-    #[test]
-    fn a_model_is_asked_about_five_and_about_no_copy_of_a_crowd() {
-        let vetted = |(issue, ranking): (ComparedIssue, Vec<Comparison>)| {
-            worth_vetting(&issue, &ranking, &worth_mentioning(&issue, &ranking, Bar::default()))
-        };
-        assert_eq!(vetted(compare((0..8).map(|person| by(person, OLD)))), [1]);
-        let near = (0..8).map(|n| by(n, (&format!("CSV export: row flaw{n}"), "The last row.")));
-        assert_eq!(vetted(compare(near.chain([by("c", NEW)]))).len(), 5);
     }
 }

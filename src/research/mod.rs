@@ -1,5 +1,5 @@
 //! The decisions of the Research agent: what to look for, how to rank what comes back, and when
-//! it is strong enough to show. A weak match is not shown.
+//! it is strong enough to show with no model.
 //!
 //! Only [`service`] does I/O. All text that comes in is already redacted.
 
@@ -12,16 +12,18 @@ mod finding;
 mod history;
 mod indexed_issue;
 mod issue_facts;
-mod lead;
 mod meaning;
 mod mention;
+mod past_thread;
 mod paths;
+mod precedent;
 mod pulls;
 pub mod references;
+mod releases;
 pub mod service;
 mod similar;
 mod troubleshooting;
-mod vetting;
 
 pub use clues::ResearchedIssue;
-pub use finding::{IssueHistory, ResearchFinding, Resolution, ToolTrace, Verdict};
+pub use finding::{IssueHistory, QuoteWithdrawn, ResearchFinding, Resolution, ToolTrace};
+pub use precedent::{Precedent, PrecedentComment, Speaker};

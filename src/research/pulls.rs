@@ -22,7 +22,7 @@ pub struct RecentPull {
 }
 
 impl RecentPull {
-    /// `None` for one that is sensitive.
+    /// `None` for a pull request that speaks of a vulnerability.
     pub fn new(IndexedIssue { issue, opening }: IndexedIssue, url: String) -> Option<Self> {
         let ComparedIssue { number, title, facts, .. } = issue;
         Some(Self { number, url, title, opening: opening?, author: facts.author })

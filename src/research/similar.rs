@@ -39,9 +39,7 @@ pub struct Comparison {
     pub by_errors: f64,
     /// How likely the two are neighbours: of another kind, or with titles that diverge.
     pub doubt: f64,
-    /// By words and by meaning.
-    pub likeness: f64,
-    /// The likeness, less what age and being closed take from it.
+    /// The likeness by words and by meaning, less what age and being closed take from it.
     pub score: f64,
 }
 
@@ -64,7 +62,7 @@ pub fn rank(
         let is_other_kind = other.facts.kind.is_some_and(|it| Some(it) != issue.facts.kind);
         let divergence = document.divergence(&other.document, frequencies);
         let doubt = crowding * divergence.midpoint(f64::from(is_other_kind));
-        Comparison { other, cosine, by_words, by_errors, doubt, likeness, score }
+        Comparison { other, cosine, by_words, by_errors, doubt, score }
     };
     let mut ranking: Vec<Comparison> = candidates.into_iter().map(compare).collect();
     ranking.retain(|comparison| comparison.score > 0.0);

@@ -1,11 +1,11 @@
-// GitHub's GraphQL API for pull requests and the edits of issues, run against GitHub's own schema so that a wrong query fails here too.
+// GitHub's GraphQL API for pull requests, issues and releases, run against GitHub's own schema so that a wrong query fails here too.
 
 import type { GraphQLFieldResolver, GraphQLSchema } from "graphql";
-import type { Issue } from "./issue.ts";
+import type { Comment, Issue } from "./issue.ts";
 import { isVisible, Pull, type Review, type ReviewComment } from "./pull.ts";
 import { type Commit, commitsBetween, type Repo } from "./repo.ts";
 import { type Context, canSee, permits, route } from "./route.ts";
-import { isBot, webUrl } from "./wire.ts";
+import { association, isBot, webUrl } from "./wire.ts";
 
 const MAX_PAGE = 100;
 const MAX_COMMITS = 250;
@@ -92,8 +92,19 @@ function repoNode(repo: Repo, viewer: string) {
     isPrivate: repo.private,
     issue: ({ number }: { number: number }) => {
       const issue = repo.issues.get(number);
-      return issueNode(exists(issue?.kind === "issues" ? issue : undefined, `an Issue numbered ${number}`));
+      const isThere = issue?.kind === "issues" && !issue.deleted && !issue.movedTo;
+      return issueNode(exists(isThere ? issue : undefined, `an Issue numbered ${number}`));
     },
+    releases: connection(
+      () => repo.releases.toReversed(),
+      ({ tag, commit, at }) => ({
+        tagName: tag,
+        tagCommit: commitNode(commit),
+        publishedAt: at,
+        isDraft: false,
+        isPrerelease: false,
+      }),
+    ),
     pullRequest: ({ number }: { number: number }) => {
       const pull = repo.issues.get(number);
       return pullNode(
@@ -109,14 +120,9 @@ function repoNode(repo: Repo, viewer: string) {
 }
 
 /** An edit's `diff` is the whole text after it. The newest comes first, and the first text counts as one. */
-function issueNode({
-  repo,
-  number,
-  body,
-  createdAt,
-  duplicateOf,
-  earlier: { titles, bodies },
-}: Issue): object {
+function issueNode(issue: Issue): object {
+  const { repo, number, body, createdAt, duplicateOf, updatedAt, closedAt } = issue;
+  const { bodies } = issue.earlier;
   const edits = () =>
     [...bodies, { body }]
       .map((version, index) => ({
@@ -127,16 +133,73 @@ function issueNode({
       .reverse();
   return {
     number,
+    updatedAt,
+    closedAt,
+    stateReason: issue.stateReason?.toUpperCase() ?? null,
+    author: actor(issue.author),
     repository: { nameWithOwner: repo.fullName },
+    labels: connection(
+      () => issue.labels,
+      (name) => ({ name }),
+    ),
+    comments: connection(() => issue.comments, issueCommentNode),
     duplicateOf: () => (duplicateOf ? issueNode(duplicateOf) : null),
     userContentEdits: connection(
       () => (bodies.length > 0 ? edits() : []),
       (edit) => edit,
     ),
-    timelineItems: connection(
-      () => titles,
-      (previousTitle) => ({ __typename: "RenamedTitleEvent", previousTitle }),
-    ),
+    timelineItems: ({ itemTypes, ...paging }: Paging & { itemTypes: string[] }) =>
+      connection(
+        () => itemsOf(issue, itemTypes),
+        (item) => item,
+      )(paging),
+  };
+}
+
+/** The items of a timeline, for the sets of types that we ask for. */
+function itemsOf({ earlier, events, referencedBy, number }: Issue, types: string[]): object[] {
+  if (types.includes("RENAMED_TITLE_EVENT"))
+    return earlier.titles.map((previousTitle) => ({ __typename: "RenamedTitleEvent", previousTitle }));
+  const closes = ({ body }: Issue) =>
+    new RegExp(`\\b(close[sd]?|fix(e[sd])?|resolve[sd]?):? +#${number}\\b`, "i").test(body ?? "");
+  if (types.includes("CROSS_REFERENCED_EVENT")) {
+    return referencedBy.map((source) => ({
+      __typename: "CrossReferencedEvent",
+      willCloseTarget: source.state === "open" && closes(source),
+      source: () => sourceNode(source),
+    }));
+  }
+  const closings = events.filter(({ event }) => event === "closed" || event === "reopened");
+  return closings.map(({ event, actor: login, at }) => {
+    const closer = referencedBy.findLast((it) => it.mergedAt && it.mergedAt <= at && closes(it));
+    const __typename = event === "closed" ? "ClosedEvent" : "ReopenedEvent";
+    return { __typename, createdAt: at, actor: actor(login), closer: closer ? sourceNode(closer) : null };
+  });
+}
+
+function sourceNode(source: Issue): object {
+  if (!(source instanceof Pull)) return { __typename: "Issue" };
+  const { number, closedAt, mergedAt, mergeCommit, repo } = source;
+  return {
+    __typename: "PullRequest",
+    number,
+    mergedAt,
+    closed: closedAt !== null,
+    baseRefName: repo.defaultBranch,
+    mergeCommit: mergeCommit ? commitNode(mergeCommit) : null,
+    repository: { nameWithOwner: repo.fullName, defaultBranchRef: { name: repo.defaultBranch } },
+  };
+}
+
+function issueCommentNode({ id, issue, author, body, createdAt }: Comment) {
+  return {
+    ...idsOf("IC", id),
+    body,
+    createdAt,
+    url: `${webUrl(issue)}#issuecomment-${id}`,
+    author: actor(author),
+    authorAssociation: association(issue.repo, author),
+    isMinimized: false,
   };
 }
 

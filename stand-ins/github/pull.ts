@@ -63,6 +63,7 @@ export class Pull extends Issue {
   readonly requestedReviewers = new Set<string>();
   base: Commit;
   head: Commit;
+  mergeCommit?: Commit;
 
   constructor(repo: Repo, options: PullOptions) {
     super(repo, { author: "contributor", ...options });
@@ -88,7 +89,9 @@ export class Pull extends Issue {
     this.head.checks.set(name, { id: this.repo.github.nextId(), name, state, api });
   }
 
-  merge(by = "maintainer"): void {
+  /** `commit` is how it reached the default branch, where a test needs that. */
+  merge(by = "maintainer", commit?: Commit): void {
+    this.mergeCommit = commit;
     this.mergedAt = this.now;
     this.close(by);
   }

@@ -60,6 +60,8 @@ export class Repo {
   readonly reviewComments = new Map<number, ReviewComment>();
   /** Also those that no branch reaches any more. */
   readonly commits: Commit[] = [];
+  /** The oldest first. */
+  readonly releases: { tag: string; commit: Commit; at: string }[] = [];
   fullName: string;
   private: boolean;
   archived = false;

@@ -40,6 +40,20 @@ test("a duplicate leads to its original, and to the pull request that fixed that
   );
 });
 
+test("a fix is found in the release that holds its commit, and not in an earlier patch", async () => {
+  const past = (repo) => {
+    const { clock } = world.github;
+    const patch = repo.addCommit(repo.head, { VERSION: "2.1.1" }, "Patch", "maintainer");
+    const original = repo.openIssue(OLD);
+    repo.openPull({ title: "Flush", body: "Fixes #1" }).merge("maintainer", repo.push({ "flush.js": "" }));
+    original.close();
+    repo.releases.push({ tag: "v2.1.1", commit: patch, at: clock.timestamp(1000) });
+    repo.releases.push({ tag: "v2.4.0", commit: repo.head, at: clock.timestamp(2000) });
+  };
+  await replyAfter("released", past, NEW);
+  assert.match(await world.storedText(), /"has_until":"[^"]+","lacks_from":null/);
+});
+
 test("an open original comes with its pull request, and a declined one says so", async () => {
   const open = (repo) => [repo.openIssue(OLD), repo.openPull({ title: "Flush", body: "Closes #1" })];
   assert.match(await replyAfter("open", open, NEW), /^- #1 is open\. Pull request #2 refers to it\.$/m);
@@ -51,7 +65,7 @@ test("a question that a maintainer has answered gets that answer, quoted and lin
   const past = (repo) => {
     const question = repo.openIssue(QUESTION);
     question.comment("@reporter run `widgets rotate` and restart the server.", "maintainer");
-    question.close();
+    question.close("reporter");
   };
   const reply = await replyAfter("answered", past, { ...QUESTION, author: "newcomer" });
   assert.match(reply, /\[answered\]\(\S+\/issues\/1#issuecomment-\d+\)/);

@@ -1,90 +1,44 @@
-//! Reads the repository's newest comments for what its maintainers ask of reporters.
+//! Counts what maintainers ask of reporters, in the comments that research reads.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{LearningStatus, LearningStore};
+use super::store::LearningStore;
 use super::training;
 use crate::error::Result;
-use crate::github::issues::{User, or_default};
+use crate::github::history::MaintainersComments;
 use crate::learning::requests::{Requests, fields_asked_for};
-use crate::runtime::{Job, Step, Task};
-use crate::text::prefix;
+use crate::repository::taxonomy::Field;
+use crate::runtime::{Job, Listener, Step, Task};
+use crate::settings::Settings;
 
-const MAX_PAGES: u32 = 30;
-const PAGES_PER_STEP: u32 = 5;
-const MAX_COMMENT_BYTES: usize = 4_000;
-
-/// Orders a training when it ends, so that learning is never ready without it.
+/// The fields asked for, each list with its issue. An earlier release queued this job empty, to
+/// read the comments itself and then order the first training.
 #[derive(Serialize, Deserialize)]
-pub struct ReadRequests;
+pub struct NoteRequests(Option<Vec<(u32, Vec<Field>)>>);
 
-#[derive(Serialize, Deserialize)]
-struct Progress {
-    next: String,
-    pages: u32,
-    requests: Requests,
+impl Listener for NoteRequests {
+    type Outcome = MaintainersComments;
+
+    fn on_outcome(comments: &MaintainersComments, _: &Settings) -> Option<Self> {
+        let asked = comments.0.iter().map(|(issue, text)| (*issue, fields_asked_for(text)));
+        let asked: Vec<_> = asked.filter(|(_, fields)| !fields.is_empty()).collect();
+        (!asked.is_empty()).then_some(Self(Some(asked)))
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ListedComment {
-    #[serde(deserialize_with = "or_default")]
-    body: String,
-    #[serde(deserialize_with = "or_default")]
-    user: User,
-    author_association: String,
-    html_url: String,
-}
-
-impl Job for ReadRequests {
+impl Job for NoteRequests {
     const KIND: &str = "learning.read_requests";
+    const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        let repo = task.object.address.as_repo()?;
-        let github = task.ctx().github(repo)?;
-        let mut progress = task.progress()?.unwrap_or_else(|| Progress {
-            next: format!("/repos/{}/issues/comments?sort=created&direction=desc", repo.name),
-            pages: 0,
-            requests: Requests::default(),
-        });
-        for _ in 0..PAGES_PER_STEP {
-            let page = github.page::<Vec<ListedComment>>(&progress.next).await?;
-            for (issue, text) in page.items.iter().filter_map(maintainers_words) {
-                progress.requests.note(issue, fields_asked_for(text));
-            }
-            progress.pages += 1;
-            let Some(next) = page.next.filter(|_| progress.pages < MAX_PAGES) else {
-                LearningStore::open(&task.object)?.save(&progress.requests)?;
-                return finish(task).await.map(|()| Step::Done);
-            };
-            progress.next = next;
-        }
-        task.save(&progress)?;
-        Ok(Step::Continue)
+        let Some(asked) = self.0 else {
+            return training::order(&task.object, Duration::ZERO).await.map(|()| Step::Done);
+        };
+        let store = LearningStore::open(&task.object)?;
+        let mut requests: Requests = store.load()?;
+        asked.into_iter().for_each(|(issue, fields)| requests.note(issue, fields));
+        store.save(&requests).map(|()| Step::Done)
     }
-
-    /// Labels can be learned without the comments.
-    async fn parked(self, task: &Task, _cause: &str) -> Result<()> {
-        finish(task).await
-    }
-}
-
-async fn finish(task: &Task) -> Result<()> {
-    let store = LearningStore::open(&task.object)?;
-    store.save(&LearningStatus { requests_read_at: Some(task.ctx().now()), ..store.load()? })?;
-    training::order(&task.object, Duration::ZERO).await
-}
-
-/// The issue's number and the text, if a maintainer wrote it on an issue. With a personal token
-/// our own questions come from a maintainer's account, and their hidden marker gives them away.
-fn maintainers_words(comment: &ListedComment) -> Option<(u32, &str)> {
-    let is_maintainers = ["OWNER", "MEMBER", "COLLABORATOR"]
-        .contains(&&*comment.author_association)
-        && !comment.user.is_bot()
-        && !comment.body.contains("<!--");
-    let (page, _) = comment.html_url.split_once('#').filter(|_| is_maintainers)?;
-    let number = page.rsplit_once("/issues/")?.1.parse().ok()?;
-    Some((number, prefix(&comment.body, MAX_COMMENT_BYTES)))
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::comments::ReadRequests;
 use super::store::{LearningStatus, LearningStore};
 use super::training;
 use crate::error::Result;
@@ -17,15 +16,11 @@ use crate::learning::features::{self, Features, MAX_BODY_BYTES};
 use crate::repository::service as profile;
 use crate::repository::templates::Templates;
 use crate::rules::{self, Classification};
-use crate::runtime::{Job, Listener, Object, Order, Step, Task};
+use crate::runtime::{Job, Listener, Object, Step, Task};
 use crate::settings::Settings;
 use crate::text::prefix;
 use crate::text::redact::redact;
 use crate::time::{DAY, Timestamp};
-
-const READ_REQUESTS_EVERY: Duration = DAY.saturating_mul(30);
-/// With fewer, the comments hold too few requests to learn from.
-const MIN_ISSUES_FOR_REQUESTS: usize = 20;
 
 /// Says whether learning is ready. If not, it orders the fill, and does so again each day in case
 /// a job of it was parked.
@@ -100,9 +95,8 @@ impl ListedIssue {
 #[derive(Serialize, Deserialize)]
 pub struct StorePage {
     issues: Vec<ListedIssue>,
-    /// Whether it is the last page of the whole history, or of a day's changes.
+    /// Whether it is the last page of the whole history.
     ends_history: bool,
-    ends_changes: bool,
 }
 
 impl Listener for StorePage {
@@ -112,7 +106,6 @@ impl Listener for StorePage {
         Some(Self {
             issues: page.issues.iter().map(ListedIssue::of).collect(),
             ends_history: page.is_last && page.is_whole_pass,
-            ends_changes: page.is_last && !page.is_whole_pass,
         })
     }
 }
@@ -135,13 +128,7 @@ impl Job for StorePage {
             status.is_filled = self.ends_history;
             store.save(&status)?;
         }
-        let is_stale = |read_at| task.ctx().now().since(read_at) >= READ_REQUESTS_EVERY;
-        let are_requests_due = (self.ends_history || self.ends_changes)
-            && status.issues >= MIN_ISSUES_FOR_REQUESTS
-            && status.requests_read_at.is_none_or(is_stale);
-        if are_requests_due {
-            object.enqueue(Order::new(object.address.clone(), &ReadRequests).replacing("")).await?;
-        } else if self.ends_history {
+        if self.ends_history {
             training::order(object, Duration::ZERO).await?;
         }
         Ok(Step::Done)

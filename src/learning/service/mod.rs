@@ -38,11 +38,14 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<changes::ForgetIssue>(),
         JobKind::of::<changes::Relabelled>(),
         JobKind::of::<changes::RenameLabel>(),
-        JobKind::of::<comments::ReadRequests>(),
+        JobKind::of::<comments::NoteRequests>(),
         JobKind::of::<fill::StorePage>(),
         JobKind::of::<training::Train>(),
     ],
-    listeners: &[ListenerKind::of::<fill::StorePage>()],
+    listeners: &[
+        ListenerKind::of::<fill::StorePage>(),
+        ListenerKind::of::<comments::NoteRequests>(),
+    ],
     events: &["issues", "label"],
     on_event: changes::on_event,
     ..Feature::NONE

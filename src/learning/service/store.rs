@@ -41,7 +41,6 @@ pub struct LearningStatus {
     /// How many issues the last training read, and how many changes there have been since.
     pub issues: usize,
     pub changes: usize,
-    pub requests_read_at: Option<Timestamp>,
 }
 
 impl LearningStatus {

@@ -106,12 +106,8 @@ impl DocsIndex {
         Ok(())
     }
 
-    /// The section to offer for `question`, and whether it needs no model to vouch for it.
-    pub fn answer(
-        &self,
-        question: &str,
-        nearness: &Nearness,
-    ) -> Result<Option<(ProposedSection, bool)>> {
+    /// The section to offer for `question` with no model.
+    pub fn answer(&self, question: &str, nearness: &Nearness) -> Result<Option<ProposedSection>> {
         let subject = docs::subject_terms(question);
         let mut ids = self.search(&subject, CANDIDATES)?;
         ids.extend(nearness.nearest(CANDIDATES_BY_MEANING));
@@ -140,6 +136,17 @@ impl DocsIndex {
                 && fits(&section.heading, &section.text, &title, error, &frequencies)
         });
         Ok(found)
+    }
+
+    /// The sections nearest to an issue, however far that is: in turn the best by meaning, by each
+    /// of the issue's `texts`, and then the next best of each.
+    pub fn nearest(&self, texts: &[&str], nearness: &Nearness) -> Result<Vec<ProposedSection>> {
+        let mut lists = vec![nearness.nearest(CANDIDATES_BY_MEANING)];
+        for text in texts {
+            lists.push(self.search(&docs::subject_terms(text), CANDIDATES_BY_MEANING as u32)?);
+        }
+        let at_rank = |rank| lists.iter().filter_map(move |list| list.get(rank).copied());
+        self.sections(&(0..CANDIDATES_BY_MEANING).flat_map(at_rank).collect::<Vec<_>>(), nearness)
     }
 
     pub fn sections_to_embed(&self) -> Result<Vec<u32>> {

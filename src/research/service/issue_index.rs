@@ -9,10 +9,12 @@ use super::fts;
 use super::shelf::{Shelf, ShelfName};
 use super::stored::Stored;
 use crate::error::Result;
+use crate::github::timeline::Landing;
 use crate::research::document::{Document, distinct};
 use crate::research::indexed_issue::IndexedIssue;
 use crate::research::issue_facts::IssueFacts;
 use crate::research::meaning::{Embedding, Nearness};
+use crate::research::past_thread::PastThread;
 use crate::research::similar::{self, ComparedIssue, Comparison};
 use crate::runtime::{Db, Json, Object, Param, Schema};
 use crate::text::terms::Frequencies;
@@ -55,7 +57,10 @@ pub struct IssueIndex<'a> {
     pub openings: Shelf<String>,
     /// Each is that of the issue's opening as it is now.
     pub embeddings: Shelf<Embedding>,
-    /// Deleted and transferred issues, which a late webhook must not bring back.
+    pub threads: Shelf<PastThread>,
+    /// How the fix of each fixed issue reached the default branch.
+    pub landings: Shelf<Landing>,
+    /// Deleted, transferred and confidential issues, which a late webhook must not bring back.
     gone: Shelf<()>,
     /// The counts that searches have read. A run of searches asks for mostly the same terms.
     counts: HashMap<String, u64>,
@@ -69,6 +74,8 @@ impl<'a> IssueIndex<'a> {
             facts: Shelf::open(object, ShelfName::IssueFacts)?,
             openings: Shelf::open(object, ShelfName::IssueOpenings)?,
             embeddings: Shelf::open(object, ShelfName::IssueEmbeddings)?,
+            threads: Shelf::open(object, ShelfName::Threads)?,
+            landings: Shelf::open(object, ShelfName::Landings)?,
             gone: Shelf::open(object, ShelfName::GoneIssues)?,
             counts: HashMap::new(),
         })
@@ -78,7 +85,7 @@ impl<'a> IssueIndex<'a> {
     pub fn put(&self, issues: Vec<IndexedIssue>) -> Result<()> {
         // In order, because FTS5 starts a new segment whenever a row id goes down.
         let mut issues: BTreeMap<u32, IndexedIssue> =
-            issues.into_iter().map(|it| (it.issue.number, it)).collect();
+            issues.into_iter().map(|it| (it.issue.number, it.without_sensitive_words())).collect();
         let numbers: Vec<u32> = issues.keys().copied().collect();
         let (held, gone) = (self.get_many(&numbers)?, self.gone.get_many(numbers.clone())?);
         issues.retain(|number, IndexedIssue { issue, .. }| {
@@ -111,6 +118,8 @@ impl<'a> IssueIndex<'a> {
             issues.iter().filter(|(number, it)| openings.get(number) != it.opening.as_ref());
         self.embeddings.remove(reworded.clone().map(|(number, _)| *number))?;
         self.openings.write(reworded.map(|(number, it)| (*number, it.opening.clone())))?;
+        self.threads
+            .remove(issues.iter().filter(|(_, it)| it.opening.is_none()).map(|it| *it.0))?;
         self.facts
             .write(issues.iter().map(|(number, it)| (*number, Some(it.issue.facts.clone()))))?;
 
@@ -136,6 +145,8 @@ impl<'a> IssueIndex<'a> {
         self.facts.remove(held.clone())?;
         self.openings.remove(held.clone())?;
         self.embeddings.remove(held.clone())?;
+        self.threads.remove(held.clone())?;
+        self.landings.remove(held.clone())?;
         Size(Size::load(self.object)?.0.saturating_sub(held.len() as u64)).save(self.object)
     }
 
@@ -169,6 +180,12 @@ impl<'a> IssueIndex<'a> {
         let other_terms = other_terms.filter(|term| !own_terms.contains(term)).collect();
         frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
         Ok(similar::rank(issue, candidates, &frequencies, nearness))
+    }
+
+    /// Those of `numbers` that are in the index, and are no vulnerability reports.
+    pub fn offerable(&self, numbers: &[u32]) -> Result<Vec<u32>> {
+        let facts = self.facts.get_many(numbers.iter().copied())?.into_iter();
+        Ok(facts.filter(|(_, facts)| !facts.is_sensitive).map(|(number, _)| number).collect())
     }
 
     /// Those of `numbers` that are in the index.

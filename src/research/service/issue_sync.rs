@@ -8,15 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::calibration::BarTrial;
 use super::issue_index::{CAPACITY, IssueIndex};
 use super::stored::Stored;
-use super::{allowance, embedding, fixes, recent_pulls};
+use super::timelines::{self, CommentChanged};
+use super::{allowance, embedding, fixes, quotes, recent_pulls, releases};
 use crate::error::{Result, optional};
 use crate::github::history::{HistoryWanted, IssuePage};
-use crate::github::issues::Issue;
+use crate::github::issues::{Comment, Issue};
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
 use crate::repository::service as profile;
 use crate::research::indexed_issue::RedactedIssue;
-use crate::runtime::{Address, Call, Disposition, Job, Listener, Object, Order, Step, Task};
+use crate::research::issue_facts::marks_vulnerability;
+use crate::runtime::{Address, Call, Ctx, Disposition, Job, Listener, Object, Order, Step, Task};
 use crate::settings::Settings;
 use crate::time::Timestamp;
 
@@ -25,7 +27,7 @@ const MAX_PAGES: u32 = 250;
 /// A pass starts a little before the last one did, since GitHub's clock is not ours.
 const OVERLAP: Duration = Duration::from_mins(5);
 /// Raise it when the index keeps more of an issue: the next pass then reads them all again.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,8 +36,9 @@ struct Sync {
     complete_to: Option<Timestamp>,
     /// The day on which a pass was last ordered; absent until the index is first used.
     ordered_on: Option<i64>,
-    /// That of the last pass over every issue.
+    /// That of the last pass over every issue, and that of the release which last ordered a pass.
     version: u32,
+    ordered_version: u32,
     /// Another feature waits for a pass over every issue.
     is_history_wanted: bool,
 }
@@ -53,10 +56,10 @@ pub enum IndexState {
     Ready,
 }
 
-/// Orders a pass, at most once a day.
+/// Orders a pass: once a day, and at once after an upgrade.
 pub async fn start(object: &Object) -> Result<IndexState> {
     let sync = Sync::load(object)?;
-    if sync.ordered_on != Some(object.ctx.now().day()) {
+    if sync.ordered_on != Some(object.ctx.now().day()) || sync.ordered_version < VERSION {
         order_pass(object).await?;
     }
     Ok(match sync.complete_to {
@@ -67,19 +70,26 @@ pub async fn start(object: &Object) -> Result<IndexState> {
 }
 
 pub async fn order_pass(object: &Object) -> Result<()> {
-    Sync { ordered_on: Some(object.ctx.now().day()), ..Sync::load(object)? }.save(object)?;
+    let ordered_on = Some(object.ctx.now().day());
+    Sync { ordered_on, ordered_version: VERSION, ..Sync::load(object)? }.save(object)?;
     object.enqueue(Order::new(object.address.clone(), &FillIssues).replacing("")).await.map(drop)
 }
 
 /// Reads an issue from GitHub into the index, or out of it when it is gone.
-pub async fn reread(object: &Object, number: u32) -> Result<Option<Issue>> {
+pub async fn reread(object: &Object, number: u32) -> Result<()> {
     let thread = ThreadRef { repo: object.address.as_repo()?.clone(), number };
-    let issue = optional(object.ctx.github(&thread.repo)?.issue(&thread).await)?;
-    match &issue {
-        Some(issue) => put(object, std::slice::from_ref(issue)).await?,
-        None => IssueIndex::open(object)?.remove(&[number])?,
+    match optional(object.ctx.github(&thread.repo)?.issue(&thread).await)? {
+        Some(issue) => put(object, &[issue]).await,
+        None => {
+            IssueIndex::open(object)?.remove(&[number])?;
+            quotes::withdraw(object, number, |_| true).await
+        }
     }
-    Ok(issue)
+}
+
+/// Takes a confidential issue out of the index for good, so that it is never offered or quoted.
+pub async fn withhold(ctx: &Ctx, thread: &ThreadRef) -> Result<()> {
+    ctx.submit(Order::new(Address::repository(&thread.repo), &IssueGone(thread.number))).await
 }
 
 pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
@@ -90,7 +100,14 @@ pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
 async fn put_redacted(object: &Object, issues: impl Iterator<Item = RedactedIssue>) -> Result<()> {
     let templates = profile::templates(object).await?;
     let repo = &object.address.as_repo()?.name;
-    IssueIndex::open(object)?.put(issues.map(|issue| issue.read(&templates, repo)).collect())
+    let issues: Vec<_> = issues.map(|issue| issue.read(&templates, repo)).collect();
+    let sensitive = issues.iter().filter(|it| it.issue.facts.is_sensitive);
+    let sensitive: Vec<u32> = sensitive.map(|it| it.issue.number).collect();
+    IssueIndex::open(object)?.put(issues)?;
+    for number in sensitive {
+        quotes::withdraw(object, number, |_| true).await?;
+    }
+    Ok(())
 }
 
 /// One pass over the repository's issues, a page in each step, and then a trial of the bar.
@@ -138,6 +155,9 @@ impl Job for FillIssues {
         (sync.complete_to, sync.version) = (Some(pass.began), pass.version);
         sync.is_history_wanted &= !pass.is_wanted;
         sync.save(object)?;
+        if !IssueIndex::open(object)?.landings.keys()?.is_empty() {
+            releases::order(object).await?;
+        }
         embedding::order_fill(object).await.map(|()| Step::Done)
     }
 }
@@ -158,6 +178,7 @@ impl Pass {
         put(object, &issues).await?;
         fixes::note(object, &pulls)?;
         recent_pulls::note(object, &pulls)?;
+        timelines::order_changed(object, &issues).await?;
 
         (self.pages, self.issues) = (self.pages + 1, self.issues + issues.len() as u64);
         self.next = page.next.filter(|_| self.issues < CAPACITY && self.pages < MAX_PAGES);
@@ -196,15 +217,37 @@ pub fn on_event(event: &Event) -> Disposition {
         return Disposition::Pass;
     };
     // By way of the thread, so that the acknowledgement waits for one object only.
-    let order = match event.action.as_str() {
-        "opened" => Order::new(Address::Thread(thread), &IssueOpened(RedactedIssue::of(issue))),
-        "edited" | "closed" | "reopened" => Order::new(Address::Thread(thread), &IssueChanged),
-        "deleted" | "transferred" => {
-            Order::new(Address::Repository(thread.repo), &IssueGone(thread.number))
+    let here = Address::thread(&thread);
+    let is_security_label = event.label.as_ref().is_some_and(|it| marks_vulnerability(&it.name));
+    let order = match (&event.comment, event.action.as_str()) {
+        _ if issue.is_pull_request() => None,
+        (Some(comment), _) => on_comment(event, issue, comment).map(|job| Order::new(here, &job)),
+        (None, "opened") => Some(Order::new(here, &IssueOpened(RedactedIssue::of(issue)))),
+        (None, "edited" | "closed" | "reopened") => Some(Order::new(here, &IssueChanged)),
+        (None, "labeled" | "unlabeled") if is_security_label => {
+            Some(Order::new(here, &IssueChanged))
         }
-        _ => return Disposition::Pass,
+        (None, "deleted" | "transferred") => {
+            Some(Order::new(Address::Repository(thread.repo), &IssueGone(thread.number)))
+        }
+        _ => None,
     };
-    Disposition::Work(vec![order])
+    order.map_or(Disposition::Pass, |order| Disposition::Work(vec![order]))
+}
+
+/// What is edited or deleted is forgotten at once. Of new comments only a member's is worth a
+/// request now; the others are read with the next, at the close, or in the daily pass.
+fn on_comment(event: &Event, issue: &Issue, comment: &Comment) -> Option<CommentChanged> {
+    let before = event.changes.body.as_ref().map_or(&comment.body, |change| &change.from);
+    if comment.user.is_bot() || before.contains("<!--") {
+        return None;
+    }
+    let outdated = match event.action.as_str() {
+        "created" if comment.is_by_member() => None,
+        "edited" | "deleted" => Some(comment.id),
+        _ => return None,
+    };
+    Some(CommentChanged { issue: issue.number, outdated })
 }
 
 /// Carries the text, so that a new issue costs no call to GitHub. It is a job in the issue's
@@ -264,6 +307,7 @@ impl Call for Reread {
             return Ok(());
         }
         reread(object, self.0).await?;
+        timelines::read(object, &[self.0]).await?;
         embedding::order_fill(object).await
     }
 }
@@ -276,6 +320,6 @@ impl Job for IssueGone {
 
     async fn run(self, task: &Task) -> Result<Step> {
         IssueIndex::open(&task.object)?.remove_for_good(self.0)?;
-        Ok(Step::Done)
+        quotes::withdraw(&task.object, self.0, |_| true).await.map(|()| Step::Done)
     }
 }

@@ -1,5 +1,4 @@
-//! The Research agent: run the tools side by side, have a model vet what they found, and follow
-//! each similar issue to its original.
+//! The Research agent: runs the tools side by side, and follows each similar issue to its original.
 //!
 //! Each tool runs in the repository's object, which holds the indexes, so a turn spends none of
 //! its own subrequests on them.
@@ -15,16 +14,22 @@ mod follow;
 mod fts;
 mod issue_index;
 mod issue_sync;
-mod plan;
+mod maintainers;
+mod precedents;
+mod quotes;
 mod recent_pulls;
+mod releases;
 mod shelf;
 mod snapshot;
 mod stored;
+mod timelines;
 mod tool;
 mod tools;
 
-pub use self::agent::{Investigation, ModelCall, investigate};
+pub use self::agent::{Investigation, investigate};
 pub use self::backlog::{BacklogSurvey, Cluster, IssueTitle, ProbablyFixed, SurveyBacklog};
+pub use self::issue_sync::withhold;
+pub use self::quotes::note_quote;
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
 
 pub const FEATURE: Feature = Feature {
@@ -38,6 +43,8 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<SurveyBacklog>(),
         CallKind::of::<issue_sync::IssueOpened>(),
         CallKind::of::<issue_sync::Reread>(),
+        CallKind::of::<timelines::CommentChanged>(),
+        CallKind::of::<quotes::NoteQuote>(),
         CallKind::of::<allowance::Draw>(),
     ],
     jobs: &[
@@ -46,11 +53,14 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<issue_sync::IssueOpened>(),
         JobKind::of::<issue_sync::IssueChanged>(),
         JobKind::of::<issue_sync::IssueGone>(),
+        JobKind::of::<timelines::ReadTimelines>(),
+        JobKind::of::<timelines::CommentChanged>(),
+        JobKind::of::<releases::ReadReleases>(),
         JobKind::of::<tools::docs::FillDocs>(),
         JobKind::of::<embedding::FillEmbeddings>(),
     ],
     listeners: &[ListenerKind::of::<issue_sync::ShareHistory>()],
-    events: &["issues"],
+    events: &["issues", "issue_comment"],
     on_event: issue_sync::on_event,
     ..Feature::NONE
 };

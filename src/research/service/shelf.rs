@@ -32,6 +32,9 @@ pub enum ShelfName {
     GoneIssues = 5,
     Fixes = 6,
     RecentPulls = 7,
+    Threads = 8,
+    Landings = 9,
+    Quotes = 10,
 }
 
 type Row = BTreeMap<u32, Box<RawValue>>;

@@ -2,7 +2,7 @@
 
 use crate::model::{Completion, Usage};
 use crate::research::ResearchFinding;
-use crate::research::service::{Investigation, ModelCall};
+use crate::research::service::Investigation;
 use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::triage::agents::critic::{self, Claim, Critique};
@@ -99,44 +99,16 @@ pub fn stock_run(task: WritingTask) -> AgentRun {
     AgentRun { agent: Agent::Response, reasoning: reasoning.into(), ..AgentRun::default() }
 }
 
-/// Research, and its critic if that was asked.
 pub fn research_runs(research: &Investigation) -> Vec<AgentRun> {
-    let run_of = |agent, call: &ModelCall| AgentRun {
-        agent,
-        by: Judge::Model,
-        saw: recorded(&call.saw),
-        problem: call.problem.clone(),
-        millis: call.millis,
-        usage: usage(call.usage, &call.model),
-        ..AgentRun::default()
-    };
-    let score =
-        research.vetting.as_ref().map(|_| research.score.map_or(Score::Unscored, Score::Of));
-    let kept: Vec<_> = research.findings.iter().map(ResearchFinding::label).collect();
-    let searcher = AgentRun {
+    let found: Vec<_> = research.findings.iter().map(ResearchFinding::label).collect();
+    vec![AgentRun {
         agent: Agent::Research,
-        said: kept.join("\n"),
-        reasoning: recorded(&research.reasoning),
+        said: found.join("\n"),
+        reasoning: "The fixed plan for this kind of issue.".into(),
         tools: research.tools.clone(),
-        score,
         millis: research.millis,
-        ..research.planning.as_ref().map(|call| run_of(Agent::Research, call)).unwrap_or_default()
-    };
-    let checks = research.verdicts.iter().map(|verdict| Check {
-        name: format!("is_relevant: {}", verdict.finding),
-        passed: verdict.relevant,
-        evidence: recorded(&verdict.evidence),
-        by: Judge::Model,
-        essential: false,
-    });
-    let critic = research.vetting.as_ref().map(|call| AgentRun {
-        subject: Some(Agent::Research),
-        reasoning: format!("{} of {} findings are kept.", kept.len(), research.verdicts.len()),
-        checks: checks.collect(),
-        score,
-        ..run_of(Agent::Critic, call)
-    });
-    [searcher].into_iter().chain(critic).collect()
+        ..AgentRun::default()
+    }]
 }
 
 pub fn recorded(text: &str) -> String {

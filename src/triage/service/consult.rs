@@ -10,7 +10,7 @@ use crate::learning::Advice;
 use crate::learning::service::advise;
 use crate::repository::config::Mode;
 use crate::repository::service::{self as profile, Profile};
-use crate::repository::taxonomy::Kind;
+use crate::repository::taxonomy::{Field, Kind};
 use crate::research::ResearchedIssue;
 use crate::research::service as research;
 use crate::runtime::Ctx;
@@ -99,10 +99,12 @@ async fn run_agents(
         None => (case.thread.issue.title.clone(), case.search_text(), case.category.kind()),
     };
     let issue = &case.thread.issue;
+    let version = case.values.get(&Field::Version).map(|entry| entry.value.clone());
     let research = (writes_comments && has_room && orchestrator::needs_research(case)).then(|| {
         let (number, author) = (thread.number, &issue.author);
-        let subject = ResearchedIssue { number, author, title: &title, body: &body, kind };
-        research::investigate(ctx, &thread.repo, profile, subject, model)
+        let (title, body, labels, version) = (&title, &body, &issue.labels, version.as_deref());
+        let subject = ResearchedIssue { number, author, title, body, kind, labels, version };
+        research::investigate(ctx, &thread.repo, profile, subject, false)
     });
     let results = agents::run(case, AgentOptions { model, writes_comments }, research).await;
     if let Some(lease) = lease {

@@ -1,29 +1,20 @@
 //! What the maintainers ask for, and what their templates said.
 
 use concierge::learning::service::{advise, insights};
-use concierge::ports::Response;
 use concierge::repository::service::Profile;
 use concierge::repository::taxonomy::Field;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::history::{seed, seed_history};
 use super::{configure, learn};
 use crate::world::World;
 
-/// Answers for the repository's list of comments: `body` by `association` on each of `pages`.
-fn serve_comments(world: &World, groups: &[(&str, &str, &str, u32)]) {
-    let comment = |&(association, body, page, _): &(&str, &str, &str, u32), number: u32| {
-        let url = format!("https://github.test/acme/widgets/{page}/{number}#issuecomment-1");
-        json!({ "id": 1, "body": body, "author_association": association, "html_url": url })
-    };
-    let comments = groups.iter().flat_map(|group| (1..=group.3).map(move |it| comment(group, it)));
-    let comments: Value = comments.collect();
-    world.serve(move |request| {
-        request
-            .path()
-            .ends_with("/issues/comments")
-            .then(|| Response::json(200, &comments).unwrap())
-    });
+/// `login` writes `body` on each of the first `count` issues.
+fn ask_on(world: &World, count: u32, login: &str, body: &str) {
+    for number in 1..=count {
+        world.github().comment(number, login, body);
+    }
+    world.github().take_deliveries();
 }
 
 #[test]
@@ -31,15 +22,11 @@ fn only_what_maintainers_ask_on_issues_counts() {
     let world = World::new();
     seed_history(&world, 30);
     let system = "Which operating system are you on?";
-    serve_comments(
-        &world,
-        &[
-            ("MEMBER", "Which version are you using?", "issues", 30),
-            ("NONE", system, "issues", 5),
-            ("MEMBER", system, "pull", 5),
-            ("OWNER", &format!("{system}\n<!-- our marker -->"), "issues", 5),
-        ],
-    );
+    world.github().writers.insert("hidden".into());
+    world.github().private_members.insert("hidden".into());
+    ask_on(&world, 30, "hidden", "Which version are you using?");
+    ask_on(&world, 5, "bystander", system);
+    ask_on(&world, 5, "maintainer", &format!("{system}\n<!-- our marker -->"));
     let report = learn(&world);
     assert_eq!(report["asked"], json!([{ "field": "version", "times": 30 }]));
     let never = report["never_asked"].as_array().unwrap();
@@ -50,7 +37,7 @@ fn only_what_maintainers_ask_on_issues_counts() {
 fn a_few_requests_rule_nothing_out() {
     let world = World::new();
     seed_history(&world, 30);
-    serve_comments(&world, &[("MEMBER", "Which version are you using?", "issues", 5)]);
+    ask_on(&world, 5, "maintainer", "Which version are you using?");
     assert_eq!(learn(&world)["never_asked"], json!([]));
 }
 

@@ -7,9 +7,12 @@ mod files;
 mod inheritance;
 mod issues;
 mod originals;
+mod precedents;
 mod profile;
+mod quotes;
 mod web;
 
+use concierge::ids::Login;
 use concierge::repository::service::{Profile, load};
 use concierge::repository::taxonomy::Kind;
 use concierge::research::service::{Investigation, investigate};
@@ -30,10 +33,19 @@ fn profile(world: &World) -> Profile {
 
 /// Researches an issue that is newer than any other.
 fn research(world: &World, kind: Kind, title: &str, body: &str) -> Investigation {
-    let (ctx, author) = (world.ctx(), &"newcomer".into());
-    let subject = ResearchedIssue { number: 9_999, author, title, body, kind };
-    let model = ctx.model().unwrap();
-    world.run(investigate(&ctx, &world.repo(), &profile(world), subject, model.as_ref()))
+    research_issue(world, newest(&"newcomer".into(), kind, title, body), false)
+}
+
+fn for_model(world: &World, kind: Kind, title: &str, body: &str) -> Investigation {
+    research_issue(world, newest(&"newcomer".into(), kind, title, body), true)
+}
+
+fn newest<'a>(author: &'a Login, kind: Kind, title: &'a str, body: &'a str) -> ResearchedIssue<'a> {
+    ResearchedIssue { number: 9_999, author, title, body, kind, labels: &[], version: None }
+}
+
+fn research_issue(world: &World, issue: ResearchedIssue, is_for_model: bool) -> Investigation {
+    world.run(investigate(&world.ctx(), &world.repo(), &profile(world), issue, is_for_model))
 }
 
 fn labels(research: &Investigation) -> Vec<String> {

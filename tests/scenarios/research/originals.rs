@@ -1,37 +1,30 @@
 //! What a mention says of the older issue. `tests/workerd/research.test.ts` reads the same from
-//! timelines that are held to GitHub's description.
+//! timelines that are held to GitHub's schema.
 
 use concierge::ports::Response;
 use concierge::repository::taxonomy::Kind;
-use concierge::research::{IssueHistory, ResearchFinding, Resolution};
-use concierge::time::HOUR;
+use concierge::research::{IssueHistory, ResearchFinding, ResearchedIssue, Resolution};
+use concierge::time::{DAY, HOUR};
 use serde_json::{Value, json};
 
-use super::{NEW, OLD, fill_index, labels, research, seed, similar};
-use crate::world::World;
+use super::{NEW, OLD, asked, fill_index, labels, newest, research, research_issue, seed, similar};
+use crate::world::{REPO, World};
 
 const QUESTION: &str = "How do I rotate the signing keys?";
 const ANSWER: &str = "Run `widgets rotate` and restart the server.";
 
-fn timeline(world: &World, number: u32, entries: Vec<Value>) {
-    let path = format!("/issues/{number}/timeline");
-    world.serve(move |request| {
-        request.url.contains(&path).then(|| Response::json(200, &entries).unwrap())
-    });
+fn say(world: &World, number: u32, login: &str, body: &str) {
+    world.github().comment(number, login, body);
+    world.github().take_deliveries();
 }
 
-fn said(world: &World, login: &str, body: &str) -> Value {
-    let association = if login == "maintainer" { "MEMBER" } else { "NONE" };
+/// `state` is `open`, `closed` or `merged`. Its merge commit is named by its number.
+fn pull(world: &World, number: u32, state: &str) -> Value {
     json!({
-        "event": "commented", "actor": { "login": login }, "author_association": association,
-        "body": body, "html_url": "https://github.test/comment", "created_at": world.now(),
+        "number": number, "closed": state != "open", "mergedAt": (state == "merged").then(|| world.now()),
+        "baseRefName": "main", "mergeCommit": { "oid": format!("c{number}") },
+        "repository": { "nameWithOwner": REPO, "defaultBranchRef": { "name": "main" } },
     })
-}
-
-fn pull(number: u32, body: &str, state: &str, merged_at: Value) -> Value {
-    let pull = json!({ "merged_at": merged_at });
-    let issue = json!({ "number": number, "body": body, "state": state, "pull_request": pull });
-    json!({ "event": "cross-referenced", "source": { "issue": issue } })
 }
 
 fn close(world: &World, number: u32) {
@@ -62,34 +55,23 @@ fn a_duplicate_is_followed_to_its_original_and_the_fix_of_that() {
     let world = world();
     close(&world, 1);
     close(&world, 2);
-    timeline(&world, 2, vec![said(&world, "maintainer", "Duplicate of #1")]);
-    let earlier = json!(world.now() - HOUR);
-    let pulls = [
-        ("Fixes #1", "closed", json!(null)),
-        ("Fixes #1", "closed", earlier.clone()),
-        ("See #1", "closed", earlier),
-    ];
-    timeline(
-        &world,
-        1,
-        (7..).zip(pulls).map(|(n, (body, state, at))| pull(n, body, state, at)).collect(),
-    );
+    say(&world, 2, "maintainer", "Duplicate of #1");
+    world.github().issue(1).closer = pull(&world, 8, "merged");
     let resolution = Some(Resolution::Completed { pull: Some(8) });
-    assert_eq!(
-        mentions(&world),
-        [(1, IssueHistory { resolution, pulls: vec![], through: Some(2) })]
-    );
+    let history = IssueHistory { resolution, through: Some(2), ..Default::default() };
+    assert_eq!(mentions(&world), [(1, history)]);
 }
 
 #[test]
 fn only_the_last_closing_says_what_became_of_an_issue() {
     let world = world();
-    let mistake = said(&world, "maintainer", "Duplicate of #1");
-    let fix = pull(7, "See #2", "closed", json!(world.now()));
-    world.advance(HOUR);
-    let reopened = json!({ "event": "reopened", "created_at": world.now() });
+    say(&world, 2, "maintainer", "Duplicate of #1");
     close(&world, 2);
-    timeline(&world, 2, vec![mistake, fix, reopened, said(&world, "maintainer", "Fixed by #7")]);
+    world.advance(HOUR);
+    world.github().change_issue(2, "reporter", "reopened", |issue| issue.closed = false);
+    close(&world, 2);
+    world.github().issue(2).references = vec![pull(&world, 7, "merged")];
+    say(&world, 2, "maintainer", "Fixed by #7");
     let resolution = |world| mentions(world).pop().map(|(number, it)| (number, it.resolution));
     assert_eq!(resolution(&world), Some((2, Some(Resolution::Completed { pull: Some(7) }))));
     world.github().issue(2).labels.insert("Won't fix".into());
@@ -101,7 +83,7 @@ fn an_outsiders_word_a_circle_and_a_deleted_original_lead_nowhere() {
     let world = world();
     close(&world, 2);
     let leads_to = |login, comment| {
-        timeline(&world, 2, vec![said(&world, login, comment)]);
+        say(&world, 2, login, comment);
         mentions(&world)[0].0
     };
     assert_eq!(leads_to("passerby", "Duplicate of #1"), 2);
@@ -113,12 +95,44 @@ fn an_outsiders_word_a_circle_and_a_deleted_original_lead_nowhere() {
 #[test]
 fn only_live_pull_requests_of_this_repository_are_linked() {
     let world = world();
-    let mut foreign = pull(9, "Fixes #2", "open", json!(null));
-    foreign["source"]["issue"]["repository_url"] = "/repos/other/private".into();
-    let (open, dropped) =
-        (pull(7, "Fixes #2", "open", json!(null)), pull(8, "Fixes #2", "closed", json!(null)));
-    timeline(&world, 2, vec![open, dropped, foreign]);
+    let mut foreign = pull(&world, 9, "open");
+    foreign["repository"]["nameWithOwner"] = "other/private".into();
+    world.github().issue(2).references =
+        vec![pull(&world, 7, "open"), pull(&world, 8, "closed"), foreign];
     assert_eq!(mentions(&world), [(2, IssueHistory { pulls: vec![7], ..Default::default() })]);
+}
+
+#[test]
+fn a_fix_comes_with_its_release_and_whether_the_reporter_has_that() {
+    let world = world();
+    let release = |tag: &str, days: u32| {
+        let at = world.now() - HOUR + days * DAY;
+        json!({ "tagName": tag, "publishedAt": at, "isDraft": false, "isPrerelease": false, "tagCommit": { "oid": tag } })
+    };
+    let nodes = [release("v2.4.0", 2), release("v2.1.1", 1), release("v2.1.0", 0)];
+    world.serve(move |request| {
+        let answer = match request.path() {
+            path if path.contains("/compare/") => json!({ "ahead_by": u8::from(!path.contains("v2.4")) }),
+            _ if String::from_utf8_lossy(&request.body).contains("query Releases") => {
+                json!({ "data": { "repository": { "releases": { "nodes": nodes } } } })
+            }
+            _ => return None,
+        };
+        Response::json(200, &answer).ok()
+    });
+    world.github().issue(2).closer = pull(&world, 8, "merged");
+    world.github().change_issue(2, "maintainer", "closed", |issue| issue.closed = true);
+    world.settle();
+    for (version, has_fix) in [("2.1.0", Some(false)), ("2.1.1", None), ("2.4", Some(true))] {
+        let author = "newcomer".into();
+        let issue = ResearchedIssue { version: Some(version), ..newest(&author, Kind::Bug, NEW.0, NEW.1) };
+        let found = research_issue(&world, issue, true);
+        let history = &found.precedents[0].history;
+        assert_eq!((history.release.as_deref(), history.reporter_has_fix), (Some("v2.4.0"), has_fix));
+        assert_eq!(found.findings, [found.precedents[0].finding()]);
+        world.settle();
+    }
+    assert_eq!(asked(&world, "/compare/").len(), 2, "once for each release after the fix");
 }
 
 #[test]
@@ -144,64 +158,31 @@ fn a_vulnerability_report_is_never_pointed_to() {
 }
 
 #[test]
-fn a_question_gets_only_an_answer_that_a_maintainer_gave_and_that_stood() {
-    let world = World::new();
-    seed(&world, QUESTION, "");
-    fill_index(&world);
-    let answer = |comments: &[(&str, &str)]| {
-        timeline(
-            &world,
-            1,
-            comments.iter().map(|(login, body)| said(&world, login, body)).collect(),
-        );
+fn a_question_gets_an_earlier_answer_only_if_that_made_its_asker_close_the_issue() {
+    let is_quoted = |closer: &str, comments: &[(&str, &str)]| {
+        let world = World::new();
+        seed(&world, QUESTION, "");
+        comments.iter().for_each(|(login, body)| say(&world, 1, login, body));
+        world.github().change_issue(1, closer, "closed", |issue| issue.closed = true);
+        world.github().take_deliveries();
+        fill_index(&world);
         let found = research(&world, Kind::Question, QUESTION, "");
-        match &found.findings[..] {
-            [ResearchFinding::Answer { number: 1, text, .. }] => Some(text.clone()),
-            _ => (labels(&found) != ["#1"]).then(|| format!("{:?}", found.findings)),
-        }
+        let is_quoted = matches!(&found.findings[..], [ResearchFinding::Answer { text, .. }] if text == ANSWER);
+        assert!(is_quoted || labels(&found) == ["#1"], "{:?}", found.findings);
+        is_quoted
     };
-    let request = ("maintainer", "Which version of the server do you run?");
-    let thread = [request, ("reporter", "2.1"), ("maintainer", ANSWER), ("reporter", "Thanks!")];
-    assert_eq!(answer(&thread).as_deref(), Some(ANSWER));
-    assert_eq!(answer(&[request]), None);
-    assert_eq!(answer(&[("passerby", ANSWER)]), None);
-    assert_eq!(answer(&[("maintainer", ANSWER), ("reporter", "That didn't help.")]), None);
-    for no_answer in [
-        "Closing this old thread for inactivity.",
-        "Not a bug. The forum is a better place for support on rotating keys.",
-        "Running `widgets rotate` on a fresh server works for me.",
-        "Good catch, I'll write the missing rotation guide tomorrow.",
-        "Thanks for reaching out! Someone from the team will get back to you within two days.",
-        "cc @alice, who wrote the signing module and knows this area best.",
-        "Please read the contributing guidelines and use the issue template next time.",
-        "Send us your `settings.toml` and the daemon log so we can take a look.",
+    let answer = ("maintainer", ANSWER);
+    assert!(is_quoted("reporter", &[answer]));
+    assert!(is_quoted("reporter", &[answer, ("reporter", "Thanks!")]));
+    assert!(!is_quoted("maintainer", &[answer]));
+    for thread in [
+        &[("passerby", ANSWER)][..],
+        &[("maintainer", "Which version of the signing server do you run?")],
+        &[answer, ("reporter", "It still signs with the old key, so I moved to another tool.")],
+        &[answer, ("passerby", "That command was removed. Use `widgets renew`.")],
+        &[answer, ("maintainer", "Correction: use `widgets renew`.")],
+        &[("reporter", "Found it."), ("maintainer", "Glad it worked, please close this issue.")],
     ] {
-        assert_eq!(answer(&[("maintainer", no_answer)]), None);
+        assert!(!is_quoted("reporter", thread), "{thread:?}");
     }
-    for sign_off in ["Does that help?", "I'll close this now."] {
-        assert!(answer(&[("maintainer", &format!("{ANSWER} {sign_off}"))]).is_some(), "{sign_off}");
-    }
-    for (reply, stands) in [
-        ("👍", true),
-        ("Perfect, exactly what I needed.", true),
-        ("Thanks, but it still signs with the old key.", false),
-        ("Any news?", false),
-    ] {
-        assert_eq!(
-            answer(&[("maintainer", ANSWER), ("reporter", reply)]).is_some(),
-            stands,
-            "{reply}"
-        );
-    }
-    let apology = ("maintainer", "Sorry for the late reply, we have been busy with the release.");
-    assert_eq!(answer(&[apology, ("maintainer", ANSWER)]).as_deref(), Some(ANSWER));
-    let correction = "Correction: that command was removed. Use `widgets keys renew` instead.";
-    let corrected = answer(&[("maintainer", ANSWER), ("maintainer", correction)]);
-    assert_eq!(corrected.as_deref(), Some(correction));
-    let aside = ("reporter", "And how long do old tokens stay valid?");
-    assert_eq!(
-        answer(&[("maintainer", ANSWER), aside, ("maintainer", "Old tokens last one day.")]),
-        None
-    );
-    assert_eq!(answer(&[("maintainer", &format!("{ANSWER}\n<!-- a bot's state -->"))]), None);
 }

@@ -1,11 +1,12 @@
 use concierge::ports::{Method, Response};
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
-use concierge::research::service::Investigation;
+use concierge::research::ResearchedIssue;
+use concierge::research::service::{Investigation, investigate};
 use concierge::time::MINUTE;
 use serde_json::json;
 
-use super::{asked, research, write};
+use super::{asked, newest, profile, research, research_issue, write};
 use crate::world::{Fault, World};
 
 const TITLE: &str = "SSLError: certificate verify failed";
@@ -75,4 +76,15 @@ fn an_engine_without_a_key_is_off_and_a_refused_key_is_named() {
     let error = search(&world).tools.pop().unwrap().error;
     assert_eq!(error.as_deref(), Some("STACKOVERFLOW_KEY was refused by Stack Overflow."));
     assert_eq!(asked(&world, "brave.engine"), [""; 0]);
+}
+
+#[test]
+fn nothing_is_sent_of_a_security_issue_or_a_repository_that_has_become_private() {
+    let (world, author, labels) = (with_engines(), "ada".into(), ["Security".to_owned()]);
+    let issue = newest(&author, Kind::Bug, "Sync fails", TITLE);
+    research_issue(&world, ResearchedIssue { labels: &labels, ..issue }, true);
+    let as_in_the_event = world.repo();
+    world.github().private = true;
+    world.run(investigate(&world.ctx(), &as_in_the_event, &profile(&world), issue, true));
+    assert_eq!(asked(&world, "engine.test"), [""; 0]);
 }

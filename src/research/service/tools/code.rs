@@ -5,16 +5,14 @@ use futures::future::join_all;
 
 use crate::error::Result;
 use crate::ids::Repo;
-use crate::repository::taxonomy::Kind;
 use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
-use crate::research::lead::Lead;
 use crate::research::meaning::Nearness;
 use crate::research::paths::{Location, MAX_FILES, resolve};
 use crate::research::service::embedding::Embedder;
 use crate::research::service::snapshot::{Listing, Snapshot};
 use crate::research::service::stored::Stored;
-use crate::research::service::tool::Tool;
+use crate::research::service::tool::{Leads, Tool};
 use crate::runtime::Object;
 use crate::settings::Settings;
 use crate::text::prefix;
@@ -33,32 +31,17 @@ impl Tool for SearchCode {
         "SearchCode"
     }
 
-    fn purpose(&self) -> &'static str {
-        "its source. For an error message or an identifier that this project defines. \
-         Query: up to four exact words from it."
-    }
-
-    fn is_allowed(&self, clues: &Clues, _: &Repo, _: &Settings) -> bool {
-        clues.config.code
-    }
-
-    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
+    fn query(&self, clues: &Clues, _: &Repo, _: &Settings) -> Option<SearchQuery> {
+        if !clues.config.code {
+            return None;
+        }
         let query = clues.error_message();
         query.or_else(|| (!clues.frames.is_empty()).then(SearchQuery::default))
     }
 
-    fn gains_from_rewording(&self, clues: &Clues) -> bool {
-        clues.kind == Kind::Question
-    }
-
-    async fn search(
-        &self,
-        object: &Object,
-        clues: &Clues,
-        query: &SearchQuery,
-    ) -> Result<Vec<Lead>> {
+    async fn search(&self, object: &Object, clues: &Clues, query: &SearchQuery) -> Result<Leads> {
         let Some(snapshot) = Snapshot::current(object, &clues.config.docs).await? else {
-            return Ok(Vec::new());
+            return Ok(Leads::default());
         };
         let mut places =
             resolve(&clues.frames, Listing::load(object)?.0.iter().map(String::as_str));
@@ -70,7 +53,7 @@ impl Tool for SearchCode {
             let anchor = line.map(|line| format!("#L{line}")).unwrap_or_default();
             ResearchFinding::File { url: snapshot.permalink(&path) + &anchor, path, line }
         };
-        Ok(places.into_iter().map(finding).map(Lead::strong).collect())
+        Ok(Leads { findings: places.into_iter().map(finding).collect(), ..Leads::default() })
     }
 }
 

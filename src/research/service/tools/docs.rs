@@ -1,7 +1,5 @@
 //! SearchDocumentation, and the job that reads the pages that a search had no time for.
 
-use std::collections::BTreeSet;
-
 use async_trait::async_trait;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
@@ -12,14 +10,13 @@ use crate::repository::taxonomy::Kind;
 use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
 use crate::research::docs::{DocSection, ProposedSection, sections, subject_terms};
-use crate::research::lead::{Lead, LeadTarget};
 use crate::research::meaning::Nearness;
 use crate::research::service::allowance;
 use crate::research::service::docs_index::{DocPage, DocsIndex, MAX_SECTIONS};
 use crate::research::service::embedding::{self, Corpus, Embedder};
 use crate::research::service::snapshot::Snapshot;
 use crate::research::service::stored::Stored;
-use crate::research::service::tool::Tool;
+use crate::research::service::tool::{Leads, Tool};
 use crate::research::troubleshooting::is_about_problems;
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::settings::Settings;
@@ -30,6 +27,8 @@ use crate::text::terms::terms;
 use crate::time::{HOUR, Timestamp};
 
 const PAGES_AT_ONCE: usize = 12;
+/// How many passages a model is shown.
+const MAX_PASSAGES: usize = 3;
 
 pub struct SearchDocumentation;
 
@@ -39,92 +38,86 @@ impl Tool for SearchDocumentation {
         "SearchDocumentation"
     }
 
-    fn purpose(&self) -> &'static str {
-        "its README and docs. For a question. \
-         Query: what is being asked, in two to five words, in the documentation's language."
+    fn query(&self, clues: &Clues, _: &Repo, _: &Settings) -> Option<SearchQuery> {
+        let is_wanted = clues.is_for_model || matches!(clues.kind, Kind::Question | Kind::Bug);
+        (is_wanted && !clues.config.docs.is_empty()).then(|| SearchQuery::new(&clues.issue.title))
     }
 
-    fn is_allowed(&self, clues: &Clues, _: &Repo, _: &Settings) -> bool {
-        !clues.config.docs.is_empty()
-    }
-
-    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
-        matches!(clues.kind, Kind::Question | Kind::Bug)
-            .then(|| SearchQuery::new(&clues.issue.title))
-    }
-
-    fn gains_from_rewording(&self, clues: &Clues) -> bool {
-        clues.kind == Kind::Question
-    }
-
-    async fn search(
-        &self,
-        object: &Object,
-        clues: &Clues,
-        query: &SearchQuery,
-    ) -> Result<Vec<Lead>> {
-        let found = match clues.kind {
-            Kind::Bug => remedy(object, clues).await?.map(|remedy| (remedy, true)),
-            _ => answer(object, clues, query).await?,
-        };
-        let Some((ProposedSection { path, section, .. }, is_strong)) = found else {
-            return Ok(Vec::new());
-        };
-        let DocSection { heading, text, line, .. } = section;
-        let last = line + text.lines().count().saturating_sub(1);
-        // Another call may have moved the index to a newer commit meanwhile.
-        let url = format!("{}?plain=1#L{line}-L{last}", Snapshot::load(object)?.permalink(&path));
-        let target = LeadTarget::Finding(ResearchFinding::Passage { path, heading, text, url });
-        Ok(vec![Lead { target, is_strong }])
-    }
-}
-
-async fn answer(
-    object: &Object,
-    clues: &Clues,
-    query: &SearchQuery,
-) -> Result<Option<(ProposedSection, bool)>> {
-    let Some(snapshot) = Snapshot::current(object, &clues.config.docs).await? else {
-        return Ok(None);
-    };
-    let (index, question) = (DocsIndex::open(object)?, query.text());
-
-    // The README first, and then the pages whose names fit the question.
-    let subject = subject_terms(&question);
-    let read = async {
-        let mut unread = index.unread_pages()?;
-        unread.sort_by_cached_key(|page| {
-            (page.path.contains('/'), !terms(&page.path).iter().any(|term| subject.contains(term)))
-        });
-        if unread.len() > PAGES_AT_ONCE {
-            object.enqueue(Order::new(object.address.clone(), &FillDocs).replacing("")).await?;
+    async fn search(&self, object: &Object, clues: &Clues, _: &SearchQuery) -> Result<Leads> {
+        let (index, title, error) =
+            (DocsIndex::open(object)?, &clues.issue.title, clues.error_message());
+        let remedies = || index.remedies(title, error.as_ref());
+        // With no model few faults have a remedy, so GitHub is asked only now and then, and before
+        // one is quoted.
+        let wants_remedy_only = clues.kind == Kind::Bug && !clues.is_for_model;
+        if wants_remedy_only && !RemedyCheck::is_due(object)? && remedies()?.is_empty() {
+            return Ok(Leads::default());
         }
-        read_now(object, &snapshot, unread).await
-    };
-    object.share("research.pages", read).await?;
-    index.answer(&question, &nearness(object, clues).await?)
+        let Some(snapshot) = Snapshot::current(object, &clues.config.docs).await? else {
+            return Ok(Leads::default());
+        };
+        object
+            .share("research.pages", catch_up(object, &snapshot, title, wants_remedy_only))
+            .await?;
+        if wants_remedy_only && remedies()?.is_empty() {
+            return Ok(Leads::default());
+        }
+
+        let nearness = nearness(object, clues).await?;
+        let distance = |it: &ProposedSection| -nearness.of(it.id).unwrap_or(0.0);
+        let sure = match clues.kind {
+            Kind::Bug => remedies()?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))),
+            Kind::Question => index.answer(title, &nearness)?,
+            _ => None,
+        };
+        // Another call may have moved the index to a newer commit meanwhile.
+        let snapshot = Snapshot::load(object)?;
+        let findings = Vec::from_iter(sure.map(|sure| passage(&snapshot, sure)));
+        let mut passages = Vec::new();
+        if clues.is_for_model {
+            let nearest = index.nearest(&[title, &clues.opening], &nearness)?.into_iter();
+            for passage in findings.iter().cloned().chain(nearest.map(|it| passage(&snapshot, it)))
+            {
+                if passages.len() < MAX_PASSAGES && !passages.contains(&passage) {
+                    passages.push(passage);
+                }
+            }
+        }
+        Ok(Leads { findings, passages, ..Leads::default() })
+    }
 }
 
-/// Most issues are faults and few have a remedy, so GitHub is asked only now and then, and before
-/// one is quoted.
-async fn remedy(object: &Object, clues: &Clues) -> Result<Option<ProposedSection>> {
-    let index = DocsIndex::open(object)?;
-    let error = clues.error_message();
-    let remedies = || index.remedies(&clues.issue.title, error.as_ref());
-    if !RemedyCheck::is_due(object)? && remedies()?.is_empty() {
-        return Ok(None);
-    }
-    let Some(snapshot) = Snapshot::current(object, &clues.config.docs).await? else {
-        return Ok(None);
-    };
-    let mut unread = index.unread_pages()?;
-    unread.retain(|page| !page.path.contains('/') || is_about_problems(&page.path));
-    read_now(object, &snapshot, unread).await?;
+fn passage(snapshot: &Snapshot, proposed: ProposedSection) -> ResearchFinding {
+    let (path, DocSection { heading, text, line, .. }) = (proposed.path, proposed.section);
+    let last = line + text.lines().count().saturating_sub(1);
+    let url = format!("{}?plain=1#L{line}-L{last}", snapshot.permalink(&path));
+    ResearchFinding::Passage { path, heading, text, url }
+}
 
-    let has_choice = remedies()?.iter().map(|it| it.id).collect::<BTreeSet<_>>().len() > 1;
-    let nearness = if has_choice { nearness(object, clues).await? } else { Nearness::default() };
-    let distance = |it: &ProposedSection| -nearness.of(it.id).unwrap_or(0.0);
-    Ok(remedies()?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))))
+/// Indexes as many unread pages as a search has time for, and leaves the rest to the background:
+/// the README first, and then the pages whose names fit the issue's `title` or tell of problems.
+async fn catch_up(
+    object: &Object,
+    snapshot: &Snapshot,
+    title: &str,
+    wants_remedy_only: bool,
+) -> Result<()> {
+    let (index, subject) = (DocsIndex::open(object)?, subject_terms(title));
+    let mut unread = index.unread_pages()?;
+    if wants_remedy_only {
+        unread.retain(|page| !page.path.contains('/') || is_about_problems(&page.path));
+    } else if unread.len() > PAGES_AT_ONCE {
+        object.enqueue(Order::new(object.address.clone(), &FillDocs).replacing("")).await?;
+    }
+    unread.sort_by_cached_key(|DocPage { path, .. }| {
+        let fits = is_about_problems(path) || terms(path).iter().any(|it| subject.contains(it));
+        (path.contains('/'), !fits)
+    });
+    unread.truncate(PAGES_AT_ONCE);
+    read(object, snapshot, unread)
+        .await?
+        .iter()
+        .try_for_each(|(page, parts)| index.put(page, parts))
 }
 
 /// When a fault last had the documentation checked for changes.
@@ -156,13 +149,6 @@ async fn nearness(object: &Object, clues: &Clues) -> Result<Nearness> {
     let question =
         if sections.is_empty() { None } else { embedder.query(&clues.issue.title).await };
     Ok(question.map(|question| Nearness::to(&question, &sections)).unwrap_or_default())
-}
-
-/// Indexes as many of `pages` as a search has time for.
-async fn read_now(object: &Object, snapshot: &Snapshot, mut pages: Vec<DocPage>) -> Result<()> {
-    pages.truncate(PAGES_AT_ONCE);
-    let (index, pages) = (DocsIndex::open(object)?, read(object, snapshot, pages).await?);
-    pages.iter().try_for_each(|(page, sections)| index.put(page, sections))
 }
 
 #[derive(Serialize, Deserialize)]

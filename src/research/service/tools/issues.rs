@@ -10,15 +10,15 @@ use crate::ports::Response;
 use crate::repository::service as profile;
 use crate::research::clues::Clues;
 use crate::research::indexed_issue::{IndexedIssue, RedactedIssue};
-use crate::research::lead::{Lead, LeadTarget};
 use crate::research::meaning::Nearness;
-use crate::research::mention::{worth_mentioning, worth_vetting};
+use crate::research::mention::{nearest, worth_mentioning};
 use crate::research::service::embedding::{Corpus, Embedder};
 use crate::research::service::issue_index::IssueIndex;
 use crate::research::service::issue_sync::{self, IndexState};
-use crate::research::service::tool::Tool;
-use crate::research::service::{calibration, recent_pulls};
-use crate::research::similar::{ComparedIssue, Comparison, RANKED};
+use crate::research::service::tool::{Leads, Tool};
+use crate::research::service::{calibration, precedents, recent_pulls};
+use crate::research::similar::{ComparedIssue, Comparison};
+use crate::research::{ResearchFinding, precedent};
 use crate::runtime::{Incoming, Object};
 use crate::settings::Settings;
 use crate::text::query::SearchQuery;
@@ -31,33 +31,24 @@ impl Tool for SearchIssues {
         "SearchIssues"
     }
 
-    fn purpose(&self) -> &'static str {
-        "older issues and recent pull requests of this repository."
+    fn query(&self, clues: &Clues, _: &Repo, _: &Settings) -> Option<SearchQuery> {
+        clues.config.similar_issues.then(|| SearchQuery::new(&clues.issue.title))
     }
 
-    fn is_allowed(&self, clues: &Clues, _: &Repo, _: &Settings) -> bool {
-        clues.config.similar_issues
-    }
-
-    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
-        Some(SearchQuery::new(&clues.issue.title))
-    }
-
-    async fn search(&self, object: &Object, clues: &Clues, _: &SearchQuery) -> Result<Vec<Lead>> {
+    async fn search(&self, object: &Object, clues: &Clues, _: &SearchQuery) -> Result<Leads> {
         let opening = clues.may_embed.then_some(&*clues.opening);
         let (ranking, _) = rank(object, &clues.issue, opening).await?;
-        let strong = worth_mentioning(&clues.issue, &ranking, calibration::bar(object)?);
-        let vetted = worth_vetting(&clues.issue, &ranking, &strong);
-        let mut openings = IssueIndex::open(object)?.openings.get_many(vetted.clone())?;
-        let lead = |number| {
-            let title = ranking.iter().find(|it| it.other.number == number)?.other.title.clone();
-            let opening = openings.remove(&number).unwrap_or_else(|| title.clone());
-            let target = LeadTarget::Issue { number, title, opening };
-            Some(Lead { target, is_strong: strong.contains(&number) })
-        };
+        let matches = worth_mentioning(&clues.issue, &ranking, calibration::bar(object)?);
+        let mut precedents = Vec::new();
+        if clues.is_for_model {
+            let numbers: Vec<u32> =
+                nearest(&ranking, &matches).iter().map(|it| it.other.number).collect();
+            precedents = precedents::load(object, clues, &numbers)?;
+            precedent::fit(&mut precedents);
+        }
         let pull = recent_pulls::closest(object, &clues.issue)?;
-        let pull = pull.map(|pull| Lead { target: LeadTarget::Pull(pull), is_strong: true });
-        Ok(vetted.into_iter().filter_map(lead).chain(pull).collect())
+        let pull = pull.map(|pull| ResearchFinding::Pull { number: pull.number, url: pull.url });
+        Ok(Leads { matches, findings: Vec::from_iter(pull), precedents, passages: Vec::new() })
     }
 }
 
@@ -69,7 +60,7 @@ async fn rank(
     opening: Option<&str>,
 ) -> Result<(Vec<Comparison>, bool)> {
     let state = issue_sync::start(object).await?;
-    if state == IndexState::Filling {
+    if state != IndexState::Ready {
         search_github(object, &SearchQuery::new(&issue.title)).await?;
     }
     let mut index = IssueIndex::open(object)?;
@@ -119,18 +110,12 @@ pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
         let config = profile::load(&object.ctx, repo).await?.config;
         config.model && config.research.similar_issues
     };
-    let opening = opening.as_deref().filter(|_| may_embed);
-    let (mut ranking, is_whole) = rank(&object, &issue, opening).await?;
+    let opening = if may_embed { opening.as_deref() } else { None };
+    let (ranking, is_whole) = rank(&object, &issue, opening).await?;
 
     let strong = worth_mentioning(&issue, &ranking, calibration::bar(&object)?);
-    // The oldest of a crowd may have the lowest score of all.
-    let mut room = RANKED - strong.len();
-    ranking.retain(|found| {
-        strong.contains(&found.other.number)
-            || room.checked_sub(1).inspect(|it| room = *it).is_some()
-    });
     let shown = |it: &Comparison| json!({ "number": it.other.number, "title": it.other.title, "score": it.score });
-    let candidates: Vec<_> = ranking.iter().map(shown).collect();
+    let candidates: Vec<_> = nearest(&ranking, &strong).into_iter().map(shown).collect();
     Response::json(
         200,
         &json!({ "indexing": !is_whole, "candidates": candidates, "strong": strong }),

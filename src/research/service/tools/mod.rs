@@ -7,10 +7,9 @@ mod web;
 
 use serde::{Deserialize, Serialize};
 
-use super::tool::Tool;
+use super::tool::{Leads, Tool};
 use crate::error::{Error, Result};
 use crate::research::clues::Clues;
-use crate::research::lead::Lead;
 use crate::runtime::{Call, Object};
 use crate::text::query::SearchQuery;
 
@@ -27,7 +26,7 @@ pub struct RunTool {
 
 impl Call for RunTool {
     const NAME: &str = "research.run_tool";
-    type Reply = Vec<Lead>;
+    type Reply = Leads;
 
     async fn run(self, object: &Object) -> Result<Self::Reply> {
         let tool = TOOLS.iter().find(|tool| tool.name() == self.tool);

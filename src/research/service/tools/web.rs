@@ -10,9 +10,8 @@ use crate::error::{Error, Result};
 use crate::ids::Repo;
 use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
-use crate::research::lead::Lead;
 use crate::research::service::stored::Stored;
-use crate::research::service::tool::Tool;
+use crate::research::service::tool::{Leads, Tool};
 use crate::runtime::Object;
 use crate::search::Engine;
 use crate::settings::Settings;
@@ -36,31 +35,29 @@ impl Tool for SearchWeb {
         "SearchWeb"
     }
 
-    fn purpose(&self) -> &'static str {
-        "the web. Only for an error that comes from other software. \
-         Query: the error's fixed words, without names, paths or values."
-    }
-
-    fn is_allowed(&self, clues: &Clues, repo: &Repo, settings: &Settings) -> bool {
-        !Engine::configured(settings).is_empty() && (!repo.private || clues.config.web_for_private)
-    }
-
-    fn query(&self, clues: &Clues) -> Option<SearchQuery> {
+    fn query(&self, clues: &Clues, repo: &Repo, settings: &Settings) -> Option<SearchQuery> {
+        let is_private = repo.private && !clues.config.web_for_private;
+        if is_private || clues.issue.facts.is_sensitive || Engine::configured(settings).is_empty() {
+            return None;
+        }
         clues.fault().map(SearchQuery::of_error).filter(SearchQuery::is_specific)
     }
 
-    fn gains_from_rewording(&self, clues: &Clues) -> bool {
-        clues.fault().is_some()
-    }
-
-    async fn search(&self, object: &Object, _: &Clues, query: &SearchQuery) -> Result<Vec<Lead>> {
+    async fn search(&self, object: &Object, clues: &Clues, query: &SearchQuery) -> Result<Leads> {
+        // An event may have waited for days, and the repository have become private meanwhile.
+        let repo = object.address.as_repo()?;
+        if !clues.config.web_for_private
+            && object.ctx.github(repo)?.repository(&repo.name).await?.private
+        {
+            return Ok(Leads::default());
+        }
         let engines = Engine::configured(&object.ctx.settings);
         let outcomes = join_all(engines.iter().map(|engine| search(object, *engine, query))).await;
-        let leads: Vec<Lead> =
-            outcomes.iter().flatten().flatten().cloned().map(Lead::strong).collect();
+        let findings: Vec<_> = outcomes.iter().flatten().flatten().cloned().collect();
+        let passages = if clues.is_for_model { findings.clone() } else { Vec::new() };
         match outcomes.into_iter().find_map(Result::err) {
-            Some(error) if leads.is_empty() => Err(error),
-            _ => Ok(leads),
+            Some(error) if findings.is_empty() => Err(error),
+            _ => Ok(Leads { findings, passages, ..Leads::default() }),
         }
     }
 }

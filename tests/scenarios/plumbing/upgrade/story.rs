@@ -196,8 +196,6 @@ fn model_answer(name: &str, request: &Value) -> Value {
     } else if name == "questions" {
         let text = "Is there an error message when it crashes?";
         answer["questions"] = json!([{ "field": "error_message", "text": text }, { "rests_on": "crashes", "text": "Does a restart help?" }]);
-    } else if name == "research_plan" {
-        return Value::Null;
     }
     answer
 }

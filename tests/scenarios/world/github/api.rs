@@ -35,6 +35,10 @@ impl GitHub {
                 Some(refuse(403, "Repository was archived so is read-only."))
             }
             Some(rest) => self.in_repository(request, &rest.split('/').skip(1).collect::<Vec<_>>()),
+            None if path == "/graphql" => {
+                let body: Value = serde_json::from_slice(&request.body).unwrap();
+                self.about_timelines(body["query"].as_str().unwrap()).map(ok)
+            }
             None if path == "/user" => Some(ok(user(&self.bot))),
             None if path.starts_with("/search/") => {
                 Some(ok(json!({ "total_count": 0, "incomplete_results": false, "items": [] })))

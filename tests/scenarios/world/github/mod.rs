@@ -5,6 +5,7 @@
 mod api;
 mod contract;
 mod files;
+mod graphql;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,6 +33,8 @@ pub struct GitHub {
     pub writers: BTreeSet<String>,
     /// Logins with the triage role, which cannot push.
     pub triagers: BTreeSet<String>,
+    /// Logins whose association GitHub hides.
+    pub private_members: BTreeSet<String>,
     /// The repository's labels.
     pub labels: BTreeSet<String>,
     /// The default branch, by path.
@@ -58,6 +61,9 @@ pub struct Issue {
     pub comments: Vec<Comment>,
     /// As `GET .../events` lists them.
     pub events: Vec<Value>,
+    /// The pull requests that refer to it, and the one that closed it, as GraphQL gives them.
+    pub references: Vec<Value>,
+    pub closer: Value,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
 }
@@ -87,6 +93,7 @@ impl Default for GitHub {
             archived: false,
             writers: ["maintainer".to_owned()].into(),
             triagers: BTreeSet::new(),
+            private_members: BTreeSet::new(),
             labels: BTreeSet::new(),
             files: BTreeMap::new(),
             issues: BTreeMap::new(),
@@ -279,7 +286,7 @@ impl GitHub {
 
     fn association(&self, login: &str) -> &'static str {
         let has_role = self.writers.contains(login) || self.triagers.contains(login);
-        if has_role { "COLLABORATOR" } else { "NONE" }
+        if has_role && !self.private_members.contains(login) { "COLLABORATOR" } else { "NONE" }
     }
 }
 
