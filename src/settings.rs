@@ -100,6 +100,14 @@ impl Settings {
         self.url("GITHUB_API_URL", "https://api.github.com")
     }
 
+    /// Where people read GitHub, without a slash at its end.
+    pub fn github_web_url(&self) -> Result<String> {
+        let api = url::Url::parse(&self.github_api_url()?).map_err(Error::internal)?;
+        let origin = api.origin().ascii_serialization();
+        // An Enterprise Server has its API under a path, and the others on a host of its own.
+        Ok(if api.path() == "/" { origin.replacen("://api.", "://", 1) } else { origin })
+    }
+
     /// Zero turns pacing off.
     pub fn write_interval(&self) -> Result<Duration> {
         const NAME: &str = "GITHUB_WRITE_INTERVAL_MS";

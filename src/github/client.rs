@@ -68,6 +68,11 @@ impl GitHub {
         Self { base, http, clock, access }
     }
 
+    /// For a request to GitHub's web host, which this client does not send.
+    pub async fn token(&self) -> Result<String> {
+        self.access.token().await
+    }
+
     /// `path` starts with a slash and may have a query.
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
         parse(&self.send(Request::get(path)).await?)

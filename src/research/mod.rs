@@ -4,6 +4,7 @@
 //! Only [`service`] does I/O. All text that comes in is already redacted.
 
 mod answers;
+mod attachments;
 mod bar;
 pub mod clues;
 pub mod docs;
@@ -24,6 +25,7 @@ pub mod service;
 mod similar;
 mod troubleshooting;
 
+pub use attachments::{AttachmentContent, ReadAttachment};
 pub use clues::ResearchedIssue;
 pub use finding::{IssueHistory, QuoteWithdrawn, ResearchFinding, Resolution, ToolTrace};
 pub use precedent::{Precedent, PrecedentComment, Speaker};

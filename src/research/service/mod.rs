@@ -5,6 +5,7 @@
 
 mod agent;
 mod allowance;
+mod attachments;
 mod backlog;
 mod calibration;
 mod docs_index;
@@ -27,6 +28,7 @@ mod tool;
 mod tools;
 
 pub use self::agent::{Investigation, investigate};
+pub use self::attachments::read_attachments;
 pub use self::backlog::{BacklogSurvey, Cluster, IssueTitle, ProbablyFixed, SurveyBacklog};
 pub use self::issue_sync::withhold;
 pub use self::quotes::note_quote;

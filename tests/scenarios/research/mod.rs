@@ -1,6 +1,7 @@
 //! Scenarios: a repository's profile, the Research agent and its tools.
 
 mod agent;
+mod attachments;
 mod backlog;
 mod embeddings;
 mod files;
