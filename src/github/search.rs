@@ -24,9 +24,9 @@ impl GitHub {
     /// Issues that hold any of the query's main words, best first.
     pub async fn search_issues(&self, repo: &RepoName, query: &SearchQuery) -> Result<Vec<Issue>> {
         let words = query.longest(MAX_ALTERNATIVES).join(" OR ");
-        // Without the brackets, the qualifiers would hold for the first word only.
+        // Without brackets, which need the advanced search, the qualifiers hold for one word only.
         let query = format!("repo:{repo} is:issue ( {words} )");
-        let mut issues: Vec<Issue> = self.search("issues", &query, 30).await?;
+        let mut issues: Vec<Issue> = self.search("issues?advanced_search=true&", &query, 30).await?;
         let home = format!("/repos/{repo}").to_lowercase();
         issues.retain(|issue| {
             !issue.is_pull_request() && issue.repository_url.to_lowercase().ends_with(&home)
@@ -47,7 +47,7 @@ impl GitHub {
             repository: Repository,
         }
         let hits: Vec<Hit> =
-            self.search("code", &format!("{} repo:{}", query.text(), repo.name), most).await?;
+            self.search("code?", &format!("{} repo:{}", query.text(), repo.name), most).await?;
         Ok(hits
             .into_iter()
             .filter(|hit| hit.repository.id == repo.id)
@@ -64,20 +64,20 @@ impl GitHub {
         changed_since: Option<Timestamp>,
         next: Option<&str>,
     ) -> Result<Page<Vec<Issue>>> {
-        let since = changed_since
-            .map(|since| format!("&since={}", since.whole_seconds()))
-            .unwrap_or_default();
+        let since = changed_since.map(|since| format!("&since={}", since.whole_seconds()));
+        let since = since.unwrap_or_default();
         let first = format!("/repos/{repo}/issues?state=all&sort=created&direction=desc{since}");
         self.page(next.unwrap_or(&first)).await
     }
 
+    /// `route` ends where the query's parameter begins.
     async fn search<T: DeserializeOwned>(
         &self,
-        kind: &str,
+        route: &str,
         query: &str,
         most: usize,
     ) -> Result<Vec<T>> {
-        let path = format!("/search/{kind}?q={}&per_page={most}", encode_component(query));
+        let path = format!("/search/{route}q={}&per_page={most}", encode_component(query));
         Ok(self.get::<Results<T>>(&path).await?.items)
     }
 }

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::boilerplate::TemplateLines;
 use super::packed;
 use crate::text::prefix;
-use crate::text::terms::{is_stop_word, terms};
+use crate::text::terms::{self, is_stop_word, terms};
 use crate::text::words::fold;
 
-/// Raise this when the same text gives other terms. Each repository is then read again.
-pub const VERSION: u32 = 1;
+/// Add to this when the same terms give other features. Each repository is then read again.
+pub const VERSION: u32 = terms::VERSION;
 /// An issue has said what it is about long before this.
 pub const MAX_BODY_BYTES: usize = 8_000;
 const MAX_TERMS: usize = 400;

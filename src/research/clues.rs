@@ -44,7 +44,7 @@ pub struct Clues {
     pub kind: Kind,
     /// The first error line.
     pub error: Option<String>,
-    /// The places that the issue's stack traces name.
+    /// The places that the issue's stack traces name, the innermost first.
     pub frames: Vec<Location>,
     pub version: Option<String>,
     /// Whether its text may go to an embedding model.
@@ -64,8 +64,12 @@ impl Clues {
     ) -> Self {
         let ResearchedIssue { number, author, title, body, kind, labels, version } = issue;
         let text = templates.own_text(body);
-        let frames = stack_frames(&text)
-            .into_iter()
+        let mut frames = stack_frames(&text);
+        // Python prints the innermost frame last.
+        if frames.iter().any(|frame| frame.text.starts_with("File \"")) {
+            frames.reverse();
+        }
+        let frames = (frames.into_iter())
             .filter_map(|frame| Some(Location::of_frame(frame.text, frame.path?, frame.line)));
         let is_sensitive = labels.iter().any(|label| marks_vulnerability(label))
             || read_issue(title, body, templates).is_vulnerability;

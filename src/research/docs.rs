@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::troubleshooting::{coverage, is_about_problems};
-use crate::text::terms::{Frequencies, terms};
+use crate::text::sentences::sentences;
+use crate::text::terms::{Frequencies, is_stop_word, terms};
 use crate::text::{prefix, shorten};
 
 /// The longest passage that a comment quotes. A longer section is indexed in several pieces.
@@ -110,6 +111,18 @@ pub fn best_answer(
     covering.or(proposed.first().filter(|it| by_meaning(it) >= MIN_SURE_MEANING)).cloned()
 }
 
+/// What an issue asks, from its `opening`. A title that is no question names only a topic, and
+/// the first line of the body says what about it.
+pub fn question(opening: &str) -> String {
+    let mut lines = opening.lines();
+    let title = lines.next().unwrap_or_default();
+    let first_word = title.split([' ', '\'']).next().unwrap_or_default().to_lowercase();
+    if title.contains(['?', '？']) || is_stop_word(&first_word) {
+        return title.to_owned();
+    }
+    format!("{title} {}", sentences(lines.next().unwrap_or_default()).next().unwrap_or_default())
+}
+
 /// Whether `section` speaks of enough of `subject` to be offered as the answer. One shared word
 /// is enough only when it is the whole question and the whole heading.
 fn answers(section: &DocSection, subject: &BTreeSet<String>, frequencies: &Frequencies) -> bool {
@@ -118,7 +131,12 @@ fn answers(section: &DocSection, subject: &BTreeSet<String>, frequencies: &Frequ
     match subject.intersection(&held).count() {
         0 => false,
         1 => heading == *subject,
-        _ => coverage(subject, &held, frequencies) >= MIN_COVERAGE,
+        _ => {
+            // A heading names the topic. What is asked beyond that, the text must speak of.
+            let beyond: BTreeSet<String> = subject.difference(&heading).cloned().collect();
+            coverage(subject, &held, frequencies) >= MIN_COVERAGE
+                && (beyond.is_empty() || !beyond.is_disjoint(&held))
+        }
     }
 }
 
@@ -212,8 +230,8 @@ mod tests {
 
     #[test]
     fn a_section_answers_only_what_it_covers() {
-        let answering = |question: &str| -> Vec<String> {
-            let subject = subject_terms(question);
+        let answering = |opening: &str| -> Vec<String> {
+            let subject = subject_terms(&question(opening));
             let found = sections(PAGE).into_iter();
             let found = found.filter(|part| answers(part, &subject, &Frequencies::default()));
             found.map(|part| part.heading).collect()
@@ -227,7 +245,9 @@ mod tests {
             answering("Does the server support TLS client certificates on that port?"),
             [""; 0]
         );
-        assert_eq!(answering("Server?"), [""; 0]);
+        for beside_the_point in ["Server?", "Changing the port hangs", "Changing the port\nMine hangs."] {
+            assert_eq!(answering(beside_the_point), [""; 0], "{beside_the_point}");
+        }
     }
 
     #[test]

@@ -25,6 +25,11 @@ impl Embedding {
         Self(vector.iter().map(byte).collect())
     }
 
+    /// Whether a model that gives this many `dimensions` could have made it.
+    pub fn may_be_of(&self, dimensions: usize) -> bool {
+        self.0.is_empty() || self.0.len() == dimensions.min(MAX_DIMENSIONS)
+    }
+
     /// `None` where either is empty or zero, or they are of different models.
     fn cosine(&self, other: &Self) -> Option<f64> {
         let lengths = (self.dot(self) * other.dot(other)).sqrt();

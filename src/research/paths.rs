@@ -11,6 +11,11 @@ pub const MAX_FILES: usize = 3;
 const DEPENDENCY_FOLDERS: [&str; 7] =
     ["node_modules", "site-packages", "dist-packages", "vendor", "registry", "gems", "rustc"];
 
+/// In the name of a folder in which people keep their own additions to a program.
+const ADDITIONS: [&str; 5] = ["custom", "plugin", "extension", "addon", "contrib"];
+/// Folders that a build leaves out of the paths that it installs.
+const SOURCE_ROOTS: [&str; 7] = ["src", "lib", "source", "sources", "main", "java", "python"];
+
 /// A place in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
@@ -38,7 +43,7 @@ impl Location {
 /// The files among `files` that `frames` point to, in the order of the frames.
 ///
 /// A trace was written on another machine, so paths are compared from their ends. A frame counts
-/// when one file alone matches best, and by more than a name that any project might use.
+/// when one file alone matches best, and the folders above do not show it to be another's.
 pub fn resolve<'a>(frames: &[Location], files: impl Iterator<Item = &'a str>) -> Vec<Location> {
     let mut namesakes: BTreeMap<&str, Vec<&str>> =
         frames.iter().map(|frame| (file_name(&frame.path), Vec::new())).collect();
@@ -70,7 +75,13 @@ fn best<'a>(path: &str, files: &[&'a str]) -> Option<&'a str> {
     {
         // An installed copy of this project matches from its package's folder down.
         Some(below) => most >= below,
-        None => most > 1 || most == parts.len() || !file.contains('/') && !is_system(path),
+        None if most >= parts.len() => true,
+        None => {
+            let (theirs, ours) = (parts[parts.len() - most - 1], file.rsplit('/').nth(most));
+            let is_addition = ADDITIONS.iter().any(|it| theirs.to_ascii_lowercase().contains(it));
+            let is_elsewhere = ours.is_some_and(|folder| most == 1 || !SOURCE_ROOTS.contains(&folder));
+            !is_addition && !is_elsewhere && (most > 1 || !is_system(path))
+        }
     };
     (is_convincing && leaders.next().is_none()).then_some(file)
 }
@@ -87,7 +98,7 @@ fn file_name(path: &str) -> &str {
 mod tests {
     use super::*;
 
-    const FILES: [&str; 7] = [
+    const FILES: [&str; 9] = [
         "main.py",
         "src/export/csv.js",
         "lib/index.js",
@@ -95,6 +106,8 @@ mod tests {
         "a/util.go",
         "b/util.go",
         "core/src/main/java/com/acme/Pool.java",
+        "heater/climate.py",
+        "home/parts/fan/speed.py",
     ];
 
     fn check(frame: &str, path: &str, expected: Option<&str>) {
@@ -107,6 +120,7 @@ mod tests {
         check("", "/srv/app/src/export/csv.js", Some("src/export/csv.js"));
         check("", "C:\\work\\src\\export\\csv.js", Some("src/export/csv.js"));
         check("", "/srv/app/main.py", Some("main.py"));
+        check("", "/opt/shop/cart.py", Some("src/shop/cart.py"));
         check("", "cart.py", Some("src/shop/cart.py"));
         check("", "/venv/lib/site-packages/shop/cart.py", Some("src/shop/cart.py"));
         check("at com.acme.Pool$Slot.take(Pool.java:7)", "Pool.java", Some(FILES[6]));
@@ -119,5 +133,7 @@ mod tests {
         check("", "/opt/other/csv.js", None);
         check("at org.other.Pool.take(Pool.java:7)", "Pool.java", None);
         check("", "util.go", None);
+        check("", "/config/custom_parts/heater/climate.py", None);
+        check("", "/home/ada/mine/fan/speed.py", None);
     }
 }

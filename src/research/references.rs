@@ -12,9 +12,9 @@ const LEAD_IN_BYTES: usize = 60;
 /// They are stored with each issue.
 const MAX_NAMED: usize = 100;
 
-/// `#12`, `owner/name#12`, or an issue's address.
+/// `#12`, `GH-12`, `owner/name#12`, or the address of an issue or a pull request.
 static REFERENCE: Pattern = Pattern::new(
-    r"(?:https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/|([\w.-]+/[\w.-]+)#|\B#)(\d{1,9})\b",
+    r"(?:https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:issues|pull)/|([\w.-]+/[\w.-]+)#|\B#|\b(?i:gh)-)(\d{1,9})\b",
 );
 /// GitHub's keywords.
 static CLOSES: Pattern = Pattern::new(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? *$");
@@ -72,7 +72,7 @@ fn references<'a>(text: &'a str, repo: &RepoName) -> Vec<Reference<'a>> {
         for word in line.text.split_inclusive(' ') {
             let start = end;
             end += word.len();
-            let may_refer = word.contains('#') || word.contains("/issues/");
+            let may_refer = ["#", "/issues/", "/pull/", "H-", "h-"].iter().any(|it| word.contains(it));
             let Some(parts) = may_refer.then(|| REFERENCE.regex().captures(word)).flatten() else {
                 continue;
             };
@@ -102,10 +102,10 @@ mod tests {
 
     #[test]
     fn only_this_repositorys_issues_in_prose_are_named() {
-        let text = "See #1, (Acme/Widgets#2) and https://github.com/acme/widgets/issues/3#top.\r\n\
+        let text = "See #1, GH-11, high-12, (Acme/Widgets#2) and https://github.com/acme/widgets/issues/3#top.\r\n\
             Not other/tool#4, https://github.com/other/tool/issues/5, page#6 or #7a7a7a.\n\
             ```\n#8 0x55 in main\n```\n> quoted #9";
-        assert_eq!(named_issues("After #10", text, &repo()), [1, 2, 3, 10].into());
+        assert_eq!(named_issues("After #10", text, &repo()), [1, 2, 3, 10, 11].into());
     }
 
     #[test]

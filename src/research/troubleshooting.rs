@@ -4,19 +4,20 @@
 //! about problems can fit.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use crate::text::query::SearchQuery;
 use crate::text::terms::{Frequencies, terms};
 
-/// Runs of terms in the name of a page or a heading that is about problems.
+/// Runs of words in the name of a page or a heading that is about problems.
 const NAMES: [&str; 12] = [
     "troubleshoot",
-    "troubl shoot",
+    "trouble shoot",
     "faq",
     "frequently ask",
-    "known issu",
+    "known issue",
     "known problem",
-    "common issu",
+    "common issue",
     "common problem",
     "common error",
     "pitfall",
@@ -30,8 +31,13 @@ const TELLING_HEADING_TERMS: usize = 3;
 
 /// Whether a path or a heading says that what is under it is about problems.
 pub fn is_about_problems(name: &str) -> bool {
-    let name = format!(" {} ", terms(&name.to_lowercase()).join(" "));
-    NAMES.iter().any(|run| name.contains(&format!(" {run} ")))
+    static RUNS: LazyLock<[String; 12]> = LazyLock::new(|| NAMES.map(run_of));
+    let name = run_of(&name.to_lowercase());
+    RUNS.iter().any(|run| name.contains(run))
+}
+
+fn run_of(words: &str) -> String {
+    format!(" {} ", terms(words).join(" "))
 }
 
 /// Whether the passage under `heading` quotes the fault's `error`, or describes its `title`.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::WebPage;
 use crate::error::{Error, Result};
@@ -110,7 +111,10 @@ impl Engine {
         let request =
             request.header("accept", "application/json").header("user-agent", "concierge");
         let response = http.send(request, TIMEOUT).await.map_err(|_| failed("did not answer"))?;
-        match response.status {
+        // Brave answers a wrong key with 422, as it does a wrong query.
+        let is_wrong_key = read_json::<Value>(&response.body)
+            .is_ok_and(|body| body["error"]["code"] == "SUBSCRIPTION_TOKEN_INVALID");
+        match if is_wrong_key { 401 } else { response.status } {
             200 => read_json(&response.body).map_err(|_| failed("sent an unreadable answer")),
             401 | 403 => Err(Error::setting(self.key_setting(), format!("was refused by {self}."))),
             status => Err(failed(&format!("answered {status}"))),

@@ -1,6 +1,7 @@
 //! A page that a web search found, made safe to link to.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use url::Url;
 
 use crate::text::{one_line, shorten};
 
@@ -28,12 +29,12 @@ pub struct WebPage {
 impl WebPage {
     /// `None` for an address that we would not link to. `title` is HTML-escaped.
     pub(super) fn new(title: &str, url: &str) -> Option<Self> {
-        let host = url.strip_prefix("https://")?.split(['/', '?', '#']).next()?;
-        let is_plain = !host.is_empty()
-            && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+        let url = Url::parse(url).ok()?;
+        let host = url.domain()?.trim_start_matches("www.").trim_end_matches('.');
+        let is_plain = url.scheme() == "https" && url.authority() == url.domain()?;
         // A link to an issue on GitHub would leave a notice in a stranger's thread.
-        let leaves_notice = host.to_ascii_lowercase().trim_start_matches("www.") == "github.com";
-        let url = utf8_percent_encode(url, UNSAFE_IN_LINKS).to_string();
+        let leaves_notice = host == "github.com";
+        let url = utf8_percent_encode(url.as_str(), UNSAFE_IN_LINKS).to_string();
         let title = shorten(&one_line(&unescape(title)), MAX_TITLE_CHARS).into_owned();
         (is_plain && !leaves_notice && url.len() <= MAX_URL_BYTES).then_some(Self { title, url })
     }

@@ -2,6 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use frostem::{Algorithm, Stemmer};
+
+/// Raise it when the same text gives other terms. The indexes and what was learned are then
+/// rebuilt in the background.
+pub const VERSION: u32 = 2;
+
 /// Longer runs are hashes or encoded data, which match nothing.
 const MAX_TERM_BYTES: usize = 64;
 
@@ -88,7 +94,7 @@ fn push_word(word: &str, terms: &mut Vec<String>) {
         }
         let part = part.to_lowercase();
         if part.chars().nth(1).is_some() && !is_stop_word(&part) {
-            terms.push(stem(part));
+            terms.push(stem(&part));
         }
     }
 }
@@ -123,28 +129,13 @@ fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 
-/// Makes `close`, `closes`, `closed` and `closing` one term.
-fn stem(mut word: String) -> String {
-    if word.len() <= 3 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return word;
-    }
-    if let Some(root) = word.strip_suffix("ies").or_else(|| word.strip_suffix("ied")) {
-        return format!("{root}y");
-    }
-    if word.ends_with('s') && !word.ends_with("ss") {
-        word.pop();
-    }
-    let root = word.strip_suffix("ing").or_else(|| word.strip_suffix("ed"));
-    if let Some(length) = root.map(str::len).filter(|length| *length >= 3) {
-        word.truncate(length);
-        if matches!(word.as_bytes(), [_, _, .., a, b] if a == b && !b"lsz".contains(b)) {
-            word.pop();
-        }
-    }
-    if word.len() > 3 && word.ends_with('e') {
-        word.pop();
-    }
-    word
+/// Makes `close`, `closes`, `closed` and `closing` one term, by Snowball's English stemmer. `word`
+/// is in lower case.
+pub fn stem(word: &str) -> String {
+    let stemmer = Stemmer::new(Algorithm::English);
+    let stem = stemmer.stem(word);
+    // Snowball takes `alias` for a plural, and leaves that word of `aliases`.
+    if stem.ends_with("as") { stemmer.stem(&stem).into_owned() } else { stem.into_owned() }
 }
 
 #[cfg(test)]
@@ -158,7 +149,7 @@ mod tests {
     #[test]
     fn identifiers_give_themselves_and_their_parts() {
         check("parseHTTPHeader", "parsehttpheader pars http header");
-        check("max_retry_count", "maxretrycount max retry count");
+        check("max_retry_count", "maxretrycount max retri count");
         check("net.Socket#bind()", "net socket bind");
     }
 
@@ -169,8 +160,17 @@ mod tests {
 
     #[test]
     fn endings_and_case_make_no_difference() {
-        check("Close closes CLOSED closing", "clos clos clos clos");
-        check("retries retried stopped added adds", "retry retry stop add add");
+        for forms in [
+            "Close closes CLOSED closing",
+            "retry retries retried",
+            "add added adds",
+            "cookie cookies",
+            "alias aliases aliased",
+            "canvas canvases",
+            "focus focused focuses",
+        ] {
+            assert_eq!(BTreeSet::from_iter(terms(forms)).len(), 1, "{forms}");
+        }
     }
 
     #[test]

@@ -22,18 +22,20 @@ use crate::text::prefix;
 use crate::text::redact::redact;
 use crate::time::{DAY, Timestamp};
 
-/// Says whether learning is ready. If not, it orders the fill, and does so again each day in case
-/// a job of it was parked.
+/// Says whether learning is ready. Until it is, this orders the fill, and does so again each day in
+/// case a job of it was parked. After an upgrade that changes the features it does the same, and
+/// what was learned before serves meanwhile.
 pub async fn start(object: &Object) -> Result<bool> {
     let (store, now) = (LearningStore::open(object)?, object.ctx.now());
-    let status = Some(store.load::<LearningStatus>()?).filter(LearningStatus::is_started);
-    let status = status.unwrap_or_default();
-    if !status.is_ready && now.since(status.ordered_at) >= DAY {
-        store.save(&LearningStatus {
-            version: Some(features::VERSION),
-            ordered_at: now,
-            ..status
-        })?;
+    let mut status: LearningStatus = store.load()?;
+    let is_outdated = status.version != Some(features::VERSION);
+    if is_outdated {
+        (status.version, status.is_filled, status.issues) = (Some(features::VERSION), false, 0);
+    }
+    let is_over = status.is_filled && status.is_ready;
+    if is_outdated || !is_over && now.since(status.ordered_at) >= DAY {
+        status.ordered_at = now;
+        store.save(&status)?;
         object.announce(&HistoryWanted).await?;
     }
     Ok(status.is_ready)

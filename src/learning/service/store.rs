@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::learning::boilerplate::TemplateLines;
 use crate::learning::conversations::Conversations;
 use crate::learning::example::Example;
-use crate::learning::features;
 use crate::learning::kinds::KindModel;
 use crate::learning::labels::LabelModel;
 use crate::learning::requests::Requests;
@@ -36,7 +35,7 @@ pub struct LearningStatus {
     pub ordered_at: Timestamp,
     /// Whether that fill has reached its last page.
     pub is_filled: bool,
-    /// Whether it has been learned from.
+    /// Whether any fill has been learned from.
     pub is_ready: bool,
     /// How many issues the last training read, and how many changes there have been since.
     pub issues: usize,
@@ -45,7 +44,7 @@ pub struct LearningStatus {
 
 impl LearningStatus {
     pub fn is_started(&self) -> bool {
-        self.version == Some(features::VERSION)
+        self.version.is_some()
     }
 }
 

@@ -11,6 +11,7 @@ use crate::research::bar::{Bar, MIN_SAMPLE, SAMPLE};
 use crate::research::meaning::Nearness;
 use crate::research::mention::best_strength;
 use crate::runtime::Object;
+use crate::text::terms;
 use crate::time::{DAY, Timestamp};
 
 const RENEW_EVERY: Duration = DAY.saturating_mul(30);
@@ -23,6 +24,8 @@ const SEARCHES_IN_A_STEP: usize = 30;
 struct Calibration {
     bar: Bar,
     set_at: Option<Timestamp>,
+    #[serde(default)]
+    terms_version: u32,
 }
 
 impl Stored for Calibration {
@@ -43,7 +46,8 @@ pub struct BarTrial {
 impl BarTrial {
     /// `None` while the bar is fresh, or the repository too small.
     pub fn if_due(object: &Object) -> Result<Option<Self>> {
-        let set_at = Calibration::load(object)?.set_at;
+        let last = Calibration::load(object)?;
+        let set_at = if last.terms_version == terms::VERSION { last.set_at } else { None };
         if set_at.is_some_and(|at| object.ctx.now().since(at) < RENEW_EVERY) {
             return Ok(None);
         }
@@ -66,7 +70,7 @@ impl BarTrial {
         if !self.untried.is_empty() {
             return Ok(Some(self));
         }
-        let set_at = Some(object.ctx.now());
-        Calibration { bar: Bar::set_by(self.strengths), set_at }.save(object).map(|()| None)
+        let (bar, set_at) = (Bar::set_by(self.strengths), Some(object.ctx.now()));
+        Calibration { bar, set_at, terms_version: terms::VERSION }.save(object).map(|()| None)
     }
 }

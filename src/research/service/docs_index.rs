@@ -20,6 +20,8 @@ use crate::text::terms::{Frequencies, terms};
 const MAX_PAGES: usize = 500;
 /// A section's row id is its page's id times this, plus its place in the page. Stored.
 pub const MAX_SECTIONS: u32 = 200;
+/// Stored among the terms of a heading that is about problems.
+const TROUBLESHOOTING: &str = "troubleshoot";
 const CANDIDATES: u32 = 10;
 const CANDIDATES_BY_MEANING: usize = 5;
 /// A search holds all of their embeddings in memory.
@@ -96,7 +98,7 @@ impl DocsIndex {
         {
             // A section stands without the headings above it, so it takes this term from them.
             let mut heading_terms = terms(heading);
-            heading_terms.extend(is_troubleshooting.then(|| "troubleshoot".into()));
+            heading_terms.extend(is_troubleshooting.then(|| TROUBLESHOOTING.into()));
             self.db.execute(
                 "INSERT INTO doc_index (rowid, heading_terms, text_terms, path, heading, text, line)
                  VALUES (CAST(? AS INTEGER), ?, ?, ?, ?, ?, CAST(? AS INTEGER))",
@@ -183,7 +185,7 @@ impl DocsIndex {
             &[&Json(ids)],
         )?;
         let section = |(id, path, heading, text, line, heading_terms): (_, _, _, _, _, String)| {
-            let is_troubleshooting = is_about_problems(&heading_terms);
+            let is_troubleshooting = heading_terms.split(' ').any(|term| term == TROUBLESHOOTING);
             let section = DocSection { heading, text, line, is_troubleshooting };
             ProposedSection { id, path, section, by_meaning: nearness.of(id) }
         };

@@ -33,6 +33,8 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 struct Ledger {
     /// The model that made the stored embeddings.
     model: String,
+    /// Of its last answer. Zero until there is one.
+    dimensions: usize,
     day: i64,
     tokens: usize,
 }
@@ -90,9 +92,8 @@ impl<'a> Embedder<'a> {
         let Some(model) = model else { return Ok(None) };
         let ledger = Ledger::load(object)?;
         if ledger.model != model.name() {
-            Corpus::Issues.embeddings(object)?.clear()?;
-            Corpus::Sections.embeddings(object)?.clear()?;
-            Ledger { model: model.name().into(), ..ledger }.save(object)?;
+            drop_all(object)?;
+            Ledger { model: model.name().into(), dimensions: 0, ..ledger }.save(object)?;
         }
         Ok(Some(Self { object, model }))
     }
@@ -139,7 +140,10 @@ impl<'a> Embedder<'a> {
         let texts: Vec<&str> =
             texts.iter().map(|it| if it.is_empty() { "-" } else { it }).collect();
         match self.model.embed(&texts, timeout).await {
-            Ok(vectors) => Ok(vectors.iter().map(|vector| Embedding::quantise(vector)).collect()),
+            Ok(vectors) => {
+                self.note_dimensions(vectors.first().map_or(0, Vec::len)).await?;
+                Ok(vectors.iter().map(|vector| Embedding::quantise(vector)).collect())
+            }
             Err(failure) => {
                 let ledger = Ledger::load(self.object)?;
                 Ledger { tokens: ledger.tokens.saturating_sub(tokens), ..ledger }
@@ -147,6 +151,24 @@ impl<'a> Embedder<'a> {
                 Err(error_of(&failure))
             }
         }
+    }
+
+    /// A server may put another model behind the same name, and the stored embeddings then match
+    /// nothing.
+    async fn note_dimensions(&self, dimensions: usize) -> Result<()> {
+        let ledger = Ledger::load(self.object)?;
+        let before = ledger.dimensions;
+        if before == dimensions {
+            return Ok(());
+        }
+        Ledger { dimensions, ..ledger }.save(self.object)?;
+        // An earlier release noted no dimensions, so what it stored has to tell.
+        let stored = Corpus::Issues.embeddings(self.object)?.all()?;
+        if before == 0 && stored.values().all(|embedding| embedding.may_be_of(dimensions)) {
+            return Ok(());
+        }
+        drop_all(self.object)?;
+        order_fill(self.object).await
     }
 
     /// Once the day's budget is spent, gives `Error::Wait` until midnight UTC.
@@ -205,6 +227,11 @@ impl<'a> Embedder<'a> {
         }
         Ok(embeddings)
     }
+}
+
+fn drop_all(object: &Object) -> Result<()> {
+    Corpus::Issues.embeddings(object)?.clear()?;
+    Corpus::Sections.embeddings(object)?.clear()
 }
 
 pub async fn order_fill(object: &Object) -> Result<()> {

@@ -20,6 +20,7 @@ use crate::research::indexed_issue::RedactedIssue;
 use crate::research::issue_facts::marks_vulnerability;
 use crate::runtime::{Address, Call, Ctx, Disposition, Job, Listener, Object, Order, Step, Task};
 use crate::settings::Settings;
+use crate::text::terms;
 use crate::time::Timestamp;
 
 /// Pull requests share the list with issues; past this many pages we stop looking for more.
@@ -27,7 +28,7 @@ const MAX_PAGES: u32 = 250;
 /// A pass starts a little before the last one did, since GitHub's clock is not ours.
 const OVERLAP: Duration = Duration::from_mins(5);
 /// Raise it when the index keeps more of an issue: the next pass then reads them all again.
-const VERSION: u32 = 2;
+const VERSION: u32 = 1 + terms::VERSION;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

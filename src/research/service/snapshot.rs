@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::ports::encode_path;
 use crate::research::docs::is_page;
 use crate::runtime::Object;
+use crate::text::terms;
 
 /// Within the 2 MB of a row: some 25,000 paths.
 const MAX_LISTING_BYTES: usize = 1_500_000;
@@ -21,6 +22,8 @@ pub struct Snapshot {
     html_url: String,
     /// The documentation roots that the docs index was told of.
     roots: Vec<String>,
+    #[serde(default)]
+    terms_version: u32,
 }
 
 impl Stored for Snapshot {
@@ -46,7 +49,9 @@ impl Snapshot {
         let github = object.ctx.github(repo)?;
         let Some(commit) = github.head_commit(&repo.name).await? else { return Ok(None) };
         let kept = Self::load(object)?;
-        if kept.commit == commit && kept.roots == roots {
+        if kept.terms_version != terms::VERSION {
+            DocsIndex::open(object)?.keep_pages([].into_iter())?;
+        } else if kept.commit == commit && kept.roots == roots {
             return Ok(Some(kept));
         }
         let (files, repository) =
@@ -59,7 +64,8 @@ impl Snapshot {
             bytes <= MAX_LISTING_BYTES
         });
         Listing(paths.collect()).save(object)?;
-        let snapshot = Self { commit, html_url: repository.html_url, roots: roots.to_vec() };
+        let (html_url, roots) = (repository.html_url, roots.to_vec());
+        let snapshot = Self { commit, html_url, roots, terms_version: terms::VERSION };
         snapshot.save(object)?;
         Ok(Some(snapshot))
     }

@@ -28,6 +28,9 @@ export const searchRoutes = [
     if (!wantsPulls && !filters.includes("issue")) {
       throw new Refusal(422, "Query must include 'is:issue' or 'is:pull-request'");
     }
+    if (query.terms.includes("(") && context.query.get("advanced_search") !== "true") {
+      throw invalid("q", "Brackets need advanced_search=true.");
+    }
     const hits = query.repos
       .flatMap(liveIssues)
       .filter(({ kind }) => (kind === "pulls") === wantsPulls)

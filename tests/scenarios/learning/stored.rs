@@ -1,5 +1,6 @@
-//! What an earlier version learned is used as it stands, with no new fill.
+//! What an earlier version learned is used as it stands, until it has been learned anew.
 
+use concierge::learning::features::VERSION;
 use concierge::learning::service::insights;
 use concierge::runtime::Address;
 use serde_json::json;
@@ -26,6 +27,9 @@ fn the_first_version_of_the_tables_gives_labels_and_goes_on_learning() {
     world.github().set_label(number, MAINTAINER, "audio", true);
     world.settle();
     assert_eq!(entry(&report(&world), "audio")["examples"], ISSUES / 3 + 1);
+    let sql = "SELECT state ->> 'version', state ->> 'is_filled' FROM learning_state WHERE name = 'status'";
+    assert_eq!(world.sql(&Address::repository(&world.repo()), sql), [[json!(VERSION), json!(1)]]);
+    assert_eq!(suggestions(&world, number)["labels"][0]["name"], "audio");
 }
 
 #[test]

@@ -77,6 +77,22 @@ fn another_model_embeds_everything_again() {
 }
 
 #[test]
+fn other_dimensions_under_the_same_name_embed_everything_again() {
+    let (world, _) = world();
+    fill_index(&world);
+    world.serve(|request| {
+        let body = request.url.starts_with(URL).then(|| json_of(&request.body))?;
+        let longer = |text: &Value| [vector(text.as_str().unwrap()), vec![0.0]].concat();
+        let item = |(index, text)| json!({ "index": index, "embedding": longer(text) });
+        let data: Value = body["input"].as_array()?.iter().enumerate().map(item).collect();
+        Response::json(200, &json!({ "data": data })).ok()
+    });
+    let number = world.github().open_issue("reporter", "Sluggish start", "");
+    world.settle();
+    assert_eq!(candidates(&world, number), [2]);
+}
+
+#[test]
 fn secrets_vulnerabilities_and_comments_are_never_sent() {
     let (world, sent) = world();
     seed(&world, "Login fails", &format!("I sent ghp_{}", "a1b2".repeat(9)));

@@ -1,6 +1,7 @@
 use concierge::ports::Response;
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
+use concierge::runtime::Address;
 use serde_json::json;
 
 use super::{asked, labels, research, write};
@@ -88,6 +89,26 @@ fn a_stack_trace_gives_permalinks_without_a_search() {
     let urls: Vec<&str> = found.iter().map(|finding| finding.url()).collect();
     assert_eq!(urls, [format!("https://github.test/{REPO}/blob/{head}/src/rows.js#L41")]);
     assert_eq!(asked(&world, "/search/code"), [""; 0]);
+}
+
+#[test]
+fn a_python_trace_gives_its_last_frame_first() {
+    let (world, names) = (World::new(), ["cli", "run", "load", "rows"]);
+    names.iter().for_each(|name| write(&world, &format!("app/{name}.py"), ""));
+    let trace = names.map(|name| format!("  File \"/srv/app/{name}.py\", line 7, in go\n")).concat();
+    let found = research(&world, Kind::Bug, "Export crashes", &trace);
+    assert_eq!(labels(&found), ["app/rows.py:7", "app/load.py:7", "app/run.py:7"]);
+}
+
+#[test]
+fn pages_that_were_indexed_with_other_stems_are_read_again() {
+    let world = World::new();
+    write(&world, "README.md", README);
+    answers(&world, QUESTION);
+    let sql = |sql| world.sql(&Address::Repository(world.repo()), sql);
+    sql("UPDATE doc_index SET heading_terms = 'old', text_terms = 'stems'");
+    sql("UPDATE research_state SET state = json_remove(state, '$.terms_version')");
+    assert_eq!(answers(&world, QUESTION), ["README.md: Changing the port"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::ids::Repo;
 use crate::repository::taxonomy::Kind;
 use crate::research::ResearchFinding;
 use crate::research::clues::Clues;
-use crate::research::docs::{DocSection, ProposedSection, sections, subject_terms};
+use crate::research::docs::{DocSection, ProposedSection, question, sections, subject_terms};
 use crate::research::meaning::Nearness;
 use crate::research::service::allowance;
 use crate::research::service::docs_index::{DocPage, DocsIndex, MAX_SECTIONS};
@@ -67,7 +67,7 @@ impl Tool for SearchDocumentation {
         let distance = |it: &ProposedSection| -nearness.of(it.id).unwrap_or(0.0);
         let sure = match clues.kind {
             Kind::Bug => remedies()?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))),
-            Kind::Question => index.answer(title, &nearness)?,
+            Kind::Question => index.answer(&question(&clues.opening), &nearness)?,
             _ => None,
         };
         // Another call may have moved the index to a newer commit meanwhile.
