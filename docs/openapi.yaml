@@ -279,7 +279,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [ready, kind, learned_kind, kind_label, type, labels]
+                required: [ready, kind, learned_kind, kind_label, type, labels, unproven]
                 properties:
                   ready: { type: boolean }
                   kind: { enum: [bug, feature, question, docs] }
@@ -299,13 +299,18 @@ paths:
                   labels:
                     type: array
                     maxItems: 3
-                    items:
+                    items: &suggestedLabel
                       type: object
                       required: [name, confidence, because]
                       properties:
                         name: { type: string }
                         confidence: *share
                         because: *olderIssues
+                  unproven:
+                    description: Labels that are more often right than wrong, but are not applied.
+                    type: array
+                    maxItems: 2
+                    items: *suggestedLabel
         default: { $ref: "#/components/responses/Problem" }
 
   /repos/{owner}/{repo}/learning:

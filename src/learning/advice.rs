@@ -18,6 +18,11 @@ pub struct Advice {
     pub kind: Option<LearnedKind>,
     /// Proven, allowed and existing, the best first.
     pub labels: Vec<Suggestion>,
+    /// Subject labels that are more often right than wrong, but unproven: for a maintainer to judge.
+    pub unproven: Vec<Suggestion>,
+    /// The subject labels that a model may choose from: allowed, existing and in use, the likeliest
+    /// first.
+    pub candidates: Vec<String>,
     /// The label with which the maintainers record each kind.
     pub kind_labels: BTreeMap<Kind, String>,
     /// The native type with which they do.

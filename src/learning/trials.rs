@@ -1,6 +1,7 @@
 //! How a classifier did on issues that it had not learned from, and what follows from that.
 
 use std::iter::Sum;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +85,14 @@ impl Trials {
     }
 
     pub fn at_or_above(&self, bar: Points) -> GradedCount {
-        let count = |list: &[Points]| (list.len() - list.partition_point(|it| *it < bar)) as f32;
+        self.within(bar..Points::MAX)
+    }
+
+    pub fn within(&self, scores: Range<Points>) -> GradedCount {
+        let count = |list: &[Points]| {
+            let under = |bar| list.partition_point(|it| *it < bar);
+            under(scores.end).saturating_sub(under(scores.start)) as f32
+        };
         let wrong = count(&self.wrong) + self.unlabelled_weight * count(&self.unlabelled);
         GradedCount { right: count(&self.right), wrong }
     }

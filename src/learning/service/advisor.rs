@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::ids::ThreadRef;
 use crate::learning::advice::{Advice, LearnedKind, Suggestion, ask_first, closest, rounded};
 use crate::learning::boilerplate::TemplateLines;
-use crate::learning::features::Features;
 use crate::learning::kinds::KindModel;
 use crate::learning::labels::{LabelModel, scores};
-use crate::learning::policy::{LabelPolicy, may_apply, policies};
+use crate::learning::policy::{self, LabelPolicy, likelihood, may_apply, policies};
 use crate::learning::requests::Requests;
+use crate::learning::trials::Points;
 use crate::learning::vocabulary::{KnownTerms, TermVector};
 use crate::ports::Response;
 use crate::repository::service::{self as profile, Profile};
@@ -24,8 +24,9 @@ use crate::rules::Classification;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object};
 
 const MAX_LABELS: usize = 3;
+const MAX_UNPROVEN: usize = 2;
 /// Reasons are chosen from this many of a label's newest issues.
-const MAX_CANDIDATES: usize = 150;
+const MAX_COMPARED: usize = 150;
 
 /// Starts the fill, and costs the caller no subrequest. Until learning is ready it is the default.
 pub async fn advise(
@@ -81,6 +82,7 @@ pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
         "kind_label": advice.kind_labels.get(&kind),
         "type": advice.issue_types.get(&kind),
         "labels": advice.labels,
+        "unproven": advice.unproven,
     });
     Response::json(200, &answer)
 }
@@ -88,8 +90,9 @@ pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
 /// An issue's text, as the classifiers and the rules see it.
 pub struct ReadIssue {
     number: u32,
-    features: Features,
     vector: TermVector,
+    /// One for each label.
+    scores: Vec<Points>,
     pub by_rules: Classification,
 }
 
@@ -122,21 +125,42 @@ impl<'a> Advisor<'a> {
 
     pub fn read(&self, number: u32, text: &IssueText) -> ReadIssue {
         let (features, by_rules) = text.read(&self.profile.templates, &self.boilerplate);
-        ReadIssue { number, vector: self.vocabulary.vector(&features), features, by_rules }
+        let vector = self.vocabulary.vector(&features);
+        ReadIssue { number, scores: scores(&self.labels, &features, &vector), vector, by_rules }
     }
 
-    /// The best first.
+    /// The proven labels, the best first.
     pub fn labels(&mut self, issue: &ReadIssue) -> Result<Vec<Suggestion>> {
-        let scored = scores(&self.labels, &issue.features, &issue.vector).into_iter().enumerate();
-        let mut passing: Vec<_> =
-            scored.filter(|(at, it)| self.policies[*at].admits(*it)).collect();
-        passing.sort_by_key(|(_, points)| Reverse(*points));
-
         let wanted = self.profile.config.learning.precision.share();
+        self.suggest(issue, MAX_LABELS, |advisor, at, points| {
+            let is_proven = advisor.policies[at].admits(points);
+            is_proven.then(|| advisor.labels[at].trials.confidence(points, wanted))
+        })
+    }
+
+    fn unproven(&mut self, issue: &ReadIssue) -> Result<Vec<Suggestion>> {
+        self.suggest(issue, MAX_UNPROVEN, |Self { labels, policies, .. }, at, points| {
+            if !labels[at].is_subject() || !policies[at].is_allowed || policies[at].admits(points) {
+                return None;
+            }
+            likelihood(labels, policies, points)
+        })
+    }
+
+    /// The `most` best labels among those in which there is any `confidence`.
+    fn suggest(
+        &mut self,
+        issue: &ReadIssue,
+        most: usize,
+        confidence: impl Fn(&Self, usize, Points) -> Option<f32>,
+    ) -> Result<Vec<Suggestion>> {
+        let mut scored: Vec<(usize, Points)> = issue.scores.iter().copied().enumerate().collect();
+        scored.sort_by_key(|(_, points)| Reverse(*points));
+        let passing = scored.into_iter().filter_map(|(at, it)| Some((at, confidence(self, at, it)?)));
         let mut suggestions = Vec::new();
-        for (at, points) in passing.into_iter().take(MAX_LABELS) {
-            let LabelModel { name, examples, trials, .. } = &self.labels[at];
-            let (name, confidence) = (name.clone(), rounded(trials.confidence(points, wanted)));
+        for (at, confidence) in passing.take(most).collect::<Vec<_>>() {
+            let LabelModel { name, examples, .. } = &self.labels[at];
+            let (name, confidence) = (name.clone(), rounded(confidence));
             let because = self.reasons(&candidates(examples, issue.number), &issue.vector)?;
             // We say only what we can back.
             if !because.is_empty() {
@@ -160,11 +184,15 @@ impl<'a> Advisor<'a> {
         let mut kinds: KindModel = self.store.load()?;
         let Profile { config, labels: existing, .. } = self.profile;
         kinds.labels.retain(|_, label| may_apply(label, config, existing));
-        kinds.types.retain(|_, _| config.labels.categories);
+        if !config.labels.categories {
+            kinds.types.clear();
+        }
         let requests: Requests = self.store.load()?;
         Ok(Advice {
             kind: self.kind(&kinds, issue)?,
             labels: self.labels(issue)?,
+            unproven: self.unproven(issue)?,
+            candidates: policy::candidates(&self.labels, &self.policies, &issue.scores),
             kind_labels: kinds.labels,
             issue_types: kinds.types,
             ask_first: ask_first(&self.store.load()?, &requests),
@@ -184,5 +212,5 @@ impl<'a> Advisor<'a> {
 
 /// The newest of the `examples` that are older than the issue.
 fn candidates(examples: &[u32], issue: u32) -> Vec<u32> {
-    examples.iter().rev().copied().filter(|number| *number < issue).take(MAX_CANDIDATES).collect()
+    examples.iter().rev().copied().filter(|number| *number < issue).take(MAX_COMPARED).collect()
 }

@@ -1,5 +1,7 @@
 //! Which labels and kinds are suggested, and which are not.
 
+use concierge::learning::service::advise;
+use concierge::repository::service::load;
 use serde_json::json;
 
 use super::history::{AUDIO, SYNC, seed, seed_history, world_with_history};
@@ -64,7 +66,8 @@ fn a_label_that_is_often_wrong_needs_a_lower_wanted_precision() {
         seed(&world, title, "", &[label]);
     }
     learn(&world);
-    assert!(suggested(&world, title).is_empty());
+    let answer = suggestions(&world, seed(&world, title, "", &[]));
+    assert_eq!(json!([answer["labels"], answer["unproven"][0]["name"]]), json!([[], "licence"]));
     configure(&world, "learning: { precision: 0.5 }");
     assert_eq!(suggested(&world, title), ["licence"]);
 }
@@ -77,4 +80,17 @@ fn the_maintainers_kind_beats_the_rules_except_where_they_have_no_name_for_it() 
     assert_eq!((&wish["kind"], &wish["kind_label"]), (&json!("feature"), &json!("type: feature")));
     let question = suggestions(&world, seed(&world, "How do I choose the paper tray?", "", &[]));
     assert_eq!(question["kind"], "question");
+}
+
+#[test]
+fn a_model_may_choose_among_the_allowed_subjects_in_use_the_likeliest_first() {
+    let world = world_with_history();
+    for (number, label) in [(1, "retired"), (2, "retired"), (119, "once")] {
+        world.github().set_label(number, "maintainer", label, true);
+    }
+    learn(&world);
+    configure(&world, "learning: { deny: [printing] }");
+    let profile = world.run(load(&world.ctx(), &world.repo())).unwrap();
+    let advice = world.run(advise(&world.ctx(), &world.thread(999), SYNC, "", &profile)).unwrap();
+    assert_eq!(advice.candidates, ["sync", "audio"]);
 }
