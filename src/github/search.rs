@@ -26,7 +26,8 @@ impl GitHub {
         let words = query.longest(MAX_ALTERNATIVES).join(" OR ");
         // Without brackets, which need the advanced search, the qualifiers hold for one word only.
         let query = format!("repo:{repo} is:issue ( {words} )");
-        let mut issues: Vec<Issue> = self.search("issues?advanced_search=true&", &query, 30).await?;
+        let mut issues: Vec<Issue> =
+            self.search("issues?advanced_search=true&", &query, 30).await?;
         let home = format!("/repos/{repo}").to_lowercase();
         issues.retain(|issue| {
             !issue.is_pull_request() && issue.repository_url.to_lowercase().ends_with(&home)

@@ -64,7 +64,11 @@ pub fn likelihood(models: &[LabelModel], policies: &[LabelPolicy], points: Point
 
 /// The subject labels that a model may choose from, by their `scores` and then by their use. A
 /// label is in use if it is on two issues, and one of them is in the newer half of the history.
-pub fn candidates(models: &[LabelModel], policies: &[LabelPolicy], scores: &[Points]) -> Vec<String> {
+pub fn candidates(
+    models: &[LabelModel],
+    policies: &[LabelPolicy],
+    scores: &[Points],
+) -> Vec<String> {
     let oldest = models.iter().filter_map(|model| model.examples.first()).min();
     let newest = models.iter().filter_map(|model| model.examples.last()).max();
     let middle = oldest.zip(newest).map(|(oldest, newest)| oldest.midpoint(*newest));

@@ -60,7 +60,9 @@ impl Upload {
         }
         match url.path_segments()?.collect::<Vec<_>>()[..] {
             ["user-attachments", "assets", _] | [_, _, "assets", _, _] => Some(Self::Asset),
-            [_, "files", id, _] | [_, _, "files", id, _] if id.parse::<u64>().is_ok() => Some(Self::File),
+            [_, "files", id, _] | [_, _, "files", id, _] if id.parse::<u64>().is_ok() => {
+                Some(Self::File)
+            }
             _ => None,
         }
     }
@@ -149,7 +151,8 @@ mod tests {
         let clean = excerpt(log.as_bytes(), true).unwrap();
         assert!(clean.starts_with("v2.1") && clean.ends_with("exit 1") && clean.len() < 3_600);
         assert!(clean.contains("…\nError: the journal is locked\n…"));
-        let wide: Vec<u8> = format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let wide: Vec<u8> =
+            format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(excerpt(&wide, true), Some(clean));
         assert!(excerpt(&"a café".as_bytes()[..6], false).unwrap().ends_with("\n…"));
         assert_eq!(excerpt(b"PK\x03\x04\0\0", true), None);

@@ -245,7 +245,9 @@ mod tests {
             answering("Does the server support TLS client certificates on that port?"),
             [""; 0]
         );
-        for beside_the_point in ["Server?", "Changing the port hangs", "Changing the port\nMine hangs."] {
+        for beside_the_point in
+            ["Server?", "Changing the port hangs", "Changing the port\nMine hangs."]
+        {
             assert_eq!(answering(beside_the_point), [""; 0], "{beside_the_point}");
         }
     }

@@ -79,7 +79,8 @@ fn best<'a>(path: &str, files: &[&'a str]) -> Option<&'a str> {
         None => {
             let (theirs, ours) = (parts[parts.len() - most - 1], file.rsplit('/').nth(most));
             let is_addition = ADDITIONS.iter().any(|it| theirs.to_ascii_lowercase().contains(it));
-            let is_elsewhere = ours.is_some_and(|folder| most == 1 || !SOURCE_ROOTS.contains(&folder));
+            let is_elsewhere =
+                ours.is_some_and(|folder| most == 1 || !SOURCE_ROOTS.contains(&folder));
             !is_addition && !is_elsewhere && (most > 1 || !is_system(path))
         }
     };

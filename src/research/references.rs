@@ -72,7 +72,8 @@ fn references<'a>(text: &'a str, repo: &RepoName) -> Vec<Reference<'a>> {
         for word in line.text.split_inclusive(' ') {
             let start = end;
             end += word.len();
-            let may_refer = ["#", "/issues/", "/pull/", "H-", "h-"].iter().any(|it| word.contains(it));
+            let may_refer =
+                ["#", "/issues/", "/pull/", "H-", "h-"].iter().any(|it| word.contains(it));
             let Some(parts) = may_refer.then(|| REFERENCE.regex().captures(word)).flatten() else {
                 continue;
             };

@@ -156,7 +156,8 @@ impl<'a> Advisor<'a> {
     ) -> Result<Vec<Suggestion>> {
         let mut scored: Vec<(usize, Points)> = issue.scores.iter().copied().enumerate().collect();
         scored.sort_by_key(|(_, points)| Reverse(*points));
-        let passing = scored.into_iter().filter_map(|(at, it)| Some((at, confidence(self, at, it)?)));
+        let passing =
+            scored.into_iter().filter_map(|(at, it)| Some((at, confidence(self, at, it)?)));
         let mut suggestions = Vec::new();
         for (at, confidence) in passing.take(most).collect::<Vec<_>>() {
             let LabelModel { name, examples, .. } = &self.labels[at];

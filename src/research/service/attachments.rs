@@ -49,7 +49,11 @@ pub async fn read_attachments(
         let response = ctx.within(TIMEOUT, fetch(ctx, url, &home, token)).await??;
         Some(ReadAttachment { url: text.to_owned(), content: content(response, wants_images)? })
     };
-    join_all(wanted.into_iter().take(MAX_ATTACHMENTS).map(read)).await.into_iter().flatten().collect()
+    join_all(wanted.into_iter().take(MAX_ATTACHMENTS).map(read))
+        .await
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The `token` goes with the first request only.
@@ -79,7 +83,9 @@ fn content(response: Response, wants_images: bool) -> Option<AttachmentContent> 
     let (is_whole, mut bytes) = (response.body.len() <= MAX_BYTES, response.body);
     bytes.truncate(MAX_BYTES);
     match image_type(&bytes) {
-        Some(media_type) if wants_images && is_whole => Some(AttachmentContent::Image { media_type, bytes }),
+        Some(media_type) if wants_images && is_whole => {
+            Some(AttachmentContent::Image { media_type, bytes })
+        }
         Some(_) => None,
         None => excerpt(&bytes, is_whole).map(AttachmentContent::Text),
     }

@@ -62,7 +62,9 @@ fn a_label_that_is_often_wrong_needs_a_lower_wanted_precision() {
     let world = world_with_history();
     // The same report is about the licence two times in three, and otherwise about the website.
     let title = "The footer names a wrong copyright year";
-    for label in ["licence", "licence", "website"].repeat(12) {
+    let mut labels = ["licence", "licence", "website"].repeat(20);
+    fastrand::Rng::with_seed(1).shuffle(&mut labels);
+    for label in labels {
         seed(&world, title, "", &[label]);
     }
     learn(&world);

@@ -59,12 +59,16 @@ fn a_repository_can_turn_off_each_tool() {
 #[test]
 fn a_model_gets_three_passages_though_none_is_strong_enough_to_be_shown() {
     let world = World::new();
-    let page = ["Trays", "Toner", "Margins", "Duplex"].map(|it| format!("# {it}\n\nOf the printer."));
+    let page =
+        ["Trays", "Toner", "Margins", "Duplex"].map(|it| format!("# {it}\n\nOf the printer."));
     write(&world, "README.md", &format!("{}\n# Licence\n\nMIT.", page.join("\n")));
     for kind in [Kind::Bug, Kind::Feature, Kind::Question] {
         let found = for_model(&world, kind, "Streaks on each page", "My printer has new toner.");
         let passages: Vec<_> = found.passages.iter().map(ResearchFinding::label).collect();
-        assert_eq!((labels(&found).len(), passages.len(), &*passages[0]), (0, 3, "README.md: Toner"));
+        assert_eq!(
+            (labels(&found).len(), passages.len(), &*passages[0]),
+            (0, 3, "README.md: Toner")
+        );
     }
     assert_eq!(ask(&world).passages, []);
 }

@@ -51,7 +51,13 @@ fn another_host_is_never_asked_and_a_failure_costs_only_its_attachment() {
     let world = world();
     world.faults(|request| request.url.ends_with("slow.log").then_some(Fault::Hang));
     let [astray, slow, log] = ["astray", "slow", "run"].map(|name| format!("{FILES}/{name}.log"));
-    let urls = ["https://elsewhere.test/user-attachments/files/7/run.log", "no address", &astray, &slow, &log];
+    let urls = [
+        "https://elsewhere.test/user-attachments/files/7/run.log",
+        "no address",
+        &astray,
+        &slow,
+        &log,
+    ];
     assert_eq!(read(&world, &urls, true).len(), 1);
     assert_eq!(asked(&world, "elsewhere"), [""; 0]);
 }
@@ -63,7 +69,8 @@ fn the_token_goes_only_to_a_private_repositorys_image_and_never_past_a_redirect(
         world.github().private = is_private;
         read(&world, &[IMAGE, &format!("{FILES}/run.log")], true);
         let requests = world.exchanges().into_iter().map(|exchange| exchange.request);
-        let with_token = requests.filter(|it| !it.url.contains("api.") && it.headers.get("authorization").is_some());
+        let with_token = requests
+            .filter(|it| !it.url.contains("api.") && it.headers.get("authorization").is_some());
         let urls: Vec<_> = with_token.map(|request| request.url).collect();
         assert_eq!(urls, Vec::from_iter(is_private.then_some(IMAGE)));
     }

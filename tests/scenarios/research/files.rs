@@ -95,7 +95,8 @@ fn a_stack_trace_gives_permalinks_without_a_search() {
 fn a_python_trace_gives_its_last_frame_first() {
     let (world, names) = (World::new(), ["cli", "run", "load", "rows"]);
     names.iter().for_each(|name| write(&world, &format!("app/{name}.py"), ""));
-    let trace = names.map(|name| format!("  File \"/srv/app/{name}.py\", line 7, in go\n")).concat();
+    let trace =
+        names.map(|name| format!("  File \"/srv/app/{name}.py\", line 7, in go\n")).concat();
     let found = research(&world, Kind::Bug, "Export crashes", &trace);
     assert_eq!(labels(&found), ["app/rows.py:7", "app/load.py:7", "app/run.py:7"]);
 }

@@ -112,7 +112,9 @@ fn a_fix_comes_with_its_release_and_whether_the_reporter_has_that() {
     let nodes = [release("v2.4.0", 2), release("v2.1.1", 1), release("v2.1.0", 0)];
     world.serve(move |request| {
         let answer = match request.path() {
-            path if path.contains("/compare/") => json!({ "ahead_by": u8::from(!path.contains("v2.4")) }),
+            path if path.contains("/compare/") => {
+                json!({ "ahead_by": u8::from(!path.contains("v2.4")) })
+            }
             _ if String::from_utf8_lossy(&request.body).contains("query Releases") => {
                 json!({ "data": { "repository": { "releases": { "nodes": nodes } } } })
             }
@@ -125,10 +127,14 @@ fn a_fix_comes_with_its_release_and_whether_the_reporter_has_that() {
     world.settle();
     for (version, has_fix) in [("2.1.0", Some(false)), ("2.1.1", None), ("2.4", Some(true))] {
         let author = "newcomer".into();
-        let issue = ResearchedIssue { version: Some(version), ..newest(&author, Kind::Bug, NEW.0, NEW.1) };
+        let issue =
+            ResearchedIssue { version: Some(version), ..newest(&author, Kind::Bug, NEW.0, NEW.1) };
         let found = research_issue(&world, issue, true);
         let history = &found.precedents[0].history;
-        assert_eq!((history.release.as_deref(), history.reporter_has_fix), (Some("v2.4.0"), has_fix));
+        assert_eq!(
+            (history.release.as_deref(), history.reporter_has_fix),
+            (Some("v2.4.0"), has_fix)
+        );
         assert_eq!(found.findings, [found.precedents[0].finding()]);
         world.settle();
     }
@@ -167,7 +173,8 @@ fn a_question_gets_an_earlier_answer_only_if_that_made_its_asker_close_the_issue
         world.github().take_deliveries();
         fill_index(&world);
         let found = research(&world, Kind::Question, QUESTION, "");
-        let is_quoted = matches!(&found.findings[..], [ResearchFinding::Answer { text, .. }] if text == ANSWER);
+        let is_quoted =
+            matches!(&found.findings[..], [ResearchFinding::Answer { text, .. }] if text == ANSWER);
         assert!(is_quoted || labels(&found) == ["#1"], "{:?}", found.findings);
         is_quoted
     };

@@ -95,9 +95,13 @@ fn a_precedent_says_whether_the_report_names_it_and_who_wrote_it() {
     world.settle();
     let mut found = for_model(&world, Kind::Bug, NEW.0, "A table, as in #1.").precedents;
     found.sort_by_key(|it| it.number);
-    let marks: Vec<_> = found.iter().map(|it| (it.number, it.is_named, it.has_same_author)).collect();
+    let marks: Vec<_> =
+        found.iter().map(|it| (it.number, it.is_named, it.has_same_author)).collect();
     assert_eq!(marks, [(1, true, false), (own, false, true)]);
-    assert_eq!((&*found[0].opening, &*found[0].labels[0], found[0].is_closed), (OLD.1, "export", true));
+    assert_eq!(
+        (&*found[0].opening, &*found[0].labels[0], found[0].is_closed),
+        (OLD.1, "export", true)
+    );
 }
 
 #[test]

@@ -13,7 +13,9 @@ fn world() -> (World, u64) {
     let world = World::new();
     write(&world, PATH, "mode: \"off\"\n");
     seed(&world, OLD.0, OLD.1);
-    (0..21).for_each(|_| drop(world.github().comment(1, "bystander", "Me too.")));
+    for _ in 0..21 {
+        world.github().comment(1, "bystander", "Me too.");
+    }
     let comment = world.github().comment(1, "maintainer", "Set the separator to a comma.");
     world.github().take_deliveries();
     fill_index(&world);
@@ -32,7 +34,9 @@ fn stands(world: &World) -> bool {
 #[test]
 fn a_quote_stands_while_the_thread_grows_past_it() {
     let (world, _) = world();
-    (0..8).for_each(|_| drop(world.github().comment(1, "maintainer", "Another thing.")));
+    for _ in 0..8 {
+        world.github().comment(1, "maintainer", "Another thing.");
+    }
     world.settle();
     assert!(stands(&world));
 }

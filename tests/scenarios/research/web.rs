@@ -79,7 +79,8 @@ fn an_engine_without_a_key_is_off_and_a_refused_key_is_named() {
 
     world.set("STACKOVERFLOW_KEY", "");
     world.set("BRAVE_API_KEY", "wrong");
-    let refusal = Response::json(422, &json!({ "error": { "code": "SUBSCRIPTION_TOKEN_INVALID" } }));
+    let refusal =
+        Response::json(422, &json!({ "error": { "code": "SUBSCRIPTION_TOKEN_INVALID" } }));
     world.fail_once(Method::Get, "brave.engine", Fault::Answer(refusal.unwrap()));
     let error = search(&world).tools.pop().unwrap().error;
     assert_eq!(error.as_deref(), Some("BRAVE_API_KEY was refused by Brave."));

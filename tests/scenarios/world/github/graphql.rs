@@ -32,10 +32,13 @@ impl GitHub {
                 _ => return None,
             };
             let actor = actor(event["actor"]["login"].as_str()?);
-            Some(json!({ "__typename": kind, "createdAt": event["created_at"], "actor": actor, "closer": issue.closer }))
+            Some(
+                json!({ "__typename": kind, "createdAt": event["created_at"], "actor": actor, "closer": issue.closer }),
+            )
         };
         let closings: Vec<Value> = issue.events.iter().filter_map(closing).collect();
-        let closed_at = closings.last().map_or(json!(issue.updated_at), |it| it["createdAt"].clone());
+        let closed_at =
+            closings.last().map_or(json!(issue.updated_at), |it| it["createdAt"].clone());
         json!({
             "updatedAt": issue.updated_at.whole_seconds(), "author": actor(&issue.author),
             "closedAt": issue.closed.then_some(closed_at), "stateReason": issue.closed.then_some("COMPLETED"),
