@@ -1,6 +1,7 @@
 // Measures what the compiled Worker learns: a repository on the GitHub stand-in gets the labelled issues, the
 // Worker learns from it, and the others are then opened without labels and put to `GET .../suggestions`.
 
+import { crc32 } from "node:zlib";
 import type { PastIssue } from "../scripts/replay/history.ts";
 import { isSubject } from "../scripts/replay/labels.ts";
 import type { World } from "../tests/harness/index.ts";
@@ -13,25 +14,46 @@ interface Lesson {
   user?: string;
   labels: string[];
   type?: string | null;
+  isClosed?: boolean;
 }
 
 interface Suggested {
   kind: string;
   labels: { name: string }[];
+  unproven: { name: string }[];
 }
 
 const TESTED_ISSUES = 500;
 const FOLDS = 5;
 const FILL_TIMEOUT_MS = 1_800_000;
 
-/** Learns from all but the last 500 issues of a history, or from the first half of a short one. */
-export async function learnLabels(world: World, issues: PastIssue[], progress: Progress): Promise<Report> {
+/**
+ * Learns from all but the last 500 issues of a history, or from the first half of a short one. Only `keptPercent`
+ * of those keep their labels, as in a project that labels some of its issues.
+ */
+export async function learnLabels(
+  world: World,
+  issues: PastIssue[],
+  progress: Progress,
+  keptPercent = 100,
+): Promise<Report> {
   if (issues.length < 2) throw new InputError("A history needs two issues or more.");
   const split = issues.length > TESTED_ISSUES ? issues.length - TESTED_ISSUES : Math.ceil(issues.length / 2);
+  const now = Date.parse(`${issues[split]?.created_at}`);
+  const taught = issues.slice(0, split).map((issue) => ({
+    ...issue,
+    labels: crc32(`issue ${issue.number}`) % 100 < keptPercent ? issue.labels : [],
+    isClosed: issue.closed_at !== null && Date.parse(issue.closed_at) < now,
+  }));
   const results = [];
-  for await (const { issue, labels } of suggestions(world, issues.slice(0, split), issues.slice(split))) {
+  for await (const { issue, labels, unproven } of suggestions(world, taught, issues.slice(split))) {
     const names = labels.map(({ name }) => name);
-    results.push({ number: issue.number, given: issue.labels, suggested: names });
+    results.push({
+      number: issue.number,
+      given: issue.labels,
+      suggested: names,
+      unproven: unproven.map(({ name }) => name),
+    });
     progress(results.length, issues.length - split);
   }
 
@@ -41,6 +63,10 @@ export async function learnLabels(world: World, issues: PastIssue[], progress: P
   const measures: [string, boolean[]][] = [
     ["Suggested labels that the maintainers gave too", verdicts.flat()],
     ["Issues with a subject label that get a right one", verdicts.map((it) => it.includes(true))],
+    [
+      "Unproven labels that the maintainers gave too",
+      scored.flatMap(({ given, unproven }) => unproven.map((name) => given.includes(name))),
+    ],
     ["Issues without a subject label that get one", bare.map(({ suggested }) => suggested.length > 0)],
     [
       "Suggested labels that name no subject",
@@ -95,15 +121,16 @@ export async function learnKinds(
 
 async function* suggestions<Issue extends Lesson>(
   world: World,
-  taught: Issue[],
+  taught: Lesson[],
   tested: Issue[],
 ): AsyncGenerator<Suggested & { issue: Issue }> {
   world.github.recording = false;
   const repo = world.addRepo(`acme/learning-${crypto.randomUUID()}`);
-  const open = ({ title, body, user }: Lesson, labels: string[] = [], type?: string | null) =>
+  const open = ({ title, body, user, isClosed }: Lesson, labels: string[] = [], type?: string | null) =>
     world.github.webhooks.quietly(() => {
       const issue = repo.openIssue({ title, body, author: user, labels });
       if (type) issue.setType(type);
+      if (isClosed) issue.close();
       return issue;
     });
   const get = async (path: string) => {
@@ -115,8 +142,8 @@ async function* suggestions<Issue extends Lesson>(
   await get(`${repo.path}/learning`);
   await world.idle({ timeoutMs: FILL_TIMEOUT_MS });
   for (const issue of tested) {
-    const { ready, kind, labels } = await get(`${open(issue).path}/suggestions`);
+    const { ready, kind, labels, unproven = [] } = await get(`${open(issue).path}/suggestions`);
     if (!ready) throw new Error("Nothing was learned. Run with WORKER_LOGS=1 to see why.");
-    yield { issue, kind, labels };
+    yield { issue, kind, labels, unproven };
   }
 }

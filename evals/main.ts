@@ -28,6 +28,7 @@ const USAGE = `Usage: npm run eval -- [OPTIONS] [WHAT...]
   --model        Use the model that OPENAI_API_KEY, OPENAI_ENDPOINT and OPENAI_MODEL name, and not the rules alone
   --embeddings   Also rank duplicates with the model that EMBEDDINGS_MODEL and EMBEDDINGS_ENDPOINT name
   --limit N      Only the first N scenarios or rows
+  --keep N       With labels: only N in 100 of the older issues keep their labels
   --out DIR      Where the reports go (default: reports)
   --dev          Use the unoptimised Worker, which builds sooner`;
 
@@ -36,6 +37,7 @@ const OPTIONS = {
   model: { type: "boolean" },
   embeddings: { type: "boolean" },
   limit: { type: "string" },
+  keep: { type: "string", default: "100" },
   out: { type: "string" },
   dev: { type: "boolean" },
   help: { type: "boolean", short: "h" },
@@ -72,7 +74,7 @@ async function main(): Promise<number> {
   const options = values.embeddings ? withEmbeddings(models) : models;
   const [first = "", ...files] = positionals;
   const evals = ["labels", "kinds"].includes(first)
-    ? await planLearning(first, files, limit)
+    ? await planLearning(first, files, limit, Number(values.keep))
     : (positionals.length > 0 ? positionals : [SCENARIOS, "critic"]).map((it) => plan(it, options, limit));
   await compile(values.dev ? "dev" : "release");
 
@@ -115,7 +117,8 @@ function plan(what: string, options: Options, limit: number): Eval {
   return { name, run: inWorld(options, (world, progress) => measure(world, rows.slice(0, limit), progress)) };
 }
 
-function planLearning(what: string, files: string[], limit: number): Promise<Eval[]> {
+function planLearning(what: string, files: string[], limit: number, keep: number): Promise<Eval[]> {
+  if (!(keep > 0 && keep <= 100)) throw new InputError("--keep takes a number above 0, up to 100.");
   if (files.length === 0) throw new InputError(`Name a file.\n\n${USAGE}`);
   const options = { settings: { INDEX_ENTRIES_PER_DAY: "1000000" } };
   const planOne = async (path: string): Promise<Eval> => {
@@ -125,7 +128,7 @@ function planLearning(what: string, files: string[], limit: number): Promise<Eva
       return { name, run: inWorld(options, (world, progress) => learnKinds(world, rows, progress)) };
     }
     const issues = (await readHistory(path)).issues.slice(0, limit);
-    return { name, run: inWorld(options, (world, progress) => learnLabels(world, issues, progress)) };
+    return { name, run: inWorld(options, (world, progress) => learnLabels(world, issues, progress, keep)) };
   };
   return Promise.all(files.map(typedPath).map(planOne));
 }

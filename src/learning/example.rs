@@ -66,6 +66,8 @@ pub struct Example {
     pub created_at: Timestamp,
     /// A list that is older than this may lack a change that we know of.
     pub changed_at: Timestamp,
+    /// As of the last reading. An open issue without labels may only be waiting for them.
+    pub is_open: bool,
     /// Empty until the issue is read.
     pub features: Features,
     /// The kind by the rules, from the text alone.

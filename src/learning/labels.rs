@@ -1,5 +1,6 @@
 //! Trains a classifier for each label, and tests each on later slices of the past.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,12 @@ const SLICES: [usize; 4] = [20, 40, 60, 80];
 const MAX_TERMS: usize = 80;
 /// An issue without any label of the same role may only have been overlooked.
 const UNLABELLED_COST: f32 = 0.3;
+/// However many issues lack a subject label, together they weigh at most this share of the others.
+const UNLABELLED_SHARE: f32 = 0.2;
+/// The scores from which answers show how thoroughly a repository labels, and the part of those
+/// answers that counts as sure.
+const PLAUSIBLE: Points = -40;
+const SURE_ONE_IN: usize = 4;
 /// The worth of the label's own name in a title. In a body it is half of that.
 const NAME_HINT: f32 = 0.3;
 /// Under the lowest bar, so that even the commonest label needs evidence.
@@ -106,12 +113,19 @@ pub fn train(issues: &[(&Example, TermVector)], vocabulary_size: usize) -> Vec<L
 
     let scores: Vec<_> = scores.iter().map(|row| among_rivals(&models, row)).collect();
     let tested = || issues.iter().zip(&roles).skip(starts[0]).map(|((it, _), roles)| (*it, roles));
-    for (column, model) in models.iter_mut().enumerate() {
-        let grades: Vec<_> =
-            tested().map(|(example, roles)| grade(model, example, roles)).collect();
-        let answers =
-            scores.iter().zip(&grades).filter_map(|(row, it)| Some((row[column], (*it)?)));
-        model.trials = Trials::new(answers, unlabelled_weight(&grades));
+    let answers_of = |(column, model): (usize, &LabelModel)| -> Vec<(Points, Grade)> {
+        let graded = scores.iter().zip(tested());
+        graded
+            .filter_map(|(row, (it, roles))| Some((row[column], grade(model, it, roles)?)))
+            .collect()
+    };
+    let answers: Vec<_> = models.iter().enumerate().map(answers_of).collect();
+    let on_subjects = models.iter().zip(&answers).filter(|(model, _)| model.is_subject());
+    let unexplained = unexplained_share(on_subjects.flat_map(|(_, answers)| answers));
+    for (model, answers) in models.iter_mut().zip(answers) {
+        let most = if model.is_subject() { unexplained } else { 1.0 };
+        let weight = unlabelled_weight(&answers).min(most);
+        model.trials = Trials::new(answers.into_iter(), weight);
     }
     models
 }
@@ -125,7 +139,7 @@ fn untrained(issues: &[(&Example, TermVector)]) -> Vec<LabelModel> {
         }
     }
     let mut used: Vec<_> = examples.into_iter().collect();
-    used.sort_by_key(|(_, examples)| std::cmp::Reverse(examples.len()));
+    used.sort_by_key(|(_, examples)| Reverse(examples.len()));
     used.truncate(MAX_LABELS);
     let meanings = meanings(used.iter().map(|(label, _)| *label));
     let model = |(label, examples): (&str, Vec<u32>)| {
@@ -151,12 +165,19 @@ fn lessons<'a>(
     roles: &[Vec<LabelRole>],
 ) -> Vec<Lesson<'a>> {
     let name = term_hashes(&model.name);
+    let labelled = roles.iter().filter(|roles| roles.contains(&model.meaning.role)).count() as f32;
+    let bare_cost =
+        UNLABELLED_COST.min(UNLABELLED_SHARE * labelled / (roles.len() as f32 - labelled));
     let lessons = issues.iter().zip(roles).map(|((example, vector), roles)| {
         let provenance = example.labels.get(&model.name).copied();
         let cost = match provenance {
             Some(Provenance::Ours | Provenance::Kept | Provenance::Bot) => 0.0,
-            None if !roles.contains(&model.meaning.role) => UNLABELLED_COST,
-            _ => 1.0,
+            Some(_) => 1.0,
+            None if roles.contains(&model.meaning.role) => 1.0,
+            None if !model.is_subject() => UNLABELLED_COST,
+            // It is the backlog, for which we are to suggest labels.
+            None if example.is_open => 0.0,
+            None => bare_cost,
         };
         let is_yes = provenance == Some(Provenance::Maintainer);
         Lesson { evidence: evidence(&name, &example.features, vector), is_yes, cost }
@@ -177,11 +198,27 @@ fn grade(model: &LabelModel, example: &Example, roles: &[LabelRole]) -> Option<G
 }
 
 /// Where most other issues get some label of this role, a bare one was probably overlooked. Where
-/// few do, it is bare because no label fits.
-fn unlabelled_weight(grades: &[Option<Grade>]) -> f32 {
-    let count = |grade| grades.iter().filter(|it| **it == Some(grade)).count() as f32;
+/// few do, it may be bare because no label fits.
+fn unlabelled_weight(answers: &[(Points, Grade)]) -> f32 {
+    let count = |grade| answers.iter().filter(|it| it.1 == grade).count() as f32;
     let bare = count(Grade::Unlabelled);
     (bare / (bare + count(Grade::Wrong)).max(1.0)).powi(2)
+}
+
+/// The share of the answers on bare issues that overlooking does not explain.
+///
+/// A label nearly always fits where a classifier is surest, so the share of those issues that have
+/// any label is the share at which the maintainers look (Elkan and Noto, 2008). If weaker answers
+/// fall on bare issues no more often, the repository only labels some of its issues.
+fn unexplained_share<'a>(answers: impl Iterator<Item = &'a (Points, Grade)>) -> f32 {
+    let mut answers: Vec<_> = answers.filter(|(points, _)| *points >= PLAUSIBLE).collect();
+    answers.sort_by_key(|(points, _)| Reverse(*points));
+    let labelled_share = |count: usize| {
+        let labelled = answers[..count].iter().filter(|it| it.1 != Grade::Unlabelled).count();
+        (labelled + 1) as f32 / (count + 1) as f32
+    };
+    let (sure, all) = (labelled_share(answers.len() / SURE_ONE_IN), labelled_share(answers.len()));
+    ((sure - all) / (1.0 - all).max(f32::EPSILON)).max(0.0)
 }
 
 fn evidence<'a>(name: &[u32], features: &Features, vector: &'a TermVector) -> ClassifierInput<'a> {

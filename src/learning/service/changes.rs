@@ -153,7 +153,8 @@ impl Call for Relabelled {
 
         let before = store.example(self.number)?;
         let changed_at = issue.updated_at.max(before.changed_at);
-        let mut example = Example { created_at: issue.created_at, changed_at, ..before.clone() };
+        let (created_at, is_open) = (issue.created_at, !issue.is_closed());
+        let mut example = Example { created_at, changed_at, is_open, ..before.clone() };
         IssueText::new(&issue.title, &issue.body).read_into(
             &mut example,
             &templates,

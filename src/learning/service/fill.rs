@@ -78,6 +78,8 @@ struct ListedIssue {
     issue_type: Option<String>,
     created_at: Timestamp,
     updated_at: Timestamp,
+    #[serde(default)]
+    is_open: bool,
 }
 
 impl ListedIssue {
@@ -90,6 +92,7 @@ impl ListedIssue {
             issue_type: issue.issue_type.as_ref().map(|it| it.name.clone()),
             created_at: issue.created_at,
             updated_at: issue.updated_at,
+            is_open: !issue.is_closed(),
         }
     }
 }
@@ -149,12 +152,14 @@ impl StorePage {
         let mut changed = 0;
         for issue in &self.issues {
             let before = store.example(issue.number)?;
-            let mut example = Example { created_at: issue.created_at, ..before.clone() };
+            let mut example =
+                Example { created_at: issue.created_at, is_open: issue.is_open, ..before.clone() };
             issue.text.read_into(&mut example, templates, &lines);
             example.take_listing(&issue.labels, issue.issue_type.as_deref(), issue.updated_at);
             if example != before {
                 store.save_example(&example)?;
-                changed += 1;
+                // A close alone is too small a lesson to hasten a training.
+                changed += usize::from(Example { is_open: before.is_open, ..example } != before);
             }
         }
         Ok(changed)

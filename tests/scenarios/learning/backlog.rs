@@ -40,6 +40,17 @@ fn it_suggests_only_what_an_issue_lacks_and_nobody_took_off() {
 }
 
 #[test]
+fn an_open_issue_that_was_bare_when_the_labels_were_learned_gets_its_label() {
+    let world = world_with_history();
+    let bare = [(); 25].map(|()| seed(&world, &format!("{AUDIO} in a call"), "", &[]));
+    seed(&world, SYNC, "", &["sync"]);
+    learn(&world);
+    let page = world.run(backlog(&world.ctx(), &world.repo(), 1, None)).unwrap();
+    let lacking = page.issues.iter().filter(|it| it.labels.iter().any(|it| it.name == "audio"));
+    assert_eq!(lacking.rev().map(|issue| issue.number).collect::<Vec<_>>(), bare);
+}
+
+#[test]
 fn a_filter_by_severity_looks_past_the_first_page() {
     let world = world_with_history();
     world.github().issue(3).body = "The update deleted all my data. This is data loss.".into();

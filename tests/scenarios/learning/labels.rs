@@ -62,14 +62,11 @@ fn a_label_that_is_often_wrong_needs_a_lower_wanted_precision() {
     let world = world_with_history();
     // The same report is about the licence two times in three, and otherwise about the website.
     let title = "The footer names a wrong copyright year";
-    let mut labels = ["licence", "licence", "website"].repeat(20);
-    fastrand::Rng::with_seed(1).shuffle(&mut labels);
-    for label in labels {
+    for label in ["licence", "licence", "website"].repeat(12) {
         seed(&world, title, "", &[label]);
     }
     learn(&world);
-    let answer = suggestions(&world, seed(&world, title, "", &[]));
-    assert_eq!(json!([answer["labels"], answer["unproven"][0]["name"]]), json!([[], "licence"]));
+    assert!(suggested(&world, title).is_empty());
     configure(&world, "learning: { precision: 0.5 }");
     assert_eq!(suggested(&world, title), ["licence"]);
 }
@@ -95,4 +92,46 @@ fn a_model_may_choose_among_the_allowed_subjects_in_use_the_likeliest_first() {
     let profile = world.run(load(&world.ctx(), &world.repo())).unwrap();
     let advice = world.run(advise(&world.ctx(), &world.thread(999), SYNC, "", &profile)).unwrap();
     assert_eq!(advice.candidates, ["sync", "audio"]);
+}
+
+#[test]
+fn a_label_that_is_mostly_right_but_misses_the_wanted_precision_is_offered_as_unproven() {
+    let (world, title) = (world_with_history(), "The footer names a wrong copyright year");
+    let mut labels = ["licence", "licence", "licence", "website"].repeat(15);
+    fastrand::Rng::with_seed(1).shuffle(&mut labels);
+    for label in labels {
+        seed(&world, title, "", &[label]);
+    }
+    configure(&world, "learning: { precision: 0.99 }");
+    learn(&world);
+    let answer = suggestions(&world, seed(&world, title, "", &[]));
+    assert_eq!(json!([answer["labels"], answer["unproven"][0]["name"]]), json!([[], "licence"]));
+}
+
+#[test]
+fn labels_hold_where_most_issues_were_closed_without_any() {
+    let world = World::new();
+    seed_history(&world, 420);
+    for number in (1..=420).filter(|number| number % 4 != 0) {
+        let mut github = world.github();
+        let issue = github.issue(number);
+        (issue.labels, issue.closed) = (Default::default(), true);
+    }
+    learn(&world);
+    assert_eq!(suggested(&world, AUDIO), ["audio"]);
+}
+
+#[test]
+fn a_label_is_not_proven_by_ignoring_the_issues_that_no_label_fits() {
+    let world = world_with_history();
+    // Every other subject is always labelled, so these five in six were not merely overlooked.
+    let title = "The cable to the dock is loose";
+    let mut labels = [&["cables"][..], &[], &[], &[], &[], &[]].repeat(20);
+    fastrand::Rng::with_seed(1).shuffle(&mut labels);
+    for labels in labels {
+        let number = seed(&world, title, "", labels);
+        world.github().issue(number).closed = true;
+    }
+    learn(&world);
+    assert!(suggested(&world, title).is_empty());
 }
