@@ -60,8 +60,12 @@ impl Settings {
     }
 
     pub fn flag(&self, name: &str) -> Result<bool> {
-        let Some(value) = self.get(name) else { return Ok(false) };
-        parse_flag(&value).ok_or_else(|| Error::setting(name, "must be true or false."))
+        Ok(self.optional_flag(name)?.unwrap_or(false))
+    }
+
+    pub fn optional_flag(&self, name: &str) -> Result<Option<bool>> {
+        let Some(value) = self.get(name) else { return Ok(None) };
+        parse_flag(&value).map(Some).ok_or_else(|| Error::setting(name, "must be true or false."))
     }
 
     /// Separated by commas or white space.

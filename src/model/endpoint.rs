@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::prompt::{Prompt, Role};
@@ -18,12 +20,17 @@ const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 const REASONING_ALLOWANCE: u32 = 4_000;
 /// The families that take `reasoning_effort`, and think at length without it.
 const REASONERS: [&str; 2] = ["gpt-6", "gemini-"];
+/// Parts of the names of models that take images. `OPENAI_IMAGES` says it of any other.
+const TAKE_IMAGES: [&str; 8] =
+    ["gpt-4o", "gpt-4.1", "gpt-5", "gpt-6", "gemini-", "claude-", "gemma-4", "gemma4"];
 const SCHEMA_HEADING: &str = "Answer with one JSON object and nothing else. Its JSON Schema:";
 
 pub struct Endpoint {
     server: Server,
     agent_model: String,
     critic_model: Option<String>,
+    /// What `OPENAI_IMAGES` says, if it is set.
+    takes_images: Option<bool>,
     pub timeout: Duration,
 }
 
@@ -43,6 +50,7 @@ impl Endpoint {
             server: Server::new(&base, key),
             agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| DEFAULT_MODEL.into()),
             critic_model: settings.get("OPENAI_CRITIQUE_MODEL"),
+            takes_images: settings.optional_flag("OPENAI_IMAGES")?,
             timeout: Duration::from_millis(timeout),
         }))
     }
@@ -51,7 +59,12 @@ impl Endpoint {
         self.critic_model.as_ref().filter(|_| role == Role::Critic).unwrap_or(&self.agent_model)
     }
 
-    pub fn request(&self, prompt: Prompt<'_>, schema: Value) -> Request {
+    pub fn takes_images(&self, role: Role) -> bool {
+        let is_known = TAKE_IMAGES.iter().any(|name| self.model(role).contains(name));
+        self.takes_images.unwrap_or(is_known)
+    }
+
+    pub fn request(&self, prompt: Prompt<'_>, schema: &Value) -> Request {
         let model = self.model(prompt.role);
         // Other servers ignore `response_format`, or enforce it without showing it to the model.
         let instructions = if is_openais(family(model)) {
@@ -63,7 +76,7 @@ impl Endpoint {
             "model": model,
             "messages": [
                 { "role": "system", "content": instructions },
-                { "role": "user", "content": prompt.input },
+                { "role": "user", "content": user_content(prompt) },
             ],
             "response_format": {
                 "type": "json_schema",
@@ -79,6 +92,19 @@ impl Endpoint {
         }
         self.server.post("chat/completions", &body)
     }
+}
+
+/// Not every server takes a list of parts, so text alone stays a string.
+fn user_content(prompt: Prompt<'_>) -> Value {
+    if prompt.images.is_empty() {
+        return prompt.input.into();
+    }
+    let images = prompt.images.iter().map(|image| {
+        let url =
+            format!("data:{};base64,{}", image.media_type, BASE64_STANDARD.encode(&image.bytes));
+        json!({ "type": "image_url", "image_url": { "url": url } })
+    });
+    [json!({ "type": "text", "text": prompt.input })].into_iter().chain(images).collect()
 }
 
 /// Whether OpenAI itself serves the model. Anyone may serve `gpt-oss`.
@@ -102,9 +128,10 @@ mod tests {
             role: Role::Critic,
             instructions: "",
             input: "",
+            images: &[],
             max_output_tokens: 9,
         };
-        Endpoint::from_settings(&settings).unwrap().unwrap().request(prompt, json!({}))
+        Endpoint::from_settings(&settings).unwrap().unwrap().request(prompt, &json!({}))
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod server;
 mod usage;
 mod wire;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use serde_json::Value;
 
 pub use self::embeddings::EmbeddingModel;
 use self::endpoint::Endpoint;
-pub use self::prompt::{Prompt, Role};
+pub use self::prompt::{Image, Prompt, Role};
 pub use self::schema::strict_schema;
 pub use self::usage::Usage;
 pub use self::wire::ModelFailure;
@@ -37,6 +37,7 @@ pub struct Model {
     http: Rc<dyn Http>,
     clock: Rc<dyn Clock>,
     outage: RefCell<Option<ModelFailure>>,
+    has_refused_images: Cell<bool>,
 }
 
 /// A failed call has a cost too, so the usage is outside the result.
@@ -62,7 +63,14 @@ impl Model {
         clock: Rc<dyn Clock>,
     ) -> Result<Option<Self>> {
         let endpoint = Endpoint::from_settings(settings)?;
-        Ok(endpoint.map(|endpoint| Self { endpoint, http, clock, outage: RefCell::default() }))
+        let (outage, has_refused_images) = Default::default();
+        Ok(endpoint.map(|endpoint| Self { endpoint, http, clock, outage, has_refused_images }))
+    }
+
+    /// It turns false once the server has refused a prompt with images. So after a call it says
+    /// whether the model saw them.
+    pub fn takes_images(&self, role: Role) -> bool {
+        self.endpoint.takes_images(role) && !self.has_refused_images.get()
     }
 
     /// Asks for a `T`. Doc comments on its fields reach the model as their descriptions.
@@ -78,7 +86,7 @@ impl Model {
     ) -> Completion<T> {
         let started = self.clock.now();
         let model = self.endpoint.model(prompt.role).to_owned();
-        let (result, usage) = match self.exchange(prompt, schema).await {
+        let (result, usage) = match self.exchange(prompt, &schema).await {
             Ok(response) => {
                 let (result, usage) = wire::read_completion(&response.body);
                 let sent = prompt.instructions.len() + prompt.input.len();
@@ -94,16 +102,22 @@ impl Model {
         Completion { result, model, usage, elapsed: self.clock.now().since(started) }
     }
 
-    async fn exchange(&self, prompt: Prompt<'_>, schema: Value) -> Result<Response, ModelFailure> {
+    async fn exchange(&self, prompt: Prompt<'_>, schema: &Value) -> Result<Response, ModelFailure> {
         if let Some(failure) = self.outage.borrow().clone() {
             return Err(failure);
         }
-        let request = self.endpoint.request(prompt, schema);
         let send = async || {
-            let sent = self.http.send(request.clone(), self.endpoint.timeout).await;
+            let images = if self.takes_images(prompt.role) { prompt.images } else { &[] };
+            let request = self.endpoint.request(Prompt { images, ..prompt }, schema);
+            let sent = self.http.send(request, self.endpoint.timeout).await;
             sent.map_err(|error| ModelFailure::Unavailable(error.to_string()))
         };
+        let has_images = !prompt.images.is_empty() && self.takes_images(prompt.role);
         let mut response = send().await?;
+        if has_images && wire::may_refuse_images(&response) {
+            self.has_refused_images.set(true);
+            response = send().await?;
+        }
         if let Some(wait) =
             wire::retry_wait(&response, SECOND / 2).filter(|wait| *wait <= MAX_RETRY_WAIT)
         {

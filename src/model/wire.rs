@@ -118,6 +118,11 @@ pub fn read_failure(response: &Response) -> ModelFailure {
     }
 }
 
+/// No status is kept for that: OpenAI gives 400, OpenRouter 404, a proxy 413 and llama.cpp 500.
+pub fn may_refuse_images(response: &Response) -> bool {
+    is_failure(response) && !matches!(response.status, 401 | 402 | 429 | 503)
+}
+
 /// How long to wait before asking again, if that is worth doing.
 pub fn retry_wait(response: &Response, default: Duration) -> Option<Duration> {
     if !is_failure(response) {

@@ -209,6 +209,7 @@ pub async fn ask_critic(model: &Model, context: &str, claims: &[Claim]) -> Compl
         role: Role::Critic,
         instructions: &critic::instructions(claims),
         input: &critic::input(context, claims),
+        images: &[],
         max_output_tokens: CRITIC_TOKENS_PER_CLAIM * (claims.len() as u32 + 1),
     };
     model.ask_for(prompt, critic::schema(claims)).await
@@ -222,7 +223,8 @@ async fn ask<T: DeserializeOwned>(
     schema: Value,
 ) -> Completion<T> {
     let max_output_tokens = AGENT_OUTPUT_TOKENS;
-    let prompt = Prompt { name, role: Role::Agent, instructions, input, max_output_tokens };
+    let prompt =
+        Prompt { name, role: Role::Agent, instructions, input, images: &[], max_output_tokens };
     model.ask_for(prompt, schema).await
 }
 

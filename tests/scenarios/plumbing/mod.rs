@@ -1,6 +1,7 @@
 //! The parts that every feature stands on.
 
 mod client;
+mod model;
 mod queue;
 mod recovery;
 mod simulation;
