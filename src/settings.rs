@@ -3,9 +3,36 @@
 
 use std::time::Duration;
 
+use url::{Host, Url};
+
 use crate::error::{Error, Result};
 use crate::ids::{Login, RepoName};
-use crate::ports::origin_of;
+use crate::ports::{encode_component, web_url};
+
+/// The settings whose values must show in no error.
+const SECRETS: [&str; 17] = [
+    "API_TOKEN",
+    "ASANA_TOKEN",
+    "BRAVE_API_KEY",
+    "DATADOG_API_KEY",
+    "DATADOG_APP_KEY",
+    "DISCORD_WEBHOOK_URL",
+    "EMBEDDINGS_API_KEY",
+    "GITHUB_TOKEN",
+    "GITHUB_WEBHOOK_SECRET",
+    "JIRA_API_TOKEN",
+    "LINEAR_API_KEY",
+    "OPENAI_API_KEY",
+    "SENTRY_AUTH_TOKEN",
+    "SLACK_WEBHOOK_URL",
+    "STACKOVERFLOW_KEY",
+    "TELEGRAM_BOT_TOKEN",
+    "TELEGRAM_WEBHOOK_SECRET",
+];
+/// A shorter key is a local server's placeholder, such as `ollama`, and a word of its messages.
+const MIN_SECRET_BYTES: usize = 8;
+/// The regions that Cloudflare takes as a hint for a new object.
+const LOCATIONS: [&str; 9] = ["wnam", "enam", "sam", "weur", "eeur", "apac", "oc", "afr", "me"];
 
 type Lookup = dyn Fn(&str) -> Option<String>;
 
@@ -36,27 +63,35 @@ impl Settings {
         })
     }
 
-    /// An address, without a slash at its end.
+    /// `text` without the value of any of our secrets, which a service may echo in an error.
+    pub fn without_secrets(&self, text: &str) -> String {
+        let secrets = SECRETS.iter().filter_map(|name| self.get(name));
+        secrets
+            .filter(|secret| secret.len() >= MIN_SECRET_BYTES)
+            .fold(text.into(), |text, secret| {
+                text.replace(&secret, "…").replace(&encode_component(&secret), "…")
+            })
+    }
+
+    pub fn web_url(&self, name: &str, default: &str) -> Result<Url> {
+        web_url(self.get(name).as_deref().unwrap_or(default))
+            .ok_or_else(|| Error::setting(name, format!("must be an address such as {default}.")))
+    }
+
+    /// An address to put a path after, so without a slash at its end.
     pub fn url(&self, name: &str, default: &str) -> Result<String> {
-        let url = self.get(name).unwrap_or_else(|| default.to_owned());
-        if origin_of(&url).is_empty() {
-            return Err(Error::setting(name, format!("must be an address such as {default}.")));
-        }
-        Ok(url.trim_end_matches('/').to_owned())
+        Ok(self.web_url(name, default)?.as_str().trim_end_matches('/').to_owned())
     }
 
     /// An address that is a secret, or gets one. Without a default it is required.
     pub fn secure_url(&self, name: &str, default: Option<&str>) -> Result<String> {
         let url = self.secret(name).or_else(|unset| default.map(str::to_owned).ok_or(unset))?;
-        let is_loopback = |origin: &str| {
-            let host = origin.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':');
-            ["http://127.0.0.1", "http://localhost", "http://[::1]"]
-                .contains(&host.unwrap_or(origin))
-        };
-        if url.starts_with("https://") || is_loopback(origin_of(&url)) {
-            return Ok(url.trim_end_matches('/').to_owned());
+        match web_url(&url) {
+            Some(url) if url.scheme() == "https" || is_loopback(&url) => {
+                Ok(url.as_str().trim_end_matches('/').to_owned())
+            }
+            _ => Err(Error::setting(name, "must be an https address, or an http one on loopback.")),
         }
-        Err(Error::setting(name, "must be an https address, or an http one on loopback."))
     }
 
     pub fn flag(&self, name: &str) -> Result<bool> {
@@ -106,10 +141,27 @@ impl Settings {
 
     /// Where people read GitHub, without a slash at its end.
     pub fn github_web_url(&self) -> Result<String> {
-        let api = url::Url::parse(&self.github_api_url()?).map_err(Error::internal)?;
+        let api = self.web_url("GITHUB_API_URL", "https://api.github.com")?;
         let origin = api.origin().ascii_serialization();
         // An Enterprise Server has its API under a path, and the others on a host of its own.
         Ok(if api.path() == "/" { origin.replacen("://api.", "://", 1) } else { origin })
+    }
+
+    /// Where new objects are made. Without a hint that is near whoever first calls one, perhaps
+    /// in a country that the model's provider refuses. The default is near github.com.
+    pub fn object_location(&self) -> Result<Option<&'static str>> {
+        const NAME: &str = "OBJECT_LOCATION";
+        let Some(value) = self.get(NAME) else {
+            return Ok(self.get("GITHUB_API_URL").is_none().then_some("enam"));
+        };
+        let known = LOCATIONS.into_iter().find(|location| value.eq_ignore_ascii_case(location));
+        let unknown = || Error::setting(NAME, format!("must be one of {}.", LOCATIONS.join(", ")));
+        known.map(Some).ok_or_else(unknown)
+    }
+
+    /// The default is what Cloudflare gives an account for free.
+    pub fn workers_ai_neurons_per_day(&self) -> Result<usize> {
+        self.count("WORKERS_AI_NEURONS_PER_DAY", 10_000)
     }
 
     /// Zero turns pacing off.
@@ -164,6 +216,14 @@ impl Settings {
     }
 }
 
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}
+
 fn login(name: &str) -> Login {
     Login::new(name.trim_start_matches('@'))
 }
@@ -210,6 +270,29 @@ mod tests {
             ["http://a.test", "http://127.0.0.1.a.test", "http://localhost:1@a.test"].map(is_taken)
                 == [false; 3]
         );
+    }
+
+    #[test]
+    fn every_secret_that_the_manual_names_is_removed_by_value() {
+        let manual = [include_str!("../docs/deploying.md"), include_str!("../docs/handoff.md")];
+        let names = manual.into_iter().flat_map(|page| page.split('`'));
+        let endings = ["_TOKEN", "_KEY", "_SECRET", "_WEBHOOK_URL"];
+        // The one is never sent, and the other is no secret.
+        let exempt = ["GITHUB_APP_PRIVATE_KEY", "DISCORD_PUBLIC_KEY"];
+        let is_secret =
+            |name: &&str| endings.iter().any(|it| name.ends_with(it)) && !name.contains([' ', '$']);
+        for name in names.filter(is_secret).filter(|name| !exempt.contains(name)) {
+            let text = with(name, "plain words+").without_secrets("plain words+, plain%20words%2B");
+            assert_eq!(text, "…, …", "{name}");
+        }
+    }
+
+    #[test]
+    fn objects_are_made_near_github_unless_it_or_the_operator_is_elsewhere() {
+        assert_eq!(with("API_TOKEN", "a").object_location(), Ok(Some("enam")));
+        assert_eq!(with("GITHUB_API_URL", "https://a.test/api/v3").object_location(), Ok(None));
+        assert_eq!(with("OBJECT_LOCATION", "WEUR").object_location(), Ok(Some("weur")));
+        assert!(with("OBJECT_LOCATION", "europe").object_location().is_err());
     }
 
     #[test]

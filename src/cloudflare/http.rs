@@ -2,15 +2,17 @@
 //!
 //! Each string that crosses is costly, so a message's headers cross as one.
 
+use std::pin::pin;
 use std::rc::Rc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::future::{Either, select};
 use js_sys::{Array, JSON, Promise, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use worker::wasm_bindgen_futures::JsFuture;
-use worker::web_sys;
+use worker::{Delay, web_sys};
 
 use super::platform::{Platform, describe, internal};
 use crate::error::{Error, Result};
@@ -23,9 +25,6 @@ const MAX_RESPONSE_BYTES: usize = 32 << 20;
 extern "C" {
     #[wasm_bindgen(js_name = fetch)]
     fn global_fetch(request: &web_sys::Request) -> Promise;
-
-    #[wasm_bindgen(js_namespace = AbortSignal, js_name = timeout)]
-    fn abort_after(milliseconds: f64) -> web_sys::AbortSignal;
 
     type Stream;
     #[wasm_bindgen(method, catch, js_name = getReader)]
@@ -45,16 +44,44 @@ extern "C" {
 #[async_trait(?Send)]
 impl Http for Platform {
     async fn send(&self, request: Request, timeout: Duration) -> Result<Response> {
-        let signal = abort_after(timeout.as_secs_f64() * 1000.0);
-        let sent = global_fetch(&request_to_js(&request, &bytes(&request.body), Some(&signal))?);
-        let peer = request.origin();
-        let silent =
-            |thrown| Error::Unavailable(format!("No answer from {peer}: {}", describe(&thrown)));
-        let response: web_sys::Response =
-            JsFuture::from(sent).await.map_err(silent)?.unchecked_into();
-        let body = read_stream(response.body(), MAX_RESPONSE_BYTES).await.map_err(silent)?;
-        let too_large = || Error::TooLarge(format!("The answer from {peer} is over 32 MB."));
-        Ok(from_js(&response, body.ok_or_else(too_large)?))
+        let start = |signal: &_| {
+            Ok(global_fetch(&request_to_js(&request, &bytes(&request.body), Some(signal))?))
+        };
+        exchange(&request.origin(), timeout, start).await
+    }
+}
+
+/// The whole response of what `start` sends to `peer`, within `timeout`. `AbortSignal.timeout`
+/// cannot be cancelled, and would keep an object billed until it fires.
+pub(super) async fn exchange(
+    peer: &str,
+    timeout: Duration,
+    start: impl FnOnce(&web_sys::AbortSignal) -> Result<Promise>,
+) -> Result<Response> {
+    let abort = AbortOnDrop(web_sys::AbortController::new().map_err(internal)?);
+    let sent = start(&abort.0.signal())?;
+    let silent = |cause: String| Error::Unavailable(format!("No answer from {peer}: {cause}"));
+    let answer = async {
+        let response: web_sys::Response = JsFuture::from(sent).await?.unchecked_into();
+        let body = read_stream(response.body(), MAX_RESPONSE_BYTES).await?;
+        Ok::<_, JsValue>(body.map(|body| from_js(&response, body)))
+    };
+    match select(pin!(answer), pin!(Delay::from(timeout))).await {
+        Either::Left((Ok(Some(response)), _)) => Ok(response),
+        Either::Left((Ok(None), _)) => {
+            Err(Error::TooLarge(format!("The answer from {peer} is over 32 MB.")))
+        }
+        Either::Left((Err(thrown), _)) => Err(silent(describe(&thrown))),
+        Either::Right(_) => Err(silent(format!("timed out after {} ms", timeout.as_millis()))),
+    }
+}
+
+/// Ends a request that nobody waits for any more.
+struct AbortOnDrop(web_sys::AbortController);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
     }
 }
 
@@ -171,7 +198,7 @@ fn from_js(response: &web_sys::Response, body: Vec<u8>) -> Response {
 pub(super) fn to_js(response: &Response) -> Result<web_sys::Response, JsValue> {
     let init = Init { status: Some(response.status), ..Init::new(&response.headers) }.to_js()?;
     let body = bytes(&response.body);
-    let body = Some(body.unchecked_ref()).filter(|_| !response.body.is_empty());
+    let body = (!response.body.is_empty()).then(|| body.unchecked_ref());
     web_sys::Response::new_with_opt_buffer_source_and_init(body, &init)
 }
 

@@ -1,5 +1,6 @@
 //! The entry points, and the ports on Cloudflare's runtime. Nothing is decided here.
 
+mod ai;
 mod crypto;
 mod http;
 mod objects;
@@ -14,7 +15,6 @@ use worker::{Context, Env, ScheduleContext, ScheduledEvent, event, web_sys};
 use self::platform::Platform;
 use crate::APP;
 use crate::runtime::{Ctx, Ports};
-use crate::settings::Settings;
 
 #[event(fetch)]
 async fn fetch(
@@ -22,14 +22,14 @@ async fn fetch(
     env: Env,
     _: Context,
 ) -> worker::Result<web_sys::Response> {
-    let platform = Rc::new(Platform { env });
+    let platform = Platform::new(env);
     let (head, mut body) = http::open(&platform, request);
     Ok(http::to_js(&APP.on_request(platform.ctx(), head, &mut body).await)?)
 }
 
 #[event(scheduled)]
 async fn scheduled(_: ScheduledEvent, env: Env, _: ScheduleContext) {
-    let ctx = Rc::new(Platform { env }).ctx();
+    let ctx = Platform::new(env).ctx();
     if let Err(error) = APP.on_schedule(&ctx).await {
         ctx.log("schedule_failed", json!({ "cause": error.to_string() }));
     }
@@ -38,13 +38,13 @@ async fn scheduled(_: ScheduledEvent, env: Env, _: ScheduleContext) {
 impl Platform {
     /// For one invocation.
     fn ctx(self: &Rc<Self>) -> Ctx {
-        let platform = self.clone();
         APP.ctx(Ports {
-            settings: Rc::new(Settings::new(move |name| platform.setting(name))),
+            settings: self.settings.clone(),
             http: self.clone(),
             clock: self.clone(),
             crypto: self.clone(),
             objects: self.clone(),
+            ai: self.clone(),
             log: self.clone(),
         })
     }

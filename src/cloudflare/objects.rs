@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use js_sys::{Promise, Reflect};
+use js_sys::{JSON, Promise, Reflect};
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 use worker::{DurableObject, Env, State, durable_object, web_sys};
 
@@ -48,7 +49,7 @@ struct Instance {
 impl Instance {
     fn new(state: &State, env: Env) -> Self {
         let storage = Storage::new(Rc::new(SqliteStore::new(state.storage())));
-        Self { platform: Rc::new(Platform { env }), storage }
+        Self { platform: Platform::new(env), storage }
     }
 
     async fn fetch(&self, request: worker::Request) -> worker::Result<worker::Response> {
@@ -73,7 +74,7 @@ impl Instance {
 extern "C" {
     type Namespace;
     #[wasm_bindgen(method, catch, js_name = getByName)]
-    fn get_by_name(this: &Namespace, name: &str) -> Result<Stub, JsValue>;
+    fn get_by_name(this: &Namespace, name: &str, options: &JsValue) -> Result<Stub, JsValue>;
 
     type Stub;
     #[wasm_bindgen(method, catch)]
@@ -88,6 +89,14 @@ impl Objects for Platform {
 }
 
 impl Platform {
+    /// A wrong setting gives no hint, and shows in the doctor: it must not close every route.
+    fn placement(&self) -> Result<JsValue> {
+        let Ok(Some(location)) = self.settings.object_location() else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        JSON::parse(&json!({ "locationHint": location }).to_string()).map_err(internal)
+    }
+
     pub(super) async fn send_to_object(
         &self,
         to: &ObjectName,
@@ -103,7 +112,7 @@ impl Platform {
         };
         let namespace: Namespace =
             Reflect::get(&self.env, &binding.into()).map_err(internal)?.unchecked_into();
-        let stub = namespace.get_by_name(&to.name).map_err(|thrown| {
+        let stub = namespace.get_by_name(&to.name, &self.placement()?).map_err(|thrown| {
             Error::setting(
                 binding,
                 format!("is not bound as wrangler.toml binds it: {}", describe(&thrown)),

@@ -1,5 +1,6 @@
 //! Cloudflare's environment, with the simplest of the ports on it.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -10,23 +11,28 @@ use worker::{Delay, Env};
 
 use crate::error::Error;
 use crate::ports::{Clock, Log};
+use crate::settings::Settings;
 use crate::time::Timestamp;
 
 /// Implements every port but the store.
 pub(super) struct Platform {
     pub env: Env,
+    pub settings: Rc<Settings>,
 }
 
 impl Platform {
-    /// A variable in wrangler.toml may also be a number, a boolean or a list.
-    pub fn setting(&self, name: &str) -> Option<String> {
-        let value = Reflect::get(&self.env, &name.into())
-            .ok()
-            .filter(|value| !value.is_null_or_undefined())?;
-        match value.dyn_ref::<js_sys::Array>() {
-            Some(list) => Some(list.join(",").into()),
-            None => value.as_string().or_else(|| JSON::stringify(&value).ok()?.as_string()),
-        }
+    pub fn new(env: Env) -> Rc<Self> {
+        let source = env.clone();
+        Rc::new(Self { env, settings: Rc::new(Settings::new(move |name| setting(&source, name))) })
+    }
+}
+
+/// A variable in wrangler.toml may also be a number, a boolean or a list.
+fn setting(env: &Env, name: &str) -> Option<String> {
+    let value = Reflect::get(env, &name.into()).ok().filter(|it| !it.is_null_or_undefined())?;
+    match value.dyn_ref::<js_sys::Array>() {
+        Some(list) => Some(list.join(",").into()),
+        None => value.as_string().or_else(|| JSON::stringify(&value).ok()?.as_string()),
     }
 }
 

@@ -8,7 +8,7 @@ use super::paths::{BACKLOG, CONVERSATIONS, HOME, INSIGHTS, JOBS, PREVIEW, SIGN_O
 use crate::dashboard::activity::IssueStatus;
 use crate::error::Error;
 use crate::ids::{Repo, ThreadRef};
-use crate::ports::{Response, origin_of};
+use crate::ports::Response;
 use crate::runtime::Ctx;
 
 /// No script at all, and `data:` only for the empty icon that keeps a browser from asking for one.
@@ -111,8 +111,7 @@ pub fn link_to_github(ctx: &Ctx, thread: &ThreadRef, kind: &str) -> Markup {
 }
 
 pub fn github_url(ctx: &Ctx, repo: &Repo) -> String {
-    let api = ctx.settings.github_api_url().unwrap_or_default();
-    format!("{}/{}", origin_of(&api).replacen("://api.", "://", 1), repo.name)
+    format!("{}/{}", ctx.settings.github_web_url().unwrap_or_default(), repo.name)
 }
 
 /// Gives back an edited draft that was not posted, which the browser would not keep.

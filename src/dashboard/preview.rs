@@ -38,7 +38,7 @@ async fn triage(ctx: &Ctx, form: &FormFields) -> Result<Triaged> {
 /// Of an address only the path is read: the issue is always asked of our own GitHub.
 fn issue_named(text: &str) -> Option<(RepoName, u32)> {
     // No owner's name has a dot, so what has one is a host.
-    let path = match text.strip_prefix(origin_of(text))?.split_once('/') {
+    let path = match text.strip_prefix(&origin_of(text))?.split_once('/') {
         Some((host, path)) if host.is_empty() || host.contains('.') => path,
         _ => text,
     };

@@ -48,8 +48,7 @@ pub fn serve(ctx: Ctx, incoming: Incoming, target: Target) -> Pending<Response> 
             Ok(csrf) => csrf,
             Err(error) => {
                 // Each form is posted to the page that shows it.
-                let asked_for = &request.url[request.origin().len()..];
-                return Ok(sign_in::refusal(&error, asked_for, &form));
+                return Ok(sign_in::refusal(&error, request.target(), &form));
             }
         };
         if matches!(target, Target::Conversation | Target::Act) {

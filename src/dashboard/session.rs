@@ -103,7 +103,7 @@ pub fn check_origin(request: &Request) -> Result<()> {
         None => request
             .headers
             .get("origin")
-            .is_none_or(|origin| origin.eq_ignore_ascii_case(request.origin())),
+            .is_none_or(|origin| origin.eq_ignore_ascii_case(&request.origin())),
     };
     is_ours
         .then_some(())

@@ -45,6 +45,7 @@ impl Check {
             Error::Setting { name, .. } | Error::Credential { name, .. } => {
                 format!("Set it with `wrangler secret put {name}`, or in .dev.vars.")
             }
+            Error::Wait { .. } => "A quota is spent. Work waits, and goes on by itself.".into(),
             _ if error.is_transient() => {
                 "Try again later. If it lasts, check the service's address.".into()
             }

@@ -10,7 +10,7 @@ const NAME: &str = "embeddings";
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub async fn checks(ctx: &Ctx) -> Vec<Check> {
-    match EmbeddingModel::new(&ctx.settings, ctx.http.clone()) {
+    match ctx.embedding_model() {
         Ok(Some(model)) => vec![try_model(&model).await],
         Ok(None) => Vec::new(),
         Err(error) => vec![Check::failed(NAME, &error, "")],
@@ -27,8 +27,9 @@ async fn try_model(model: &EmbeddingModel) -> Check {
         Err(failure) => failure,
     };
     let fix = match failure {
-        ModelFailure::Billing(_) => "Add credit or raise the account's limit.",
+        ModelFailure::Billing(_) => "Add credit or raise the limit.",
         ModelFailure::Rejected { status: 401 | 403, .. } => "Check EMBEDDINGS_API_KEY.",
+        ModelFailure::Malformed => "Choose a model that embeds: this gives no vectors, or zeros.",
         _ => "Check EMBEDDINGS_MODEL and EMBEDDINGS_ENDPOINT.",
     };
     let detail =

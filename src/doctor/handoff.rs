@@ -17,7 +17,6 @@ use crate::settings::Settings;
 use crate::support::service as support;
 
 pub async fn checks(ctx: &Ctx) -> Vec<Check> {
-    let ctx = &ctx.relayed();
     let targets = targets(&ctx.settings).into_iter().map(async |target| {
         let probed = service_of(target).probe(ctx).await;
         check(ctx, &format!("notify {target}"), probed, Some(outbox(target))).await

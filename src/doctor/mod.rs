@@ -5,11 +5,12 @@ mod check;
 mod embeddings;
 mod grants;
 mod handoff;
+mod model;
 mod repository;
 mod settings;
 
+use futures::FutureExt;
 use futures::future::join_all;
-use futures::join;
 use serde_json::json;
 
 use self::check::Check;
@@ -44,18 +45,19 @@ async fn examine(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Respons
             .take(MAX_REPOS)
             .collect();
     }
-    let (account, model, embeddings, services, repos) = join!(
-        account::checks(&ctx, request.origin()),
-        settings::model(&ctx),
-        embeddings::checks(&ctx),
-        handoff::checks(&ctx),
-        join_all(repos.iter().map(|name| repository::checks(&ctx, name))),
-    );
-    let checks: Vec<Check> = [settings::plain(&ctx.settings), account, model, embeddings, services]
-        .into_iter()
-        .chain(repos)
-        .flatten()
-        .collect();
+    // All checks together make more requests than one invocation may.
+    let (ctx, origin) = (&ctx.relayed(), &request.origin());
+    let general = [
+        settings::storage(ctx).boxed_local(),
+        account::checks(ctx, origin).boxed_local(),
+        model::checks(ctx).boxed_local(),
+        embeddings::checks(ctx).boxed_local(),
+        settings::web_search(ctx).boxed_local(),
+        handoff::checks(ctx).boxed_local(),
+    ];
+    let of_repos = repos.iter().map(|name| repository::checks(ctx, name).boxed_local());
+    let mut checks = settings::plain(&ctx.settings);
+    checks.extend(join_all(general.into_iter().chain(of_repos)).await.into_iter().flatten());
     let ok = !checks.iter().any(Check::is_error);
     Response::json(200, &json!({ "ok": ok, "checks": checks }))
 }

@@ -1,13 +1,13 @@
-//! Checks the settings that are not about GitHub.
+//! Checks the settings that are about neither GitHub nor a model.
 
-use futures::join;
+use futures::future::join_all;
 
 use super::Check;
 use crate::ids::RepoName;
-use crate::model::{Model, ModelFailure, Role};
 use crate::runtime::Ctx;
+use crate::search::Engine;
 use crate::settings::Settings;
-use crate::triage::service::try_model;
+use crate::text::query::SearchQuery;
 
 /// Those that need no service to be judged.
 pub fn plain(settings: &Settings) -> Vec<Check> {
@@ -27,7 +27,14 @@ pub fn plain(settings: &Settings) -> Vec<Check> {
     checks.extend(
         settings.write_interval().err().map(|error| Check::failed("write_interval", &error, "")),
     );
-    let budgets = [settings.index_entries_per_day(), settings.embeddings_tokens_per_day()];
+    checks.extend(
+        settings.object_location().err().map(|error| Check::failed("object_location", &error, "")),
+    );
+    let budgets = [
+        settings.index_entries_per_day(),
+        settings.embeddings_tokens_per_day(),
+        settings.workers_ai_neurons_per_day(),
+    ];
     let errors = budgets.into_iter().filter_map(Result::err);
     checks.extend(errors.map(|error| Check::failed("daily_budget", &error, "")));
     for entry in settings.list("ALLOWED_REPOS") {
@@ -44,58 +51,25 @@ pub fn plain(settings: &Settings) -> Vec<Check> {
     checks
 }
 
-pub async fn model(ctx: &Ctx) -> Vec<Check> {
-    let model = match ctx.model() {
-        Ok(Some(model)) => model,
-        Ok(None) => {
-            return vec![Check::ok("model", "None is set, so triage runs on its rules alone.")];
-        }
-        Err(error) => return vec![Check::failed("model", &error, "")],
-    };
-    let (agent, critic) = join!(
-        check_model(&model, "model", Role::Agent),
-        check_model(&model, "critique_model", Role::Critic)
-    );
-    // One model in both roles gets a second line only if it fails as the critic alone.
-    let is_news = ctx.settings.get("OPENAI_CRITIQUE_MODEL").is_some()
-        || (critic.is_error() && !agent.is_error());
-    [agent].into_iter().chain(is_news.then_some(critic)).collect()
+/// Writes to an object, which fails while the Free plan's rows or requests for the day are spent.
+pub async fn storage(ctx: &Ctx) -> Vec<Check> {
+    let fix =
+        "If the Free plan's daily quota is spent, wait for midnight UTC or take the Paid plan.";
+    vec![match ctx.heartbeat().await {
+        Ok(()) => Check::ok("storage", "Objects can be written to."),
+        Err(error) => Check::error("storage", error, fix),
+    }]
 }
 
-async fn check_model(model: &Model, name: &str, role: Role) -> Check {
-    let answer = match try_model(model, role).await {
-        Ok(answer) => answer,
-        Err(error) => return Check::failed(name, &error, ""),
-    };
-    let failure = match answer.result {
-        Ok(_) => {
-            return Check::ok(
-                name,
-                format!("{} answered in {} ms.", answer.model, answer.elapsed.as_millis()),
-            );
-        }
-        Err(failure) => failure,
-    };
-    let fix = match failure {
-        ModelFailure::Billing(_) => "Add credit or raise the account's limit.",
-        ModelFailure::Unavailable(_) => {
-            "Check OPENAI_ENDPOINT. For a slow server, raise OPENAI_TIMEOUT_MS."
-        }
-        ModelFailure::NoCompletion => "Check OPENAI_ENDPOINT.",
-        ModelFailure::Rejected { status: 401 | 403, .. } => "Check OPENAI_API_KEY.",
-        ModelFailure::Rejected { .. } => {
-            "Check OPENAI_MODEL, OPENAI_CRITIQUE_MODEL, OPENAI_ENDPOINT and OPENAI_API_KEY. On Azure a model is a deployment's name."
-        }
-        ModelFailure::CutOff => {
-            "It spent its tokens before it had answered. Choose a model that thinks less."
-        }
-        ModelFailure::Refused | ModelFailure::Malformed => {
-            "Choose a model that supports structured outputs."
+/// Makes one search with each key.
+pub async fn web_search(ctx: &Ctx) -> Vec<Check> {
+    let query = SearchQuery::new("connection refused");
+    let check = async |engine: Engine| {
+        let name = format!("search {engine}").to_lowercase();
+        match engine.search(&ctx.settings, &*ctx.http, &query).await {
+            Ok(_) => Check::ok(&name, "The key is accepted."),
+            Err(error) => Check::failed(&name, &error, "Check its key and its quota."),
         }
     };
-    Check::error(
-        name,
-        format!("{}: {failure}. Until that is mended the rules answer.", answer.model),
-        fix,
-    )
+    join_all(Engine::configured(&ctx.settings).into_iter().map(check)).await
 }

@@ -73,7 +73,7 @@ fn check_origin(request: &Request) -> Result<()> {
     if request
         .headers
         .get("origin")
-        .is_some_and(|origin| !origin.eq_ignore_ascii_case(request.origin()))
+        .is_some_and(|origin| !origin.eq_ignore_ascii_case(&request.origin()))
     {
         return Err(Error::Forbidden("/mcp takes no requests from another site's pages.".into()));
     }
@@ -145,7 +145,7 @@ async fn call(ctx: &Ctx, outer: &Request, params: Option<&RawValue>) -> Result<V
     // A wrong argument is the tool's error and not the protocol's, so that the model gets to read it.
     let (text, is_error) = match tool.request(&arguments.unwrap_or_default()) {
         Ok(mut request) => {
-            request.url.insert_str(0, outer.origin());
+            request.url.insert_str(0, &outer.origin());
             let token = outer.headers.get("authorization").unwrap_or_default();
             tool.result(&ctx.dispatch(request.header("authorization", token)).await)
         }

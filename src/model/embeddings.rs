@@ -1,27 +1,28 @@
-//! A client for the `embeddings` route of OpenAI and of compatible servers.
+//! A client for the `embeddings` route of OpenAI and of compatible servers, and for Workers AI.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 
+use super::neurons::{EMBEDDING_MODEL, Purpose};
 use super::server::Server;
+use super::transport::{ModelPorts, ModelRequest, OPENAI, Transport};
+use super::usage::Usage;
 use super::wire::{self, ModelFailure};
 use crate::error::Result;
-use crate::ports::{Http, origin_of};
 use crate::settings::Settings;
 use crate::text::read_json;
 
 pub struct EmbeddingModel {
     name: String,
-    server: Server,
-    http: Rc<dyn Http>,
+    transport: Transport,
+    ports: ModelPorts,
 }
 
 #[derive(Deserialize)]
-struct Reply {
-    data: Vec<Item>,
+struct Reply<T> {
+    data: Vec<T>,
 }
 
 #[derive(Deserialize)]
@@ -34,13 +35,22 @@ struct Item {
 
 impl EmbeddingModel {
     pub fn is_configured(settings: &Settings) -> bool {
-        settings.get("EMBEDDINGS_MODEL").is_some()
+        settings.get("EMBEDDINGS_MODEL").is_some() || settings.flag("WORKERS_AI") == Ok(true)
     }
 
-    /// `None` without `EMBEDDINGS_MODEL`.
-    pub fn new(settings: &Settings, http: Rc<dyn Http>) -> Result<Option<Self>> {
-        let Some(name) = settings.get("EMBEDDINGS_MODEL") else { return Ok(None) };
-        Ok(Some(Self { name, server: server(settings)?, http }))
+    /// `None` without `EMBEDDINGS_MODEL` or `WORKERS_AI`.
+    pub fn new(ports: ModelPorts) -> Result<Option<Self>> {
+        let settings = &ports.settings;
+        if !Self::is_configured(settings) {
+            return Ok(None);
+        }
+        let name = settings.get("EMBEDDINGS_MODEL").unwrap_or_else(|| EMBEDDING_MODEL.into());
+        let is_bound = name.starts_with("@cf/")
+            && settings.flag("WORKERS_AI")?
+            && settings.get("EMBEDDINGS_ENDPOINT").is_none();
+        let transport =
+            if is_bound { Transport::WorkersAi } else { Transport::Http(server(settings)?) };
+        Ok(Some(Self { name, transport, ports }))
     }
 
     pub fn name(&self) -> &str {
@@ -53,33 +63,53 @@ impl EmbeddingModel {
         texts: &[&str],
         timeout: Duration,
     ) -> Result<Vec<Vec<f32>>, ModelFailure> {
-        let request =
-            self.server.post("embeddings", &json!({ "model": self.name, "input": texts }));
-        let response = self.http.send(request, timeout).await;
-        let response = response.map_err(|error| ModelFailure::Unavailable(error.to_string()))?;
+        let is_bound = matches!(self.transport, Transport::WorkersAi);
+        let request = ModelRequest {
+            purpose: Purpose::Embedding,
+            model: &self.name,
+            body: if is_bound { json!({ "text": texts }) } else { json!({ "input": texts }) },
+            ceiling: Usage::at_most(texts.iter().map(|text| text.len()).sum(), 0, 0),
+            timeout,
+        };
+        let response = self.ports.send(&self.transport, request).await?;
         if response.status == 401 {
             let message = "check EMBEDDINGS_API_KEY".into();
             return Err(ModelFailure::Rejected { status: 401, message });
         }
         if !response.is_success() {
-            return Err(wire::read_failure(&response));
+            return Err(wire::read_failure(&response, &self.ports.settings));
         }
-        let Reply { mut data } = read_json(&response.body).or(Err(ModelFailure::Malformed))?;
-        if data.len() != texts.len() || data.iter().any(|item| item.embedding.is_empty()) {
+        let vectors = read_vectors(&response.body, is_bound).or(Err(ModelFailure::Malformed))?;
+        // A server whose model cannot embed may answer with zeros, which match nothing.
+        let is_blank = |vector: &Vec<f32>| vector.iter().all(|value| *value == 0.0);
+        if vectors.len() != texts.len()
+            || vectors.iter().any(Vec::is_empty)
+            || vectors.iter().all(is_blank)
+        {
             return Err(ModelFailure::Malformed);
         }
-        data.sort_by_key(|item| item.index);
-        Ok(data.into_iter().map(|item| item.embedding).collect())
+        Ok(vectors)
     }
+}
+
+fn read_vectors(body: &[u8], is_bound: bool) -> serde_json::Result<Vec<Vec<f32>>> {
+    if is_bound {
+        return read_json(body).map(|Reply { data }| data);
+    }
+    let Reply::<Item> { mut data } = read_json(body)?;
+    data.sort_by_key(|item| item.index);
+    Ok(data.into_iter().map(|item| item.embedding).collect())
 }
 
 /// The chat model's key goes to no other host than its own.
 fn server(settings: &Settings) -> Result<Server> {
-    let chat = settings.url("OPENAI_ENDPOINT", "https://api.openai.com/v1")?;
-    let address = settings.url("EMBEDDINGS_ENDPOINT", &chat)?;
-    let chat_key =
-        settings.get("OPENAI_API_KEY").filter(|_| origin_of(&address) == origin_of(&chat));
-    Ok(Server::new(&address, settings.get("EMBEDDINGS_API_KEY").or(chat_key)))
+    let chat = settings.web_url("OPENAI_ENDPOINT", OPENAI)?;
+    let address = settings.web_url("EMBEDDINGS_ENDPOINT", chat.as_str())?;
+    let key = match settings.get("EMBEDDINGS_API_KEY") {
+        None if address.origin() == chat.origin() => settings.get("OPENAI_API_KEY"),
+        own => own,
+    };
+    Ok(Server::new(&address, key))
 }
 
 #[cfg(test)]

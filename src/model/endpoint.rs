@@ -6,11 +6,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
+use super::neurons::{CHAT_MODEL, Purpose};
 use super::prompt::{Prompt, Role};
+use super::schema::without_bounds;
 use super::server::Server;
-use super::usage::family;
+use super::transport::{ModelRequest, OPENAI, Transport};
+use super::usage::{Usage, family};
 use crate::error::{Error, Result};
-use crate::ports::Request;
 use crate::settings::Settings;
 
 const DEFAULT_MODEL: &str = "gpt-6-luna";
@@ -19,36 +21,43 @@ const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 /// say whether a model reasons, so all get it.
 const REASONING_ALLOWANCE: u32 = 4_000;
 /// The families that take `reasoning_effort`, and think at length without it.
-const REASONERS: [&str; 2] = ["gpt-6", "gemini-"];
+const REASONERS: [&str; 3] = ["gpt-6", "gpt-oss", "gemini-"];
+/// The families that charge a quarter more to cache a prompt. Issues seldom come within the half
+/// hour that it lasts, so we ask for no caching.
+const CHARGE_FOR_CACHING: [&str; 2] = ["gpt-5.6", "gpt-6"];
 /// Parts of the names of models that take images. `OPENAI_IMAGES` says it of any other.
 const TAKE_IMAGES: [&str; 8] =
     ["gpt-4o", "gpt-4.1", "gpt-5", "gpt-6", "gemini-", "claude-", "gemma-4", "gemma4"];
 const SCHEMA_HEADING: &str = "Answer with one JSON object and nothing else. Its JSON Schema:";
 
 pub struct Endpoint {
-    server: Server,
+    pub transport: Transport,
     agent_model: String,
     critic_model: Option<String>,
     /// What `OPENAI_IMAGES` says, if it is set.
     takes_images: Option<bool>,
-    pub timeout: Duration,
+    timeout: Duration,
 }
 
 impl Endpoint {
     pub fn from_settings(settings: &Settings) -> Result<Option<Self>> {
         let key = settings.get("OPENAI_API_KEY");
-        if key.is_none() && settings.get("OPENAI_ENDPOINT").is_none() {
+        let (transport, model) = if key.is_some() || settings.get("OPENAI_ENDPOINT").is_some() {
+            let address = settings.web_url("OPENAI_ENDPOINT", OPENAI)?;
+            (Transport::Http(Server::new(&address, key)), DEFAULT_MODEL)
+        } else if settings.flag("WORKERS_AI")? {
+            (Transport::WorkersAi, CHAT_MODEL)
+        } else {
             return Ok(None);
-        }
-        let base = settings.url("OPENAI_ENDPOINT", "https://api.openai.com/v1")?;
+        };
         let timeout =
             settings.get("OPENAI_TIMEOUT_MS").map_or(Ok(DEFAULT_TIMEOUT_MS), |ms| ms.parse());
         let timeout = timeout.map_err(|_| {
             Error::setting("OPENAI_TIMEOUT_MS", "must be a whole number of milliseconds.")
         })?;
         Ok(Some(Self {
-            server: Server::new(&base, key),
-            agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| DEFAULT_MODEL.into()),
+            transport,
+            agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| model.into()),
             critic_model: settings.get("OPENAI_CRITIQUE_MODEL"),
             takes_images: settings.optional_flag("OPENAI_IMAGES")?,
             timeout: Duration::from_millis(timeout),
@@ -56,7 +65,10 @@ impl Endpoint {
     }
 
     pub fn model(&self, role: Role) -> &str {
-        self.critic_model.as_ref().filter(|_| role == Role::Critic).unwrap_or(&self.agent_model)
+        match (role, &self.critic_model) {
+            (Role::Critic, Some(critic)) => critic,
+            _ => &self.agent_model,
+        }
     }
 
     pub fn takes_images(&self, role: Role) -> bool {
@@ -64,7 +76,7 @@ impl Endpoint {
         self.takes_images.unwrap_or(is_known)
     }
 
-    pub fn request(&self, prompt: Prompt<'_>, schema: &Value) -> Request {
+    pub fn request(&self, prompt: Prompt<'_>, schema: &Value) -> ModelRequest<'_> {
         let model = self.model(prompt.role);
         // Other servers ignore `response_format`, or enforce it without showing it to the model.
         let instructions = if is_openais(family(model)) {
@@ -72,25 +84,52 @@ impl Endpoint {
         } else {
             format!("{}\n\n{SCHEMA_HEADING}\n{schema}", prompt.instructions.trim_end())
         };
+        let enforced =
+            if model.contains("claude") { without_bounds(schema) } else { schema.clone() };
         let mut body = json!({
-            "model": model,
             "messages": [
                 { "role": "system", "content": instructions },
                 { "role": "user", "content": user_content(prompt) },
             ],
             "response_format": {
                 "type": "json_schema",
-                "json_schema": { "name": prompt.name, "strict": true, "schema": schema },
+                "json_schema": { "name": prompt.name, "strict": true, "schema": enforced },
             },
         });
+        let cap = prompt.max_output_tokens + REASONING_ALLOWANCE;
+        self.add_options(&mut body, model, cap);
+        ModelRequest {
+            purpose: if prompt.role == Role::Critic { Purpose::Critic } else { Purpose::Agent },
+            ceiling: Usage::at_most(
+                instructions.len() + prompt.input.len(),
+                prompt.images.len(),
+                cap,
+            ),
+            timeout: self.timeout,
+            model,
+            body,
+        }
+    }
+
+    /// Those that only some servers and models take.
+    fn add_options(&self, body: &mut Value, model: &str, cap: u32) {
+        let is_among = |families: &[&str]| families.iter().any(|it| family(model).starts_with(it));
+        let (is_openai, is_azure) = match &self.transport {
+            Transport::Http(server) => (server.is_openai(), server.is_azure),
+            Transport::WorkersAi => (false, false),
+        };
         // OpenAI's models refuse the old name of the cap, and Ollama knows no other.
-        let is_direct = self.server.is_openai() || is_openais(model);
-        let cap = if is_direct { "max_completion_tokens" } else { "max_tokens" };
-        body[cap] = (prompt.max_output_tokens + REASONING_ALLOWANCE).into();
-        if REASONERS.iter().any(|name| family(model).starts_with(name)) {
+        let is_direct = is_openai || is_openais(model);
+        body[if is_direct { "max_completion_tokens" } else { "max_tokens" }] = cap.into();
+        if is_among(&REASONERS) {
             body["reasoning_effort"] = "low".into();
         }
-        self.server.post("chat/completions", &body)
+        if is_among(&CHARGE_FOR_CACHING) && !is_azure {
+            body["prompt_cache_options"] = json!({ "mode": "explicit" });
+        }
+        if model == CHAT_MODEL {
+            body["chat_template_kwargs"] = json!({ "enable_thinking": false });
+        }
     }
 }
 
@@ -110,38 +149,4 @@ fn user_content(prompt: Prompt<'_>) -> Value {
 /// Whether OpenAI itself serves the model. Anyone may serve `gpt-oss`.
 fn is_openais(model: &str) -> bool {
     model.starts_with("gpt-") && !model.starts_with("gpt-oss")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn request(endpoint: &'static str, model: &'static str) -> Request {
-        let settings = Settings::new(move |name| match name {
-            "OPENAI_API_KEY" => Some("key".into()),
-            "OPENAI_ENDPOINT" => Some(endpoint.into()),
-            "OPENAI_MODEL" => Some(model.into()),
-            _ => None,
-        });
-        let prompt = Prompt {
-            name: "n",
-            role: Role::Critic,
-            instructions: "",
-            input: "",
-            images: &[],
-            max_output_tokens: 9,
-        };
-        Endpoint::from_settings(&settings).unwrap().unwrap().request(prompt, &json!({}))
-    }
-
-    #[test]
-    fn each_server_gets_its_own_key_header_and_cap() {
-        let body = |request: &Request| serde_json::from_slice::<Value>(&request.body).unwrap();
-        let (openai, azure) = (request("", ""), request("https://r.openai.azure.com", "mine"));
-        assert_eq!(openai.headers.get("authorization"), Some("Bearer key"));
-        assert_eq!(azure.headers.get("api-key"), Some("key"));
-        assert_eq!(body(&openai)["model"], DEFAULT_MODEL);
-        assert_eq!(body(&azure)["max_completion_tokens"], 4009);
-        assert_eq!(body(&request("http://localhost:11434", "gpt-oss:20b"))["max_tokens"], 4009);
-    }
 }

@@ -1,16 +1,17 @@
-//! A client for OpenAI and compatible servers, whose every answer has a strict schema.
+//! A client for OpenAI, compatible servers and Workers AI, whose every answer has a strict schema.
 //! It speaks Chat Completions, which all of them have.
 
 mod embeddings;
 mod endpoint;
+mod neurons;
 mod prompt;
 mod schema;
 mod server;
+mod transport;
 mod usage;
 mod wire;
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -19,14 +20,14 @@ use serde_json::Value;
 
 pub use self::embeddings::EmbeddingModel;
 use self::endpoint::Endpoint;
+pub use self::neurons::{Allowance, Charge, NeuronsSpent};
 pub use self::prompt::{Image, Prompt, Role};
 pub use self::schema::strict_schema;
+pub use self::transport::ModelPorts;
 pub use self::usage::Usage;
 pub use self::wire::ModelFailure;
 use crate::error::Result;
-use crate::ports::{Clock, Http, Response};
-use crate::settings::Settings;
-use crate::time::SECOND;
+use crate::ports::Response;
 
 /// Rather than wait longer than this to ask again, the rules answer.
 const MAX_RETRY_WAIT: Duration = Duration::from_secs(5);
@@ -34,8 +35,7 @@ const MAX_RETRY_WAIT: Duration = Duration::from_secs(5);
 /// Made for one turn: once the server proves unreachable, its later calls fail at once.
 pub struct Model {
     endpoint: Endpoint,
-    http: Rc<dyn Http>,
-    clock: Rc<dyn Clock>,
+    ports: ModelPorts,
     outage: RefCell<Option<ModelFailure>>,
     has_refused_images: Cell<bool>,
 }
@@ -56,15 +56,11 @@ impl<T> Completion<T> {
 }
 
 impl Model {
-    /// `None` with neither a key nor an endpoint.
-    pub fn new(
-        settings: &Settings,
-        http: Rc<dyn Http>,
-        clock: Rc<dyn Clock>,
-    ) -> Result<Option<Self>> {
-        let endpoint = Endpoint::from_settings(settings)?;
+    /// `None` without a key, an endpoint or `WORKERS_AI`.
+    pub fn new(ports: ModelPorts) -> Result<Option<Self>> {
+        let endpoint = Endpoint::from_settings(&ports.settings)?;
         let (outage, has_refused_images) = Default::default();
-        Ok(endpoint.map(|endpoint| Self { endpoint, http, clock, outage, has_refused_images }))
+        Ok(endpoint.map(|endpoint| Self { endpoint, ports, outage, has_refused_images }))
     }
 
     /// It turns false once the server has refused a prompt with images. So after a call it says
@@ -84,7 +80,7 @@ impl Model {
         prompt: Prompt<'_>,
         schema: Value,
     ) -> Completion<T> {
-        let started = self.clock.now();
+        let started = self.ports.clock.now();
         let model = self.endpoint.model(prompt.role).to_owned();
         let (result, usage) = match self.exchange(prompt, &schema).await {
             Ok(response) => {
@@ -99,31 +95,33 @@ impl Model {
         }
         let result =
             result.and_then(|json| serde_json::from_value(json).or(Err(ModelFailure::Malformed)));
-        Completion { result, model, usage, elapsed: self.clock.now().since(started) }
+        Completion { result, model, usage, elapsed: self.ports.clock.now().since(started) }
     }
 
     async fn exchange(&self, prompt: Prompt<'_>, schema: &Value) -> Result<Response, ModelFailure> {
         if let Some(failure) = self.outage.borrow().clone() {
             return Err(failure);
         }
-        let send = async || {
+        let mut has_waited = false;
+        loop {
             let images = if self.takes_images(prompt.role) { prompt.images } else { &[] };
             let request = self.endpoint.request(Prompt { images, ..prompt }, schema);
-            let sent = self.http.send(request, self.endpoint.timeout).await;
-            sent.map_err(|error| ModelFailure::Unavailable(error.to_string()))
-        };
-        let has_images = !prompt.images.is_empty() && self.takes_images(prompt.role);
-        let mut response = send().await?;
-        if has_images && wire::may_refuse_images(&response) {
-            self.has_refused_images.set(true);
-            response = send().await?;
+            let response = self.ports.send(&self.endpoint.transport, request).await?;
+            if !wire::is_failure(&response) {
+                return Ok(response);
+            }
+            if !images.is_empty() && wire::may_refuse_images(&response) {
+                self.has_refused_images.set(true);
+                continue;
+            }
+            let failure = wire::read_failure(&response, &self.ports.settings);
+            match wire::retry_wait(&response, &failure) {
+                Some(wait) if wait <= MAX_RETRY_WAIT && !has_waited => {
+                    self.ports.clock.sleep(wait).await;
+                    has_waited = true;
+                }
+                _ => return Err(failure),
+            }
         }
-        if let Some(wait) =
-            wire::retry_wait(&response, SECOND / 2).filter(|wait| *wait <= MAX_RETRY_WAIT)
-        {
-            self.clock.sleep(wait).await;
-            response = send().await?;
-        }
-        if wire::is_failure(&response) { Err(wire::read_failure(&response)) } else { Ok(response) }
     }
 }

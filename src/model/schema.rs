@@ -1,7 +1,7 @@
 //! Derives from a Rust type the subset of JSON Schema that strict mode takes.
 
 use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema};
 use serde_json::Value;
 
@@ -12,6 +12,25 @@ pub fn strict_schema<T: JsonSchema>() -> Value {
     });
     let generator = settings.with_transform(RecursiveTransform(tighten)).into_generator();
     generator.into_root_schema_for::<T>().to_value()
+}
+
+/// Anthropic refuses a schema that bounds a number or a length, as each unsigned type does.
+pub(super) fn without_bounds(schema: &Value) -> Value {
+    const BOUNDS: [&str; 9] = [
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "multipleOf",
+        "minLength",
+        "maxLength",
+        "minItems",
+        "maxItems",
+    ];
+    let mut schema = Schema::try_from(schema.clone()).unwrap_or_default();
+    let unbind = |part: &mut Schema| BOUNDS.iter().for_each(|bound| drop(part.remove(*bound)));
+    RecursiveTransform(unbind).transform(&mut schema);
+    schema.to_value()
 }
 
 fn tighten(schema: &mut Schema) {

@@ -1,8 +1,9 @@
 //! A compatible server's address and key.
 
 use serde_json::Value;
+use url::{Position, Url};
 
-use crate::ports::{Method, Request, origin_of};
+use crate::ports::{Method, Request};
 
 const ROUTES: [&str; 4] = ["/chat/completions", "/responses", "/messages", "/embeddings"];
 
@@ -12,30 +13,30 @@ pub struct Server {
     /// Empty, or with its `?`.
     query: String,
     key: Option<String>,
-    is_azure: bool,
+    pub is_azure: bool,
 }
 
 impl Server {
     /// Takes a bare host, a base, or the whole address of a route as a provider's portal shows it.
-    pub fn new(address: &str, key: Option<String>) -> Self {
-        let (address, query) = address.split_once('?').unwrap_or((address, ""));
-        let address = address.trim_end_matches('/');
-        let base = ROUTES.iter().find_map(|route| address.strip_suffix(route)).unwrap_or(address);
-        let origin = origin_of(base);
-        let is_deployment = base.contains("/openai/deployments/");
+    pub fn new(address: &Url, key: Option<String>) -> Self {
+        let (origin, query) = (&address[..Position::BeforePath], address.query().unwrap_or(""));
+        let path = address.path().trim_end_matches('/');
+        let path = ROUTES.iter().find_map(|route| path.strip_suffix(route)).unwrap_or(path);
+        let host = address.host_str().unwrap_or_default();
+        let is_deployment = path.contains("/openai/deployments/");
         let is_azure =
-            is_deployment || origin.ends_with(".azure.com") || query.contains("api-version=");
+            is_deployment || host.ends_with(".azure.com") || query.contains("api-version=");
         // Azure's `v1` routes refuse the dated version that the portal shows.
-        let azure_root = (["/openai/v1", "/openai"].iter().find_map(|it| base.strip_suffix(it)))
-            .or((base == origin).then_some(base));
-        let (base, query) = match azure_root {
+        let azure_root = (["/openai/v1", "/openai"].iter().find_map(|it| path.strip_suffix(it)))
+            .or(path.is_empty().then_some(path));
+        let (path, query) = match azure_root {
             Some(root) if is_azure => (format!("{root}/openai/v1"), ""),
-            _ if is_deployment && query.is_empty() => (base.into(), "api-version=2024-10-21"),
-            _ if base == origin => (format!("{origin}{}", usual_path(origin)), query),
-            _ => (base.into(), query),
+            _ if is_deployment && query.is_empty() => (path.into(), "api-version=2024-10-21"),
+            _ if path.is_empty() => (usual_path(host).into(), query),
+            _ => (path.into(), query),
         };
         let query = if query.is_empty() { String::new() } else { format!("?{query}") };
-        Self { base, query, key, is_azure }
+        Self { base: format!("{origin}{path}"), query, key, is_azure }
     }
 
     /// Whether it is OpenAI's own or Azure's.
@@ -56,10 +57,10 @@ impl Server {
     }
 }
 
-fn usual_path(origin: &str) -> &'static str {
-    match origin {
-        "https://openrouter.ai" => "/api/v1",
-        "https://generativelanguage.googleapis.com" => "/v1beta/openai",
+fn usual_path(host: &str) -> &'static str {
+    match host {
+        "openrouter.ai" => "/api/v1",
+        "generativelanguage.googleapis.com" => "/v1beta/openai",
         _ => "/v1",
     }
 }
@@ -89,7 +90,8 @@ mod tests {
                 "/openai/deployments/d/x?api-version=9",
             ),
         ] {
-            let request = Server::new(&format!("{origin}{pasted}"), None).post("x", &Value::Null);
+            let address = format!("{origin}{pasted}").parse().unwrap();
+            let request = Server::new(&address, None).post("x", &Value::Null);
             assert_eq!(request.url, format!("{origin}{expected}"));
         }
     }

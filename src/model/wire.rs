@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::usage::Usage;
 use crate::ports::Response;
+use crate::settings::Settings;
 use crate::text::redact::redact;
 use crate::text::{read_json, shorten};
 
@@ -34,8 +35,10 @@ const BILLING_CODES: [&str; 5] = [
     "project_spend_limit_exceeded",
     "organization_usage_limit_exceeded",
 ];
-/// Workers AI's code for a spent daily allocation.
-const ALLOCATION_SPENT: u64 = 3036;
+/// Workers AI's codes for a spent daily allocation.
+const ALLOCATION_SPENT: [u64; 2] = [3036, 4006];
+
+const USUAL_WAIT: Duration = Duration::from_millis(500);
 
 /// Braces in the words before the answer.
 const MAX_FALSE_STARTS: usize = 8;
@@ -58,6 +61,11 @@ pub fn read_completion(body: &[u8]) -> (Result<Value, ModelFailure>, Usage) {
     (result, read_usage(&completion["usage"]))
 }
 
+/// `None` where the server counted nothing.
+pub fn counted_usage(body: &[u8]) -> Option<Usage> {
+    Some(read_usage(&read_json::<Value>(body).ok()?["usage"])).filter(|usage| usage.total() > 0)
+}
+
 fn read_usage(usage: &Value) -> Usage {
     let count = |tokens: &Value| u32::try_from(tokens.as_u64().unwrap_or(0)).unwrap_or(u32::MAX);
     let input_tokens = count(&usage["prompt_tokens"]);
@@ -66,6 +74,7 @@ fn read_usage(usage: &Value) -> Usage {
     Usage {
         input_tokens,
         cached_tokens: count(&usage["prompt_tokens_details"]["cached_tokens"]),
+        cache_write_tokens: count(&usage["prompt_tokens_details"]["cache_write_tokens"]),
         output_tokens: count(&usage["completion_tokens"]).max(rest),
     }
 }
@@ -87,14 +96,17 @@ pub fn is_failure(response: &Response) -> bool {
 }
 
 /// Gemini wraps its error in an array, Cloudflare has a list of them, and servers built on FastAPI
-/// say `detail`.
+/// say `detail`. The binding to Workers AI has a shape of its own.
 fn read_error(response: &Response) -> Value {
     let body: Value = read_json(&response.body).unwrap_or_default();
+    if let Some(code) = body.get("internalCode") {
+        return json!({ "code": code, "message": body["description"] });
+    }
     let places = ["/error", "/0/error", "/errors/0", "/choices/0/error", "/detail"];
     places.iter().find_map(|place| body.pointer(place)).cloned().unwrap_or_default()
 }
 
-pub fn read_failure(response: &Response) -> ModelFailure {
+pub fn read_failure(response: &Response, settings: &Settings) -> ModelFailure {
     let error = read_error(response);
     let is = |code: &str| error["code"] == code || error["type"] == code;
     if let Some(code) = BILLING_CODES.into_iter().find(|code| is(code)) {
@@ -105,10 +117,12 @@ pub fn read_failure(response: &Response) -> ModelFailure {
         _ => response.status,
     };
     let message = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given");
+    let message = settings.without_secrets(message);
     let message = shorten(&redact(message.trim_end_matches('.')), 200).into_owned();
+    let is_spent = ALLOCATION_SPENT.iter().any(|code| error["code"] == *code);
     match status {
         _ if is("content_filter") => ModelFailure::Refused,
-        _ if status == 402 || error["code"] == ALLOCATION_SPENT => ModelFailure::Billing(message),
+        _ if status == 402 || is_spent => ModelFailure::Billing(message),
         408 | 409 | 429 | 500.. => {
             ModelFailure::Unavailable(format!("it answered {status}: {message}"))
         }
@@ -118,17 +132,15 @@ pub fn read_failure(response: &Response) -> ModelFailure {
     }
 }
 
-/// No status is kept for that: OpenAI gives 400, OpenRouter 404, a proxy 413 and llama.cpp 500.
+/// Whether a failure may be the refusal of images. OpenAI gives 400 for that, OpenRouter 404, a
+/// proxy 413 and llama.cpp 500.
 pub fn may_refuse_images(response: &Response) -> bool {
-    is_failure(response) && !matches!(response.status, 401 | 402 | 429 | 503)
+    !matches!(response.status, 401 | 402 | 429 | 503)
 }
 
 /// How long to wait before asking again, if that is worth doing.
-pub fn retry_wait(response: &Response, default: Duration) -> Option<Duration> {
-    if !is_failure(response) {
-        return None;
-    }
-    let worth_it = match (read_failure(response), response.headers.get("x-should-retry")) {
+pub fn retry_wait(response: &Response, failure: &ModelFailure) -> Option<Duration> {
+    let worth_it = match (failure, response.headers.get("x-should-retry")) {
         (ModelFailure::Billing(_), _) | (_, Some("false")) => false,
         (ModelFailure::Unavailable(_), _) | (_, Some("true")) => true,
         _ => false,
@@ -137,14 +149,13 @@ pub fn retry_wait(response: &Response, default: Duration) -> Option<Duration> {
         let number: f64 = response.headers.get(name)?.trim().parse().ok()?;
         Duration::try_from_secs_f64(number / per_second).ok()
     };
-    worth_it
-        .then(|| header("retry-after-ms", 1000.0).or(header("retry-after", 1.0)).unwrap_or(default))
+    worth_it.then(|| {
+        header("retry-after-ms", 1000.0).or(header("retry-after", 1.0)).unwrap_or(USUAL_WAIT)
+    })
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -172,7 +183,8 @@ mod tests {
     fn a_billing_429_is_never_retried_and_another_is() {
         let wait = |error: Value| {
             let response = Response::json(429, &json!({ "error": error })).unwrap();
-            retry_wait(&response.header("retry-after-ms", "250"), Duration::ZERO)
+            let failure = read_failure(&response, &Settings::new(|_| None));
+            retry_wait(&response.header("retry-after-ms", "250"), &failure)
         };
         assert_eq!(wait(json!({ "type": "insufficient_quota" })), None);
         assert_eq!(wait(json!({ "code": "project_spend_limit_exceeded" })), None);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
+use url::Url;
 
 use crate::error::{Error, Result};
 
@@ -98,13 +99,22 @@ impl Request {
         Ok(self.header("content-type", "application/json").body(body))
     }
 
-    pub fn origin(&self) -> &str {
+    pub fn origin(&self) -> String {
         origin_of(&self.url)
     }
 
     /// Still percent-encoded.
     pub fn path(&self) -> &str {
-        self.url[self.origin().len()..].split('?').next().unwrap_or_default()
+        self.target().split('?').next().unwrap_or_default()
+    }
+
+    /// The path with its query, as in the first line of an HTTP request. The GitHub client's
+    /// requests have nothing before it.
+    pub fn target(&self) -> &str {
+        if self.url.starts_with('/') {
+            return &self.url;
+        }
+        self.url.match_indices('/').nth(2).map_or("", |(start, _)| &self.url[start..])
     }
 
     /// The decoded pairs of the query string.
@@ -150,14 +160,14 @@ impl Response {
     }
 }
 
-/// `https://host:port` of an absolute URL; empty for a bare path.
-pub fn origin_of(url: &str) -> &str {
-    let Some(scheme) = ["https://", "http://"].into_iter().find(|scheme| url.starts_with(scheme))
-    else {
-        return "";
-    };
-    let host = url[scheme.len()..].split(['/', '?', '#']).next().unwrap_or_default();
-    &url[..scheme.len() + host.len()]
+/// `None` unless it is an absolute `http` or `https` address.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// `https://host:port` of a web address; empty for anything else.
+pub fn origin_of(url: &str) -> String {
+    web_url(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
 }
 
 const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');

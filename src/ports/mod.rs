@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 
 pub use self::http::{
-    Headers, Method, Request, Response, encode_component, encode_path, origin_of,
+    Headers, Method, Request, Response, encode_component, encode_path, origin_of, web_url,
 };
 use crate::error::Result;
 use crate::time::Timestamp;
@@ -18,6 +18,13 @@ pub trait Http {
     /// Sends one request and follows no redirect. Any status is `Ok`; no answer within `timeout`,
     /// body included, is `Error::Unavailable`.
     async fn send(&self, request: Request, timeout: Duration) -> Result<Response>;
+}
+
+/// The binding to Workers AI.
+#[async_trait(?Send)]
+pub trait Ai {
+    /// As [`Http::send`]. `Error::Setting` if the Worker was deployed without the binding.
+    async fn run(&self, model: &str, input: &Value, timeout: Duration) -> Result<Response>;
 }
 
 #[async_trait(?Send)]

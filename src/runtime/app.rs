@@ -11,7 +11,7 @@ use super::router::{self, Buffered};
 use super::vacancy::{self, OpenRequest};
 use super::{
     Address, Ctx, Disposition, Feature, Object, Order, Ports, Route, Storage, account, address,
-    call, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook,
+    call, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook, workers_ai,
 };
 use crate::error::{Error, Result};
 use crate::github::webhook::Event;
@@ -27,6 +27,7 @@ const BEFORE_FEATURES: &[Feature] = &[
     wake::FEATURE,
     events::FEATURE,
     recovery::FEATURE,
+    workers_ai::FEATURE,
 ];
 /// A purge is queued last, so that it also wipes what the same event's other jobs store.
 const AFTER_FEATURES: &[Feature] = &[purge::FEATURE];
@@ -101,7 +102,7 @@ impl App {
 
     /// The cron trigger.
     pub async fn on_schedule(&self, ctx: &Ctx) -> Result<()> {
-        ctx.submit(Order::new(Address::Account(None), &wake::Heartbeat).replacing("next")).await?;
+        ctx.heartbeat().await?;
         recovery::start(ctx).await
     }
 

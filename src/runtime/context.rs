@@ -15,8 +15,7 @@ use super::recent::RecentCredentials;
 use super::{Address, Disposition, Order};
 use crate::error::Result;
 use crate::github::webhook::Event;
-use crate::model::Model;
-use crate::ports::{Clock, Crypto, Http, Log, Objects, Request, Response};
+use crate::ports::{Ai, Clock, Crypto, Http, Log, Objects, Request, Response};
 use crate::settings::Settings;
 use crate::time::Timestamp;
 
@@ -32,6 +31,7 @@ pub struct Ports {
     pub clock: Rc<dyn Clock>,
     pub crypto: Rc<dyn Crypto>,
     pub objects: Rc<dyn Objects>,
+    pub ai: Rc<dyn Ai>,
     pub log: Rc<dyn Log>,
 }
 
@@ -52,6 +52,7 @@ pub struct Ctx {
     pub clock: Rc<dyn Clock>,
     pub crypto: Rc<dyn Crypto>,
     pub(super) objects: Rc<dyn Objects>,
+    pub(super) ai: Rc<dyn Ai>,
     pub(super) registry: &'static dyn Registry,
     /// Names the job that this invocation runs, so that it can book a turn to write.
     pub(super) task: Option<String>,
@@ -62,7 +63,7 @@ pub struct Ctx {
 
 impl Ctx {
     pub(super) fn new(ports: Ports, registry: &'static dyn Registry) -> Self {
-        let Ports { settings, http, clock, crypto, objects, log } = ports;
+        let Ports { settings, http, clock, crypto, objects, ai, log } = ports;
         let (http, sent) = counted(http);
         Self {
             settings,
@@ -70,6 +71,7 @@ impl Ctx {
             clock,
             crypto,
             objects,
+            ai,
             registry,
             task: None,
             recent: Rc::default(),
@@ -109,11 +111,6 @@ impl Ctx {
     /// A long job saves its place before this runs out. Calls to other objects are not counted.
     pub fn subrequests_left(&self) -> u32 {
         SUBREQUESTS.saturating_sub(self.sent.get())
-    }
-
-    /// `None` when no model is configured.
-    pub fn model(&self) -> Result<Option<Model>> {
-        Model::new(&self.settings, self.http.clone(), self.clock.clone())
     }
 
     /// `None` if `work` takes longer than `limit`; it is then dropped.

@@ -27,6 +27,7 @@ mod shared_reads;
 mod vacancy;
 mod wake;
 mod webhook;
+mod workers_ai;
 
 pub use self::address::Address;
 pub use self::app::App;

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::relatives::{self, Relation};
 use super::{
-    Address, Call, CallKind, Feature, Job, JobKind, Object, Order, Schema, Step, Task, TaskStatus,
-    queue,
+    Address, Call, CallKind, Ctx, Feature, Job, JobKind, Object, Order, Schema, Step, Task,
+    TaskStatus, queue,
 };
 use crate::error::Result;
 use crate::time::Timestamp;
@@ -32,9 +32,15 @@ const SCHEMA: Schema = Schema {
     ],
 };
 
-/// Queued in the root account by each run of the cron trigger.
+impl Ctx {
+    /// Notes that objects can be written to, and has them woken if for a while they could not.
+    pub async fn heartbeat(&self) -> Result<()> {
+        self.submit(Order::new(Address::Account(None), &Heartbeat).replacing("next")).await
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub struct Heartbeat;
+struct Heartbeat;
 
 impl Job for Heartbeat {
     const KIND: &str = "wake.heartbeat";

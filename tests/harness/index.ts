@@ -30,6 +30,8 @@ export interface Options {
 
 export interface ProbeReport {
   running: number;
+  /** Set, and neither fired nor cleared. Each keeps its object billed. */
+  timers: number;
   nextAlarm: number | null;
   /** Only with `?alarms`. */
   alarms: Alarm[];

@@ -10,7 +10,6 @@ const real = {
   fetch: fetch.bind(globalThis),
   setTimeout: setTimeout.bind(globalThis),
   clearTimeout: clearTimeout.bind(globalThis),
-  timeout: AbortSignal.timeout,
 };
 const TIMER_CHECK_MS = 50;
 
@@ -24,7 +23,6 @@ let running = 0;
 let lastTimer = 0;
 let busiest = { name: "nothing", subrequests: 0 };
 let memory;
-let nextTimeout;
 
 globalThis.Date = class extends real.Date {
   constructor(...parts) {
@@ -49,10 +47,8 @@ globalThis.clearTimeout = (id) => {
   timers.delete(id);
 };
 
-// The Worker makes a time-out for the fetch that it starts next.
-AbortSignal.timeout = (delay) => {
-  nextTimeout = delay;
-  return real.timeout(delay);
+AbortSignal.timeout = () => {
+  throw new Error("AbortSignal.timeout cannot be cancelled, so it keeps an object billed.");
 };
 
 globalThis.fetch = (input, init) => {
@@ -65,12 +61,7 @@ globalThis.fetch = (input, init) => {
   const url = env.PROBE.reachable.includes(hostname)
     ? request.url
     : `${env.PROBE.outside}/${hostname}${pathname}${search}`;
-  const early = new AbortController();
-  const timer =
-    nextTimeout && setTimeout(() => early.abort(new DOMException("Timed out", "TimeoutError")), nextTimeout);
-  nextTimeout = undefined;
-  const signal = AbortSignal.any([request.signal, early.signal]);
-  return real.fetch(new Request(url, request), { signal }).finally(() => clearTimeout(timer));
+  return real.fetch(new Request(url, request), { signal: request.signal });
 };
 
 WebAssembly.Instance = class extends WebAssembly.Instance {
@@ -101,6 +92,7 @@ export function probeEntrypoint(Entrypoint) {
       if (searchParams.has("skew")) await moveClock(Number(searchParams.get("skew")));
       return Response.json({
         running,
+        timers: timers.size,
         busiest,
         billed,
         nextAlarm: alarms.values().reduce((soonest, { at }) => Math.min(soonest, at), Infinity),

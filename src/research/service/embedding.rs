@@ -88,7 +88,7 @@ pub struct Embedder<'a> {
 impl<'a> Embedder<'a> {
     /// `None` without a model. What another model embedded is dropped.
     pub fn open(object: &'a Object) -> Result<Option<Self>> {
-        let model = EmbeddingModel::new(&object.ctx.settings, object.ctx.http.clone())?;
+        let model = object.ctx.embedding_model()?;
         let Some(model) = model else { return Ok(None) };
         let ledger = Ledger::load(object)?;
         if ledger.model != model.name() {

@@ -87,7 +87,7 @@ pub(super) async fn identify(ctx: &Ctx, access: Access, head: &Request) -> Resul
         return Ok(Credential::GitHubToken(github));
     }
     if oidc::looks_like_jwt(given) {
-        return oidc::verify(ctx, given, head.origin()).await.map(Credential::Workflow);
+        return oidc::verify(ctx, given, &head.origin()).await.map(Credential::Workflow);
     }
     api_token.and(Err(Error::Unauthorized(
         "Send `Authorization: Bearer` with the API token, your GitHub token or an Actions OIDC token.".into(),

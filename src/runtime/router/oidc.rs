@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::ids::RepoId;
-use crate::ports::{Request, origin_of};
+use crate::ports::Request;
 use crate::runtime::Ctx;
 use crate::settings::Settings;
 use crate::text::read_json;
@@ -81,9 +81,8 @@ fn check(claims: &Claims, issuer: &str, audience: &str, now: Timestamp) -> Resul
 }
 
 fn issuer(settings: &Settings) -> Result<String> {
-    let api = settings.github_api_url()?;
-    let origin = origin_of(&api);
-    let default = match origin.strip_prefix("https://api.") {
+    let origin = settings.github_web_url()?;
+    let default = match origin.strip_prefix("https://") {
         Some("github.com") => "https://token.actions.githubusercontent.com".to_owned(),
         Some(site) if site.ends_with(".ghe.com") => format!("https://token.actions.{site}"),
         _ => format!("{origin}/_services/token"),

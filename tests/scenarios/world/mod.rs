@@ -22,6 +22,7 @@ pub use self::runtime::{Exchange, Fault};
 
 pub const API_TOKEN: &str = "api-token";
 pub const MODEL_URL: &str = "https://model.test/v1";
+pub const WORKERS_AI_URL: &str = "https://workers-ai.test";
 const WEBHOOK_SECRET: &str = "webhook-secret";
 
 pub struct World {

@@ -15,7 +15,8 @@ use async_trait::async_trait;
 use concierge::APP;
 use concierge::error::{Error, Result};
 use concierge::ports::{
-    Clock, Crypto, Http, Log, ObjectClass, ObjectName, Objects, Request, Response, Store,
+    Ai, Clock, Crypto, Http, Log, Method, ObjectClass, ObjectName, Objects, Request, Response,
+    Store,
 };
 use concierge::runtime::Storage;
 use concierge::runtime::router::Buffered;
@@ -26,7 +27,7 @@ use futures::future::LocalBoxFuture;
 use serde_json::Value;
 
 use super::sqlite::Sqlite;
-use super::{GitHub, hmac};
+use super::{GitHub, WORKERS_AI_URL, hmac};
 
 /// In stored text, it is followed by an object's class, name and alarm.
 const SECTION: &str = "\n-- object ";
@@ -122,6 +123,7 @@ impl Runtime {
             clock: this.clone(),
             crypto: this.clone(),
             objects: this.clone(),
+            ai: this.clone(),
             log: this,
         })
     }
@@ -308,6 +310,17 @@ impl Http for Invocation {
         };
         runtime.may_crash().await;
         Ok(response)
+    }
+}
+
+/// A call shows as a request, so that it can be served and made to fail like any other.
+#[async_trait(?Send)]
+impl Ai for Runtime {
+    async fn run(&self, model: &str, input: &Value, timeout: Duration) -> Result<Response> {
+        let request =
+            Request::new(Method::Post, format!("{WORKERS_AI_URL}/{model}")).json(input)?;
+        let runtime = self.this.upgrade().unwrap();
+        Invocation { runtime, subrequests: Cell::default() }.send(request, timeout).await
     }
 }
 
