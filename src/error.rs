@@ -58,6 +58,12 @@ impl Error {
         Self::Internal(cause.to_string())
     }
 
+    /// Takes "not found" for an outage, where what was asked for should be there.
+    #[must_use]
+    pub fn doubted(self) -> Self {
+        if let Self::NotFound(cause) = self { Self::Unavailable(cause) } else { self }
+    }
+
     /// Whether the same request may succeed later with nobody changing anything.
     pub fn is_transient(&self) -> bool {
         matches!(

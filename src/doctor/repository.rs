@@ -1,21 +1,21 @@
 //! Checks a repository: that the bot can reach it and hears of it, and its config file.
 
+use futures::future::try_join;
 use serde::Deserialize;
 
 use super::Check;
 use super::account::HookConfig;
 use super::grants::{Grants, granted, subscribed, wanted_events};
 use super::handoff::unset_service;
-use crate::error::{Error, Result, optional};
+use crate::error::{Error, Result};
 use crate::github::GitHub;
 use crate::github::issues::Repository;
 use crate::github::webhook::Installation;
 use crate::ids::{Repo, RepoName};
-use crate::ports::Request;
-use crate::repository::config;
+use crate::repository::config::{self, PATH};
+use crate::repository::service::{ConfigFile, is_config_name};
 use crate::runtime::Ctx;
 use crate::settings::Credentials;
-use crate::text::decode;
 
 /// The repositories to check when none is asked for.
 pub async fn to_check(ctx: &Ctx) -> Result<Vec<RepoName>> {
@@ -114,20 +114,27 @@ async fn repository_hook(ctx: &Ctx, github: &GitHub, repo: &Repo) -> Result<Chec
 
 async fn config_file(ctx: &Ctx, github: &GitHub, repo: &RepoName) -> Result<Check> {
     let name = format!("config {repo}");
-    let request = Request::get(format!("/repos/{repo}/contents/{}", config::PATH));
-    let Some(file) =
-        optional(github.send(request.header("accept", "application/vnd.github.raw+json")).await)?
-    else {
-        return Ok(Check::ok(&name, format!("It has no {}, so the defaults hold.", config::PATH)));
+    let (files, top) = try_join(ConfigFile::all(github, repo), github.top_entries(repo)).await?;
+    let at_top = top.iter().map(|entry| entry.path.as_str()).filter(|path| is_config_name(path));
+    if let Some(unread) = files.iter().skip(1).map(ConfigFile::path).chain(at_top).next() {
+        let fix = format!("Keep one file, as {PATH}.");
+        return Ok(Check::error(&name, format!("{unread} is not read."), fix));
+    }
+    let Some(file) = files.first() else {
+        return Ok(Check::ok(&name, format!("It has no {PATH}, so the defaults hold.")));
     };
-    let parsed = decode(&file.body).map_err(|error| error.to_string());
-    Ok(match parsed.and_then(|yaml| config::parse(&yaml).map_err(|error| error.to_string())) {
+    let parsed = match file.text(github, repo).await {
+        Ok(yaml) => config::parse(&yaml).map_err(|error| error.to_string()),
+        Err(error @ (Error::Invalid(_) | Error::TooLarge(_))) => Err(error.to_string()),
+        Err(error) => return Err(error),
+    };
+    let path = file.path();
+    Ok(match parsed {
         Ok(config) => unset_service(&name, &config, &ctx.settings)
-            .unwrap_or_else(|| Check::ok(&name, format!("{} is valid.", config::PATH))),
-        Err(cause) => Check::error(
-            &name,
-            cause,
-            format!("Mend {}. Until then the last good one holds, or shadow mode.", config::PATH),
-        ),
+            .unwrap_or_else(|| Check::ok(&name, format!("{path} is valid."))),
+        Err(cause) => {
+            let fix = format!("Mend {path}. Until then the last good one holds, or shadow mode.");
+            Check::error(&name, cause, fix)
+        }
     })
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::issues::Issue;
 use super::pulls::Pull;
 use super::{GitHub, Page};
-use crate::error::{Result, optional};
+use crate::error::Result;
 use crate::ids::{Repo, ThreadRef};
 use crate::ports::{Request, encode_component, encode_path};
 use crate::text;
@@ -104,7 +104,7 @@ impl GitHub {
     /// Whether the repository has an issue, and not a pull request, of this number.
     pub async fn has_issue(&self, repo: &Repo, number: u32) -> Result<bool> {
         let issue =
-            optional(self.get::<Issue>(&format!("/repos/{}/issues/{number}", repo.name)).await)?;
+            self.look_for::<Issue>(&format!("/repos/{}/issues/{number}", repo.name)).await?;
         Ok(issue.is_some_and(|issue| !issue.is_pull_request()))
     }
 }

@@ -6,9 +6,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::failure;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, optional};
 use crate::ports::{Clock, Http, Method, Request, Response, origin_of};
 use crate::text::read_json;
 use crate::time::Timestamp;
@@ -18,6 +19,8 @@ const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_REDIRECTS: usize = 3;
 /// 4,000 items, which leaves a few of the Free plan's 50 subrequests for everything else.
 const MAX_PAGES: usize = 40;
+/// A page of long comments can time out at every try, and pass at half the size.
+const PAGE_SIZES: [u32; 3] = [100, 50, 25];
 
 /// The credentials behind a client, and the pace that all their users share.
 #[async_trait(?Send)]
@@ -32,6 +35,11 @@ pub trait Authorization {
     /// Tells the others who use these credentials, and gives the time at which to try again.
     async fn hold(&self, throttle: Throttle) -> Timestamp {
         throttle.until
+    }
+    /// Whether a 404 to `request` is more likely GitHub's fault than the truth, and can be waited
+    /// out like an outage.
+    fn doubts_not_found(&self, _request: &Request) -> bool {
+        false
     }
 }
 
@@ -80,7 +88,13 @@ impl GitHub {
 
     /// One page of a list. `path` is the first page's, or a page's `next`.
     pub async fn page<T: DeserializeOwned>(&self, path: &str) -> Result<Page<T>> {
-        let response = self.send(Request::get(with_page_size(path))).await?;
+        let mut url = with_page_size(&self.resolve(path)?)?;
+        let response = loop {
+            match (self.send(Request::get(url.as_str())).await, halved(&url)) {
+                (Err(Error::Unavailable(_)), Some(smaller)) => url = smaller,
+                (response, _) => break response?,
+            }
+        };
         Ok(Page {
             items: parse(&response)?,
             next: response.headers.get("link").and_then(next_link),
@@ -114,7 +128,7 @@ impl GitHub {
     /// A paced delete. What is already gone counts as deleted.
     pub async fn delete(&self, path: &str) -> Result<()> {
         self.pace().await?;
-        crate::error::optional(self.send(Request::new(Method::Delete, path)).await).map(drop)
+        optional(self.send(Request::new(Method::Delete, path)).await).map(drop)
     }
 
     /// Waits for our turn to write. Call it before a `send` that writes; it lets a caller read
@@ -129,8 +143,22 @@ impl GitHub {
         Ok(self.follow(request).await?.0)
     }
 
-    /// `send`, and whether it was redirected.
-    pub(super) async fn follow(&self, mut request: Request) -> Result<(Response, bool)> {
+    /// A read of what is as often absent as not, so its 404 is taken at its word.
+    pub(super) async fn look_for<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
+        let found = optional(self.follow_once(Request::get(path)).await)?;
+        found.map(|(response, _)| parse(&response)).transpose()
+    }
+
+    /// `send`, and whether it was redirected. GitHub gives a stray 404 now and then, so only a
+    /// second one counts.
+    pub(super) async fn follow(&self, request: Request) -> Result<(Response, bool)> {
+        match self.follow_once(request.clone()).await {
+            Err(Error::NotFound(_)) => self.follow_once(request).await,
+            outcome => outcome,
+        }
+    }
+
+    async fn follow_once(&self, mut request: Request) -> Result<(Response, bool)> {
         for redirects in 0..=MAX_REDIRECTS {
             request.url = self.resolve(&request.url)?;
             let response = self.authorized(&request).await?;
@@ -158,6 +186,11 @@ impl GitHub {
                 let throttle = Throttle { until, is_guess, is_read: request.method == Method::Get };
                 Error::Wait { until: self.access.hold(throttle).await, reason }
             }
+            Error::NotFound(cause)
+                if response.status == 404 && self.access.doubts_not_found(request) =>
+            {
+                Error::Unavailable(cause)
+            }
             other => other,
         }
     }
@@ -177,7 +210,7 @@ impl GitHub {
         if target.starts_with('/') {
             return Ok(format!("{}{target}", self.base));
         }
-        if origin_of(target).eq_ignore_ascii_case(origin_of(&self.base)) {
+        if origin_of(target) == origin_of(&self.base) {
             return Ok(target.to_owned());
         }
         let problem = format!("is not where GitHub points us, which is {}.", origin_of(target));
@@ -206,11 +239,31 @@ fn with_headers(request: &Request, token: &str) -> Request {
         .header("x-github-api-version", "2022-11-28")
 }
 
-fn with_page_size(path: &str) -> String {
-    if path.contains("per_page=") {
-        return path.to_owned();
+fn with_page_size(address: &str) -> Result<Url> {
+    let mut url = Url::parse(address).map_err(Error::internal)?;
+    if number_in(&url, "per_page").is_none() {
+        url.query_pairs_mut().append_pair("per_page", &PAGE_SIZES[0].to_string());
     }
-    format!("{path}{}per_page=100", if path.contains('?') { '&' } else { '?' })
+    Ok(url)
+}
+
+/// The first half of the page at `url`. Its `next` link leads on to the second.
+fn halved(url: &Url) -> Option<Url> {
+    let size = number_in(url, "per_page")? / 2;
+    if !PAGE_SIZES.contains(&size) {
+        return None;
+    }
+    let page = number_in(url, "page").map(|page| page.saturating_mul(2).saturating_sub(1));
+    let mut smaller = url.clone();
+    (smaller.query_pairs_mut().clear())
+        .extend_pairs(url.query_pairs().filter(|(name, _)| name != "page" && name != "per_page"))
+        .append_pair("per_page", &size.to_string())
+        .extend_pairs(page.map(|page| ("page", page.to_string())));
+    Some(smaller)
+}
+
+fn number_in(url: &Url, parameter: &str) -> Option<u32> {
+    url.query_pairs().find(|(name, _)| name == parameter)?.1.parse().ok()
 }
 
 fn next_link(header: &str) -> Option<String> {

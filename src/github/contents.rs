@@ -9,6 +9,9 @@ use crate::error::{Error, Result, optional};
 use crate::ids::RepoName;
 use crate::ports::{encode_component, encode_path};
 
+/// The status of a question about the commits of a repository that has none.
+const EMPTY_REPOSITORY: u16 = 409;
+
 /// A file or a folder.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Entry {
@@ -24,6 +27,11 @@ impl Entry {
     pub fn is_file(&self) -> bool {
         matches!(&*self.kind, "file" | "blob")
     }
+}
+
+#[derive(Deserialize)]
+struct Tree {
+    tree: Vec<Entry>,
 }
 
 /// What the contents API says of a path.
@@ -64,6 +72,29 @@ impl GitHub {
         }
     }
 
+    /// What is directly in a folder at the top of the repository, for a caller that must not take
+    /// a 404 for proof of absence. Only a listing that lacks the folder proves that, so any other
+    /// 404 is `Error::NotFound`.
+    pub async fn top_folder(&self, repo: &RepoName, name: &str) -> Result<Vec<Entry>> {
+        let path = format!("/repos/{repo}/contents/{}", encode_path(name));
+        let contents = match self.look_for(&path).await? {
+            Some(contents) => contents,
+            None if self.top_entries(repo).await?.iter().any(|entry| entry.path == name) => {
+                self.get(&path).await?
+            }
+            None => return Ok(Vec::new()),
+        };
+        Ok(if let Contents::Folder(entries) = contents { entries } else { Vec::new() })
+    }
+
+    /// The files and folders at the top of the default branch.
+    pub async fn top_entries(&self, repo: &RepoName) -> Result<Vec<Entry>> {
+        match self.get::<Tree>(&format!("/repos/{repo}/git/trees/HEAD")).await {
+            Err(Error::Refused { status: EMPTY_REPOSITORY, .. }) => Ok(Vec::new()),
+            tree => Ok(tree?.tree),
+        }
+    }
+
     /// The newest commit of the default branch; `None` in an empty repository.
     pub async fn head_commit(&self, repo: &RepoName) -> Result<Option<String>> {
         #[derive(Deserialize)]
@@ -72,17 +103,13 @@ impl GitHub {
         }
         match self.get::<Vec<Commit>>(&format!("/repos/{repo}/commits?per_page=1")).await {
             Ok(commits) => Ok(commits.into_iter().next().map(|commit| commit.sha)),
-            Err(Error::Refused { status: 409, .. }) => Ok(None),
+            Err(Error::Refused { status: EMPTY_REPOSITORY, .. }) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
     /// Every file of `commit`, up to GitHub's limit of 100,000 entries.
     pub async fn files(&self, repo: &RepoName, commit: &str) -> Result<Vec<Entry>> {
-        #[derive(Deserialize)]
-        struct Tree {
-            tree: Vec<Entry>,
-        }
         let path = format!("/repos/{repo}/git/trees/{}?recursive=1", encode_component(commit));
         Ok(self.get::<Tree>(&path).await?.tree.into_iter().filter(Entry::is_file).collect())
     }

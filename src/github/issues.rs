@@ -34,14 +34,15 @@ impl Default for User {
 pub struct Repository {
     pub id: RepoId,
     pub full_name: RepoName,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub private: bool,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub archived: bool,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub default_branch: String,
+    pub has_issues: Option<bool>,
     /// Those of the token's user; absent or all false for an installation.
     #[serde(default, deserialize_with = "or_default")]
     pub permissions: Permissions,
@@ -50,6 +51,7 @@ pub struct Repository {
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(default)]
 pub struct Permissions {
+    #[serde(deserialize_with = "or_default")]
     pub push: bool,
 }
 
@@ -61,31 +63,31 @@ pub struct Label {
 #[derive(Debug, Clone, Deserialize)]
 pub struct Issue {
     pub number: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub title: String,
     #[serde(default, deserialize_with = "or_default")]
     pub body: String,
     #[serde(default, deserialize_with = "or_default")]
     pub user: User,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub state: String,
     pub state_reason: Option<String>,
     pub closed_at: Option<Timestamp>,
-    #[serde(default)]
-    pub locked: bool,
     #[serde(default, deserialize_with = "or_default")]
+    pub locked: bool,
+    #[serde(default, deserialize_with = "without_nulls")]
     pub labels: Vec<Label>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub repository_url: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub created_at: Timestamp,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub updated_at: Timestamp,
     #[serde(rename = "type")]
     pub issue_type: Option<IssueType>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default, deserialize_with = "without_nulls")]
     pub assignees: Vec<User>,
     /// How many it has, where GitHub says.
     pub comments: Option<u32>,
@@ -154,11 +156,11 @@ pub struct Comment {
     pub body: String,
     #[serde(default, deserialize_with = "or_default")]
     pub user: User,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub created_at: Timestamp,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_default")]
     pub updated_at: Timestamp,
     #[serde(default, deserialize_with = "or_default")]
     author_association: String,
@@ -182,6 +184,15 @@ where
     T: Deserialize<'de> + Default,
 {
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}
+
+/// For `deserialize_with`: GitHub's schemas allow `null` for a list, and among its items.
+pub fn without_nulls<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    Ok(or_default::<_, Vec<Option<T>>>(deserializer)?.into_iter().flatten().collect())
 }
 
 impl GitHub {

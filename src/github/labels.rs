@@ -11,6 +11,9 @@ use crate::ports::{Method, encode_component};
 impl GitHub {
     /// Keeps the labels that are there. GitHub creates one that the repository lacks.
     pub async fn add_labels(&self, thread: &ThreadRef, labels: &[String]) -> Result<()> {
+        if labels.is_empty() {
+            return Ok(());
+        }
         let body = json!({ "labels": labels });
         self.write::<IgnoredAny>(Method::Post, &labels_path(thread), &body).await.map(drop)
     }

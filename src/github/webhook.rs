@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
-use super::issues::{Comment, Issue, Label, Repository, User, or_default};
+use super::issues::{Comment, Issue, Label, Repository, User, or_default, without_nulls};
 use crate::error::{Error, Result};
 use crate::ids::{InstallationId, Repo, ThreadRef};
 use crate::text::{decode, mend_surrogates, parse_json};
@@ -26,6 +26,7 @@ pub struct Event {
     /// `X-GitHub-Delivery`, which a redelivery keeps.
     #[serde(skip)]
     pub delivery: String,
+    #[serde(deserialize_with = "or_default")]
     pub action: String,
     pub repository: Option<Repository>,
     pub installation: Option<Installation>,
@@ -44,8 +45,10 @@ pub struct Event {
     /// The commit that a push leaves its branch at.
     pub after: Option<String>,
     /// Of a push.
+    #[serde(deserialize_with = "without_nulls")]
     pub commits: Vec<Commit>,
     /// Of `installation_repositories`.
+    #[serde(deserialize_with = "without_nulls")]
     pub repositories_removed: Vec<Repository>,
 }
 
@@ -75,8 +78,11 @@ pub struct Change {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Commit {
+    #[serde(deserialize_with = "or_default")]
     added: Paths,
+    #[serde(deserialize_with = "or_default")]
     modified: Paths,
+    #[serde(deserialize_with = "or_default")]
     removed: Paths,
 }
 
@@ -151,6 +157,8 @@ fn form_payload(body: &[u8]) -> Result<Cow<'_, str>> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
@@ -159,6 +167,43 @@ mod tests {
         assert_eq!(claimed_mac(&good), Some([0xAB; 32]));
         for bad in ["", "sha256=", &good[7..], &good[..69], &format!("{good}00")] {
             assert_eq!(claimed_mac(bad), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn null_is_taken_for_anything_but_an_id_or_a_name() {
+        fn pointers(value: &serde_json::Value, at: &str) -> Vec<String> {
+            let fields =
+                value.as_object().into_iter().flatten().map(|(name, it)| (name.clone(), it));
+            let items = value.as_array().into_iter().flatten().map(|item| ("0".into(), item));
+            let below =
+                |(name, it)| [vec![format!("{at}/{name}")], pointers(it, &format!("{at}/{name}"))];
+            fields.chain(items).flat_map(below).flatten().collect()
+        }
+        let (time, user) = ("2026-01-01T00:00:00Z", json!({ "login": "ada", "type": "User" }));
+        let comment = json!({
+            "id": 1, "body": "", "user": user, "html_url": "", "created_at": time, "updated_at": time,
+        });
+        let issue = json!({
+            "number": 1, "title": "", "body": "", "user": user, "state": "open", "locked": false,
+            "labels": [{ "name": "bug" }], "assignees": [user], "html_url": "", "repository_url": "",
+            "created_at": time, "updated_at": time, "comments": 0, "author_association": "NONE",
+        });
+        let repository = json!({
+            "id": 1, "full_name": "a/b", "private": false, "archived": false, "html_url": "",
+            "default_branch": "main", "permissions": { "push": false },
+        });
+        let payload = json!({
+            "action": "edited", "repository": repository, "repositories_removed": [repository],
+            "sender": user, "issue": issue, "pull_request": issue, "comment": comment, "review": comment,
+            "changes": { "body": { "from": "" } }, "commits": [{ "added": [], "modified": [], "removed": [] }],
+        });
+        let required = ["/id", "/number", "/login", "/name", "/full_name"];
+        for pointer in pointers(&payload, "") {
+            let mut payload = payload.clone();
+            payload.pointer_mut(&pointer).unwrap().take();
+            let is_taken = Event::parse("issues", "1", payload.to_string().as_bytes()).is_ok();
+            assert_eq!(is_taken, !required.iter().any(|end| pointer.ends_with(end)), "{pointer}");
         }
     }
 

@@ -44,6 +44,15 @@ pub(super) trait Registry {
     fn dispatch(&self, ctx: Ctx, request: Request) -> LocalBoxFuture<'_, Response>;
 }
 
+/// The job that an invocation runs.
+pub(super) struct RunningTask {
+    /// Unique among all objects, so that the job can book a turn to write.
+    pub name: String,
+    pub address: Address,
+    /// How often this step has failed before.
+    pub failures: u32,
+}
+
 /// Cheap to clone; clones share the count of subrequests.
 #[derive(Clone)]
 pub struct Ctx {
@@ -54,8 +63,7 @@ pub struct Ctx {
     pub(super) objects: Rc<dyn Objects>,
     pub(super) ai: Rc<dyn Ai>,
     pub(super) registry: &'static dyn Registry,
-    /// Names the job that this invocation runs, so that it can book a turn to write.
-    pub(super) task: Option<String>,
+    pub(super) task: Option<Rc<RunningTask>>,
     pub(super) recent: Rc<RecentCredentials>,
     log: Rc<dyn Log>,
     sent: Rc<Cell<u32>>,
@@ -80,8 +88,8 @@ impl Ctx {
         }
     }
 
-    pub(super) fn for_task(self, name: String) -> Self {
-        Self { task: Some(name), ..self }
+    pub(super) fn for_task(self, task: RunningTask) -> Self {
+        Self { task: Some(Rc::new(task)), ..self }
     }
 
     pub(super) fn remembering(self, recent: Rc<RecentCredentials>) -> Self {

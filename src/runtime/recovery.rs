@@ -20,6 +20,10 @@ const OVERLAP: Duration = MINUTE.saturating_mul(10);
 
 const FIRST_PAUSE: Duration = Duration::from_mins(10);
 const LONGEST_PAUSE: Duration = Duration::from_hours(4);
+/// With those pauses, the seven days that GitHub keeps a delivery at most.
+const MAX_ASKED: u32 = 46;
+/// A payload that we could not take is the same at every try.
+const MAX_ASKED_IF_UNFIT: u32 = 2;
 
 /// A row for each event that failed or was sent again. `at` is the time of its newest delivery,
 /// and `due_at` is set while that one has failed and has not been asked for again.
@@ -105,7 +109,9 @@ fn note(db: &Db, delivery: &Delivery) -> Result<()> {
         None if has_failed || delivery.redelivery => 0,
         None => return Ok(()),
     };
-    let due_at = has_failed.then(|| delivery.delivered_at + pause_after(asked));
+    let most =
+        if matches!(delivery.status_code, 400 | 413) { MAX_ASKED_IF_UNFIT } else { MAX_ASKED };
+    let due_at = (has_failed && asked < most).then(|| delivery.delivered_at + pause_after(asked));
     db.execute(
         "REPLACE INTO redelivered VALUES (?, ?, ?, ?, ?)",
         &[&delivery.guid, &delivery.delivered_at, &delivery.id.to_string(), &asked, &due_at],

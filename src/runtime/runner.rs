@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::context::RunningTask;
 use super::queue::{KEEP_DONE, KEEP_PARKED, SCHEMA, UNBLOCKED, arm};
 use super::{
     Address, Ctx, Feature, JobKind, Json, Object, Step, Storage, Task, TaskId, post_once, purge,
@@ -92,8 +93,9 @@ async fn run_due(ctx: &Ctx, storage: &Rc<Storage>, features: &[&Feature]) -> Res
             storage.store.set_alarm(Some(ctx.now() + back_off(due.crashes))).await?;
         }
         let address = due.address.0.clone();
-        let ctx = ctx.clone().for_task(format!("{} {}", address.name().name, due.id));
-        let object = Object::new(ctx, address, storage.clone());
+        let name = format!("{} {}", address.name().name, due.id);
+        let running = RunningTask { name, address: address.clone(), failures: due.failures };
+        let object = Object::new(ctx.clone().for_task(running), address, storage.clone());
         let task =
             Task { object, id: due.id, received_at: due.received_at, failures: due.failures };
         run(task, kind, due, features).await?;

@@ -1,5 +1,6 @@
 //! Keeps a repository's issue templates and labels, and reads its CODEOWNERS.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures::future::{try_join, try_join_all};
@@ -15,7 +16,7 @@ use crate::ids::RepoName;
 use crate::repository::CodeOwners;
 use crate::repository::config::MAX_BYTES;
 use crate::repository::templates::Templates;
-use crate::runtime::{Address, Disposition, Job, Json, Object, Order, Step, Task};
+use crate::runtime::{Address, Call, Disposition, Job, Json, Object, Order, Step, Task};
 use crate::text::decode;
 use crate::time::Timestamp;
 
@@ -24,14 +25,19 @@ const FRESH_FOR_AN_APP: Duration = Duration::from_hours(1);
 const FRESH_FOR_A_TOKEN: Duration = Duration::from_mins(5);
 const TEMPLATE_FOLDER: &str = ".github/ISSUE_TEMPLATE";
 const MAX_CODE_OWNERS_BYTES: usize = 512 << 10;
-// Together these stay within 50 subrequests, and within the 2 MB of a row.
+// Together these stay within the 2 MB of a row. A label has 50 characters at most.
 const MAX_TEMPLATES: usize = 16;
-const MAX_LABEL_PAGES: usize = 10;
+const MAX_LABELS: usize = 10_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Conventions {
     template_files: Vec<TemplateFile>,
     pub labels: Vec<String>,
+    #[serde(default)]
+    labels_read_at: Timestamp,
+    /// Those that the last reading of the labels found gone.
+    #[serde(default)]
+    deleted_labels: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +51,16 @@ impl Conventions {
     pub fn templates(&self) -> Templates {
         Templates::parse(self.template_files.iter().map(|file| (&*file.path, &*file.text)))
     }
+
+    fn with_labels(mut self, labels: Vec<String>, labels_read_at: Timestamp) -> Self {
+        let present: BTreeSet<String> = labels.iter().map(|label| label.to_lowercase()).collect();
+        self.labels.retain(|label| !present.contains(&label.to_lowercase()));
+        Self { deleted_labels: self.labels, labels, labels_read_at, ..self }
+    }
+}
+
+fn stored(object: &Object) -> Result<Option<(Timestamp, Json<Conventions>)>> {
+    object.db(&SCHEMA)?.row("SELECT read_at, conventions FROM profile_conventions", &[])
 }
 
 /// What is kept while it is fresh, and while GitHub is down.
@@ -52,16 +68,16 @@ pub(super) async fn current(object: &Object) -> Result<Conventions> {
     let started = object.ctx.now();
     let repo = object.address.as_repo()?;
     let fresh_for = if repo.installation.is_some() { FRESH_FOR_AN_APP } else { FRESH_FOR_A_TOKEN };
-    let sql = "SELECT read_at, conventions FROM profile_conventions";
-    let kept = match object.db(&SCHEMA)?.row::<(Timestamp, Json<Conventions>)>(sql, &[])? {
+    let kept = match stored(object)? {
         Some((read_at, Json(kept))) if started.since(read_at) < fresh_for => return Ok(kept),
         stale => stale.map(|(_, Json(kept))| kept),
     };
-    let (github, name) = (object.ctx.github(repo)?, &repo.name);
+    let (github, name) = (object.ctx.relayed().github(repo)?, &repo.name);
     let known = kept.as_ref().map_or(&[][..], |kept| &kept.template_files);
     match try_join(template_files(&github, name, known), labels(&github, name)).await {
         Ok((template_files, labels)) => {
-            let fresh = Conventions { template_files, labels };
+            let fresh = Conventions { template_files, ..kept.unwrap_or_default() };
+            let fresh = fresh.with_labels(labels, started);
             let sql = "REPLACE INTO profile_conventions VALUES (1, ?, ?)";
             object.db(&SCHEMA)?.execute(sql, &[&started, &Json(&fresh)])?;
             Ok(fresh)
@@ -105,7 +121,7 @@ async fn template_files_in(
 async fn labels(github: &GitHub, repo: &RepoName) -> Result<Vec<String>> {
     let mut names = Vec::new();
     let mut path = format!("/repos/{repo}/labels");
-    for _ in 0..MAX_LABEL_PAGES {
+    while names.len() < MAX_LABELS {
         let page = github.page::<Vec<Label>>(&path).await;
         let (labels, next) = or_nothing(page.map(|page| (page.items, page.next)))?;
         names.extend(labels.into_iter().map(|label| label.name));
@@ -113,6 +129,39 @@ async fn labels(github: &GitHub, repo: &RepoName) -> Result<Vec<String>> {
         path = next;
     }
     Ok(names)
+}
+
+/// The reply is `labels` without the deleted ones. One reading serves every event that came before
+/// it, so a burst costs one.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DropDeleted {
+    pub labels: Vec<String>,
+    pub since: Timestamp,
+}
+
+impl Call for DropDeleted {
+    const NAME: &str = "profile.drop_deleted_labels";
+    type Reply = Vec<String>;
+
+    async fn run(mut self, object: &Object) -> Result<Vec<String>> {
+        let deleted = object.share(Self::NAME, deleted_labels(object, self.since)).await?;
+        self.labels.retain(|label| !deleted.contains(label));
+        Ok(self.labels)
+    }
+}
+
+async fn deleted_labels(object: &Object, since: Timestamp) -> Result<Vec<String>> {
+    let Some((_, Json(kept))) = stored(object)? else { return Ok(Vec::new()) };
+    if kept.labels_read_at > since {
+        return Ok(kept.deleted_labels);
+    }
+    let (repo, started) = (object.address.as_repo()?, object.ctx.now());
+    let labels = labels(&object.ctx.relayed().github(repo)?, &repo.name).await?;
+    let fresh = kept.with_labels(labels, started);
+    object
+        .db(&SCHEMA)?
+        .execute("UPDATE profile_conventions SET conventions = ?", &[&Json(&fresh)])?;
+    Ok(fresh.deleted_labels)
 }
 
 pub(super) async fn code_owners(object: &Object) -> Result<CodeOwners> {

@@ -11,6 +11,7 @@ mod tables;
 use futures::future::try_join;
 use serde::{Deserialize, Serialize};
 
+pub use self::config_file::{ConfigFile, is_config_name};
 use crate::error::Result;
 use crate::github::webhook::Event;
 use crate::ids::Repo;
@@ -21,6 +22,7 @@ use crate::repository::config::Config;
 use crate::repository::templates::Templates;
 use crate::runtime::{
     Access, Address, Call, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Object, Route,
+    Task,
 };
 
 pub const FEATURE: Feature = Feature {
@@ -29,7 +31,11 @@ pub const FEATURE: Feature = Feature {
         Handler::Front(|_, _| Box::pin(async { Response::json(200, &config::json_schema()) })),
     )
     .access(Access::Open)],
-    calls: &[CallKind::of::<Load>(), CallKind::of::<ReadCodeOwners>()],
+    calls: &[
+        CallKind::of::<Load>(),
+        CallKind::of::<ReadCodeOwners>(),
+        CallKind::of::<conventions::DropDeleted>(),
+    ],
     jobs: &[JobKind::of::<conventions::Expire>(), JobKind::of::<config_file::CheckConfig>()],
     events: &["push", "label"],
     on_event,
@@ -65,6 +71,13 @@ pub async fn load(ctx: &Ctx, repo: &Repo) -> Result<Profile> {
 /// Costs the caller no subrequest.
 pub async fn code_owners(ctx: &Ctx, repo: &Repo) -> Result<CodeOwners> {
     ctx.call(&Address::repository(repo), &ReadCodeOwners).await
+}
+
+/// `labels` without any that the repository has lost since its profile was read. Call it before
+/// adding them: GitHub would make such a label again, and its webhook may be late.
+pub async fn still_there(task: &Task, labels: &[String]) -> Result<Vec<String>> {
+    let call = conventions::DropDeleted { labels: labels.to_vec(), since: task.received_at };
+    task.ctx().call(&Address::repository(task.object.address.as_repo()?), &call).await
 }
 
 /// The templates alone, from inside the repository's object.

@@ -10,5 +10,6 @@ pub const SCHEMA: Schema = Schema {
         "CREATE TABLE profile_conventions (
             id INTEGER PRIMARY KEY, read_at INTEGER NOT NULL, conventions TEXT NOT NULL
         )",
+        "ALTER TABLE profile_config ADD COLUMN sha TEXT",
     ],
 };

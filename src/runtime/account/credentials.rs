@@ -63,7 +63,9 @@ impl InstallationToken {
         }
         let request =
             Request::new(Method::Post, format!("/app/installations/{installation}/access_tokens"));
-        let grant: Grant = parse(&object.ctx.github_root().await?.send(request).await?)?;
+        // Had the App been uninstalled, a webhook would purge the jobs that wait for this.
+        let answer = object.ctx.github_root().await?.send(request).await.map_err(Error::doubted)?;
+        let grant: Grant = parse(&answer)?;
         keep(object, "token", &grant.token, grant.expires_at - 5 * MINUTE)?;
         Ok(grant.token)
     }
@@ -77,7 +79,7 @@ impl Call for BotLogin {
     type Reply = Login;
 
     async fn run(self, object: &Object) -> Result<Login> {
-        object.share(Self::NAME, Self::look_up(object)).await
+        object.share(Self::NAME, Self::look_up(object)).await.map_err(Error::doubted)
     }
 }
 

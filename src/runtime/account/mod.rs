@@ -17,6 +17,7 @@ use crate::github::issues::Repository;
 use crate::github::webhook::Installation;
 use crate::github::{Authorization, GitHub, Throttle, jwt};
 use crate::ids::{InstallationId, Login, Repo, RepoName};
+use crate::ports::{Method, Request};
 use crate::settings::Credentials;
 use crate::time::Timestamp;
 
@@ -29,6 +30,10 @@ pub const FEATURE: Feature = Feature {
     ],
     ..Feature::NONE
 };
+
+/// A minute. A write to a label or to a comment also gets 404 for good reasons: the bot may lack the
+/// right, or a maintainer may have deleted the comment.
+const DOUBTED_TRIES: u32 = 6;
 
 impl Ctx {
     /// The bot, in `repo`.
@@ -185,7 +190,7 @@ impl Bot {
         let home = self.home.borrow().clone();
         let installation = match home {
             AccountOf::Known(installation) => installation,
-            AccountOf::Of(repo) => self.ctx.installation_of(&repo).await?,
+            AccountOf::Of(repo) => self.ctx.installation_of(&repo).await.map_err(Error::doubted)?,
         };
         self.home.replace(AccountOf::Known(installation));
         Ok(Address::Account(installation))
@@ -223,7 +228,8 @@ impl Authorization for Bot {
             return Err(Error::setting("DRY_RUN", "is on, so nothing is written to GitHub."));
         }
         if !self.ctx.settings.write_interval()?.is_zero() {
-            let reserve = ReserveWrite { priority: self.priority, task: self.ctx.task.clone() };
+            let task = self.ctx.task.as_ref().map(|task| task.name.clone());
+            let reserve = ReserveWrite { priority: self.priority, task };
             let slot = self.ctx.call(&self.account().await?, &reserve).await?;
             self.ctx.clock.sleep(slot.since(self.ctx.now())).await;
         }
@@ -236,5 +242,22 @@ impl Authorization for Bot {
         // If this is lost, each of the others finds out with one refused request.
         let held = async { self.ctx.call(&self.account().await?, &HoldRequests(throttle)).await };
         held.await.unwrap_or(throttle.until)
+    }
+
+    /// A job's issue was there when its event came. Had it gone since, GitHub would answer 410 or
+    /// 301, and a webhook would purge the job.
+    fn doubts_not_found(&self, request: &Request) -> bool {
+        let Some(task) = &self.ctx.task else { return false };
+        let Address::Thread(thread) = &task.address else { return false };
+        let issues = format!("/repos/{}/issues/", thread.repo.name);
+        let Some((_, rest)) = request.path().split_once(&issues) else { return false };
+        let is_own = |number: &str| number.parse() == Ok(thread.number);
+        let is_early = task.failures < DOUBTED_TRIES;
+        match (request.method, &rest.split('/').collect::<Vec<_>>()[..]) {
+            (Method::Get, [number]) | (_, [number, "comments"]) => is_own(number),
+            (Method::Patch, ["comments", _]) => is_early,
+            (_, [number] | [number, _]) => is_own(number) && is_early,
+            _ => false,
+        }
     }
 }

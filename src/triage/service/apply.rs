@@ -9,6 +9,7 @@ use crate::github::GitHub;
 use crate::github::issues::Reaction;
 use crate::ids::CommentId;
 use crate::learning::service::note_ours;
+use crate::repository::service::still_there;
 use crate::runtime::Task;
 use crate::runtime::post_once::{Destination, Post, has_landed, post_once};
 use crate::triage::local::Draft;
@@ -124,8 +125,10 @@ async fn perform(task: &Task, flight: &mut InFlight, write: &IssueWrite) -> Resu
         }
         _ if !flight.allowed.has_labels => return Ok(()),
         IssueWrite::AddLabels(labels) => {
-            note_ours(ctx, thread, labels, None).await?;
-            return github.add_labels(thread, labels).await;
+            let labels = still_there(task, labels).await?;
+            flight.plan.record.labels_added.retain(|label| labels.contains(label));
+            note_ours(ctx, thread, &labels, None).await?;
+            return github.add_labels(thread, &labels).await;
         }
         IssueWrite::SetType(name) => {
             note_ours(ctx, thread, &[], Some(name)).await?;

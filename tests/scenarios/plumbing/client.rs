@@ -39,8 +39,24 @@ fn a_list_is_whole_or_an_error() {
     }
     let list = || world.run(world.ctx().github(&thread.repo).unwrap().issue_comments(&thread));
     assert_eq!(list().unwrap().len(), 250);
-    world.fail_once(Method::Get, "page=3", Fault::Hang);
+    world.faults(|request| request.query("page").map(|_| Fault::Hang));
     assert!(matches!(list(), Err(Error::Unavailable(_))));
+}
+
+#[test]
+fn a_page_that_times_out_is_asked_for_smaller_and_nothing_is_skipped() {
+    let world = World::new();
+    let thread = world.thread(quiet_issue(&world));
+    let posted: Vec<_> = (0..250).map(|n| n.to_string()).collect();
+    for text in &posted {
+        world.github().comment(thread.number, "reporter", text);
+    }
+    world.faults(|request| {
+        let is_too_heavy = request.query("page").is_some() && request.query("per_page")? != "25";
+        is_too_heavy.then(|| Fault::Answer(Response::empty(502)))
+    });
+    let listed = world.run(world.ctx().github(&thread.repo).unwrap().issue_comments(&thread));
+    assert_eq!(listed.unwrap().into_iter().map(|it| it.body).collect::<Vec<_>>(), posted);
 }
 
 #[test]
@@ -145,7 +161,7 @@ fn a_burst_costs_in_proportion_to_its_size() {
         world.settle_within(HOUR);
         assert!(numbers.iter().all(|&number| world.github().bot_comments(number).len() == 1));
         assert_eq!(count(&world, "/access_tokens"), 1);
-        assert!(count(&world, "concierge.yml") < 5, "{}", count(&world, "concierge.yml"));
+        assert!(count(&world, "/trees/HEAD") < 5, "{}", count(&world, "/trees/HEAD"));
         world.object_requests()
     };
     let (few, many) = (burst(15), burst(75));

@@ -2,6 +2,8 @@
 
 mod client;
 mod model;
+mod not_found;
+mod profile;
 mod queue;
 mod recovery;
 mod simulation;

@@ -69,6 +69,18 @@ fn a_redelivery_that_fails_too_is_asked_for_again_after_a_pause() {
 }
 
 #[test]
+fn a_payload_that_we_refuse_is_not_asked_for_without_end() {
+    let world = World::new();
+    let asked = (0..6).map(|round| {
+        let asked = serve_log(&world, vec![("unfit".into(), 400, round > 0)]);
+        world.advance(60 * MINUTE);
+        cron(&world);
+        asked.take().len()
+    });
+    assert_eq!(asked.collect::<Vec<_>>(), [1, 1, 0, 0, 0, 0]);
+}
+
+#[test]
 fn a_long_outage_is_worked_off_over_many_invocations() {
     let world = World::new();
     let asked = serve_log(&world, (0..250).map(|n| (n.to_string(), 503, false)).collect());

@@ -158,16 +158,16 @@ fn move_on(world: &World, number: u32, rng: &mut Rng) {
     }
 }
 
-/// Up to a day of GitHub failing, of 401s or of a spent quota; or nothing.
+/// Up to a day of GitHub failing, of 401s, of 404s or of a spent quota; or nothing.
 fn strike(world: &World, outage: &Cell<Option<u16>>, post: &mut Post, rng: &mut Rng) {
     let hours = rng.u32(1..=24);
-    match rng.u32(..4) {
-        kind @ (0 | 1) => {
-            outage.set(Some([503, 401][kind as usize]));
+    match rng.u32(..5) {
+        kind @ 0..=2 => {
+            outage.set(Some([503, 401, 404][kind as usize]));
             (0..hours).for_each(|_| post.carry(world, HOUR));
             outage.set(None);
         }
-        2 => {
+        3 => {
             world.advance_without_quota(HOUR * hours);
             world.cron();
         }
@@ -201,6 +201,7 @@ fn fault(rng: &mut Rng, request: &Request) -> Option<Fault> {
         3 => Fault::Answer(throttled.header("retry-after", "20")),
         4 | 5 => Fault::Slow(SECOND * rng.u32(1..9)),
         6 if is_post => Fault::LandLate(SECOND * rng.u32(1..40)),
+        7 => Fault::Answer(Response::empty(404)),
         _ => return None,
     })
 }
