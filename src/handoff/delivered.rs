@@ -27,7 +27,7 @@ pub enum TicketState {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TicketAttempt {
-    /// A random UUID that every request for this ticket carries, to find the ticket by.
+    /// A UUID that every request for this ticket carries, to find the ticket by.
     pub uuid: String,
     pub first_at: Timestamp,
     pub last_at: Timestamp,
@@ -55,10 +55,10 @@ impl Delivered {
 }
 
 /// Version 4, which is what Linear takes.
-pub fn uuid(mut random: [u8; 16]) -> String {
-    random[6] = 0x40 | (random[6] & 0x0F);
-    random[8] = 0x80 | (random[8] & 0x3F);
-    [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex::encode(&random[part])).join("-")
+pub fn uuid(mut bytes: [u8; 16]) -> String {
+    bytes[6] = 0x40 | (bytes[6] & 0x0F);
+    bytes[8] = 0x80 | (bytes[8] & 0x3F);
+    [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex::encode(&bytes[part])).join("-")
 }
 
 #[cfg(test)]

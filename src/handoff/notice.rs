@@ -10,6 +10,7 @@ use crate::ids::{RepoName, ThreadRef};
 use crate::repository::config::{NotifyRule, Occasion};
 use crate::repository::taxonomy::{Kind, Severity};
 use crate::text::digest;
+use crate::time::Timestamp;
 use crate::triage::record::RunRecord;
 use crate::triage::stage::Stage;
 
@@ -24,6 +25,7 @@ pub struct CurrentIssue {
     pub url: String,
     pub labels: Vec<String>,
     pub is_closed: bool,
+    pub created_at: Timestamp,
 }
 
 /// Where triage has left an issue.
@@ -39,9 +41,13 @@ pub struct TriageResult<'a> {
 impl<'a> TriageResult<'a> {
     /// `None` if no turn has read the issue.
     pub fn of(records: &'a [RunRecord]) -> Option<Self> {
-        let turns = || records.iter().filter(|record| record.stage.is_some());
+        let turns = || records.iter().filter(|record| record.stage.is_some() || record.is_security);
         let newest: BTreeMap<_, _> = turns().map(|turn| (&turn.participant, turn)).collect();
         let (authors, latest) = (*newest.get(&turns().next()?.participant)?, turns().next_back()?);
+        // Only those who asked for security reports hear of one, whatever else it is.
+        if newest.values().any(|turn| turn.is_security) {
+            return Some(Self { latest, authors, occasions: [Occasion::Security].into() });
+        }
         let is_live = authors.stage != Some(Stage::Solved);
         // A report that we filed from a chat has had all its questions.
         let is_escalated = |turn: &&RunRecord| {
@@ -49,7 +55,6 @@ impl<'a> TriageResult<'a> {
                 || (turn.stage == Some(Stage::Filed) && !turn.actionable)
         };
         let occasions = [
-            (Occasion::Security, newest.values().any(|turn| turn.is_security)),
             (Occasion::Critical, is_live && latest.severity == Some(Severity::Critical)),
             (Occasion::Escalated, newest.values().any(is_escalated)),
             (Occasion::Actionable, is_live && authors.actionable),

@@ -64,10 +64,6 @@ impl ChatMap {
         (1..).zip(entries).map(read).collect::<Result<_>>().map(Self)
     }
 
-    pub fn has(&self, platform: ChatPlatform, id: &str) -> bool {
-        self.0.iter().any(|it| it.platform == platform && it.id == id)
-    }
-
     /// The chat's own entry comes before its server's.
     pub fn find(&self, place: &ChatPlace) -> Option<&MappedChat> {
         let entry =

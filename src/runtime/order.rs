@@ -1,5 +1,7 @@
 //! A job on its way to an object's queue.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -27,6 +29,11 @@ impl Order {
     /// Until then it holds back nothing.
     pub fn not_before(self, at: Timestamp) -> Self {
         Self { not_before: Some(at), ..self }
+    }
+
+    /// Divides the job's lane by `part`, so that a job which waits holds back only its like.
+    pub fn in_lane_of(self, part: impl Display) -> Self {
+        Self { lane: format!("{} {part}", self.lane), ..self }
     }
 
     /// Dropped if a job of this kind was ordered with the same key in the last eight days.

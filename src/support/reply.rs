@@ -33,6 +33,7 @@ pub const DISCARDED: &str = "All right, I have dropped that report. Nothing was 
 pub const NOTED: &str = "Write more to go on, or use the buttons above.";
 pub const NO_REPORT: &str = "I can't make a report of that. Tell me of a problem with the project, or ask a question about it.";
 pub const NOT_NAMED: &str = "I can't give support for that repository in this chat.";
+pub const NO_ISSUES: &str = "That repository takes no issues, so I can't file your report there.";
 pub const FAILED: &str = "Sorry, I can't reach the repository. Please try again later.";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

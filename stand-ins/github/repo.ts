@@ -65,6 +65,7 @@ export class Repo {
   fullName: string;
   private: boolean;
   archived = false;
+  hasIssues = true;
   installed = true;
   head: Commit;
 

@@ -76,7 +76,7 @@ export function repoJson(repo: Repo) {
     created_at: repo.createdAt,
     updated_at: repo.createdAt,
     pushed_at: repo.head.at,
-    has_issues: true,
+    has_issues: repo.hasIssues,
     ...filler("html_url clone_url git_url ssh_url svn_url", web),
     ...filler("fork disabled has_discussions has_downloads has_pages has_projects has_wiki", false),
     ...filler("description homepage language license mirror_url", null),

@@ -33,13 +33,22 @@ export class Discord extends Chat {
     return { DISCORD_WEBHOOK_URL: `${this.url}/webhooks/1/${this.key}` };
   }
 
+  protected override isAuthorized(call: Call): boolean {
+    return super.isAuthorized(call) && isDiscordBot(call);
+  }
+
   protected readonly routes: Record<string, Handler> = {
-    "GET /webhooks/{id}/{key}": (_, { id }) => ({ body: { id, type: 1, channel_id: "500" } }),
+    "GET /webhooks/{id}/{key}": (_, { id }) => ({ body: { id, type: 1, guild_id: "50", channel_id: "500" } }),
     "POST /webhooks/{id}/{key}": ({ json }) => {
       if (!json?.content || json.content.length > 2000) return refusal(400, "Invalid Form Body");
       return { body: { id: `${this.messages.push(json.content)}` } };
     },
   };
+}
+
+/** Discord blocks a user agent of any other form. */
+export function isDiscordBot({ headers }: Call): boolean {
+  return /^DiscordBot \(https:\S+, [\d.]+\)/.test(`${headers["user-agent"]}`);
 }
 
 export class Telegram extends Chat {

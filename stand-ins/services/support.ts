@@ -3,6 +3,7 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import type { Answer, Api } from "../api.ts";
 import type { Call, Clock } from "../http.ts";
+import { isDiscordBot } from "./chats.ts";
 import { type Handler, refusal, Service, textOfHtml } from "./service.ts";
 
 export interface BotReply {
@@ -67,8 +68,8 @@ export class DiscordApp extends SupportChat {
     return worker.post("/support/discord", payload, { token: null, headers });
   }
 
-  protected isAuthorized({ path }: Call): boolean {
-    return path.includes(this.key);
+  protected isAuthorized(call: Call): boolean {
+    return call.path.includes(this.key) && isDiscordBot(call);
   }
 
   protected readonly routes: Record<string, Handler> = {
@@ -88,6 +89,8 @@ export class DiscordApp extends SupportChat {
 
 export class TelegramBot extends SupportChat {
   static readonly ID = 42;
+  /** Those that the operator has registered. */
+  commands = ["support"];
   readonly #secret = "stand-in-webhook-secret";
 
   get settings(): Record<string, string> {
@@ -127,6 +130,9 @@ export class TelegramBot extends SupportChat {
   protected readonly routes: Record<string, Handler> = {
     "POST /bot{token}/getWebhookInfo": () => ({
       body: { ok: true, result: { url: "https://concierge.test/support/telegram" } },
+    }),
+    "POST /bot{token}/getMyCommands": () => ({
+      body: { ok: true, result: this.commands.map((command) => ({ command, description: "Help" })) },
     }),
     "POST /bot{token}/sendMessage": ({ json }) => {
       const text = textOfHtml(json.text, ["strong", "code", "pre", "blockquote", "a"]);

@@ -79,6 +79,13 @@ export class Jira extends Tracker {
     return headers.authorization === `Basic ${btoa(`bot@acme.test:${this.key}`)}`;
   }
 
+  /** With a bad token a caller is a stranger, who finds nothing. Only a header says why. */
+  protected override answer(call: Call): Reply {
+    if (this.isAuthorized(call)) return super.answer(call);
+    const reply = call.path.endsWith("/jql") ? { body: { issues: [] } } : refusal(404, "Not found");
+    return { ...reply, headers: { "x-seraph-loginreason": "AUTHENTICATED_FAILED" } };
+  }
+
   protected readonly routes: Record<string, Handler> = {
     "GET /rest/api/3/project/WID": () => ({ body: { key: "WID" } }),
     "POST /rest/api/3/issue": ({ json: { fields } }) => {

@@ -21,7 +21,7 @@ test("an error's history goes to the dashboard and to notify targets, and nowher
     [slack, discord, telegram, linear, sentry, datadog],
     `notify: [${rules}]`,
     {
-      settings: { SUPPORT_CHATS: "telegram:-1001=acme/widgets, discord:500=acme/widgets" },
+      settings: { SUPPORT_CHATS: "telegram:-1001=acme/widgets, discord:50=acme/widgets" },
       model: () => undefined,
     },
   );

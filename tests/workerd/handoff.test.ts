@@ -11,6 +11,8 @@ import { departuresFromSlack } from "./slack-types.ts";
 const CHATS = "notify: [{to: slack}, {to: Discord}, {to: telegram}]";
 const trackersOn = (rule: string): string =>
   `notify:\n${["linear", "jira", "asana"].map((to) => `  - {to: ${to}, ${rule}}\n`).join("")}`;
+const isMessage = ({ json }) => !!(json?.text ?? json?.content);
+const HOUR_MS = 3_600_000;
 const ticketsOf = (tracker: Tracker) => [...tracker.tickets.values()];
 
 test("each chat hears once of what matters, and people's text stays text", async (t) => {
@@ -35,12 +37,13 @@ test("each chat hears once of what matters, and people's text stays text", async
     assert.match(messages[1], /^\W*Security report\W+http\S+\/issues\/3>?$/);
   }
   assert.doesNotMatch(slack.messages[0], /[<>]/);
-  const blocks = slack.calls.flatMap(({ json }) => json.blocks);
+  const posts = slack.calls.filter(({ json }) => json.text);
+  const blocks = posts.flatMap(({ json }) => json.blocks);
   const wrong = [{ ...blocks[0], elements: [{ type: "text" }] }];
   const departures = await Promise.all([blocks, wrong].map(departuresFromSlack));
   assert.equal(departures[0], "");
   assert.match(departures[1], /not assignable/);
-  const links = slack.calls[0].text.match(/"type":"link"[^}]*/g);
+  const links = posts[0].text.match(/"type":"link"[^}]*/g);
   assert.match(links.join(), /^"type":"link","url":"[^"]+\/issues\/1"$/);
   assert.match(discord.messages[0], /\\<!channel\\>.*`\[here\]\(https:\/\/evil\.test\)`/);
   assert.deepEqual(discord.calls.at(-1).json.allowed_mentions, { parse: [] });
@@ -67,7 +70,7 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
     [1, 1, 2],
   );
 
-  slack.fail({ with: ({ path }) => ({ status: 404, body: `no_service at ${path}` }) });
+  slack.fail({ on: isMessage, with: ({ path }) => ({ status: 404, body: `no_service at ${path}` }) });
   world.repo.openIssue(CRITICAL);
   await world.idle();
   assert.equal(discord.messages.length, 2);
@@ -84,7 +87,9 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
 
   const chats = [slack, discord, telegram];
   for (const chat of chats) {
-    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) chat.fail({ with: fault });
+    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) {
+      chat.fail({ on: isMessage, with: fault });
+    }
     chat.messages.length = 0;
   }
   await world.advance(3000);
@@ -93,18 +98,53 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
     chats.every(({ calls }) => calls.some(({ fault, text }) => fault === "hang" && /issues\/3/.test(text))),
   );
   await world.advance(10_000);
-  await world.idle();
+  await world.idle({ patienceMs: HOUR_MS });
   for (const { messages } of chats) assert.equal(messages.length, 2);
+});
+
+test("hours of lost answers leave a few copies, and hours of outage lose nothing", async (t) => {
+  const [slack, discord, telegram] = [new Slack(), new Discord(), new Telegram()];
+  const world = await startWith(t, [slack, discord, telegram], CHATS);
+  const lifts = [
+    slack.fail({ with: "lost-answer", times: Infinity }),
+    discord.fail({ with: "server-error", times: Infinity }),
+    telegram.fail({ on: isMessage, with: "lost-answer", times: Infinity }),
+  ];
+  world.repo.openIssue(CRITICAL);
+  for (let hour = 0; hour < 6; hour++) await world.idle().then(() => world.advance(HOUR_MS));
+  await world.idle();
+  for (const lift of lifts) lift();
+  await world.idle({ patienceMs: HOUR_MS });
+  assert.deepEqual(
+    [slack, discord, telegram].map(({ messages }) => messages.length),
+    [2, 1, 3],
+  );
+  assert.match((await complaints(world))["notify telegram"], /3 tries got no clear answer/);
+});
+
+test("a security report reaches only those who asked for it, and no chat that users read", async (t) => {
+  const [slack, discord, telegram, linear] = [new Slack(), new Discord(), new Telegram(), new Linear()];
+  const others = "on: [critical, escalated, actionable";
+  const rules = `notify: [{to: slack, ${others}, digest]}, {to: discord}, {to: telegram}, {to: linear, ${others}]}]`;
+  const settings = { SUPPORT_CHATS: "discord:50=acme/widgets" };
+  const world = await startWith(t, [slack, discord, telegram, linear], rules, { settings });
+  world.repo.openIssue({ ...VULNERABILITY, body: `${VULNERABILITY.body}\n\n${CRITICAL.body}` });
+  await world.idle();
+  await world.advance(7 * DAY_MS);
+  await world.idle();
+  assert.deepEqual([slack.messages, discord.messages, ticketsOf(linear)], [[], [], []]);
+  assert.equal(telegram.messages.length, 2);
+  assert.doesNotMatch(telegram.messages.join(), /zanzibar/);
 });
 
 test("a burst is paced, and the digest lists what still waits, until nothing does", async (t) => {
   const slack = new Slack();
-  const world = await startWith(t, [slack], "notify: [{to: slack, on: [actionable, digest]}]");
+  const world = await startWith(t, [slack], "notify: [{to: slack, on: [actionable, security, digest]}]");
   const times: number[] = [];
   slack.fail({ on: () => times.push(world.github.clock.now()) < 0, with: "hang" });
   const issues = [COMPLETE, COMPLETE, COMPLETE, VULNERABILITY].map((it) => world.repo.openIssue(it));
   await world.idle();
-  assert.equal(times.length, 3);
+  assert.equal(times.length, 4);
   assert.ok(times[1] - times[0] >= 1000 && times[2] - times[1] >= 1000, `${times}`);
 
   const nextWeek = async (): Promise<string[]> => {
@@ -185,6 +225,30 @@ test("no ticket is doubled or lost, whatever becomes of the request", async (t) 
       `after ${fault}`,
     );
   }
+});
+
+test("a ticket is found again after all storage is lost, and an update waits for Jira's token", async (t) => {
+  const [linear, jira, asana] = [new Linear(), new Jira(), new Asana()];
+  const trackers = [linear, jira, asana];
+  const world = await startWith(t, trackers, trackersOn("on: [actionable]"));
+  const issue = world.repo.openIssue(COMPLETE);
+  await world.idle();
+  await world.restart({ wipe: true });
+  issue.comment("/bot ticket", "maintainer");
+  await world.idle();
+  assert.equal(trackers.flatMap(ticketsOf).length, 3);
+
+  await world.restart({ settings: { JIRA_API_TOKEN: "expired-token" } });
+  issue.edit({ body: COMPLETE.body.replace("out.csv", "other.csv") });
+  issue.comment("/bot ticket", "maintainer");
+  await world.idle();
+  assert.match((await complaints(world))["notify jira"], /JIRA_API_TOKEN was refused/);
+  await world.restart({ settings: jira.settings });
+  await world.idle({ patienceMs: HOUR_MS });
+  assert.deepEqual(
+    trackers.flatMap(ticketsOf).map(({ body }) => body.includes("other.csv")),
+    [true, true, true],
+  );
 });
 
 test("/bot ticket is for maintainers, works on any issue, and makes one ticket", async (t) => {

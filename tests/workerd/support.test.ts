@@ -167,6 +167,9 @@ test("only signed requests from mapped chats are heard, and a private repository
 
   world.repo.push({ [CONFIG]: "mode: shadow" });
   assert.equal(await inGroup.say(`/support ${question}`), undefined);
+  assert.match((await person(world, discord, { chat: 12 }).say(question)).text, /switched off/);
+  telegram.commands = [];
+  assert.match((await complaints(world))["support telegram"], /setMyCommands/);
   world.repo.push({ [CONFIG]: "" });
   await world.idle();
   await world.restart({ settings: { DRY_RUN: "true" } });
@@ -199,15 +202,29 @@ test("limits hold for each person, and a reply outlasts a platform's failures", 
     [discord, 1],
     [telegram, 2],
   ] as const) {
-    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) chat.fail({ with: fault });
+    for (const fault of ["hang", { status: 429 }, "lost-answer"] as const) {
+      chat.fail({ on: /sendMessage|@original/, with: fault });
+    }
     chat.replies.length = 0;
     await world.advance(1000);
     await chat.deliver(world, chat.message(THIN, { user: 5 }), world.github.clock);
     await until(() => chat.calls.at(-1)?.fault === "hang");
     await world.advance(10_000);
-    await world.idle();
+    await world.idle({ patienceMs: 600_000 });
     assert.equal(chat.replies.length, copies);
   }
+
+  discord.fail({ with: { status: 404, body: { message: "Unknown Webhook" } }, times: 3 });
+  assert.ok(await person(world, discord, { user: 6 }).say(THIN));
+  telegram.fail({ on: /sendMessage/, with: { status: 429, body: { parameters: { retry_after: 900 } } } });
+  assert.equal(await person(world, telegram, { user: 6, chat: -5 }).say(`/support ${THIN}`), undefined);
+  assert.ok(await person(world, telegram, { user: 7 }).say(THIN));
+  await world.idle({ patienceMs: 900_000 });
+
+  const kim = person(world, telegram, { user: 8 });
+  const { buttons } = await kim.say(`${COMPLETE.title}\n${COMPLETE.body}`);
+  world.repo.hasIssues = false;
+  assert.match((await kim.press(buttons[FILE])).text, /takes no issues/);
 
   telegram.fail({ on: /sendMessage/, with: { status: 403, body: "bot was blocked by the user" } });
   telegram.fail({ on: /sendMessage/, with: { status: 400, body: "chat not found" } });

@@ -6,17 +6,18 @@ use serde::{Deserialize, Serialize};
 use super::clients::{ServiceClient, client};
 use super::error_logs::error_history;
 use super::ledger::{ReadDelivered, WriteDelivered};
-use super::outbox::{LANE, current, pause, paused_until, rules_for, sending_config};
-use super::tickets;
+use super::outbox::{
+    LANE, current, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly,
+    sending_config,
+};
+use super::tickets::{self, Ticket};
 use crate::error::{Result, optional};
 use crate::handoff::delivered::Delivered;
 use crate::handoff::error_history::ErrorHistory;
 use crate::handoff::notice::TriageResult;
-use crate::handoff::support_chats::ChatMap;
 use crate::ids::ThreadRef;
 use crate::repository::config::NotifyTarget;
-use crate::runtime::{Address, Ctx, Job, Step, Task};
-use crate::triage::record::RunRecord;
+use crate::runtime::{Address, Ctx, Job, Order, Step, Task};
 use crate::triage::service::{preview_issue, runs};
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,7 @@ impl Job for Deliver {
         if let Some(until) = paused_until(&task.object)? {
             return Ok(Step::Resume(until));
         }
-        if self.send(task.ctx()).await? {
+        if self.send(task).await? {
             pause(&task.object, client(self.to).pause())?;
         }
         Ok(Step::Done)
@@ -43,16 +44,29 @@ impl Job for Deliver {
 }
 
 impl Deliver {
+    pub fn order(&self) -> Order {
+        Order::new(outbox(self.to), self).in_lane_of(self.thread.repo.id)
+    }
+
     /// Whether anything was sent.
-    async fn send(&self, ctx: &Ctx) -> Result<bool> {
-        let Self { to, thread, is_requested } = self;
+    async fn send(&self, task: &Task) -> Result<bool> {
+        let (Self { to, thread, is_requested }, ctx) = (self, task.ctx());
+        let mut records: Vec<_> =
+            runs(ctx, thread).await?.into_iter().map(|run| run.record).collect();
+        // They go when the issue, its repository or the App does.
+        if records.is_empty() && !is_requested {
+            return Ok(false);
+        }
         let rules = rules_for(sending_config(ctx, &thread.repo).await?.as_ref(), *to);
         if rules.is_empty() {
             return Ok(false);
         }
         let issue = optional(ctx.github(&thread.repo)?.issue(thread).await)?;
         let Some(issue) = issue.map(current) else { return Ok(false) };
-        let records = self.records(ctx).await?;
+        // A maintainer may ask for the ticket of an issue that triage never read, or has forgotten.
+        if *is_requested && TriageResult::of(&records).is_none() {
+            records = vec![preview_issue(ctx, thread).await?.run];
+        }
         let Some(result) = TriageResult::of(&records) else { return Ok(false) };
 
         let repository = Address::repository(&thread.repo);
@@ -66,14 +80,16 @@ impl Deliver {
         match client(*to) {
             ServiceClient::Chat(chat) => {
                 let Some(occasion) = delivered.news(&wanted) else { return Ok(false) };
-                let message = result.message(
-                    &thread.repo.name,
-                    &issue,
-                    occasion,
-                    &self.history(ctx, &result).await?,
-                );
-                // No chat can say whether it has a message, so one whose answer is lost goes again.
-                chat.post(ctx, &message).await?;
+                let mut history = self.history(ctx, &result).await?;
+                let is_private = result.is_security() || !history.is_empty();
+                if is_private && is_read_by_users(ctx, chat).await? {
+                    if result.is_security() {
+                        return Ok(false);
+                    }
+                    history = ErrorHistory::default();
+                }
+                let message = result.message(&thread.repo.name, &issue, occasion, &history);
+                send_sparingly(task, chat, chat.post(ctx, &message)).await?;
                 let occasions = &delivered.occasions | &wanted;
                 save(Delivered { occasions, ..delivered }).await.map(|()| true)
             }
@@ -84,36 +100,19 @@ impl Deliver {
                 }
                 let content = content.with(&self.history(ctx, &result).await?);
                 let save = async |ticket| save(Delivered { ticket, ..Delivered::default() }).await;
-                tickets::put(ctx, tracker, delivered.ticket, &content, *is_requested, save)
-                    .await
-                    .map(|()| true)
+                let first = tickets::first_attempt(ctx, tracker, thread, issue.created_at);
+                let ticket =
+                    Ticket { tracker, content: &content, first, is_requested: *is_requested };
+                ticket.put(ctx, delivered.ticket, save).await.map(|()| true)
             }
             ServiceClient::Tracker(_) => Ok(false),
         }
     }
 
-    /// Empty for a security report, and for a chat that users read.
     async fn history(&self, ctx: &Ctx, result: &TriageResult<'_>) -> Result<ErrorHistory> {
         if result.is_security() {
             return Ok(ErrorHistory::default());
         }
-        let history = error_history(ctx, &self.thread).await?;
-        let is_withheld = match (client(self.to), ChatMap::of(&ctx.settings)) {
-            (ServiceClient::Tracker(_), _) => false,
-            (_, Err(_)) => true,
-            (_, Ok(map)) if history.is_empty() || map.0.is_empty() => false,
-            (ServiceClient::Chat(chat), Ok(map)) => chat.is_for_support(ctx, &map).await?,
-        };
-        Ok(if is_withheld { ErrorHistory::default() } else { history })
-    }
-
-    /// A maintainer may ask for the ticket of an issue that triage never read, or has forgotten.
-    async fn records(&self, ctx: &Ctx) -> Result<Vec<RunRecord>> {
-        let stored = runs(ctx, &self.thread).await?;
-        let records: Vec<_> = stored.into_iter().map(|run| run.record).collect();
-        if self.is_requested && TriageResult::of(&records).is_none() {
-            return Ok(vec![preview_issue(ctx, &self.thread).await?.run]);
-        }
-        Ok(records)
+        error_history(ctx, &self.thread).await
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::clients::{has_targets, targets};
 use super::deliver::Deliver;
 use super::ledger::{NoteNeed, ReadDelivered};
-use super::outbox::{outbox, rules_for, sending_config};
+use super::outbox::{rules_for, sending_config};
 use super::weekly;
 use crate::error::{Result, optional};
 use crate::github::issues::Reaction;
@@ -56,7 +56,7 @@ impl Job for RouteIssue {
             let delivered = delivered.remove(&to).unwrap_or_default();
             if !rules.is_empty() && delivered.is_due(to, &result.wanted(&rules, None)) {
                 let deliver = Deliver { to, thread: thread.clone(), is_requested: false };
-                ctx.submit(Order::new(outbox(to), &deliver)).await?;
+                ctx.submit(deliver.order()).await?;
             }
             if need.is_some() && rules.iter().any(|rule| rule.is_for(Occasion::Digest)) {
                 ctx.submit(weekly::order(to, &thread.repo, ctx.now())).await?;
@@ -103,7 +103,7 @@ impl Job for RequestTicket {
         trackers.retain(|to| to.is_tracker() && config.notify.iter().any(|rule| rule.to == *to));
         for &to in &trackers {
             let deliver = Deliver { to, thread: thread.clone(), is_requested: true };
-            ctx.submit(Order::new(outbox(to), &deliver)).await?;
+            ctx.submit(deliver.order()).await?;
         }
         if !trackers.is_empty() {
             optional(github.react(&thread.repo, self.comment, Reaction::ThumbsUp).await)?;
@@ -127,8 +127,10 @@ impl Job for RequestTicket {
 /// Queues `job` if the event is a person's doing on an issue.
 fn order(event: &Event, job: &impl Job) -> Disposition {
     let is_on_issue = event.issue.as_ref().is_some_and(|issue| !issue.is_pull_request());
-    match event.thread().filter(|_| is_on_issue && !event.sender.is_bot()) {
-        Some(thread) => Disposition::Work(vec![Order::new(Address::Thread(thread), job)]),
-        None => Disposition::Pass,
+    match event.thread() {
+        Some(thread) if is_on_issue && !event.sender.is_bot() => {
+            Disposition::Work(vec![Order::new(Address::Thread(thread), job)])
+        }
+        _ => Disposition::Pass,
     }
 }

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::clients::{ServiceClient, client};
 use super::ledger::{ListNeeds, NoteNeed};
-use super::outbox::{LANE, current, outbox, pause, paused_until, rules_for, sending_config};
+use super::outbox::{
+    LANE, current, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly,
+    sending_config,
+};
 use crate::error::{Result, optional};
 use crate::github::GitHub;
 use crate::handoff::digest;
@@ -28,7 +31,10 @@ pub struct SendDigest {
 /// The next digest. However often it is ordered, it is sent once.
 pub fn order(to: NotifyTarget, repo: &Repo, now: Timestamp) -> Order {
     let (job, at) = (SendDigest { to, repo: repo.clone() }, digest::next_after(now));
-    Order::new(outbox(to), &job).not_before(at).once(&format!("{} {at}", repo.id))
+    Order::new(outbox(to), &job)
+        .in_lane_of(repo.id)
+        .not_before(at)
+        .once(&format!("{} {at}", repo.id))
 }
 
 impl Job for SendDigest {
@@ -42,6 +48,7 @@ impl Job for SendDigest {
         let (Self { to, repo }, ctx) = (self, task.ctx());
         let ServiceClient::Chat(chat) = client(to) else { return Ok(Step::Done) };
         let mut rules = rules_for(sending_config(ctx, &repo).await?.as_ref(), to);
+        let takes_security = rules.iter().any(|rule| rule.is_for(Occasion::Security));
         rules.retain(|rule| rule.is_for(Occasion::Digest));
         if rules.is_empty() {
             return Ok(Step::Done);
@@ -60,8 +67,10 @@ impl Job for SendDigest {
                 None => ctx.call(&repository, &NoteNeed(number, None)).await?,
             }
         }
-        waiting.retain(|(need, issue)| {
-            *need == Occasion::Security || rules.iter().any(|rule| rule.admits(&issue.labels))
+        let shows_security = takes_security && !is_read_by_users(ctx, chat).await?;
+        waiting.retain(|(need, issue)| match need {
+            Occasion::Security => shows_security,
+            _ => rules.iter().any(|rule| rule.admits(&issue.labels)),
         });
 
         let is_partial = needs.len() > MAX_CHECKED;
@@ -69,7 +78,8 @@ impl Job for SendDigest {
             task.object.enqueue(order(to, &repo, ctx.now())).await?;
         }
         if !waiting.is_empty() {
-            chat.post(ctx, &digest::message(&repo.name, &waiting, is_partial)).await?;
+            let message = digest::message(&repo.name, &waiting, is_partial);
+            send_sparingly(task, chat, chat.post(ctx, &message)).await?;
             pause(&task.object, chat.pause())?;
         }
         Ok(Step::Done)

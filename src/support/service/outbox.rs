@@ -23,7 +23,8 @@ pub fn outbox(platform: ChatPlatform) -> Address {
 pub fn order(event: &ChatEvent, reply: SupportReply) -> Order {
     let (platform, chat, reply_to) =
         (event.place.platform, event.place.chat.clone(), event.reply_to.clone());
-    Order::new(outbox(platform), &SendReply { platform, chat, reply_to, reply }).once(&event.id)
+    let job = SendReply { platform, chat, reply_to, reply };
+    Order::new(outbox(platform), &job).in_lane_of(&event.place.chat).once(&event.id)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +47,7 @@ impl Job for SendReply {
         if let Some(until) = paused_until(&task.object)? {
             return Ok(Step::Resume(until));
         }
-        client(self.platform).send(ctx, &self.chat, &self.reply_to, &self.reply).await?;
+        client(self.platform).send(task, &self.chat, &self.reply_to, &self.reply).await?;
         pause(&task.object, PAUSE).map(|()| Step::Done)
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::clients::{ChatAction, ChatEvent};
+use super::clients::{ChatAction, ChatEvent, client};
 use super::person::{DraftSlot, LANE};
 use super::{filing, outbox};
 use crate::error::{Error, Result};
@@ -41,11 +41,15 @@ impl Job for TakeChatTurn {
                 answer => answer?,
             },
         };
-        if let Some(reply) = reply {
-            task.save(&reply)?;
-            task.ctx().submit(outbox::order(&self.0, reply)).await?;
-        }
-        Ok(Step::Done)
+        let reply = match reply {
+            Some(reply) => reply,
+            None if client(self.0.place.platform).awaits_reply() => {
+                SupportReply::saying(reply::SWITCHED_OFF)
+            }
+            None => return Ok(Step::Done),
+        };
+        task.save(&reply)?;
+        task.ctx().submit(outbox::order(&self.0, reply)).await.map(|()| Step::Done)
     }
 }
 
@@ -78,6 +82,9 @@ impl TakeChatTurn {
                     slot,
                 };
                 turn.hear(text, draft.filter(|draft| draft.filing == Filing::Open)).await?
+            }
+            (ChatAction::File(_), _) if seen.has_issues == Some(false) => {
+                SupportReply::saying(reply::NO_ISSUES)
             }
             (ChatAction::File(revision), Some(draft)) if draft.revision() == *revision => {
                 filing::file(task, event, &repo, &slot, draft).await?

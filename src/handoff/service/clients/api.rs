@@ -20,6 +20,9 @@ use crate::text::{one_line, read_json, shorten};
 use crate::time::{HOUR, MINUTE, SECOND};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// Discord refuses any other form, and wants an address first.
+const DISCORD_AGENT: &str =
+    concat!("DiscordBot (https://workers.cloudflare.com, ", env!("CARGO_PKG_VERSION"), ")");
 const MAX_CAUSE_CHARS: usize = 300;
 
 #[async_trait(?Send)]
@@ -54,6 +57,9 @@ pub trait Chat: Service {
 
 #[async_trait(?Send)]
 pub trait Tracker: Service {
+    /// The setting that names the project or the team that gets the tickets.
+    fn project_setting(&self) -> &'static str;
+
     /// Gives the new ticket's id.
     async fn create(
         &self,
@@ -89,21 +95,25 @@ pub struct ServiceApi {
 impl ServiceApi {
     /// The JSON of a successful answer, or null if it has none.
     pub async fn send(&self, ctx: &Ctx, request: Request) -> Result<Value> {
-        let response = self.exchange(ctx, &request).await?;
+        self.read(ctx, &request, &self.exchange(ctx, &request).await?)
+    }
+
+    pub fn read(&self, ctx: &Ctx, request: &Request, response: &Response) -> Result<Value> {
         if response.is_success() {
             return Ok(read_json(&response.body).unwrap_or_default());
         }
-        Err(self.failure(ctx, &request, &response))
+        Err(self.failure(ctx, request, response))
     }
 
     /// Its error leaves out the platform's, which may quote a secret address.
     pub async fn exchange(&self, ctx: &Ctx, request: &Request) -> Result<Response> {
-        let request = request.clone().header("user-agent", "concierge");
+        let agent = if self.name == "Discord" { DISCORD_AGENT } else { "concierge" };
+        let request = request.clone().header("user-agent", agent);
         let silent = |_| Error::Unavailable(format!("{} did not answer.", self.name));
         ctx.http.send(request, TIMEOUT).await.map_err(silent)
     }
 
-    pub fn failure(&self, ctx: &Ctx, request: &Request, response: &Response) -> Error {
+    fn failure(&self, ctx: &Ctx, request: &Request, response: &Response) -> Error {
         let (name, status) = (self.name, response.status);
         let message = self.cause(ctx, request, response);
         match status {
@@ -120,13 +130,16 @@ impl ServiceApi {
 
     /// The answer's text, without the secrets of the request, which it may echo.
     fn cause(&self, ctx: &Ctx, request: &Request, response: &Response) -> String {
-        let key = ctx.settings.get(self.key).unwrap_or_default();
-        let headers = request.headers.iter().filter(|(name, _)| is_credential(name));
-        let secrets = [request.path(), &key].into_iter().chain(headers.map(|(_, value)| value));
-        let body = String::from_utf8_lossy(&response.body).into_owned();
-        let secrets = secrets.filter(|secret| secret.len() > 1);
+        // Written anew, JSON loses any escapes that would hide a secret.
+        let body = match read_json::<Value>(&response.body) {
+            Ok(json) => json.to_string(),
+            Err(_) => String::from_utf8_lossy(&response.body).into_owned(),
+        };
+        let credential = request.headers.get("authorization").and_then(|it| it.rsplit(' ').next());
+        let secrets = credential.into_iter().chain([request.path()]).filter(|it| it.len() > 1);
         let body = secrets.fold(body, |body, secret| body.replace(secret, "…"));
-        redact(&shorten(&one_line(&body), MAX_CAUSE_CHARS)).into_owned()
+        let body = one_line(&ctx.settings.without_secrets(&body));
+        redact(&shorten(&body, MAX_CAUSE_CHARS)).into_owned()
     }
 
     /// The text at `pointer`. An answer without it leaves unclear what the request did.
@@ -142,10 +155,6 @@ impl ServiceApi {
     pub fn unreadable(&self) -> Error {
         Error::Unavailable(format!("{} sent an unreadable answer.", self.name))
     }
-}
-
-fn is_credential(header: &str) -> bool {
-    header == "authorization" || header.ends_with("-key")
 }
 
 /// Discord and Telegram say it in the body, the others in a header.

@@ -37,6 +37,10 @@ impl Service for Asana {
 
 #[async_trait(?Send)]
 impl Tracker for Asana {
+    fn project_setting(&self) -> &'static str {
+        PROJECT
+    }
+
     async fn create(
         &self,
         ctx: &Ctx,

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::api::{Chat, Service, ServiceApi};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::handoff::markup::markdown;
 use crate::handoff::rich_text::RichText;
-use crate::handoff::support_chats::{ChatMap, ChatPlatform};
+use crate::handoff::support_chats::{ChatMap, ChatPlace, ChatPlatform};
 use crate::ports::{Method, Request};
 use crate::runtime::Ctx;
 
@@ -41,12 +42,16 @@ impl Chat for Discord {
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
         let url = ctx.settings.secure_url(API.key, None)?;
         // Without `wait`, Discord reports success for a message that it drops.
-        let url = format!("{url}{}wait=true", if url.contains('?') { '&' } else { '?' });
+        let url = Url::parse_with_params(&url, [("wait", "true")]).map_err(Error::internal)?;
         API.send(ctx, Request::new(Method::Post, url).json(&message(text))?).await.map(drop)
     }
 
     async fn is_for_support(&self, ctx: &Ctx, map: &ChatMap) -> Result<bool> {
-        Ok(map.has(ChatPlatform::Discord, &API.text_at(&webhook(ctx).await?, "/channel_id")?))
+        let webhook = webhook(ctx).await?;
+        let (chat, within) =
+            (API.text_at(&webhook, "/channel_id")?, API.text_at(&webhook, "/guild_id"));
+        let place = ChatPlace { platform: ChatPlatform::Discord, chat, within: within.ok() };
+        Ok(map.find(&place).is_some())
     }
 }
 

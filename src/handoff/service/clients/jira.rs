@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::handoff::delivered::TicketAttempt;
 use crate::handoff::notice::TicketContent;
 use crate::handoff::rich_text::{RichBlock, RichSpan, RichText};
-use crate::ports::{Method, Request, encode_component};
+use crate::ports::{Method, Request, Response, encode_component};
 use crate::runtime::Ctx;
 use crate::text::digest;
 
@@ -29,13 +29,17 @@ impl Service for Jira {
 
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
         let path = format!("project/{}", encode_component(&project(ctx)?));
-        API.send(ctx, request(ctx, Method::Get, &path)?).await?;
+        send(ctx, request(ctx, Method::Get, &path)?).await?;
         Ok("The token can see the project.")
     }
 }
 
 #[async_trait(?Send)]
 impl Tracker for Jira {
+    fn project_setting(&self) -> &'static str {
+        PROJECT
+    }
+
     async fn create(
         &self,
         ctx: &Ctx,
@@ -47,7 +51,7 @@ impl Tracker for Jira {
         body["fields"]["project"] = json!({ "key": project(ctx)? });
         body["fields"]["issuetype"] = json!({ "name": kind });
         body["fields"]["labels"] = json!([label(attempt)]);
-        let answer = API.send(ctx, request(ctx, Method::Post, "issue")?.json(&body)?).await?;
+        let answer = send(ctx, request(ctx, Method::Post, "issue")?.json(&body)?).await?;
         API.text_at(&answer, "/id")
     }
 
@@ -58,15 +62,25 @@ impl Tracker for Jira {
         _: &TicketContent,
     ) -> Result<Option<String>> {
         let search = json!({ "jql": format!("labels = \"{}\"", label(attempt)), "maxResults": 1 });
-        let answer =
-            API.send(ctx, request(ctx, Method::Post, "search/jql")?.json(&search)?).await?;
+        let answer = send(ctx, request(ctx, Method::Post, "search/jql")?.json(&search)?).await?;
         API.list_at(&answer, "/issues")?.first().map(|issue| API.text_at(issue, "/id")).transpose()
     }
 
     async fn update(&self, ctx: &Ctx, id: &str, content: &TicketContent) -> Result<()> {
         let request = request(ctx, Method::Put, &format!("issue/{}", encode_component(id)))?;
-        API.send(ctx, request.json(&fields(content))?).await.map(drop)
+        send(ctx, request.json(&fields(content))?).await.map(drop)
     }
+}
+
+/// Jira serves a request with a bad token as a stranger's, with 404 or an empty list, and says so
+/// only in a header.
+async fn send(ctx: &Ctx, request: Request) -> Result<Value> {
+    let mut response = API.exchange(ctx, &request).await?;
+    let reason = response.headers.get("x-seraph-loginreason").unwrap_or_default();
+    if reason.contains("AUTHENTICATED_FAILED") || reason.contains("AUTHENTICATION_DENIED") {
+        response = Response::new(401, "text/plain", "it is wrong, or has expired.");
+    }
+    API.read(ctx, &request, &response)
 }
 
 fn project(ctx: &Ctx) -> Result<String> {

@@ -39,6 +39,10 @@ impl Service for Linear {
 
 #[async_trait(?Send)]
 impl Tracker for Linear {
+    fn project_setting(&self) -> &'static str {
+        TEAM
+    }
+
     async fn create(
         &self,
         ctx: &Ctx,
@@ -98,5 +102,5 @@ async fn graphql(ctx: &Ctx, query: &str, variables: Value) -> Result<Value> {
         _ if error.is_null() => return Ok(answer),
         _ => 400,
     };
-    Err(API.failure(ctx, &request, &Response { status, ..response }))
+    API.read(ctx, &request, &Response { status, ..response })
 }

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::api::{Chat, Service, ServiceApi};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::handoff::markup::plain;
 use crate::handoff::rich_text::{RichBlock, RichSpan, RichText};
 use crate::ports::{Method, Request};
@@ -24,9 +24,12 @@ impl Service for Slack {
         &API
     }
 
+    /// A live webhook refuses a message without text with 400, and posts nothing.
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
-        ctx.settings.secure_url(API.key, None)?;
-        Ok("Its address is set. Slack has no way to try one without posting.")
+        match send(ctx, &json!({})).await {
+            Ok(()) | Err(Error::Refused { status: 400, .. }) => Ok("Slack knows the webhook."),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -46,9 +49,13 @@ impl Chat for Slack {
             "unfurl_links": false,
             "unfurl_media": false,
         });
-        let url = ctx.settings.secure_url(API.key, None)?;
-        API.send(ctx, Request::new(Method::Post, url).json(&message)?).await.map(drop)
+        send(ctx, &message).await
     }
+}
+
+async fn send(ctx: &Ctx, message: &Value) -> Result<()> {
+    let url = ctx.settings.secure_url(API.key, None)?;
+    API.send(ctx, Request::new(Method::Post, url).json(message)?).await.map(drop)
 }
 
 fn block(block: &RichBlock) -> Value {

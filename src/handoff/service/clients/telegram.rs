@@ -9,7 +9,7 @@ use super::api::{Chat, Service, ServiceApi};
 use crate::error::Result;
 use crate::handoff::markup::html;
 use crate::handoff::rich_text::RichText;
-use crate::handoff::support_chats::{ChatMap, ChatPlatform};
+use crate::handoff::support_chats::{ChatMap, ChatPlace, ChatPlatform};
 use crate::ports::{Method, Request};
 use crate::runtime::Ctx;
 
@@ -46,10 +46,13 @@ impl Chat for Telegram {
         call(ctx, "sendMessage", &message(&ctx.settings.secret(CHAT)?, text)).await.map(drop)
     }
 
-    /// The setting may hold the chat's name, and the map holds ids.
+    /// The setting may hold the chat's name, and the map holds ids. Only one person reads a direct
+    /// chat, so that counts only by its own entry.
     async fn is_for_support(&self, ctx: &Ctx, map: &ChatMap) -> Result<bool> {
         let id = chat(ctx).await?["result"]["id"].as_i64().ok_or_else(|| API.unreadable())?;
-        Ok(map.has(ChatPlatform::Telegram, &id.to_string()))
+        let place =
+            ChatPlace { platform: ChatPlatform::Telegram, chat: id.to_string(), within: None };
+        Ok(map.find(&place).is_some())
     }
 }
 

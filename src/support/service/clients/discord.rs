@@ -10,7 +10,7 @@ use crate::handoff::service::clients::discord::message;
 use crate::handoff::service::clients::{Service, ServiceApi};
 use crate::handoff::support_chats::{ChatPlace, ChatPlatform, DIRECT};
 use crate::ports::{Method, Request, Response, encode_component};
-use crate::runtime::Ctx;
+use crate::runtime::{Ctx, Task};
 use crate::support::reply::{self, ChatButton, SupportReply};
 use crate::text::{decode, parse_json};
 use crate::time::{MINUTE, Timestamp};
@@ -93,8 +93,13 @@ impl SupportPlatform for DiscordSupport {
         }
     }
 
+    fn awaits_reply(&self) -> bool {
+        true
+    }
+
     /// The reply takes the place of "thinking", so sending it again does not double it.
-    async fn send(&self, ctx: &Ctx, _: &str, reply_to: &str, reply: &SupportReply) -> Result<()> {
+    async fn send(&self, task: &Task, _: &str, reply_to: &str, reply: &SupportReply) -> Result<()> {
+        let ctx = task.ctx();
         let button = |button: &ChatButton| {
             let style = if matches!(button, ChatButton::File(_)) { 1 } else { 2 };
             json!({ "type": 2, "style": style, "label": button.label(), "custom_id": button.id() })
@@ -108,6 +113,10 @@ impl SupportPlatform for DiscordSupport {
             ctx.settings.secure_url("DISCORD_API_URL", Some("https://discord.com/api/v10"))?;
         let url = format!("{base}/webhooks/{reply_to}/messages/@original");
         match API.send(ctx, Request::new(Method::Patch, url).json(&message)?).await {
+            // For some seconds after "thinking", Discord may not know the message yet.
+            Err(early @ Error::NotFound(_)) if ctx.now().since(task.received_at) < MINUTE => {
+                Err(early.doubted())
+            }
             // An interaction's token lasts 15 minutes.
             Err(Error::NotFound(_) | Error::Credential { .. }) => Ok(()),
             sent => sent.map(drop),

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::handoff::service::clients::Service;
 use crate::handoff::support_chats::ChatPlace;
 use crate::ports::{Request, Response};
-use crate::runtime::Ctx;
+use crate::runtime::{Ctx, Task};
 use crate::support::reply::SupportReply;
 
 #[async_trait(?Send)]
@@ -18,9 +18,19 @@ pub trait SupportPlatform: Service {
     /// The answer to the request that brought `event`.
     fn acknowledge(&self, event: &ChatEvent, admission: Admission) -> Result<Response>;
 
+    /// Whether the person is shown that we are at work until a reply comes.
+    fn awaits_reply(&self) -> bool {
+        false
+    }
+
     /// It succeeds also if the person can no longer be reached, which no operator could mend.
-    async fn send(&self, ctx: &Ctx, chat: &str, reply_to: &str, reply: &SupportReply)
-    -> Result<()>;
+    async fn send(
+        &self,
+        task: &Task,
+        chat: &str,
+        reply_to: &str,
+        reply: &SupportReply,
+    ) -> Result<()>;
 }
 
 pub enum Received {

@@ -8,10 +8,11 @@ use super::platform::{Admission, ChatAction, ChatEvent, Received, SupportPlatfor
 use crate::error::{Error, Result};
 use crate::handoff::service::clients::telegram::{API, call, message};
 use crate::handoff::service::clients::{Service, ServiceApi};
-use crate::handoff::support_chats::{ChatPlace, ChatPlatform, DIRECT};
+use crate::handoff::service::outbox::send_sparingly;
+use crate::handoff::support_chats::{ChatMap, ChatPlace, ChatPlatform, DIRECT};
 use crate::ports::{Request, Response};
-use crate::runtime::Ctx;
 use crate::runtime::router::is_same_secret;
+use crate::runtime::{Ctx, Task};
 use crate::support::reply::{ChatButton, SupportReply};
 use crate::text::{decode, parse_json};
 
@@ -31,11 +32,29 @@ impl Service for TelegramSupport {
 
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
         let url = API.text_at(&call(ctx, "getWebhookInfo", &json!({})).await?, "/result/url")?;
-        if url.ends_with("/support/telegram") {
-            return Ok("Telegram sends the bot's messages to /support/telegram.");
+        if !url.ends_with("/support/telegram") {
+            return Err(Error::NotFound(
+                "The bot's webhook is not set to /support/telegram.".into(),
+            ));
         }
-        Err(Error::NotFound("The bot's webhook is not set to /support/telegram.".into()))
+        if has_group(ctx) && !offers_command(ctx).await? {
+            let problem = "In a group a bare /support reaches only the bot that wrote last. Register \
+                           the command with setMyCommands, so that Telegram adds the bot's name.";
+            return Err(Error::NotFound(problem.into()));
+        }
+        Ok("Telegram sends the bot's messages to /support/telegram.")
     }
+}
+
+/// A group's id is negative.
+fn has_group(ctx: &Ctx) -> bool {
+    let chats = ChatMap::of(&ctx.settings).map(|map| map.0).unwrap_or_default();
+    chats.iter().any(|chat| chat.platform == ChatPlatform::Telegram && chat.id.starts_with('-'))
+}
+
+async fn offers_command(ctx: &Ctx) -> Result<bool> {
+    let answer = call(ctx, "getMyCommands", &json!({})).await?;
+    Ok(API.list_at(&answer, "/result")?.iter().any(|it| it["command"] == "support"))
 }
 
 #[async_trait(?Send)]
@@ -70,7 +89,7 @@ impl SupportPlatform for TelegramSupport {
 
     async fn send(
         &self,
-        ctx: &Ctx,
+        task: &Task,
         chat: &str,
         reply_to: &str,
         reply: &SupportReply,
@@ -85,10 +104,11 @@ impl SupportPlatform for TelegramSupport {
         if !row.is_empty() {
             message["reply_markup"] = json!({ "inline_keyboard": [row] });
         }
-        match call(ctx, "sendMessage", &message).await {
+        let send = async { call(task.ctx(), "sendMessage", &message).await.map(drop) };
+        match send_sparingly(task, self, send).await {
             // They have blocked the bot, or it was removed from the group.
             Err(Error::Refused { status: 403, .. }) => Ok(()),
-            sent => sent.map(drop),
+            sent => sent,
         }
     }
 }
