@@ -1,8 +1,8 @@
 //! Takes secrets and personal data out of text, before it goes anywhere else.
 //!
-//! A secret is known by its format or its place in a command (`patterns`), or by the name that it
-//! is given (`named`). Nothing is judged by looking random alone, so commit hashes, checksums and
-//! versions stay as they are.
+//! A secret is known by its format or its place in a command (`patterns`), by the name that it
+//! is given (`named`), or by what it is handed to (`unnamed`). Nothing is judged by looking random
+//! alone, so commit hashes, checksums and versions stay as they are.
 
 mod lists;
 mod named;
@@ -13,7 +13,9 @@ mod private_keys;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod unnamed;
 mod values;
+mod views;
 
 use std::borrow::Cow;
 
@@ -85,9 +87,23 @@ pub fn holds_credential(text: &str) -> bool {
 }
 
 fn find(text: &str) -> Vec<Secret> {
-    let (lower_case, mut found) = (text.to_ascii_lowercase(), Vec::new());
+    let lower_case = text.to_ascii_lowercase();
+    let mut found = find_as_written(text, &lower_case);
+    let view = views::of(text, &lower_case);
+    if !view.text.is_empty() {
+        let in_view = find_as_written(&view.text, &view.text.to_ascii_lowercase()).into_iter();
+        found.extend(
+            in_view.filter_map(|it| Some(Secret { span: view.source_of(&it.span)?, ..it })),
+        );
+    }
+    found
+}
+
+fn find_as_written(text: &str, lower_case: &str) -> Vec<Secret> {
+    let mut found = Vec::new();
     private_keys::find(text, &mut found);
-    patterns::find(text, &lower_case, &mut found);
-    named::find(text, &lower_case, &mut found);
+    patterns::find(text, lower_case, &mut found);
+    named::find(text, lower_case, &mut found);
+    unnamed::find(text, lower_case, &mut found);
     found
 }

@@ -61,7 +61,7 @@ const fn tie_after(before: &'static str, after: &'static str, extent: Extent) ->
 
 /// The first that matches counts.
 #[rustfmt::skip]
-static TIES: [Tie; 20] = [
+static TIES: [Tie; 21] = [
     // `name: DB_PASSWORD` and then `value: X`, in YAML, JSON or XML.
     tie(r#"^["']?,?\s+["']?[Vv]alue["']? ?[:=] *|^","[Vv]alue":"#, Extent::Word, Strength::Firm),
     // A block of YAML.
@@ -91,6 +91,8 @@ static TIES: [Tie; 20] = [
     // A declaration with a type.
     tie(r#"^: ?&?\w+ = (?:"([^"\n]+)"|'([^'\n]+)')"#, Extent::Group, Strength::Firm),
     tie(r#"^\\?["'`*\]]*[ \t]*(?:=>|:=|\?=|[=:：])(?:\*\*)?[ \t]*"#, Extent::Line, Strength::Firm),
+    // One of several, as in `Unseal Key 1: X`.
+    tie(r"^ #?\d{1,2}: +", Extent::Word, Strength::Loose),
     // An option, a Dockerfile, a shell, or SQL.
     tie_after(r"(?:(?:^|\s)--?|^(?:ENV|ARG) |\bset(?:x|env| -\w+)? |(?i:with|encrypted) )$", r"^ +", Extent::Word),
     tie(r"^ (?:is|was|to|ist|es|est|-|->):? ", Extent::Word, Strength::Loose),
@@ -101,7 +103,7 @@ static TIES: [Tie; 20] = [
 ];
 
 pub fn find(text: &str, lower_case: &str, found: &mut Vec<Secret>) {
-    let places = names::LITERALS.iter().flat_map(|it| find_iter(lower_case.as_bytes(), it));
+    let places = names::LITERALS.split(' ').flat_map(|it| find_iter(lower_case.as_bytes(), it));
     let mut places: Vec<_> = places.collect();
     places.sort_unstable();
     let mut done = 0;

@@ -14,34 +14,17 @@ pub enum Needs {
 }
 
 /// Each secret's word holds one of these.
-pub const LITERALS: [&str; 18] = [
-    "pass",
-    "pw",
-    "psk",
-    "secret",
-    "token",
-    "key",
-    "auth",
-    "cred",
-    "cookie",
-    "sess",
-    "sig",
-    "salt",
-    "senha",
-    "contrase",
-    "jwt",
-    "mnemonic",
-    "kennwort",
-    "wachtwoord",
-];
+pub const LITERALS: &str = "pass pw psk secret token key auth cred cookie sess sig salt jwt login \
+    appid _pat mnemonic senha contrase clave kennwort wachtwoord parola haslo heslo losenord salasana";
 
 /// A word of a name that ends in one of these, as `PGPASSWORD` does.
 const PASSWORD_ENDINGS: &str = "password passwd passphrase passwort passcode secret storepass \
-    keypass bindpw sshpass dbpass senha contrasena mnemonic kennwort wachtwoord";
+    keypass bindpw sshpass dbpass senha contrasena mnemonic kennwort wachtwoord requirepass \
+    masterauth motdepasse passord parola haslo heslo losenord salasana";
 const TOKEN_ENDINGS: &str = "token apikey accesskey secretkey privatekey authkey appkey sessionid \
     sessid";
 const TOKEN_WORDS: &str = "auth authorization credential credentials creds cookie jwt";
-const KEY_WORDS: &str = "key keys sig signature salt session";
+const KEY_WORDS: &str = "key keys sig signature salt session login appid pat clave";
 /// These make a credential of the `key` or `token` after them.
 const OWNERS: &str = "api access secret private auth account license licence subscription \
     encryption signing master app client tls ssl admin service refresh bearer bot deploy shared";
@@ -56,6 +39,9 @@ const ABOUT: &str = "file filename path dir url uri endpoint name id ids uuid re
     expiration ttl timeout lifetime enabled required mode method algorithm alg format command cmd \
     manager provider store usage error errors changed authentication encoder strength user \
     username host port domain server version fingerprint prefix input";
+/// What else is long and random.
+const RANDOM_THINGS: &str = "sha hash digest checksum sum integrity md commit rev revision ref tag \
+    guid etag nonce boundary address addr tx txid symbol build seed trace image data";
 
 pub fn needs(name: &str) -> Option<Needs> {
     let words = words(name);
@@ -72,6 +58,7 @@ pub fn needs(name: &str) -> Option<Needs> {
             "pass" | "pw" | "pwd" | "psk" | "token" if is_compound_variable => {
                 Some(Needs::Anything)
             }
+            "passe" if follows("de") => Some(Needs::Anything),
             "pass" | "pw" | "pwd" if follows(ACCOUNTS) => Some(Needs::Anything),
             "pass" | "pw" | "pwd" | "psk" | "apikey" => Some(Needs::Quotes),
             "key" if follows(PUBLIC) => None,
@@ -83,6 +70,13 @@ pub fn needs(name: &str) -> Option<Needs> {
         }
     };
     words.iter().enumerate().filter_map(of_word).min()
+}
+
+/// Whether a name says that its value, however random, is no secret.
+pub fn is_about_other_things(name: &str) -> bool {
+    let words = words(name);
+    words.last().is_some_and(|word| has(ABOUT, word))
+        || words.iter().any(|word| has(RANDOM_THINGS, word) || has(PUBLIC, word))
 }
 
 /// Whether it is written like an environment variable.

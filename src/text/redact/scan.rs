@@ -29,6 +29,28 @@ pub fn shifted(span: Range<usize>, offset: usize) -> Range<usize> {
     span.start + offset..span.end + offset
 }
 
+/// The items of the list or the call whose bracket ends at `start`, with their quotes. It stops at
+/// the first that is neither one word nor a string.
+pub fn items(text: &str, mut start: usize) -> Vec<Range<usize>> {
+    let mut items = Vec::new();
+    loop {
+        let rest = text.get(start..).unwrap_or_default().trim_start();
+        let length = match rest.chars().next() {
+            Some(quote @ ('"' | '\'')) => {
+                let end =
+                    rest[1..].find([quote, '\n']).filter(|end| rest[1 + end..].starts_with(quote));
+                end.map(|end| end + 2)
+            }
+            _ => rest.find(|c: char| c.is_whitespace() || ",()[]".contains(c)),
+        };
+        let Some(length @ 1..) = length else { return items };
+        let begin = text.len() - rest.len();
+        items.push(begin..begin + length);
+        let Some(next) = rest[length..].trim_start().strip_prefix(',') else { return items };
+        start = text.len() - next.len();
+    }
+}
+
 /// Up to the first line break.
 pub fn first_line(text: &str) -> &str {
     text.split(['\r', '\n']).next().unwrap_or_default()
