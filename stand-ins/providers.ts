@@ -15,6 +15,8 @@ export interface Provider {
   defaultCap?: number;
   /** Parameters that get a 400. */
   refuses?: string[];
+  /** Keywords of a schema that get a 400. */
+  refusesInSchema?: string[];
   /** Spent from the cap before the answer starts. */
   thinkingTokens?: number;
   /** It follows a schema only if the messages show it. */
@@ -77,8 +79,7 @@ export const PROVIDERS = {
     model: "claude-opus-4-6",
     keyHeader: "authorization",
     cap: "max_tokens",
-    ignoresResponseFormat: true,
-    content: (json) => `Here it is:\n\n\`\`\`json\n${json}\n\`\`\``,
+    refusesInSchema: ["minimum", "maximum", "minLength", "maxLength", "maxItems"],
     error: openAiError,
   },
   "Workers AI": {
@@ -91,7 +92,7 @@ export const PROVIDERS = {
     thinkingTokens: 1000,
     content: (json) => JSON.parse(json),
     error: cloudflareError,
-    outOfCredit: cloudflareError(429, "You have used up your daily free allocation", 3036),
+    outOfCredit: cloudflareError(429, "You have used up your daily free allocation", 4006),
   },
   Ollama: {
     pasted: "",
@@ -100,6 +101,7 @@ export const PROVIDERS = {
     keyHeader: "authorization",
     cap: "max_tokens",
     defaultCap: 0,
+    ignoresResponseFormat: true,
     thinkingTokens: 1000,
     content: (json) => `<think>The schema wants {…}.</think>\n${json}`,
     error: (status, message) => ({ status, body: { error: message } }),

@@ -1,18 +1,20 @@
 // `setup`, `dev` and `deploy`, with this test as the browser, and the stand-in as GitHub and as Cloudflare's API.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { parseEnv } from "node:util";
+import { parseEnv, promisify } from "node:util";
 import { apiUrlOf, webHostOf } from "../scripts/hosts.ts";
+import { root } from "../scripts/system.js";
 import { Api, until } from "../stand-ins/api.ts";
 import { GitHub } from "../stand-ins/github/index.ts";
 import { launch, packagedCommand } from "./harness/command.ts";
 import { breaches } from "./harness/contract.ts";
 
-const concierge = await packagedCommand();
+const concierge = await packagedCommand("wrangler");
 
 async function setUp(t) {
   const github = await new GitHub().listen();
@@ -106,22 +108,63 @@ test("deploy finds the prebuilt Worker from the user's folder", async (t) => {
   const { folder, run } = await setUp(t);
   const deploy = run("deploy", "--dry-run", "--outdir", "upload");
   assert.equal(await deploy.status, 0, deploy.output);
-  assert.match(deploy.output, /env\.THREAD/);
+  assert.match(deploy.output, /env\.THREAD.*env\.AI/s);
+  assert.doesNotMatch(deploy.output, /WORKERS_AI/);
   assert.ok(readdirSync(join(folder, "upload")).some((name) => name.endsWith(".wasm")));
-  assert.ok(existsSync(join(folder, "wrangler.toml")));
+  assert.deepEqual(
+    readdirSync(folder).filter((name) => name.endsWith(".toml")),
+    ["wrangler.toml"],
+  );
+});
+
+test("wrangler is fetched once, when a command first needs it", async (t) => {
+  const { folder } = await setUp(t);
+  const { wrangler } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).devDependencies;
+  // In npm's place: it notes its arguments, and "installs" the checkout's packages under --prefix.
+  const npm = `#!/bin/sh\necho "$@" >> "${folder}/npm.log"\nln -s "${root}/node_modules" "$3/node_modules"\n`;
+  writeFileSync(join(folder, "npm"), npm, { mode: 0o755 });
+  // The command's entry would put the real npm first on the path, so this starts behind it.
+  const main = JSON.stringify(join(await packagedCommand(), "../../dist/main.js"));
+  const args = ["-e", `import(${main}).then(({ main }) => main("deploy", ["--help"]))`];
+  const env = { ...process.env, XDG_CACHE_HOME: folder, PATH: `${folder}:${process.env.PATH}` };
+  for (const _ of ["first", "second"]) {
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder, env });
+    assert.match(stdout, /wrangler deploy/);
+  }
+  assert.match(
+    readFileSync(join(folder, "npm.log"), "utf8"),
+    new RegExp(`^install .* wrangler@${wrangler}\\n$`),
+  );
+});
+
+/** Runs `setup` to its end, on a Worker that has secrets with the `present` names. */
+async function setUpOnCloudflare(t, present: string[], ...args: string[]) {
+  const { github, folder, setup } = await setUp(t);
+  const worker = "/cloudflare/accounts/account/workers/scripts/concierge";
+  const success = (result) => ({ body: { success: true, errors: [], messages: [], result } });
+  let secrets: Record<string, { text: string }>;
+  github.route(`GET ${worker}/secrets`, () =>
+    success(present.map((name) => ({ name, type: "secret_text" }))),
+  );
+  github.route(`PATCH ${worker}/secrets-bulk`, ({ json }) => {
+    secrets = json.secrets;
+    return success({});
+  });
+  const command = setup("https://bot.example.com/", ...args);
+  await visit((await submit(command)).back);
+  assert.equal(await command.status, 0, command.output);
+  return { github, folder, command, secrets };
+}
+
+test("Workers AI is not taken beside a key, or when it is declined", async (t) => {
+  const runs = [setUpOnCloudflare(t, ["OPENAI_API_KEY"]), setUpOnCloudflare(t, [], "--model", "none")];
+  for (const { secrets } of await Promise.all(runs)) assert.equal(secrets.WORKERS_AI, undefined);
 });
 
 test("otherwise wrangler hands them to Cloudflare, and only the API token stays on disk", async (t) => {
-  const { github, folder, setup } = await setUp(t);
-  let secrets: Record<string, { text: string }>;
-  github.route("PATCH /cloudflare/accounts/account/workers/scripts/concierge/secrets-bulk", ({ json }) => {
-    secrets = json.secrets;
-    return { body: { success: true, errors: [], messages: [], result: {} } };
-  });
-  const command = setup("https://bot.example.com/");
-  await visit((await submit(command)).back);
-  assert.equal(await command.status, 0, command.output);
-
+  const { github, folder, command, secrets } = await setUpOnCloudflare(t, []);
+  assert.equal(secrets.WORKERS_AI.text, "true");
+  assert.match(command.output, /Workers AI.*--model none/s);
   assert.equal(secrets.GITHUB_APP_PRIVATE_KEY.text, github.auth.privateKey);
   assert.equal(secrets.API_TOKEN.text, readFileSync(join(folder, ".secrets/api-token"), "utf8"));
   assert.ok(!existsSync(join(folder, ".secrets/unsent.json")));

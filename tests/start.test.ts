@@ -13,7 +13,7 @@ test("start plays the three jobs, its suggested commands work, and it leaves not
   const folder = mkdtempSync(join(tmpdir(), "concierge-"));
   t.after(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, ".dev.vars"), "DRY_RUN=true\n");
-  const start = launch(t, [await packagedCommand(), "start", "--port", "0"], { cwd: folder });
+  const start = launch(t, [await packagedCommand("wrangler"), "start", "--port", "0"], { cwd: folder });
   await start.printed(/Ctrl-C stops/);
 
   const [, triage, prompt, responses, invitation] = start.output.split(/^(?:\d\. |Your turn)/m);

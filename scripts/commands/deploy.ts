@@ -2,10 +2,9 @@
 
 import { compile } from "../compile.ts";
 import { asksForHelp } from "../local/input.ts";
-import { attempt } from "../system.js";
-import { wrangler } from "../wrangler.ts";
+import { attemptWithWorkersAi } from "../wrangler.ts";
 
 export async function main(args: string[]): Promise<void> {
   if (!asksForHelp(args)) await compile();
-  process.exitCode = await attempt(...wrangler(["deploy", ...args]));
+  process.exitCode = await attemptWithWorkersAi(["deploy", ...args]);
 }

@@ -33,7 +33,7 @@ export async function main(args: string[]): Promise<void> {
   const github = await new GitHub().listen();
   const slack = await new Slack().listen();
   const api = new Api(randomBytes(12).toString("hex"));
-  const server = new DevServer({ ...api.settings(github, "app"), ...slack.settings }, values.port);
+  const server = await DevServer.start({ ...api.settings(github, "app"), ...slack.settings }, values.port);
   const show = async () => {
     api.url = await server.ready;
     github.webhooks.url = `${api.url}/webhook`;

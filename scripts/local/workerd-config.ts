@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { getCACertificates } from "node:tls";
 import { parse } from "smol-toml";
 import { CommandError, root } from "../system.js";
 
@@ -29,11 +30,9 @@ export function writeConfig(folder: string, settings: string[], program: Program
   const classes = objects.map(
     ({ class_name }) => `(className = "${class_name}", uniqueKey = "${class_name}", enableSql = true)`,
   );
-  // Node.js trusts these too, as for an Enterprise Server with a private authority.
-  const authorities = process.env.NODE_EXTRA_CA_CERTS;
-  const certificates = (
-    authorities && existsSync(authorities) ? readFileSync(authorities, "utf8") : ""
-  ).match(/-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----/gs);
+  // workerd knows only the system's authorities, and a slim container has none. Node.js brings its own, and
+  // adds those of NODE_EXTRA_CA_CERTS, as for an Enterprise Server with a private one.
+  const certificates = getCACertificates("default");
   const path = join(folder, "workerd.capnp");
   writeFileSync(
     path,
@@ -52,7 +51,7 @@ const config :Workerd.Config = (
     (name = "storage", disk = (path = ${quote(folder)}, writable = true)),
     (name = "internet", network = (
       allow = ["public", "private", "local"],
-      tlsOptions = (trustBrowserCas = true, trustedCertificates = ${quote(certificates ?? [])}),
+      tlsOptions = (trustBrowserCas = true, trustedCertificates = ${quote(certificates)}),
     )),
   ],
 );`,

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdtempSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { wrangler, writeConfig } from "../wrangler.ts";
+import { type Command, wrangler, writeConfig } from "../wrangler.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -20,15 +20,18 @@ export class DevServer {
   readonly #exit: Promise<unknown>;
 
   /** Without a port, wrangler takes 8787 or the next that is free. */
-  constructor(settings: Record<string, string>, port?: string) {
+  static async start(settings: Record<string, string>, port?: string): Promise<DevServer> {
+    const flags = ["--ip", "127.0.0.1", "--inspector-port", "0", ...(port ? ["--port", port] : [])];
+    return new DevServer(settings, await wrangler(["dev", ...flags], tmpdir()));
+  }
+
+  private constructor(settings: Record<string, string>, [program, args, { env }]: Command) {
     writeConfig(this.#folder);
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${JSON.stringify(value)}\n`);
     writeFileSync(join(this.#folder, ".dev.vars"), lines.join(""));
 
     const log = openSync(this.#logPath, "w");
-    const flags = ["--ip", "127.0.0.1", "--inspector-port", "0", ...(port ? ["--port", port] : [])];
-    const [program, args, options] = wrangler(["dev", ...flags], this.#folder);
-    this.#process = spawn(program, args, { ...options, stdio: ["ignore", log, log, "ipc"] });
+    this.#process = spawn(program, args, { cwd: this.#folder, env, stdio: ["ignore", log, log, "ipc"] });
     this.#exit = once(this.#process, "exit");
 
     this.ready = new Promise((resolve) => {

@@ -11,8 +11,11 @@ import { root } from "../../scripts/system.js";
 import { until } from "../../stand-ins/api.ts";
 import { GitHub } from "../../stand-ins/github/index.ts";
 
-/** Lays out the files that package.json ships, beside its `dependencies` alone. Returns the command's path. */
-export async function packagedCommand(): Promise<string> {
+/**
+ * Lays out the files that package.json ships, beside its `dependencies` and `others` alone. Returns the
+ * command's path.
+ */
+export async function packagedCommand(...others: string[]): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "concierge-"));
   after(() => rmSync(folder, { recursive: true }));
   const home = join(folder, "node_modules/concierge");
@@ -20,7 +23,7 @@ export async function packagedCommand(): Promise<string> {
   for (const file of ["package.json", ...files].filter((name) => existsSync(join(root, name)))) {
     cpSync(join(root, file), join(home, file), { recursive: true });
   }
-  for (const name of Object.keys(dependencies)) {
+  for (const name of [...Object.keys(dependencies), ...others]) {
     const link = join(folder, "node_modules", name);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(join(root, "node_modules", name), link);

@@ -8,6 +8,7 @@ import { GitHub } from "../../stand-ins/github/index.ts";
 import type { Repo, RepoOptions } from "../../stand-ins/github/repo.ts";
 import type { Delivery } from "../../stand-ins/github/webhooks.ts";
 import { Model, type Script } from "../../stand-ins/model.ts";
+import { WorkersAi } from "../../stand-ins/workers-ai.ts";
 import { breaches } from "./contract.ts";
 import { departure } from "./openapi.ts";
 import { type Alarm, Runtime, type Settings } from "./runtime.ts";
@@ -22,6 +23,8 @@ export interface Options {
   auth?: "app" | "token";
   /** Without a script, no model is configured. */
   model?: Script;
+  /** The model is behind the binding to Workers AI, and not at an address. */
+  workersAi?: boolean;
   /** How `world.repo` starts. */
   repo?: RepoOptions;
   /** Hosts beside loopback that the Worker may call, such as the model of a user who runs the evals. */
@@ -73,7 +76,8 @@ export class World extends Api {
   #alarms = new Map<string, Alarm>();
 
   static async create(options: Options = {}): Promise<World> {
-    const world = new World(await new GitHub().listen(), await new Model().listen(), options);
+    const model = options.workersAi ? new WorkersAi() : new Model();
+    const world = new World(await new GitHub().listen(), await model.listen(), options);
     await world.resume().catch(async (error) => {
       await world.close();
       throw error;
@@ -176,7 +180,8 @@ export class World extends Api {
       outside: `${this.github.url}/outside`,
       nearMs: USUAL_PATIENCE_MS,
     };
-    await this.#runtime.start({ settings: this.#settings, probe });
+    const workersAi = this.model instanceof WorkersAi ? this.model.url : undefined;
+    await this.#runtime.start({ settings: this.#settings, probe, workersAi });
     this.url = this.#runtime.url;
     this.github.webhooks.url = `${this.url}/webhook`;
   }

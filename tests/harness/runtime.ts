@@ -36,6 +36,10 @@ export interface Launch {
   probe?: ProbeOptions;
   /** A JavaScript Worker to run in place of ours, with those of our objects whose classes it exports. */
   script?: string;
+  /** The same, to run in place of our objects alone. */
+  objects?: string;
+  /** The address of a stand-in, to which the binding to Workers AI then leads. */
+  workersAi?: string;
 }
 
 const config = parse(readFileSync(join(root, "wrangler.toml"), "utf8")) as {
@@ -53,16 +57,17 @@ export class Runtime {
   readonly #storage = mkdtempSync(join(tmpdir(), "concierge-"));
   #miniflare?: Miniflare;
 
-  async start({ settings = {}, probe, script }: Launch): Promise<void> {
+  async start({ settings = {}, probe, script, objects: stubs, workersAi }: Launch): Promise<void> {
     const durableObjects = objects
-      .filter(({ class_name }) => script?.includes(`export class ${class_name} `) ?? true)
+      .filter(({ class_name }) => (script ?? stubs)?.includes(`export class ${class_name} `) ?? true)
       .map(({ name, class_name }) => [name, { className: class_name, useSQLite: true }]);
     const options = convertV4MiniflareOptions({
       name: config.name,
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: [...(config.compatibility_flags ?? []), ...(probe ? ["nodejs_als"] : [])],
-      ...(script ? { script, modules: true } : { modules: modules(!!probe), modulesRoot: root }),
+      ...(script ? { script, modules: true } : { modules: modules(!!probe, stubs), modulesRoot: root }),
       durableObjects: Object.fromEntries(durableObjects),
+      ...(workersAi && { ai: { binding: "AI", remoteProxyConnectionString: new URL(workersAi) as never } }),
       bindings: JSON.parse(JSON.stringify({ ...settings, PROBE: probe })),
       // A benchmark must not time Miniflare's own Worker, which otherwise stands in front.
       unsafeDirectSockets: probe ? [] : [{ host: "127.0.0.1", port: 0 }],
@@ -146,11 +151,15 @@ function query(path: string, sql: string) {
   }
 }
 
-function modules(withProbe: boolean): V4ModuleDefinition[] {
+function modules(withProbe: boolean, stubs?: string): V4ModuleDefinition[] {
   if (!BUNDLE.every(existsSync)) throw new CommandError("There is no build. Run `npm run build` first.");
   const bundle = BUNDLE.map(
     (path) => ({ type: path.endsWith(".js") ? "ESModule" : "CompiledWasm", path }) as const,
   );
+  if (stubs) {
+    const contents = `export { default } from "./build/index.js";\n${stubs}`;
+    return [{ type: "ESModule", path: join(root, "stubbed.js"), contents }, ...bundle];
+  }
   if (!withProbe) return bundle;
   const contents = [
     `import { probeEntrypoint, probeObject } from "./tests/harness/probe.worker.js";`,

@@ -28,6 +28,7 @@ export const issueRoutes = [
   }),
   repoRoute("POST /issues", "issues:write", (repo, context) => {
     const { json, caller } = context;
+    if (!repo.hasIssues) throw new Refusal(410, "Issues has been disabled in this repository.");
     if (typeof json?.title !== "string") throw invalid("title", "Title is missing", "missing_field");
     const body = json.body ? bodyOf(context) : null;
     return {

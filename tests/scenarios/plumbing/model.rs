@@ -203,3 +203,40 @@ fn with_the_allocation_spent_elsewhere_the_rules_answer_and_the_doctor_says_so()
     let doctor = String::from_utf8(world.get("/doctor").body).unwrap();
     assert!(doctor.contains("over its limit (Your free allocation is used up)"), "{doctor}");
 }
+
+#[test]
+fn anthropic_gets_a_schema_without_bounds() {
+    let world = world_with_model("claude-opus-4-6");
+    let numbers =
+        |item: Value| json!({ "properties": { "minimum": { "type": "array", "items": item } } });
+    let schema = numbers(json!({ "type": "integer", "minimum": 0, "maximum": 255 }));
+    world.run(world.ctx().model().unwrap().unwrap().ask_for::<Value>(PROMPT, schema));
+    let sent = json_of(&world.exchanges()[0].request.body);
+    assert_eq!(
+        sent["response_format"]["json_schema"]["schema"],
+        numbers(json!({ "type": "integer" }))
+    );
+}
+
+#[test]
+fn the_doctor_fails_vectors_of_zeros_a_refused_search_key_and_an_ip_address() {
+    let world = World::new();
+    world.set("OPENAI_ENDPOINT", "http://192.0.2.7:11434");
+    world.set("EMBEDDINGS_MODEL", "small");
+    world.set("BRAVE_API_KEY", "revoked-key");
+    world.serve(|request| match request.path() {
+        "/v1/embeddings" => {
+            Response::json(200, &json!({ "data": vec![json!({ "embedding": [0, 0] }); 2] })).ok()
+        }
+        "/v1/chat/completions" | "/res/v1/web/search" => Some(Response::empty(403)),
+        _ => None,
+    });
+    let answer = json_of(&world.get("/doctor").body);
+    let fix = |name: &str| {
+        let check = answer["checks"].as_array().unwrap().iter().find(|it| it["name"] == name);
+        check.unwrap()["fix"].as_str().unwrap()
+    };
+    assert!(fix("model").contains("IP address"));
+    assert!(fix("embeddings").contains("zeros"));
+    assert!(fix("search brave").contains("BRAVE_API_KEY"));
+}

@@ -66,6 +66,15 @@ fn an_alarm_that_was_lost_to_a_spent_quota_is_set_again_by_the_cron_trigger() {
 }
 
 #[test]
+fn the_doctor_names_a_spent_quota() {
+    let world = World::new();
+    world.cron();
+    world.spend_quota();
+    let answer = String::from_utf8(world.get("/doctor").body).unwrap();
+    assert!(answer.contains("Exceeded the rows") && answer.contains("daily quota"), "{answer}");
+}
+
+#[test]
 fn a_migration_that_fails_halfway_is_undone() {
     let world = World::new();
     let number = open_issue(&world);

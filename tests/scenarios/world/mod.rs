@@ -209,6 +209,11 @@ impl World {
         self.runtime.object_requests.get()
     }
 
+    /// From now on, no object that exists can be written to.
+    pub fn spend_quota(&self) {
+        self.runtime.spend_quota(true);
+    }
+
     /// Lets time pass with the Free plan's quota spent. Alarms that fall due in it are lost.
     pub fn advance_without_quota(&self, duration: Duration) {
         self.runtime.spend_quota(true);
