@@ -69,14 +69,14 @@ export const throughput: Benchmark = (size) =>
           measure: "12 kB events verified, parsed and ignored, against Probot",
           value: rates.ours / rates.probot,
           unit: "times",
-          target: { least: 1 },
+          target: { least: 1.1 },
           basis: against(rates),
         },
         {
-          measure: "Events stored and acknowledged, against Probot, which stores nothing",
-          value: storing.ours / storing.probot,
+          measure: "Events stored and acknowledged, against a bare Worker that stores a row",
+          value: storing.ours / storing.bare,
           unit: "times",
-          target: { least: 0.25 },
+          target: { least: 0.8 },
           basis: `${against(storing)}; over ${THREADS} issues`,
         },
       ];

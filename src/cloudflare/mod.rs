@@ -6,6 +6,7 @@ mod http;
 mod objects;
 mod platform;
 mod store;
+mod warm_up;
 
 use std::rc::Rc;
 
@@ -15,6 +16,12 @@ use worker::{Context, Env, ScheduleContext, ScheduledEvent, event, web_sys};
 use self::platform::Platform;
 use crate::APP;
 use crate::runtime::{Ctx, Ports};
+
+#[event(start)]
+fn start() {
+    // Without it the first request is only slower, so a failure is nobody's concern.
+    worker::wasm_bindgen_futures::spawn_local(async { drop(warm_up::run().await) });
+}
 
 #[event(fetch)]
 async fn fetch(
@@ -38,7 +45,11 @@ async fn scheduled(_: ScheduledEvent, env: Env, _: ScheduleContext) {
 impl Platform {
     /// For one invocation.
     fn ctx(self: &Rc<Self>) -> Ctx {
-        APP.ctx(Ports {
+        APP.ctx(self.ports())
+    }
+
+    fn ports(self: &Rc<Self>) -> Ports {
+        Ports {
             settings: self.settings.clone(),
             http: self.clone(),
             clock: self.clone(),
@@ -46,6 +57,6 @@ impl Platform {
             objects: self.clone(),
             ai: self.clone(),
             log: self.clone(),
-        })
+        }
     }
 }

@@ -83,8 +83,10 @@ extern "C" {
 
 #[async_trait(?Send)]
 impl Objects for Platform {
-    async fn send(&self, to: &ObjectName, request: Request) -> Result<Response> {
-        self.send_to_object(to, &request, &http::bytes(&request.body)).await
+    async fn send(&self, to: &ObjectName, mut request: Request) -> Result<Response> {
+        // The object may share our memory, so a long body is freed before it arrives there.
+        let body = http::bytes(&std::mem::take(&mut request.body));
+        self.send_to_object(to, &request, &body).await
     }
 }
 

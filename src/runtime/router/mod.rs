@@ -72,7 +72,7 @@ async fn admit_and_run(
         auth::open_repo(ctx, route.access, &credential, &name).await
     };
     let address = match route.handler {
-        Handler::Front(handle) => {
+        Handler::Front(handle) | Handler::Divided(handle, _) => {
             return handle(ctx.clone(), read(route, head, body, caller).await?).await;
         }
         Handler::Scratch(_) => Address::Scratch,
@@ -82,9 +82,24 @@ async fn admit_and_run(
             Address::Thread(ThreadRef { repo: repo().await?, number })
         }
     };
-    let head = head.header(CALLER_HEADER, serde_json::to_string(&caller).map_err(Error::internal)?);
-    let (object, head) = address.envelope(&*ctx.crypto, head)?;
+    let (object, head) = admitted(ctx, &address, head, caller)?;
     body.forward(&object, head).await
+}
+
+/// Sends a request that the front Worker has admitted to the second handler of its route.
+pub(super) async fn pass_on(ctx: &Ctx, to: &Address, incoming: Incoming) -> Result<Response> {
+    let (object, request) = admitted(ctx, to, incoming.request, incoming.caller)?;
+    ctx.objects.send(&object, request).await
+}
+
+fn admitted(
+    ctx: &Ctx,
+    to: &Address,
+    head: Request,
+    caller: Caller,
+) -> Result<(ObjectName, Request)> {
+    let caller = serde_json::to_string(&caller).map_err(Error::internal)?;
+    to.envelope(&*ctx.crypto, head.header(CALLER_HEADER, caller))
 }
 
 /// The second half of a route that runs in an object.
@@ -102,7 +117,9 @@ pub(super) async fn serve_admitted(
         let incoming = read(route, head, body, caller).await?;
         match route.handler {
             Handler::Front(handle) | Handler::Scratch(handle) => handle(object.ctx, incoming).await,
-            Handler::Repository(handle) | Handler::Thread(handle) => handle(object, incoming).await,
+            Handler::Divided(_, handle) | Handler::Repository(handle) | Handler::Thread(handle) => {
+                handle(object, incoming).await
+            }
         }
     };
     outcome.await.unwrap_or_else(|error| problem(&ctx, &error))

@@ -27,6 +27,8 @@ pub struct Route {
 pub enum Handler {
     /// In the front Worker, which has 10 ms of CPU on the Free plan.
     Front(fn(Ctx, Incoming) -> Pending<Response>),
+    /// The first in the front Worker, and the second in any object that it passes the request on to.
+    Divided(fn(Ctx, Incoming) -> Pending<Response>, fn(Object, Incoming) -> Pending<Response>),
     /// In a throwaway object.
     Scratch(fn(Ctx, Incoming) -> Pending<Response>),
     /// In the repository's object; see `object.address.as_repo()`.
@@ -78,6 +80,7 @@ fn segments(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// An admitted request, with its body read.
+#[derive(Clone)]
 pub struct Incoming {
     pub request: Request,
     pub caller: Caller,
