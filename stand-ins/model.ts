@@ -100,7 +100,9 @@ export class Model extends StandIn {
     const unknown = provider?.refuses?.find((parameter) => parameter in json);
     if (unknown) return [400, `Unsupported parameter: ${unknown}.`];
     const { schema = {}, strict = false } = json.response_format?.json_schema ?? {};
-    const bound = provider?.refusesInSchema?.find((keyword) => JSON.stringify(schema).includes(`"${keyword}":`));
+    const bound = provider?.refusesInSchema?.find((keyword) =>
+      JSON.stringify(schema).includes(`"${keyword}":`),
+    );
     if (bound) return [400, `The schema's property '${bound}' is not supported.`];
     const flaw = strict && strictFlaw(schema);
     return flaw ? [400, `Invalid request: ${flaw}.`] : undefined;

@@ -28,7 +28,11 @@ export const usage: Benchmark = async () => {
   return [
     ...rows("One conversation", one, CONVERSATION_TARGETS),
     ...rows("Another within the hour", await added(converse), {}),
-    ...rows("An issue that needs no comment", await added(reportWell), { "calls to the model": 2 }),
+    ...rows("An issue that needs no comment", await added(reportWell), {
+      "calls to the model": 2,
+      "rows written": 35,
+    }),
+    ...rows("A label on an old issue", await added(labelOld), { "rows written": 4 }),
   ];
 };
 
@@ -47,6 +51,11 @@ async function reportWell(world: World, repo: Repo): Promise<void> {
   });
   await world.idle();
   if (issue.commentsBy(world.bot).length > 0) throw new Error("A complete report got a comment.");
+}
+
+async function labelOld(world: World, repo: Repo): Promise<void> {
+  repo.issues.get(1)?.label("area: export");
+  await world.idle();
 }
 
 /** On a repository that the bot knows, and has not heard of for a month. */

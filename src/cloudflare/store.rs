@@ -68,8 +68,7 @@ impl Store for SqliteStore {
     }
 
     async fn wipe(&self) -> Result<()> {
-        self.storage.delete_all().await.map_err(Error::internal)?;
-        self.set_alarm(None).await
+        self.storage.delete_all().await.map_err(Error::internal)
     }
 }
 

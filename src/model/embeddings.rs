@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::neurons::{EMBEDDING_MODEL, Purpose};
+use super::neurons::{CallPurpose, EMBEDDING_MODEL};
 use super::server::Server;
 use super::transport::{ModelPorts, ModelRequest, OPENAI, Transport};
 use super::usage::Usage;
@@ -65,7 +65,7 @@ impl EmbeddingModel {
     ) -> Result<Vec<Vec<f32>>, ModelFailure> {
         let is_bound = matches!(self.transport, Transport::WorkersAi);
         let request = ModelRequest {
-            purpose: Purpose::Embedding,
+            purpose: CallPurpose::Embedding,
             model: &self.name,
             body: if is_bound { json!({ "text": texts }) } else { json!({ "input": texts }) },
             ceiling: Usage::at_most(texts.iter().map(|text| text.len()).sum(), 0, 0),

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::neurons::{CHAT_MODEL, Purpose};
+use super::neurons::{CHAT_MODEL, CallPurpose};
 use super::prompt::{Prompt, Role};
 use super::schema::without_bounds;
 use super::server::Server;
@@ -99,7 +99,11 @@ impl Endpoint {
         let cap = prompt.max_output_tokens + REASONING_ALLOWANCE;
         self.add_options(&mut body, model, cap);
         ModelRequest {
-            purpose: if prompt.role == Role::Critic { Purpose::Critic } else { Purpose::Agent },
+            purpose: if prompt.role == Role::Critic {
+                CallPurpose::Critic
+            } else {
+                CallPurpose::Agent
+            },
             ceiling: Usage::at_most(
                 instructions.len() + prompt.input.len(),
                 prompt.images.len(),

@@ -22,7 +22,7 @@ const EMBEDDINGS_SHARE: f64 = 0.2;
 const KEPT_FOR_CRITIC: f64 = 250.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Purpose {
+pub enum CallPurpose {
     Agent,
     Critic,
     Embedding,
@@ -32,7 +32,7 @@ pub enum Purpose {
 pub struct Charge {
     /// Cloudflare's days are UTC, as ours are.
     pub day: i64,
-    pub purpose: Purpose,
+    pub purpose: CallPurpose,
     pub neurons: f64,
 }
 
@@ -54,7 +54,8 @@ pub struct NeuronsSpent {
 
 impl NeuronsSpent {
     pub fn after(self, charge: Charge) -> Self {
-        let on_embeddings = if charge.purpose == Purpose::Embedding { charge.neurons } else { 0.0 };
+        let on_embeddings =
+            if charge.purpose == CallPurpose::Embedding { charge.neurons } else { 0.0 };
         Self {
             total: self.total + charge.neurons,
             on_embeddings: self.on_embeddings + on_embeddings,
@@ -65,9 +66,9 @@ impl NeuronsSpent {
         let Self { total, on_embeddings } = self.after(charge);
         let leaves_room = total + KEPT_FOR_CRITIC <= allowance;
         match charge.purpose {
-            Purpose::Critic => total <= allowance,
-            Purpose::Agent => leaves_room,
-            Purpose::Embedding => leaves_room && on_embeddings <= allowance * EMBEDDINGS_SHARE,
+            CallPurpose::Critic => total <= allowance,
+            CallPurpose::Agent => leaves_room,
+            CallPurpose::Embedding => leaves_room && on_embeddings <= allowance * EMBEDDINGS_SHARE,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::neurons::{Allowance, Charge, Purpose, neurons};
+use super::neurons::{Allowance, CallPurpose, Charge, neurons};
 use super::server::Server;
 use super::usage::Usage;
 use super::wire::{self, ModelFailure};
@@ -30,7 +30,7 @@ pub struct ModelPorts {
 }
 
 pub struct ModelRequest<'a> {
-    pub purpose: Purpose,
+    pub purpose: CallPurpose,
     pub model: &'a str,
     /// Without the model's name.
     pub body: Value,
@@ -46,8 +46,11 @@ impl ModelPorts {
         mut request: ModelRequest<'_>,
     ) -> Result<Response, ModelFailure> {
         let Transport::Http(server) = transport else { return self.run(request).await };
-        let route =
-            if request.purpose == Purpose::Embedding { "embeddings" } else { "chat/completions" };
+        let route = if request.purpose == CallPurpose::Embedding {
+            "embeddings"
+        } else {
+            "chat/completions"
+        };
         request.body["model"] = request.model.into();
         self.http
             .send(server.post(route, &request.body), request.timeout)

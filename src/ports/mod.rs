@@ -42,7 +42,7 @@ pub trait Store {
     /// Undoes the statements of `work` if it fails.
     fn transaction(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()>;
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()>;
-    /// Drops every table, and the alarm.
+    /// Drops every table.
     async fn wipe(&self) -> Result<()>;
 }
 

@@ -1,6 +1,7 @@
 //! SQL with typed rows, and tables that migrate themselves when first used.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
@@ -21,13 +22,28 @@ pub struct Schema {
     pub migrations: &'static [&'static str],
 }
 
+impl Schema {
+    /// The table that its first statement makes.
+    fn first_table(&self) -> Option<&'static str> {
+        self.migrations.first()?.strip_prefix("CREATE TABLE ")?.split([' ', '(']).next()
+    }
+}
+
 /// Lives as long as the object is in memory.
 pub struct Storage {
     pub(super) store: Rc<dyn Store>,
     /// A step is under way. It sets the alarm when it ends, and has set one in case it does not.
     pub(super) is_stepping: Cell<bool>,
+    pub(super) has_had_alarm: Cell<bool>,
     /// How many requests to the object are being served.
     pub(super) requests: Cell<u32>,
+    /// The tasks that were stored since the object started, and have not run. No crash can have
+    /// been theirs, so their first step needs no mark.
+    pub(super) untried: RefCell<BTreeSet<i64>>,
+    /// What the alarm is set to, where we know. Setting it is billed as a row.
+    pub(super) alarm: Cell<Option<Option<Timestamp>>>,
+    /// For a thread: whether its repository lists it. `None` until a job has needed to know.
+    pub(super) is_enrolled: Cell<Option<bool>>,
     pub(super) shared_reads: SharedReads,
     pub(super) recent: Rc<RecentCredentials>,
     /// The schemas that are known to be up to date.
@@ -41,7 +57,11 @@ impl Storage {
         Rc::new(Self {
             store,
             is_stepping: Cell::default(),
+            has_had_alarm: Cell::default(),
             requests: Cell::default(),
+            untried: RefCell::default(),
+            alarm: Cell::default(),
+            is_enrolled: Cell::default(),
             shared_reads: SharedReads::default(),
             recent: Rc::default(),
             current: RefCell::default(),
@@ -57,12 +77,6 @@ impl Storage {
     pub(super) fn open_since(self: &Rc<Self>, wipes: u32, schema: &Schema) -> Result<Db> {
         let db = Db { storage: self.clone(), wipes };
         let mut current = self.current.borrow_mut();
-        if current.is_empty() {
-            db.execute(
-                "CREATE TABLE IF NOT EXISTS schemas (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID",
-                &[],
-            )?;
-        }
         if !current.contains(&schema.name) {
             db.migrate(schema)?;
             current.push(schema.name);
@@ -75,12 +89,22 @@ impl Storage {
         self.current.borrow().is_empty()
     }
 
+    pub(super) async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
+        if self.alarm.replace(Some(at)) == Some(at) {
+            return Ok(());
+        }
+        self.store.set_alarm(at).await.inspect_err(|_| self.alarm.set(None))
+    }
+
     pub(super) async fn wipe(&self) -> Result<()> {
         self.is_stepping.set(false);
         self.store.wipe().await?;
         self.wipes.update(|wipes| wipes + 1);
         self.current.borrow_mut().clear();
-        Ok(())
+        self.untried.borrow_mut().clear();
+        self.is_enrolled.set(None);
+        self.has_had_alarm.set(false);
+        self.set_alarm(None).await
     }
 }
 
@@ -135,7 +159,14 @@ impl Db {
     }
 
     fn version(&self, schema: &Schema) -> Result<usize> {
-        Ok(self.value("SELECT version FROM schemas WHERE name = ?", &[&schema.name])?.unwrap_or(0))
+        let has_table = |name: Option<&str>| {
+            let sql = "SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name = ?";
+            self.value::<usize>(sql, &[&name]).map(Option::unwrap_or_default)
+        };
+        let sql = "SELECT version FROM schemas WHERE name = ?";
+        let noted =
+            if has_table(Some("schemas"))? > 0 { self.value(sql, &[&schema.name])? } else { None };
+        noted.map_or_else(|| has_table(schema.first_table()), Ok)
     }
 
     fn migrate(&self, schema: &Schema) -> Result<()> {
@@ -146,9 +177,21 @@ impl Db {
         // A table that was made and not noted could never be made again.
         self.storage.store.transaction(&mut || {
             due.iter().try_for_each(|statement| self.execute(statement, &[]))?;
-            let version = schema.migrations.len();
-            self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &version])
+            self.note_version(schema)
         })
+    }
+
+    /// Version 1 shows in its table. Noting it too would cost every issue several rows.
+    fn note_version(&self, schema: &Schema) -> Result<()> {
+        let version = schema.migrations.len();
+        if version == 1 && schema.first_table().is_some() {
+            return Ok(());
+        }
+        self.execute(
+            "CREATE TABLE IF NOT EXISTS schemas (name TEXT PRIMARY KEY, version INTEGER NOT NULL) WITHOUT ROWID",
+            &[],
+        )?;
+        self.execute("REPLACE INTO schemas VALUES (?, ?)", &[&schema.name, &version])
     }
 }
 

@@ -111,8 +111,7 @@ impl Task {
 
     /// Durable before any later request leaves. At most 2 MB.
     pub fn save(&self, progress: &impl Serialize) -> Result<()> {
-        self.object
-            .db(&SCHEMA)?
-            .execute("UPDATE tasks SET progress = ? WHERE id = ?", &[&Json(progress), &self.id])
+        let sql = "UPDATE tasks SET status = 'started', progress = ? WHERE id = ?";
+        self.object.db(&SCHEMA)?.execute(sql, &[&Json(progress), &self.id])
     }
 }

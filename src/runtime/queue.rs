@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::order::Key;
-use super::{Call, Ctx, Db, Json, Object, Order, Schema, Storage};
+use super::{Call, Ctx, Json, Object, Order, Schema, Storage};
 use crate::error::{Error, Result};
 use crate::time::Timestamp;
 
@@ -88,14 +88,13 @@ impl Ctx {
 impl Object {
     /// Queues a job in this object, in one commit with the statements just before.
     pub async fn enqueue(&self, order: Order) -> Result<TaskId> {
-        let id = insert(&self.db(&SCHEMA)?, &order, self.ctx.now())?;
+        let id = self.insert(&order)?;
         arm(&self.storage).await?;
         Ok(id)
     }
 
     pub(super) async fn enqueue_all(&self, orders: &[Order]) -> Result<Vec<TaskId>> {
-        let (db, now) = (self.db(&SCHEMA)?, self.ctx.now());
-        let ids = orders.iter().map(|order| insert(&db, order, now)).collect::<Result<_>>()?;
+        let ids = orders.iter().map(|order| self.insert(order)).collect::<Result<_>>()?;
         arm(&self.storage).await?;
         Ok(ids)
     }
@@ -127,41 +126,43 @@ impl Object {
         )?;
         arm(&self.storage).await.map(|()| revived.len())
     }
-}
 
-fn insert(db: &Db, order: &Order, now: Timestamp) -> Result<TaskId> {
-    let (key, once) = match &order.key {
-        Some(Key::Once(key)) => (Some(key), Some(key)),
-        Some(Key::Replacing(key)) => {
+    fn insert(&self, order: &Order) -> Result<TaskId> {
+        let (db, now) = (self.db(&SCHEMA)?, self.ctx.now());
+        let key = order.key.as_ref().map(|(Key::Once(key) | Key::Replacing(key))| key);
+        let is_replacing = matches!(order.key, Some(Key::Replacing(_)));
+        if is_replacing {
             db.execute(
                 "DELETE FROM tasks WHERE key = ? AND status IN ('waiting', 'done')",
-                &[key],
+                &[&key],
             )?;
-            (Some(key), None)
         }
-        None => (None, None),
-    };
-    let due_at = order.not_before.unwrap_or(now);
-    let inserted = db.value(
-        "INSERT INTO tasks (kind, lane, key, address, job, received_at, due_at)
-         SELECT ?, ?, ?, ?, ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE key = ?)
-         RETURNING id",
-        &[
-            &order.kind,
-            &order.lane,
-            &key,
-            &Json(&order.to),
-            &Json(&order.job),
-            &now,
-            &due_at,
-            &once,
-        ],
-    )?;
-    match inserted {
-        Some(id) => Ok(id),
-        None => db
-            .value("SELECT id FROM tasks WHERE key = ?", &[&once])?
-            .ok_or_else(|| Error::internal("The queue gave no id.")),
+        let once = if is_replacing { None } else { key };
+        let due_at = order.not_before.unwrap_or(now);
+        let inserted = db.value(
+            "INSERT INTO tasks (kind, lane, key, address, job, received_at, due_at)
+             SELECT ?, ?, ?, ?, ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE key = ?)
+             RETURNING id",
+            &[
+                &order.kind,
+                &order.lane,
+                &key,
+                &Json(&order.to),
+                &Json(&order.job),
+                &now,
+                &due_at,
+                &once,
+            ],
+        )?;
+        let Some(id) = inserted else {
+            let earlier = db.value("SELECT id FROM tasks WHERE key = ?", &[&once])?;
+            return earlier.ok_or_else(|| Error::internal("The queue gave no id."));
+        };
+        // Only the mark keeps a running task from being replaced.
+        if !is_replacing {
+            self.storage.untried.borrow_mut().insert(id);
+        }
+        Ok(id)
     }
 }
 
@@ -170,7 +171,7 @@ pub(super) async fn arm(storage: &Rc<Storage>) -> Result<()> {
     if storage.is_stepping.get() || storage.is_blank() {
         return Ok(());
     }
-    storage.store.set_alarm(next_alarm(storage)?).await
+    storage.set_alarm(next_alarm(storage)?).await
 }
 
 pub(super) fn next_alarm(storage: &Rc<Storage>) -> Result<Option<Timestamp>> {

@@ -41,7 +41,8 @@ pub fn page(object: &Object, relation: Relation, after: &str) -> Result<Vec<Addr
 
 pub fn remember(object: &Object, relation: Relation, relative: &Address) -> Result<()> {
     object.db(&SCHEMA)?.execute(
-        "REPLACE INTO relatives VALUES (?, ?, ?)",
+        "INSERT INTO relatives VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET address = excluded.address WHERE address != excluded.address",
         &[&relation.to_string(), &relative.name().name, &Json(relative)],
     )
 }
@@ -54,7 +55,7 @@ pub fn forget(object: &Object, relation: Relation, name: &str) -> Result<()> {
 /// Makes sure that this object's parent knows of it.
 pub async fn enrol(object: &Object) -> Result<()> {
     let parent = match &object.address {
-        Address::Thread(thread) => Address::repository(&thread.repo),
+        Address::Thread(_) => return enrol_thread(object).await,
         Address::Repository(repo) => Address::Account(repo.installation),
         Address::Account(Some(_)) => Address::Account(None),
         _ => return Ok(()),
@@ -67,28 +68,41 @@ pub async fn enrol(object: &Object) -> Result<()> {
     Ok(())
 }
 
-/// Takes this object off its parents' lists until its next job, which enrols it again.
-pub async fn withdraw(object: &Object) -> Result<()> {
-    if !object.db(&queue::SCHEMA)?.has(&SCHEMA)? {
-        return Ok(());
-    }
-    let forget_parents = || {
-        let sql = "DELETE FROM relatives WHERE role = 'parent' RETURNING address";
-        object.db(&SCHEMA)?.rows::<(Json<Address>,)>(sql, &[])
+/// A thread has one parent, and spends no rows on noting that: a job that has finished shows it.
+async fn enrol_thread(object: &Object) -> Result<()> {
+    let is_enrolled = match object.storage.is_enrolled.get() {
+        Some(known) => known,
+        None => {
+            let sql = "SELECT 1 FROM tasks WHERE status = 'done' LIMIT 1";
+            object.db(&queue::SCHEMA)?.value::<u8>(sql, &[])?.is_some()
+        }
     };
-    for (Json(parent),) in forget_parents()? {
-        object.ctx.call(&parent, &Resign(object.address.name().name)).await?;
+    if !is_enrolled {
+        let repository = Address::repository(object.address.as_repo()?);
+        object.ctx.call(&repository, &Enrol(object.address.clone())).await?;
     }
+    object.storage.is_enrolled.set(Some(true));
+    Ok(())
+}
+
+/// Takes a thread off its repository's list until its next job, which enrols it again.
+pub async fn withdraw(object: &Object) -> Result<()> {
+    object.storage.is_enrolled.set(Some(false));
+    resign(object).await?;
     // A job that began meanwhile may have enrolled before our resignation arrived.
-    if !forget_parents()?.is_empty() {
-        enrol(object).await?;
+    if object.storage.is_enrolled.replace(Some(false)) == Some(true) {
+        enrol_thread(object).await?;
     }
     Ok(())
 }
 
 /// Takes this object off its parents' lists.
 pub async fn resign(object: &Object) -> Result<()> {
-    for parent in page(object, Relation::Parent, "")? {
+    let parents = match &object.address {
+        Address::Thread(thread) => vec![Address::repository(&thread.repo)],
+        _ => page(object, Relation::Parent, "")?,
+    };
+    for parent in parents {
         object.ctx.call(&parent, &Resign(object.address.name().name)).await?;
     }
     Ok(())

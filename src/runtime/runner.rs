@@ -48,6 +48,8 @@ enum Next {
 pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> Result<()> {
     // The runtime may have abandoned the last step.
     storage.is_stepping.set(true);
+    storage.has_had_alarm.set(true);
+    storage.alarm.set(Some(None));
     let ran = run_due(&ctx, &storage, features).await;
     storage.is_stepping.set(false);
     let Err(error) = async {
@@ -60,7 +62,7 @@ pub async fn on_alarm(ctx: Ctx, storage: Rc<Storage>, features: &[&Feature]) -> 
     };
     // Our storage failed. Cloudflare's own retries would run out within minutes.
     ctx.log("alarm_failed", json!({ "cause": error.to_string() }));
-    storage.store.set_alarm(Some(ctx.now() + AFTER_STORAGE_FAILS)).await
+    storage.set_alarm(Some(ctx.now() + AFTER_STORAGE_FAILS)).await
 }
 
 /// Runs what is due, in order, up to the second step that is not light.
@@ -72,7 +74,7 @@ async fn run_due(ctx: &Ctx, storage: &Rc<Storage>, features: &[&Feature]) -> Res
     let sql = "DELETE FROM tasks WHERE status IN ('done', 'parked') AND due_at <= ?";
     db.execute(sql, &[&ctx.now()])?;
     let mut has_run_heavy = false;
-    for count in 0..MAX_STEPS {
+    for _ in 0..MAX_STEPS {
         let sql = format!(
             "SELECT id, kind, address, job, received_at, failures, crashes FROM tasks
              WHERE due_at <= ? AND {UNBLOCKED} ORDER BY due_at, id LIMIT 1"
@@ -83,15 +85,7 @@ async fn run_due(ctx: &Ctx, storage: &Rc<Storage>, features: &[&Feature]) -> Res
         if !kind.is_some_and(|kind| kind.is_light) && mem::replace(&mut has_run_heavy, true) {
             break;
         }
-        // Counted as a crash until it returns, with an alarm to come back to it: Cloudflare's own
-        // retries run out, and a panic leaves us no chance to write.
-        db.execute(
-            "UPDATE tasks SET status = 'started', crashes = crashes + 1 WHERE id = ?",
-            &[&due.id],
-        )?;
-        if count == 0 {
-            storage.store.set_alarm(Some(ctx.now() + back_off(due.crashes))).await?;
-        }
+        mark(ctx, storage, &due).await?;
         let address = due.address.0.clone();
         let name = format!("{} {}", address.name().name, due.id);
         let running = RunningTask { name, address: address.clone(), failures: due.failures };
@@ -104,6 +98,21 @@ async fn run_due(ctx: &Ctx, storage: &Rc<Storage>, features: &[&Feature]) -> Res
         }
     }
     vacancy::wipe_if_vacant(&Object::new(ctx.clone(), own, storage.clone())).await
+}
+
+/// Counts a step as a crash until it returns, with an alarm to come back to it: Cloudflare's own
+/// retries run out, and a panic leaves us no chance to write. A task's very first step goes
+/// without both. If it crashes, Cloudflare runs the alarm again, and that try is marked.
+async fn mark(ctx: &Ctx, storage: &Rc<Storage>, due: &Due) -> Result<()> {
+    if storage.untried.borrow_mut().remove(&due.id) {
+        return Ok(());
+    }
+    let sql = "UPDATE tasks SET status = 'started', crashes = crashes + 1 WHERE id = ?";
+    storage.open(&SCHEMA)?.execute(sql, &[&due.id])?;
+    if storage.alarm.get().flatten().is_none() {
+        storage.set_alarm(Some(ctx.now() + back_off(due.crashes))).await?;
+    }
+    Ok(())
 }
 
 async fn run(task: Task, kind: Option<&JobKind>, due: Due, features: &[&Feature]) -> Result<()> {
@@ -182,11 +191,11 @@ fn record(task: &Task, next: &Next, cause: Option<&str>) -> Result<()> {
             ("status = 'done', job = NULL, progress = NULL", now + KEEP_DONE)
         }
         Next::Stepped(Step::Wipe) => return Ok(()),
-        Next::Stepped(Step::Continue) => ("failures = 0", now),
-        Next::Stepped(Step::Resume(at)) => ("failures = 0", at),
+        Next::Stepped(Step::Continue) => ("status = 'started', failures = 0", now),
+        Next::Stepped(Step::Resume(at)) => ("status = 'started', failures = 0", at),
         Next::Stepped(Step::Defer(at)) => ("status = 'waiting', progress = NULL, failures = 0", at),
         Next::Wait(until) => ("status = 'started'", until),
-        Next::BackOff(pause) => ("failures = failures + 1", now + pause),
+        Next::BackOff(pause) => ("status = 'started', failures = failures + 1", now + pause),
         Next::Park => ("status = 'parked', failures = failures + 1", now + KEEP_PARKED),
     };
     let db = task.object.db(&SCHEMA)?;

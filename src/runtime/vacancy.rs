@@ -30,7 +30,10 @@ pub async fn wipe_if_vacant(object: &Object) -> Result<()> {
     if object.address.as_thread().is_err() || !is_vacant(object)? {
         return Ok(());
     }
-    relatives::withdraw(object).await?;
+    // Without an alarm no job has run, so there is no list to leave: the object was only read.
+    if object.storage.has_had_alarm.get() {
+        relatives::withdraw(object).await?;
+    }
     if is_vacant(object)? {
         object.storage.wipe().await?;
     }

@@ -88,6 +88,7 @@ impl Call for WakeThread {
 
     async fn run(self, object: &Object) -> Result<bool> {
         if queue::next_alarm(&object.storage)?.is_some_and(|at| at <= object.ctx.now()) {
+            object.storage.alarm.set(None);
             queue::arm(&object.storage).await?;
         }
         Ok(object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked))

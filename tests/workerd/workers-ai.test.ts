@@ -31,7 +31,10 @@ test("with no key, the binding reads and embeds; when it hangs or is spent, the 
   assert.equal(waiting.commentsBy(world.bot).length, 1);
   lift();
 
-  world.model.fail({ with: workersAiError(429, 4006, "The daily free allocation is used up"), times: Infinity });
+  world.model.fail({
+    with: workersAiError(429, 4006, "The daily free allocation is used up"),
+    times: Infinity,
+  });
   assert.match((await checksOf(world)).model, /^error: .*over its limit \(The daily free allocation/);
 });
 

@@ -1,6 +1,5 @@
 //! Keeps a repository's issue templates and labels, and reads its CODEOWNERS.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures::future::{try_join, try_join_all};
@@ -33,11 +32,6 @@ const MAX_LABELS: usize = 10_000;
 pub(super) struct Conventions {
     template_files: Vec<TemplateFile>,
     pub labels: Vec<String>,
-    #[serde(default)]
-    labels_read_at: Timestamp,
-    /// Those that the last reading of the labels found gone.
-    #[serde(default)]
-    deleted_labels: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,12 +44,6 @@ struct TemplateFile {
 impl Conventions {
     pub fn templates(&self) -> Templates {
         Templates::parse(self.template_files.iter().map(|file| (&*file.path, &*file.text)))
-    }
-
-    fn with_labels(mut self, labels: Vec<String>, labels_read_at: Timestamp) -> Self {
-        let present: BTreeSet<String> = labels.iter().map(|label| label.to_lowercase()).collect();
-        self.labels.retain(|label| !present.contains(&label.to_lowercase()));
-        Self { deleted_labels: self.labels, labels, labels_read_at, ..self }
     }
 }
 
@@ -76,8 +64,7 @@ pub(super) async fn current(object: &Object) -> Result<Conventions> {
     let known = kept.as_ref().map_or(&[][..], |kept| &kept.template_files);
     match try_join(template_files(&github, name, known), labels(&github, name)).await {
         Ok((template_files, labels)) => {
-            let fresh = Conventions { template_files, ..kept.unwrap_or_default() };
-            let fresh = fresh.with_labels(labels, started);
+            let fresh = Conventions { template_files, labels };
             let sql = "REPLACE INTO profile_conventions VALUES (1, ?, ?)";
             object.db(&SCHEMA)?.execute(sql, &[&started, &Json(&fresh)])?;
             Ok(fresh)
@@ -131,8 +118,8 @@ async fn labels(github: &GitHub, repo: &RepoName) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// The reply is `labels` without the deleted ones. One reading serves every event that came before
-/// it, so a burst costs one.
+/// The reply is `labels` without those that we still list and GitHub does not. A list that was
+/// read after `since` is taken as it is.
 #[derive(Serialize, Deserialize)]
 pub(super) struct DropDeleted {
     pub labels: Vec<String>,
@@ -144,24 +131,16 @@ impl Call for DropDeleted {
     type Reply = Vec<String>;
 
     async fn run(mut self, object: &Object) -> Result<Vec<String>> {
-        let deleted = object.share(Self::NAME, deleted_labels(object, self.since)).await?;
-        self.labels.retain(|label| !deleted.contains(label));
+        let Some((read_at, Json(kept))) = stored(object)? else { return Ok(self.labels) };
+        if read_at >= self.since || !self.labels.iter().any(|label| kept.labels.contains(label)) {
+            return Ok(self.labels);
+        }
+        let repo = object.address.as_repo()?;
+        let github = object.ctx.relayed().github(repo)?;
+        let present = object.share(Self::NAME, labels(&github, &repo.name)).await?;
+        self.labels.retain(|label| present.contains(label) || !kept.labels.contains(label));
         Ok(self.labels)
     }
-}
-
-async fn deleted_labels(object: &Object, since: Timestamp) -> Result<Vec<String>> {
-    let Some((_, Json(kept))) = stored(object)? else { return Ok(Vec::new()) };
-    if kept.labels_read_at > since {
-        return Ok(kept.deleted_labels);
-    }
-    let (repo, started) = (object.address.as_repo()?, object.ctx.now());
-    let labels = labels(&object.ctx.relayed().github(repo)?, &repo.name).await?;
-    let fresh = kept.with_labels(labels, started);
-    object
-        .db(&SCHEMA)?
-        .execute("UPDATE profile_conventions SET conventions = ?", &[&Json(&fresh)])?;
-    Ok(fresh.deleted_labels)
 }
 
 pub(super) async fn code_owners(object: &Object) -> Result<CodeOwners> {

@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::repository::config::{self, Config, PATH};
+use crate::repository::service::ConfigFile;
 use crate::review::{PromptQuery, Reviewer};
 use crate::runtime::Object;
-use crate::text::decode;
 
 /// `asked`, or else `review.reviewers`, which may be empty; and what is wrong with the file.
 ///
@@ -18,8 +18,12 @@ pub async fn configured_reviewers(
     }
     let repo = object.address.as_repo()?;
     let read = async {
-        let file = object.ctx.github(repo)?.file(&repo.name, PATH, None).await?.unwrap_or_default();
-        config::parse(&decode(&file)?).map_err(|error| Error::Invalid(error.to_string()))
+        let github = object.ctx.github(repo)?;
+        let Some(file) = ConfigFile::find(&github, &repo.name).await? else {
+            return Ok(Config::default());
+        };
+        let text = file.text(&github, &repo.name).await?;
+        config::parse(&text).map_err(|error| Error::Invalid(error.to_string()))
     };
     match read.await {
         Ok(config) => Ok((reviewers_in(&config), None)),
@@ -29,7 +33,7 @@ pub async fn configured_reviewers(
                 format!("{PATH} cannot be read, so its `review.reviewers` is not used: {error}");
             Ok((Vec::new(), Some(problem)))
         }
-        Err(error) => Err(error),
+        Err(error) => Err(error.doubted()),
     }
 }
 

@@ -84,7 +84,10 @@ impl Memory {
 
     fn migrate(db: &Db) -> Result<Self> {
         let mut memory = Self::default();
-        if db.value::<u8>("SELECT 1 FROM schemas WHERE name = 'triage'", &[])?.is_none() {
+        if db
+            .value::<u8>("SELECT 1 FROM sqlite_master WHERE name = 'triage_offstage'", &[])?
+            .is_none()
+        {
             return Ok(memory);
         }
         for (is_drafting, Json(local)) in

@@ -40,16 +40,6 @@ fn the_doctor_names_a_config_file_that_is_not_read() {
 }
 
 #[test]
-fn an_unchanged_config_file_is_fetched_once() {
-    let world = World::new();
-    world.github().files.insert(".github/concierge.yml".into(), "mode: shadow".into());
-    assert_eq!([(); 3].map(|()| profile(&world).config.mode), [Mode::Shadow; 3]);
-    assert_eq!(world.exchanges().iter().filter(|it| it.request.url.ends_with(".yml")).count(), 1);
-    world.github().files.insert(".github/concierge.yml".into(), "mode: off".into());
-    assert_eq!(profile(&world).config.mode, Mode::Off);
-}
-
-#[test]
 fn thousands_of_labels_are_all_seen() {
     let world = World::new();
     world.github().labels.extend((0..6_000).map(|n| format!("area {n}")));

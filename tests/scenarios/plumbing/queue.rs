@@ -77,19 +77,39 @@ fn the_doctor_names_a_spent_quota() {
 #[test]
 fn a_migration_that_fails_halfway_is_undone() {
     let world = World::new();
-    let number = open_issue(&world);
-    let thread = Address::Thread(world.thread(number));
-    let delivery = world.github().take_deliveries().remove(0);
-    world.sql(&thread, "CREATE TABLE schemas (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
+    let repository = Address::repository(&world.repo());
+    world
+        .sql(&repository, "CREATE TABLE schemas (name TEXT PRIMARY KEY, version INTEGER NOT NULL)");
     world.sql(
-        &thread,
+        &repository,
         "CREATE TRIGGER spent BEFORE INSERT ON schemas BEGIN SELECT raise(ABORT, 'spent'); END",
     );
-    assert_eq!(world.deliver(&delivery).status, 500);
-    world.sql(&thread, "DROP TRIGGER spent");
-    assert_eq!(world.deliver(&delivery).status, 202);
+    let number = open_issue(&world);
+    world.advance(SECOND);
+    assert!(
+        world.sql(&repository, "SELECT 1 FROM sqlite_schema WHERE name GLOB 'profile*'").is_empty()
+    );
+    world.sql(&repository, "DROP TRIGGER spent");
     world.settle();
     assert_eq!(world.github().bot_comments(number).len(), 1);
+}
+
+#[test]
+fn an_issue_pays_for_no_tables_of_bookkeeping() {
+    let world = World::new();
+    let thread = Address::Thread(world.thread(open_issue(&world)));
+    world.settle();
+    assert!(world.sql(&thread, "SELECT 1 FROM sqlite_schema WHERE name = 'relatives'").is_empty());
+    assert!(world.sql(&thread, "SELECT 1 FROM schemas WHERE version = 1").is_empty());
+    let members = || {
+        world.sql(
+            &Address::repository(&world.repo()),
+            "SELECT 1 FROM relatives WHERE role = 'member'",
+        )
+    };
+    assert_eq!(members().len(), 1);
+    world.advance(400 * DAY);
+    assert_eq!(members().len(), 0);
 }
 
 #[test]

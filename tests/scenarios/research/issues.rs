@@ -100,7 +100,7 @@ fn a_new_issue_with_no_twin_costs_research_no_call_to_github() {
     let number = world.github().open_issue("reporter", "Login is slow", "It takes a minute.");
     world.settle();
     let urls = world.exchanges().split_off(before).into_iter().map(|it| it.request.url);
-    assert_eq!(urls.filter(|url| !url.contains(PATH)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(urls.filter(|url| !url.ends_with("/contents/.github")).collect::<Vec<_>>(), [""; 0]);
     assert_eq!(indexed(&world), json!([4, 1, number]));
 }
 

@@ -14,6 +14,7 @@ fn a_change_of_config_counts_at_once_and_a_warm_load_is_one_request() {
     let world = World::new();
     assert_eq!((profile(&world).config, profile(&world).config_problem), (Config::default(), None));
     write(&world, PATH, "\u{feff}mode: labels-only\r\n");
+    assert_eq!(profile(&world).config.mode, Mode::LabelsOnly);
     let before = world.exchanges().len();
     assert_eq!(profile(&world).config.mode, Mode::LabelsOnly);
     assert_eq!(world.exchanges().len() - before, 1);
@@ -42,7 +43,7 @@ fn a_first_config_that_is_broken_means_shadow_mode() {
 #[test]
 fn a_config_that_we_may_not_read_means_shadow_mode() {
     let world = World::new();
-    world.fail_once(Method::Get, "concierge.yml", Fault::Answer(Response::empty(403)));
+    world.fail_once(Method::Get, "/contents/.github", Fault::Answer(Response::empty(403)));
     let loaded = profile(&world);
     assert_eq!(loaded.config.mode, Mode::Shadow);
     assert!(loaded.config_problem.unwrap().contains("403"));

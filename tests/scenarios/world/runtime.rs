@@ -180,6 +180,7 @@ impl Runtime {
                     // Not sooner: a neighbour's crash must leave an alarm that has not rung.
                     store.alarm.set(None);
                     assert!(alarm.await.is_ok() || store.is_spent.get());
+                    store.retries.set(0);
                 };
                 running.insert(name.clone(), Box::pin(alarm));
                 moved = true;
@@ -192,8 +193,9 @@ impl Runtime {
         });
         self.in_alarm.set(false);
         if self.crashed.take() {
-            // Nothing retries the handlers that were cut short: the app's own alarms must do.
-            running.clear();
+            for name in take(&mut running).keys() {
+                self.object(name).0.retry_alarm(self.now.get());
+            }
             for (store, storage) in self.objects.borrow_mut().values_mut() {
                 *storage = Storage::new(store.clone());
             }

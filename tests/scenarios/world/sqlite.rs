@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use async_trait::async_trait;
 use concierge::error::{Error, Result};
 use concierge::ports::Store;
-use concierge::time::Timestamp;
+use concierge::time::{SECOND, Timestamp};
 use rusqlite::types::{Value as Sql, ValueRef};
 use rusqlite::{Connection, params_from_iter};
 use serde_json::Value;
@@ -13,6 +13,8 @@ use serde_json::Value;
 pub struct Sqlite {
     connection: RefCell<Connection>,
     pub alarm: Cell<Option<Timestamp>>,
+    /// How often in a row the alarm was run again after a crash.
+    pub retries: Cell<u32>,
     /// The day's quota is spent: statements fail, and so does setting the alarm.
     pub is_spent: Cell<bool>,
 }
@@ -20,7 +22,20 @@ pub struct Sqlite {
 impl Sqlite {
     pub fn new() -> Self {
         let connection = Connection::open_in_memory().unwrap().into();
-        Self { connection, alarm: Cell::default(), is_spent: Cell::default() }
+        Self {
+            connection,
+            alarm: Cell::default(),
+            retries: Cell::default(),
+            is_spent: Cell::default(),
+        }
+    }
+
+    /// Cloudflare runs a handler that was cut short again, six times at most, unless it had set
+    /// another alarm.
+    pub fn retry_alarm(&self, now: Timestamp) {
+        if self.alarm.get().is_none() && self.retries.replace(self.retries.get() + 1) < 6 {
+            self.alarm.set(Some(now + SECOND * 2_u32.pow(self.retries.get())));
+        }
     }
 
     fn check_quota(&self) -> Result<()> {
@@ -86,12 +101,13 @@ impl Store for Sqlite {
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
         self.check_quota()?;
         self.alarm.set(at);
+        self.retries.set(0);
         Ok(())
     }
 
     async fn wipe(&self) -> Result<()> {
         self.connection.replace(Connection::open_in_memory().unwrap());
-        self.set_alarm(None).await
+        Ok(())
     }
 }
 

@@ -64,6 +64,7 @@ impl GitHub {
                 page(request, self.labels.iter().map(|name| json!({ "name": name })))
             }
             (Get, ["collaborators", login, "permission"]) => ok(self.permission(login)),
+            (Post, ["commits", _, "comments"]) => created(body),
             (Get, ["contents" | "commits" | "git", ..]) => ok(self.about_files(request, path)?),
             (Get, ["issues"]) => self.list_issues(request),
             (method, ["issues", "comments", id]) => {
@@ -142,6 +143,7 @@ impl GitHub {
                 self.comment(number, &bot, body["body"].as_str()?);
                 created(self.comment_json(number, self.issues[&number].comments.last()?))
             }
+            (Post, ["assignees"]) => created(self.issue_json(number)),
             (Post, ["labels"]) => {
                 for label in body["labels"].as_array()? {
                     self.set_label(number, &bot, label.as_str()?, true);
