@@ -9,6 +9,7 @@ use super::rich_text::{RichBlock, RichSpan, RichText, words};
 use crate::ids::{RepoName, ThreadRef};
 use crate::repository::config::{NotifyRule, Occasion};
 use crate::repository::taxonomy::{Kind, Severity};
+use crate::research::marks_vulnerability;
 use crate::text::digest;
 use crate::time::Timestamp;
 use crate::triage::record::RunRecord;
@@ -26,6 +27,13 @@ pub struct CurrentIssue {
     pub labels: Vec<String>,
     pub is_closed: bool,
     pub created_at: Timestamp,
+}
+
+impl CurrentIssue {
+    /// Triage may not have heard of the label yet, or may have forgotten the issue.
+    pub fn has_security_label(&self) -> bool {
+        self.labels.iter().any(|label| marks_vulnerability(label))
+    }
 }
 
 /// Where triage has left an issue.

@@ -25,6 +25,7 @@ pub mod service;
 mod similar;
 mod troubleshooting;
 
+pub use self::issue_facts::marks_vulnerability;
 pub use attachments::{AttachmentContent, ReadAttachment};
 pub use clues::ResearchedIssue;
 pub use finding::{IssueHistory, QuoteWithdrawn, ResearchFinding, Resolution, ToolTrace};

@@ -129,11 +129,13 @@ test("a security report reaches only those who asked for it, and no chat that us
   const settings = { SUPPORT_CHATS: "discord:50=acme/widgets" };
   const world = await startWith(t, [slack, discord, telegram, linear], rules, { settings });
   world.repo.openIssue({ ...VULNERABILITY, body: `${VULNERABILITY.body}\n\n${CRITICAL.body}` });
+  const labelled = world.repo.openIssue({ ...CRITICAL, title: `${CRITICAL.title} in zanzibar` });
+  world.github.webhooks.quietly(() => labelled.label("security"));
   await world.idle();
   await world.advance(7 * DAY_MS);
   await world.idle();
   assert.deepEqual([slack.messages, discord.messages, ticketsOf(linear)], [[], [], []]);
-  assert.equal(telegram.messages.length, 2);
+  assert.equal(telegram.messages.length, 3);
   assert.doesNotMatch(telegram.messages.join(), /zanzibar/);
 });
 

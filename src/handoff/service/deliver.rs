@@ -16,7 +16,7 @@ use crate::handoff::delivered::Delivered;
 use crate::handoff::error_history::ErrorHistory;
 use crate::handoff::notice::TriageResult;
 use crate::ids::ThreadRef;
-use crate::repository::config::NotifyTarget;
+use crate::repository::config::{NotifyTarget, Occasion};
 use crate::runtime::{Address, Ctx, Job, Order, Step, Task};
 use crate::triage::service::{preview_issue, runs};
 
@@ -67,7 +67,10 @@ impl Deliver {
         if *is_requested && TriageResult::of(&records).is_none() {
             records = vec![preview_issue(ctx, thread).await?.run];
         }
-        let Some(result) = TriageResult::of(&records) else { return Ok(false) };
+        let Some(mut result) = TriageResult::of(&records) else { return Ok(false) };
+        if issue.has_security_label() {
+            result.occasions = [Occasion::Security].into();
+        }
 
         let repository = Address::repository(&thread.repo);
         let mut all = ctx.call(&repository, &ReadDelivered(thread.number)).await?;

@@ -63,6 +63,9 @@ impl Job for SendDigest {
         for &(need, number) in needs.iter().take(MAX_CHECKED) {
             let thread = ThreadRef { repo: repo.clone(), number };
             match optional(unattended(&github, &thread, &mut maintainers).await)?.flatten() {
+                Some(issue) if issue.has_security_label() => {
+                    waiting.push((Occasion::Security, issue))
+                }
                 Some(issue) => waiting.push((need, issue)),
                 None => ctx.call(&repository, &NoteNeed(number, None)).await?,
             }
