@@ -11,6 +11,9 @@ import { type History, readHistory, repositoryOf } from "./history.ts";
 import { restore } from "./originals.ts";
 import { CONFIG_PATH, type Scenery } from "./stage.ts";
 
+/** Those that the Worker takes. */
+const CONFIG_NAMES = /\/\.?concierge\.ya?ml(\.txt)?$/i;
+
 export interface Source {
   name: string;
   url: string | null;
@@ -56,7 +59,13 @@ async function fromGitHub(
   if (!found)
     throw new CommandError(`There is no file ${asked}, and no such repository that the token can read.`);
   const repository = found.full_name;
-  const config = await github.find<{ content?: string }>(`/repos/${repository}/contents/${CONFIG_PATH}`);
+  const contents = `/repos/${repository}/contents`;
+  const find = (path: string) => github.find<{ content?: string }>(`${contents}/${path}`);
+  const otherName = async () =>
+    (await github.find<{ path: string }[]>(`${contents}/.github`))?.find(({ path }) =>
+      CONFIG_NAMES.test(path),
+    );
+  const config = (await find(CONFIG_PATH)) ?? (await otherName().then((it) => it && find(it.path)));
   const history = await download(github, repository, MOST_OLDER_ISSUES + last, progress);
   const edited = await restore(github, repository, history.issues.slice(-last), progress);
   if (edited > 0) {

@@ -60,6 +60,8 @@ export class Stage {
     scenery.serveFiles?.(github);
     const file = { type: "file", encoding: "base64", content: Buffer.from(config).toString("base64") };
     github.route(`GET ${this.repo.path}/contents/${CONFIG_PATH}`, () => ({ body: file }));
+    const listing = [{ type: "file", path: CONFIG_PATH, sha: "replayed" }];
+    github.route(`GET ${this.repo.path}/contents/.github`, () => ({ body: listing }));
     const own = {
       GITHUB_API_URL: github.url,
       GITHUB_TOKEN: github.auth.tokenFor(BOT),

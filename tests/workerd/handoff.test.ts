@@ -313,6 +313,6 @@ test("with no service set up, a repository's rules cost nothing", async (t) => {
   await world.idle();
   assert.match((await world.post("/support/discord", {})).text, /DISCORD_PUBLIC_KEY is not set/);
   const stored = await world.storedText();
-  assert.match(stored, /triage_runs/);
+  assert.match(stored, /triage\.look/);
   assert.doesNotMatch(stored, /handoff[._]|support_/);
 });

@@ -47,7 +47,7 @@ fn the_ten_nearest_cost_no_call_to_github_and_one_request_for_each_tool() {
     let (calls, requests) = (asked(&world, "").len(), world.object_requests());
     let found = precedents(&world);
     assert!(found.len() == 10 && found.iter().all(|it| it.comments[0].text == ASKED));
-    assert!(asked(&world, "")[calls..].iter().all(|url| url.contains(PATH)));
+    assert!(asked(&world, "")[calls..].iter().all(|url| url.ends_with("/contents/.github")));
     assert_eq!(world.object_requests() - requests, 2, "the profile, and the search");
 }
 
