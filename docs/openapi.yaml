@@ -313,6 +313,17 @@ paths:
                     items: *suggestedLabel
         default: { $ref: "#/components/responses/Problem" }
 
+  /repos/{owner}/{repo}/refresh:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+    post:
+      operationId: refreshRepository
+      summary: Read the issues that have changed now, as the daily pass does
+      responses:
+        "202": { description: The pass is queued. }
+        default: { $ref: "#/components/responses/Problem" }
+
   /repos/{owner}/{repo}/learning:
     parameters:
       - $ref: "#/components/parameters/owner"

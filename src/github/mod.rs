@@ -5,7 +5,6 @@ mod client;
 pub mod contents;
 mod failure;
 mod graphql;
-pub mod history;
 pub mod issues;
 pub mod jwt;
 pub mod labels;

@@ -76,12 +76,15 @@ pub fn term_hashes(text: &str) -> Vec<u32> {
     terms(text).iter().map(|term| hash(&[term])).collect()
 }
 
-/// A title also gives each pair of terms, and its first term, which is often a tag: `parser: …`.
+/// A title also gives each pair of terms; its first term, which is often a tag: `parser: …`; and
+/// its words as written, since a stem can join two subjects: `terminal` and `terminate`.
 fn title_hashes(title: &str) -> Vec<u32> {
     let terms = terms(title);
     let before = ["^"].into_iter().chain(terms.iter().map(String::as_str));
     let hashes = before.zip(&terms).flat_map(|(first, term)| [hash(&[term]), hash(&[first, term])]);
-    hashes.chain(phrasing_hashes(&fold(title))).collect()
+    let folded = fold(title);
+    let written = folded.split(' ').filter(|word| !is_stop_word(word)).map(|it| hash(&["=", it]));
+    hashes.chain(written).chain(phrasing_hashes(&folded)).collect()
 }
 
 /// The small words that a search leaves out, alone and with the word after them. "How do" and

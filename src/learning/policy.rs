@@ -8,7 +8,7 @@ use crate::repository::config::Config;
 
 /// A subject's own bar may lie this far under the one that all subjects reach together. Any lower,
 /// and it rests on the luck of its few trials.
-const LEEWAY: Points = 10;
+const LEEWAY: Points = 5;
 /// An unproven answer is judged by the unproven answers whose scores were this near its own.
 const NEAR: Points = 15;
 const MIN_RIGHT_NEARBY: f32 = 5.0;

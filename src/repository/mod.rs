@@ -3,6 +3,7 @@
 
 mod code_owners;
 pub mod config;
+pub mod history;
 pub mod service;
 pub mod taxonomy;
 pub mod templates;

@@ -8,6 +8,7 @@ use super::references::named_issues;
 use super::similar::ComparedIssue;
 use crate::github::issues::Issue;
 use crate::ids::RepoName;
+use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
 use crate::rules::{self, IssueReading};
 use crate::text::prefix;
@@ -27,6 +28,8 @@ pub struct IndexedIssue {
     pub issue: ComparedIssue,
     /// None for a vulnerability report, whose text we never store.
     pub opening: Option<String>,
+    /// Its kind by the rules, from its text alone.
+    pub verdict: Kind,
 }
 
 impl IndexedIssue {
@@ -53,15 +56,16 @@ impl RedactedIssue {
     pub fn read(self, templates: &Templates, repo: &RepoName) -> IndexedIssue {
         let Self { number, title, body, labels, facts } = self;
         let IssueReading { own_text, is_vulnerability, classification, .. } =
-            rules::read_labelled_issue(&title, &body, &labels, templates);
+            rules::read_issue(&title, &body, templates);
+        let verdict = classification.category.kind();
         let facts = IssueFacts {
-            kind: Some(classification.category.kind()),
+            kind: labels.iter().find_map(|label| Kind::of_label(label)).or(Some(verdict)),
             is_sensitive: is_vulnerability || labels.iter().any(|it| marks_vulnerability(it)),
             named: named_issues(&title, &own_text, repo),
             ..facts
         };
         let opening = (!facts.is_sensitive).then(|| opening(&title, &own_text));
         let document = Document::new(&title, &own_text);
-        IndexedIssue { issue: ComparedIssue { number, title, document, facts }, opening }
+        IndexedIssue { issue: ComparedIssue { number, title, document, facts }, opening, verdict }
     }
 }

@@ -6,6 +6,7 @@ use super::document::{Document, distinct};
 use super::indexed_issue::IndexedIssue;
 use super::issue_facts::AuthorId;
 use super::similar::ComparedIssue;
+use crate::text::terms::terms;
 
 /// About two in three of the pull requests above this are related.
 pub const MIN_LIKENESS: f64 = 0.5;
@@ -23,14 +24,14 @@ pub struct RecentPull {
 
 impl RecentPull {
     /// `None` for a pull request that speaks of a vulnerability.
-    pub fn new(IndexedIssue { issue, opening }: IndexedIssue, url: String) -> Option<Self> {
+    pub fn new(IndexedIssue { issue, opening, .. }: IndexedIssue, url: String) -> Option<Self> {
         let ComparedIssue { number, title, facts, .. } = issue;
         Some(Self { number, url, title, opening: opening?, author: facts.author })
     }
 
     /// Whether it is worth comparing with `issue`, whose author may not know of it.
     pub fn may_bear_on(&self, issue: &ComparedIssue) -> bool {
-        let title = Document::new(&self.title, "").title;
+        let title = terms(&self.title).join(" ");
         let shared = distinct(&title).intersection(&distinct(&issue.document.title)).count();
         shared >= MIN_SHARED_TITLE_TERMS
             && self.author != issue.facts.author

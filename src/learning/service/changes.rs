@@ -10,11 +10,8 @@ use crate::github::issues::Issue;
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
 use crate::learning::conversations::{ConversationFacts, Conversations};
-use crate::learning::example::{Actor, Example, Provenance};
-use crate::learning::kinds::KindModel;
-use crate::learning::labels::LabelModel;
+use crate::learning::example::{Actor, Example};
 use crate::learning::roles::{LabelMeaning, LabelRole};
-use crate::learning::vocabulary::KnownTerms;
 use crate::repository::service as profile;
 use crate::runtime::{Address, Call, Ctx, Disposition, Job, Object, Order, Step, Task};
 
@@ -165,7 +162,8 @@ impl Call for Relabelled {
             return Ok(());
         }
         store.save_example(&example)?;
-        let has_learned = self.actor != Actor::Bot && self.learn(&store, &before, &example)?;
+        let has_learned = self.actor != Actor::Bot
+            && training::learn_from(&store, &store.load()?, &before, &example)?;
         training::note_changes(object, has_learned.into()).await
     }
 }
@@ -188,27 +186,6 @@ impl Relabelled {
             example.labels.remove(label);
         }
         example.take_label(label, issue.labels.iter().any(|it| it.name == *label), self.actor);
-    }
-
-    /// Corrects the label's classifier and the kind's. False if the change is no lesson.
-    fn learn(&self, store: &LearningStore, before: &Example, after: &Example) -> Result<bool> {
-        let vector = store.load::<KnownTerms>()?.vector(&after.features);
-        let mut kinds: KindModel = store.load()?;
-        let is_new_kind = kinds.correct(after, &vector);
-        if is_new_kind {
-            store.save(&kinds)?;
-        }
-        let Some(label) = &self.label else { return Ok(is_new_kind) };
-        let is_on = match after.labels.get(label) {
-            same if same == before.labels.get(label) => return Ok(is_new_kind),
-            provenance => provenance == Some(&Provenance::Maintainer),
-        };
-        let unknown = || is_on.then(|| LabelModel::new(label, LabelMeaning::alone(label), vec![]));
-        if let Some(mut model) = store.label(label)?.or_else(unknown) {
-            model.correct(after, &vector, is_on);
-            store.save_label(&model)?;
-        }
-        Ok(true)
     }
 }
 

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::store::{LearningStatus, LearningStore};
 use super::training;
 use crate::error::Result;
-use crate::github::history::{HistoryWanted, IssuePage};
 use crate::github::issues::Issue;
 use crate::learning::boilerplate::TemplateLines;
 use crate::learning::example::Example;
 use crate::learning::features::{self, Features, MAX_BODY_BYTES};
-use crate::repository::service as profile;
+use crate::repository::history::{HistoryWanted, IssuePage};
+use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
 use crate::rules::{self, Classification};
 use crate::runtime::{Job, Listener, Object, Step, Task};
@@ -80,10 +80,12 @@ struct ListedIssue {
     updated_at: Timestamp,
     #[serde(default)]
     is_open: bool,
+    /// Absent in a page that an earlier release queued.
+    verdict: Option<Kind>,
 }
 
 impl ListedIssue {
-    fn of(issue: &Issue) -> Self {
+    fn of((issue, verdict): &(Issue, Kind)) -> Self {
         Self {
             number: issue.number,
             author: issue.user.login.to_string(),
@@ -93,6 +95,7 @@ impl ListedIssue {
             created_at: issue.created_at,
             updated_at: issue.updated_at,
             is_open: !issue.is_closed(),
+            verdict: Some(*verdict),
         }
     }
 }
@@ -108,7 +111,7 @@ impl Listener for StorePage {
     type Outcome = IssuePage;
 
     fn on_outcome(page: &IssuePage, _: &Settings) -> Option<Self> {
-        Some(Self {
+        (page.is_whole_pass || !page.issues.is_empty()).then(|| Self {
             issues: page.issues.iter().map(ListedIssue::of).collect(),
             ends_history: page.is_last && page.is_whole_pass,
         })
@@ -124,7 +127,7 @@ impl Job for StorePage {
         if !store.load::<LearningStatus>()?.is_started() {
             return Ok(Step::Done);
         }
-        let changed = self.store(&store, &profile::templates(object).await?)?;
+        let changed = self.store(&store)?;
         training::note_changes(object, changed).await?;
 
         let mut status: LearningStatus = store.load()?;
@@ -141,25 +144,33 @@ impl Job for StorePage {
 }
 
 impl StorePage {
-    /// Writes only the examples that differ, and says how many did.
-    fn store(&self, store: &LearningStore, templates: &Templates) -> Result<usize> {
+    /// Writes only the examples that differ, and says how many were lessons.
+    fn store(&self, store: &LearningStore) -> Result<usize> {
         let known: TemplateLines = store.load()?;
         let mut lines = known.clone();
         lines.learn(self.issues.iter().map(|it| (it.author.as_str(), it.text.body.as_str())));
         if lines != known {
             store.save(&lines)?;
         }
+        // During a fill, the training that follows it learns everything.
+        let status: LearningStatus = store.load()?;
+        let vocabulary = (status.is_filled && status.is_ready).then(|| store.load()).transpose()?;
         let mut changed = 0;
         for issue in &self.issues {
             let before = store.example(issue.number)?;
-            let mut example =
-                Example { created_at: issue.created_at, is_open: issue.is_open, ..before.clone() };
-            issue.text.read_into(&mut example, templates, &lines);
+            let mut example = Example {
+                created_at: issue.created_at,
+                is_open: issue.is_open,
+                features: Features::of(&issue.text.title, &issue.text.body, &lines),
+                verdict: issue.verdict,
+                ..before.clone()
+            };
             example.take_listing(&issue.labels, issue.issue_type.as_deref(), issue.updated_at);
             if example != before {
                 store.save_example(&example)?;
-                // A close alone is too small a lesson to hasten a training.
-                changed += usize::from(Example { is_open: before.is_open, ..example } != before);
+            }
+            if let Some(vocabulary) = &vocabulary {
+                changed += usize::from(training::learn_from(store, vocabulary, &before, &example)?);
             }
         }
         Ok(changed)

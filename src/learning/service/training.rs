@@ -1,4 +1,4 @@
-//! Trains and tests everything anew, once enough has changed.
+//! Learns from each change at once, and trains and tests everything anew once enough has changed.
 
 use std::time::Duration;
 
@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::store::{LearningStatus, LearningStore};
 use crate::error::Result;
+use crate::learning::example::{Example, Provenance};
 use crate::learning::kinds::KindModel;
-use crate::learning::labels;
+use crate::learning::labels::{self, LabelModel};
+use crate::learning::roles::LabelMeaning;
 use crate::learning::vocabulary::KnownTerms;
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::{DAY, SECOND};
@@ -17,7 +19,35 @@ use crate::time::{DAY, SECOND};
 const ISSUES_PER_CHANGE: usize = 50;
 /// The labels of one issue come as separate events.
 pub const SOON: Duration = SECOND.saturating_mul(2);
-const AT_THE_LATEST: Duration = DAY.saturating_mul(7);
+const AT_THE_LATEST: Duration = DAY.saturating_mul(30);
+
+/// Corrects the classifiers of the kind and of each label that differs. False if none does.
+pub fn learn_from(
+    store: &LearningStore,
+    vocabulary: &KnownTerms,
+    before: &Example,
+    after: &Example,
+) -> Result<bool> {
+    if before.labels == after.labels && before.issue_type == after.issue_type {
+        return Ok(false);
+    }
+    let (vector, mut kinds) = (vocabulary.vector(&after.features), store.load::<KindModel>()?);
+    if kinds.correct(after, &vector) {
+        store.save(&kinds)?;
+    }
+    for (label, provenance) in &after.labels {
+        let is_on = *provenance == Provenance::Maintainer;
+        if before.labels.get(label) == Some(provenance) || provenance.is_on() && !is_on {
+            continue;
+        }
+        let unknown = || is_on.then(|| LabelModel::new(label, LabelMeaning::alone(label), vec![]));
+        if let Some(mut model) = store.label(label)?.or_else(unknown) {
+            model.correct(after, &vector, is_on);
+            store.save_label(&model)?;
+        }
+    }
+    Ok(true)
+}
 
 /// Counts changes to the examples, and orders the training that they call for.
 pub async fn note_changes(object: &Object, count: usize) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::runtime::Object;
 use crate::text::terms;
 use crate::time::{DAY, Timestamp};
 
-const RENEW_EVERY: Duration = DAY.saturating_mul(30);
+const RENEW_EVERY: Duration = DAY.saturating_mul(90);
 /// With fewer new issues, the sample is mostly the one that set the bar.
 const RENEW_AFTER_ISSUES: usize = SAMPLE / 5;
 /// The object answers nothing else meanwhile.

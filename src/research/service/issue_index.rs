@@ -26,6 +26,15 @@ const CANDIDATES_BY_WORDS: u32 = 50;
 const CANDIDATES_BY_MEANING: usize = 20;
 /// Of the issues with the same title, so that the first of a large crowd is a candidate.
 const OLDEST_CANDIDATES: u32 = 3;
+/// A term in this many issues is common. Its count may lag by one issue in `ISSUES_PER_LAG`.
+const COMMON: u32 = 8;
+const ISSUES_PER_LAG: u64 = 50;
+/// They fit in one row, however long each is.
+const MAX_COMMON_TERMS: u32 = 20_000;
+/// Of a term that is not common.
+const USUAL_COUNT: u64 = 2;
+/// A smaller index is quick without them, and a day's issues would shift its counts too far.
+const MIN_SIZE_FOR_COMMON_TERMS: u64 = 500;
 
 /// The row id is the issue's number. Numbers are bound as floats, which FTS5 cannot seek by.
 const SCHEMA: Schema = Schema {
@@ -49,6 +58,19 @@ impl Stored for Size {
     const NAME: &str = "issues.size";
 }
 
+/// The counts of the terms that many issues hold. Asking FTS5 for each term of fifty candidates
+/// would be most of a search's time.
+#[derive(Default, Serialize, Deserialize)]
+struct CommonTerms {
+    counts: HashMap<String, u64>,
+    /// The newest issue that was counted.
+    newest: u32,
+}
+
+impl Stored for CommonTerms {
+    const NAME: &str = "issues.common_terms";
+}
+
 pub struct IssueIndex<'a> {
     object: &'a Object,
     db: Db,
@@ -62,8 +84,8 @@ pub struct IssueIndex<'a> {
     pub landings: Shelf<Landing>,
     /// Deleted, transferred and confidential issues, which a late webhook must not bring back.
     gone: Shelf<()>,
-    /// The counts that searches have read. A run of searches asks for mostly the same terms.
-    counts: HashMap<String, u64>,
+    /// The counts of [`CommonTerms`], once a search has read them.
+    common: HashMap<String, u64>,
 }
 
 impl<'a> IssueIndex<'a> {
@@ -77,7 +99,7 @@ impl<'a> IssueIndex<'a> {
             threads: Shelf::open(object, ShelfName::Threads)?,
             landings: Shelf::open(object, ShelfName::Landings)?,
             gone: Shelf::open(object, ShelfName::GoneIssues)?,
-            counts: HashMap::new(),
+            common: HashMap::new(),
         })
     }
 
@@ -177,8 +199,16 @@ impl<'a> IssueIndex<'a> {
         let candidates: Vec<ComparedIssue> = self.get_many(&numbers)?.into_values().collect();
 
         let other_terms = candidates.iter().flat_map(|candidate| candidate.document.terms());
-        let other_terms = other_terms.filter(|term| !own_terms.contains(term)).collect();
-        frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
+        let other_terms: BTreeSet<&str> =
+            other_terms.filter(|it| !own_terms.contains(it)).collect();
+        if self.common.is_empty() {
+            frequencies.of_term.append(&mut self.frequencies(&other_terms)?.of_term);
+        } else {
+            // These only add to the length of a candidate, so a rare one needs no exact count.
+            let count =
+                |term: &str| (term.to_owned(), *self.common.get(term).unwrap_or(&USUAL_COUNT));
+            frequencies.of_term.extend(other_terms.into_iter().map(count));
+        }
         Ok(similar::rank(issue, candidates, &frequencies, nearness))
     }
 
@@ -240,12 +270,33 @@ impl<'a> IssueIndex<'a> {
         Ok(self.db.rows::<(u32,)>(sql, params)?.into_iter().map(|(number,)| number).collect())
     }
 
+    /// Counts them again after a pass over every issue, or once enough issues are new.
+    pub fn count_common_terms(&self, is_rebuilt: bool) -> Result<()> {
+        let (size, counted) = (Size::load(self.object)?.0, CommonTerms::load(self.object)?.newest);
+        if size < MIN_SIZE_FOR_COMMON_TERMS {
+            return Ok(());
+        }
+        let sql = "SELECT rowid FROM issue_index WHERE rowid > CAST(? AS INTEGER) ORDER BY rowid";
+        let new = self.numbers(sql, &[&counted])?;
+        if !is_rebuilt && new.len() as u64 * ISSUES_PER_LAG < size {
+            return Ok(());
+        }
+        let sql =
+            "SELECT term, doc FROM issue_terms WHERE doc >= ? ORDER BY doc DESC, term LIMIT ?";
+        let counts = self.db.rows(sql, &[&COMMON, &MAX_COMMON_TERMS])?;
+        let newest = new.last().copied().unwrap_or(counted);
+        CommonTerms { counts: counts.into_iter().collect(), newest }.save(self.object)
+    }
+
     pub fn frequencies(&mut self, terms: &BTreeSet<&str>) -> Result<Frequencies> {
-        let unread =
-            terms.iter().copied().filter(|term| !self.counts.contains_key(*term)).collect();
-        let read = fts::frequencies(&self.db, "issue_terms", Size::load(self.object)?.0, &unread)?;
-        self.counts.extend(read.of_term);
-        let count = |term: &&str| Some((term.to_string(), *self.counts.get(*term)?));
-        Ok(Frequencies { of_term: terms.iter().filter_map(count).collect(), ..read })
+        if self.common.is_empty() {
+            self.common = CommonTerms::load(self.object)?.counts;
+        }
+        let rare = terms.iter().copied().filter(|term| !self.common.contains_key(*term)).collect();
+        let mut read =
+            fts::frequencies(&self.db, "issue_terms", Size::load(self.object)?.0, &rare)?;
+        let count = |term: &&str| Some((term.to_string(), *self.common.get(*term)?));
+        read.of_term.extend(terms.iter().filter_map(count));
+        Ok(read)
     }
 }

@@ -11,11 +11,13 @@ use super::stored::Stored;
 use super::timelines::{self, CommentChanged};
 use super::{allowance, embedding, fixes, quotes, recent_pulls, releases};
 use crate::error::{Result, optional};
-use crate::github::history::{HistoryWanted, IssuePage};
 use crate::github::issues::{Comment, Issue};
 use crate::github::webhook::Event;
 use crate::ids::ThreadRef;
+use crate::ports::Response;
+use crate::repository::history::{HistoryWanted, IssuePage};
 use crate::repository::service as profile;
+use crate::repository::taxonomy::Kind;
 use crate::research::indexed_issue::RedactedIssue;
 use crate::research::issue_facts::marks_vulnerability;
 use crate::runtime::{Address, Call, Ctx, Disposition, Job, Listener, Object, Order, Step, Task};
@@ -70,7 +72,12 @@ pub async fn start(object: &Object) -> Result<IndexState> {
     })
 }
 
-pub async fn order_pass(object: &Object) -> Result<()> {
+/// `POST .../refresh`.
+pub async fn serve_refresh(object: Object) -> Result<Response> {
+    order_pass(&object).await.map(|()| Response::empty(202))
+}
+
+async fn order_pass(object: &Object) -> Result<()> {
     let ordered_on = Some(object.ctx.now().day());
     Sync { ordered_on, ordered_version: VERSION, ..Sync::load(object)? }.save(object)?;
     object.enqueue(Order::new(object.address.clone(), &FillIssues).replacing("")).await.map(drop)
@@ -80,7 +87,7 @@ pub async fn order_pass(object: &Object) -> Result<()> {
 pub async fn reread(object: &Object, number: u32) -> Result<()> {
     let thread = ThreadRef { repo: object.address.as_repo()?.clone(), number };
     match optional(object.ctx.github(&thread.repo)?.issue(&thread).await)? {
-        Some(issue) => put(object, &[issue]).await,
+        Some(issue) => put(object, &[issue]).await.map(drop),
         None => {
             IssueIndex::open(object)?.remove(&[number])?;
             quotes::withdraw(object, number, |_| true).await
@@ -93,22 +100,27 @@ pub async fn withhold(ctx: &Ctx, thread: &ThreadRef) -> Result<()> {
     ctx.submit(Order::new(Address::repository(&thread.repo), &IssueGone(thread.number))).await
 }
 
-pub async fn put(object: &Object, issues: &[Issue]) -> Result<()> {
+/// Gives the kind that the rules read in each issue, pull requests left out.
+pub async fn put(object: &Object, issues: &[Issue]) -> Result<Vec<Kind>> {
     let issues = issues.iter().filter(|issue| !issue.is_pull_request());
     put_redacted(object, issues.map(RedactedIssue::of)).await
 }
 
-async fn put_redacted(object: &Object, issues: impl Iterator<Item = RedactedIssue>) -> Result<()> {
+async fn put_redacted(
+    object: &Object,
+    issues: impl Iterator<Item = RedactedIssue>,
+) -> Result<Vec<Kind>> {
     let templates = profile::templates(object).await?;
     let repo = &object.address.as_repo()?.name;
     let issues: Vec<_> = issues.map(|issue| issue.read(&templates, repo)).collect();
     let sensitive = issues.iter().filter(|it| it.issue.facts.is_sensitive);
     let sensitive: Vec<u32> = sensitive.map(|it| it.issue.number).collect();
+    let verdicts = issues.iter().map(|issue| issue.verdict).collect();
     IssueIndex::open(object)?.put(issues)?;
     for number in sensitive {
         quotes::withdraw(object, number, |_| true).await?;
     }
-    Ok(())
+    Ok(verdicts)
 }
 
 /// One pass over the repository's issues, a page in each step, and then a trial of the bar.
@@ -176,14 +188,18 @@ impl Pass {
         if since.is_none() {
             allowance::draw(&object.ctx, issues.len()).await?;
         }
-        put(object, &issues).await?;
+        let verdicts = put(object, &issues).await?;
         fixes::note(object, &pulls)?;
         recent_pulls::note(object, &pulls)?;
         timelines::order_changed(object, &issues).await?;
 
         (self.pages, self.issues) = (self.pages + 1, self.issues + issues.len() as u64);
         self.next = page.next.filter(|_| self.issues < CAPACITY && self.pages < MAX_PAGES);
+        if self.next.is_none() {
+            IssueIndex::open(object)?.count_common_terms(since.is_none())?;
+        }
         if self.is_wanted || since.is_some() {
+            let issues = issues.into_iter().zip(verdicts).collect();
             let (is_whole_pass, is_last) = (self.is_wanted, self.next.is_none());
             object.announce(&IssuePage { issues, is_whole_pass, is_last }).await?;
         }

@@ -35,10 +35,18 @@ pub use self::quotes::note_quote;
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
 
 pub const FEATURE: Feature = Feature {
-    routes: &[Route::get(
-        "/repos/{owner}/{repo}/issues/{number}/similar",
-        Handler::Repository(|object, incoming| Box::pin(tools::issues::serve(object, incoming))),
-    )],
+    routes: &[
+        Route::get(
+            "/repos/{owner}/{repo}/issues/{number}/similar",
+            Handler::Repository(|object, incoming| {
+                Box::pin(tools::issues::serve(object, incoming))
+            }),
+        ),
+        Route::post(
+            "/repos/{owner}/{repo}/refresh",
+            Handler::Repository(|object, _| Box::pin(issue_sync::serve_refresh(object))),
+        ),
+    ],
     calls: &[
         CallKind::of::<tools::RunTool>(),
         CallKind::of::<follow::FollowMatches>(),

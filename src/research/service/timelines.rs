@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::issue_index::IssueIndex;
 use super::{maintainers, quotes, releases};
 use crate::error::Result;
-use crate::github::history::MaintainersComments;
 use crate::github::issues::Issue;
 use crate::ids::CommentId;
+use crate::repository::history::MaintainersComments;
 use crate::research::history;
 use crate::research::issue_facts::marks_vulnerability;
 use crate::research::past_thread::{PastThread, own_words};
@@ -54,11 +54,13 @@ pub async fn read(object: &Object, numbers: &[u32]) -> Result<()> {
         let by_maintainers = timeline.comments.iter().filter(|it| it.is_by_maintainer);
         said.extend(by_maintainers.map(|comment| (number, own_words(&comment.body))));
     }
-    let has_fix = landings.iter().any(|(_, landing)| landing.is_some());
+    let known = index.landings.get_many(numbers)?;
+    let has_new_fix =
+        landings.iter().any(|(number, it)| it.is_some() && it.as_ref() != known.get(number));
     index.threads.write(threads)?;
     index.landings.write(landings)?;
     quotes::check(object, &timelines).await?;
-    if has_fix {
+    if has_new_fix {
         releases::order(object).await?;
     }
     object.announce(&MaintainersComments(said)).await

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::history::{AUDIO, seed, seed_history, world_with_history};
 use super::{MAINTAINER, entry, learn, report, suggested, suggestions};
-use crate::world::World;
+use crate::world::{REPO, World};
 
 /// As triage does it.
 fn apply_our_label(world: &World, number: u32, label: &str) {
@@ -76,6 +76,17 @@ fn a_repository_that_grows_gets_labels_without_another_fill() {
         set_label(&world, seed(&world, AUDIO, "", &[]), MAINTAINER, "audio", true);
     }
     assert_eq!(suggested(&world, AUDIO), ["audio"]);
+}
+
+#[test]
+fn a_label_whose_webhook_was_lost_is_learned_by_the_next_pass_without_a_training() {
+    let world = world_with_history();
+    learn(&world);
+    seed(&world, AUDIO, "", &["audio"]);
+    world.post(&format!("/repos/{REPO}/refresh"), "");
+    world.settle();
+    let report = learn(&world);
+    assert_eq!(json!([report["issues"], entry(&report, "audio")["examples"]]), json!([120, 41]));
 }
 
 #[test]

@@ -92,6 +92,15 @@ fn what_webhooks_missed_is_caught_up_and_never_cited_wrongly() {
 }
 
 #[test]
+fn a_refresh_catches_up_at_once() {
+    let world = indexed_world();
+    seed(&world, "Unannounced", "");
+    assert_eq!(world.post(&format!("/repos/{REPO}/refresh"), "").status, 202);
+    world.settle();
+    assert_eq!(indexed(&world), json!([4, 1, 4]));
+}
+
+#[test]
 fn a_new_issue_with_no_twin_costs_research_no_call_to_github() {
     let world = indexed_world();
     research(&world, Kind::Bug, "Printing is blurry", "");

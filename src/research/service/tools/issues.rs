@@ -87,7 +87,7 @@ async fn search_github(object: &Object, query: &SearchQuery) -> Result<()> {
     }
     let repo = object.address.as_repo()?;
     match object.ctx.github(repo)?.search_issues(&repo.name, query).await {
-        Ok(found) => issue_sync::put(object, &found).await?,
+        Ok(found) => drop(issue_sync::put(object, &found).await?),
         Err(error) => {
             let fields = json!({ "repo": repo.name, "cause": error.to_string() });
             object.ctx.log("search_failed", fields);
@@ -104,7 +104,7 @@ pub async fn serve(object: Object, incoming: Incoming) -> Result<Response> {
     if issue.is_pull_request() {
         return Err(Error::Invalid(format!("{thread} is a pull request. Name an issue.")));
     }
-    let IndexedIssue { issue, opening } =
+    let IndexedIssue { issue, opening, .. } =
         RedactedIssue::of(&issue).read(&profile::templates(&object).await?, &repo.name);
     let may_embed = EmbeddingModel::is_configured(&object.ctx.settings) && {
         let config = profile::load(&object.ctx, repo).await?.config;
