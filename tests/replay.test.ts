@@ -5,11 +5,15 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { parse } from "yaml";
+import { withoutTokenBudget } from "../scripts/replay/budget.ts";
+import { choose } from "../scripts/replay/choice.ts";
 import { repositoryOf } from "../scripts/replay/history.ts";
 import { isSubject, kindOf } from "../scripts/replay/labels.ts";
 import { markdown } from "../scripts/replay/markdown.ts";
 import { figuresOf } from "../scripts/replay/score.ts";
 import { Stage } from "../scripts/replay/stage.ts";
+import { stepScores } from "../scripts/replay/steps.ts";
 import { timeline } from "../scripts/replay/timeline.ts";
 import { pastIssue, times } from "../scripts/samples.ts";
 import { isWrite } from "../stand-ins/github/index.ts";
@@ -60,7 +64,9 @@ test("a history gives a page and JSON, and an issue's result does not depend on 
 
   assert.deepEqual(JSON.parse(readFileSync(join(user.folder, "report/replay.json"))), full);
   const page = readFileSync(join(user.folder, "report/replay.html"), "utf8");
-  assert.match(page, /#40 Zeppelin.*Concierge.*#31.*Maintainers.*wontfix.*A duplicate of #31/s);
+  assert.match(page, /#40 Zeppelin.*Concierge.*#31.*Maintainers.*A duplicate of #31.*wontfix/s);
+  assert.match(page, /What it would have written.*Questions, posted.*too few to judge/s);
+  assert.doesNotMatch(page, /\d%<\/b>/);
   assert.deepEqual([page.includes("<img"), page.match(/&#60;img/g).length], [false, 2]);
 });
 
@@ -151,6 +157,65 @@ test("two configurations and two models stand side by side, and a key alone spen
   );
 });
 
+test("a sample sends a model the same bytes on each run, whatever it answered, and past any budget", async (t) => {
+  const user = await terminal(t, concierge);
+  const model = await new Model().listen();
+  t.after(() => model.close());
+  const { OPENAI_MODEL, OPENAI_CRITIQUE_MODEL, ...credentials } = model.settings;
+  Object.assign(user.env, credentials);
+  writeFileSync(join(user.folder, "poor.yml"), "limits:\n  daily_tokens: 1\n");
+  const asked = (number) => [{ by_maintainer: true, created_at: hour(number), body: "Which version?" }];
+  const history = lines(times(12, (index) => pastIssue(index + 1, { comments: asked(index + 1) })));
+  const flags = ["--model", "tiny", "--config", "poor.yml", "--from", "4", "--to", "10", "--sample", "3"];
+  const requests = async () => {
+    const { issues } = await replay(user, "h.jsonl", history, ...flags);
+    assert.ok(issues.length === 3 && issues.every(({ bot }) => bot[0].calls > 0));
+    return model.calls.splice(0).map(({ text }) => text);
+  };
+  const answerAgain = model.fail({ with: { status: 400, body: { error: {} } }, times: Infinity });
+  const unanswered = await requests();
+  answerAgain();
+  assert.deepEqual(new Set(unanswered).difference(new Set(await requests())), new Set());
+});
+
+test("a sample is drawn from its stretch, and a larger one holds the smaller", () => {
+  const issues = times(100, (index) => pastIssue(index + 1));
+  const numbers = (stretch) => choose(issues, { seed: 1, ...stretch }).map(({ number }) => number);
+  const [few, more] = [5, 20].map((sample) => numbers({ from: 11, to: 60, sample }));
+  assert.deepEqual([few.length, more.length], [5, 20]);
+  assert.ok(few.every((it) => more.includes(it)) && more.every((it) => it >= 11 && it <= 60));
+  assert.notDeepEqual(numbers({ from: 11, to: 60, sample: 5, seed: 2 }), few);
+  assert.deepEqual([numbers({}).length, numbers({ to: 60, last: 2 })], [50, [59, 60]]);
+});
+
+test("the budget is lifted however the configuration spells it, and the rest stays", () => {
+  const daily_tokens = 1_000_000_000;
+  for (const [config, expected] of [
+    ["# Nothing yet\n", { limits: { daily_tokens } }],
+    ["mode: shadow\nlimits:\n", { mode: "shadow", limits: { daily_tokens } }],
+    ["Limits: { Daily-Tokens: 5, rounds: 2 }", { Limits: { "Daily-Tokens": daily_tokens, rounds: 2 } }],
+    ["limits: 3", { limits: 3 }],
+  ]) {
+    assert.deepEqual(parse(withoutTokenBudget(config)), expected);
+  }
+});
+
+test("a page that times out is asked for smaller, and what was read outlasts a failure", async (t) => {
+  const { github, run } = await terminal(t, concierge, "stranger");
+  const repo = github.repo("acme/widgets");
+  for (const { title, body } of times(160, pastIssue)) repo.openIssue({ title, body });
+  const timeOut =
+    (pageSize, page) =>
+    ({ path, query }) =>
+      path.endsWith("/issues") && query.get("per_page") === pageSize && query.get("page") === page;
+  github.fail({ on: timeOut("100", "2"), with: "server-error", times: Infinity });
+  github.fail({ on: timeOut("50", "4"), with: { status: 403, body: { message: "No" } }, times: Infinity });
+  github.fail({ on: timeOut("25", "7"), with: { status: 403, body: { message: "No" } }, times: Infinity });
+  const { status, stdout, output } = await run(["replay", "acme/widgets", "--last", "1", "--json"]);
+  assert.deepEqual([status, JSON.parse(stdout).learned_from], [0, 149], output);
+  assert.match(output, /warning: .*403.* Older issues are left out/);
+});
+
 test("a repository is replayed on a token alone, with the files of its time, and nothing is written", async (t) => {
   const { github, run } = await terminal(t, concierge, "stranger");
   const docs =
@@ -216,6 +281,7 @@ test("bad input is named, and exits with 2", async (t) => {
     [gzipSync(good).subarray(0, 50), [], /unexpected end of file/],
     ["", [], /has 0 issues/],
     [good, ["--last", "0"], /--last takes/],
+    [good, ["--from", "7"], /No issue is in that stretch.* #2 to #2/],
     [good, ["--model", "tiny"], /needs OPENAI_API_KEY/],
     [good, ["--config", "broken.yml"], /configuration is broken.*loud/],
   ];
@@ -280,6 +346,30 @@ test("precision counts labels, coverage counts issues, and unlabelled issues cou
   };
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((name) => [name, shown(name)])), expected);
   assert.equal(figures.original_mentioned.share, null);
+});
+
+test("each step is scored posted and drafted apart, by the looser sign of asking where there is one", () => {
+  const reply = (step, delivery, issue, cited = []) => ({
+    issue: pastIssue(9, issue),
+    bot: { step, [delivery]: "Text", cited, asked: [], mentioned: [] },
+  });
+  const scores = stepScores([
+    reply("ask", "comment", { was_asked: false, asked_loosely: true }),
+    reply("ask", "comment", { was_asked: true, asked_loosely: false }),
+    reply("ask", "draft", { was_asked: true }),
+    reply("duplicate", "draft", { duplicate_of: 3 }, [3]),
+    reply("answer", "draft", { duplicate_of: 4, was_asked: true }),
+  ]);
+  const counts = (share) => share && `${share.count}/${share.of}`;
+  assert.deepEqual(
+    scores.map((it) => [it.step, it.delivery, it.count, counts(it.confirmed), counts(it.coverage)]),
+    [
+      ["ask", "posted", 2, "1/2", "1/3"],
+      ["ask", "drafted", 1, "1/1", "1/3"],
+      ["answer", "drafted", 1, null, null],
+      ["duplicate", "drafted", 1, "1/1", "1/2"],
+    ],
+  );
 });
 
 test("a comment shows its Markdown, and brings no markup of its own", () => {

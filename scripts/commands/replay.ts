@@ -7,6 +7,8 @@ import { compileIfNeeded } from "../compile.ts";
 import { parseCommand, readInput, variable, variables } from "../local/input.ts";
 import { counted, Progress } from "../local/progress.ts";
 import type { Settings } from "../local/worker.ts";
+import { withoutTokenBudget } from "../replay/budget.ts";
+import { choose, type Stretch, USUAL_LAST } from "../replay/choice.ts";
 import { writeHistory } from "../replay/history.ts";
 import { page } from "../replay/page.ts";
 import { play, type Variant } from "../replay/play.ts";
@@ -21,6 +23,10 @@ Runs the bot on this computer. It learns from a repository's older issues, meets
 opened, and is scored against what the maintainers did. Nothing is written to GitHub.
 
   --last N       How many issues to replay: 500, or the later half of a shorter history
+  --from N       Replay from issue number N on
+  --to N         Replay up to issue number N
+  --sample N     Of those issues, the bot meets only N, drawn at random. The others enter the history
+  --seed N       Another draw (1)
   --config FILE  A concierge.yml to try. \`current\` is the repository's own, and the default
   --model NAME   A model to use, with OPENAI_API_KEY or OPENAI_ENDPOINT. \`none\` is the rules alone,
                  and the default unless OPENAI_MODEL is set
@@ -31,21 +37,28 @@ Give --config or --model twice to compare the two side by side.`;
 
 const options = {
   last: { type: "string" },
+  from: { type: "string" },
+  to: { type: "string" },
+  sample: { type: "string" },
+  seed: { type: "string" },
   config: { type: "string", multiple: true },
   model: { type: "string", multiple: true },
   out: { type: "string", default: "concierge-replay" },
   json: { type: "boolean" },
 } as const;
 
-const USUAL_LAST = 500;
 const SHOWN_NOTES = 3;
 
 export async function main(args: string[]): Promise<void> {
   const { values, positionals, misuse } = parseCommand(args, { usage, options, most: 1 });
   const [name] = positionals;
   if (!name) throw misuse("Name a repository or a history's file.");
-  if (values.last !== undefined && !/^[1-9]\d*$/.test(values.last.trim())) {
-    throw misuse("--last takes a whole number, from 1.");
+  const stretch: Stretch = { seed: 1 };
+  for (const option of ["last", "from", "to", "sample", "seed"] as const) {
+    const value = values[option]?.trim().replace(/^#/, "");
+    if (value === undefined) continue;
+    if (!/^[1-9]\d*$/.test(value)) throw misuse(`--${option} takes a whole number, from 1.`);
+    stretch[option] = Number(value);
   }
   const choices = await choicesOf(
     values.config ?? ["current"],
@@ -55,24 +68,31 @@ export async function main(args: string[]): Promise<void> {
   await compileIfNeeded("release");
 
   const progress = new Progress();
-  const source = await openSource(name, Number(values.last ?? USUAL_LAST), progress);
-  if (source.url) writeHistory(join(folder, "history.jsonl.gz"), source.history);
-  const { issues } = source.history;
-  if (issues.length < 2)
-    throw new CommandError(`${name} has ${counted(issues.length, "issue")}. A replay needs two.`);
-  const usual = Math.min(USUAL_LAST, Math.floor(issues.length / 2));
-  const last = Math.min(Number(values.last ?? usual), issues.length - 1);
-  const scenery = source.sceneryAt(`${issues.at(-last)?.created_at}`);
+  const source = await openSource(name, stretch.last ?? Math.max(USUAL_LAST, stretch.sample ?? 0), progress);
+  const { length } = source.history.issues;
+  if (length < 2) throw new CommandError(`${name} has ${counted(length, "issue")}. A replay needs two.`);
+  const saveDownload = () => source.url && writeHistory(join(folder, "history.jsonl.gz"), source.history);
+  saveDownload();
+  const chosen = choose(source.history.issues, stretch);
+  await source.restore?.(chosen);
+  saveDownload();
+  const scenery = source.sceneryAt(`${chosen[0]?.created_at}`);
 
   const played = [];
   for (const { name, config = source.config, settings } of choices) {
     if (choices.length > 1) console.error(`${name}:`);
     played.push({
       name,
-      ...(await play(source.history, last, scenery, { name, config, settings }, progress)),
+      ...(await play(
+        source.history,
+        chosen,
+        scenery,
+        { name, config: settings.OPENAI_MODEL ? withoutTokenBudget(config) : config, settings },
+        progress,
+      )),
     });
   }
-  const report = reportOf(source, last, played);
+  const report = reportOf(source, chosen, played);
   const json = JSON.stringify(report, null, 2);
   writeFileSync(join(folder, "replay.json"), `${json}\n`);
   writeFileSync(join(folder, "replay.html"), page(report));

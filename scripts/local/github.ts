@@ -77,18 +77,6 @@ export class GitHubAccess {
     return response.ok ? ((await response.json()) as Shape) : undefined;
   }
 
-  /** Each page of a list. */
-  async *pages<Item>(path: string): AsyncGenerator<Item[]> {
-    for (let next: string | undefined = path; next; ) {
-      const response = await this.get(next);
-      if (!response.ok) return;
-      yield (await response.json()) as Item[];
-      const link = /<([^>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
-      // The token goes to no other host, whatever the link says.
-      next = link?.startsWith(`${this.apiUrl}/`) ? link.slice(this.apiUrl.length) : undefined;
-    }
-  }
-
   get(path: string, accept?: string): Promise<Response> {
     return this.#send(`${this.apiUrl}${path}`, {}, accept);
   }

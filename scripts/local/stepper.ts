@@ -6,6 +6,8 @@ import type { LocalWorker } from "./worker.ts";
 export interface StepOptions {
   /** Moves the Worker's clock here first. */
   now?: number;
+  /** The clock then stands until it is moved again, so that nothing depends on how long work takes. */
+  isStopped?: boolean;
   /** Rings only the alarms of this binding's objects. */
   binding?: string;
 }

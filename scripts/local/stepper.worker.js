@@ -6,7 +6,8 @@ import { env } from "cloudflare:workers";
 
 const realNow = Date.now;
 let skew = 0;
-Date.now = () => realNow() + skew;
+let stoppedAt;
+Date.now = () => stoppedAt ?? realNow() + skew;
 
 /** `{ binding, name, at }` by object id. */
 const alarms = new Map();
@@ -24,9 +25,12 @@ export function steppedEntrypoint(Entrypoint) {
 }
 
 /** Rings each due alarm once, the oldest first. */
-async function step({ now, binding }) {
+async function step({ now, binding, isStopped }) {
   // The clock is set freely once, and from then on only forward.
-  if (now !== undefined && (skew === 0 || now > Date.now())) skew = now - realNow();
+  if (now !== undefined && (skew === 0 || now > Date.now())) {
+    skew = now - realNow();
+    stoppedAt = isStopped ? now : undefined;
+  }
   const waiting = () => [...alarms.values()].filter((alarm) => !binding || alarm.binding === binding);
   const due = waiting().filter(({ at }) => at <= Date.now());
   for (const alarm of due.sort((a, b) => a.at - b.at)) {

@@ -23,6 +23,8 @@ export interface PastIssue extends PastComment {
   duplicate_of: number | null;
   /** Whether a maintainer asked the reporter for more. */
   was_asked: boolean;
+  /** Whether a maintainer's first reply holds any question. It suits maintainers who are terse. */
+  asked_loosely?: boolean;
   comments: PastComment[];
 }
 
@@ -44,6 +46,14 @@ export interface History {
 const MAX_MEGABYTES = 400;
 const NOT_JSON = "this is not JSON. The file must be in UTF-8, with one whole JSON object on each line.";
 const ISSUE_LINK = /https:\/\/github\.com\/([\w-]+\/[\w.-]+)\/issues\/(\d+)/g;
+
+export function wasAsked({ asked_loosely, was_asked }: PastIssue): boolean {
+  return asked_loosely ?? was_asked;
+}
+
+export function firstReply({ comments, user: author }: PastIssue): PastComment | undefined {
+  return comments.find(({ by_maintainer, user }) => by_maintainer && user !== author);
+}
 
 /** Reads `NAME.jsonl[.gz]`, and `NAME.pulls.jsonl[.gz]` if that lies beside it. */
 export async function readHistory(path: string): Promise<History> {
@@ -132,6 +142,7 @@ function issueOf(row: Fields): PastIssue {
     labels: row.optional("labels", "names") ?? [],
     duplicate_of: row.optional("duplicate_of", "number"),
     was_asked: row.optional("was_asked", "boolean") ?? false,
+    asked_loosely: row.optional("asked_loosely", "boolean") ?? undefined,
     comments: (row.optional("comments", "list") ?? []).map((comment) => commentOf(new Fields(comment))),
   };
 }

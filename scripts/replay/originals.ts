@@ -2,7 +2,8 @@
 // duplicate of. The lists give today's text, which may hold the answers to the maintainers' questions.
 
 import type { GitHubAccess } from "../local/github.ts";
-import type { Progress } from "../local/progress.ts";
+import { counted, type Progress } from "../local/progress.ts";
+import { CommandError } from "../system.js";
 import type { PastIssue } from "./history.ts";
 
 interface Edits {
@@ -25,14 +26,15 @@ const FIRST_TEXT = `
 /** Older Enterprise Servers lack the field, so it has a query of its own. */
 const ORIGINAL = "duplicateOf { number repository { nameWithOwner } }";
 const ISSUES_PER_QUERY = 50;
+const FEWEST_PER_QUERY = 10;
 
-/** Gives these issues their first text and their originals. Returns how many keep today's text. */
+/** Gives these issues their first text and their originals. */
 export async function restore(
   github: GitHubAccess,
   repository: string,
   issues: PastIssue[],
   progress: Progress,
-): Promise<number> {
+): Promise<void> {
   let restored = 0;
   for await (const [issue, text] of ask<FirstText>(github, repository, issues, FIRST_TEXT)) {
     progress.update(`Reading how each issue was opened: ${restored} of ${issues.length}`);
@@ -52,10 +54,13 @@ export async function restore(
     }
   }
   progress.finish();
-  return issues.length - restored;
+  if (restored < issues.length) {
+    const others = counted(issues.length - restored, "issue");
+    console.error(`warning: GitHub did not give the first text of ${others}. Today's is used.`);
+  }
 }
 
-/** Each issue for which GitHub gave the `fields`. */
+/** Each issue for which GitHub gave the `fields`. A query that times out is asked for smaller. */
 async function* ask<Answer>(
   github: GitHubAccess,
   repository: string,
@@ -63,13 +68,20 @@ async function* ask<Answer>(
   fields: string,
 ): AsyncGenerator<[PastIssue, Answer]> {
   const [owner, name] = repository.split("/");
-  for (let start = 0; start < issues.length; start += ISSUES_PER_QUERY) {
-    const some = issues.slice(start, start + ISSUES_PER_QUERY);
+  for (let start = 0, size = ISSUES_PER_QUERY; start < issues.length && size >= FEWEST_PER_QUERY; ) {
+    const some = issues.slice(start, start + size);
     const aliases = some.map(({ number }) => `i${number}: issue(number: ${number}) { ...Fields }`);
-    const data = await github.query<{ repository: Record<string, Answer | null> | null }>(
-      `{ repository(owner: "${owner}", name: "${name}") { ${aliases.join(" ")} } }
-      fragment Fields on Issue { ${fields} }`,
-    );
+    const data = await github
+      .query<{ repository: Record<string, Answer | null> | null }>(
+        `{ repository(owner: "${owner}", name: "${name}") { ${aliases.join(" ")} } }
+        fragment Fields on Issue { ${fields} }`,
+      )
+      .catch((error) => (error instanceof CommandError ? error : Promise.reject(error)));
+    if (data instanceof CommandError) {
+      size = Math.floor(size / 2);
+      continue;
+    }
+    start += size;
     for (const issue of some) {
       const answer = data?.repository?.[`i${issue.number}`];
       if (answer) yield [issue, answer];

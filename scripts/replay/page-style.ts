@@ -25,11 +25,12 @@ a { color: var(--accent) }
 summary, nav label { cursor: pointer }
 details.card > summary { font-weight: 600 }
 .muted, small { color: var(--muted); font-weight: 400 }
-.cards small { display: block }
 .good { color: var(--good) }
 .warn { color: var(--warn) }
 .bad { color: var(--bad) }
-.big { font-size: 2rem; margin-right: .3rem }
+.lead { margin-top: .4rem; font-size: 1.1rem }
+.card > h2 { font-size: 1.2rem }
+.card > table + p { margin-top: .6rem }
 .card { padding: .9rem 1rem; border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
 .cards, .sides { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)) }
 .sides { margin-top: .6rem; padding-top: .7rem; border-top: 1px solid var(--line) }
@@ -48,6 +49,10 @@ pre, code { font: .82rem/1.5 ui-monospace, monospace }
 table { width: 100%; margin-top: .5rem; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .4rem .6rem .4rem 0; border-bottom: 1px solid var(--line); text-align: left }
 td { white-space: nowrap }
+td.wide { width: 60%; white-space: normal }
+th { overflow-wrap: normal }
+.wide > small:last-child { display: block }
+details.card { overflow-x: auto }
 nav { display: flex; flex-wrap: wrap; gap: .4rem }
 nav label { padding: .25rem .8rem; border: 1px solid var(--line); border-radius: 1rem; background: var(--card) }
 nav input { position: absolute; opacity: 0 }

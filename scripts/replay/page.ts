@@ -2,31 +2,32 @@
 
 import { Html, html } from "../html.ts";
 import { counted } from "../local/progress.ts";
-import type { PastIssue } from "./history.ts";
+import { wasAsked } from "./history.ts";
 import { isSubject } from "./labels.ts";
-import { type Links, markdown } from "./markdown.ts";
+import { article, day, namesOf } from "./page-issue.ts";
 import { STYLE } from "./page-style.ts";
-import type { Reaction } from "./play.ts";
-import { percent, type ReplayReport, type VariantReport } from "./report.ts";
-import { agreement, FIGURES, type Figures, type LabelScore, type Share } from "./score.ts";
+import { type ReplayReport, type VariantReport, writings } from "./report.ts";
+import { agreement, FIGURES, type Figures, type LabelScore } from "./score.ts";
+import { percent, type Share, shareOf } from "./share.ts";
+import { isConfirmed } from "./steps.ts";
 
 type Entry = ReplayReport["issues"][number];
 
-const HEADLINES: (keyof Figures)[] = ["label_precision", "label_coverage", "comment_rate", "question_rate"];
-const EXCERPT_CHARACTERS = 1500;
-
+/** The page opens on the first that holds any issue. */
 const FILTERS: Record<string, (issue: Entry) => boolean> = {
+  Replies: ({ bot }) => bot.some(({ comment, draft }) => comment || draft),
   All: () => true,
-  Commented: ({ bot }) => bot.some(({ comment }) => comment),
-  Asked: ({ bot }) => bot.some(({ asked }) => asked.length > 0),
-  "Asked a maintainer": ({ bot, by_maintainer }) =>
-    by_maintainer && bot.some(({ asked }) => asked.length > 0),
+  Posted: ({ bot }) => bot.some(({ comment }) => comment),
+  Drafted: ({ bot }) => bot.some(({ comment, draft }) => draft && !comment),
+  "Reply not borne out": (issue) => issue.bot.some((bot) => isConfirmed({ issue, bot }) === false),
+  "Maintainers asked": wasAsked,
+  Duplicates: ({ bot, duplicate_of }) => !!duplicate_of || bot.some(({ mentioned }) => mentioned.length > 0),
   "Wrong label": (issue) => issue.bot.flatMap(namesOf).some((name) => agreement(issue, name) === false),
   "No right label": (issue) =>
     issue.labels.some(isSubject) &&
     issue.bot.some(({ labels }) => !labels.some((name) => isSubject(name) && agreement(issue, name))),
-  Duplicates: ({ bot, duplicate_of }) => !!duplicate_of || bot.some(({ mentioned }) => mentioned.length > 0),
-  "The two differ": ({ bot }) => new Set(bot.map((it) => JSON.stringify([it.comment, namesOf(it)]))).size > 1,
+  "The two differ": ({ bot }) =>
+    new Set(bot.map((it) => JSON.stringify([it.comment, it.draft, namesOf(it)]))).size > 1,
 };
 
 export function page(report: ReplayReport): string {
@@ -48,9 +49,9 @@ export function page(report: ReplayReport): string {
 <p class="muted">What Concierge would have done on ${counted(issues.length, "issue")}, from ${day(issues[0])} to
 ${day(issues.at(-1))}, after learning from ${counted(learned_from, "older issue")}. It saw each as it was opened,
 without its labels, its comments or anything later. Nothing was written to GitHub.</p>
-<section class="cards">${HEADLINES.map((name) => headline(name, variants))}</section>
+<section class="cards">${variants.map((variant) => headline(variant, report))}</section>
 ${variants.flatMap(warnings)}
-<details class="card"><summary>All figures</summary>${figureTable(variants)}</details>
+<details class="card"><summary>What it missed, and all figures</summary>${figureTable(variants)}</details>
 <details class="card"><summary>Each subject label</summary>${labelTable(variants)}</details>
 <h2>Issues</h2>
 <nav aria-label="Filter">${filters.map(
@@ -66,12 +67,23 @@ ${issues.toReversed().map((issue) => article(issue, classesOf(issue), report))}
 `.text;
 }
 
-function headline(name: keyof Figures, variants: VariantReport[]): Html {
-  const values = variants.map(
-    (variant) => html`<p><b class="big">${percent(variant.figures[name])}</b>
-    <span class="muted">${counts(variant.figures[name])}${variants.length > 1 && ` · ${variant.name}`}</span></p>`,
+function headline(variant: VariantReport, { issues, variants }: ReplayReport): Html {
+  const { comments, drafts, kinds, subject_labels } = variant.written;
+  const rows = writings(variant).map(
+    ({ title, count, right, meaning }) =>
+      html`<tr><th>${title}<td>${count}<td class="wide">${right && right.of > 0 && shown(right)}
+      <small>${right?.of === 0 ? "nothing to compare with" : meaning}</small>`,
   );
-  return html`<div class="card"><h3>${FIGURES[name].title}</h3>${values}<small>${FIGURES[name].meaning}</small></div>`;
+  return html`<div class="card"><h2>What it would have written${variants.length > 1 && `: ${variant.name}`}</h2>
+<p class="lead">On ${counted(issues.length, "issue")}: <b>${counted(comments, "comment")}</b>,
+<b>${counted(drafts, "draft")}</b> for maintainers, <b>${counted(kinds, "kind")}</b> and
+<b>${counted(subject_labels, "subject label")}</b>.</p>
+<table><tr><td><th>Written<th>Right${rows}</table>
+${
+  variant.steps.length > 0 &&
+  html`<p><small>The history shows only some of the maintainers' questions and duplicates, so more replies may be
+  right than it bears out.</small></p>`
+}</div>`;
 }
 
 function warnings({ name, notes }: VariantReport): Html[] {
@@ -84,8 +96,7 @@ function warnings({ name, notes }: VariantReport): Html[] {
 function figureTable(variants: VariantReport[]): Html {
   const rows = Object.entries(FIGURES).map(([name, { title, meaning }]) => {
     const shares = variants.map(({ figures }) => figures[name as keyof Figures]);
-    return html`<tr><th>${title}<br><small>${meaning}</small>
-    ${shares.map((share) => html`<td><b>${percent(share)}</b> <small>${counts(share)}</small>`)}`;
+    return html`<tr><th>${title}<br><small>${meaning}</small>${shares.map((share) => html`<td>${shown(share)}`)}`;
   });
   const spent = variants.map(
     ({ tokens, cost }) => html`<td>${tokens.toLocaleString("en")}
@@ -94,86 +105,22 @@ function figureTable(variants: VariantReport[]): Html {
   return html`<table><tr><td>${variants.map(({ name }) => html`<th>${name}`)}${rows}<tr><th>Model tokens${spent}</table>`;
 }
 
+/** It counts as the headline does, so its columns add up to that. */
 function labelTable(variants: VariantReport[]): Html {
   const names = new Set(variants.flatMap(({ labels }) => labels.map(({ name }) => name)));
+  const cells = (score?: LabelScore) =>
+    html`<td>${score?.by_bot ?? 0}<td>${score?.checked ? shown(shareOf(score.by_both, score.checked)) : "–"}`;
   const rows = [...names].map((name) => {
     const scores = variants.map(({ labels }) => labels.find((score) => score.name === name));
-    const cell = (score?: LabelScore) =>
-      html`<td>${score?.by_bot ? `${score.by_both} of ${score.by_bot}` : "–"}`;
-    return html`<tr><th><span class="label">${name}</span><td>${scores.find(Boolean)?.by_maintainers}${scores.map(cell)}`;
+    return html`<tr><th><span class="label">${name}</span><td>${scores.find(Boolean)?.by_maintainers}${scores.map(cells)}`;
   });
-  const heads = variants.map(
-    ({ name }) => html`<th>Right, of the bot's${variants.length > 1 && ` (${name})`}`,
-  );
-  return html`<table><tr><td><th>Given by maintainers${heads}${rows}</table>`;
+  const heads = variants.map(({ name }) => html`<th>By ${variants.length > 1 ? name : "the bot"}<th>Right`);
+  return html`<p><small>A subject label is scored on the issues to which maintainers gave any.</small></p>
+<table><tr><td><th>By maintainers${heads}${rows}</table>`;
 }
 
-function article(issue: Entry, classes: string[], report: ReplayReport): Html {
-  const { variants } = report;
-  const heading = (index: number) =>
-    variants.length > 1 ? `Concierge: ${variants[index]?.name}` : "Concierge";
-  return html`<article class="card ${classes.join(" ")}">
-<h3>${reference(issue.number, report)} ${issue.title}</h3>
-<details><summary class="muted">${issue.user}${issue.by_maintainer && ", a maintainer"}, ${day(issue)}</summary>
-<pre>${excerpt(issue.body) || "No description."}</pre></details>
-<div class="sides">
-${issue.bot.map((reaction, index) => html`<section><h4>${heading(index)}</h4>${bot(issue, reaction, report)}</section>`)}
-<section><h4>Maintainers</h4>${maintainers(issue, report)}</section>
-</div></article>
-`;
-}
-
-function bot(issue: PastIssue, reaction: Reaction, links: Links): Html {
-  const labels = namesOf(reaction).map((name) => {
-    const isRight = agreement(issue, name);
-    if (isRight === undefined) return html`<span class="label">${name}</span> `;
-    return html`<span class="label ${isRight ? "good" : "bad"}">${isRight ? "✓" : "✗"} ${name}</span> `;
-  });
-  const said = reaction.comment
-    ? html`<blockquote>${markdown(reaction.comment, links)}</blockquote>`
-    : html`<p class="muted">No comment. ${reaction.reason}</p>`;
-  const reasons = reaction.suggestions.map(
-    ({
-      name,
-      confidence,
-      because,
-    }) => html`<details><summary><small>Why ${name}, at ${Math.round(confidence * 100)}%</small></summary>
-    ${because.map((number) => html`<p><small>Like ${reference(number, links)} ${links.titles[number]}</small></p>`)}</details>`,
-  );
-  return html`<p>${labels}</p>${reasons}${said}`;
-}
-
-function reference(number: number, { url }: Links): Html {
-  return url ? html`<a href="${url}/issues/${number}">#${number}</a>` : html`#${number}`;
-}
-
-function maintainers(issue: PastIssue, links: Links): Html {
-  const answer = issue.comments.find(({ by_maintainer, user }) => by_maintainer && user !== issue.user);
-  const original = links.titles[issue.duplicate_of ?? 0];
-  const facts = [
-    issue.was_asked && "They asked for more.",
-    issue.duplicate_of && `A duplicate of #${issue.duplicate_of}${original ? `, “${original}”` : ""}.`,
-    issue.closed_at
-      ? `Closed${issue.state_reason ? ` as ${issue.state_reason.replace("_", " ")}` : ""}.`
-      : "Still open.",
-  ];
-  return html`<p>${namesOf(issue).map((name) => html`<span class="label">${name}</span> `)}</p>
-${answer && html`<blockquote>${markdown(excerpt(answer.body), links)}</blockquote>`}
-<p class="muted">${facts.filter(Boolean).join(" ")}</p>`;
-}
-
-function namesOf({ type, labels }: Pick<Reaction, "type" | "labels">): string[] {
-  return type ? [type, ...labels] : labels;
-}
-
-function counts({ count, of }: Share): string {
-  return `${count} of ${of}`;
-}
-
-function day(issue?: PastIssue): string {
-  return new Date(`${issue?.created_at}`).toISOString().slice(0, 10);
-}
-
-function excerpt(text: string): string {
-  return text.length > EXCERPT_CHARACTERS ? `${text.slice(0, EXCERPT_CHARACTERS).toWellFormed()}…` : text;
+function shown(share: Share): Html {
+  if (share.of === 0) return html`<small>no cases</small>`;
+  const [counts, part] = [`${share.count} of ${share.of}`, percent(share)];
+  return part ? html`<b>${part}</b> ${counts}` : html`${counts} <small class="warn">too few to judge</small>`;
 }

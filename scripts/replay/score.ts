@@ -1,24 +1,15 @@
 // Holds what the bot would have done against what the maintainers did.
 
-import type { PastIssue } from "./history.ts";
+import { type PastIssue, wasAsked } from "./history.ts";
 import { isProcess, isSubject, type Kind, kindOf } from "./labels.ts";
-import type { Reaction } from "./play.ts";
-
-export interface Case {
-  issue: PastIssue;
-  bot: Reaction;
-}
-
-export interface Share {
-  count: number;
-  of: number;
-  /** Null if there is nothing to count. */
-  share: number | null;
-}
+import { type Case, type Share, shareOf } from "./share.ts";
+import { stepOf } from "./steps.ts";
 
 export interface LabelScore {
   name: string;
   by_bot: number;
+  /** Those of the bot's that are on an issue to which the maintainers gave a subject label. */
+  checked: number;
   by_maintainers: number;
   by_both: number;
 }
@@ -32,7 +23,7 @@ interface Figure {
 type Test = (it: Case) => unknown;
 
 const all: Test = () => true;
-const asks: Test = ({ bot }) => bot.asked.length > 0;
+const asks: Test = ({ bot }) => bot.comment && (stepOf(bot) === "ask" || bot.asked.length > 0);
 const hasSubject: Test = ({ issue }) => issue.labels.some(isSubject);
 const isDuplicate: Test = ({ issue }) => issue.duplicate_of;
 const hasKind: Test = ({ issue }) => kindsOf(issue).length > 0;
@@ -80,6 +71,11 @@ export const FIGURES = {
     meaning: "Issues on which the bot would have commented",
     measure: among(all, ({ bot }) => bot.comment),
   },
+  draft_rate: {
+    title: "Draft rate",
+    meaning: "Issues on which it would have left maintainers a draft, and posted nothing",
+    measure: among(all, ({ bot }) => bot.draft && !bot.comment),
+  },
   question_rate: {
     title: "Question rate",
     meaning: "Issues on which it would have asked questions",
@@ -93,17 +89,22 @@ export const FIGURES = {
   question_precision: {
     title: "Maintainers asked too",
     meaning: "Of the issues on which it would have asked, those on which a maintainer asked for more",
-    measure: among(asks, ({ issue }) => issue.was_asked),
+    measure: among(asks, ({ issue }) => wasAsked(issue)),
   },
   question_coverage: {
     title: "Asked where maintainers did",
     meaning: "Of the issues on which a maintainer asked for more, those on which it would have asked",
-    measure: among(({ issue }) => issue.was_asked, asks),
+    measure: among(({ issue }) => wasAsked(issue), asks),
   },
   original_mentioned: {
     title: "Original mentioned",
     meaning: "Of the duplicates, those whose original the comment points to",
     measure: among(isDuplicate, ({ issue, bot }) => bot.mentioned.includes(issue.duplicate_of ?? 0)),
+  },
+  original_cited: {
+    title: "Original found",
+    meaning: "Of the duplicates, those whose original a comment or a draft rests on",
+    measure: among(isDuplicate, ({ issue, bot }) => bot.cited.includes(issue.duplicate_of ?? 0)),
   },
   original_in_top_3: {
     title: "Original in the top 3",
@@ -140,7 +141,8 @@ export function labelScores(cases: Case[]): LabelScore[] {
   const scores = [...names].map((name) => {
     const byBot = cases.filter(({ bot }) => bot.labels.includes(name));
     const count = (some: Case[]) => some.filter(({ issue }) => issue.labels.includes(name)).length;
-    return { name, by_bot: byBot.length, by_maintainers: count(cases), by_both: count(byBot) };
+    const checked = byBot.filter(hasSubject).length;
+    return { name, by_bot: byBot.length, checked, by_maintainers: count(cases), by_both: count(byBot) };
   });
   return scores.sort((a, b) => b.by_bot - a.by_bot || b.by_maintainers - a.by_maintainers);
 }
@@ -156,7 +158,7 @@ function subjectVerdicts({ issue, bot }: Case): boolean[] {
   return bot.labels.filter(isSubject).map((label) => issue.labels.includes(label));
 }
 
-function kindsOf({ labels, type }: { labels: string[]; type: string | null }): Kind[] {
+export function kindsOf({ labels, type }: { labels: string[]; type: string | null }): Kind[] {
   return [type ?? "", ...labels].flatMap((name) => kindOf(name) ?? []);
 }
 
@@ -165,8 +167,4 @@ function among(isCounted: Test, holds: Test): Figure["measure"] {
     const counted = cases.filter(isCounted);
     return shareOf(counted.filter(holds).length, counted.length);
   };
-}
-
-function shareOf(count: number, of: number): Share {
-  return { count, of, share: of > 0 ? Number((count / of).toFixed(4)) : null };
 }

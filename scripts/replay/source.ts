@@ -3,16 +3,13 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { GitHubAccess, REPO_NAME } from "../local/github.ts";
-import { counted, type Progress } from "../local/progress.ts";
+import type { Progress } from "../local/progress.ts";
 import { CommandError } from "../system.js";
 import { download } from "./download.ts";
 import { filesAsOf } from "./files.ts";
-import { type History, readHistory, repositoryOf } from "./history.ts";
+import { type History, type PastIssue, readHistory, repositoryOf } from "./history.ts";
 import { restore } from "./originals.ts";
-import { CONFIG_PATH, type Scenery } from "./stage.ts";
-
-/** Those that the Worker takes. */
-const CONFIG_NAMES = /\/\.?concierge\.ya?ml(\.txt)?$/i;
+import type { Scenery } from "./stage.ts";
 
 export interface Source {
   name: string;
@@ -21,14 +18,18 @@ export interface Source {
   /** Its concierge.yml of today; empty if it has none. */
   config: string;
   sceneryAt(time: string): Scenery;
+  /** Gives these issues the text that they were opened with, where that takes another reading. */
+  restore?(issues: PastIssue[]): Promise<void>;
 }
 
 /** The Worker learns from no more. */
 const MOST_OLDER_ISSUES = 5000;
+const CONFIG_NAME = /^\.?concierge\.ya?ml(\.txt)?$/i;
 /** Those that GitHub gives a new repository, and that the bot may use. */
 const FIRST_LABELS = ["bug", "documentation", "enhancement", "question"];
 
-export async function openSource(name: string, last: number, progress: Progress): Promise<Source> {
+/** `wanted` is how many of the newest issues may be replayed. */
+export async function openSource(name: string, wanted: number, progress: Progress): Promise<Source> {
   const isFile = name === "-" || statSync(name, { throwIfNoEntry: false })?.isDirectory() === false;
   if (isFile || /\.jsonl?(\.gz)?$/i.test(name)) return fromFile(name, await readHistory(name));
   const address = URL.parse(name);
@@ -39,7 +40,7 @@ export async function openSource(name: string, last: number, progress: Progress)
   if (!REPO_NAME.test(repository)) throw new CommandError(`"${name}" is neither a file nor OWNER/REPO.`);
   const github = GitHubAccess.signedIn();
   if (address) github.checkHost(address.host);
-  return fromGitHub(github, repository, last, progress);
+  return fromGitHub(github, repository, wanted, progress);
 }
 
 export function fromFile(path: string, history: History): Source {
@@ -50,7 +51,7 @@ export function fromFile(path: string, history: History): Source {
 async function fromGitHub(
   github: GitHubAccess,
   asked: string,
-  last: number,
+  wanted: number,
   progress: Progress,
 ): Promise<Source> {
   const found = await github.find<{ full_name: string; private: boolean; html_url: string }>(
@@ -59,25 +60,14 @@ async function fromGitHub(
   if (!found)
     throw new CommandError(`There is no file ${asked}, and no such repository that the token can read.`);
   const repository = found.full_name;
-  const contents = `/repos/${repository}/contents`;
-  const find = (path: string) => github.find<{ content?: string }>(`${contents}/${path}`);
-  const otherName = async () =>
-    (await github.find<{ path: string }[]>(`${contents}/.github`))?.find(({ path }) =>
-      CONFIG_NAMES.test(path),
-    );
-  const config = (await find(CONFIG_PATH)) ?? (await otherName().then((it) => it && find(it.path)));
-  const history = await download(github, repository, MOST_OLDER_ISSUES + last, progress);
-  const edited = await restore(github, repository, history.issues.slice(-last), progress);
-  if (edited > 0) {
-    console.error(
-      `warning: GitHub did not give the first text of ${counted(edited, "issue")}. Today's is used.`,
-    );
-  }
+  const config = await readConfig(github, repository);
+  const history = await download(github, repository, MOST_OLDER_ISSUES + wanted, progress);
   return {
     name: repository,
     url: found.html_url,
     history,
-    config: Buffer.from(config?.content ?? "", "base64").toString(),
+    config,
+    restore: (issues) => restore(github, repository, issues, progress),
     sceneryAt: (time) => ({
       repository,
       isPrivate: found.private,
@@ -85,6 +75,14 @@ async function fromGitHub(
       serveFiles: filesAsOf(github, repository, time),
     }),
   };
+}
+
+async function readConfig(github: GitHubAccess, repository: string): Promise<string> {
+  const contents = `/repos/${repository}/contents/.github`;
+  const names = ((await github.find<{ name: string }[]>(contents)) ?? []).map(({ name }) => name);
+  const name = names.find((it) => it === "concierge.yml") ?? names.find((it) => CONFIG_NAME.test(it));
+  const file = name ? await github.find<{ content?: string }>(`${contents}/${name}`) : undefined;
+  return Buffer.from(file?.content ?? "", "base64").toString();
 }
 
 function firstLabels({ issues }: History): string[] {

@@ -68,6 +68,7 @@ export class Stage {
       GITHUB_WEBHOOK_SECRET: github.webhooks.secret,
       GITHUB_WRITE_INTERVAL_MS: "0",
       INDEX_ENTRIES_PER_DAY: "1000000",
+      EMBEDDINGS_TOKENS_PER_DAY: "1000000000",
       // The history stays as it was: what the bot would have written is only in its records.
       DRY_RUN: "true",
     };
@@ -79,19 +80,20 @@ export class Stage {
     this.#github.webhooks.quietly(() => this.#enact(happening));
   }
 
-  /** Makes it happen, sends its webhooks, and waits until the Worker has done all that follows. */
-  async play(happening: Happening): Promise<void> {
+  /** Has the Worker read all that has happened, opens the issue, and waits for all that follows. */
+  async open(happening: Happening): Promise<void> {
     const { webhooks } = this.#github;
-    if (this.#last.next <= happening.at) await this.#settle(happening.at);
-    const deliveries = webhooks.hold(() => this.#enact(happening));
-    if (deliveries.length === 0) return;
+    // One pass over the changes takes a fraction of the time that a webhook for each would.
     await this.setClock(happening.at);
+    await this.worker.send(`${this.repo.path}/refresh`, { body: "" });
+    await this.#settle();
+    const deliveries = webhooks.hold(() => this.#enact(happening));
     for (const delivery of deliveries) await deliver(this.worker, webhooks.secret, delivery);
     await this.#settle();
   }
 
   async setClock(now?: number): Promise<void> {
-    this.#last = await step(this.worker, { now });
+    this.#last = await step(this.worker, { now, isStopped: true });
     const [crash] = this.#github.crashes;
     if (crash) throw crash;
   }

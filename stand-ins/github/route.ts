@@ -155,7 +155,10 @@ export function linkTo(
 /** Applies the `since` parameter. */
 export function since<Item extends { updatedAt: string }>({ query }: Context, items: Item[]): Item[] {
   const from = Date.parse(query.get("since") ?? "");
-  return Number.isNaN(from) ? items : items.filter(({ updatedAt }) => Date.parse(updatedAt) >= from);
+  if (Number.isNaN(from)) return items;
+  // Times in one format compare as text, which a replay's hundreds of passes need for speed.
+  const first = new Date(from).toISOString().slice(0, 19);
+  return items.filter(({ updatedAt }) => updatedAt >= first);
 }
 
 /** Applies `sort` and `direction` to items that come oldest first. */

@@ -21,10 +21,10 @@ export const issueRoutes = [
   repoRoute("GET /issues", "issues:read", (repo, context) => {
     const state = context.query.get("state") ?? "open";
     const wanted = context.query.get("labels")?.toLowerCase().split(",") ?? [];
-    const issues = liveIssues(repo)
+    const issues = since(context, liveIssues(repo))
       .filter((issue) => state === "all" || issue.state === state)
       .filter(({ labels }) => wanted.every((name) => labels.some((own) => own.toLowerCase() === name)));
-    return page(context, sorted(context, since(context, issues), "desc"), issueJson);
+    return page(context, sorted(context, issues, "desc"), issueJson);
   }),
   repoRoute("POST /issues", "issues:write", (repo, context) => {
     const { json, caller } = context;
