@@ -120,7 +120,10 @@ impl KindModel {
 
     /// The kind and the confidence in it. `None` leaves the issue to the rules.
     pub fn predict(&self, vector: &TermVector, verdict: Kind) -> Option<(Kind, f32)> {
-        let (kind, lead) = self.best(vector, Some(verdict)).filter(|_| self.beats_the_rules())?;
+        if !self.beats_the_rules() {
+            return None;
+        }
+        let (kind, lead) = self.best(vector, Some(verdict))?;
         Some((kind, self.trials.confidence(lead, self.trials.base_rate())))
     }
 
@@ -196,6 +199,8 @@ fn usual_names<'a>(
             of_kind.max_by_key(|it| named.iter().filter(|other| other == it).count())?;
         Some((kind, (*name).to_owned()))
     };
-    let is_in_use = named.len() * 10 >= issues.len();
-    Kind::ALL.into_iter().filter(|_| is_in_use).filter_map(commonest).collect()
+    if named.len() * 10 < issues.len() {
+        return BTreeMap::new();
+    }
+    Kind::ALL.into_iter().filter_map(commonest).collect()
 }

@@ -85,11 +85,11 @@ pub fn scores(models: &[LabelModel], features: &Features, vector: &TermVector) -
 pub fn train(issues: &[(&Example, TermVector)], vocabulary_size: usize) -> Vec<LabelModel> {
     let mut models = untrained(issues);
     let labelled: Vec<usize> = (0..issues.len()).filter(|at| issues[*at].0.is_labelled()).collect();
-    let Some(last) = labelled.last().filter(|_| labelled.len() >= MIN_LABELLED_ISSUES) else {
+    if labelled.len() < MIN_LABELLED_ISSUES {
         return models;
-    };
+    }
     // Nobody has looked at the issues after the last labelled one yet.
-    let issues = &issues[..=*last];
+    let issues = &issues[..=labelled[labelled.len() - 1]];
     let starts = SLICES.map(|percent| labelled[labelled.len() * percent / 100]);
     let roles = roles_by_issue(issues, &models);
 

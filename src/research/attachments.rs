@@ -60,7 +60,9 @@ impl Upload {
         }
         match url.path_segments()?.collect::<Vec<_>>()[..] {
             ["user-attachments", "assets", _] | [_, _, "assets", _, _] => Some(Self::Asset),
-            [_, "files", id, _] | [_, _, "files", id, _] if id.parse::<u64>().is_ok() => {
+            ["user-attachments", "files", id, _] | [_, _, "files", id, _]
+                if id.parse::<u64>().is_ok() =>
+            {
                 Some(Self::File)
             }
             _ => None,

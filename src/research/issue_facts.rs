@@ -21,9 +21,9 @@ pub struct IssueFacts {
     pub updated_at: Timestamp,
     pub state: IssueState,
     pub kind: Option<Kind>,
-    /// It seems to report a vulnerability, so none of its words are kept.
+    /// The issue seems to report a vulnerability, so none of its words are kept.
     pub is_sensitive: bool,
-    /// A maintainer has closed or labelled it as one.
+    /// A maintainer has closed or labelled the issue as a duplicate.
     pub is_duplicate: bool,
     /// The issues that its text refers to.
     pub named: BTreeSet<u32>,

@@ -29,7 +29,9 @@ impl Location {
     pub fn of_frame(frame: &str, path: &str, line: Option<u32>) -> Self {
         let mut path = path.replace('\\', "/");
         let method = frame.split_once(&format!("({path}")).map(|(method, _)| method);
-        if let Some(method) = method.filter(|_| !path.contains('/')) {
+        if let Some(method) = method
+            && !path.contains('/')
+        {
             let method = method.rsplit([' ', '\t', '/']).next().unwrap_or_default();
             let mut package: Vec<&str> = method.split('.').collect();
             package.truncate(package.len().saturating_sub(2));

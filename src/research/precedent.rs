@@ -6,7 +6,7 @@ use super::{IssueHistory, ResearchFinding};
 use crate::ids::CommentId;
 use crate::text::prefix;
 
-/// All precedents of an issue together: about 4,500 tokens, at the 3.4 bytes of a token in issues.
+/// All precedents of an issue together: under 4,500 tokens. Real issues have 3.6 to 4 bytes a token.
 const MAX_BYTES: usize = 15_300;
 /// What a prompt is expected to write around a precedent, and around one comment.
 const FRAME_BYTES: usize = 130;

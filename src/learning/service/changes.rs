@@ -24,7 +24,10 @@ pub fn on_event(event: &Event) -> Disposition {
 }
 
 fn on_issue_event(event: &Event, issue: &Issue) -> Option<Order> {
-    let thread = event.thread().filter(|_| !issue.is_pull_request())?;
+    if issue.is_pull_request() {
+        return None;
+    }
+    let thread = event.thread()?;
     let label = match event.action.as_str() {
         "labeled" | "unlabeled" => Some(event.label.as_ref()?.name.clone()),
         "typed" | "untyped" => None,

@@ -179,7 +179,7 @@ impl Pass {
     async fn read_page(&mut self, object: &Object) -> Result<()> {
         let (repo, sync) = (object.address.as_repo()?, Sync::load(object)?);
         let is_whole = self.is_wanted || sync.version < self.version;
-        let since = sync.complete_to.filter(|_| !is_whole).map(|at| at - OVERLAP);
+        let since = if is_whole { None } else { sync.complete_to.map(|at| at - OVERLAP) };
         let page =
             object.ctx.github(repo)?.issue_page(&repo.name, since, self.next.as_deref()).await?;
         let (pulls, issues): (Vec<Issue>, Vec<Issue>) =
@@ -194,7 +194,8 @@ impl Pass {
         timelines::order_changed(object, &issues).await?;
 
         (self.pages, self.issues) = (self.pages + 1, self.issues + issues.len() as u64);
-        self.next = page.next.filter(|_| self.issues < CAPACITY && self.pages < MAX_PAGES);
+        let has_room = self.issues < CAPACITY && self.pages < MAX_PAGES;
+        self.next = if has_room { page.next } else { None };
         if self.next.is_none() {
             IssueIndex::open(object)?.count_common_terms(since.is_none())?;
         }

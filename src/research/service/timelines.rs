@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::issue_index::IssueIndex;
 use super::{maintainers, quotes, releases};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::github::issues::Issue;
 use crate::ids::CommentId;
 use crate::repository::history::MaintainersComments;
@@ -74,10 +74,13 @@ impl Job for ReadTimelines {
 
     async fn run(self, task: &Task) -> Result<Step> {
         let unread: Vec<u32> = task.progress()?.unwrap_or(self.0);
-        // A query that timed out is asked for smaller.
+        // A query that timed out, or whose answer was too large, is asked for smaller.
         let size = (ISSUES_IN_A_QUERY >> task.failures.min(5)).min(unread.len());
         let (now, later) = unread.split_at(size);
-        read(&task.object, now).await?;
+        read(&task.object, now).await.map_err(|error| match error {
+            Error::TooLarge(cause) if size > 1 => Error::Unavailable(cause),
+            other => other,
+        })?;
         if later.is_empty() {
             return Ok(Step::Done);
         }
