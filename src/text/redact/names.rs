@@ -15,16 +15,17 @@ pub enum Needs {
 
 /// Each secret's word holds one of these.
 pub const LITERALS: &str = "pass pw psk secret token key auth cred cookie sess sig salt jwt login \
-    appid _pat mnemonic senha contrase clave kennwort wachtwoord parola haslo heslo losenord salasana";
+    appid _pat mnemonic senha contrase clave kennwort wachtwoord parola haslo heslo losenord salasana \
+    sifre license";
 
 /// A word of a name that ends in one of these, as `PGPASSWORD` does.
 const PASSWORD_ENDINGS: &str = "password passwd passphrase passwort passcode secret storepass \
     keypass bindpw sshpass dbpass senha contrasena mnemonic kennwort wachtwoord requirepass \
-    masterauth motdepasse passord parola haslo heslo losenord salasana";
+    masterauth motdepasse passord parola haslo heslo losenord salasana sifre";
 const TOKEN_ENDINGS: &str = "token apikey accesskey secretkey privatekey authkey appkey sessionid \
     sessid";
 const TOKEN_WORDS: &str = "auth authorization credential credentials creds cookie jwt";
-const KEY_WORDS: &str = "key keys sig signature salt session login appid pat clave";
+const KEY_WORDS: &str = "key keys sig signature salt session login appid pat license";
 /// These make a credential of the `key` or `token` after them.
 const OWNERS: &str = "api access secret private auth account license licence subscription \
     encryption signing master app client tls ssl admin service refresh bearer bot deploy shared";
@@ -64,7 +65,7 @@ pub fn needs(name: &str) -> Option<Needs> {
             "key" if follows(PUBLIC) => None,
             "key" if follows(OWNERS) && is_variable => Some(Needs::Anything),
             "key" | "token" if follows(OWNERS) => Some(Needs::Quotes),
-            "key" | "salt" if is_compound_variable => Some(Needs::Mixture),
+            "key" | "clave" | "salt" if is_compound_variable => Some(Needs::Mixture),
             _ if ends_in(TOKEN_ENDINGS) || has(TOKEN_WORDS, word) => Some(Needs::Mixture),
             _ => has(KEY_WORDS, word).then_some(Needs::Randomness),
         }

@@ -54,7 +54,7 @@ macro_rules! argument {
 }
 
 #[rustfmt::skip]
-static PATTERNS: [Row; 61] = [
+static PATTERNS: [Row; 62] = [
     // An installation's token is `ghs_APPID_JWT`, with dots.
     token("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", r"^(?:gh._|github_pat_)[\w-]{16,}(?:\.[\w-]{8,})*"),
     token("glpat-|glrt-|gldt-|glptt-|glsa_|glc_", r"^gl[a-z]+[_-][\w=-]{16,}(?:\.\w+\.\w+)?"),
@@ -129,6 +129,7 @@ static PATTERNS: [Row; 61] = [
     argument!("xfreerdp|wfreerdp", r"\s/p:"),
     argument!("nuget ", r"\s-(?:k|(?i:apikey)) +"),
     argument!("signtool|certutil |psexec|schtasks ", r"\s[/-](?:p|P|RP|rp) +"),
+    argument!("etcdctl |elasticdump ", r#"\s--user[ =][A-Za-z][^\s:"']*:"#),
     argument!("cmdkey ", r"\s/pass:"),
     argument!("ssh-keygen ", r"\s-[NP] "),
     place("echo ", r#"^echo (?:-n )?["']?([^\s"']{1,200})["']? *\| *(?:sudo -S|chpasswd|.{0,80}--password-stdin)"#),

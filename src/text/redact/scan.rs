@@ -29,26 +29,32 @@ pub fn shifted(span: Range<usize>, offset: usize) -> Range<usize> {
     span.start + offset..span.end + offset
 }
 
-/// The items of the list or the call whose bracket ends at `start`, with their quotes. It stops at
-/// the first that is neither one word nor a string.
-pub fn items(text: &str, mut start: usize) -> Vec<Range<usize>> {
-    let mut items = Vec::new();
-    loop {
-        let rest = text.get(start..).unwrap_or_default().trim_start();
-        let length = match rest.chars().next() {
-            Some(quote @ ('"' | '\'')) => {
-                let end =
-                    rest[1..].find([quote, '\n']).filter(|end| rest[1 + end..].starts_with(quote));
-                end.map(|end| end + 2)
-            }
-            _ => rest.find(|c: char| c.is_whitespace() || ",()[]".contains(c)),
+/// The items of a list, or the arguments of a call, from `start` on and with their quotes. Each is
+/// one word or a string. Commas part them, and between two strings a space or a bracket does too.
+pub fn items(text: &str, start: usize) -> Vec<Range<usize>> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    const MAX_ITEMS: usize = 100;
+    let (mut items, mut rest) = (Vec::new(), around(text, start..start).1.trim_start());
+    while items.len() < MAX_ITEMS {
+        let length = match rest.chars().next().filter(|first| QUOTES.contains(first)) {
+            Some(quote) => rest[1..]
+                .find([quote, '\n'])
+                .map(|end| end + 2)
+                .filter(|end| rest[..*end].ends_with(quote)),
+            None => rest.find(|c: char| c.is_whitespace() || ",()[]".contains(c)),
         };
-        let Some(length @ 1..) = length else { return items };
+        let Some(length @ 1..) = length else { break };
         let begin = text.len() - rest.len();
         items.push(begin..begin + length);
-        let Some(next) = rest[length..].trim_start().strip_prefix(',') else { return items };
-        start = text.len() - next.len();
+        let (item, after) = rest.split_at(length);
+        rest = after.trim_start_matches(|c: char| c.is_whitespace() || ",[".contains(c));
+        let gap = &after[..after.len() - rest.len()];
+        let are_strings = item.starts_with(QUOTES) && rest.starts_with(QUOTES);
+        if !(gap.contains(',') || are_strings && !gap.is_empty()) {
+            break;
+        }
     }
+    items
 }
 
 /// Up to the first line break.

@@ -18,6 +18,8 @@ const ACCOUNTS: [&str; 4] = ["root", "admin", "sa", "postgres"];
 const MAX_NAME_BYTES: usize = 60;
 /// Shorter random strings are mostly ids.
 const MIN_TOKEN_BYTES: usize = 24;
+/// 128 bits in hexadecimal.
+const MIN_ONE_CASE_BYTES: usize = 32;
 
 pub fn find(text: &str, lower_case: &str, found: &mut Vec<Secret>) {
     let spans = passwords_in_calls(text, lower_case).into_iter().chain(assigned_tokens(text));
@@ -54,7 +56,8 @@ fn passwords_in_calls(text: &str, lower_case: &str) -> Vec<Range<usize>> {
 fn is_user(word: &str) -> bool {
     let name = word.split('@').next().unwrap_or_default();
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-\\".contains(c));
-    (is_plain || word.contains('@')) && !matches!(word, "" | "localhost" | "db" | "tcp" | "udp")
+    (is_plain || word.contains('@') || word.starts_with("cn="))
+        && !matches!(word, "" | "localhost" | "db" | "tcp" | "udp")
 }
 
 fn assigned_tokens(text: &str) -> Vec<Range<usize>> {
@@ -77,16 +80,16 @@ fn assigned_tokens(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-/// Unlike a path, a file's name or a mangled symbol, it has no word in it.
+/// Random, and neither a path nor names with dots between them, nor a mangled symbol.
 fn is_token(value: &str) -> bool {
-    let has_word =
-        value.split(|c: char| !c.is_ascii_lowercase()).filter(|it| it.len() >= 5).count()
-            > 1 + value.len() / 20;
-    let is_one_piece = !value.contains(['/', '.']);
-    let starts_well = value.starts_with(|c: char| c.is_ascii_alphanumeric());
-    starts_well
+    let is_path = value.contains('/') && (value.contains('.') || !has_both_cases(value));
+    let words = value.split(|c: char| !c.is_ascii_lowercase()).filter(|run| run.len() >= 5).count();
+    let is_wordy = has_both_cases(value) && words > 1 + value.len() / 20;
+    value.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && value.split('_').count() <= 2 + value.len() / 16
+        && value.split('.').any(|part| part.len() >= MIN_TOKEN_BYTES)
         && is_random(value)
-        && (is_one_piece && !has_both_cases(value) || !has_word && has_both_cases(value))
+        && !(is_path || is_wordy)
 }
 
 fn has_both_cases(value: &str) -> bool {
@@ -111,5 +114,5 @@ fn is_assigned(before: &str, value: &str) -> bool {
         && !is_in_link
         && name.contains(|c: char| c.is_ascii_alphabetic())
         && !is_about_other_things(name)
-        && (has_both_cases(value) || is_variable(name) && name.contains('_'))
+        && (has_both_cases(value) || is_variable(name) && value.len() >= MIN_ONE_CASE_BYTES)
 }

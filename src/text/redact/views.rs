@@ -7,8 +7,8 @@ use memchr::memmem::find_iter;
 
 use super::scan::{around, items};
 
-/// The escapes of `=`, `:` and `@`, one of which ties any secret to its name or its user.
-const ESCAPES: [&str; 6] = ["%3d", "%253d", "%3a", "%253a", "%40", "\\u003d"];
+/// The escapes of `=`, `:`, `@` and a quote, one of which ties any secret to its name or its user.
+const ESCAPES: [&str; 7] = ["%3d", "%253d", "%3a", "%253a", "%40", "\\u003d", "&quot;"];
 
 #[derive(Default)]
 pub struct View {
@@ -64,6 +64,9 @@ impl View {
 
 /// The character that the escape at the start of `text` stands for, and the escape's length.
 fn escape(text: &str) -> Option<(char, usize)> {
+    if text.starts_with("&quot;") {
+        return Some(('"', "&quot;".len()));
+    }
     ["%25", "%", "\\u00"].into_iter().find_map(|start| {
         let byte = u8::from_str_radix(text.strip_prefix(start)?.get(..2)?, 16).ok()?;
         (byte.is_ascii_graphic() || byte == b' ').then_some((byte.into(), start.len() + 2))
@@ -74,11 +77,11 @@ fn escape(text: &str) -> Option<(char, usize)> {
 pub fn of(text: &str, lower_case: &str) -> View {
     let mut view = View::default();
     let mut done = 0;
-    for at in memchr::memchr_iter(b'[', text.as_bytes()) {
+    for at in memchr::memchr3_iter(b'[', b'"', b'\'', text.as_bytes()) {
         if at >= done {
-            let items = items(text, at + 1);
+            let items = items(text, at + usize::from(text[at..].starts_with('[')));
             view.push_command(text, &items);
-            done = items.last().map_or(at, |item| item.end);
+            done = items.iter().skip(1).next_back().map_or(at, |item| item.end);
         }
     }
     for list in yaml_lists(text) {
