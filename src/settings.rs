@@ -53,8 +53,8 @@ impl Settings {
     pub fn get(&self, name: &str) -> Option<String> {
         let value = (self.0)(name)?;
         // PowerShell pipes a secret to wrangler with a byte order mark.
-        let (value, _) = encoding_rs::UTF_8.decode_with_bom_removal(value.as_bytes());
-        Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+        let value = value.trim_start_matches('\u{FEFF}').trim();
+        (!value.is_empty()).then(|| value.to_owned())
     }
 
     pub fn secret(&self, name: &str) -> Result<String> {

@@ -80,7 +80,7 @@ export async function withBareWorker<Result>(
   const runtimes = [new Runtime(), new Runtime()] as const;
   try {
     await runtimes[0].start({ settings: ours.settings(github, "app") });
-    await runtimes[1].start({ script });
+    await runtimes[1].start({ script, settings: ours.settings(github, "app") });
     [ours.url, baseline.url] = [runtimes[0].url, runtimes[1].url];
     return await use(ours, baseline, github);
   } finally {

@@ -15,11 +15,21 @@ const PROBOT_VERSION = "14.3.2";
 const EVENT_BYTES = 12_000;
 const CONNECTIONS = 16;
 const THREADS = 32;
-/** The runtime's own ceiling: it reads each event, and puts a comment's into a row. It verifies nothing. */
-const BARE_WORKER = `let count = 0;
+/**
+ * The runtime's own ceiling: it reads each event, and puts a comment's into a row. Under /floor it also verifies
+ * and parses, which is the least that any bot must do.
+ */
+const BARE_WORKER = `let [count, key] = [0];
 export default {
   async fetch(request, env) {
     const body = await request.arrayBuffer();
+    if (request.url.endsWith("/floor")) {
+      const secret = new TextEncoder().encode(env.GITHUB_WEBHOOK_SECRET);
+      key ??= await crypto.subtle.importKey("raw", secret, { name: "HMAC", hash: "SHA-256" }, false, ["verify"]);
+      const mac = Uint8Array.fromHex(request.headers.get("x-hub-signature-256").slice(7));
+      if (!(await crypto.subtle.verify("HMAC", key, mac, body))) return new Response(null, { status: 401 });
+      JSON.parse(new TextDecoder().decode(body));
+    }
     if (request.headers.get("x-github-event") !== "issue_comment") return new Response("ok");
     const thread = env.THREAD.getByName(String(count++ % ${THREADS}));
     return thread.fetch("https://object/", { method: "POST", body: body.slice(0, 500) });
@@ -36,6 +46,8 @@ export class Thread {
   }
 }`;
 
+type Requests = (path: string, count: number) => Buffer[];
+
 export const throughput: Benchmark = (size) =>
   withBareWorker(BARE_WORKER, async (ours, bare, github) => {
     const probot = await startProbot(github);
@@ -43,27 +55,24 @@ export const throughput: Benchmark = (size) =>
       const { ignored, stored } = events(github);
       // Every call to GitHub hangs, so that events are stored and their work cannot go on.
       github.fail({ with: "hang", times: Infinity });
-      const rate = (url: string, requests: () => Buffer[], status: number) => () =>
-        perSecond(url, requests(), status);
-      const [many, fewer] = [() => ignored(size(5000)), () => stored(size(1500))];
-      const rates = await takingTurns(
-        { rounds: 5, warmUps: 1 },
-        {
-          probot: rate(probot.url, many, 200),
-          bare: rate(bare.url, many, 200),
-          ours: rate(ours.url, many, 200),
-        },
-      );
-      const storing = await takingTurns(
-        { rounds: 5, warmUps: 1 },
-        {
-          probot: rate(probot.url, fewer, 200),
-          bare: rate(bare.url, fewer, 202),
-          ours: rate(ours.url, fewer, 202),
-        },
-      );
-      const against = ({ ours, probot, bare }: typeof storing) =>
-        `${Math.round(ours)}/s against ${Math.round(probot)}/s; a bare Worker does ${Math.round(bare)}/s`;
+      const race = (requests: Requests, count: number, status: number) => {
+        const rate = (url: string, path: string, expected: number) => () =>
+          perSecond(url, requests(path, size(count)), expected);
+        return takingTurns(
+          { rounds: 5, warmUps: 1 },
+          {
+            probot: rate(probot.url, "/webhook", 200),
+            bare: rate(bare.url, "/webhook", status),
+            floor: rate(bare.url, "/floor", status),
+            ours: rate(ours.url, "/webhook", status),
+          },
+        );
+      };
+      const [rates, storing] = [await race(ignored, 5000, 200), await race(stored, 1500, 202)];
+      const against = (measured: typeof rates) => {
+        const rate = (name: keyof typeof rates) => `${Math.round(measured[name])}/s`;
+        return `${rate("ours")}; Probot ${rate("probot")}; a bare Worker ${rate("bare")}, or ${rate("floor")} if it verifies and parses`;
+      };
       return [
         {
           measure: "12 kB events verified, parsed and ignored, against Probot",
@@ -96,7 +105,7 @@ function events(github: GitHub) {
     const [{ event, body } = { event: "", body: "" }] = webhooks.hold(change);
     const payload = JSON.parse(body);
     payload.issue.body = words(2000, 1).slice(0, EVENT_BYTES - body.length);
-    return () => {
+    return (path: string) => {
       const body = JSON.stringify(payload);
       const headers = {
         host: "127.0.0.1",
@@ -104,11 +113,13 @@ function events(github: GitHub) {
         ...webhooks.headers({ event, body, guid: randomUUID() }),
       };
       const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
-      return Buffer.from(`POST /webhook HTTP/1.1\r\n${lines.join("")}\r\n${body}`);
+      return Buffer.from(`POST ${path} HTTP/1.1\r\n${lines.join("")}\r\n${body}`);
     };
   };
-  const cycle = (makers: (() => Buffer)[]) => (count: number) =>
-    times(count, (index) => makers[index % makers.length]?.() ?? Buffer.alloc(0));
+  const cycle =
+    (makers: ((path: string) => Buffer)[]): Requests =>
+    (path, count) =>
+      times(count, (index) => makers[index % makers.length]?.(path) ?? Buffer.alloc(0));
   return {
     ignored: cycle(issues.map((issue) => padded(() => issue.announce("pinned", "maintainer")))),
     stored: cycle(issues.map((issue) => padded(() => issue.comment("Version: 2.4.1")))),
