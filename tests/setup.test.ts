@@ -59,7 +59,8 @@ test("--local adds the secrets to .dev.vars, and prints none", async (t) => {
   const { manifest, back } = await submit(command);
   assert.equal(manifest.name, `A "<b>" & co`);
   assert.equal(manifest.hook_attributes.url, "https://bot.example.com/webhook");
-  assert.deepEqual([manifest.default_permissions, manifest.default_events], [permissions, events]);
+  assert.deepEqual(manifest.default_permissions, { ...permissions, members: "read" });
+  assert.deepEqual(manifest.default_events, events);
   assert.equal(github.calls[0].path, "/organizations/acme/settings/apps/new");
 
   assert.equal((await visit(back.replace(/state=.*/, "state=guess"))).status, 403);

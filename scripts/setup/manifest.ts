@@ -80,7 +80,7 @@ export function installUrl(app: CreatedApp): string {
   return `${app.html_url}/installations/new`;
 }
 
-function manifestOf({ name, workerUrl, mayResolveThreads }: AppRequest, redirectUrl: string) {
+function manifestOf({ name, workerUrl, organization, mayResolveThreads }: AppRequest, redirectUrl: string) {
   return {
     name,
     url: workerUrl.origin,
@@ -88,7 +88,12 @@ function manifestOf({ name, workerUrl, mayResolveThreads }: AppRequest, redirect
     redirect_url: redirectUrl,
     public: false,
     default_events: EVENTS,
-    default_permissions: { ...PERMISSIONS, ...(mayResolveThreads && { contents: "write" }) },
+    default_permissions: {
+      ...PERMISSIONS,
+      ...(mayResolveThreads && { contents: "write" }),
+      // GitHub otherwise shows the App an organization's private members as outsiders.
+      ...(organization && { members: "read" }),
+    },
   };
 }
 

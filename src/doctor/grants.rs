@@ -18,6 +18,8 @@ const UNASKED_EVENTS: [&str; 2] = ["installation", "installation_repositories"];
 pub struct Grants {
     permissions: Value,
     events: Vec<String>,
+    /// The kind of account that an installation is in.
+    target_type: Option<String>,
 }
 
 /// The events that some feature reacts to.
@@ -50,6 +52,15 @@ pub fn granted(ctx: &Ctx, grants: &Grants, suffix: &str, place: &str) -> [Check;
         }
     };
     [permissions, subscribed(ctx, &grants.events, &format!("events{suffix}"), place)]
+}
+
+/// Only an organization has members, and only there can the permission be granted.
+pub fn hidden_members(grants: &Grants, name: &str, place: &str) -> Option<Check> {
+    let is_organization = grants.target_type.as_deref() == Some("Organization");
+    (is_organization && grants.permissions.get("members").is_none()).then(|| {
+        let detail = "The organization's private members look like outsiders to the bot.";
+        Check::warning(name, detail, format!("Grant members: read {place}."))
+    })
 }
 
 pub fn subscribed(ctx: &Ctx, events: &[String], name: &str, place: &str) -> Check {

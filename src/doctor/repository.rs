@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Check;
 use super::account::HookConfig;
-use super::grants::{Grants, granted, subscribed, wanted_events};
+use super::grants::{Grants, granted, hidden_members, subscribed, wanted_events};
 use super::handoff::unset_service;
 use crate::error::{Error, Result};
 use crate::github::GitHub;
@@ -57,12 +57,9 @@ pub async fn checks(ctx: &Ctx, name: &RepoName) -> Vec<Check> {
         if repo.installation.is_some() {
             let grants: Grants =
                 ctx.github_root().await?.get(&format!("/repos/{name}/installation")).await?;
-            checks.extend(granted(
-                ctx,
-                &grants,
-                &format!(" {name}"),
-                "in the App's settings, then accept that in the installation's",
-            ));
+            let place = "in the App's settings, then accept that in the installation's";
+            checks.extend(granted(ctx, &grants, &format!(" {name}"), place));
+            checks.extend(hidden_members(&grants, &format!("members {name}"), place));
         } else {
             if !seen.permissions.push {
                 checks.push(Check::warning(

@@ -41,6 +41,7 @@ export class Auth {
       "repository",
     ],
   };
+  installedIn: "User" | "Organization" = "User";
   /** Manifests that a browser has posted, by the code that converts each. */
   readonly manifests = new Map<string, Record<string, unknown>>();
   readonly #github: GitHub;

@@ -151,7 +151,7 @@ function installationJson({ github, owner, installationId: id }: Repo) {
     // The description asks for the fields of a user and of an enterprise at once.
     account: { ...profileJson(github, owner), name: owner, slug: owner },
     target_id: github.userId(owner),
-    target_type: "User",
+    target_type: github.auth.installedIn,
     permissions: app.permissions,
     events: app.events,
     repository_selection: "all",
