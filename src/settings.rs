@@ -274,7 +274,11 @@ mod tests {
 
     #[test]
     fn every_secret_that_the_manual_names_is_removed_by_value() {
-        let manual = [include_str!("../docs/deploying.md"), include_str!("../docs/handoff.md")];
+        let manual = [
+            include_str!("../docs/deploying.md"),
+            include_str!("../docs/handoff.md"),
+            include_str!("../docs/models.md"),
+        ];
         let names = manual.into_iter().flat_map(|page| page.split('`'));
         let endings = ["_TOKEN", "_KEY", "_SECRET", "_WEBHOOK_URL"];
         // The one is never sent, and the other is no secret.

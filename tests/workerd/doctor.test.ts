@@ -19,6 +19,11 @@ test("the doctor passes a sound App, and finds each thing that is then broken", 
   assert.deepEqual(await complaints(world), {});
 
   const { auth, webhooks } = world.github;
+  auth.installedIn = "Organization";
+  assert.match((await complaints(world))["members acme/widgets"], /^warning: .*private members/);
+  auth.app.permissions.members = "read";
+  assert.deepEqual(await complaints(world), {});
+
   world.addRepo("acme/broken", { files: { ".github/concierge.yml": "mode: shadow\nmoed: off\n" } });
   auth.app.permissions.issues = "read";
   auth.app.events = auth.app.events.filter((event) => event !== "issue_comment");
@@ -69,7 +74,7 @@ test("the features, the manifest, the manual and the stand-in's App name the sam
   const rows = (pattern) =>
     [...manual.matchAll(pattern)].map(([, name]) => name.toLowerCase().replace(/\b /, "_"));
   const sources = {
-    manual: [rows(/^\| `([a-z_]+)` \|/gm), rows(/^\| ([A-Z][a-z ]+: (?:read|write)) \|/gm)],
+    manual: [rows(/(?<=^The events are .*)`([a-z_]+)`/gm), rows(/^\| ([A-Z][a-z ]+: (?:read|write)) \|/gm)],
     // The other tests run with this App, so they show that it has enough.
     standIn: [app.events, levels(app.permissions)],
   };
