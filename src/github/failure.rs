@@ -75,9 +75,8 @@ pub fn classify(request: &Request, response: &Response, now: Timestamp) -> Error
 pub fn rate_limited(headers: &Headers, now: Timestamp) -> Error {
     let seconds = |name: &str| headers.get(name)?.trim().parse::<u32>().ok();
     let after = seconds("retry-after").map(|seconds| now + Duration::from_secs(seconds.into()));
-    let reset = seconds("x-ratelimit-reset")
-        .filter(|_| quota_is_spent(headers))
-        .map(|seconds| Timestamp::from_seconds(seconds.into()));
+    let reset = if quota_is_spent(headers) { seconds("x-ratelimit-reset") } else { None };
+    let reset = reset.map(|seconds| Timestamp::from_seconds(seconds.into()));
     // Clocks differ, and no limit lasts longer than an hour.
     let until = after.or(reset).unwrap_or(now + MINUTE).clamp(now + SECOND, now + HOUR + MINUTE);
     Error::Wait { until, reason: "GitHub's rate limit is reached".into() }

@@ -74,7 +74,7 @@ impl ErrorStats {
         {
             line.push(Text(format!(", since {date}")));
         }
-        let last = self.last_release.as_ref().filter(|_| self.last_release != self.first_release);
+        let last = self.last_release.as_ref().filter(|&it| Some(it) != self.first_release.as_ref());
         for (when, release) in [("first", self.first_release.as_ref()), ("last", last)] {
             if let Some(release) = release.filter(|it| !it.trim().is_empty()) {
                 line.push(Text(format!(", {when} in release ")));

@@ -130,16 +130,16 @@ impl<'a> TriageResult<'a> {
     fn facts(&self, issue: &CurrentIssue) -> RichText {
         let latest = self.latest;
         let is_fault = latest.category.is_some_and(|category| category.kind() == Kind::Bug);
-        let severity =
-            latest.severity.filter(|_| is_fault).map(|it| match &latest.severity_reason {
-                Some(reason) => format!("{it} ({reason})"),
-                None => it.to_string(),
-            });
+        let severity = match (latest.severity, &latest.severity_reason) {
+            (Some(it), Some(reason)) if is_fault => format!("{it} ({reason})"),
+            (Some(it), None) if is_fault => it.to_string(),
+            _ => String::new(),
+        };
         let duplicate = latest.duplicates.first().zip(issue.url.rsplit_once('/'));
         let duplicate = duplicate.map(|(number, (issues, _))| Link(format!("{issues}/{number}")));
         let missing: Vec<_> = self.authors.missing.iter().map(|field| field.title()).collect();
         let facts = [
-            ("Severity:", words(&severity.unwrap_or_default(), MAX_FACT_CHARS)),
+            ("Severity:", words(&severity, MAX_FACT_CHARS)),
             ("Labels:", words(&issue.labels.join(", "), MAX_FACT_CHARS)),
             ("Likely duplicate of", Vec::from_iter(duplicate)),
             ("Missing:", words(&missing.join(", "), MAX_FACT_CHARS)),

@@ -83,9 +83,10 @@ fn read_usage(usage: &Value) -> Usage {
 fn json_object(content: &str) -> Option<Value> {
     let at_start = |text: &str| serde_json::Deserializer::from_str(text).into_iter().next()?.ok();
     // A chat template may have written the opening `<think>`.
-    let after_thoughts =
-        content.split_once("</think>").filter(|_| !content.trim_start().starts_with('{'));
-    let answer = after_thoughts.map_or(content, |(_, answer)| answer);
+    let answer = match content.split_once("</think>") {
+        Some((_, answer)) if !content.trim_start().starts_with('{') => answer,
+        _ => content,
+    };
     let mut starts = answer.match_indices('{').take(MAX_FALSE_STARTS);
     starts.find_map(|(at, _)| at_start(answer.get(at..)?))
 }

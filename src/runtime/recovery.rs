@@ -86,8 +86,8 @@ impl Job for Recover {
             note(&db, delivery)?;
         }
 
-        if let Some(next) =
-            page.next.filter(|_| page.items.iter().all(|delivery| is_new(&delivery)))
+        if let Some(next) = page.next
+            && page.items.iter().all(|delivery| is_new(&delivery))
         {
             return task.save(&Scan { page: next, ..scan }).map(|()| Step::Continue);
         }

@@ -126,7 +126,10 @@ async fn run(task: Task, kind: Option<&JobKind>, due: Due, features: &[&Feature]
         (next_after(&outcome, due.failures), outcome.err().map(|error| error.to_string()))
     };
     record(&task, &next, cause.as_deref())?;
-    let Some(cause) = cause.filter(|_| !matches!(next, Next::Wait(_))) else { return Ok(()) };
+    let Some(cause) = cause else { return Ok(()) };
+    if matches!(next, Next::Wait(_)) {
+        return Ok(());
+    }
     let parked = next == Next::Park;
     let object = task.object.address.name().name;
     task.ctx().log("job_failed", json!({ "object": object, "kind": due.kind, "id": due.id, "parked": parked, "cause": cause }));

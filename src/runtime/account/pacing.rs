@@ -77,7 +77,8 @@ impl Call for ReserveWrite {
             None => self.first_free(&db, now.max(held_until), interval)?,
         };
         let is_near = slot <= now + interval.clamp(SECOND, 5 * SECOND) * self.priority.reach();
-        let booker = self.task.filter(|_| !is_near && self.priority == Priority::Conversation);
+        let may_book = !is_near && self.priority == Priority::Conversation;
+        let booker = if may_book { self.task } else { None };
         if is_near || booker.is_some() {
             db.execute("REPLACE INTO write_slots VALUES (?, ?)", &[&slot, &booker])?;
         }
