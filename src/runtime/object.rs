@@ -27,7 +27,17 @@ impl Object {
         name: &'static str,
         work: impl Future<Output = T>,
     ) -> T {
-        self.storage.shared_reads.share(name, work).await
+        self.reuse(name, |_| false, work).await
+    }
+
+    /// Like [`Self::share`], but also takes an earlier result that is still in memory and `will_do`.
+    pub async fn reuse<T: Clone + 'static>(
+        &self,
+        name: &'static str,
+        will_do: impl Fn(&T) -> bool,
+        work: impl Future<Output = T>,
+    ) -> T {
+        self.storage.shared_reads.share(name, will_do, work).await
     }
 
     /// This object's database, with `schema` up to date.

@@ -21,13 +21,16 @@ impl SharedReads {
     pub async fn share<T: Clone + 'static>(
         &self,
         name: &'static str,
+        will_do: impl Fn(&T) -> bool,
         work: impl Future<Output = T>,
     ) -> T {
         let read = self.0.borrow_mut().entry(name).or_default().clone();
         let started_before_us = read.started.get();
         let mut last = read.last.lock().await;
-        let fresh = last.as_ref().filter(|(started, _)| *started > started_before_us);
-        if let Some(result) = fresh.and_then(|(_, result)| result.downcast_ref::<T>()) {
+        if let Some((started, result)) = last.as_ref()
+            && let Some(result) = result.downcast_ref::<T>()
+            && (*started > started_before_us || will_do(result))
+        {
             return result.clone();
         }
         read.started.update(|started| started + 1);
@@ -49,10 +52,12 @@ mod tests {
         let (reads, count) = (SharedReads::default(), Cell::new(0));
         let (release, released) = futures::channel::oneshot::channel();
         let next = async || count.replace(count.get() + 1);
-        let first =
-            reads.share("config", async { released.await.map(drop).ok().and(Some(next().await)) });
-        let others =
-            join_all([(); 3].map(|()| reads.share("config", async { Some(next().await) })));
+        let first = reads.share("config", |_| false, async {
+            released.await.map(drop).ok().and(Some(next().await))
+        });
+        let others = join_all(
+            [(); 3].map(|()| reads.share("config", |_| false, async { Some(next().await) })),
+        );
         let (results, _) = block_on(join(join(first, others), async { release.send(()) }));
         assert_eq!(results, (Some(0), vec![Some(1); 3]));
     }

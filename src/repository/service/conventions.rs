@@ -137,7 +137,9 @@ impl Call for DropDeleted {
         }
         let repo = object.address.as_repo()?;
         let github = object.ctx.relayed().github(repo)?;
-        let present = object.share(Self::NAME, labels(&github, &repo.name)).await?;
+        let read = async { Ok((object.ctx.now(), labels(&github, &repo.name).await?)) };
+        let is_recent = |read: &Result<_>| matches!(read, Ok((at, _)) if self.since <= *at);
+        let (_, present): (_, Vec<_>) = object.reuse(Self::NAME, is_recent, read).await?;
         self.labels.retain(|label| present.contains(label) || !kept.labels.contains(label));
         Ok(self.labels)
     }

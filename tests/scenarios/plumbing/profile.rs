@@ -4,7 +4,7 @@ use concierge::repository::config::Mode;
 use concierge::repository::service::{Profile, load};
 use concierge::time::MINUTE;
 
-use crate::world::{REPO, World, json_of};
+use crate::world::{Exchange, REPO, World, json_of};
 
 fn profile(world: &World) -> Profile {
     world.run(load(&world.ctx(), &world.repo())).unwrap()
@@ -55,7 +55,10 @@ fn a_deleted_label_is_not_made_again_while_its_webhook_is_late() {
     world.advance(MINUTE);
     assert!(world.github().issue(first).labels.contains("needs-info"));
     world.github().labels.remove("needs-info");
-    open();
-    world.settle();
+    let before = world.exchanges().len();
+    let _burst = [open(), open(), open()];
+    world.advance(MINUTE);
     assert!(!world.github().labels.contains("needs-info"));
+    let lists = |it: &&Exchange| it.request.url.contains("widgets/labels");
+    assert_eq!(world.exchanges()[before..].iter().filter(lists).count(), 1, "a burst checks once");
 }
