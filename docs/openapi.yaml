@@ -443,8 +443,8 @@ paths:
         - name: reviewers
           in: query
           description: >-
-            A list of coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans and other_bots,
-            or all. The default is the repository's `review.reviewers`, or else coderabbit.
+            A list of logins, coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans, other_bots
+            and checks, or all. The default is the repository's `review.reviewers`, or else all.
           schema: { type: string }
         - name: type
           in: query
@@ -457,6 +457,15 @@ paths:
           schema: { type: string }
         - { name: include, in: query, schema: { enum: [open, additional, all], default: open } }
         - { name: format, in: query, schema: { enum: [markdown, json], default: markdown } }
+        - name: via
+          in: query
+          description: How the prompt tells the agent to answer.
+          schema: { enum: [http, command, mcp], default: http }
+        - &runId
+          name: run_id
+          in: query
+          description: The workflow run that asks, and is not waited for. An OIDC token names its own.
+          schema: { type: string }
       responses: &prompt
         "200": { $ref: "#/components/responses/Prompt" }
         default: { $ref: "#/components/responses/Problem" }
@@ -467,9 +476,10 @@ paths:
       operationId: getReviewStatus
       summary: Whether the review is done, counting every reviewer, or what stands in the way
       security: *readers
+      parameters: [*runId]
       responses:
         "200":
-          description: docs/review-status.md explains each kind of blocker and note.
+          description: docs/review.md explains the blockers.
           content:
             application/json:
               schema:
@@ -477,12 +487,23 @@ paths:
                 required: [done, worth_waiting, head, open_findings, checks, blockers, notes]
                 properties:
                   done: { type: boolean }
-                  worth_waiting: { type: boolean }
-                  open_findings: { type: integer }
+                  worth_waiting: { type: boolean, description: A blocker is `pending`. }
+                  open_findings: { type: integer, description: "With the optional ones, and without checks." }
+                  rounds: { type: integer }
                   checks: { enum: [passing, failing, running, none, unknown] }
                   blockers: &statusItems
                     type: array
-                    items: { type: object, required: [kind, pending, message] }
+                    items:
+                      type: object
+                      required: [kind, pending, message]
+                      properties:
+                        reviewer: { type: string }
+                        kind:
+                          enum:
+                            [open_findings, unread, merge_conflict, reviewer_running, review_requested,
+                            reviewer_expected, changes_requested, checks_failing, checks_running, round_limit,
+                            unsorted, merge_blocked, merge_unknown, merge_risk, pre_merge_check,
+                            reviewer_behind, reviewer_stopped, checks_unknown]
                   notes: *statusItems
         default: { $ref: "#/components/responses/Problem" }
 
@@ -499,8 +520,8 @@ paths:
             schema:
               type: [object, array]
               description: >-
-                In the shapes of GitHub's REST API, the output of `gh pr view --json`, or a bare array of
-                comments or reviews. A list may also be a list of pages.
+                In the shapes of GitHub's REST or GraphQL API, the output of `gh pr view --json`, or a bare
+                array of comments or reviews. Several such values may follow each other.
               properties:
                 pull: { type: object }
                 reviews: { type: array }
@@ -518,7 +539,7 @@ paths:
       parameters:
         - name: reviewers
           in: query
-          description: As for the prompt. The default is the repository's `review.reviewers`, or else all.
+          description: As for the prompt.
           schema: { type: string }
       responses:
         "200":
@@ -535,7 +556,11 @@ paths:
         - $ref: "#/components/parameters/strict"
         - { name: dry_run, in: query, schema: { type: boolean, default: false } }
         - { name: verify, in: query, schema: { type: boolean, default: true } }
-        - { name: resolve, in: query, schema: { enum: ["true", "false", all], default: "false" } }
+        - { name: resolve, in: query, schema: { enum: ["true", "false", answered, all], default: "false" } }
+        - name: ask
+          in: query
+          description: A list of reviewers to ask for another look. With it, the body may be empty.
+          schema: { type: string }
         - { name: Prefer, in: header, description: "`respond-async` gives 202 at once.", schema: { type: string } }
       requestBody: { $ref: "#/components/requestBodies/ResponsesFile" }
       responses:
@@ -577,6 +602,15 @@ paths:
       security: []
       responses:
         "200": { $ref: "#/components/responses/JsonSchema" }
+
+  /text:
+    post:
+      operationId: decodeText
+      summary: A file in UTF-8 or UTF-16 as UTF-8, for the commands
+      requestBody: { required: true, x-max-bytes: 26214400, content: { text/plain: {} } }
+      responses:
+        "200": { description: The text., content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /mcp:
     post:
@@ -693,11 +727,17 @@ components:
             required: [findings, warnings, unparsed, summary]
             properties:
               findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+              unsorted: { type: array, items: { $ref: "#/components/schemas/Finding" } }
               warnings: { $ref: "#/components/schemas/Strings" }
               unparsed: { type: array, items: { type: object, required: [comment_id, text] } }
               summary:
                 type: object
                 required: [total, actionable, nitpick, outside_diff, review_status, left_out, other_reviewers, done]
+                description: "`done`, `rounds`, `blockers`, `notes` and `checks` are the status's."
+                properties:
+                  review_status:
+                    description: CodeRabbit's.
+                    enum: [current, behind, running, skipped, rate-limited, paused, failed, none, unknown]
     Job:
       description: The job. After a post, `Location` has its address. A 200 can have the status `failed`.
       content:
@@ -783,11 +823,16 @@ components:
       required:
         [comment_id, key, reviewer, type, section, file, lines, severity, title, instructions, proposed_diff, url]
       properties:
-        comment_id: { type: string }
-        key: { type: string }
+        comment_id: { type: [string, "null"], description: Null for a failing check. }
+        ref: { type: [string, "null"], description: What an entry answers. Null for a failing check. }
+        key: { type: string, description: Tells the findings of one comment apart. It outlasts pushes. }
         reviewer: { type: string }
         type: { enum: [Actionable, OutsideDiff, Nitpick] }
-        section: { type: string }
+        section:
+          enum:
+            [inline, review_body, issue_comment, listed, check, critical, major, minor, other, duplicate,
+            failed_to_post, outside_diff, nitpick, combined, additional, follow_up, suppressed,
+            previously_missed, unknown]
         file: { type: [string, "null"] }
         lines: { type: [string, "null"], pattern: '^\d+(-\d+)?$' }
         severity: { type: [string, "null"] }
@@ -795,15 +840,20 @@ components:
         instructions: { type: string }
         proposed_diff: { type: [string, "null"] }
         url: { type: [string, "null"] }
-        outdated: { type: boolean }
-        status: { type: string }
+        outdated: { type: boolean, description: "`lines` then counts in an older commit." }
+        side: { enum: [LEFT, null], description: "On a deleted line. `lines` then counts in the base." }
+        diff_hunk: { type: [string, "null"], description: The end of the hunk of a deleted or outdated line. }
+        same_fault: { type: array, items: { type: object, required: [comment_id, key, ref, reviewer, title] } }
+        on_last_fix: { type: boolean }
+        optional: { type: boolean }
+        status: { type: string, description: "`open`, `disputed`, `unsorted`, or with `include` why it is closed." }
     ResponsesFile:
       type: object
       description: "`GET /responses/schema.json` has the whole schema."
       required: [responses]
       properties:
         response_protocol: { const: ACTION_ACCOUNTABILITY }
-        responses: { type: array, items: { type: object, required: [comment_id] } }
+        responses: { type: array, items: { type: object } }
     Remarks:
       type: array
       items:
@@ -851,5 +901,6 @@ components:
             status: { $ref: "#/components/schemas/Change" }
             cause: { type: string }
         resolved: { $ref: "#/components/schemas/Strings" }
+        asked: { $ref: "#/components/schemas/Strings" }
         writes: { type: array, description: What a dry run would write. }
         description: { type: string, description: The description that a dry run would write. }

@@ -16,6 +16,8 @@ use serde_json::{Map, Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+const END: &str = "</review_comments>";
+
 #[derive(Deserialize)]
 struct Declared {
     #[serde(default)]
@@ -105,7 +107,8 @@ impl Totals {
         let report = |query| {
             PromptQuery::parse(query).map(|it| ReviewReport::new(&data, &Us::default(), &it))
         };
-        let (whole, open) = (report("include=all")?, report("")?);
+        let (whole, open) =
+            (report("include=all&reviewers=coderabbit")?, report("reviewers=coderabbit")?);
         let json: Value = serde_json::from_str(&whole.json())?;
         for declared in declared {
             self.compare(path, &json, declared);
@@ -113,8 +116,10 @@ impl Totals {
 
         for prompt in [whole.prompt(), report("include=all&reviewers=all")?.prompt()] {
             self.prompts += 1;
-            let block = prompt.find("<review_comments>").zip(prompt.rfind("\n\n---\n"));
-            let block = block.and_then(|(start, end)| prompt.get(start..end)).unwrap_or_default();
+            let block = prompt.find("<review_comments>").zip(prompt.find(END));
+            let block = block
+                .and_then(|(start, end)| prompt.get(start..end + END.len()))
+                .unwrap_or_default();
             if let Err(error) = roxmltree::Document::parse(block) {
                 self.ill_formed += 1;
                 println!("ILL-FORMED {}: {error}", path.display());

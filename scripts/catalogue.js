@@ -22,6 +22,7 @@ const GROUPS = [
       skeleton: "Print a responses.json to fill in",
       respond: "Check a responses.json, and post its replies",
       status: "Say whether a pull request's review is done",
+      ask: "Ask reviewers to look again",
       mcp: "Serve the review tools over stdio",
       triage: "Play a saved webhook",
     },

@@ -11,6 +11,7 @@ const SHIPPED: Record<string, () => Promise<Command>> = {
   skeleton: () => import("./commands/skeleton.ts"),
   respond: () => import("./commands/respond.ts"),
   status: () => import("./commands/status.ts"),
+  ask: () => import("./commands/ask.ts"),
   mcp: () => import("./commands/mcp.ts"),
   triage: () => import("./commands/triage.ts"),
   start: () => import("./commands/start.ts"),

@@ -27,6 +27,7 @@ async function reviewed(t, login = "maintainer", options = {}) {
   });
   const { comments } = pull.review({ comments: times(3, inlineFinding) });
   const responses = fixedAll(comments, pull.push({ "src/export.js": "b" }).sha);
+  pull.review({ body: "**Actionable comments posted: 0**" });
   writeFileSync(join(user.folder, "responses.json"), JSON.stringify(responses));
   const replies = () => comments.map((comment) => pull.repliesTo(comment).length);
   return { ...user, repo, pull, comments, responses, replies };
@@ -72,7 +73,8 @@ test("status exits with 1 until every reviewer is answered, and --wait waits for
   assert.match(before.stdout, /^The review is not done\.\n- .*3 /);
   await run(["respond", "responses.json", PR]);
 
-  pull.requestedReviewers.add("ada");
+  pull.review({ author: "ada" });
+  assert.equal((await run(["ask", "ada", PR])).stdout, "Asked: ada.\n");
   const late = await run(["status", PR, "--wait", "--timeout", "0.1s", "--json"]);
   assert.deepEqual([late.status, JSON.parse(late.stdout).worth_waiting], [1, true]);
   const waiting = begin(["status", PR, "--wait"]);
@@ -214,22 +216,35 @@ test("a mistake exits with 2 and a message on stderr; help and the version exit 
 });
 
 test("the official MCP client answers a review over stdio", async (t) => {
-  const { responses, replies, env, temporary } = await reviewed(t);
+  const { pull, responses, replies, env, folder, temporary } = await reviewed(t);
+  const git = (...args) => execFileSync("git", args, { cwd: folder });
+  git("init", "--quiet", "--initial-branch", "export");
+  git("remote", "add", "origin", "git@github.com:acme/widgets.git");
   const client = new Client({ name: "test", version: "1" });
   const errors = [];
   client.onerror = (error) => errors.push(error);
   const settings = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [concierge, "mcp"], env: settings }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [concierge, "mcp"],
+      env: settings,
+      cwd: folder,
+    }),
   );
   t.after(() => client.close());
-  const call = (name, more) =>
-    client.callTool({ name, arguments: { repo: "acme/widgets", pull: 1, ...more } });
+  const call = (name, args = {}) => client.callTool({ name, arguments: args });
 
-  assert.ok((await client.listTools()).tools.some(({ name }) => name === "get_responses_skeleton"));
+  assert.deepEqual((await client.listTools()).tools[0].inputSchema.required, []);
   assert.equal(findingsIn((await call("get_review_prompt")).content[0].text), 3);
   assert.equal((await call("get_review_prompt", { pull: 99 })).isError, true);
   assert.equal((await call("post_responses", { responses })).isError, false);
+  pull.check("unit", "pending");
+  const looks = () => pull.repo.github.calls.filter(({ path }) => path.endsWith("/check-runs")).length;
+  const [before, waiting] = [looks(), call("get_review_status", { wait: true })];
+  await until(() => looks() > before);
+  pull.check("unit", "success");
+  assert.equal(JSON.parse((await waiting).content[0].text).done, true);
   await client.close();
   assert.deepEqual([replies(), errors, readdirSync(temporary)], [[1, 1, 1], [], []]);
 });
@@ -254,7 +269,9 @@ test("triage plays a saved webhook, writes only with --post, and goes on from it
   );
   const issue = repo.issues.get(1);
 
-  const dry = await play(opened);
+  const saved = (bytes) => run(["triage", "--event-file", "-"], {}, bytes);
+  assert.match((await saved(Buffer.from('{"title": "café"}', "latin1"))).output, /not UTF-8, from line 1/);
+  const dry = await saved(Buffer.from(`\uFEFF${opened.body}`, "utf16le"));
   assert.equal(dry.status, 0, dry.output);
   assert.match(dry.stdout, /^@reporter .*Loop 1 of 3/s);
   assert.deepEqual(github.writes, []);

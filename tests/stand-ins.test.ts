@@ -40,7 +40,7 @@ test("every answer fits GitHub's OpenAPI description", async (t) => {
   const comment = issue.comment("Still spinning");
   const reply = pull.reply(finding, "Because.", "contributor");
   pull.check("test", "failure");
-  pull.check("deploy", "pending", "statuses");
+  pull.check("deploy", "pending", { api: "statuses" });
   pull.requestedReviewers.add("maintainer");
   repo.issueTypes.add("Bug");
   await github.webhooks.drained();

@@ -24,9 +24,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let query = PromptQuery::parse("include=all&reviewers=all").unwrap();
     let report = ReviewReport::new(&data, &Us::new(["maintainer".into()]), &query);
     let prompt = report.prompt();
-    let (start, end) =
-        (prompt.find("<review_comments>"), prompt.find("\n\n---\n\n# Analysis Instructions"));
-    let document = roxmltree::Document::parse(&prompt[start.unwrap()..end.unwrap()]).unwrap();
+    let (start, end) = (prompt.find("<review_comments>"), prompt.find("</review_comments>"));
+    let block = &prompt[start.unwrap()..end.unwrap() + "</review_comments>".len()];
+    let document = roxmltree::Document::parse(block).unwrap();
     let listed = document.root_element().children().filter(|node| node.is_element());
     assert_eq!(listed.count(), report.listed.len());
 });

@@ -3,16 +3,16 @@
 import { compileIfNeeded } from "../compile.ts";
 import { parseCommand, readInput } from "../local/input.ts";
 import { PR_HELP } from "../local/pull.ts";
-import { print, queryOf, withPull } from "../local/review.ts";
+import { askingRun, print, queryOf, withPull } from "../local/review.ts";
 import { withWorker } from "../local/worker.ts";
 
 const usage = `Usage: concierge prompt [PR] [OPTIONS]
        concierge prompt --from FILE [OPTIONS]
 
-Prints the open findings of a pull request's reviews as one prompt for a coding agent.
+Prints the open findings and failing checks of a pull request as one prompt for a coding agent.
 ${PR_HELP}
 
-  --reviewers LIST      Whose findings, such as coderabbit, copilot, humans or all
+  --reviewers LIST      Only these: logins, humans, coderabbit, copilot and so on
   --type LIST           Actionable, OutsideDiff or Nitpick
   --min-severity LEVEL  trivial, minor, major or critical
   --path GLOB           Only findings in these files or folders
@@ -33,7 +33,7 @@ const options = {
 export async function main(args: string[]): Promise<void> {
   const { values, positionals, misuse } = parseCommand(args, { usage, options, most: 1 });
   const { from, ...flags } = values;
-  const route = `/prompt${queryOf(flags)}`;
+  const route = `/prompt${queryOf({ ...flags, via: "command", run_id: askingRun() })}`;
   if (from === undefined)
     return print(await withPull(positionals[0], (worker, path) => worker.text(path + route)));
 

@@ -6,6 +6,7 @@ import { basename, join, resolve } from "node:path";
 import { compileIfNeeded } from "../compile.ts";
 import { parseCommand, readInput, variable, variables } from "../local/input.ts";
 import { counted, Progress } from "../local/progress.ts";
+import { textOf } from "../local/text.ts";
 import type { Settings } from "../local/worker.ts";
 import { withoutTokenBudget } from "../replay/budget.ts";
 import { choose, type Stretch, USUAL_LAST } from "../replay/choice.ts";
@@ -123,7 +124,7 @@ async function choicesOf(configs: string[], models: string[]): Promise<Choice[]>
         model === "none" ? "no model" : model,
         ...(isOwn && configs.length === 1 ? [] : [configName]),
       ].join(", "),
-      config: isOwn ? undefined : new TextDecoder().decode(await readInput(path)),
+      config: isOwn ? undefined : await textOf(await readInput(path), path),
       settings: settingsFor(model),
     };
   });

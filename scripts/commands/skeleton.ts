@@ -9,7 +9,7 @@ const usage = `Usage: concierge skeleton [PR] [OPTIONS]
 Prints a responses.json with an entry for everything that awaits an answer.
 ${PR_HELP}
 
-  --reviewers LIST  Whose findings, such as coderabbit, copilot, humans or all`;
+  --reviewers LIST  Only these: logins, humans, coderabbit, copilot and so on`;
 
 const options = { reviewers: { type: "string", multiple: true } } as const;
 

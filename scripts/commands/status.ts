@@ -4,15 +4,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseCommand } from "../local/input.ts";
 import { Progress } from "../local/progress.ts";
 import { PR_HELP } from "../local/pull.ts";
-import { print, withPull } from "../local/review.ts";
+import { askingRun, print, queryOf, withPull } from "../local/review.ts";
 import { isPassing, type LocalWorker, refusal } from "../local/worker.ts";
 
 const usage = `Usage: concierge status [PR] [OPTIONS]
 
-Says whether the review is done, counting every reviewer, or what stands in the way.
+Says whether the review is done, counting every reviewer and check, or what stands in the way.
 ${PR_HELP}
 
-  --wait          Wait while a reviewer is at work, or has been asked
+  --wait          Wait while a check or a reviewer is still to finish
   --timeout TIME  Stop waiting after this long, such as 90, 90s, 10m or 1h (15m)
   --json          Print the answer as JSON
 
@@ -32,7 +32,7 @@ interface ReviewStatus {
 }
 
 const UNIT_MS: Record<string, number> = { "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
-/** Each look costs about ten of the token's requests. */
+/** Each look costs about a dozen of the token's requests. */
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 30_000];
 
 export async function main(args: string[]): Promise<void> {
@@ -44,7 +44,7 @@ export async function main(args: string[]): Promise<void> {
   const patienceMs = values.wait ? Number(amount) * (UNIT_MS[unit] ?? 0) : 0;
 
   const status = await withPull(positionals[0], (worker, path) =>
-    watch(worker, `${path}/status`, patienceMs),
+    watch(worker, `${path}/status${queryOf({ run_id: askingRun() })}`, patienceMs),
   );
   if (values.wait && status.worth_waiting) console.error("The time to wait is over.");
   print(values.json ? JSON.stringify(status, null, 2) : describe(status));

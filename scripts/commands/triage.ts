@@ -9,6 +9,7 @@ import { withWriteLock } from "../local/lock.ts";
 import { print } from "../local/review.ts";
 import { commentOf, failuresOf, isDry, notesOf, type Run, runsOf } from "../local/runs.ts";
 import { deliver, step } from "../local/stepper.ts";
+import { textOf } from "../local/text.ts";
 import { type LocalWorker, withWorker } from "../local/worker.ts";
 import { CommandError } from "../system.js";
 
@@ -62,7 +63,7 @@ export async function main(args: string[]): Promise<void> {
 }
 
 async function readEvent(file: string): Promise<SavedEvent> {
-  const text = new TextDecoder().decode(await readInput(file));
+  const text = await textOf(await readInput(file), file);
   let payload: {
     installation?: unknown;
     comment?: unknown;

@@ -2,9 +2,12 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { CommandError } from "../system.js";
+import { withWriteLock } from "./lock.ts";
+import { counted, Progress } from "./progress.ts";
+import { withPull } from "./review.ts";
 import { isPassing, type LocalWorker, refusal } from "./worker.ts";
 
-export interface Problem {
+interface Problem {
   pointer: string;
   comment_id?: string;
   message: string;
@@ -23,6 +26,7 @@ export interface Job {
   counts?: Record<string, number>;
   entries?: { comment_id: string; status: string; url?: string; cause?: string }[];
   table?: { status: string; cause?: string };
+  asked?: string[];
   writes?: { action?: string; comment_id?: string; body?: string }[];
 }
 
@@ -30,6 +34,50 @@ export interface Job {
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 5000];
 /** A server sits out an outage or the hourly rate limit. Somebody is waiting for a command. */
 const LONGEST_WAIT_MS = 120_000;
+
+/** Posts a file to the pull request that `pull` names, and gives the job once it is over. */
+export function post(pull: string | undefined, query: string, body: Buffer): Promise<Job> {
+  return withPull(pull, (worker, path, github) => {
+    const work = () => send(worker, path, query, body);
+    return query.includes("dry_run") ? work() : withWriteLock(github.apiUrl + path, work);
+  });
+}
+
+async function send(worker: LocalWorker, path: string, query: string, body: Buffer): Promise<Job> {
+  const first = await worker.send(`${path}/responses${query}`, {
+    body,
+    headers: { prefer: "respond-async" },
+  });
+  if (first.status === 422) {
+    const { errors, warnings } = JSON.parse(first.text);
+    if (errors) return { status: "rejected", errors, warnings };
+  }
+  if (first.status >= 300) throw refusal(first);
+
+  const progress = new Progress();
+  const job = await finish(worker, path, JSON.parse(first.text), (it) => progress.update(activity(it)));
+  progress.finish();
+  return job;
+}
+
+function activity({ progress, waiting }: Job): string {
+  const doing = progress?.total ? `Posted ${progress.done} of ${progress.total}` : "Checking against GitHub";
+  const until = waiting?.until ? ` until ${waiting.until}` : "";
+  return waiting ? `${doing}. Waiting${until}: ${waiting.reason}` : doing;
+}
+
+/** Prints a job's problems to stderr, and sets the exit status. */
+export function report(job: Job): void {
+  for (const problem of job.warnings) console.error(`warning: ${located(problem)}`);
+  for (const problem of job.errors) console.error(`error: ${located(problem)}`);
+  if (job.failure) throw new CommandError(job.failure.cause);
+  if (job.status === "rejected") console.error(`Nothing was posted: ${counted(job.errors.length, "error")}.`);
+  process.exitCode = job.status === "done" ? 0 : 1;
+}
+
+function located({ pointer, comment_id, message }: Problem): string {
+  return pointer ? `${pointer}${comment_id ? ` (comment ${comment_id})` : ""}: ${message}` : message;
+}
 
 /** Follows a job of the pull request at `path` until it is over. */
 export async function finish(

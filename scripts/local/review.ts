@@ -2,6 +2,7 @@
 
 import { compileIfNeeded } from "../compile.ts";
 import { GitHubAccess } from "./github.ts";
+import { variable } from "./input.ts";
 import { findPull, pathOf } from "./pull.ts";
 import { type LocalWorker, withWorker } from "./worker.ts";
 
@@ -18,6 +19,11 @@ export async function withPull<Result>(
     if (!given?.includes("/")) console.error(`The pull request is ${pull.repository}#${pull.number}.`);
     return use(worker, pathOf(pull), github);
   });
+}
+
+/** The workflow run that this command is a step of, which must not wait for itself. */
+export function askingRun(): string | undefined {
+  return variable("GITHUB_RUN_ID");
 }
 
 /** Flags as a route's parameters: `--min-severity major` is `?min_severity=major`. */

@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { readInput } from "../local/input.ts";
+import { textOf } from "../local/text.ts";
 import { CommandError } from "../system.js";
 
 export interface PastComment {
@@ -96,7 +97,7 @@ export function repositoryOf(path: string, { issues }: History): string {
 }
 
 async function readRows<Row extends { number: number }>(path: string, read: (row: Fields) => Row) {
-  const lines = new TextDecoder().decode(unzipped(await readInput(path), path)).split("\n");
+  const lines = (await textOf(unzipped(await readInput(path), path), path)).split("\n");
   const rows = lines.flatMap((line, index) => {
     try {
       return line.trim() ? [read(new Fields(JSON.parse(line)))] : [];

@@ -26,7 +26,16 @@ export interface CreatedApp {
 
 /** GitHub's code lasts an hour. */
 const PATIENCE_MS = 3_600_000;
-export const PERMISSIONS = { metadata: "read", contents: "read", issues: "write", pull_requests: "write" };
+export const PERMISSIONS = {
+  metadata: "read",
+  contents: "read",
+  issues: "write",
+  pull_requests: "write",
+  // Whether a pull request's checks pass, and the log of one that does not.
+  actions: "read",
+  checks: "read",
+  statuses: "read",
+};
 export const EVENTS = [
   "issues",
   "issue_comment",

@@ -8,6 +8,9 @@ use crate::runtime::Ctx;
 
 const PERMISSIONS: [(&str, &str); 4] =
     [("contents", "read"), ("issues", "write"), ("metadata", "read"), ("pull_requests", "write")];
+/// Without these, all works but for the state and the logs of a pull request's checks.
+const FOR_CHECKS: [(&str, &str); 3] =
+    [("actions", "read"), ("checks", "read"), ("statuses", "read")];
 /// Without any other, the prompt is not posted by itself, or refreshing and clean-up come late.
 const ESSENTIAL_EVENTS: [&str; 2] = ["issues", "issue_comment"];
 /// Every App gets these, and nothing can subscribe to them.
@@ -38,14 +41,25 @@ pub fn granted(ctx: &Ctx, grants: &Grants, suffix: &str, place: &str) -> [Check;
     let lacks = |(name, level): &&(&str, &str)| {
         level_of(name).is_none_or(|has| *level == "write" && has == "read")
     };
-    let lacking: Vec<String> =
-        PERMISSIONS.iter().filter(lacks).map(|(name, level)| format!("{name}: {level}")).collect();
+    let lacking: Vec<String> = PERMISSIONS
+        .iter()
+        .chain(&FOR_CHECKS)
+        .filter(lacks)
+        .map(|(name, level)| format!("{name}: {level}"))
+        .collect();
     let name = format!("permissions{suffix}");
     let permissions = match lacking.join(", ").as_str() {
         "" if level_of("contents") == Some("write") => Check::ok(&name, "All are granted."),
         "" => Check::ok(
             &name,
             "All are granted, but for contents: write, which only ?resolve=true needs.",
+        ),
+        lacking if !PERMISSIONS.iter().any(|it| lacks(&it)) => Check::warning(
+            &name,
+            format!("Missing: {lacking}."),
+            format!(
+                "Grant them {place}, or a review's status cannot tell whether the checks pass."
+            ),
         ),
         lacking => {
             Check::error(&name, format!("Missing: {lacking}."), format!("Grant them {place}."))

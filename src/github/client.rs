@@ -143,6 +143,19 @@ impl GitHub {
         Ok(self.follow(request).await?.0)
     }
 
+    /// A file that GitHub serves from another host, at a signed address. The token stays behind.
+    pub(super) async fn download(&self, path: &str) -> Result<Vec<u8>> {
+        let request = Request::get(self.resolve(path)?);
+        let mut response = self.authorized(&request).await?;
+        if let (302, Some(location)) = (response.status, response.headers.get("location")) {
+            response = self.http.send(Request::get(location), TIMEOUT).await?;
+        }
+        if !response.is_success() {
+            return Err(failure::classify(&request, &response, self.clock.now()));
+        }
+        Ok(response.body)
+    }
+
     /// A read of what is as often absent as not, so its 404 is taken at its word.
     pub(super) async fn look_for<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
         let found = optional(self.follow_once(Request::get(path)).await)?;

@@ -26,6 +26,14 @@ impl GitHub {
         self.graphql::<IgnoredAny>(RESOLVE, json!({ "id": thread_id })).await.map(drop)
     }
 
+    /// Asks a person, or Copilot, for a review. GitHub takes a second request as it does the first.
+    pub async fn request_review(&self, thread: &ThreadRef, login: &str) -> Result<()> {
+        let path =
+            format!("/repos/{}/pulls/{}/requested_reviewers", thread.repo.name, thread.number);
+        let body = json!({ "reviewers": [login] });
+        self.write::<IgnoredAny>(Method::Post, &path, &body).await.map(drop)
+    }
+
     /// Not paced: GitHub has no compare-and-swap, so the caller waits its turn first, then reads
     /// the description, then writes at once.
     pub async fn set_description(&self, thread: &ThreadRef, body: &str) -> Result<()> {

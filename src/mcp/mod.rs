@@ -3,6 +3,7 @@
 //! The transport is Streamable HTTP with no session and no stream. A tool call becomes a request
 //! to our own router with the caller's own token, so tools and routes cannot drift apart.
 
+mod paging;
 mod rpc;
 mod tools;
 mod version;
@@ -12,13 +13,15 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use self::rpc::{Fault, RpcMessage, RpcReply};
-use self::tools::{Arguments, TOOLS};
+use self::tools::{Arguments, McpTool, TOOLS};
 use self::version::{Era, VERSIONS};
 use crate::error::{Error, Result};
 use crate::ports::{Request, Response};
 use crate::responses::check::MAX_FILE_BYTES;
 use crate::runtime::{Access, Ctx, Feature, Handler, Incoming, Route};
+use crate::settings::parse_flag;
 use crate::text;
+use crate::time::SECOND;
 
 pub const FEATURE: Feature = Feature {
     routes: &[Route::post(
@@ -35,8 +38,10 @@ pub const FEATURE: Feature = Feature {
 const LIST_TTL_MS: u32 = 3_600_000;
 
 const INSTRUCTIONS: &str = "To answer a pull request's review: read get_review_prompt, make and push \
-    the fixes, fill in get_responses_skeleton, and send it with post_responses. Repeat until \
-    get_review_status says that the review is done.";
+    the fixes, and answer with post_responses. Repeat until get_review_status says done.";
+
+/// Clients give up on a call after a minute.
+const LONGEST_WAIT_SECONDS: u32 = 45;
 
 async fn serve(ctx: Ctx, Incoming { request, .. }: Incoming) -> Result<Response> {
     check_origin(&request)?;
@@ -108,9 +113,9 @@ async fn answer(
             "instructions": INSTRUCTIONS,
         })),
         "ping" => Ok(json!({})),
-        "tools/list" => {
-            Ok(json!({ "tools": TOOLS.iter().map(tools::McpTool::describe).collect::<Vec<_>>() }))
-        }
+        "tools/list" => Ok(
+            json!({ "tools": TOOLS.iter().map(|tool| tool.describe(outer)).collect::<Vec<_>>() }),
+        ),
         "tools/call" => call(ctx, outer, params).await,
         _ => Err(Fault::unknown_method()),
     }
@@ -143,13 +148,41 @@ async fn call(ctx: &Ctx, outer: &Request, params: Option<&RawValue>) -> Result<V
     let tool =
         tool.ok_or_else(|| Fault::invalid_params("No tool has that name. tools/list names them."))?;
     // A wrong argument is the tool's error and not the protocol's, so that the model gets to read it.
-    let (text, is_error) = match tool.request(&arguments.unwrap_or_default()) {
-        Ok(mut request) => {
-            request.url.insert_str(0, &outer.origin());
-            let token = outer.headers.get("authorization").unwrap_or_default();
-            tool.result(&ctx.dispatch(request.header("authorization", token)).await)
-        }
-        Err(error) => (error.to_string(), true),
+    let (texts, is_error) = run(ctx, outer, tool, &arguments.unwrap_or_default())
+        .await
+        .unwrap_or_else(|error| (vec![error.to_string()], true));
+    let content: Vec<_> =
+        texts.into_iter().map(|text| json!({ "type": "text", "text": text })).collect();
+    Ok(json!({ "content": content, "isError": is_error }))
+}
+
+/// A page of the route's answer and, if there is more, how to get that; and whether it is a failure.
+async fn run(
+    ctx: &Ctx,
+    outer: &Request,
+    tool: &McpTool,
+    arguments: &Arguments<'_>,
+) -> Result<(Vec<String>, bool)> {
+    let mut values = tool.read(arguments, outer)?;
+    let (cursor, waits) =
+        (values.remove("cursor"), values.remove("wait").and_then(|it| parse_flag(&it)));
+    let mut request = tool.request(values)?;
+    request.url.insert_str(0, &outer.origin());
+    let request =
+        request.header("authorization", outer.headers.get("authorization").unwrap_or_default());
+    let (deadline, mut pause) = (ctx.now() + LONGEST_WAIT_SECONDS * SECOND, 2 * SECOND);
+    let mut response = ctx.dispatch(request.clone()).await;
+    let is_pending = |it: &Response| {
+        text::read_json::<Value>(&it.body).is_ok_and(|it| it["worth_waiting"] == true)
     };
-    Ok(json!({ "content": [{ "type": "text", "text": text }], "isError": is_error }))
+    while waits == Some(true) && is_pending(&response) && ctx.now() + pause < deadline {
+        ctx.clock.sleep(pause).await;
+        (response, pause) = (ctx.dispatch(request.clone()).await, (2 * pause).min(12 * SECOND));
+    }
+    let (text, is_error) = tool.result(&response);
+    let (page, next) = paging::page(&text, cursor.as_deref())?;
+    let more = next.map(|next| {
+        format!("There is more. Call {} and `cursor`: \"{next}\".", tool.continues_in(&response))
+    });
+    Ok(([page.to_owned()].into_iter().chain(more).collect(), is_error))
 }

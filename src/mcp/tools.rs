@@ -1,4 +1,4 @@
-//! The tools: what each takes, the route that it becomes, and how that route's answer reads.
+//! The tools: what each takes, and the route that it becomes. A new tool is one more row of [`TOOLS`].
 
 use std::collections::BTreeMap;
 
@@ -16,44 +16,46 @@ pub type Arguments<'a> = BTreeMap<String, &'a RawValue>;
 pub struct McpTool {
     pub name: &'static str,
     description: &'static str,
-    action: Action,
+    method: Method,
+    /// Each `{parameter}` takes that argument. A query here is fixed.
+    route: &'static str,
     required: &'static [Parameter],
     optional: &'static [Parameter],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Action {
-    Prompt,
-    Skeleton,
-    Status,
-    Validate,
-    Post,
-    Job,
-}
+/// Each argument as text: a string's content, or any other value's JSON.
+pub type ToolValues = BTreeMap<&'static str, String>;
 
-/// A name, a JSON type and a description. Those not named below go into the route's query.
+/// A name, a JSON type and a description. Those not in the route's path go into its query.
 struct Parameter(&'static str, &'static str, &'static str);
 
 const REPO: Parameter = Parameter("repo", "string", "The repository, as owner/name.");
-const PULL: Parameter = Parameter("pull", "integer", "The pull request's number.");
-const JOB: Parameter = Parameter("job_id", "string", "The `id` that post_responses gave.");
-const FILE: Parameter = Parameter(
-    "responses",
-    "object",
-    "The whole responses.json, with `response_protocol` and `responses`.",
+const PULL: Parameter = Parameter(
+    "pull",
+    "integer",
+    "The pull request's number. A local server takes the current branch's, if it has one.",
 );
+const JOB: Parameter = Parameter("job_id", "string", "The `id` that post_responses gave.");
+const FILE: Parameter =
+    Parameter("responses", "object", "The whole file, with `response_protocol` and `responses`.");
 const REVIEWERS: Parameter = Parameter(
     "reviewers",
     "string",
-    "With commas: coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans, other_bots or all.",
+    "Only these, with commas: logins, humans, coderabbit, copilot and so on.",
 );
 const STRICT: Parameter = Parameter("strict", "boolean", "Treat warnings as errors.");
+const RUN: Parameter = Parameter("run_id", "string", "The workflow run that is asking, if any.");
+/// Every tool takes it.
+const CURSOR: Parameter = Parameter("cursor", "string", "For the next page of a long answer.");
 
-pub const TOOLS: [McpTool; 6] = [
+const OFFLINE_VALIDATION: &str = "/responses/validate?";
+
+pub const TOOLS: &[McpTool] = &[
     McpTool {
         name: "get_review_prompt",
-        description: "The open review findings of a pull request, as one prompt that also says how to answer them. Unless `reviewers` or the repository says otherwise, it lists CodeRabbit's alone.",
-        action: Action::Prompt,
+        description: "The open findings and failing checks of a pull request, as one prompt that also says how to answer.",
+        method: Method::Get,
+        route: "/repos/{repo}/pulls/{pull}/prompt?via=mcp",
         required: &[REPO, PULL],
         optional: &[
             REVIEWERS,
@@ -62,20 +64,23 @@ pub const TOOLS: [McpTool; 6] = [
             Parameter("path", "string", "Only findings in this file or folder."),
             Parameter("include", "string", "`all` also lists what is resolved or answered."),
             Parameter("format", "string", "`json` gives the findings as data."),
+            RUN,
         ],
     },
     McpTool {
         name: "get_responses_skeleton",
-        description: "A responses.json to fill in, with every comment and finding that awaits an answer.",
-        action: Action::Skeleton,
+        description: "A responses.json in the full format, to fill in. The prompt is enough without it.",
+        method: Method::Get,
+        route: "/repos/{repo}/pulls/{pull}/responses?",
         required: &[REPO, PULL],
         optional: &[REVIEWERS],
     },
     McpTool {
         name: "validate_responses",
-        description: "Lists every problem in a responses.json, and posts nothing. With `repo` and `pull` it \
-            also checks ids, commits and files against GitHub; without them it needs the API token.",
-        action: Action::Validate,
+        description: "Lists every problem in a responses.json, and posts nothing. Without `repo` and `pull` it \
+            cannot check against GitHub, and needs the API token.",
+        method: Method::Post,
+        route: "/repos/{repo}/pulls/{pull}/responses?dry_run=true",
         required: &[FILE],
         optional: &[REPO, PULL, STRICT],
     },
@@ -83,7 +88,8 @@ pub const TOOLS: [McpTool; 6] = [
         name: "post_responses",
         description: "Checks a responses.json, posts its replies and updates the tracking table. Push your \
             commits first. The same file again writes nothing. While `status` is queued or running, follow it with get_job.",
-        action: Action::Post,
+        method: Method::Post,
+        route: "/repos/{repo}/pulls/{pull}/responses?",
         required: &[REPO, PULL, FILE],
         optional: &[
             STRICT,
@@ -91,42 +97,66 @@ pub const TOOLS: [McpTool; 6] = [
             Parameter(
                 "verify",
                 "boolean",
-                "False skips the checks of commits, files and beads, and the replies say so.",
+                "False skips the checks of claims, and the replies say so.",
             ),
             Parameter("resolve", "boolean", "Also resolve the threads of bots that are FIXED."),
-            Parameter("resolve_all", "boolean", "Resolve those of people too."),
+            Parameter("resolve_answered", "boolean", "Resolve bots' threads whatever the answer."),
+            Parameter("resolve_all", "boolean", "And people's that are FIXED."),
         ],
     },
     McpTool {
         name: "get_job",
         description: "The progress of a post, and at its end the outcome of each entry.",
-        action: Action::Job,
+        method: Method::Get,
+        route: "/repos/{repo}/pulls/{pull}/jobs/{job_id}?",
         required: &[REPO, PULL, JOB],
         optional: &[],
     },
     McpTool {
         name: "get_review_status",
-        description: "Whether the review is `done`, counting every reviewer, or the `blockers` that stand in the way. \
-            While `worth_waiting` is true, a reviewer is still to answer.",
-        action: Action::Status,
+        description: "Whether the pull request is `done`, or the `blockers` in the way. While `worth_waiting` \
+            is true, a check or a reviewer is still to finish: call it again with `wait`.",
+        method: Method::Get,
+        route: "/repos/{repo}/pulls/{pull}/status?",
         required: &[REPO, PULL],
+        optional: &[Parameter("wait", "boolean", "Wait up to 45 seconds for that."), RUN],
+    },
+    McpTool {
+        name: "request_review",
+        description: "Asks reviewers to look again, unless they are at work or have been asked.",
+        method: Method::Post,
+        route: "/repos/{repo}/pulls/{pull}/responses?",
+        required: &[
+            REPO,
+            PULL,
+            Parameter("ask", "string", "With commas: logins, or bots such as codex."),
+        ],
         optional: &[],
     },
 ];
 
 impl McpTool {
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
-        self.required.iter().chain(self.optional)
+        self.required.iter().chain(self.optional).chain([&CURSOR])
     }
 
-    /// Its entry in `tools/list`.
-    pub fn describe(&self) -> Value {
+    fn only_validates(&self) -> bool {
+        self.route.ends_with("dry_run=true")
+    }
+
+    /// Its entry in `tools/list`. What the endpoint's own query gives is not required.
+    pub fn describe(&self, endpoint: &Request) -> Value {
         let properties: Map<_, _> = (self.parameters())
             .map(|Parameter(name, kind, description)| {
                 (name.to_string(), json!({ "type": kind, "description": description }))
             })
             .collect();
-        let required: Vec<_> = self.required.iter().map(|parameter| parameter.0).collect();
+        let required: Vec<_> = self
+            .required
+            .iter()
+            .map(|it| it.0)
+            .filter(|name| endpoint.query(name).is_none())
+            .collect();
         json!({
             "name": self.name,
             "description": self.description,
@@ -137,51 +167,25 @@ impl McpTool {
                 "additionalProperties": false,
             },
             "annotations": {
-                "readOnlyHint": self.action != Action::Post,
+                "readOnlyHint": self.method == Method::Get || self.only_validates(),
                 "destructiveHint": false,
                 "idempotentHint": true,
             },
         })
     }
 
-    /// The request to our own router, with a path for its URL.
-    pub fn request(&self, arguments: &Arguments<'_>) -> Result<Request> {
-        let mut values = self.read(arguments)?;
-        let file = values.remove(FILE.0).unwrap_or_default();
-        if values.remove("resolve_all").is_some_and(|flag| parse_flag(&flag) == Some(true)) {
-            values.insert("resolve", "all".into());
-        }
-        let (method, path) = match self.action {
-            Action::Prompt => (Method::Get, pull_path(&mut values)? + "/prompt"),
-            Action::Skeleton => (Method::Get, pull_path(&mut values)? + "/responses"),
-            Action::Status => (Method::Get, pull_path(&mut values)? + "/status"),
-            Action::Post => (Method::Post, pull_path(&mut values)? + "/responses"),
-            Action::Validate if values.contains_key(REPO.0) || values.contains_key(PULL.0) => {
-                values.insert("dry_run", "true".into());
-                (Method::Post, pull_path(&mut values)? + "/responses")
-            }
-            Action::Validate => (Method::Post, "/responses/validate".into()),
-            Action::Job => {
-                let id =
-                    encode_component(&values.remove(JOB.0).unwrap_or_default()).replace('.', "_");
-                (Method::Get, format!("{}/jobs/{id}", pull_path(&mut values)?))
-            }
-        };
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(values).finish();
-        Ok(Request::new(method, format!("{path}?{query}")).body(file))
-    }
-
-    /// Each argument as text: a string's content, or any other value's JSON.
-    fn read(&self, arguments: &Arguments<'_>) -> Result<BTreeMap<&'static str, String>> {
-        let mut values = BTreeMap::new();
+    /// The endpoint's own query gives the defaults.
+    pub fn read(&self, arguments: &Arguments<'_>, endpoint: &Request) -> Result<ToolValues> {
+        let mut values: ToolValues =
+            self.parameters().filter_map(|it| Some((it.0, endpoint.query(it.0)?))).collect();
+        values.retain(|_, value| !value.is_empty());
         for (name, json) in arguments.iter().filter(|(_, json)| json.get() != "null") {
             let Some(Parameter(name, ..)) = self.parameters().find(|known| known.0 == name) else {
                 let known: Vec<_> = self.parameters().map(|known| known.0).collect();
+                let (name, known) = (shorten(name, 40), known.join(", "));
                 return Err(Error::Invalid(format!(
-                    "{} takes no `{}`. It takes {}.",
-                    self.name,
-                    shorten(name, 40),
-                    known.join(", ")
+                    "{} takes no `{name}`. It takes {known}.",
+                    self.name
                 )));
             };
             values.insert(
@@ -197,32 +201,61 @@ impl McpTool {
         }
     }
 
+    /// The request to our own router, with a path for its URL.
+    pub fn request(&self, mut values: ToolValues) -> Result<Request> {
+        let file = values.remove(FILE.0).unwrap_or_default();
+        for (flag, which) in [("resolve_answered", "answered"), ("resolve_all", "all")] {
+            if values.remove(flag).is_some_and(|flag| parse_flag(&flag) == Some(true)) {
+                values.insert("resolve", which.into());
+            }
+        }
+        let is_offline =
+            self.only_validates() && !values.contains_key(REPO.0) && !values.contains_key(PULL.0);
+        let mut url = if is_offline { OFFLINE_VALIDATION } else { self.route }.to_owned();
+        for Parameter(name, kind, _) in self.parameters() {
+            let placeholder = format!("{{{name}}}");
+            if url.contains(&placeholder) {
+                url = url.replace(
+                    &placeholder,
+                    &path_segment(name, kind, &values.remove(name).unwrap_or_default())?,
+                );
+            }
+        }
+        let query_start = url.find('?').map_or(url.len(), |at| at + 1);
+        let url =
+            form_urlencoded::Serializer::for_suffix(url, query_start).extend_pairs(values).finish();
+        Ok(Request::new(self.method, url).body(file))
+    }
+
     /// The text for the model, and whether it reports a failure.
     pub fn result(&self, response: &Response) -> (String, bool) {
         let text = decode(&response.body).unwrap_or_default().into_owned();
-        if matches!(self.action, Action::Prompt | Action::Skeleton | Action::Status) {
-            return (text, !response.is_success());
-        }
-        let Ok(mut job) = serde_json::from_str::<Map<String, Value>>(&text) else {
-            return (text, true);
-        };
-        let has_failed =
-            job.get("status").is_some_and(|status| status == "failed" || status == "rejected");
-        if self.action == Action::Validate
-            && job.get("status").is_some_and(|status| status == "done")
-        {
+        let mut job: Map<String, Value> = serde_json::from_str(&text).unwrap_or_default();
+        let has_status = |status| job.get("status").is_some_and(|it| it == status);
+        let has_failed = has_status("failed") || has_status("rejected") || !response.is_success();
+        if self.only_validates() && has_status("done") {
             job.retain(|key, _| key == "errors" || key == "warnings");
+            return (Value::Object(job).to_string(), false);
         }
-        (Value::Object(job).to_string(), has_failed || !response.is_success())
+        (text, has_failed)
+    }
+
+    /// Where a long answer goes on. To post again would make another job.
+    pub fn continues_in(&self, response: &Response) -> &'static str {
+        let is_job = self.method == Method::Post && !self.only_validates() && response.is_success();
+        if is_job { "get_job with this job's `id`" } else { "this tool with the same arguments" }
     }
 }
 
-fn pull_path(values: &mut BTreeMap<&str, String>) -> Result<String> {
-    let repo: RepoName = values.remove(REPO.0).unwrap_or_default().parse()?;
-    let number = values
-        .remove(PULL.0)
-        .and_then(|text| text.trim().trim_start_matches('#').parse::<u32>().ok());
-    let number =
-        number.ok_or_else(|| Error::Invalid("`pull` must be a pull request's number.".into()))?;
-    Ok(format!("/repos/{repo}/pulls/{number}"))
+fn path_segment(name: &str, kind: &str, value: &str) -> Result<String> {
+    if name == REPO.0 {
+        return Ok(value.parse::<RepoName>()?.to_string());
+    }
+    if kind != "integer" {
+        return Ok(encode_component(value).replace('.', "_"));
+    }
+    let number = value.trim().trim_start_matches('#').parse::<u32>();
+    number
+        .map(|it| it.to_string())
+        .map_err(|_| Error::Invalid(format!("`{name}` must be a number.")))
 }

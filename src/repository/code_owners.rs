@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::glob;
+
 /// Longer patterns and paths are not matched, which bounds the work of one comparison.
 const MAX_PATH_BYTES: usize = 1_024;
 
@@ -66,21 +68,16 @@ impl Rule {
     }
 
     fn covers(&self, path: &str) -> bool {
-        let pattern = self.pattern.trim_end_matches('/');
-        let mut wanted: Vec<&str> = pattern.split('/').filter(|part| !part.is_empty()).collect();
-        if !pattern.contains('/') {
-            wanted.insert(0, "**");
-        }
+        let name = self.pattern.trim_end_matches('/');
+        let folders = if name.contains('/') { "" } else { "**/" };
+        let pattern = format!("{folders}{}", name.trim_start_matches('/'));
         if self.pattern.ends_with('/') {
-            wanted.extend(["*", "**"]);
-        } else if !pattern.ends_with("/*") {
-            // The pattern may name a folder, and then covers all that is in it.
-            wanted.push("**");
+            name.is_empty() || glob::covers(&format!("{pattern}/*"), path)
+        } else if name.ends_with("/*") {
+            glob::matches(&pattern, path)
+        } else {
+            glob::covers(&pattern, path)
         }
-        let parts: Vec<&str> = path.split('/').collect();
-        glob(&wanted, &parts, &"**", |wanted, part| {
-            glob(wanted.as_bytes(), part.as_bytes(), &b'*', |a, b| a == b || *a == b'?')
-        })
     }
 }
 
@@ -90,31 +87,6 @@ fn is_mention(owner: &str) -> bool {
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
     };
     owner.strip_prefix('@').is_some_and(|owner| owner.splitn(2, '/').all(is_name))
-}
-
-/// Matches `items` against `pattern`, in which `star` stands for any run of items. Only the
-/// latest star is ever retried, so no pattern takes exponential time.
-fn glob<T: PartialEq>(pattern: &[T], items: &[T], star: &T, fits: impl Fn(&T, &T) -> bool) -> bool {
-    let (mut in_pattern, mut in_items) = (0, 0);
-    let mut retry = None;
-    while let Some(item) = items.get(in_items) {
-        match (pattern.get(in_pattern), retry) {
-            (Some(wanted), _) if wanted == star => {
-                in_pattern += 1;
-                retry = Some((in_pattern, in_items + 1));
-            }
-            (Some(wanted), _) if fits(wanted, item) => {
-                in_pattern += 1;
-                in_items += 1;
-            }
-            (_, Some(resume)) => {
-                (in_pattern, in_items) = resume;
-                retry = Some((in_pattern, in_items + 1));
-            }
-            (_, None) => return false,
-        }
-    }
-    pattern.iter().skip(in_pattern).all(|wanted| wanted == star)
 }
 
 #[cfg(test)]

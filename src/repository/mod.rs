@@ -3,6 +3,7 @@
 
 mod code_owners;
 pub mod config;
+pub mod glob;
 pub mod history;
 pub mod service;
 pub mod taxonomy;

@@ -122,10 +122,10 @@ pub fn check(
     for (index, entry) in entries.iter().enumerate() {
         let pointer = entry_pointer(index);
         let comment = conversation.comment(entry.comment_id);
-        if comment.is_none() {
+        if comment.is_none() && entry.reference.is_none() {
             let message = format!(
                 "{} is not a comment or review that awaits an answer on this pull request. \
-                 The skeleton has the ids that do.",
+                 The prompt has the ids that do.",
                 entry.comment_id
             );
             report.error(format!("{pointer}/comment_id"), message);
@@ -136,7 +136,8 @@ pub fn check(
         let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
         check_commits_in_text(entry, &history, &pointer, report);
         let at = |issue: Option<usize>| {
-            issue.map_or(pointer.clone(), |issue| format!("{pointer}/issues/{issue}"))
+            let in_file = issue.filter(|_| entry.reference.is_none());
+            in_file.map_or(pointer.clone(), |issue| format!("{pointer}/issues/{issue}"))
         };
         for claim in entry.claims().filter(|claim| claim.response == ResponseType::Fixed) {
             check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);

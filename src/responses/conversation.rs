@@ -1,15 +1,17 @@
 //! A pull request's comments, arranged by the ids that entries answer.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use crate::github::pulls::PullData;
+use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
-use crate::review::marker::Marker;
+use crate::review::marker::{MarkedAnswer, Marker};
 use crate::review::{
     self, Finding, FindingStatus, Findings, PullComment, ResponseType, ReviewThread, Revision,
     Seen, Us, Warning,
 };
-use crate::time::Timestamp;
+
+/// How much of a `ref` names its finding.
+const NAME_DIGITS: usize = 8;
 
 pub struct PullConversation<'a> {
     pub threads: Vec<ReviewThread<'a>>,
@@ -26,6 +28,7 @@ pub struct PullConversation<'a> {
     pub us: &'a Us,
     positions: HashMap<CommentId, usize>,
     findings: HashMap<CommentId, Vec<Finding>>,
+    by_name: HashMap<String, (CommentId, usize)>,
 }
 
 /// A reply of ours, or a part of our summary.
@@ -64,8 +67,14 @@ impl<'a> PullConversation<'a> {
 
         let Findings { all, warnings, unread, .. } = review::findings(data, us);
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_name = HashMap::new();
         for finding in all {
-            findings.entry(finding.comment_id).or_default().push(finding);
+            let siblings = findings.entry(finding.comment_id).or_default();
+            by_name.insert(
+                finding.reference()[..NAME_DIGITS].to_owned(),
+                (finding.comment_id, siblings.len()),
+            );
+            siblings.push(finding);
         }
         Self {
             threads,
@@ -78,6 +87,7 @@ impl<'a> PullConversation<'a> {
             us,
             positions,
             findings,
+            by_name,
         }
     }
 
@@ -94,14 +104,36 @@ impl<'a> PullConversation<'a> {
         self.thread_of(comment).map_or(comment.id, |thread| thread.root.id)
     }
 
-    /// What a comment and its thread say, without the replies written after `until`.
-    pub fn revision(&self, comment: &PullComment<'_>, until: Option<Timestamp>) -> Revision {
-        let Some(thread) = self.thread_of(comment) else { return Revision::of(comment.body, &[]) };
-        let mut replies = thread.replies_of_others(self.us);
-        if let Some(until) = until {
-            replies.retain(|reply| reply.created_at.parse().is_ok_and(|at: Timestamp| at <= until));
+    /// The text of a comment, or of its thread's first, and the replies by others.
+    pub fn text_of(&self, comment: &PullComment<'a>) -> (&'a str, Vec<&'a InlineComment>) {
+        match self.thread_of(comment) {
+            Some(thread) => (&thread.root.body, thread.replies_of_others(self.us)),
+            None => (comment.body, Vec::new()),
         }
-        Revision::of(&thread.root.body, &replies)
+    }
+
+    /// What a thread says up to `comment`, or as far as an `earlier` answer reached.
+    pub fn revision_up_to(
+        &self,
+        comment: &PullComment<'a>,
+        earlier: Option<&MarkedAnswer>,
+    ) -> Revision {
+        let (body, mut replies) = self.text_of(comment);
+        let last = earlier.map(|it| it.covers_up_to(&replies)).unwrap_or_default().max(comment.id);
+        replies.retain(|reply| reply.id <= last);
+        Revision::of(body, &replies)
+    }
+
+    /// The finding that a `ref` names, and what its comment and thread said when that was made.
+    pub fn referred_to(&self, reference: &str) -> Option<(&Finding, Revision)> {
+        let (name, stamp) = reference.split_at_checked(NAME_DIGITS)?;
+        let &(id, index) = self.by_name.get(name)?;
+        let (finding, (body, replies)) =
+            (self.findings_in(id).get(index)?, self.text_of(self.comment(id)?));
+        if !finding.is_whole_comment() {
+            return Some((finding, Revision::of(body, &replies)));
+        }
+        Some((finding, Revision::stamped(u32::from_str_radix(stamp, 16).ok()?, body, &replies)))
     }
 
     /// Whether a comment has a row in the table. One that only repeats earlier findings, or holds
@@ -126,10 +158,6 @@ impl<'a> PullConversation<'a> {
     /// Open or not.
     pub fn findings_in(&self, id: CommentId) -> &[Finding] {
         self.findings.get(&id).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn keys_in(&self, id: CommentId) -> HashSet<&str> {
-        self.findings_in(id).iter().map(|finding| finding.key.as_str()).collect()
     }
 
     /// Oldest first.
@@ -164,6 +192,9 @@ pub fn formality(comment: &PullComment<'_>, findings: &[Finding]) -> (ResponseTy
             AlreadyImplemented,
             "The thread marks this as addressed. It asks for no further change.",
         ),
+        Some(FindingStatus::Unsorted) => {
+            (Skipped, "This is a bot's unsorted text. It blocks nothing.")
+        }
         Some(_) => (
             Skipped,
             "Nothing here is still open. It was withdrawn, repeated elsewhere or only informative.",

@@ -6,13 +6,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ids::CommentId;
-use crate::review::{FindingSeverity, FindingType, Lines, ResponseType, Revision};
+use crate::review::{Finding, FindingSeverity, FindingType, Lines, ResponseType, Revision};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ResponseEntry {
     pub comment_id: CommentId,
-    pub category: EntryCategory,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub category: Option<EntryCategory>,
     pub response: ResponseType,
     pub tracking_reason: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -24,6 +25,10 @@ pub struct ResponseEntry {
     /// What the comment said when the skeleton was made. It is no part of the answer or its digest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<Revision>,
+    /// The `ref` from the prompt, which stands for the id, the key and the revision. Nor is this
+    /// part of the digest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
 }
 
 /// The answer to one of several findings in a comment.
@@ -39,6 +44,26 @@ pub struct EntryIssue {
     pub description: Option<String>,
     pub response: ResponseType,
     pub details: Details,
+}
+
+impl EntryIssue {
+    pub fn answering(finding: &Finding, response: ResponseType, details: Details) -> Self {
+        Self {
+            key: Some(finding.key.clone()),
+            file: (!finding.file.is_empty()).then(|| finding.file.clone()),
+            lines: finding.lines,
+            description: Some(finding.title.clone()),
+            response,
+            details,
+        }
+    }
+}
+
+impl Details {
+    /// What was done, or why not.
+    pub fn words(&self) -> Option<&String> {
+        self.action_taken.as_ref().or(self.reason.as_ref())
+    }
 }
 
 /// What backs a response.
@@ -109,16 +134,27 @@ pub struct ResponseClaim<'a> {
 impl ResponseEntry {
     /// Equal for entries that say the same, however their files were spelled or saved.
     pub fn digest(&self) -> String {
-        match self.revision {
-            Some(_) => Self { revision: None, ..self.clone() }.digest(),
-            None => text::digest(serde_json::to_vec(self).unwrap_or_default(), 12),
-        }
+        let said = Self { revision: None, reference: None, ..self.clone() };
+        text::digest(serde_json::to_vec(&said).unwrap_or_default(), 12)
     }
 
     /// Whether the entry gets a table row and no reply.
-    pub fn is_skipped(&self) -> bool {
-        self.response == ResponseType::Skipped
-            && self.issues.iter().all(|issue| issue.response == ResponseType::Skipped)
+    pub fn is_quiet(&self) -> bool {
+        self.response.is_quiet() && self.issues.iter().all(|issue| issue.response.is_quiet())
+    }
+
+    /// What it says to one of its comment's findings, if anything.
+    pub fn response_to(&self, finding: &Finding) -> Option<ResponseType> {
+        if finding.is_whole_comment() {
+            return Some(self.response);
+        }
+        self.issue_for(finding).map(|issue| issue.response)
+    }
+
+    pub fn issue_for(&self, finding: &Finding) -> Option<&EntryIssue> {
+        self.issues
+            .iter()
+            .rfind(|it| finding.is_named_by(it.key.as_deref(), it.file.as_deref(), it.lines))
     }
 
     pub fn claims(&self) -> impl Iterator<Item = ResponseClaim<'_>> {

@@ -1,10 +1,11 @@
 //! Checks a responses.json and plans its replies and tracking table. Only [`service`] does I/O.
 //!
-//! A post goes through [`check`] (the file alone), [`claims`] (the file against the pull request),
-//! [`plan`] (what to write), [`table`] (the description) and [`outcome`] (what came of it).
+//! A post goes through [`check`] (the file alone), [`complete`] and [`claims`] (the file against
+//! the pull request), [`plan`] (what to write), [`table`] (the description) and [`outcome`].
 
 pub mod check;
 pub mod claims;
+pub mod complete;
 pub mod conversation;
 mod defuse;
 pub mod description;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Details, EntryCategory, EntryIssue, ResponseEntry};
+use super::entry::{Details, EntryIssue, ResponseEntry};
 use crate::ids::CommentId;
 use crate::review::marker::{IssueAnswer, MarkedAnswer, UNCHECKED};
 use crate::review::{ResponseType, Revision, Seen};
@@ -96,6 +96,7 @@ impl Accepted {
     pub fn new(mut entry: ResponseEntry, verified: bool, seen: Seen, post: u32) -> Self {
         let unchecked = !verified && entry.is_verifiable();
         let revision = entry.revision.take();
+        entry.reference = None;
         let digest = entry.digest();
         Self { digest, entry, unchecked, overtaken: false, seen, post, revision, stands: false }
     }
@@ -124,13 +125,14 @@ impl Accepted {
     pub fn from_marker(answer: &MarkedAnswer, text: Option<&str>) -> Self {
         let entry = ResponseEntry {
             comment_id: answer.comment_id,
-            category: EntryCategory::Routine,
+            category: None,
             response: answer.response,
             tracking_reason: answer.note.clone(),
             reply_text: Some(text.filter(|it| !it.is_empty()).unwrap_or(&answer.note).to_owned()),
             details: Details { commit: answer.commit.clone(), ..Details::default() },
             issues: answer.issues.iter().map(EntryIssue::from_marker).collect(),
             revision: None,
+            reference: None,
         };
         Self {
             entry,
@@ -183,12 +185,12 @@ impl EntryIssue {
     }
 }
 
-/// The answers that no comment of ours carries, because SKIPPED posts none.
+/// The answers that no comment of ours carries, because SKIPPED and ACCEPTED post none.
 pub fn skipped_answers(records: &Records) -> Vec<MarkedAnswer> {
     let skipped = records
         .values()
         .flat_map(|record| &record.answers)
-        .filter(|answer| answer.entry.is_skipped());
+        .filter(|answer| answer.entry.is_quiet());
     skipped.map(|answer| answer.to_marker(&answer.entry.issues)).collect()
 }
 

@@ -8,7 +8,6 @@ use super::description::Description;
 use super::record::{Accepted, Record, Records, skipped_answers};
 use super::reply;
 use crate::ids::CommentId;
-use crate::review::ResponseType;
 use crate::review::marker::{self, MarkedAnswer, Marker};
 
 /// Drops the records of deleted comments, and makes one from our markers for a comment that has none.
@@ -95,6 +94,6 @@ pub fn skipped_marker(records: &Records) -> String {
 pub fn skipped_in(description: &str) -> Vec<MarkedAnswer> {
     let marker = Description::read(description).block().lines().find_map(marker::read);
     let mut answers = marker.map(|marker| marker.answers).unwrap_or_default();
-    answers.retain(|answer| answer.response == ResponseType::Skipped);
+    answers.retain(|answer| answer.response.is_quiet());
     answers
 }

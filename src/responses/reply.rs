@@ -72,8 +72,18 @@ fn without_prefix(mut text: &str) -> &str {
 }
 
 fn from_fields(entry: &ResponseEntry) -> Vec<String> {
-    let mut facts = vec![format!("**Category**: {}", entry.category)];
-    facts.extend(labelled(&entry.details));
+    // A short entry has one reason, which is said once.
+    if let [only] = &entry.issues[..]
+        && only.details.words() == Some(&entry.tracking_reason)
+    {
+        return vec![issue_item(only)];
+    }
+    let mut details = entry.details.clone();
+    for words in [&mut details.action_taken, &mut details.reason] {
+        words.take_if(|it| *it == entry.tracking_reason);
+    }
+    let category = entry.category.map(|it| format!("**Category**: {it}"));
+    let facts: Vec<_> = category.into_iter().chain(labelled(&details)).collect();
     let opening = format!("{}: {}", verdict(entry.response), one_line(&entry.tracking_reason));
     [opening, facts.join("\n")].into_iter().chain(entry.issues.iter().map(issue_item)).collect()
 }
@@ -117,7 +127,7 @@ fn verdict(response: ResponseType) -> String {
         ResponseType::Deferred => "Deferred",
         ResponseType::Acknowledged => "Acknowledged",
         ResponseType::NotDone => "Not done",
-        ResponseType::Skipped => "Skipped",
+        ResponseType::Skipped | ResponseType::Accepted => "Skipped",
     };
     format!("{} **{words}**", RowStatus::of(response).icon())
 }

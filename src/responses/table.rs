@@ -44,9 +44,7 @@ impl RowStatus {
         match response {
             ResponseType::Fixed | ResponseType::AlreadyImplemented => Self::Fixed,
             ResponseType::Deferred => Self::Deferred,
-            ResponseType::Acknowledged | ResponseType::Skipped | ResponseType::NotDone => {
-                Self::Ignored
-            }
+            _ => Self::Ignored,
         }
     }
 

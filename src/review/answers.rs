@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::comments::{PullComment, ReviewThread};
 use super::finding::{Finding, FindingStatus, OurAnswer, Reopened, ReviewSection};
-use super::marker::{IssueAnswer, MarkedAnswer, Us};
+use super::marker::{IssueAnswer, MarkedAnswer, ResponseType, Us};
 use super::markup::read_prose;
 use super::reviewer::Reviewer;
-use super::stance::Stance;
+use super::{bots, fixes, notice, stock};
 use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
 
@@ -21,15 +21,13 @@ pub struct Answers<'a> {
 /// What the replies of a thread come to.
 #[derive(Default)]
 struct Discussion<'a> {
-    /// Our newest answer, and the last reply that carries one.
-    answer: Option<MarkedAnswer>,
-    answered_in: CommentId,
+    answers: Vec<MarkedAnswer>,
     /// How the thread was closed other than by our answer, and by which comment.
     verdict: Option<(FindingStatus, &'a InlineComment)>,
-    /// Somebody has named the commit with the fix since our answer.
-    is_fix_shown: bool,
-    /// Who does not agree as of their last word, and the reply that says so.
-    objections: HashMap<&'a Login, &'a InlineComment>,
+    /// The commit that somebody has named as the fix since our answer.
+    shown_fix: Option<&'a str>,
+    /// The replies that are no stock phrase, by people and by the finding's bot.
+    objections: Vec<&'a InlineComment>,
 }
 
 impl<'a> Answers<'a> {
@@ -42,7 +40,7 @@ impl<'a> Answers<'a> {
         Self { data, us, by_id }
     }
 
-    /// The commits that our FIXED answers name, and that were in the pull request then.
+    /// The commits that our verified answers, and other people's replies, name as fixes.
     pub fn fix_commits(&self) -> BTreeSet<String> {
         let replies =
             self.data.comments.iter().filter_map(|it| self.us.answers(&it.user, &it.body));
@@ -52,7 +50,11 @@ impl<'a> Answers<'a> {
             let items = answer.issues.iter().map(Some).chain([None]);
             items.filter_map(|item| answer.verified_fix(item))
         });
-        commits.map(str::to_owned).collect()
+        let replies = self.data.comments.iter().filter(|it| it.in_reply_to_id.is_some());
+        commits
+            .chain(replies.filter_map(|it| stock::named_fix(&it.body)))
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Oldest first.
@@ -82,13 +84,11 @@ impl<'a> Answers<'a> {
             let is_whole = finding.is_whole_comment()
                 || finding.section == ReviewSection::Listed && latest.revision.is_none();
             if is_whole && is_current {
-                record(finding, latest, None);
-                self.reopen_if_dropped(finding, latest, None);
+                self.record(finding, latest, None);
             } else if is_whole && finding.status.is_open() {
                 finding.reopen(Reopened::Edited);
             } else if let Some(&(item, answer)) = items.find(finding) {
-                record(finding, answer, Some(item));
-                self.reopen_if_dropped(finding, answer, Some(item));
+                self.record(finding, answer, Some(item));
             }
         }
     }
@@ -97,89 +97,109 @@ impl<'a> Answers<'a> {
     pub fn settle_thread(&self, finding: &mut Finding, thread: &ReviewThread<'_>) {
         finding.trace.has_replies = !thread.replies.is_empty();
         let discussion = self.discuss(finding, thread);
-        let Discussion { answer, verdict, is_fix_shown, .. } = &discussion;
-        let is_edited = answer.as_ref().is_some_and(|it| !it.is_to(&thread.root.body));
-        if let Some(answer) = answer.as_ref().filter(|_| !is_edited) {
-            record(finding, answer, None);
+        let root = &thread.root.body;
+        let settles = |it: &&MarkedAnswer| match it.response {
+            ResponseType::Skipped => finding.may_be_skipped(),
+            response => response != ResponseType::Accepted,
+        };
+        let answers = discussion.answers.iter().filter(settles);
+        let answer =
+            answers.max_by_key(|it| (it.is_to(root), !it.response.is_quiet(), it.seen.comment));
+        let is_edited = answer.is_some_and(|it| !it.is_to(root));
+        if let Some(answer) = answer.filter(|it| it.is_to(root)) {
+            note_answer(finding, answer, None);
         }
-        let objectors = self.unanswered_objectors(&discussion, thread);
+        let objectors = self.unanswered(&discussion, answer.is_some(), finding, thread);
         let resolved = thread.state.filter(|state| state.is_resolved);
         let is_closed = resolved.is_some_and(|state| {
             answer.is_none() || objectors.iter().all(|it| self.overrules(state.resolver(), it))
         });
-        match verdict {
+        match discussion.verdict {
             _ if is_closed => finding.status = FindingStatus::Resolved,
             _ if !objectors.is_empty() => finding.status = FindingStatus::Disputed,
-            Some((verdict, _)) => finding.status = *verdict,
+            Some((verdict, _)) => finding.status = verdict,
             None if is_edited => finding.reopen(Reopened::Edited),
             None => {}
         }
-        if let Some(answer) = answer.as_ref().filter(|_| !is_fix_shown) {
-            self.reopen_if_dropped(finding, answer, None);
-        }
+        self.reopen_if_undone(finding, discussion.shown_fix.or_else(|| answer?.verified_fix(None)));
     }
 
     fn discuss<'t>(&self, finding: &mut Finding, thread: &ReviewThread<'t>) -> Discussion<'t> {
-        let verdict = Some((finding.status, thread.root)).filter(|(status, _)| !status.is_open());
+        let verdict = (!finding.status.is_open()).then_some((finding.status, thread.root));
         let mut so_far = Discussion { verdict, ..Discussion::default() };
-        let mut answers = Vec::new();
         for &reply in &thread.replies {
-            let prose = read_prose(&reply.body);
-            finding.append(&format!("Reply from {}:\n{}", reply.user.login, prose.whole()));
-            if let Some(marker) = self.us.answers(&reply.user, &reply.body) {
-                answers.extend(marker.answers);
-                (so_far.answered_in, so_far.is_fix_shown) = (reply.id, false);
+            let (prose, replier) = (read_prose(&reply.body), Reviewer::of(&reply.user));
+            let text = prose.whole();
+            finding.append(&format!("Reply from {}:\n{text}", reply.user.login));
+            let is_its_bot = replier == finding.reviewer
+                && (replier.is_known_bot() || reply.user.login == finding.author);
+            if let Some(mut marker) = self.us.answers(&reply.user, &reply.body) {
+                // An answer without a revision covers all that stands above it.
+                for answer in marker.answers.iter_mut().filter(|it| it.revision.is_none()) {
+                    answer.seen.comment = answer.seen.comment.max(reply.id);
+                }
+                so_far.answers.extend(marker.answers);
+                so_far.shown_fix = None;
+            } else if let Some(commit) = self.fix_shown_in(reply) {
+                so_far.objections.clear();
+                (so_far.verdict, so_far.shown_fix) =
+                    (Some((FindingStatus::Addressed, reply)), Some(commit));
+            } else if replier == Reviewer::Human {
+                so_far.objections.extend((!stock::asks_for_nothing(&reply.body)).then_some(reply));
+            } else if !is_its_bot {
                 continue;
-            }
-            let login = &reply.user.login;
-            match Stance::of(reply, &prose, finding, self.data) {
-                Stance::Bystander => {}
-                Stance::Objects => _ = so_far.objections.insert(login, reply),
-                Stance::Agrees => _ = so_far.objections.remove(login),
-                Stance::Closes(verdict) => {
-                    so_far.objections.remove(login);
-                    so_far.verdict = Some((verdict, reply));
-                }
-                Stance::ShowsFix => {
-                    so_far.objections.clear();
-                    so_far.verdict = Some((FindingStatus::Addressed, reply));
-                    so_far.is_fix_shown = true;
-                }
+            } else if let Some(verdict) = bots::reader(replier).verdict(&prose) {
+                so_far.objections.retain(|it| it.user.login != reply.user.login);
+                so_far.verdict = Some((verdict, reply));
+            } else if !stock::is_bots_assent(&text) && notice::why_stopped(&reply.body).is_none() {
+                so_far.objections.push(reply);
             }
         }
-        answers.extend(thread.comments().flat_map(|it| self.to(it.id)).cloned());
-        so_far.answer = answers.into_iter().max_by_key(|it| it.seen.comment);
+        so_far.answers.extend(thread.comments().flat_map(|it| self.to(it.id)).cloned());
         so_far
     }
 
-    /// The objections that came after the thread was answered or closed.
-    fn unanswered_objectors<'t>(
-        &self,
-        discussion: &Discussion<'t>,
-        thread: &ReviewThread<'_>,
-    ) -> Vec<&'t InlineComment> {
-        let mut objections: Vec<_> = discussion.objections.values().copied().collect();
-        match (&discussion.answer, discussion.verdict) {
-            (Some(answer), _) => {
-                let covered = match &answer.revision {
-                    Some(revision) => revision.covers_up_to(&thread.replies_of_others(self.us)),
-                    None => answer.seen.comment.max(discussion.answered_in),
-                };
-                objections.retain(|it| it.id > covered);
-            }
-            (None, Some((FindingStatus::Informational, _))) => {}
-            // A bot edits its note that the finding is addressed into the first comment.
-            (None, Some((_, by))) if by.id == thread.root.id => objections.retain(|it| {
-                !by.updated_at.is_empty() && it.created_at > by.updated_at && self.is_reviewer(it)
-            }),
-            (None, Some((_, by))) => objections.retain(|it| it.id > by.id && self.is_reviewer(it)),
-            (None, None) => objections.clear(),
-        }
-        objections
+    /// The commit of this pull request that the author or another person names as the fix.
+    fn fix_shown_in<'t>(&self, reply: &'t InlineComment) -> Option<&'t str> {
+        let commit = stock::named_fix(&reply.body)?;
+        let head = [self.data.head().to_owned()];
+        fixes::position(self.data.commits.as_deref().unwrap_or(&head), commit)?;
+        (self.data.is_author(&reply.user) || Reviewer::of(&reply.user) == Reviewer::Human)
+            .then_some(commit)
     }
 
-    fn is_reviewer(&self, reply: &InlineComment) -> bool {
-        !self.data.is_author(&reply.user)
+    /// The objections that neither an answer of ours nor the closing of the thread came after.
+    fn unanswered<'t>(
+        &self,
+        discussion: &Discussion<'t>,
+        is_answered: bool,
+        finding: &Finding,
+        thread: &ReviewThread<'_>,
+    ) -> Vec<&'t InlineComment> {
+        let mut objections = discussion.objections.clone();
+        let is_reviewer = |it: &InlineComment| !self.data.is_author(&it.user);
+        match discussion.verdict {
+            Some((FindingStatus::Dismissed, _)) => objections.clear(),
+            _ if is_answered => {}
+            Some((FindingStatus::Informational, _)) => {}
+            // A bot edits its note that the finding is addressed into the first comment.
+            Some((_, by)) if by.id == thread.root.id => objections.retain(|it| {
+                !by.updated_at.is_empty() && it.created_at > by.updated_at && is_reviewer(it)
+            }),
+            Some((_, by)) => objections.retain(|it| it.id > by.id && is_reviewer(it)),
+            None => objections.clear(),
+        }
+        let replies = thread.replies_of_others(self.us);
+        for answer in &discussion.answers {
+            let covered = answer.covers_up_to(&replies);
+            let is_too_little = |it: &InlineComment| {
+                let is_persons = Reviewer::of(&it.user) == Reviewer::Human && is_reviewer(it);
+                answer.response == ResponseType::Skipped
+                    && (is_persons || !finding.may_be_skipped())
+            };
+            objections.retain(|it| it.id > covered || is_too_little(it));
+        }
+        objections
     }
 
     /// Whether resolving a thread ends an objection. It does not when we did it, or when the
@@ -193,20 +213,25 @@ impl<'a> Answers<'a> {
         })
     }
 
-    fn reopen_if_dropped(
-        &self,
-        finding: &mut Finding,
-        answer: &MarkedAnswer,
-        item: Option<&IssueAnswer>,
-    ) {
-        let commit = answer.verified_fix(item).filter(|it| self.data.dropped_fixes.contains(*it));
-        if let Some(commit) = commit.filter(|_| finding.status != FindingStatus::Withdrawn) {
+    fn record(&self, finding: &mut Finding, answer: &MarkedAnswer, item: Option<&IssueAnswer>) {
+        let response = item.map_or(answer.response, |item| item.response);
+        if !response.is_quiet() || finding.may_be_skipped() {
+            note_answer(finding, answer, item);
+            self.reopen_if_undone(finding, answer.verified_fix(item));
+        }
+    }
+
+    fn reopen_if_undone(&self, finding: &mut Finding, fix: Option<&str>) {
+        if let Some(commit) = fix
+            && !matches!(finding.status, FindingStatus::Withdrawn | FindingStatus::Dismissed)
+            && self.us.fixes.is_undone(commit, &finding.file, finding.trace.first_lines)
+        {
             finding.reopen(Reopened::FixDropped(commit.to_owned()));
         }
     }
 }
 
-fn record(finding: &mut Finding, answer: &MarkedAnswer, item: Option<&IssueAnswer>) {
+fn note_answer(finding: &mut Finding, answer: &MarkedAnswer, item: Option<&IssueAnswer>) {
     let (response, note) =
         item.map_or((answer.response, &answer.note), |item| (item.response, &item.note));
     finding.status = FindingStatus::Answered(response);
@@ -215,10 +240,10 @@ fn record(finding: &mut Finding, answer: &MarkedAnswer, item: Option<&IssueAnswe
 
 /// The items of `issues` that answer one comment, each with a value. They are kept by key or by
 /// file, so that a finding looks only at those that might be its own.
-pub struct AnsweredIssues<'a, T>(HashMap<String, Vec<(&'a IssueAnswer, T)>>);
+struct AnsweredIssues<'a, T>(HashMap<String, Vec<(&'a IssueAnswer, T)>>);
 
 impl<'a, T> AnsweredIssues<'a, T> {
-    pub fn new(items: impl Iterator<Item = (&'a IssueAnswer, T)>) -> Self {
+    fn new(items: impl Iterator<Item = (&'a IssueAnswer, T)>) -> Self {
         let mut index: HashMap<_, Vec<_>> = HashMap::new();
         for (item, value) in items {
             let name = item.key.as_deref().or(item.file.as_deref()).unwrap_or_default();
@@ -228,10 +253,12 @@ impl<'a, T> AnsweredIssues<'a, T> {
     }
 
     /// The newest item that answers `finding`.
-    pub fn find(&self, finding: &Finding) -> Option<&(&'a IssueAnswer, T)> {
+    fn find(&self, finding: &Finding) -> Option<&(&'a IssueAnswer, T)> {
         let lists = [&finding.key, &finding.file].map(|name| self.0.get(&index_name(name)));
         let mut candidates = lists.into_iter().flatten().flat_map(|it| it.iter().rev());
-        candidates.find(|(item, _)| finding.is_named_by(item))
+        candidates.find(|(item, _)| {
+            finding.is_named_by(item.key.as_deref(), item.file.as_deref(), item.lines)
+        })
     }
 }
 

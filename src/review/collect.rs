@@ -1,19 +1,16 @@
 //! Gathers the findings of every reviewer from threads, review bodies and the conversation.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use strum::IntoEnumIterator;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::answers::Answers;
-use super::bots::{ReadFinding, ThreadLabel};
+use super::bots::{BodyReading, ReadFinding};
 use super::comments::{self, Origin, PullComment, ReviewThread};
-use super::finding::{Finding, ReviewSection, Trace};
+use super::finding::{Finding, FindingSeverity, FindingStatus, ReviewSection, Trace};
 use super::lines::Lines;
 use super::marker::Us;
 use super::reviewer::{Reviewer, name_of};
-use super::sources::SourceReader;
-use super::{repeats, twins};
+use super::{repeats, revision, rounds, sources, twins};
 use crate::github::pulls::PullData;
 use crate::ids::CommentId;
 use crate::text;
@@ -25,9 +22,9 @@ pub struct Findings {
     pub warnings: Vec<Warning>,
     /// The comments that could not be read in full, and that nobody has answered.
     pub unread: BTreeSet<CommentId>,
-    labels: Vec<ThreadLabel>,
-    /// How many inline comments CodeRabbit's reviews say that they have.
-    pub(super) announced: usize,
+    /// How many inline comments each bot's reviews say that they have.
+    pub(super) announced: BTreeMap<Reviewer, usize>,
+    pub rounds: usize,
 }
 
 /// A sign that findings are missing.
@@ -39,28 +36,64 @@ pub struct Warning {
     pub unparsed: Option<(CommentId, String)>,
 }
 
-/// As many as a Worker has memory for; 25 MB of real reviews hold a third of this.
-const MAX_FINDINGS: usize = 50_000;
+/// More than 25 MB of real reviews hold, and few enough for half of a Worker's memory.
+const MAX_FINDINGS: usize = 20_000;
 
 pub fn findings(data: &PullData, us: &Us) -> Findings {
-    let answers = Answers::gather(data, us);
-    let threads = comments::threads(data);
-    let reader = SourceReader::new(data);
-    let mut found = Findings::default();
-    for (turn, source) in sources(data, &threads, us).iter().enumerate() {
-        found.read(source, source.thread.and_then(|it| threads.get(it)), turn, &reader, &answers);
-    }
-    found.label_threads();
-    found.check_inline_count(data);
+    let mut found = read_and_settle(data, us);
+    found.check_inline_counts(data);
     repeats::merge(&mut found.all);
+    found.rounds = rounds::count(&found.all);
+    for finding in found.all.iter_mut().filter(|it| it.status.is_open()) {
+        finding.is_optional = found.rounds > rounds::MAX_ROUNDS && !finding.is_weighty();
+    }
+    rounds::mark_fallout(&mut found.all, &us.fixes, data.commits.as_deref().unwrap_or_default());
     twins::link(&mut found.all);
-    found.all.sort_by(|a, b| prompt_order(a).cmp(&prompt_order(b)));
+    found.all.sort_unstable_by(|a, b| prompt_order(a).cmp(&prompt_order(b)));
     twins::list_together(&mut found.all);
     found
 }
 
+/// A finding that nobody has rated may be anything, so it stands between the major and the minor.
 fn prompt_order(finding: &Finding) -> impl Ord {
-    (finding.kind, Reverse(finding.severity), &finding.file, finding.lines)
+    let rank = (finding.severity.unwrap_or(FindingSeverity::Minor), finding.severity.is_none());
+    (finding.kind, Reverse(rank), &finding.file, finding.lines, finding.trace.turn, &finding.key)
+}
+
+fn read_and_settle(data: &PullData, us: &Us) -> Findings {
+    let (answers, threads) = (Answers::gather(data, us), comments::threads(data));
+    let sources = sources(data, &threads, us);
+    let thread_of = |source: &PullComment<'_>| threads.get(source.thread?);
+    let (mut found, mut labels) = (Findings::default(), HashMap::new());
+    found.all.reserve_exact(sources.len().min(MAX_FINDINGS));
+    for (turn, source) in sources.iter().enumerate() {
+        let mut reading = sources::read(source, Reviewer::of(source.author), data);
+        labels.extend(reading.labels.drain(..).map(|it| (it.comment_id, it)));
+        if !reading.gaps.is_empty() && !answers.has_answered(source) {
+            found.unread.insert(source.id);
+        }
+        found.add(reading, source, thread_of(source), turn);
+    }
+    for siblings in found.all.chunk_by_mut(|a, b| a.trace.turn == b.trace.turn) {
+        let source = &sources[siblings[0].trace.turn];
+        let thread = thread_of(source);
+        tell_apart(siblings);
+        for whole in siblings.iter_mut().filter(|it| it.is_whole_comment()) {
+            let replies = thread.map(|it| it.replies_of_others(us)).unwrap_or_default();
+            whole.trace.stamp = revision::stamp(source.body, &replies);
+            whole.trace.is_authors = thread.is_none() && data.is_author(source.author);
+            if let Some(label) =
+                labels.remove(&source.id).filter(|_| whole.reviewer == Reviewer::Copilot)
+            {
+                (whole.title, whole.severity) = (label.title, label.severity);
+            }
+        }
+        match thread {
+            Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
+            None => answers.settle_body(source, siblings),
+        }
+    }
+    found
 }
 
 /// The comments that may hold findings, oldest first: not replies, drafts or our own.
@@ -70,7 +103,7 @@ fn sources<'a>(data: &'a PullData, threads: &[ReviewThread<'a>], us: &Us) -> Vec
     let mut sources = comments::all(data, threads);
     sources.retain(|it| !it.is_reply && (it.thread.is_some() || it.has_text()));
     sources.retain(|it| !pending.contains(&it.review) && !us.wrote(it.author, it.body));
-    sources.sort_by_key(|it| (it.written_at, it.review));
+    sources.sort_unstable_by_key(|it| (it.written_at, it.review, it.origin, it.id));
     sources
 }
 
@@ -79,25 +112,31 @@ impl Findings {
         self.all.iter().filter(|finding| finding.status.is_open())
     }
 
-    fn read(
+    fn add(
         &mut self,
+        mut reading: BodyReading,
         source: &PullComment<'_>,
         thread: Option<&ReviewThread<'_>>,
         turn: usize,
-        reader: &SourceReader<'_>,
-        answers: &Answers<'_>,
     ) {
-        let reviewer = Reviewer::of(source.author);
-        let mut reading = reader.read(source, reviewer);
-        let room = MAX_FINDINGS - self.all.len();
+        let (reviewer, room) = (Reviewer::of(source.author), MAX_FINDINGS - self.all.len());
         if reading.drafts.len() > room {
             reading.drafts.truncate(room);
-            self.warn_of_overflow(reviewer);
-        }
-        self.announced = self.announced.saturating_add(reading.announced.unwrap_or(0));
-        self.labels.append(&mut reading.labels);
-        if !reading.gaps.is_empty() && !answers.has_answered(source) {
             self.unread.insert(source.id);
+            let message =
+                format!("There are over {MAX_FINDINGS} findings. The newest are not listed.");
+            if !self
+                .warnings
+                .iter()
+                .rev()
+                .any(|it| it.reviewer == reviewer && it.message == message)
+            {
+                self.warnings.push(Warning { reviewer, message, unparsed: None });
+            }
+        }
+        if let Some(count) = reading.announced {
+            let total = self.announced.entry(reviewer).or_default();
+            *total = total.saturating_add(count);
         }
         let noun = if source.origin == Origin::ReviewBody { "Review" } else { "Comment" };
         self.warnings.extend(reading.gaps.into_iter().map(|gap| Warning {
@@ -105,63 +144,37 @@ impl Findings {
             message: format!("{noun} {} {}.", source.id, gap.problem),
             unparsed: Some((source.id, gap.text)),
         }));
-
-        let start = self.all.len();
-        self.all.extend(
-            reading.drafts.into_iter().map(|it| finding(it, source, thread, reviewer, turn)),
-        );
-        let siblings = &mut self.all[start..];
-        tell_apart(siblings);
-        match thread {
-            Some(thread) => siblings.iter_mut().for_each(|it| answers.settle_thread(it, thread)),
-            None => answers.settle_body(source, siblings),
-        }
-    }
-
-    fn label_threads(&mut self) {
-        let labels: HashMap<_, _> = self.labels.drain(..).map(|it| (it.comment_id, it)).collect();
-        let threads = self.all.iter_mut().filter(|it| it.origin == Origin::Thread);
-        for finding in threads.filter(|it| it.reviewer == Reviewer::Copilot) {
-            if let Some(label) = labels.get(&finding.comment_id) {
-                finding.title.clone_from(&label.title);
-                finding.severity = label.severity;
-            }
-        }
-    }
-
-    fn warn_of_overflow(&mut self, reviewer: Reviewer) {
-        let message = format!("There are over {MAX_FINDINGS} findings. The newest are not listed.");
-        let mut latest = self.warnings.iter().rev().take(Reviewer::iter().count());
-        if !latest.any(|it| it.reviewer == reviewer && it.message == message) {
-            self.warnings.push(Warning { reviewer, message, unparsed: None });
-        }
+        self.all.extend(reading.drafts.into_iter().map(|it| finding(it, source, thread, turn)));
     }
 
     /// In total, since a long review goes on in another that carries no count of its own.
-    fn check_inline_count(&mut self, data: &PullData) {
-        let is_counted = |it: &&Finding| {
-            it.reviewer == Reviewer::CodeRabbit
-                && matches!(it.section, ReviewSection::Inline | ReviewSection::FailedToPost)
-        };
-        let found = self.all.iter().filter(is_counted).count();
-        if found < self.announced && !data.lacks_comments {
-            let message = format!(
-                "CodeRabbit's reviews declare {} actionable comments, but only {found} are there. \
-                 The rest were deleted, never posted or not saved.",
-                self.announced
-            );
-            self.warnings.push(Warning { reviewer: Reviewer::CodeRabbit, message, unparsed: None });
+    fn check_inline_counts(&mut self, data: &PullData) {
+        for (&reviewer, &announced) in &self.announced {
+            let is_counted = |it: &&Finding| {
+                it.reviewer == reviewer
+                    && matches!(it.section, ReviewSection::Inline | ReviewSection::FailedToPost)
+            };
+            let found = self.all.iter().filter(is_counted).count();
+            // CodeRabbit's summary has a line of its own for saved JSON without inline comments.
+            if found < announced && !(data.lacks_comments && reviewer == Reviewer::CodeRabbit) {
+                let message = format!(
+                    "The reviews by {} declare {announced} inline comments, but only {found} are \
+                     there. The rest were deleted, never posted or not saved.",
+                    <&str>::from(reviewer)
+                );
+                self.warnings.push(Warning { reviewer, message, unparsed: None });
+            }
         }
     }
 }
 
-fn finding(
+pub(super) fn finding(
     draft: ReadFinding,
     source: &PullComment<'_>,
     thread: Option<&ReviewThread<'_>>,
-    reviewer: Reviewer,
     turn: usize,
 ) -> Finding {
+    let reviewer = Reviewer::of(source.author);
     let (mut file, mut lines, mut first_lines) = (draft.file, draft.lines, draft.lines);
     let (mut outdated, mut is_on_deleted_line, mut hunk) = (false, false, None);
     if let Some(ReviewThread { root, state, .. }) = thread {
@@ -208,6 +221,8 @@ fn finding(
         status: draft.status,
         reopened: None,
         twins: Vec::new(),
+        is_on_last_fix: false,
+        is_optional: false,
         trace: Trace {
             commit: source.reviewed_commit.to_owned(),
             own_bytes,
@@ -215,6 +230,9 @@ fn finding(
             fingerprint: draft.fingerprint,
             first_lines,
             is_duplicate: draft.is_duplicate,
+            is_request: reviewer == Reviewer::Human
+                || source.is("changes_requested") && draft.section == ReviewSection::ReviewBody,
+            is_unsorted: draft.status == FindingStatus::Unsorted,
             turn,
             ..Trace::default()
         },

@@ -54,7 +54,28 @@ pub struct PullComment<'a> {
     pub is_reply: bool,
 }
 
-impl PullComment<'_> {
+impl<'a> PullComment<'a> {
+    /// One in the conversation, with nothing else known of it.
+    pub fn by(author: &'a User, url: &'a str) -> Self {
+        Self {
+            origin: Origin::IssueComment,
+            id: CommentId::default(),
+            review: None,
+            author,
+            body: "",
+            url,
+            written_at: "",
+            reviewed_commit: "",
+            state: "",
+            thread: None,
+            is_reply: false,
+        }
+    }
+
+    pub fn is(&self, state: &str) -> bool {
+        self.state.eq_ignore_ascii_case(state)
+    }
+
     pub fn has_text(&self) -> bool {
         !self.body.trim().is_empty()
     }
@@ -91,14 +112,12 @@ pub fn all<'a>(data: &'a PullData, threads: &[ReviewThread<'a>]) -> Vec<PullComm
             origin: Origin::Thread,
             id: comment.id,
             review: comment.pull_request_review_id,
-            author: &comment.user,
             body: &comment.body,
-            url: &comment.html_url,
             written_at: &comment.created_at,
             reviewed_commit: &comment.original_commit_id,
-            state: "",
             thread: Some(index),
             is_reply: comment.id != thread.root.id,
+            ..PullComment::by(&comment.user, &comment.html_url)
         })
     });
     let submitted = in_order(&data.reviews, |it| it.id).filter(|it| !it.is_pending());
@@ -106,29 +125,22 @@ pub fn all<'a>(data: &'a PullData, threads: &[ReviewThread<'a>]) -> Vec<PullComm
         origin: Origin::ReviewBody,
         id: review.id,
         review: Some(review.id),
-        author: &review.user,
         body: &review.body,
-        url: &review.html_url,
         written_at: &review.submitted_at,
         reviewed_commit: &review.commit_id,
         state: &review.state,
-        thread: None,
-        is_reply: false,
+        ..PullComment::by(&review.user, &review.html_url)
     });
     let issue_comments = in_order(&data.issue_comments, |it| it.id).map(|comment| PullComment {
-        origin: Origin::IssueComment,
         id: comment.id,
-        review: None,
-        author: &comment.user,
         body: &comment.body,
-        url: &comment.html_url,
         written_at: &comment.created_at,
-        reviewed_commit: "",
-        state: "",
-        thread: None,
-        is_reply: false,
+        ..PullComment::by(&comment.user, &comment.html_url)
     });
-    inline.chain(reviews).chain(issue_comments).collect()
+    let mut all =
+        Vec::with_capacity(data.comments.len() + data.reviews.len() + data.issue_comments.len());
+    all.extend(inline.chain(reviews).chain(issue_comments));
+    all
 }
 
 /// Oldest first and each id once, for pages can overlap when they shift while they are read.

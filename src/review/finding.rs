@@ -7,7 +7,7 @@ use strum::{EnumIter, IntoStaticStr};
 
 use super::comments::Origin;
 use super::lines::Lines;
-use super::marker::{IssueAnswer, ResponseType, Seen};
+use super::marker::{ResponseType, Seen};
 use super::reviewer::Reviewer;
 use crate::ids::{CommentId, Login};
 
@@ -42,6 +42,10 @@ pub struct Finding {
     pub reopened: Option<Reopened>,
     /// Other reviewers' findings of the same fault.
     pub twins: Vec<Twin>,
+    /// It is on lines that our last fix wrote.
+    pub is_on_last_fix: bool,
+    /// It is a bot's minor finding, and the review has had its rounds.
+    pub is_optional: bool,
     pub(super) trace: Trace,
 }
 
@@ -58,8 +62,7 @@ impl fmt::Display for Reopened {
             Self::Edited => f.write_str("This was edited after our answer."),
             Self::FixDropped(commit) => write!(
                 f,
-                "Our answer was FIXED in {commit}, but a force-push dropped that commit, and its \
-                 change was not found in the pull request."
+                "This was fixed in {commit}, but a revert or a force-push has undone that change."
             ),
         }
     }
@@ -69,6 +72,8 @@ impl fmt::Display for Reopened {
 pub struct Twin {
     pub comment_id: CommentId,
     pub key: String,
+    #[serde(rename = "ref")]
+    pub reference: String,
     pub reviewer: String,
     pub title: String,
 }
@@ -78,6 +83,7 @@ impl Twin {
         Self {
             comment_id: finding.comment_id,
             key: finding.key.clone(),
+            reference: finding.reference(),
             reviewer: finding.reviewer_name().to_owned(),
             title: finding.title.clone(),
         }
@@ -108,6 +114,16 @@ pub(super) struct Trace {
     pub answer: Option<OurAnswer>,
     /// Its instructions already recall our answer to an earlier finding.
     pub is_reminded: bool,
+    /// Of what its comment and thread now say, if it is a whole comment.
+    pub stamp: u32,
+    /// It is a person's request, or comes with a request for changes.
+    pub is_request: bool,
+    /// It is the author's own comment in the conversation.
+    pub is_authors: bool,
+    /// It was unsorted before any answer.
+    pub is_unsorted: bool,
+    /// In the prompt: that of its first twin, then its own.
+    pub place: (usize, usize),
 }
 
 #[derive(Debug, Clone)]
@@ -126,17 +142,46 @@ impl Finding {
         )
     }
 
+    /// The `ref` that an agent answers: eight digits that name the finding, and for a whole comment
+    /// four or more that name what the agent was shown of it.
+    pub fn reference(&self) -> String {
+        let whole = self.is_whole_comment();
+        let name = crc32fast::hash(
+            format!("{}{}", self.comment_id, if whole { "" } else { &self.key }).as_bytes(),
+        );
+        if whole { format!("{name:08x}{:04x}", self.trace.stamp) } else { format!("{name:08x}") }
+    }
+
+    /// Whether it blocks however many rounds there have been.
+    pub fn is_weighty(&self) -> bool {
+        self.trace.is_request || self.severity >= Some(FindingSeverity::Major)
+    }
+
+    /// Whether SKIPPED, which posts no reply, settles it. Authors need not answer themselves.
+    pub fn may_be_skipped(&self) -> bool {
+        !self.is_weighty() || self.trace.is_authors
+    }
+
+    /// Whether it was raised after an answer that had `seen` so far. The conversation's ids do not say.
+    pub(super) fn is_after(&self, seen: Seen) -> Option<bool> {
+        match self.origin {
+            Origin::Thread => Some(self.comment_id > seen.comment),
+            Origin::ReviewBody => Some(self.comment_id > seen.review),
+            Origin::IssueComment => None,
+        }
+    }
+
     /// The name of a bot that we know, as in `?reviewers=`; anyone else's login.
     pub fn reviewer_name(&self) -> &str {
         if self.reviewer.is_known_bot() { self.reviewer.into() } else { self.author.as_str() }
     }
 
     /// Whether an item of `issues` answers this finding: by key, or without one by file and line.
-    pub fn is_named_by(&self, item: &IssueAnswer) -> bool {
-        if let Some(key) = &item.key {
+    pub fn is_named_by(&self, key: Option<&str>, file: Option<&str>, named: Option<Lines>) -> bool {
+        if let Some(key) = key {
             return key.eq_ignore_ascii_case(&self.key);
         }
-        let (Some(file), Some(named), Some(lines)) = (&item.file, item.lines, self.lines) else {
+        let (Some(file), Some(named), Some(lines)) = (file, named, self.lines) else {
             return false;
         };
         let is_here = if self.trace.shares_lines {
@@ -151,6 +196,10 @@ impl Finding {
         self.kind == FindingType::Nitpick
             || self.trace.is_nitpick
             || self.severity == Some(FindingSeverity::Trivial)
+    }
+
+    pub fn response(&self) -> Option<ResponseType> {
+        self.trace.answer.as_ref().map(|answer| answer.response)
     }
 
     /// The reason that we gave, if we have answered it.
@@ -207,12 +256,14 @@ pub enum ReviewSection {
     PreviouslyMissed,
     /// A heading that we do not know, over text in the shape of findings.
     Unknown,
-    /// One of several in the free text of a bot.
+    /// A rated item in the free text of a bot.
     Listed,
     /// A whole review body.
     ReviewBody,
     /// A whole comment in the conversation.
     IssueComment,
+    /// A failing check, which takes a fix and no answer.
+    Check,
 }
 
 impl ReviewSection {
@@ -266,7 +317,7 @@ impl FindingSeverity {
 pub enum FindingStatus {
     #[default]
     Open,
-    /// We answered, and then a person or the finding's bot did not agree.
+    /// We answered, but not a reply by a person or by the finding's bot.
     Disputed,
     /// Its thread is resolved.
     Resolved,
@@ -274,7 +325,7 @@ pub enum FindingStatus {
     Addressed,
     /// Its bot took it back.
     Withdrawn,
-    /// It stands in the body of a review that was dismissed.
+    /// Its review was dismissed, or its comment hidden.
     Dismissed,
     Answered(ResponseType),
     /// It asks for nothing: praise, or a command to a bot.
@@ -282,6 +333,8 @@ pub enum FindingStatus {
     Informational,
     /// Another finding says the same, and stands for this one.
     Repeat,
+    /// A bot's text in no layout that we know. The agent reads it, and it blocks nothing.
+    Unsorted,
 }
 
 impl FindingStatus {

@@ -12,10 +12,11 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoStaticStr};
 
+use super::fixes::Fixes;
 use super::lines::Lines;
 use super::revision::Revision;
 use crate::github::issues::User;
-use crate::github::pulls::PullData;
+use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
 use crate::text::{self, read_json};
 
@@ -26,6 +27,7 @@ pub const UNCHECKED: char = '?';
 const ANY_OF_OURS: &str = "<!-- concierge:";
 const ANSWERS_V1: &str = "<!-- concierge:answers v1 ";
 const OPTIONS_V1: &str = "<!-- concierge:options v1 ";
+const REQUEST_V1: &str = "<!-- concierge:request v1 ";
 const END: &str = " -->";
 /// Holds the two or three sentences of a `tracking_reason`.
 const MAX_NOTE_CHARS: usize = 500;
@@ -67,6 +69,11 @@ impl MarkedAnswer {
     /// Whether the comment still says what it did when we answered.
     pub fn is_to(&self, body: &str) -> bool {
         self.revision.as_ref().is_none_or(|revision| revision.has_text(body))
+    }
+
+    /// The newest of a thread's `replies` by others that it answers.
+    pub fn covers_up_to(&self, replies: &[&InlineComment]) -> CommentId {
+        self.revision.as_ref().map_or(self.seen.comment, |revision| revision.covers_up_to(replies))
     }
 
     /// The commit of the answer, or of one of its items, if that is FIXED and was checked.
@@ -134,6 +141,19 @@ pub enum ResponseType {
     NotDone,
     Skipped,
     AlreadyImplemented,
+    /// The replies since our answer ask for nothing more.
+    Accepted,
+}
+
+impl ResponseType {
+    /// Whether it posts no reply.
+    pub fn is_quiet(self) -> bool {
+        matches!(self, Self::Skipped | Self::Accepted)
+    }
+
+    pub fn is_fix(self) -> bool {
+        matches!(self, Self::Fixed | Self::AlreadyImplemented)
+    }
 }
 
 /// The logins that we write under. With a personal token one of them is also a person's, so the
@@ -145,6 +165,7 @@ pub struct Us {
     pub colleagues: Vec<Login>,
     /// Answers of ours that wrote no comment, and so are in no marker.
     pub recorded: Vec<MarkedAnswer>,
+    pub fixes: Fixes,
 }
 
 impl Us {
@@ -205,6 +226,15 @@ pub fn write_options(query: &str) -> String {
 
 pub fn read_options(body: &str) -> Option<&str> {
     trailer(body).find_map(|line| line.strip_prefix(OPTIONS_V1)?.strip_suffix(END))
+}
+
+/// Ends our request to a bot for a review. No two requests share an `occasion`.
+pub fn write_request(occasion: &str) -> String {
+    format!("{REQUEST_V1}{occasion}{END}")
+}
+
+pub fn is_request_for_review(body: &str) -> bool {
+    trailer(body).any(|line| line.starts_with(REQUEST_V1))
 }
 
 /// Whether any comment claims to be ours, so that it matters who we are.

@@ -6,16 +6,15 @@
 //! ```
 //!
 //! A finding that is lost in silence is the worst fault here. So whatever is left out is counted,
-//! and whatever could not be read is handed on as it came, with a warning.
+//! and what is in no layout that we know is handed on for the agent to read. We never guess at it.
 
 mod activity;
-mod agreement;
 mod answers;
 mod bots;
-mod chatter;
 mod collect;
 pub mod comments;
 mod description;
+mod failures;
 mod finding;
 mod fixes;
 mod lines;
@@ -29,15 +28,15 @@ mod repeats;
 mod report;
 mod reviewer;
 mod revision;
+mod rounds;
 mod saved;
 pub mod service;
 mod sources;
-mod stance;
 mod status;
+mod stock;
 mod twins;
-mod wording;
 
-pub use answers::AnsweredIssues;
+pub use activity::is_awaited;
 pub use collect::{Findings, Warning, findings};
 pub use comments::{Origin, PullComment, ReviewThread};
 pub use finding::{
@@ -46,11 +45,11 @@ pub use finding::{
 pub use lines::Lines;
 pub use marker::{IssueAnswer, MarkedAnswer, Marker, ResponseType, Seen, Us};
 pub use notice::{is_placeholder, is_status_notice};
-pub use query::PromptQuery;
+pub use query::{PromptQuery, bare_login};
 pub use report::ReviewReport;
 pub use reviewer::Reviewer;
 pub use revision::Revision;
-pub use saved::{MAX_SAVED_BYTES, read_saved};
+pub use saved::{MAX_SAVED_BYTES, id_in_link, read_saved};
 pub use status::{ReviewStatus, StatusKind};
 
 #[cfg(test)]

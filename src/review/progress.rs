@@ -42,7 +42,7 @@ impl ReviewProgress {
             .filter(|it| is_coderabbit(&it.user) && !it.is_pending() && !it.body.trim().is_empty())
             .max_by_key(|it| it.id);
         let walkthrough = Self::walkthrough(data);
-        let head = data.pull.as_ref().map_or("", |pull| &pull.head.sha);
+        let head = data.head();
         let is_head = |commit: &str| !commit.is_empty() && head.starts_with(commit);
 
         let head_review = review.filter(|it| is_head(&it.commit_id));

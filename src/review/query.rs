@@ -2,18 +2,22 @@
 
 use std::borrow::Cow;
 
-use regex_lite::Regex;
 use strum::IntoEnumIterator;
 
+use super::failures::CHECKS;
 use super::finding::{FindingSeverity, FindingType};
 use super::reviewer::Reviewer;
 use crate::error::{Error, Result};
+use crate::github::pulls::PullData;
+use crate::repository::glob;
 use crate::text;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PromptQuery {
-    /// Empty for the default, which is CodeRabbit alone.
+    /// Everybody is wanted if both this and `logins` are empty.
     pub reviewers: Vec<Reviewer>,
+    /// In lower case, without `@` and `[bot]`.
+    pub logins: Vec<String>,
     /// Empty for all.
     pub kinds: Vec<FindingType>,
     pub min_severity: Option<FindingSeverity>,
@@ -24,6 +28,19 @@ pub struct PromptQuery {
     /// Keep "Additional comments".
     pub include_additional: bool,
     pub json: bool,
+    pub via: Via,
+    /// The workflow run that is asking, and so does not wait for itself.
+    pub run_id: Option<String>,
+}
+
+/// The way by which the agent came, and is to answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum Via {
+    #[default]
+    Http,
+    Command,
+    Mcp,
 }
 
 const MAX_PATHS: usize = 50;
@@ -47,10 +64,9 @@ impl PromptQuery {
         Ok(parsed)
     }
 
-    /// The `reviewers` of a query, whatever else it has.
-    pub fn reviewers_in(pairs: form_urlencoded::Parse<'_>) -> Result<Vec<Reviewer>> {
-        let named = pairs.filter(|(name, _)| name.trim().eq_ignore_ascii_case("reviewers"));
-        Self::from_pairs(named).map(|query| query.reviewers)
+    /// One parameter of a query, whatever else it has.
+    pub fn only(wanted: &str, pairs: form_urlencoded::Parse<'_>) -> Result<Self> {
+        Self::from_pairs(pairs.filter(|(name, _)| name.trim().eq_ignore_ascii_case(wanted)))
     }
 
     /// The words after `/bot prompt` as a query string. An option is `name=value` or
@@ -69,7 +85,11 @@ impl PromptQuery {
                 continue;
             }
             for value in word.split(',').filter(|value| !value.is_empty()) {
-                let takes = |name: &&str| Self::default().set(name, value).is_ok();
+                let takes = |name: &&str| {
+                    let mut tried = Self::default();
+                    tried.set(name, value).is_ok()
+                        && (tried.logins.is_empty() || value.starts_with('@'))
+                };
                 if let Some(name) = ["reviewers", "type", "min_severity"].into_iter().find(takes) {
                     query.append_pair(name, value);
                 }
@@ -89,9 +109,27 @@ impl PromptQuery {
         }
     }
 
-    pub fn wants(&self, reviewer: Reviewer) -> bool {
-        self.reviewers.contains(&reviewer)
-            || self.reviewers.is_empty() && reviewer == Reviewer::CodeRabbit
+    pub fn names_nobody(&self) -> bool {
+        self.reviewers.is_empty() && self.logins.is_empty()
+    }
+
+    pub fn wants(&self, reviewer: Reviewer, login: &str) -> bool {
+        self.names_nobody()
+            || self.reviewers.contains(&reviewer)
+            || self.logins.contains(&bare_login(login))
+    }
+
+    /// Refuses a login that has no part in the pull request: a typing error must not hide findings.
+    pub fn check_logins(&self, data: &PullData) -> Result<()> {
+        let is_stranger = |login: &&String| {
+            *login != CHECKS && data.users().all(|it| bare_login(it.login.as_str()) != **login)
+        };
+        let Some(login) = self.logins.iter().find(is_stranger) else { return Ok(()) };
+        Err(Error::Invalid(format!(
+            "`reviewers` cannot be `{}`. It takes coderabbit, copilot, gemini, cursor, greptile, codex, \
+             claude, humans, other_bots, checks, all, or the login of somebody on the pull request.",
+            text::shorten(login, 50)
+        )))
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
@@ -102,11 +140,12 @@ impl PromptQuery {
         let word = plain(value);
         let is = |known: &str| plain(known) == word;
         match name {
-            "reviewers" => {
-                self.reviewers.extend(Self::reviewers_named(value).ok_or_else(|| {
-                    invalid("coderabbit, copilot, gemini, cursor, greptile, codex, claude, humans, other_bots or all")
-                })?);
-            }
+            "reviewers" => match Self::reviewers_named(value) {
+                Some(reviewers) => self.reviewers.extend(reviewers),
+                None => self.logins.push(bare_login(value)),
+            },
+            "via" => self.via = value.parse().map_err(|_| invalid("http, command or mcp"))?,
+            "run_id" => self.run_id = Some(value.to_owned()),
             "type" => {
                 let known = FindingType::iter().find(|it| is(it.into()));
                 self.kinds
@@ -130,7 +169,7 @@ impl PromptQuery {
             _ => {
                 return Err(Error::Invalid(format!(
                     "There is no parameter `{}`. There are reviewers, type, min_severity, path, \
-                     include and format.",
+                     include, format, via and run_id.",
                     text::shorten(name, 50)
                 )));
             }
@@ -138,12 +177,14 @@ impl PromptQuery {
         Ok(())
     }
 
-    /// Tells whether a file is among those asked for.
-    pub(super) fn path_filter(&self) -> impl Fn(&str) -> bool + use<> {
-        let globs: Vec<_> = self.paths.iter().map(|pattern| glob(pattern)).collect();
-        let source = (!globs.is_empty()).then(|| format!("^(?:{})", globs.join("|")));
-        let regex = source.and_then(|source| Regex::new(&source).ok());
-        move |file| regex.as_ref().is_none_or(|regex| regex.is_match(&format!("{file}/")))
+    /// Whether a file is among those asked for. A glob with no slash is tried in every folder.
+    pub(super) fn wants_path(&self, file: &str) -> bool {
+        let covers = |pattern: &String| {
+            let folders = if pattern.contains('*') && !pattern.contains('/') { "**/" } else { "" };
+            matches!(pattern.as_str(), "" | ".")
+                || glob::covers(&format!("{folders}{pattern}"), file)
+        };
+        self.paths.is_empty() || self.paths.iter().any(covers)
     }
 }
 
@@ -151,18 +192,8 @@ fn plain(word: &str) -> String {
     word.to_ascii_lowercase().replace(['_', '-', ' '], "")
 }
 
-/// Matches the files that are, or are inside, what `pattern` names. `*` stands for any text within
-/// a name, `**` for any folders; a glob with no slash is tried on the file's name.
-fn glob(pattern: &str) -> String {
-    if matches!(pattern, "" | ".") {
-        return String::new();
-    }
-    let anywhere = (pattern.contains('*') && !pattern.contains('/')).then_some("**");
-    let name = |name| match name {
-        "**" => "(?:[^/]*/)*".to_owned(),
-        _ => regex_lite::escape(name).replace(r"\*", "[^/]*") + "/",
-    };
-    anywhere.into_iter().chain(pattern.split('/')).map(name).collect()
+pub fn bare_login(login: &str) -> String {
+    login.trim_start_matches('@').to_ascii_lowercase().replace("[bot]", "")
 }
 
 #[cfg(test)]
@@ -203,7 +234,7 @@ mod tests {
     #[test]
     fn a_mistake_is_named_with_the_choices() {
         let message = |query| PromptQuery::parse(query).unwrap_err().to_string();
-        assert!(message("reviewers=rabbit").contains("`rabbit`. It takes coderabbit,"));
+        assert!(message("type=grave").contains("`grave`. It takes Actionable,"));
         assert!(message("severity=major").contains("no parameter `severity`"));
     }
 
@@ -211,10 +242,11 @@ mod tests {
     fn a_path_is_a_file_a_folder_or_a_glob() {
         let file = "src/net/retry.rs";
         let matches =
-            |path, file| PromptQuery::parse(&format!("path={path}")).unwrap().path_filter()(file);
+            |path, file| PromptQuery::parse(&format!("path={path}")).unwrap().wants_path(file);
         for pattern in [file, "src", "src/net", "*.rs", "src/**/*.rs", "src/*/re*", "**/net"] {
             assert!(matches(pattern, file), "{pattern}");
         }
+        assert!(matches("app/[id]", "app/[id]/page.tsx") && !matches("app/[id]", "app/i/page.tsx"));
         for pattern in ["sr", "net", "src/*.rs", "*.ts", "src/net/retry"] {
             assert!(!matches(pattern, file), "{pattern}");
         }

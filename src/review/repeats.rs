@@ -4,7 +4,7 @@
 //! the same lines in other words may be two faults, so both stay, unless the reviewer itself calls
 //! the second a duplicate and we have declined the first.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::comments::Origin;
 use super::finding::{Finding, FindingStatus, OurAnswer, ReviewSection};
@@ -21,6 +21,12 @@ pub fn merge(findings: &mut [Finding]) {
         keep_one(findings, group);
     }
     recall_answers(findings);
+    let mut texts = HashSet::new();
+    for finding in findings.iter_mut().filter(|it| it.trace.is_unsorted) {
+        if !texts.insert(&finding.instructions) && finding.status == FindingStatus::Unsorted {
+            finding.status = FindingStatus::Repeat;
+        }
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -32,11 +38,13 @@ enum Sign<'a> {
 
 fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    let mut group_of: HashMap<(&str, &str, Sign<'_>), usize> =
-        HashMap::with_capacity(2 * findings.len());
+    let mut group_of: HashMap<(&str, &str, Sign<'_>), usize> = HashMap::new();
     let mut declined: HashMap<(&str, &str), Vec<(usize, &Finding)>> = HashMap::new();
     for (index, finding) in findings.iter().enumerate() {
-        if finding.reviewer == Reviewer::Human || finding.status == FindingStatus::Informational {
+        if finding.reviewer == Reviewer::Human
+            || finding.status == FindingStatus::Informational
+            || finding.trace.is_unsorted
+        {
             continue;
         }
         // With no place, a heading of free text such as "Type hints" can stand over any fault.
@@ -130,22 +138,15 @@ fn close_declined(findings: &mut [Finding], group: &[usize]) {
     }
     for &index in group {
         let finding = &mut findings[index];
-        let is_later = match finding.origin {
-            Origin::Thread => finding.comment_id > seen.comment,
-            Origin::ReviewBody => finding.comment_id > seen.review,
-            Origin::IssueComment => finding.trace.turn > turn,
-        };
-        if is_later {
+        if finding.is_after(seen).unwrap_or(finding.trace.turn > turn) {
             fold(finding);
         }
     }
 }
 
 fn is_declined(finding: &Finding) -> bool {
-    let is_fix =
-        |response| matches!(response, ResponseType::Fixed | ResponseType::AlreadyImplemented);
     finding.status != FindingStatus::Disputed
-        && finding.trace.answer.as_ref().is_some_and(|answer| !is_fix(answer.response))
+        && finding.trace.answer.as_ref().is_some_and(|answer| !answer.response.is_fix())
 }
 
 /// How far the answer to a finding also answers its repeats. What a skeleton fills in by itself,

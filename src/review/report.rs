@@ -6,22 +6,25 @@ use serde::Serialize;
 use strum::IntoStaticStr;
 
 use super::collect::{Warning, findings};
-use super::finding::{Finding, FindingStatus, FindingType};
+use super::failures;
+use super::finding::{Finding, FindingStatus, FindingType, ReviewSection};
 use super::marker::Us;
 use super::progress::ReviewProgress;
-use super::query::PromptQuery;
+use super::query::{PromptQuery, Via};
 use super::reviewer::Reviewer;
 use super::status::ReviewStatus;
 use crate::github::pulls::{Pull, PullData};
 
 #[derive(Debug)]
-pub struct ReviewReport<'a> {
+pub struct ReviewReport {
     pub listed: Vec<Finding>,
+    pub unsorted: Vec<Finding>,
     pub warnings: Vec<Warning>,
     pub status: ReviewStatus,
     /// What went wrong with the request itself, such as a configuration that cannot be read.
     pub(super) remarks: Vec<String>,
-    pub(super) pull: Option<&'a Pull>,
+    pub(super) pull: Option<Pull>,
+    pub(super) via: Via,
     pub(super) progress: ReviewProgress,
     pub(super) left_out: BTreeMap<LeftOut, usize>,
     /// The open findings of the reviewers that were not asked for.
@@ -53,35 +56,42 @@ pub(super) enum LeftOut {
     Unrated,
 }
 
-impl<'a> ReviewReport<'a> {
-    pub fn new(data: &'a PullData, us: &Us, query: &PromptQuery) -> Self {
+impl ReviewReport {
+    pub fn new(data: &PullData, us: &Us, query: &PromptQuery) -> Self {
         let mut found = findings(data, us);
         let status = ReviewStatus::of(data, &found);
-        let is_wanted = |reviewer| query.wants(reviewer);
+        found.all.splice(..0, failures::findings(&data.checks));
+        let is_wanted = |reviewer| query.wants(reviewer, "");
         let (mut left_out, mut others) = (BTreeMap::new(), BTreeMap::new());
-        let wants_path = query.path_filter();
         found.all.retain(|finding| {
-            if !is_wanted(finding.reviewer) {
-                if finding.status.is_open() {
+            if !query.wants(finding.reviewer, finding.author.as_str()) {
+                if finding.status.is_open() && finding.section != ReviewSection::Check {
                     *others.entry(finding.reviewer).or_default() += 1;
                 }
                 return false;
             }
-            let reason = why_left_out(finding, query, &wants_path);
+            let reason = why_left_out(finding, query);
             reason.inspect(|&reason| *left_out.entry(reason).or_default() += 1).is_none()
         });
         found.warnings.retain(|warning| is_wanted(warning.reviewer));
         let is_unsaved = data.lacks_comments && is_wanted(Reviewer::CodeRabbit);
+        let announced = found.announced.get(&Reviewer::CodeRabbit).copied().unwrap_or(0);
+        // With `include=all`, each section of a review keeps the count that it declares.
+        let is_apart = |it: &mut Finding| {
+            it.trace.is_unsorted && (it.is_whole_comment() || !query.include_all)
+        };
         Self {
+            unsorted: found.all.extract_if(.., is_apart).collect(),
             listed: found.all,
             warnings: found.warnings,
             status,
             remarks: Vec::new(),
-            pull: data.pull.as_ref(),
+            pull: data.pull.clone(),
+            via: query.via,
             progress: ReviewProgress::of(data),
             left_out,
             others,
-            unsaved_comments: if is_unsaved { found.announced } else { 0 },
+            unsaved_comments: if is_unsaved { announced } else { 0 },
         }
     }
 
@@ -95,14 +105,21 @@ pub(super) fn count(findings: &[Finding], kind: FindingType) -> usize {
     findings.iter().filter(|finding| finding.kind == kind).count()
 }
 
-fn why_left_out(
-    finding: &Finding,
-    query: &PromptQuery,
-    wants_path: impl Fn(&str) -> bool,
-) -> Option<LeftOut> {
+/// Enough bytes to write them with so much `markup` each, and some escapes. A buffer that grows is
+/// held twice.
+pub(super) fn room_for<'a>(findings: impl Iterator<Item = &'a Finding>, markup: usize) -> usize {
+    let size = |it: &Finding| {
+        let diff = it.proposed_diff.as_ref().map_or(0, String::len);
+        it.file.len() + it.title.len() + it.instructions.len() + diff + markup
+    };
+    let bytes: usize = findings.map(size).sum();
+    bytes + bytes / 16 + 8192
+}
+
+fn why_left_out(finding: &Finding, query: &PromptQuery) -> Option<LeftOut> {
     let closed = match finding.status {
         _ if query.include_all => None,
-        FindingStatus::Open | FindingStatus::Disputed => None,
+        FindingStatus::Open | FindingStatus::Disputed | FindingStatus::Unsorted => None,
         FindingStatus::Informational if query.include_additional => None,
         FindingStatus::Informational => Some(LeftOut::Additional),
         FindingStatus::Resolved => Some(LeftOut::Resolved),
@@ -114,8 +131,8 @@ fn why_left_out(
     };
     let is_wanted_kind = query.kinds.is_empty() || query.kinds.contains(&finding.kind);
     closed.or_else(|| match (finding.severity, query.min_severity) {
-        _ if !is_wanted_kind || !wants_path(&finding.file) => Some(LeftOut::Filtered),
-        (None, Some(_)) => Some(LeftOut::Unrated),
+        _ if !is_wanted_kind || !query.wants_path(&finding.file) => Some(LeftOut::Filtered),
+        (None, Some(_)) if !finding.trace.is_unsorted => Some(LeftOut::Unrated),
         (Some(severity), Some(least)) if severity < least => Some(LeftOut::Filtered),
         _ => None,
     })

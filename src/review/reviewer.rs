@@ -74,8 +74,8 @@ impl Reviewer {
     }
 
     /// The bot that answers to `name` in a mention or a command.
-    pub(super) fn called(name: &str) -> Option<Self> {
-        let name = name.to_ascii_lowercase();
+    pub fn called(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase().replace("bugbot", "cursor");
         let is_called = |it: &Self| name.starts_with(<&str>::from(it));
         Self::iter().filter(|it| it.is_known_bot()).find(is_called)
     }
@@ -92,6 +92,19 @@ impl Reviewer {
             Self::Codex => &["chatgpt-codex-connector[bot]", "chatgpt-codex-connector"],
             Self::Claude => &["claude[bot]", "claude"],
             Self::Human | Self::OtherBot => &[],
+        }
+    }
+
+    /// The comment that makes it review again. Copilot is asked as a person is.
+    pub fn order(self) -> Option<&'static str> {
+        match self {
+            Self::CodeRabbit => Some("@coderabbitai review"),
+            Self::Gemini => Some("/gemini review"),
+            Self::Cursor => Some("@cursor review"),
+            Self::Greptile => Some("@greptileai review"),
+            Self::Codex => Some("@codex review"),
+            Self::Claude => Some("@claude review"),
+            Self::Copilot | Self::Human | Self::OtherBot => None,
         }
     }
 

@@ -33,13 +33,21 @@ impl Revision {
         }
     }
 
+    /// What was read when a finding had the `given` stamp. If that text has been edited since, the
+    /// revision matches no text.
+    pub fn stamped(given: u32, body: &str, replies: &[&InlineComment]) -> Self {
+        match replies.get(..(given >> 16) as usize) {
+            Some(read) if stamp(body, read) == given => Self::of(body, read),
+            _ => Self::of(&given.to_string(), &[]),
+        }
+    }
+
     pub fn has_text(&self, body: &str) -> bool {
         self.text == digest_of([body])
     }
 
-    /// Whether it knows of a later reply than `other` does.
-    pub fn is_after(&self, other: &Self) -> bool {
-        self.last_reply > other.last_reply
+    pub fn last_reply(&self) -> CommentId {
+        self.last_reply
     }
 
     /// The newest of `replies` that it covers. After an edit to any of them it covers none, since
@@ -51,10 +59,22 @@ impl Revision {
     }
 }
 
+/// The count of the replies, above a 16-bit checksum of them and the comment. It is never stored.
+pub fn stamp(body: &str, replies: &[&InlineComment]) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    let texts = [body].into_iter().chain(replies.iter().map(|it| &*it.body));
+    texts.flat_map(shown_lines).for_each(|line| sum.update(line.as_bytes()));
+    ((replies.len() as u32) << 16) | (sum.finalize() & 0xFFFF)
+}
+
 /// Spacing and lines of hidden comments, which bots keep their state in, make no difference.
-fn digest_of<'a>(bodies: impl IntoIterator<Item = &'a str>) -> String {
+fn shown_lines(body: &str) -> impl Iterator<Item = &str> {
     let is_hidden = |line: &&str| line.starts_with("<!--") && line.ends_with("-->");
-    let lines = bodies.into_iter().flat_map(str::lines).map(str::trim).filter(|it| !is_hidden(it));
+    super::markup::lines(body).map(str::trim).filter(move |it| !is_hidden(it))
+}
+
+fn digest_of<'a>(bodies: impl IntoIterator<Item = &'a str>) -> String {
+    let lines = bodies.into_iter().flat_map(shown_lines);
     digest(lines.flat_map(str::split_ascii_whitespace).collect::<String>(), DIGITS)
 }
 

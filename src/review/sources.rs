@@ -1,110 +1,61 @@
 //! Chooses how a comment is read, from who wrote it and where it stands.
 
-use std::collections::{HashMap, HashSet};
-
-use super::bots::{self, BodyReading, ReadFinding, prose_warning};
-use super::chatter::{self, Voice};
+use super::bots::{self, BodyReading, ReadFinding, unsorted};
 use super::comments::{Origin, PullComment};
 use super::finding::{FindingStatus, ReviewSection};
-use super::markup::read_prose;
+use super::markup::{inline, read_prose};
 use super::reviewer::{Reviewer, is_reporter};
-use super::wording::remarks;
-use super::{agreement, notice};
+use super::{notice, stock};
 use crate::github::pulls::PullData;
-use crate::ids::CommentId;
 
-pub struct SourceReader<'a> {
-    data: &'a PullData,
-    /// The bodies of each review's inline comments.
-    inline: HashMap<CommentId, Vec<&'a str>>,
-    /// Who has inline comments that do not say which review they came with.
-    unplaced: HashSet<Reviewer>,
+/// What coding agents put before the comments that they post under the author's login.
+const AGENT_TAGS: [&str; 2] = ["[ai responder", "[ai automation"];
+
+pub fn read(source: &PullComment<'_>, reviewer: Reviewer, data: &PullData) -> BodyReading {
+    let mut reading = match (source.origin, reviewer) {
+        (Origin::Thread, _) | (_, Reviewer::Human) => whole(source, reviewer, data),
+        _ if is_reporter(source.author) => BodyReading::default(),
+        _ => bots_body(source, reviewer),
+    };
+    if source.is("dismissed") || data.hidden.contains(&source.id) {
+        reading.gaps.clear();
+        reading.drafts.iter_mut().for_each(|draft| draft.status = FindingStatus::Dismissed);
+    }
+    reading
 }
 
-impl<'a> SourceReader<'a> {
-    pub fn new(data: &'a PullData) -> Self {
-        let mut reader = Self { data, inline: HashMap::new(), unplaced: HashSet::new() };
-        for comment in &data.comments {
-            match comment.pull_request_review_id {
-                Some(review) => reader.inline.entry(review).or_default().push(&comment.body),
-                None => _ = reader.unplaced.insert(Reviewer::of(&comment.user)),
-            }
-        }
-        reader
+fn whole(source: &PullComment<'_>, reviewer: Reviewer, data: &PullData) -> BodyReading {
+    let PullComment { author, body, .. } = *source;
+    let mut draft = bots::reader(reviewer).inline(body).under(section_of(source));
+    let is_agents = AGENT_TAGS.iter().any(|tag| inline::starts_with_ignoring_case(body, tag));
+    if reviewer == Reviewer::Human
+        && !source.is("changes_requested")
+        && (stock::asks_for_nothing(body) || is_agents && data.is_author(author))
+    {
+        draft.status = FindingStatus::Informational;
     }
+    BodyReading { drafts: vec![draft], ..BodyReading::default() }
+}
 
-    pub fn read(&self, source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
-        let mut reading = match (source.origin, reviewer) {
-            (Origin::Thread, _) | (_, Reviewer::Human) => self.whole(source, reviewer),
-            _ => self.bots_body(source, reviewer),
-        };
-        if source.state.eq_ignore_ascii_case("dismissed") {
-            let open = reading.drafts.iter_mut().filter(|draft| draft.status.is_open());
-            open.for_each(|draft| draft.status = FindingStatus::Dismissed);
-        }
-        reading
+fn bots_body(source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
+    let (bot, PullComment { author, body, .. }) = (bots::reader(reviewer), *source);
+    let is_review = source.origin == Origin::ReviewBody;
+    let mut reading = if is_review { bot.review(body) } else { bot.issue_comment(body) };
+    let is_read = !reading.drafts.is_empty() || !reading.gaps.is_empty();
+    let text = match reading.rest.take() {
+        _ if !is_read && notice::is_status_notice(author, body) => return reading,
+        Some(rest) => rest,
+        None if is_read => return reading,
+        None => unsorted::text_of(body),
+    };
+    if text.contains(char::is_alphanumeric) {
+        let is_request = source.is("changes_requested") && !is_read;
+        let status = if is_request { FindingStatus::Open } else { FindingStatus::Unsorted };
+        let title = read_prose(&text).first_sentence();
+        let draft = ReadFinding { title, instructions: text, status, ..ReadFinding::default() };
+        reading.drafts.push(draft.under(section_of(source)));
     }
-
-    fn whole(&self, source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
-        let mut draft = bots::reader(reviewer).inline(source.body).under(section_of(source));
-        let asks_for_nothing = match source.origin {
-            Origin::Thread => {
-                reviewer == Reviewer::Human && agreement::person_agrees(&read_prose(source.body))
-            }
-            _ => chatter::asks_for_nothing(source.body, self.voice(source)),
-        };
-        if asks_for_nothing {
-            draft.status = FindingStatus::Informational;
-        }
-        BodyReading { drafts: vec![draft], ..BodyReading::default() }
-    }
-
-    fn voice(&self, source: &PullComment<'_>) -> Voice {
-        match &*source.state.to_ascii_lowercase() {
-            "changes_requested" => Voice::RequesterOfChanges,
-            "approved" => Voice::Approver,
-            _ if self.data.is_author(source.author) => Voice::Author,
-            _ if self.data.author().is_none() => Voice::MaybeAuthor,
-            _ => Voice::Commenter,
-        }
-    }
-
-    fn bots_body(&self, source: &PullComment<'_>, reviewer: Reviewer) -> BodyReading {
-        let (bot, PullComment { author, body, .. }) = (bots::reader(reviewer), *source);
-        if is_reporter(author) || notice::is_linkback(body) || notice::is_placeholder(author, body)
-        {
-            return BodyReading::default();
-        }
-        let is_review = source.origin == Origin::ReviewBody;
-        let mut reading = if is_review { bot.review(body) } else { bot.issue_comment(body) };
-        if matches!(reviewer, Reviewer::Claude | Reviewer::OtherBot) {
-            let is_pointed = |draft: &ReadFinding| {
-                let says_more = || {
-                    remarks(&read_prose(body))
-                        .any(|it| it.names_a_fault() || it.dissents() || it.blocks())
-                };
-                draft.status.is_open() && (!draft.file.is_empty() || says_more())
-            };
-            if notice::is_status_notice(author, body)
-                && reading.drafts.len() == 1
-                && !reading.drafts.iter().any(is_pointed)
-            {
-                reading.drafts.clear();
-            }
-        } else if reading.drafts.is_empty()
-            && reading.gaps.is_empty()
-            && !notice::is_coderabbits_own(body)
-        {
-            let inline =
-                self.inline.get(&source.id).filter(|_| is_review).map_or(&[][..], Vec::as_slice);
-            let is_known = !self.unplaced.contains(&reviewer) && is_review;
-            let headline = reading.headline.take().filter(|_| inline.is_empty() && is_known);
-            let warning =
-                headline.or_else(|| prose_warning::read(body, is_known.then_some(inline)));
-            reading.drafts.extend(warning.map(|draft| draft.under(section_of(source))));
-        }
-        reading
-    }
+    reading
 }
 
 fn section_of(source: &PullComment<'_>) -> ReviewSection {

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::finding::{Finding, FindingStatus, Twin};
 use super::lines::Lines;
+use crate::text::markup::code_spans;
 use crate::text::prefix;
 use crate::text::terms::{is_stop_word, terms};
 
@@ -14,6 +15,8 @@ const MIN_LIKENESS: f64 = 0.3;
 /// A nitpick on the lines of a real fault shares its names, and is about something else.
 const MIN_LIKENESS_TO_A_NITPICK: f64 = 0.45;
 const MIN_SHARED_TERMS: usize = 3;
+/// On the very same lines, two findings that quote the same code need fewer words in common.
+const MIN_LIKENESS_ON_ONE_QUOTE: f64 = 0.15;
 /// A finding's opening says what is wrong. The rest is mostly how to mend it.
 const OPENING_BYTES: usize = 600;
 /// How many findings further down its file a finding is compared with.
@@ -69,16 +72,29 @@ fn is_same_place(a: &Finding, b: &Finding) -> bool {
 
 /// The cosine of the two findings' sets of terms, if they are alike.
 pub fn likeness(a: &Finding, b: &Finding) -> Option<f64> {
+    let shares_quote = a.trace.first_lines == b.trace.first_lines
+        && code_spans(opening(a))
+            .any(|code| is_expression(code) && code_spans(opening(b)).any(|it| it == code));
+    let least = if shares_quote { MIN_LIKENESS_ON_ONE_QUOTE } else { MIN_LIKENESS };
     let (a, b) = (telling_terms(a), telling_terms(b));
-    let shared = a.intersection(&b).count();
+    let shared = a.intersection(&b).count() + usize::from(shares_quote);
     let likeness = shared as f64 / ((a.len() * b.len()) as f64).sqrt();
-    (shared >= MIN_SHARED_TERMS && likeness >= MIN_LIKENESS).then_some(likeness)
+    (shared >= MIN_SHARED_TERMS && likeness >= least).then_some(likeness)
+}
+
+/// More than a name, which any two findings on a line may share.
+fn is_expression(code: &str) -> bool {
+    code.trim_end_matches("()").contains(|c: char| !c.is_alphanumeric() && !"_./-:".contains(c))
+}
+
+fn opening(finding: &Finding) -> &str {
+    let own = prefix(&finding.instructions, finding.trace.own_bytes.min(OPENING_BYTES));
+    own.split("```").next().unwrap_or_default()
 }
 
 fn telling_terms(finding: &Finding) -> BTreeSet<String> {
-    let own = prefix(&finding.instructions, finding.trace.own_bytes.min(OPENING_BYTES));
-    let own = own.split("```").next().unwrap_or_default();
-    let mut found: BTreeSet<_> = terms(&finding.title).into_iter().chain(terms(own)).collect();
+    let mut found: BTreeSet<_> =
+        [&finding.title, opening(finding)].into_iter().flat_map(terms).collect();
     for common in terms(REVIEW_WORDS) {
         found.remove(&common);
     }
@@ -87,16 +103,14 @@ fn telling_terms(finding: &Finding) -> BTreeSet<String> {
 }
 
 /// Moves each finding's twins up to stand right after it.
-pub fn list_together(findings: &mut Vec<Finding>) {
+pub fn list_together(findings: &mut [Finding]) {
     let mut first_place = HashMap::new();
-    let mut placed: Vec<(usize, Finding)> = Vec::with_capacity(findings.len());
-    for (at, finding) in findings.drain(..).enumerate() {
+    for (at, finding) in findings.iter_mut().enumerate() {
         let place = first_place.remove(&(finding.comment_id, finding.key.clone())).unwrap_or(at);
         for twin in finding.twins.iter().filter(|_| finding.status.is_open()) {
             first_place.entry((twin.comment_id, twin.key.clone())).or_insert(place);
         }
-        placed.push((place, finding));
+        finding.trace.place = (place, at);
     }
-    placed.sort_by_key(|(place, _)| *place);
-    findings.extend(placed.into_iter().map(|(_, finding)| finding));
+    findings.sort_unstable_by_key(|finding| finding.trace.place);
 }

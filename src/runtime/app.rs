@@ -11,7 +11,8 @@ use super::router::{self, Buffered};
 use super::vacancy::{self, OpenRequest};
 use super::{
     Address, Ctx, Disposition, Feature, Object, Order, Ports, Route, Storage, account, address,
-    call, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook, workers_ai,
+    call, decoding, events, post_once, purge, recovery, relatives, relay, runner, wake, webhook,
+    workers_ai,
 };
 use crate::error::{Error, Result};
 use crate::github::webhook::Event;
@@ -28,6 +29,7 @@ const BEFORE_FEATURES: &[Feature] = &[
     events::FEATURE,
     recovery::FEATURE,
     workers_ai::FEATURE,
+    decoding::FEATURE,
 ];
 /// A purge is queued last, so that it also wipes what the same event's other jobs store.
 const AFTER_FEATURES: &[Feature] = &[purge::FEATURE];

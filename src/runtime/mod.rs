@@ -8,6 +8,7 @@ mod app;
 mod call;
 mod context;
 mod db;
+mod decoding;
 pub mod events;
 mod feature;
 mod job;

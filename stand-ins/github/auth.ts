@@ -29,7 +29,15 @@ export class Auth {
   readonly app: App = {
     id: 424242,
     slug: "concierge",
-    permissions: { metadata: "read", contents: "read", issues: "write", pull_requests: "write" },
+    permissions: {
+      metadata: "read",
+      contents: "read",
+      issues: "write",
+      pull_requests: "write",
+      actions: "read",
+      checks: "read",
+      statuses: "read",
+    },
     events: [
       "issues",
       "issue_comment",

@@ -248,14 +248,23 @@ function commentNode(comment: ReviewComment, viewer: string): object {
     outdated,
     url: `${webUrl(review.pull)}#discussion_r${id}`,
     author: actor(author),
+    isMinimized: review.pull.minimized.has(id),
     viewerDidAuthor: author === viewer,
     replyTo: () => (root ? commentNode(root, viewer) : null),
     pullRequestReview: () => reviewNode(review),
   };
 }
 
-function reviewNode({ id, author, body, state, commit, submittedAt }: Review) {
-  return { ...idsOf("PRR", id), author: actor(author), body, state, submittedAt, commit: commitNode(commit) };
+function reviewNode({ id, pull, author, body, state, commit, submittedAt }: Review) {
+  return {
+    ...idsOf("PRR", id),
+    isMinimized: pull.minimized.has(id),
+    author: actor(author),
+    body,
+    state,
+    submittedAt,
+    commit: commitNode(commit),
+  };
 }
 
 function commitNode({ sha, message, at }: Commit) {

@@ -61,6 +61,11 @@ export class Pull extends Issue {
   readonly reviewComments: ReviewComment[] = [];
   /** Whose review is asked for. Submitting one takes its author off. */
   readonly requestedReviewers = new Set<string>();
+  /** On the pull request itself. */
+  readonly reactions: { id: number; by: string; content: string; at: string }[] = [];
+  /** The ids of the comments and reviews that are hidden. */
+  readonly minimized = new Set<number>();
+  mergeableState = "clean";
   base: Commit;
   head: Commit;
   mergeCommit?: Commit;
@@ -84,9 +89,22 @@ export class Pull extends Issue {
     return this.head;
   }
 
-  /** Reports a check on the head commit, in place of any earlier one of that name. */
-  check(name: string, state: Check["state"], api: Check["api"] = "checks"): void {
-    this.head.checks.set(name, { id: this.repo.github.nextId(), name, state, api });
+  /** Reports a check on the head commit. One of that name that has not finished becomes this one. */
+  check(name: string, state: Check["state"], details: Partial<Check> = {}): void {
+    const check: Check = {
+      id: this.repo.github.nextId(),
+      name,
+      state,
+      api: "checks",
+      at: this.now,
+      ...details,
+    };
+    const isUpdated = (it: Check) => it.name === name && (it.state === "pending" || it.api === "statuses");
+    this.head.checks = [...this.head.checks.filter((it) => !isUpdated(it)), check];
+  }
+
+  react(by: string, content: string): void {
+    this.reactions.push({ id: this.repo.github.nextId(), by, content, at: this.now });
   }
 
   /** `commit` is how it reached the default branch, where a test needs that. */

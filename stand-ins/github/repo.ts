@@ -24,8 +24,7 @@ export interface Commit {
   parent?: Commit;
   /** New text by path; null deletes. */
   changes: Record<string, string | null>;
-  /** By name. */
-  checks: Map<string, Check>;
+  checks: Check[];
   comments: CommitComment[];
 }
 
@@ -42,6 +41,12 @@ export interface Check {
   /** `pending`, a check run's conclusion, or a status's state. */
   state: string;
   api: "checks" | "statuses";
+  at: string;
+  title?: string;
+  annotations?: { path: string; line: number; message: string }[];
+  /** The workflow run that it is a job of. */
+  run?: number;
+  log?: string;
 }
 
 const DEFAULT_LABELS = ["bug", "documentation", "duplicate", "enhancement", "question"];
@@ -155,7 +160,7 @@ export class Repo {
       at: this.github.clock.timestamp(),
       parent,
       changes,
-      checks: new Map(),
+      checks: [],
       comments: [],
     };
     this.commits.push(commit);

@@ -41,11 +41,12 @@ export function pullJson(pull: Pull) {
     deletions: files.reduce((sum, file) => sum + file.deletions, 0),
     requested_reviewers: [...pull.requestedReviewers].map((login) => userJson(repo.github, login)),
     requested_teams: [],
-    mergeable_state: "unknown",
+    mergeable: pull.mergeableState === "unknown" ? null : pull.mergeableState !== "dirty",
+    mergeable_state: pull.mergeableState,
     merged: pull.mergedAt !== null,
     merged_at: pull.mergedAt,
     ...filler("draft maintainer_can_modify", false),
-    ...filler("auto_merge mergeable merge_commit_sha merged_by", null),
+    ...filler("auto_merge merge_commit_sha merged_by", null),
     ...links(url, "comments commits diff patch review_comment review_comments statuses"),
     _links: filler("comments commits html issue review_comment review_comments self statuses", { href: url }),
   };
@@ -127,7 +128,7 @@ export function commitCommentJson(repo: Repo, { sha }: Commit, { id, author, bod
   };
 }
 
-/** A changed file counts as wholly rewritten: no client of ours reads diffs. */
+/** The counts take a changed file as wholly rewritten. */
 export function changedFiles(repo: Repo, base: Commit | undefined, head: Commit) {
   const [before, after] = [base ? filesAt(base) : new Map<string, string>(), filesAt(head)];
   const lineCount = (text?: string) => text?.trimEnd().split("\n").length ?? 0;
@@ -142,9 +143,28 @@ export function changedFiles(repo: Repo, base: Commit | undefined, head: Commit)
         additions,
         deletions,
         changes: additions + deletions,
+        patch: patchOf(before.get(path), after.get(path)),
         ...filler("blob_url contents_url raw_url", `${apiUrl(repo)}/contents/${encodeURI(path)}`),
       };
     });
+}
+
+/** One hunk, from the first line that differs to the last, with a line of context. */
+function patchOf(before = "", after = ""): string {
+  const [old = [], now = []] = [before, after].map((text) => text.match(/.+|(?<=^|\n)(?=\n)/g) ?? []);
+  const shared = Math.min(old.length, now.length);
+  let [start, end] = [0, 0];
+  while (start < shared && old[start] === now[start]) start++;
+  while (start + end < shared && old.at(-1 - end) === now.at(-1 - end)) end++;
+  const first = Math.max(start - 1, 0);
+  const signed = (sign: string, lines: string[]) => lines.map((line) => sign + line);
+  return [
+    `@@ -${first + 1} +${first + 1} @@`,
+    ...signed(" ", old.slice(first, start)),
+    ...signed("-", old.slice(start, old.length - end)),
+    ...signed("+", now.slice(start, now.length - end)),
+    ...signed(" ", old.slice(old.length - end).slice(0, 1)),
+  ].join("\n");
 }
 
 function pullUrl(pull: Pull): string {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { inlineFinding, times } from "../../scripts/samples.ts";
 import { start } from "../harness/index.ts";
 
 const world = await start();
@@ -35,7 +36,7 @@ function reviewed() {
   return { pull, comment, responses, target: { repo: "acme/widgets", pull: pull.number } };
 }
 
-test("an agent answers a review with the six tools", async (t) => {
+test("an agent answers a review with the tools", async (t) => {
   const { client, call } = await connect(t);
   const { pull, comment, responses, target } = reviewed();
   assert.deepEqual(
@@ -47,12 +48,13 @@ test("an agent answers a review with the six tools", async (t) => {
       "post_responses",
       "get_job",
       "get_review_status",
+      "request_review",
     ],
   );
   const prompt = await call("get_review_prompt", { ...target, reviewers: "all" });
   assert.deepEqual(prompt, {
     isError: false,
-    text: (await world.get(`${pull.path}/prompt?reviewers=all`)).text,
+    text: (await world.get(`${pull.path}/prompt?via=mcp`)).text,
   });
 
   const skeleton = await call("get_responses_skeleton", target);
@@ -69,6 +71,24 @@ test("an agent answers a review with the six tools", async (t) => {
   assert.deepEqual([posted.isError, pull.repliesTo(comment).length], [false, 1]);
   assert.deepEqual(await call("get_job", { ...target, job_id: JSON.parse(posted.text).id }), posted);
   assert.equal(JSON.parse((await call("get_review_status", target)).text).done, true);
+});
+
+test("a long answer comes in pages that lose nothing, and a change in what was read is noticed", async (t) => {
+  const { client } = await connect(t);
+  const { pull, target } = reviewed();
+  pull.review({ comments: times(150, inlineFinding) });
+  const read = (cursor) => client.callTool({ name: "get_review_prompt", arguments: { ...target, cursor } });
+  const [pages, cursors] = [[], []];
+  do {
+    const [page, more] = (await read(cursors.at(-1))).content;
+    pages.push(page.text);
+    cursors.push(/`cursor`: "(.+)"/.exec(more?.text)?.[1]);
+  } while (cursors.at(-1));
+  assert.ok(pages.length > 2 && pages.every((page) => page.length < 54_000));
+  assert.equal(pages.join(""), (await world.get(`${pull.path}/prompt?via=mcp`)).text);
+
+  pull.review({ comments: [inlineFinding(0)], author: "Copilot" });
+  assert.match((await read(cursors[0])).content[0].text, /Start again/);
 });
 
 test("a tool opens what its route opens to that token, and no more", async (t) => {

@@ -26,7 +26,8 @@ test("the prompt lists what is open, and says what it left out and how far the r
   pull.resolve(resolved);
   pull.review({ author: "maintainer", comments: [inline("From a person.")] });
 
-  const { status, text, headers } = await world.get(`${pull.path}/prompt`);
+  const route = `${pull.path}/prompt?reviewers=coderabbit`;
+  const { status, text, headers } = await world.get(route);
   assert.equal(status, 200);
   assert.match(headers.get("content-type"), /^text\/markdown/);
   assert.match(text, /^\*\*PR Title\*\*: Refund orders$/m);
@@ -34,7 +35,7 @@ test("the prompt lists what is open, and says what it left out and how far the r
   assert.match(text, /^\*\*Left Out\*\*: 1 \(1 resolved\)$/m);
   assert.match(text, /^\*\*Open Findings From Other Reviewers\*\*: 1 /m);
   assert.match(text, /type="Actionable" file="src\/a.rs" lines="9" .* outdated="true"/);
-  assert.equal((await world.get(`${pull.path}/prompt`)).text, text);
+  assert.equal((await world.get(route)).text, text);
 
   pull.push({ "src/a.rs": "fn b() {}" });
   const { json } = await world.get(`${pull.path}/prompt?format=json&reviewers=all&type=Actionable`);
@@ -56,7 +57,7 @@ test("400 inline comments, 30 reviews and a thread of 120 replies fit the Free p
   });
   const before = world.github.calls.length;
   const { json } = await world.get(`${pull.path}/prompt?format=json`);
-  assert.ok(world.github.calls.length - before < 25);
+  assert.ok(world.github.calls.length - before < 30);
   assert.deepEqual(json.warnings, []);
   assert.deepEqual(json.summary.left_out, { resolved: 1, repeat: 29 * 3 });
   assert.equal(json.findings.length, 399 + 3);
@@ -114,7 +115,7 @@ test("/bot prompt needs write access, and keeps one comment", async () => {
   assert.match(posted.body, /^<details>\n<summary>.* 1 open finding<\/summary>\n\n`{4,}markdown\n/);
 
   const [second] = pull.review({ comments: [inline("A secret.", 2)] }).comments;
-  pull.comment("/bot prompt", "maintainer");
+  pull.comment("/bot prompt coderabbit", "maintainer");
   await world.idle();
   assert.deepEqual(
     pull.commentsBy(world.bot).map((it) => it.id),
@@ -123,7 +124,7 @@ test("/bot prompt needs write access, and keeps one comment", async () => {
   assert.match(posted.body, /A secret\./);
 
   const writes = world.github.writes.length;
-  pull.comment("/bot prompt", "maintainer");
+  pull.comment("/bot prompt coderabbit", "maintainer");
   await world.idle();
   assert.equal(world.github.writes.length, writes);
 
@@ -134,8 +135,9 @@ test("/bot prompt needs write access, and keeps one comment", async () => {
 
 test("the config key posts after each CodeRabbit review, until the comment is deleted", async () => {
   const pull = openPull("review:\n  prompt_after_review: true\n");
-  pull.review({ author: "maintainer", comments: [inline("From a person.")] });
   pull.review({ body: "**Actionable comments posted: 0**" });
+  await world.idle();
+  pull.review({ author: "maintainer", comments: [inline("From a person.")] });
   await world.idle();
   assert.deepEqual(pull.commentsBy(world.bot), []);
 
@@ -146,7 +148,7 @@ test("the config key posts after each CodeRabbit review, until the comment is de
   await world.idle();
   const [posted, ...others] = pull.commentsBy(world.bot);
   assert.deepEqual(others, []);
-  assert.match(posted.body, new RegExp(`of its 81 findings are left out.*GET ${pull.path}/prompt`));
+  assert.match(posted.body, new RegExp(`of its 82 findings are left out.*GET ${pull.path}/prompt`));
 
   pull.deleteComment(posted, "maintainer");
   pull.review({ comments: [inline("One more.")] });

@@ -42,24 +42,62 @@ const fixed = ({ id }, { sha }) => ({
 
 test("the status names each thing in the way, and checks that an App cannot read are unknown", async () => {
   const pull = openPull();
-  pull.review({
-    author: "maintainer",
-    state: "CHANGES_REQUESTED",
-    body: "This must be fixed before merging.",
-  });
+  pull.review({ author: "maintainer", state: "CHANGES_REQUESTED", body: "This must be fixed." });
   pull.requestedReviewers.add("reporter");
-  pull.check("test", "failure", "checks");
-  const kinds = async () => (await status(pull)).blockers.map(({ kind }) => kind);
-  assert.deepEqual(await kinds(), ["open_findings", "review_requested", "changes_requested"]);
-  assert.equal((await status(pull)).checks, "unknown");
-
-  world.github.auth.app.permissions.checks = "read";
-  assert.equal((await kinds()).at(-1), "checks_failing");
-  assert.match(
-    (await world.get(`${pull.path}/prompt`)).text,
-    /^\*\*Outcome\*\*: blocked\. 1 finding is open/m,
+  pull.react("chatgpt-codex-connector[bot]", "eyes");
+  pull.mergeableState = "dirty";
+  pull.check("test", "failure");
+  assert.deepEqual(
+    (await status(pull)).blockers.map(({ kind }) => kind),
+    [
+      "open_findings",
+      "merge_conflict",
+      "reviewer_running",
+      "review_requested",
+      "changes_requested",
+      "checks_failing",
+    ],
   );
+
+  delete world.github.auth.app.permissions.checks;
+  const { checks, notes } = await status(pull);
+  world.github.auth.app.permissions.checks = "read";
+  assert.deepEqual([checks, notes.at(-1).kind], ["unknown", "checks_unknown"]);
   assert.match((await world.get(`${openPull().path}/prompt`)).text, /^\*\*Outcome\*\*: done$/m);
+});
+
+test("a failing check is a finding, with its link, its annotation and the errors of its log", async () => {
+  const pull = openPull();
+  const passing = Array.from({ length: 500 }, (_, index) => `test error_${index} ... ok`);
+  const lines = ["##[group]Run npm ci", "error: harmless", "##[group]Run pytest", ...passing];
+  lines.push(
+    "\x1b[31mFAILED\x1b[0m test_total",
+    ...passing,
+    "##[error]Process completed with exit code 1.",
+    "Cleaning up",
+  );
+  const log = lines.map((line) => `2026-01-01T00:00:00.0000000Z ${line}`).join("\n");
+  const annotations = [{ path: "test_cart.py", line: 9, message: "ZeroDivisionError" }];
+  pull.check("unit", "failure", { title: "1 test failed", annotations, run: 7, log });
+
+  const [{ file, lines: line, instructions }] = await findings(pull, "");
+  assert.deepEqual([file, line], ["test_cart.py", "9"]);
+  assert.match(
+    instructions,
+    /runs\/7\/job.*1 test failed.*ZeroDivisionError.*Run pytest\n…\nFAILED test_total.*exit code 1/s,
+  );
+  assert.doesNotMatch(instructions, /harmless|Cleaning|error_100|2026/);
+});
+
+test("a bot's declined thread is resolved on request, and a hidden one is closed", async () => {
+  const pull = openPull();
+  const [declined, hidden] = ["A", "B"].map((title) => raise(pull, "Copilot", title));
+  pull.minimized.add(hidden.id);
+  const [{ ref }, ...others] = await findings(pull);
+  const answer = [{ ref, response: "NOT_DONE", reason: "The caller always passes a string." }];
+  assert.deepEqual([(await post(pull, answer, "?resolve=true")).resolved, others], [undefined, []]);
+  assert.deepEqual((await post(pull, answer, "?resolve=answered&ask=copilot")).resolved, [`${declined.id}`]);
+  assert.equal((await status(pull)).blockers[0].message, "copilot has been asked for a review.");
 });
 
 test("a person's thread is theirs to resolve, and opens again if we resolve it and they object", async () => {
@@ -77,7 +115,7 @@ test("a person's thread is theirs to resolve, and opens again if we resolve it a
   pull.reply(thread, "This is not fixed, it still crashes.", "maintainer");
   await world.idle();
   assert.equal((await findings(pull))[0].status, "disputed");
-  assert.match(pull.body, /❓ Unresolved .* A reply objects/);
+  assert.match(pull.body, /❓ Unresolved .* A reply is not covered/);
   assert.match((await post(pull, answer)).warnings[0].message, /stays open/);
 });
 
@@ -94,8 +132,8 @@ test("a fix outlasts a rebase, and a force-push that drops it shows in the table
 
   pull.forcePush({ "src/a.rs": "a" });
   await world.idle();
-  assert.match((await findings(pull))[0].instructions, /a force-push dropped that commit/);
-  assert.match(pull.body, /❓ Unresolved .* a force-push dropped that commit/);
+  assert.match((await findings(pull))[0].instructions, /has undone that change/);
+  assert.match(pull.body, /❓ Unresolved .* has undone that change/);
 });
 
 test("the author's own word closes a thread only with a commit of the pull request", async () => {
@@ -121,7 +159,7 @@ test("a deleted line comes with its hunk, and a finding whose file is gone is ou
   const [inline] = await findings(pull, "reviewers=humans");
   assert.deepEqual([inline.side, inline.diff_hunk], ["LEFT", hunk]);
   assert.deepEqual(
-    (await findings(pull, "")).map(({ outdated }) => outdated),
+    (await findings(pull, "reviewers=coderabbit")).map(({ outdated }) => outdated),
     [true, true, true],
   );
 });
@@ -163,6 +201,7 @@ test("review.reviewers is the default everywhere, and an option overrides it", a
   );
   assert.deepEqual(await skeleton(""), ["maintainer"]);
   assert.deepEqual(await skeleton("?reviewers=coderabbit"), ["coderabbitai[bot]"]);
+  assert.deepEqual(await skeleton("?reviewers=@Maintainer"), ["maintainer"]);
 
   const ask = async (command) => {
     pull.comment(command, "maintainer");

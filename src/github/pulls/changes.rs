@@ -1,15 +1,17 @@
 //! The commits of a pull request, and the files that it or one commit changes.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::reach::within_reach;
-use super::shapes::Pull;
+use super::shapes::{Branch, Pull};
 use crate::error::Result;
 use crate::github::GitHub;
 use crate::github::claims::{commits_path, files_path};
 use crate::github::issues::or_default;
 use crate::ids::{Repo, ThreadRef};
 use crate::ports::encode_component;
+use crate::time::Timestamp;
 
 /// 4,000 commits.
 const MAX_COMMIT_PAGES: usize = 40;
@@ -28,10 +30,19 @@ pub struct ChangedFile {
     pub patch: String,
 }
 
-#[derive(Deserialize)]
-struct CommitFiles {
-    #[serde(default)]
-    files: Vec<ChangedFile>,
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CommitDetails {
+    /// Empty if GitHub does not list them all on one page.
+    pub files: Vec<ChangedFile>,
+    pub parents: Vec<Branch>,
+    commit: Value,
+}
+
+impl CommitDetails {
+    pub fn committed_at(&self) -> Option<Timestamp> {
+        self.commit["committer"]["date"].as_str()?.parse().ok()
+    }
 }
 
 impl GitHub {
@@ -58,15 +69,12 @@ impl GitHub {
         Ok(pages.map(|pages| pages.concat()))
     }
 
-    /// `None` if GitHub does not list them all on one page, or has no such commit.
-    pub async fn commit_files(
-        &self,
-        repo: &Repo,
-        commit: &str,
-    ) -> Result<Option<Vec<ChangedFile>>> {
+    /// Empty if there is no such commit.
+    pub async fn commit_details(&self, repo: &Repo, commit: &str) -> Result<CommitDetails> {
         let path = format!("/repos/{}/commits/{}", repo.name, encode_component(commit));
-        let page = within_reach(self.page::<CommitFiles>(&path).await)?;
-        let files = page.filter(|page| page.next.is_none()).map(|page| page.items.files);
-        Ok(files.filter(|files| !files.is_empty()))
+        Ok(match within_reach(self.page::<CommitDetails>(&path).await)? {
+            Some(page) if page.next.is_some() => CommitDetails { files: Vec::new(), ..page.items },
+            page => page.map(|page| page.items).unwrap_or_default(),
+        })
     }
 }

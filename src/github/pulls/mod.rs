@@ -6,13 +6,14 @@ mod reach;
 mod shapes;
 mod threads;
 
-use futures::try_join;
+use futures::{FutureExt, try_join};
 
-pub use self::changes::ChangedFile;
+pub use self::changes::{ChangedFile, CommitDetails};
 pub use self::checks::{CommitCheck, HeadChecks};
 pub use self::reach::within_reach;
 pub use self::shapes::{
-    Branch, InlineComment, IssueComment, Pull, PullData, PullReview, Team, body, hunk_end,
+    Branch, InlineComment, IssueComment, Pull, PullData, PullReaction, PullReview, Team, body,
+    hunk_end,
 };
 pub use self::threads::ThreadState;
 use super::GitHub;
@@ -35,13 +36,28 @@ impl GitHub {
             Error::NotFound(_) => Error::NotFound(format!("{thread} is not a pull request.")),
             error => error,
         })?;
-        let (reviews, comments, issue_comments, threads) = try_join!(
+        let (reviews, comments, issue_comments, threads, mut hidden) = try_join!(
             self.list(&reviews),
             self.list(&comments),
-            self.list(&issue_comments),
+            self.list::<IssueComment>(&issue_comments),
             self.thread_states(thread),
+            self.minimized(thread).map(Ok),
         )?;
+        hidden.extend(issue_comments.iter().filter(|it| it.minimized.is_some()).map(|it| it.id));
         let pull = Some(pull);
-        Ok(PullData { pull, reviews, comments, issue_comments, threads, ..PullData::default() })
+        Ok(PullData {
+            pull,
+            reviews,
+            comments,
+            issue_comments,
+            threads,
+            hidden,
+            ..PullData::default()
+        })
+    }
+
+    pub async fn reactions(&self, thread: &ThreadRef) -> Result<Vec<PullReaction>> {
+        let path = format!("/repos/{}/issues/{}/reactions", thread.repo.name, thread.number);
+        Ok(self.readable_pages::<Vec<PullReaction>>(path).await?.unwrap_or_default().concat())
     }
 }

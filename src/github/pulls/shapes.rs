@@ -3,13 +3,16 @@
 //! Only ids are required. Null or missing text reads as empty, since saved dumps are often partial.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
 use super::checks::HeadChecks;
 use super::threads::ThreadState;
 use crate::github::issues::{User, or_default};
 use crate::ids::{CommentId, Login};
+use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Default)]
 pub struct PullData {
@@ -23,11 +26,42 @@ pub struct PullData {
     pub checks: HeadChecks,
     /// Hashes, oldest first. They are read only if a reply names a commit.
     pub commits: Option<Vec<String>>,
-    /// The commits of FIXED answers that a force-push has dropped along with their changes.
-    pub dropped_fixes: BTreeSet<String>,
+    /// The comments and reviews that somebody has minimized.
+    pub hidden: BTreeSet<CommentId>,
+    /// Those on the pull request itself.
+    pub reactions: Vec<PullReaction>,
+    /// When the head was pushed, at the latest. This and the next are `None` for saved JSON.
+    pub pushed_at: Option<Timestamp>,
+    pub read_at: Option<Timestamp>,
 }
 
 impl PullData {
+    /// The head commit's hash; empty if the data does not say.
+    pub fn head(&self) -> &str {
+        self.pull.as_ref().map_or("", |pull| &pull.head.sha)
+    }
+
+    /// For saved JSON the latest time in it, so that the same file always gives the same status.
+    pub fn now(&self) -> Option<Timestamp> {
+        let times = (self.pull.iter().map(|it| &it.updated_at))
+            .chain(self.reviews.iter().map(|it| &it.submitted_at))
+            .chain(self.comments.iter().map(|it| &it.created_at))
+            .chain(self.issue_comments.iter().map(|it| &it.created_at));
+        self.read_at.or_else(|| times.max()?.parse().ok())
+    }
+
+    pub fn was_pushed_within(&self, duration: Duration) -> bool {
+        self.pushed_at.is_some_and(|at| self.read_at < Some(at + duration))
+    }
+
+    /// Whoever has written here or is asked to review, as often as they occur.
+    pub fn users(&self) -> impl Iterator<Item = &User> {
+        (self.pull.iter().flat_map(|it| &it.requested_reviewers))
+            .chain(self.reviews.iter().map(|it| &it.user))
+            .chain(self.comments.iter().map(|it| &it.user))
+            .chain(self.issue_comments.iter().map(|it| &it.user))
+    }
+
     pub fn is_author(&self, user: &User) -> bool {
         self.author() == Some(&user.login)
     }
@@ -65,6 +99,21 @@ pub struct Pull {
     pub requested_reviewers: Vec<User>,
     #[serde(deserialize_with = "or_default")]
     pub requested_teams: Vec<Team>,
+    /// `None` while GitHub works it out.
+    pub mergeable: Option<bool>,
+    /// Such as `clean`, `dirty` for a conflict, or `blocked` by the branch's rules.
+    #[serde(deserialize_with = "or_default")]
+    pub mergeable_state: String,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct PullReaction {
+    pub id: CommentId,
+    #[serde(deserialize_with = "or_default")]
+    pub user: User,
+    pub content: String,
+    pub created_at: String,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -80,6 +129,13 @@ pub struct Branch {
     pub name: String,
     #[serde(deserialize_with = "or_default")]
     pub sha: String,
+    pub repo: Option<PushedRepository>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct PushedRepository {
+    /// The last push to any branch.
+    pub pushed_at: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -133,8 +189,6 @@ pub struct InlineComment {
     #[serde(default, deserialize_with = "or_default")]
     pub subject_type: String,
     #[serde(default, deserialize_with = "or_default")]
-    pub commit_id: String,
-    #[serde(default, deserialize_with = "or_default")]
     pub original_commit_id: String,
     #[serde(default, deserialize_with = "or_default")]
     pub created_at: String,
@@ -157,6 +211,7 @@ pub struct IssueComment {
     pub updated_at: String,
     #[serde(default, deserialize_with = "or_default")]
     pub html_url: String,
+    pub minimized: Option<IgnoredAny>,
 }
 
 /// A comment's hunk ends at its line, and in a new file starts at the top. This keeps its header
@@ -175,5 +230,6 @@ pub fn hunk_end<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D:
 
 /// A body that was posted from a file has kept the file's byte order mark.
 pub fn body<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    or_default(deserializer).map(|body: String| body.trim_start_matches('\u{FEFF}').to_owned())
+    let body: String = or_default(deserializer)?;
+    Ok(body.strip_prefix('\u{FEFF}').map(str::to_owned).unwrap_or(body))
 }

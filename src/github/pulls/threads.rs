@@ -1,5 +1,7 @@
 //! What only GraphQL knows about review threads.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -25,6 +27,13 @@ const MORE_COMMENTS: &str = "query($id: ID!, $after: String) {
   } } }
 }";
 
+const MINIMIZED: &str = "query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    reviews(last: 100) { nodes { fullDatabaseId isMinimized } }
+    reviewThreads(last: 100) { nodes { comments(first: 1) { nodes { fullDatabaseId isMinimized } } } }
+  } }
+}";
+
 /// For both levels of threads together.
 const MAX_PAGES: usize = 40;
 
@@ -43,16 +52,41 @@ pub struct ThreadState {
 }
 
 impl ThreadState {
+    /// From saved JSON, in which a thread's state goes by its first comment.
+    pub fn of(
+        root: CommentId,
+        is_resolved: bool,
+        is_outdated: bool,
+        resolved_by: Option<User>,
+    ) -> Self {
+        let nodes = vec![Some(CommentNode { full_database_id: Some(root) })];
+        let comments = Connection { page_info: PageInfo::default(), nodes };
+        Self { id: String::new(), is_resolved, is_outdated, resolved_by, comments }
+    }
+
     pub fn resolver(&self) -> Option<&Login> {
         self.resolved_by.as_ref().map(|user| &user.login)
     }
 
     pub fn comment_ids(&self) -> impl Iterator<Item = CommentId> {
-        self.comments.nodes.iter().flatten().filter_map(|it| it.full_database_id.or(it.database_id))
+        self.comments.nodes.iter().flatten().filter_map(|it| it.full_database_id)
     }
 }
 
 impl GitHub {
+    /// Of the last hundred reviews and threads. Older servers cannot say, and then none is hidden.
+    pub(super) async fn minimized(&self, thread: &ThreadRef) -> BTreeSet<CommentId> {
+        let (owner, name) = (thread.repo.name.owner(), thread.repo.name.name());
+        let variables = json!({ "owner": owner, "name": name, "number": thread.number });
+        let data: Value = self.graphql(MINIMIZED, variables).await.unwrap_or_default();
+        let nodes = |list| {
+            data["repository"]["pullRequest"][list]["nodes"].as_array().into_iter().flatten()
+        };
+        let roots = nodes("reviewThreads").map(|it| &it["comments"]["nodes"][0]);
+        let hidden = nodes("reviews").chain(roots).filter(|it| it["isMinimized"] == true);
+        hidden.filter_map(|it| it["fullDatabaseId"].as_str()?.parse().ok()).collect()
+    }
+
     pub(super) async fn thread_states(&self, thread: &ThreadRef) -> Result<Vec<ThreadState>> {
         let mut pages_left = MAX_PAGES;
         let mut next_page = async |document, variables, pointer| {
@@ -88,7 +122,6 @@ impl GitHub {
 #[serde(rename_all = "camelCase")]
 struct CommentNode {
     full_database_id: Option<CommentId>,
-    database_id: Option<CommentId>,
 }
 
 /// The nodes read so far, and whether there are more.

@@ -11,16 +11,18 @@ use crate::review::ResponseType;
 const MAX_PATH_CHARS: usize = 1_000;
 const MAX_BEAD_BYTES: usize = 200;
 
-const FIXED_NEEDS: [(&str, &str); 4] = [
-    ("action_taken", "FIXED needs it: say what you changed."),
-    ("files_modified", "FIXED needs it: list the files you changed, as [\"src/a.rs:10\"]."),
-    ("commit", "FIXED needs it: push the fix, and give what `git rev-parse --short HEAD` prints."),
-    ("verification", "FIXED needs it: say how you know that the fix works."),
-];
+/// What the file says once for all its FIXED entries.
+pub fn shared(file: &Fields<'_>) -> Details {
+    Details {
+        commit: commit(file, true),
+        verification: file.prose("verification"),
+        ..Details::default()
+    }
+}
 
 /// Reads the details, and holds them to the rules of `response`, if there is one.
-pub fn read(fields: &Fields<'_>, response: Option<ResponseType>) -> Details {
-    let details = Details {
+pub fn read(fields: &Fields<'_>, response: Option<ResponseType>, shared: &Details) -> Details {
+    let mut details = Details {
         action_taken: fields.prose("action_taken"),
         files_modified: path_list(fields, "files_modified"),
         tests_added: path_list(fields, "tests_added"),
@@ -29,41 +31,39 @@ pub fn read(fields: &Fields<'_>, response: Option<ResponseType>) -> Details {
         reason: fields.prose("reason").or(fields.prose("explanation")),
         bead_id: bead(fields, response == Some(ResponseType::Deferred)),
     };
-    if let Some(response) = response {
-        require(fields, response, &details);
+    match response {
+        Some(ResponseType::Fixed) => {
+            details.action_taken = details.action_taken.or_else(|| details.reason.take());
+            details.commit = details.commit.or(shared.commit.clone());
+            details.verification = details.verification.or(shared.verification.clone());
+            if details.commit.is_none() {
+                fields.require("commit", "FIXED needs it: push the fix, and give what `git rev-parse --short HEAD` prints.");
+            }
+            if details.verification.is_none() {
+                fields.require("verification", "FIXED needs it: say how you know that the fix works.");
+            }
+        }
+        Some(ResponseType::Deferred) => fields.require(
+            "bead_id",
+            "DEFERRED needs it: create a bead or an issue first and give its id (\"app-4xz\", \"#123\"), or \
+             answer NOT_DONE with the reason.",
+        ),
+        _ => {}
+    }
+    // The protocol itself suggests stock phrases as an `explanation`.
+    let needs_a_reason = matches!(
+        response,
+        Some(ResponseType::NotDone | ResponseType::Deferred | ResponseType::Fixed)
+    );
+    let own_words =
+        details.reason.as_ref().or(details.words().filter(|_| !fields.has("tracking_reason")));
+    if needs_a_reason && own_words.is_some_and(|it| wording::is_generic(it)) {
+        fields.warn(
+            "reason",
+            "`reason` is generic. Say what you changed, or give the technical reason.",
+        );
     }
     details
-}
-
-fn require(fields: &Fields<'_>, response: ResponseType, details: &Details) {
-    let reason_field = match response {
-        ResponseType::Fixed => {
-            for (name, advice) in FIXED_NEEDS {
-                fields.require(name, advice);
-            }
-            return;
-        }
-        ResponseType::Deferred => {
-            let advice = "DEFERRED needs it: create a bead or an issue first and give its id \
-                          (\"app-4xz\", \"#123\"), or answer NOT_DONE with the reason.";
-            fields.require("bead_id", advice);
-            "reason"
-        }
-        ResponseType::NotDone => "reason",
-        ResponseType::Acknowledged => "explanation",
-        ResponseType::Skipped | ResponseType::AlreadyImplemented => return,
-    };
-    match &details.reason {
-        None => fields.warn(
-            reason_field,
-            format!("{response} has no `{reason_field}`, so `tracking_reason` stands in for it."),
-        ),
-        // The protocol itself suggests stock phrases as an `explanation`.
-        Some(reason) if response != ResponseType::Acknowledged && wording::is_generic(reason) => {
-            fields.warn(reason_field, "`reason` is generic. Give the technical reason.");
-        }
-        Some(_) => {}
-    }
 }
 
 /// Reports the promises in the named fields. Not for an answer with a bead, which may make them.

@@ -23,7 +23,9 @@ const DETAIL_PROSE: [&str; 4] = ["action_taken", "verification", "reason", "expl
 pub fn comment_id(fields: &Fields<'_>, linked: Option<CommentId>) -> Option<CommentId> {
     let advice = match linked {
         Some(id) => format!("Its `html_url` points at \"{id}\"."),
-        None => "Give the id of the comment or review, as a string of digits.".to_owned(),
+        None => {
+            "Give the finding's `ref`, or the id of its comment as a string of digits.".to_owned()
+        }
     };
     fields.require("comment_id", &advice);
     let value = fields.get("comment_id")?;
@@ -51,15 +53,24 @@ pub fn comment_id(fields: &Fields<'_>, linked: Option<CommentId>) -> Option<Comm
 }
 
 /// Reports every problem; the entry is whole only if there was no error.
-pub fn read(fields: &Fields<'_>, comment_id: Option<CommentId>) -> Option<ResponseEntry> {
+pub fn read(
+    fields: &Fields<'_>,
+    comment_id: Option<CommentId>,
+    shared: &Details,
+) -> Option<ResponseEntry> {
     let category = category(fields);
-    let response = response(fields);
-    let tracking_reason = tracking_reason(fields);
     let listed = issue_list(fields);
-    let own = details::read(fields, response.filter(|_| listed.is_empty()));
-    let issues = read_issues(fields, listed, own.bead_id.is_some());
+    let stated = if listed.is_empty() || fields.has("response") { response(fields) } else { None };
+    let own = details::read(fields, stated.filter(|_| listed.is_empty()), shared);
+    let issues = read_issues(fields, listed, own.bead_id.is_some(), shared);
+    // An entry is FIXED only if all its issues are.
+    let response = stated
+        .or(issues.iter().map(|(_, it)| it.response).min_by_key(|it| (it.is_quiet(), it.is_fix())));
+    let words =
+        issues.iter().map(|(_, issue)| &issue.details).chain([&own]).filter_map(Details::words);
+    let tracking_reason = tracking_reason(fields, response, words.map(String::as_str).collect());
     check_total(fields, listed.len());
-    check_top_level(fields, category, response, &issues);
+    check_top_level(fields, category, stated, &issues);
 
     let all_details = || issues.iter().map(|(_, issue)| &issue.details).chain([&own]);
     if all_details().all(|details| details.bead_id.is_none()) {
@@ -70,13 +81,12 @@ pub fn read(fields: &Fields<'_>, comment_id: Option<CommentId>) -> Option<Respon
         }
     }
 
-    let reply_text = reply_text(fields, response);
     Some(ResponseEntry {
         comment_id: comment_id?,
-        category: category?,
+        category,
         response: response?,
         tracking_reason: tracking_reason?,
-        reply_text,
+        reply_text: fields.prose("reply_text"),
         details: if listed.is_empty() {
             own
         } else {
@@ -85,6 +95,7 @@ pub fn read(fields: &Fields<'_>, comment_id: Option<CommentId>) -> Option<Respon
         issues: issues.into_iter().map(|(_, issue)| issue).collect(),
         // One that was mangled is as good as none.
         revision: fields.peek("revision").and_then(|written| written.parse().ok()),
+        reference: None,
     })
 }
 
@@ -93,6 +104,7 @@ fn category(fields: &Fields<'_>) -> Option<EntryCategory> {
         fields.warn("category", "STYLE is read as ROUTINE.");
         return Some(EntryCategory::Routine);
     }
+    fields.get("category")?;
     if let Some(nearest) = fields.peek("category").and_then(|written| nearest_category(&written)) {
         return Some(nearest);
     }
@@ -108,36 +120,36 @@ fn nearest_category(written: &str) -> Option<EntryCategory> {
 }
 
 fn response(fields: &Fields<'_>) -> Option<ResponseType> {
-    let advice = "Use FIXED, DEFERRED, ACKNOWLEDGED, NOT_DONE, SKIPPED or ALREADY_IMPLEMENTED.";
+    let advice =
+        "Use FIXED, DEFERRED, ACKNOWLEDGED, NOT_DONE, SKIPPED, ALREADY_IMPLEMENTED or ACCEPTED.";
     fields.choice("response", advice)
 }
 
-fn tracking_reason(fields: &Fields<'_>) -> Option<String> {
-    let advice =
-        "Say in two or three sentences what you decided and why; the tracking table shows it.";
-    fields.require("tracking_reason", advice);
-    let reason = fields.prose("tracking_reason")?;
-    let fault = match wording::sentence_count(&reason) {
-        _ if wording::is_generic(&reason) => "is generic".to_owned(),
-        2..=3 => return Some(reason),
-        1 => "has one sentence".to_owned(),
-        count => format!("has {count} sentences"),
-    };
-    fields.warn("tracking_reason", format!("`tracking_reason` {fault}. {advice}"));
-    Some(reason)
-}
-
-fn reply_text(fields: &Fields<'_>, response: Option<ResponseType>) -> Option<String> {
-    // An empty one, as in the skeleton, is a choice.
-    if !fields.mentions("reply_text")
-        && response.is_some_and(|response| response != ResponseType::Skipped)
-    {
-        fields.warn(
-            "reply_text",
-            "There is no `reply_text`, so the reply is written from the other fields.",
+/// `words` are the entry's other reasons, which stand in for it.
+fn tracking_reason(
+    fields: &Fields<'_>,
+    response: Option<ResponseType>,
+    mut words: Vec<&str>,
+) -> Option<String> {
+    let advice = "Say what you decided and why.";
+    if fields.has("tracking_reason") {
+        let reason = fields.prose("tracking_reason")?;
+        if wording::is_generic(&reason) {
+            fields.warn("tracking_reason", format!("`tracking_reason` is generic. {advice}"));
+        }
+        return Some(reason);
+    }
+    if words.is_empty() && response.is_some_and(ResponseType::is_quiet) {
+        return Some("It asks for no change.".into());
+    }
+    if words.is_empty() {
+        fields.require(
+            if fields.mentions("tracking_reason") { "tracking_reason" } else { "reason" },
+            advice,
         );
     }
-    fields.prose("reply_text")
+    words.dedup();
+    Some(words.join(" "))
 }
 
 fn issue_list<'a>(fields: &Fields<'a>) -> &'a [JsonNode<'a>] {
@@ -157,6 +169,7 @@ fn read_issues<'a>(
     entry: &Fields<'a>,
     listed: &'a [JsonNode<'a>],
     entry_has_bead: bool,
+    shared: &Details,
 ) -> Vec<(Option<EntryCategory>, EntryIssue)> {
     let (mut numbers, mut keys) = (HashSet::new(), HashSet::new());
     let mut issues = Vec::new();
@@ -173,7 +186,7 @@ fn read_issues<'a>(
             );
         }
         let category = category(&fields);
-        let Some(issue) = read_issue(&fields, entry_has_bead) else { continue };
+        let Some(issue) = read_issue(&fields, entry_has_bead, shared) else { continue };
         if let Some(key) = issue.key.as_ref().filter(|&key| !keys.insert(key.clone())) {
             fields.warn("key", format!("An earlier issue also answers {}. Keep one.", quoted(key)));
         }
@@ -182,9 +195,12 @@ fn read_issues<'a>(
     issues
 }
 
-fn read_issue(fields: &Fields<'_>, entry_has_bead: bool) -> Option<EntryIssue> {
+fn read_issue(fields: &Fields<'_>, entry_has_bead: bool, shared: &Details) -> Option<EntryIssue> {
     let response = response(fields);
-    let details = details::read(fields, response);
+    if response == Some(ResponseType::Accepted) {
+        fields.error("response", "ACCEPTED is for a thread, and not for an issue.");
+    }
+    let details = details::read(fields, response, shared);
     if details.bead_id.is_none() && !entry_has_bead {
         check_promises(fields, &DETAIL_PROSE, details.commit.is_some());
     }
@@ -239,10 +255,7 @@ fn check_top_level(
             format!("The entry's category should be the highest of its issues, {highest}.");
         entry.warn("category", message);
     }
-    let is_fixed = |issue: &EntryIssue| {
-        matches!(issue.response, ResponseType::Fixed | ResponseType::AlreadyImplemented)
-    };
-    let unfixed = issues.iter().filter(|(_, issue)| !is_fixed(issue)).count();
+    let unfixed = issues.iter().filter(|(_, issue)| !issue.response.is_fix()).count();
     if response == Some(ResponseType::Fixed) && unfixed > 0 {
         let message = format!(
             "The entry says FIXED, but leaves {unfixed} of its {} issues unfixed.",

@@ -145,9 +145,7 @@ impl<'a> Fields<'a> {
 
     /// Reports the field if it is missing; `advice` says what belongs there.
     pub fn require(&self, name: &str, advice: &str) {
-        let is_empty_list =
-            |json: &JsonNode<'_>| matches!(json, JsonNode::List(items) if items.is_empty());
-        if self.named(name).all(|(_, value)| is_blank(value) || is_empty_list(value)) {
+        if !self.has(name) {
             let state = if self.named(name).next().is_some() { "empty" } else { "missing" };
             self.error(name, format!("`{name}` is {state}. {advice}"));
         }

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
+use url::Url;
+
 use super::fields::{Fields, text_of};
 use crate::ids::{CommentId, RepoName};
 use crate::responses::report::quoted;
-use crate::text::pattern::Pattern;
-use crate::text::prefix;
-
-const MAX_NAME_BYTES: usize = 1_000;
+use crate::review::id_in_link;
 
 /// The pull request that a file is about: the one it is posted to, or else the first it names.
 #[derive(Debug, Default)]
@@ -40,8 +39,7 @@ impl TargetPull {
     pub(super) fn check_url(&mut self, entry: &Fields<'_>) -> Option<CommentId> {
         let url = entry.text("html_url")?;
         self.check_name(entry, "html_url", &url);
-        let (_, anchor) = url.split_once('#')?;
-        anchor.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok()
+        id_in_link(&url)
     }
 
     fn check_name(&mut self, fields: &Fields<'_>, name: &str, text: &str) {
@@ -75,11 +73,17 @@ impl fmt::Display for TargetPull {
 
 /// Reads `12`, `#12`, `owner/repo#12` and `https://host/owner/repo/pull/12/files#r34`.
 fn read_name(text: &str) -> Option<(Option<RepoName>, u32)> {
-    static IN_ADDRESS: Pattern =
-        Pattern::new(r"(?i)^[^#]*?([\w.-]+/[\w.-]+)/(?:pulls?|issues)/(\d+)(?:[/?#]|$)");
-    static SHORT: Pattern = Pattern::new(r"^(?:([^#]+)#|#)?(\d+)$");
-    let text = prefix(text, MAX_NAME_BYTES);
-    let found = IN_ADDRESS.regex().captures(text).or_else(|| SHORT.regex().captures(text))?;
-    let repo = found.get(1).map(|repo| repo.as_str().parse()).transpose().ok()?;
-    Some((repo, found[2].parse().ok()?))
+    if text.matches('/').count() < 2 {
+        let (repo, number) = text.rsplit_once('#').unwrap_or(("", text));
+        let repo = if repo.is_empty() { None } else { Some(repo.parse().ok()?) };
+        return Some((repo, number.parse().ok()?));
+    }
+    let url = Url::parse("https://host/").ok()?.join(text).ok()?;
+    let segments: Vec<_> = url.path_segments()?.collect();
+    segments.windows(4).find_map(|it| match *it {
+        [owner, name, "pull" | "pulls" | "issues", number] => {
+            Some((Some(format!("{owner}/{name}").parse().ok()?), number.parse().ok()?))
+        }
+        _ => None,
+    })
 }

@@ -18,23 +18,25 @@ pub use self::links::TargetPull;
 use super::entry::ResponseEntry;
 use super::report::{Problems, quoted};
 use crate::error::{Error, Result};
+use crate::ids::CommentId;
 use crate::text;
 
 pub const PROTOCOL: &str = "ACTION_ACCOUNTABILITY";
 pub const MAX_FILE_BYTES: usize = 5 * 1024 * 1024;
 pub const MAX_ENTRIES: usize = 2_000;
 
-const SHAPE: &str = "A responses.json is an object with one entry for each comment answered: \
-    {\"response_protocol\": \"ACTION_ACCOUNTABILITY\", \"responses\": [{\"comment_id\": \"123\", \
-    \"category\": \"ROUTINE\", \"response\": \"ACKNOWLEDGED\", \"tracking_reason\": \"…\", \
-    \"reply_text\": \"…\"}]}. GET /repos/{owner}/{repo}/pulls/{n}/responses gives one to fill in, \
-    and GET /responses/schema.json describes it.";
+const SHAPE: &str = "A responses.json is an object with one entry for each finding answered: \
+    {\"response_protocol\": \"ACTION_ACCOUNTABILITY\", \"responses\": [{\"ref\": \"0a1b2c3d\", \
+    \"response\": \"NOT_DONE\", \"reason\": \"…\"}]}. The prompt has each `ref`.";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Checked {
     /// In the file's order. Empty unless the report passes.
     pub entries: Vec<ResponseEntry>,
     pub report: Problems,
+    /// The reviewers to ask for another look, once the entries are posted.
+    #[serde(default)]
+    pub ask: Vec<String>,
 }
 
 /// Fails only if the bytes are too many or are not JSON; every other problem is in the report.
@@ -60,7 +62,7 @@ pub fn check(bytes: &[u8], mut subject: TargetPull) -> Result<Checked> {
     if !report.passes() {
         entries.clear();
     }
-    Ok(Checked { entries, report })
+    Ok(Checked { entries, report, ask: Vec::new() })
 }
 
 fn check_protocol(file: &Fields<'_>) {
@@ -104,6 +106,7 @@ fn read_entries<'a>(
     subject: &mut TargetPull,
 ) -> Vec<ResponseEntry> {
     let mut first_index = HashMap::new();
+    let shared = details::shared(file);
     let mut entries = Vec::new();
     for (index, json) in listed.iter().enumerate() {
         let path = format!("responses/{index}");
@@ -111,19 +114,29 @@ fn read_entries<'a>(
             file.error(&path, format!("An entry must be an object, not {}.", json.kind()));
             continue;
         };
-        let id = entry::comment_id(&fields, subject.check_url(&fields));
-        if let Some(id) = id {
-            let first = *first_index.entry(id).or_insert(index);
+        let (reference, linked) =
+            (fields.text("ref").map(|it| it.to_ascii_lowercase()), subject.check_url(&fields));
+        // The id of an entry with a `ref` is known only with the pull request.
+        let id = if reference.is_some() {
+            Some(CommentId::default())
+        } else {
+            entry::comment_id(&fields, linked)
+        };
+        if let Some(name) = reference.clone().or(id.map(|id| id.to_string())) {
+            let first = *first_index.entry(name.clone()).or_insert(index);
             if first != index {
                 let message = format!(
-                    "{}/{first} already answers {id}. Keep one entry for a comment, with an item \
-                     in `issues` for each of its findings.",
-                    file.at("responses")
+                    "{}/{first} already answers {}. Keep one entry for a `ref`, or for a `comment_id` \
+                     with an item in `issues` for each of its findings.",
+                    file.at("responses"),
+                    quoted(&name),
                 );
-                fields.error("comment_id", message);
+                fields.error(if reference.is_some() { "ref" } else { "comment_id" }, message);
             }
         }
-        entries.extend(entry::read(&fields, id));
+        entries.extend(
+            entry::read(&fields, id, &shared).map(|entry| ResponseEntry { reference, ..entry }),
+        );
     }
     entries
 }

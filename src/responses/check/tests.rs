@@ -32,7 +32,7 @@ fn assert_only(problems: &[crate::responses::report::Problem], pointer: &str, wo
 
 #[test]
 fn a_good_file_has_no_problems() {
-    let Checked { entries, report } = checked(FILE);
+    let Checked { entries, report, .. } = checked(FILE);
     assert_eq!((entries.len(), report), (4, Problems::default()));
 }
 
@@ -55,9 +55,7 @@ fn each_error_is_reported_at_its_field() {
         ("/responses/1/comment_id", json!(3.001e9), "not a comment's id"),
         ("/responses/0/category", json!("URGENT"), "Use CRITICAL"),
         ("/responses/0/response", json!("DONE"), "Use FIXED"),
-        ("/responses/0/tracking_reason", json!("  "), "is empty"),
-        ("/responses/0/action_taken", json!(null), "FIXED needs it"),
-        ("/responses/0/files_modified", json!([]), "FIXED needs it"),
+        ("/responses/0/commit", json!(" "), "FIXED needs it"),
         ("/responses/0/verification", json!(true), "must be a string"),
         ("/responses/0/commit", json!("c0ffe"), "6 to 40"),
         ("/responses/0/commit", json!("HEAD~12"), "6 to 40"),
@@ -84,7 +82,7 @@ fn each_error_is_reported_at_its_field() {
             "another pull",
         ),
     ] {
-        let Checked { entries, report } = with(pointer, value);
+        let Checked { entries, report, .. } = with(pointer, value);
         assert_only(&report.errors, pointer, words);
         assert_eq!(entries, []);
     }
@@ -95,24 +93,20 @@ fn each_warning_lets_the_file_through() {
     for (pointer, value, words) in [
         ("/response_protocol", json!(null), "ACTION_ACCOUNTABILITY"),
         ("/responses/1/comment_id", json!(3001), "as a string"),
-        ("/responses/0/tracking_reason", json!("The parser no longer panics."), "one sentence"),
         ("/responses/0/tracking_reason", json!("Fixed the issue. Done."), "generic"),
         ("/responses/0/commit", json!("c0ffee"), "7 or 8"),
         ("/responses/1/analysis/total_issues", json!(9), "stay unanswered"),
         ("/responses/1/category", json!("ROUTINE"), "highest of its issues, IMPORTANT"),
         ("/responses/1/response", json!("FIXED"), "2 of its 2 issues unfixed"),
         ("/responses/2/reply_text", json!("Maybe later."), "may read as a promise"),
-        ("/responses/2/explanation", json!(null), "stands in"),
-        ("/responses/1/issues/1/reason", json!(null), "stands in"),
         ("/responses/2/category", json!("style"), "read as ROUTINE"),
-        ("/responses/0/reply_text", json!(null), "written from the other fields"),
         (
             "/responses/0/html_url",
             json!("https://github.com/ACME/widgets/pull/7/files#r9"),
             "comment 9",
         ),
     ] {
-        let Checked { entries, report } = with(pointer, value);
+        let Checked { entries, report, .. } = with(pointer, value);
         assert_eq!((entries.len(), report.errors), (4, vec![]), "{pointer}");
         assert_only(&report.warnings, pointer, words);
     }
@@ -127,10 +121,8 @@ fn every_problem_comes_at_once() {
         .into_iter()
         .map(|problem| problem.pointer)
         .collect();
-    let fields =
-        ["category", "tracking_reason", "action_taken", "files_modified", "commit", "verification"];
-    assert_eq!(pointers[..6], fields.map(|field| format!("/responses/0/{field}")));
-    assert_eq!(pointers[6..], ["/responses/1"]);
+    let fields = ["0/commit", "0/verification", "0/reason", "1"];
+    assert_eq!(pointers, fields.map(|field| format!("/responses/{field}")));
 }
 
 #[test]
@@ -165,7 +157,7 @@ fn spelling_and_encoding_do_not_change_an_entry() {
     let marked = format!("\u{FEFF}{sloppy}");
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [sloppy.as_bytes(), marked.as_bytes(), &utf16] {
-        let Checked { entries, report } = checked(bytes);
+        let Checked { entries, report, .. } = checked(bytes);
         assert_eq!((entries, report), (checked(FILE).entries, Problems::default()));
     }
 }

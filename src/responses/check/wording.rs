@@ -1,11 +1,9 @@
-//! Judges an agent's words: empty promises, stock phrases, and how many sentences a reason has.
+//! Judges an agent's words: empty promises and stock phrases.
 
 use std::borrow::Cow;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
-
+use crate::text::lines::{Style, lines};
 use crate::text::pattern::Pattern;
-use crate::text::sentences::sentences;
 
 /// Stands for code or a quotation: a word of the sentence, but not the author's own.
 const NOT_OWN: &str = " \u{FFFC} ";
@@ -102,29 +100,12 @@ pub fn is_generic(text: &str) -> bool {
     words.all(|word| STOCK_WORDS.split(' ').any(|stock| stock == word))
 }
 
-pub fn sentence_count(markdown: &str) -> usize {
-    // A closing mark would hide the full stop before it.
-    let prose = prose(markdown).replace(['"', '\'', '”', '’', ')'], "");
-    prose.lines().flat_map(sentences).filter(|it| it.contains(char::is_alphanumeric)).count()
-}
-
-/// The text of Markdown without its code and block quotes, a line for each block.
+/// The writer's own words, a line for each block.
 fn prose(markdown: &str) -> String {
     let mut prose = String::new();
-    let mut hidden = 0_usize;
-    for event in Parser::new(markdown) {
-        match event {
-            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_)) => hidden += 1,
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock) => {
-                hidden = hidden.saturating_sub(1)
-            }
-            _ if hidden > 0 => {}
-            Event::Text(text) | Event::Html(text) => prose.push_str(&text),
-            Event::Code(_) => prose.push_str(NOT_OWN),
-            Event::SoftBreak | Event::HardBreak => prose.push(' '),
-            Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item) => prose.push('\n'),
-            _ => {}
-        }
+    for line in lines(markdown).into_iter().filter(|line| line.style == Style::Prose) {
+        prose.push(if line.opens_block { '\n' } else { ' ' });
+        prose.push_str(&line.text.split('`').step_by(2).collect::<Vec<_>>().join(NOT_OWN));
     }
     prose
 }
@@ -205,18 +186,6 @@ mod tests {
     fn a_follow_up_commit_is_a_promise_until_it_exists() {
         assert_eq!(promise("Fixed in a follow-up commit.", true), None);
         assert!(promise("Coming in a follow-up commit.", false).is_some());
-    }
-
-    #[test]
-    fn sentences_are_counted_in_any_script() {
-        for (text, count) in [
-            ("Added a check in auth.py:45, e.g. for v1.2. It holds", 2),
-            ("Calls `a. B` now.", 1),
-            ("検証を追加しました。テストは通ります。", 2),
-            ("Добавлена проверка. Тесты проходят! Готово?", 3),
-        ] {
-            assert_eq!(sentence_count(text), count, "{text}");
-        }
     }
 
     #[test]

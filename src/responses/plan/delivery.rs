@@ -35,6 +35,11 @@ pub enum PlannedWrite {
         thread_id: String,
         after: Option<usize>,
     },
+    /// With a `body`, by that comment.
+    RequestReview {
+        reviewer: String,
+        body: Option<String>,
+    },
 }
 
 /// How an entry reaches its reader.

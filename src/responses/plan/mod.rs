@@ -2,6 +2,7 @@
 
 mod accept;
 mod delivery;
+pub mod requests;
 mod rows;
 mod summary;
 mod threads;
@@ -24,7 +25,6 @@ use super::table::Row;
 use crate::error::{Error, Result};
 use crate::ids::CommentId;
 use crate::review::Us;
-use crate::time::Timestamp;
 
 /// Three full files. A job holds the records in memory several times over.
 const MAX_RECORDS_BYTES: usize = 16 << 20;
@@ -56,8 +56,6 @@ pub struct Planned {
 #[derive(Debug, Default)]
 pub struct PlanOptions {
     pub resolve: Resolve,
-    /// When the file was sent, if its job was parked since.
-    pub retried_from: Option<Timestamp>,
     /// The comments that newer posts have answered meanwhile.
     pub superseded: HashSet<CommentId>,
 }
@@ -80,41 +78,53 @@ pub fn plan(
     current.extend(carried.iter().map(|(_, entry)| entry));
 
     let verified = evidence.is_some();
-    let after = accept::accept(&current, conversation, before, verified, options.retried_from);
+    let after = accept::accept(&current, conversation, before, verified);
     if serde_json::to_vec(&after).map_err(Error::internal)?.len() > MAX_RECORDS_BYTES {
         return Err(Error::TooLarge(
             "A pull request keeps 16 MB of answers. Shorten the texts.".into(),
         ));
     }
     let (mut writes, mut report) = (Vec::new(), Problems::default());
-    let mut deliveries =
-        threads::plan(&current, conversation, &after, options.resolve, &mut writes, &mut report);
+    let mut deliveries = threads::plan(&current, conversation, &after, &mut writes);
     deliveries.extend(summary::plan(conversation, &after, &mut writes));
 
     // The table is drawn from the findings as they will be, so that it agrees with the next prompt.
     let us = with_answers(conversation, &after, &deliveries);
     let answered = PullConversation::new(conversation.data, &us);
     rows::warn_of_what_stays_open(entries, &answered, &mut report);
+    writes.extend(threads::resolutions(
+        &current,
+        &answered,
+        &deliveries,
+        options.resolve,
+        &mut report,
+    ));
+    let mut recorded = HashSet::new();
 
     let in_file = entries.iter().map(|entry| (None, entry));
     let planned = in_file.chain(carried.iter().map(|(from, entry)| (Some(*from), entry))).map(
         |(same_fault_as, entry)| {
             let id = entry.comment_id;
-            let record = after.get(&id).cloned().unwrap_or_default();
-            let change = match before.get(&id) {
+            let change = match before.get(&id).zip(after.get(&id)) {
                 _ if !is_current(entry) => DeliveryStatus::Superseded,
-                Some(old) if old.stamps().eq(record.stamps()) => DeliveryStatus::Unchanged,
+                Some((old, new)) if old.stamps().eq(new.stamps()) => DeliveryStatus::Unchanged,
                 _ => DeliveryStatus::Skipped,
             };
             let in_table =
                 Delivery { place: ReplyPlace::Table, change, writes: Vec::new(), url: None };
             let delivery =
-                deliveries.remove(&id).filter(|_| is_current(entry) && !entry.is_skipped());
+                deliveries.get(&id).filter(|_| is_current(entry) && !entry.is_quiet()).cloned();
+            // A review body may have an entry for each finding. The first carries its record.
+            let is_first = recorded.insert(id);
             Planned {
                 comment_id: id,
                 delivery: delivery.unwrap_or(in_table),
-                record,
-                row_before: rows::row_of(id, conversation, before),
+                record: if is_first {
+                    after.get(&id).cloned().unwrap_or_default()
+                } else {
+                    Record::default()
+                },
+                row_before: if is_first { rows::row_of(id, conversation, before) } else { None },
                 beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
                 same_fault_as,
             }
@@ -140,7 +150,7 @@ fn with_answers(
             .is_some_and(|it| it.place == ReplyPlace::Summary || !it.writes.is_empty())
     };
     let answers = records.iter().flat_map(|(id, record)| {
-        record.answers.iter().filter(move |answer| answer.entry.is_skipped() || is_written(id))
+        record.answers.iter().filter(move |answer| answer.entry.is_quiet() || is_written(id))
     });
     let mut us = conversation.us.clone();
     us.recorded = answers.map(|answer| answer.to_marker(&answer.entry.issues)).collect();

@@ -1,5 +1,7 @@
 //! What the table says of each comment, and how much of a review body is still unanswered.
 
+use std::collections::HashSet;
+
 use strum::IntoEnumIterator;
 
 use crate::ids::CommentId;
@@ -8,10 +10,10 @@ use crate::responses::entry::ResponseEntry;
 use crate::responses::record::{Record, Records};
 use crate::responses::report::{Problems, entry_pointer, quoted};
 use crate::responses::table::{Row, RowStatus};
-use crate::review::{Finding, FindingStatus, PullComment, Reopened, ResponseType};
+use crate::review::{Finding, FindingStatus, PullComment};
 
 const NO_ENTRY: &str = "No response entry answers this comment yet.";
-const DISPUTED: &str = "A reply objects to our answer.";
+const DISPUTED: &str = "A reply is not covered by our answer.";
 
 /// A row is Unresolved exactly when its comment has something open.
 pub fn all(conversation: &PullConversation<'_>, records: &Records) -> Vec<Row> {
@@ -45,7 +47,7 @@ fn row(
     let answered = ids
         .filter_map(|id| records.get(&id))
         .filter_map(|record| Some((record, record.answers.last()?)))
-        .max_by_key(|(_, last)| (!last.entry.is_skipped(), last.post));
+        .max_by_key(|(_, last)| (!last.entry.is_quiet(), last.post));
     let by_colleague = findings.iter().find_map(|finding| match finding.status {
         FindingStatus::Answered(response) => Some((response, finding.answer_note()?)),
         _ => None,
@@ -55,7 +57,10 @@ fn row(
             let mut reasons: Vec<_> =
                 record.answers.iter().map(|answer| answer.entry.tracking_reason.as_str()).collect();
             reasons.dedup();
-            (newest.entry.response, reasons.join(" "))
+            // A body is Fixed only if all its findings are.
+            let responses = record.answers.iter().map(|answer| answer.entry.response);
+            let unfixed = responses.rev().find(|it| !it.is_fix() && !it.is_quiet());
+            (unfixed.unwrap_or(newest.entry.response), reasons.join(" "))
         }
         (None, answer) => {
             let (response, reason) = answer.unwrap_or_else(|| formality(comment, findings));
@@ -65,7 +70,7 @@ fn row(
     let is_open =
         findings.iter().any(|it| it.status.is_open()) || conversation.unread.contains(&comment.id);
     let coverage = coverage(findings);
-    if let Some(why) = why_back(findings) {
+    if let Some(why) = findings.iter().find_map(why_back) {
         reason = why;
     } else if is_open && (coverage.is_none() || answered.is_none()) {
         reason = NO_ENTRY.to_owned();
@@ -81,11 +86,11 @@ fn row(
 }
 
 /// Why a finding that we answered is open.
-fn why_back(findings: &[Finding]) -> Option<String> {
-    findings.iter().find_map(|finding| match &finding.reopened {
+fn why_back(finding: &Finding) -> Option<String> {
+    match &finding.reopened {
         Some(why) => Some(why.to_string()),
         None => (finding.status == FindingStatus::Disputed).then(|| DISPUTED.to_owned()),
-    })
+    }
 }
 
 /// Says so when the one status of a row is not the whole truth.
@@ -127,30 +132,33 @@ pub fn warn_of_what_stays_open(
     conversation: &PullConversation<'_>,
     report: &mut Problems,
 ) {
+    let mut counted = HashSet::new();
     for (index, entry) in entries.iter().enumerate() {
         let id = entry.comment_id;
         let Some(comment) = conversation.comment(id) else { continue };
         let findings = conversation.findings_in(conversation.top_of(comment));
-        // The check of its commit has already warned of a fix that is gone.
-        let has_lost_its_fix = entry.response == ResponseType::Fixed
-            && findings.iter().any(|it| matches!(it.reopened, Some(Reopened::FixDropped(_))));
-        if let Some(why) = why_back(findings).filter(|_| !has_lost_its_fix) {
+        if let Some(why) =
+            findings.iter().filter(|it| entry.response_to(it).is_some()).find_map(why_back)
+        {
             let message = format!(
-                "{id} stays open. {why} Read it again in the prompt, and give it a new answer."
+                "{id} stays open. {why} Read it again in the prompt, and answer with the `ref` that it has there."
             );
             report.warn(entry_pointer(index), message);
         }
         let pointer = format!("{}/issues", entry_pointer(index));
-        if let Some(Coverage { answered, total }) = coverage(findings) {
+        if let Some(Coverage { answered, total }) =
+            coverage(findings).filter(|_| counted.insert(id))
+        {
             let message = format!(
                 "{answered} of {total} findings in {id} have an answer. Give each of the others an \
-                 item in `issues` with its `key`; answers add up across posts."
+                 entry with its `ref`; answers add up across posts."
             );
             report.warn(&pointer, message);
         }
-        let keys = conversation.keys_in(id);
         for (index, issue) in entry.issues.iter().enumerate().filter(|_| comment.thread.is_none()) {
-            if let Some(key) = issue.key.as_ref().filter(|key| !keys.contains(key.as_str())) {
+            if let Some(key) =
+                issue.key.as_ref().filter(|key| findings.iter().all(|it| it.key != **key))
+            {
                 report.warn(
                     format!("{pointer}/{index}/key"),
                     format!("No finding in {id} has the key {}.", quoted(key)),

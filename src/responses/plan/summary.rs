@@ -82,7 +82,7 @@ fn pieces<'a>(conversation: &'a PullConversation<'a>, records: &Records) -> Vec<
     let mut pieces = Vec::new();
     for comment in conversation.comments.iter().filter(|comment| comment.thread.is_none()) {
         let answers = records.get(&comment.id).into_iter().flat_map(|record| &record.answers);
-        for answer in answers.filter(|answer| !answer.entry.is_skipped()) {
+        for answer in answers.filter(|answer| !answer.entry.is_quiet()) {
             pieces.extend(pieces_of(comment, answer));
         }
     }

@@ -16,13 +16,15 @@ use crate::text::BODY_LIMIT;
 /// Past this many replies in a thread, a bot's comment earns no new one: two bots would never stop.
 const REPLIES_TO_BOTS: usize = 2;
 
-/// Whose threads are resolved once they are FIXED.
+/// Which threads are resolved once they are answered.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Resolve {
     #[default]
     Nobodys,
-    /// A person decides for themselves whether they are satisfied.
-    Bots,
+    BotsFixed,
+    /// Whatever the answer. A bot never resolves what we decline.
+    BotsAnswered,
+    /// And people's that are FIXED. Otherwise they decide for themselves whether they are satisfied.
     Everyones,
 }
 
@@ -30,12 +32,10 @@ pub fn plan(
     entries: &[&ResponseEntry],
     conversation: &PullConversation<'_>,
     records: &Records,
-    resolve: Resolve,
     writes: &mut Vec<PlannedWrite>,
-    report: &mut Problems,
 ) -> Deliveries {
     let mut by_thread: BTreeMap<usize, Vec<&Accepted>> = BTreeMap::new();
-    for entry in entries.iter().filter(|entry| !entry.is_skipped()) {
+    for entry in entries.iter().filter(|entry| !entry.is_quiet()) {
         if let Some(thread) =
             conversation.comment(entry.comment_id).and_then(|comment| comment.thread)
         {
@@ -47,30 +47,16 @@ pub fn plan(
         let Some(thread) = conversation.threads.get(index) else { continue };
         let ours = conversation.our_replies(thread);
         let is_open = conversation.findings_in(thread.root.id).iter().any(|it| it.status.is_open());
-        let write = answer(thread, is_open, &ours, &answers, records, writes, &mut deliveries);
-        // An answer that the reviewer has disputed does not close the thread by being repeated.
-        let resolution =
-            resolution(thread, &answers, write).filter(|_| write.is_some() || !is_open);
-        match (resolution, resolve) {
-            (None, _) | (_, Resolve::Nobodys) => {}
-            (_, Resolve::Bots) if Reviewer::of(&thread.root.user) == Reviewer::Human => {
-                let (id, login) = (thread.root.id, &thread.root.user.login);
-                let message = format!(
-                    "The thread of {id} is left for {login} to resolve. `resolve=all` resolves it."
-                );
-                report.warn("", message);
-            }
-            (Some(resolution), _) => writes.push(resolution),
-        }
+        answer(thread, is_open, &ours, &answers, records, writes, &mut deliveries);
     }
     deliveries
 }
 
 fn latest(records: &Records, id: CommentId) -> Option<&Accepted> {
-    records.get(&id)?.answers.last().filter(|answer| !answer.entry.is_skipped())
+    records.get(&id)?.answers.last().filter(|answer| !answer.entry.is_quiet())
 }
 
-/// Plans one write at most, and returns its index.
+/// Plans one write at most.
 fn answer(
     thread: &ReviewThread<'_>,
     is_open: bool,
@@ -79,7 +65,7 @@ fn answer(
     records: &Records,
     writes: &mut Vec<PlannedWrite>,
     deliveries: &mut Deliveries,
-) -> Option<usize> {
+) {
     let said: BTreeMap<_, _> = (ours.iter())
         .flat_map(|reply| {
             reply.marker.answers.iter().map(move |said| (said.comment_id, (said, reply.url)))
@@ -112,7 +98,7 @@ fn answer(
         }
     }
     if changed.is_empty() {
-        return None;
+        return;
     }
 
     let edited = ours.last().filter(|last| {
@@ -132,7 +118,6 @@ fn answer(
     let url = edited.map(|last| last.url.to_owned());
     let delivery = Delivery { place: ReplyPlace::Thread, change, writes: vec![index], url };
     deliveries.extend(changed.into_iter().map(|id| (id, delivery.clone())));
-    Some(index)
 }
 
 fn earns_new_reply(thread: &ReviewThread<'_>, last: &OurComment<'_>, our_count: usize) -> bool {
@@ -152,19 +137,48 @@ fn body(thread: &ReviewThread<'_>, answers: &[&Accepted]) -> String {
         + &marker
 }
 
-fn resolution(
-    thread: &ReviewThread<'_>,
-    answers: &[&Accepted],
-    after: Option<usize>,
-) -> Option<PlannedWrite> {
-    let state = thread.state.filter(|state| !state.is_resolved)?;
-    let is_fixed = |entry: &ResponseEntry| {
-        entry.response == ResponseType::Fixed
-            && entry.claims().all(|claim| {
-                matches!(claim.response, ResponseType::Fixed | ResponseType::AlreadyImplemented)
-            })
-    };
-    let write =
-        PlannedWrite::Resolve { comment_id: thread.root.id, thread_id: state.id.clone(), after };
-    answers.iter().all(|answer| is_fixed(&answer.entry)).then_some(write)
+/// `answered` is the conversation as it will be after the post: what stays open is not resolved.
+pub fn resolutions(
+    entries: &[&ResponseEntry],
+    answered: &PullConversation<'_>,
+    deliveries: &Deliveries,
+    resolve: Resolve,
+    report: &mut Problems,
+) -> Vec<PlannedWrite> {
+    let threads = entries
+        .iter()
+        .filter_map(|entry| Some((answered.comment(entry.comment_id)?.thread?, entry.comment_id)));
+    let mut writes = Vec::new();
+    for (index, id) in threads.collect::<BTreeMap<_, _>>() {
+        let ReviewThread { root, state: Some(state), .. } = answered.threads[index] else {
+            continue;
+        };
+        let Some(finding) = answered.findings_in(root.id).first() else { continue };
+        let Some(response) =
+            finding.response().filter(|_| !state.is_resolved && !finding.status.is_open())
+        else {
+            continue;
+        };
+        let (is_fixed, is_bots) =
+            (response == ResponseType::Fixed, finding.reviewer != Reviewer::Human);
+        match resolve {
+            Resolve::Nobodys => continue,
+            Resolve::BotsFixed if !is_fixed => continue,
+            _ if is_bots => {}
+            _ if !is_fixed => continue,
+            Resolve::Everyones => {}
+            Resolve::BotsFixed | Resolve::BotsAnswered => {
+                let login = &root.user.login;
+                report.warn("", format!("The thread of {} is left for {login} to resolve. `resolve=all` resolves it.", root.id));
+                continue;
+            }
+        }
+        let after = deliveries.get(&id).and_then(|it| it.writes.first().copied());
+        writes.push(PlannedWrite::Resolve {
+            comment_id: root.id,
+            thread_id: state.id.clone(),
+            after,
+        });
+    }
+    writes
 }

@@ -1,39 +1,41 @@
 //! Carries an answer over to another reviewer's finding of the same fault.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::ids::CommentId;
 use crate::responses::conversation::PullConversation;
 use crate::responses::entry::{EntryIssue, ResponseEntry};
-use crate::review::{Finding, FindingStatus, ResponseType};
+use crate::review::{Finding, FindingStatus};
 
-/// Entries for the twins that the file does not speak of, each with the comment whose answer it is.
+/// An entry for each twin that the file does not speak of, with the comment whose answer it is.
 pub fn carry(
     entries: &[&ResponseEntry],
     conversation: &PullConversation<'_>,
 ) -> Vec<(CommentId, ResponseEntry)> {
-    let top_of = |entry: &ResponseEntry| {
-        conversation.comment(entry.comment_id).map(|it| conversation.top_of(it))
+    let mut by_comment: HashMap<_, Vec<&ResponseEntry>> = HashMap::new();
+    let placed = entries
+        .iter()
+        .filter_map(|&it| Some((conversation.top_of(conversation.comment(it.comment_id)?), it)));
+    placed.clone().for_each(|(id, entry)| by_comment.entry(id).or_default().push(entry));
+    let is_in_file = |twin: &Finding| {
+        by_comment
+            .get(&twin.comment_id)
+            .into_iter()
+            .flatten()
+            .any(|it| it.response_to(twin).is_some())
     };
-    let in_file: HashSet<_> = entries.iter().filter_map(|entry| top_of(entry)).collect();
-    let mut carried: BTreeMap<CommentId, (CommentId, ResponseEntry)> = BTreeMap::new();
-    for &entry in entries {
-        let findings = top_of(entry).map_or(&[][..], |id| conversation.findings_in(id));
-        for source in findings {
-            let twins = source.twins.iter().filter(|it| !in_file.contains(&it.comment_id));
-            let twins = twins.filter_map(|twin| {
-                conversation.findings_in(twin.comment_id).iter().find(|it| it.key == twin.key)
-            });
-            for twin in twins.filter(|twin| follows(twin, source)) {
-                let Some(copy) = copy(entry, source, twin) else { continue };
-                match carried.get_mut(&twin.comment_id) {
-                    Some((_, earlier)) => earlier.issues.extend(copy.issues),
-                    None => _ = carried.insert(twin.comment_id, (entry.comment_id, copy)),
-                }
+    let (mut carried, mut reached) = (Vec::new(), HashSet::new());
+    for (id, entry) in placed {
+        for source in conversation.findings_in(id) {
+            let twins =
+                source.twins.iter().filter_map(|it| conversation.referred_to(&it.reference));
+            for (twin, _) in twins.filter(|(twin, _)| follows(twin, source) && !is_in_file(twin)) {
+                let copy = copy(entry, source, twin).filter(|_| reached.insert(twin.reference()));
+                carried.extend(copy.map(|copy| (entry.comment_id, copy)));
             }
         }
     }
-    carried.into_values().collect()
+    carried
 }
 
 /// Whether `twin` has no answer of its own. What the skeleton fills in for a closed thread is
@@ -55,20 +57,16 @@ fn copy(entry: &ResponseEntry, source: &Finding, twin: &Finding) -> Option<Respo
         copy.details = issues.into_iter().next().map_or(copy.details, |first| first.details);
     } else {
         // The entry's own words are about all its issues.
-        let issue = issues.into_iter().rfind(|it| source.is_named_by(&it.to_marker()))?;
-        let words = issue.details.action_taken.as_ref().or(issue.details.reason.as_ref());
-        copy.tracking_reason = words.cloned().unwrap_or(copy.tracking_reason);
+        let issue = entry.issue_for(source)?.clone();
+        copy.tracking_reason = issue.details.words().cloned().unwrap_or(copy.tracking_reason);
         (copy.response, copy.details, copy.reply_text) = (issue.response, issue.details, None);
     }
     if !twin.is_whole_comment() {
-        copy.issues.push(EntryIssue {
-            key: Some(twin.key.clone()),
-            file: Some(twin.file.clone()),
-            lines: twin.lines,
-            description: Some(twin.title.clone()),
-            response: copy.response,
-            details: std::mem::take(&mut copy.details),
-        });
+        copy.issues.push(EntryIssue::answering(
+            twin,
+            copy.response,
+            std::mem::take(&mut copy.details),
+        ));
     }
-    (copy.response != ResponseType::Skipped).then_some(copy)
+    (!copy.response.is_quiet()).then_some(copy)
 }

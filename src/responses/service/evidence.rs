@@ -94,9 +94,8 @@ async fn look_up(
         }
         Lookup::FilesOfCommit(commit) => {
             let hash = evidence.commits.iter().find(|hash| hash.starts_with(commit));
-            if let Some(hash) = hash
-                && let Some(files) = github.commit_files(repo, hash).await?
-            {
+            let files = github.commit_details(repo, hash.unwrap_or(commit)).await?.files;
+            if !files.is_empty() {
                 let names =
                     files.into_iter().flat_map(|it| [Some(it.filename), it.previous_filename]);
                 evidence.commit_files.insert(commit.clone(), names.flatten().collect());

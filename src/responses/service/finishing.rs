@@ -109,6 +109,13 @@ impl Results {
                     outcome.resolved.push(*comment_id);
                     continue;
                 }
+                (PlannedWrite::RequestReview { reviewer, .. }, Ok(_)) if !state.options.dry_run => {
+                    outcome.asked.push(reviewer.clone());
+                    continue;
+                }
+                (PlannedWrite::RequestReview { reviewer, .. }, Err(cause)) => {
+                    (format!("{reviewer} was not asked"), cause)
+                }
                 (PlannedWrite::Reply { .. } | PlannedWrite::EditReply { .. }, _) | (_, Ok(_)) => {
                     continue;
                 }

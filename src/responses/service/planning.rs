@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::ids::CommentId;
 use crate::responses::check::Checked;
 use crate::responses::claims;
+use crate::responses::complete::complete;
 use crate::responses::conversation::PullConversation;
-use crate::responses::plan::{DeliveryStatus, PlanOptions, PostPlan, Resolve, plan};
+use crate::responses::plan::{DeliveryStatus, PlanOptions, PostPlan, Resolve, plan, requests};
 use crate::responses::recovery;
 use crate::review::service::gather;
 use crate::runtime::Step;
@@ -26,15 +27,18 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     recovery::reconcile(&mut records, &conversation);
 
     let (id, options) = (run.state.id.clone(), run.state.options);
-    let Checked { entries, report } = run.store.read(&id, Paper::File)?;
+    let Checked { mut entries, report, ask } = run.store.read(&id, Paper::File)?;
     let Gathering { evidence, .. } = run.store.read(&id, Paper::Evidence)?;
     let mut outcome = JobOutcome { report, ..JobOutcome::default() };
     let evidence = options.verify.then_some(&evidence);
+    complete(&mut entries, &conversation, evidence, &mut outcome.report);
+    let requests = requests::plan(&ask, &data, &mut outcome.report);
     claims::check(&entries, &conversation, &records, evidence, &mut outcome.report);
     if options.strict {
         outcome.report.make_strict();
     }
-    let of_entry = |index: usize| entries.get(index).map(|entry| entry.comment_id);
+    let of_entry =
+        |index: usize| entries.get(index).map(|entry| entry.comment_id).filter(|id| id.0 > 0);
     if !outcome.report.passes() {
         outcome.report.name_comments(of_entry);
         return run.end(JobStatus::Rejected, &outcome);
@@ -50,7 +54,7 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
         outcome.report.warn("", UNVERIFIED);
     }
     outcome.report.name_comments(of_entry);
-    let writes = take(&mut plan.writes);
+    let writes = [take(&mut plan.writes), requests].concat();
     run.store.save_writes(&id, &writes)?;
     run.store.write(&id, Paper::Plan, &plan)?;
     run.store.write(&id, Paper::Outcome, &outcome)?;
@@ -67,14 +71,14 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
 
 fn plan_options(run: &Run<'_>) -> Result<PlanOptions> {
     let options = run.state.options;
-    let resolve = match (options.resolve, options.resolve_all) {
-        (false, _) => Resolve::Nobodys,
-        (true, false) => Resolve::Bots,
-        (true, true) => Resolve::Everyones,
+    let resolve = match options.resolve {
+        false => Resolve::Nobodys,
+        true if options.resolve_all => Resolve::Everyones,
+        true if options.resolve_answered => Resolve::BotsAnswered,
+        true => Resolve::BotsFixed,
     };
-    let retried_from = run.cursor.is_retry.then_some(run.state.created_at);
     let superseded = if run.cursor.is_retry { answered_since(run)? } else { HashSet::new() };
-    Ok(PlanOptions { resolve, retried_from, superseded })
+    Ok(PlanOptions { resolve, superseded })
 }
 
 /// The comments that newer posts have answered. Their jobs are kept at least as long as this one.

@@ -36,13 +36,13 @@ pub fn validate(incoming: &Incoming) -> Result<Response> {
 }
 
 pub async fn skeleton(object: Object, incoming: Incoming) -> Result<Response> {
-    let asked = PromptQuery::reviewers_in(incoming.request.query_pairs())?;
-    let reviewers = configured_reviewers(&object, &asked);
-    let ((data, us), (reviewers, problem)) =
-        try_join(gather::<ResponseStore>(&object), reviewers).await?;
+    let mut query = PromptQuery::only("reviewers", incoming.request.query_pairs())?;
+    let ((data, us), problem) =
+        try_join(gather::<ResponseStore>(&object), configured_reviewers(&object, &mut query))
+            .await?;
+    query.check_logins(&data)?;
     let records = ResponseStore::open(&object)?.records()?;
-    let file =
-        skeleton::skeleton(&PullConversation::new(&data, &us), &records, &reviewers, problem);
+    let file = skeleton::skeleton(&PullConversation::new(&data, &us), &records, &query, problem);
     // It is a file to be edited.
     let json = serde_json::to_string_pretty(&file).map_err(Error::internal)?;
     Ok(Response::new(200, "application/json", json + "\n"))
@@ -50,8 +50,9 @@ pub async fn skeleton(object: Object, incoming: Incoming) -> Result<Response> {
 
 pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
     let thread = object.address.as_thread()?;
-    let resolve_all =
-        incoming.request.query("resolve").is_some_and(|it| it.trim().eq_ignore_ascii_case("all"));
+    let resolves =
+        |which| incoming.request.query("resolve").is_some_and(|it| it.eq_ignore_ascii_case(which));
+    let (resolve_all, resolve_answered) = (resolves("all"), resolves("answered"));
     let prefer = incoming.request.headers.get("prefer").unwrap_or_default();
     let patience = if prefer.contains("respond-async") { Duration::ZERO } else { PATIENCE };
     let options = Options {
@@ -59,10 +60,12 @@ pub async fn post(object: Object, incoming: Incoming) -> Result<Response> {
         verify: incoming.flag("verify", true)?,
         dry_run: incoming.flag("dry_run", false)? || object.ctx.settings.dry_run(),
         resolve: resolve_all
-            || incoming
-                .flag("resolve", false)
-                .map_err(|_| Error::Invalid("?resolve= must be true, false or all.".into()))?,
+            || resolve_answered
+            || incoming.flag("resolve", false).map_err(|_| {
+                Error::Invalid("?resolve= must be true, false, answered or all.".into())
+            })?,
         resolve_all,
+        resolve_answered,
     };
     let asked: RepoName =
         format!("{}/{}", incoming.param::<String>("owner")?, incoming.param::<String>("repo")?)
@@ -86,17 +89,25 @@ pub fn job(object: &Object, incoming: &Incoming) -> Result<Response> {
 fn checked(incoming: &Incoming, subject: TargetPull) -> Result<Checked> {
     // A mistyped `dry_run` must not pass for a real post.
     let is_known = |name: &str| {
-        ["strict", "verify", "dry_run", "resolve"]
+        ["strict", "verify", "dry_run", "resolve", "ask"]
             .iter()
             .any(|known| name.eq_ignore_ascii_case(known))
     };
     if let Some((name, _)) = incoming.request.query_pairs().find(|(name, _)| !is_known(name)) {
         return Err(Error::Invalid(format!(
-            "?{} is not an option. The options are strict, verify, dry_run and resolve.",
+            "?{} is not an option. The options are strict, verify, dry_run, resolve and ask.",
             crate::text::shorten(&name, 40)
         )));
     }
-    let mut checked = check(&incoming.request.body, subject)?;
+    let lists = incoming.request.query_pairs().filter(|(name, _)| name.eq_ignore_ascii_case("ask"));
+    let mut ask: Vec<_> = lists
+        .flat_map(|(_, list)| list.split([',', ' ']).map(str::to_owned).collect::<Vec<_>>())
+        .collect();
+    ask.retain(|name| !name.is_empty());
+    let body = &incoming.request.body;
+    let only_asks = body.is_empty() && !ask.is_empty();
+    let mut checked =
+        Checked { ask, ..if only_asks { Checked::default() } else { check(body, subject)? } };
     if incoming.flag("strict", false)? {
         checked.report.make_strict();
     }

@@ -41,6 +41,9 @@ pub struct Options {
     /// With `resolve`: the threads of people too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub resolve_all: bool,
+    /// With `resolve`: the threads of bots that are not FIXED too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resolve_answered: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +108,9 @@ pub struct JobOutcome {
     /// The first comments of the threads that were resolved.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub resolved: Vec<CommentId>,
+    /// The reviewers who were asked to look again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<String>,
     /// What a dry run would write.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writes: Option<Vec<PlannedWrite>>,

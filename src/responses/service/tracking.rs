@@ -11,8 +11,8 @@ use crate::review::service::is_personal;
 use crate::runtime::{Ctx, Step};
 
 const NO_ROOM: &str = "The description is too long to hold even a folded table. Shorten it, then post the file again.";
-const NOT_ALLOWED: &str = "This token may not edit the pull request's description. A SKIPPED entry \
-    is kept nowhere else on GitHub, so answer a finding with ACKNOWLEDGED or NOT_DONE instead.";
+const NOT_ALLOWED: &str = "This token may not edit the pull request's description. SKIPPED and ACCEPTED \
+    are kept nowhere else on GitHub, so answer with ACKNOWLEDGED or NOT_DONE instead.";
 
 /// What came of the table.
 pub struct TableWrite {

@@ -45,7 +45,12 @@ async fn send(run: &Run<'_>, write: &PlannedWrite) -> Result<Written> {
         PlannedWrite::Reply { comment_id, body } => {
             Some(post(run, Destination::ReviewThread(*comment_id), body).await?)
         }
-        PlannedWrite::Summary { body } => Some(post(run, Destination::Conversation, body).await?),
+        PlannedWrite::Summary { body } | PlannedWrite::RequestReview { body: Some(body), .. } => {
+            Some(post(run, Destination::Conversation, body).await?)
+        }
+        PlannedWrite::RequestReview { reviewer, body: None } => {
+            github.request_review(run.thread, reviewer).await.map(|()| None)?
+        }
         PlannedWrite::EditReply { comment_id, body } => {
             Some(github.edit_reply(repo, *comment_id, body).await?.html_url)
         }

@@ -1,16 +1,27 @@
 //! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
 //! or missed before, and the titles and severities of the inline ones.
 
+use super::rated::rating;
 use super::reading::{
-    BodyReading, Bot, Gap, ReadFinding, ThreadLabel, badge_severity, split_at_heads,
+    BodyReading, Bot, Gap, ReadFinding, ThreadLabel, announced, badge_severity, split_at_heads,
 };
 use crate::review::ReviewSection;
 use crate::review::markup::place::{self, FileLines};
-use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
+use crate::review::markup::{
+    Fences, FindingText, Markup, Scanned, inline, read_prose, role_of, scan,
+};
 
 pub struct Copilot;
 
 impl Bot for Copilot {
+    fn inline(&self, body: &str) -> ReadFinding {
+        let label = body.split_inclusive(']').next().filter(|it| it.starts_with('['));
+        ReadFinding {
+            severity: label.and_then(rating),
+            ..ReadFinding::from_prose(read_prose(body))
+        }
+    }
+
     fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
         let mut reading = BodyReading::default();
@@ -37,7 +48,11 @@ impl Bot for Copilot {
             }
             _ => false,
         });
-        reading.headline = headline(&tokens).filter(|_| !lists_open_threads);
+        reading.announced = announced(body, " and generated ", "comment");
+        let has_no_finding = reading.drafts.is_empty() && reading.gaps.is_empty();
+        if has_no_finding && !lists_open_threads && reading.announced.unwrap_or(0) == 0 {
+            reading.drafts.extend(headline(&tokens));
+        }
         reading
     }
 }

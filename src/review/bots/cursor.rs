@@ -1,6 +1,6 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, split_at_heads};
+use super::reading::{BodyReading, Bot, Gap, ReadFinding, announced, split_at_heads};
 use crate::review::markup::{
     BlockRole, Fences, FindingText, Markup, Scanned, inline, place, role_of, scan,
 };
@@ -25,7 +25,8 @@ impl Bot for Cursor {
         let described = described.count();
         let gap = (drafts.len() < described)
             .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
-        BodyReading { drafts, gaps: gap.into_iter().collect(), ..BodyReading::default() }
+        let announced = announced(body, " and found ", "issue").filter(|_| drafts.is_empty());
+        BodyReading { drafts, gaps: gap.into_iter().collect(), announced, ..BodyReading::default() }
     }
 
     fn issue_comment(&self, body: &str) -> BodyReading {

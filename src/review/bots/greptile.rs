@@ -1,7 +1,9 @@
 //! Greptile: prose, perhaps under a priority badge and a title. Findings with no thread stand in
 //! the conversation, each under its path.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
+use super::reading::{
+    BodyReading, Bot, Gap, ReadFinding, announced, badge_severity, split_at_heads,
+};
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, place, role_of, scan};
 use crate::review::{Lines, ReviewSection};
 
@@ -14,7 +16,8 @@ impl Bot for Greptile {
 
     fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
-        let mut reading = BodyReading::default();
+        let announced = announced(body, " reviewed, ", "comment");
+        let mut reading = BodyReading { announced, ..BodyReading::default() };
         let mut shortfall = None;
         for ((name, declared), tokens) in split_at_heads(&tokens, section) {
             let findings = split_at_heads(tokens, head);

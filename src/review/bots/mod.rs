@@ -4,19 +4,17 @@ mod coderabbit;
 mod codex;
 mod copilot;
 mod cursor;
-mod free_form;
 mod gemini;
 mod greptile;
-pub mod prose_warning;
+mod rated;
 mod reading;
+pub mod unsorted;
 
 pub use self::coderabbit::assessment;
 use self::reading::Bot;
-pub use self::reading::{BodyReading, ReadFinding, ThreadLabel};
-use super::markup::{BlockRole, Fences, FindingText, scan};
+pub use self::reading::{BodyReading, ReadFinding};
+use super::markup::{BlockRole, FindingText, scan_prose};
 use super::reviewer::Reviewer;
-use super::wording::remarks;
-use crate::text::shorten;
 
 pub fn reader(reviewer: Reviewer) -> &'static dyn Bot {
     match reviewer {
@@ -26,7 +24,7 @@ pub fn reader(reviewer: Reviewer) -> &'static dyn Bot {
         Reviewer::Cursor => &cursor::Cursor,
         Reviewer::Greptile => &greptile::Greptile,
         Reviewer::Codex => &codex::Codex,
-        Reviewer::Claude | Reviewer::OtherBot => &free_form::FreeForm,
+        Reviewer::Claude | Reviewer::OtherBot => &rated::Rated,
         Reviewer::Human => &Person,
     }
 }
@@ -36,12 +34,6 @@ struct Person;
 impl Bot for Person {
     fn inline(&self, body: &str) -> ReadFinding {
         // What is noise from a bot may be the point of a person's comment.
-        let prose = FindingText::read(&scan(body, Fences::Trust), 0, |_| BlockRole::Explanation);
-        // "Thanks!" makes a poor title.
-        let point = remarks(&prose).enumerate().find(|(_, remark)| !remark.is_courtesy());
-        match point.filter(|(index, _)| *index > 0) {
-            Some((_, point)) => ReadFinding::titled(Some(shorten(&point.text, 200).into()), &prose),
-            None => ReadFinding::from_prose(prose),
-        }
+        ReadFinding::from_prose(FindingText::read(&scan_prose(body), 0, |_| BlockRole::Explanation))
     }
 }

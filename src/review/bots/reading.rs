@@ -68,10 +68,9 @@ impl ReadFinding {
             kind: section.kind(),
             severity: self.severity.or(section.severity()),
             is_duplicate: section == ReviewSection::Duplicate,
-            status: if section == ReviewSection::Additional {
-                FindingStatus::Informational
-            } else {
-                self.status
+            status: match section {
+                ReviewSection::Additional => FindingStatus::Informational,
+                _ => self.status,
             },
             ..self
         }
@@ -86,8 +85,8 @@ pub struct BodyReading {
     /// How many inline comments the review says that it has.
     pub announced: Option<usize>,
     pub labels: Vec<ThreadLabel>,
-    /// What the review says of the change in one breath. It is a finding if there is no other.
-    pub headline: Option<ReadFinding>,
+    /// The text beside the findings, where that is no boilerplate.
+    pub rest: Option<String>,
 }
 
 /// The title and severity that a review's body gives one of its inline comments.
@@ -113,6 +112,12 @@ impl Gap {
             format!("declares {declared} under \"{name}\", but only {found} could be read");
         Self { problem, text: text.to_owned() }
     }
+}
+
+/// The number before `noun`, as in "generated 2 comments", on the first line that has `sign`.
+pub fn announced(body: &str, sign: &str, noun: &str) -> Option<usize> {
+    let (_, rest) = body.lines().find_map(|line| line.split_once(sign))?;
+    rest.split_once(noun)?.0.split_whitespace().next()?.parse().ok()
 }
 
 /// The highest severity that the badge images on a body's first line name.

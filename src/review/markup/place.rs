@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
+use percent_encoding::percent_decode_str;
+use url::Url;
+
 use super::inline::split_at;
 use crate::review::Lines;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct FileLines<'a> {
     pub file: Cow<'a, str>,
     pub lines: Option<Lines>,
@@ -55,13 +58,27 @@ pub fn is_path(text: &str) -> bool {
 }
 
 /// Reads a link to `https://HOST/OWNER/REPO/blob/COMMIT/PATH#L4-L7`.
-pub fn blob_link(url: &str) -> Option<FileLines<'_>> {
-    let (_, after) = split_at(url.strip_prefix("http")?, "/blob/")?;
-    let (_commit, path) = after.split_once('/')?;
-    let (path, fragment) = path.split_once('#').unwrap_or((path, ""));
-    let path = path.split('?').next().filter(|path| !path.is_empty())?;
-    let file = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    Some(FileLines { file, lines: Lines::parse(fragment) })
+pub fn blob_link(link: &str) -> Option<FileLines<'static>> {
+    let url = Url::parse(link.starts_with("http").then_some(link)?).ok()?;
+    let (_commit, path) = split_at(url.path(), "/blob/")?.1.split_once('/')?;
+    let file = percent_decode_str(path.trim_end_matches('/')).decode_utf8_lossy().into_owned();
+    Some(FileLines { file: file.into(), lines: url.fragment().and_then(Lines::parse) })
+}
+
+/// The first file that a line names in a code span or a link, with its lines if any has them.
+pub fn named_in(line: &str) -> Option<FileLines<'_>> {
+    // Without lines or a folder, only these tell a file from `object.method`.
+    const EXTENSIONS: &str =
+        "c cpp cs css go h html java js json md php py rb rs sh sql toml ts tsx yml";
+    let is_file = |it: &FileLines<'_>| {
+        let extension = it.file.rsplit('.').next().unwrap_or_default();
+        let is_known = EXTENSIONS.split(' ').any(|known| known == extension);
+        is_path(&it.file) && (it.lines.is_some() || is_known)
+    };
+    let spans = line.split('`').skip(1).step_by(2).filter_map(path_and_lines).filter(is_file);
+    let links =
+        line.split([' ', '(', ')']).filter_map(|word| Some(blob_link(word)? as FileLines<'_>));
+    spans.chain(links).min_by_key(|it| it.lines.is_none())
 }
 
 /// Reads the opening of an agent prompt: ``In `@src/a.rs` around lines 4 - 7, …``. It may be

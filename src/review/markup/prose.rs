@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::fence::{FencedCode, Fences};
+use super::fence::FencedCode;
 use super::inline;
 use super::line::unquote;
 use super::role::{BlockRole, role_of};
-use super::scan::{Markup, Scanned, scan};
+use super::scan::{Markup, Scanned, scan_prose};
 use crate::text;
 
 /// The parts of one finding.
@@ -33,7 +33,7 @@ const MAX_TITLE_CHARS: usize = 200;
 
 /// A whole body as the text of one finding.
 pub fn read_prose(body: &str) -> FindingText<'_> {
-    FindingText::read(&scan(body, Fences::Trust), 0, role_of)
+    FindingText::read(&scan_prose(body), 0, role_of)
 }
 
 impl<'a> FindingText<'a> {
@@ -145,11 +145,6 @@ impl<'a> FindingText<'a> {
             Piece::Line(line) => Some(line.trim()),
             _ => None,
         })
-    }
-
-    pub fn has_code(&self) -> bool {
-        let is_code = |piece: &Piece<'_>| matches!(piece, Piece::Code(_) | Piece::Diff(_));
-        !self.suggestions.is_empty() || self.pieces.iter().any(is_code)
     }
 
     /// Removes the first of the first `among` lines from which `read` gets a value.

@@ -52,9 +52,23 @@ pub struct ScannedLine<'a> {
 
 /// The tokens of `body`, each with the offset of its line.
 pub fn scan(body: &str, fences: Fences) -> Vec<(usize, Markup<'_>)> {
+    scan_without(&LAYOUT_TAGS, body, fences)
+}
+
+/// For a text in no bot's layout, in which a `<div>` is more likely the subject than markup.
+pub fn scan_prose(body: &str) -> Vec<(usize, Markup<'_>)> {
+    scan_without(&[], body, Fences::Trust)
+}
+
+fn scan_without<'a>(
+    layout_tags: &'a [&str],
+    body: &'a str,
+    fences: Fences,
+) -> Vec<(usize, Markup<'a>)> {
     let mut scanner = Scanner {
         body,
         fences,
+        layout_tags,
         at: 0,
         line_start: 0,
         tokens: Vec::with_capacity(body.len() / 48),
@@ -71,6 +85,7 @@ pub fn scan(body: &str, fences: Fences) -> Vec<(usize, Markup<'_>)> {
 struct Scanner<'a> {
     body: &'a str,
     fences: Fences,
+    layout_tags: &'a [&'a str],
     at: usize,
     line_start: usize,
     tokens: Vec<(usize, Markup<'a>)>,
@@ -180,7 +195,7 @@ impl<'a> Scanner<'a> {
             }
         } else if is("blockquote") {
             self.blockquote(is_end);
-        } else if !LAYOUT_TAGS.into_iter().any(is) {
+        } else if !self.layout_tags.iter().copied().any(is) {
             return None;
         }
         Some(after)

@@ -5,7 +5,7 @@ use crate::review::marker::{PROMPT_V1, write_options};
 use crate::review::report::ReviewReport;
 use crate::text::inert;
 
-impl ReviewReport<'_> {
+impl ReviewReport {
     /// At most `max_bytes` long. If findings have to go, the comment says how many, and that the
     /// request `route` with the query `options` gives them all.
     pub fn comment(&self, max_bytes: usize, route: &str, options: &str) -> String {

@@ -4,12 +4,15 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::ids::CommentId;
-use crate::review::report::{ReviewReport, count};
+use crate::review::report::{ReviewReport, count, room_for};
 use crate::review::{Finding, FindingType, ReviewSection, Twin};
 
 #[derive(Serialize)]
 struct Body<'a> {
-    findings: Vec<Listed<'a>>,
+    #[serde(serialize_with = "listed")]
+    findings: &'a [Finding],
+    #[serde(serialize_with = "listed")]
+    unsorted: &'a [Finding],
     warnings: Vec<&'a str>,
     unparsed: Vec<Unparsed<'a>>,
     summary: Value,
@@ -17,7 +20,10 @@ struct Body<'a> {
 
 #[derive(Serialize)]
 struct Listed<'a> {
-    comment_id: CommentId,
+    /// This and `ref` are null for a failing check.
+    comment_id: Option<CommentId>,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
     key: &'a str,
     reviewer: &'a str,
     #[serde(rename = "type")]
@@ -35,6 +41,8 @@ struct Listed<'a> {
     side: Option<&'static str>,
     diff_hunk: Option<&'a str>,
     same_fault: &'a [Twin],
+    on_last_fix: bool,
+    optional: bool,
 }
 
 #[derive(Serialize)]
@@ -43,17 +51,20 @@ struct Unparsed<'a> {
     text: &'a str,
 }
 
-impl ReviewReport<'_> {
+impl ReviewReport {
     pub fn json(&self) -> String {
         let unparsed = self.warnings.iter().filter_map(|warning| warning.unparsed.as_ref());
         let body = Body {
-            findings: self.listed.iter().map(Listed::from).collect(),
+            findings: &self.listed,
+            unsorted: &self.unsorted,
             warnings: self.messages().collect(),
             unparsed: unparsed.map(|(id, text)| Unparsed { comment_id: *id, text }).collect(),
             summary: self.summary(),
         };
+        let mut json = Vec::with_capacity(room_for(self.listed.iter().chain(&self.unsorted), 480));
         // Nothing in the body can fail to serialize.
-        serde_json::to_string(&body).unwrap_or_default()
+        serde_json::to_writer(&mut json, &body).unwrap_or_default();
+        String::from_utf8(json).unwrap_or_default()
     }
 
     fn summary(&self) -> Value {
@@ -65,6 +76,7 @@ impl ReviewReport<'_> {
             "outside_diff": count(&self.listed, FindingType::OutsideDiff),
             "review_status": <&str>::from(&self.progress),
             "done": self.status.done,
+            "rounds": self.status.rounds,
             "blockers": self.status.blockers,
             "notes": self.status.notes,
             "checks": self.status.checks,
@@ -75,11 +87,17 @@ impl ReviewReport<'_> {
     }
 }
 
+fn listed<S: serde::Serializer>(findings: &[Finding], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(findings.iter().map(Listed::from))
+}
+
 impl<'a> From<&'a Finding> for Listed<'a> {
     fn from(finding: &'a Finding) -> Self {
         let known = |text: &'a str| Some(text).filter(|text| !text.is_empty());
+        let is_answerable = finding.section != ReviewSection::Check;
         Self {
-            comment_id: finding.comment_id,
+            comment_id: is_answerable.then_some(finding.comment_id),
+            reference: is_answerable.then(|| finding.reference()),
             key: &finding.key,
             reviewer: finding.reviewer_name(),
             kind: finding.kind.into(),
@@ -96,6 +114,8 @@ impl<'a> From<&'a Finding> for Listed<'a> {
             side: finding.is_on_deleted_line.then_some("LEFT"),
             diff_hunk: finding.hunk.as_deref(),
             same_fault: &finding.twins,
+            on_last_fix: finding.is_on_last_fix,
+            optional: finding.is_optional,
         }
     }
 }

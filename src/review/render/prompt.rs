@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::xml;
+use url::Url;
+
+use super::{hints, xml};
 use crate::github::pulls::Pull;
-use crate::review::report::{ReviewReport, count};
-use crate::review::{Finding, FindingStatus, FindingType, description};
+use crate::ids::RepoName;
+use crate::review::report::{ReviewReport, count, room_for};
+use crate::review::{Finding, FindingStatus, FindingType, ReviewSection, description};
 use crate::text;
 
+const TITLE: &str = "# CodeRabbit Review Analysis - AI Agent Prompt\n\n";
 const OPENING: &str = include_str!("../../../prompts/review/opening.md");
 const TASK: &str = include_str!("../../../prompts/review/task.md");
 const CLOSING: &str = include_str!("../../../prompts/review/closing.md");
@@ -24,33 +28,57 @@ pub(super) struct Cut<'a> {
 const CUT_DESCRIPTION_CHARS: usize = 2000;
 const CUT_WARNINGS: usize = 10;
 
-impl ReviewReport<'_> {
+impl ReviewReport {
     pub fn prompt(&self) -> String {
         self.write_prompt(None)
     }
 
     pub(super) fn write_prompt(&self, cut: Option<Cut<'_>>) -> String {
         let listed = cut.and_then(|cut| self.listed.get(..cut.keep)).unwrap_or(&self.listed);
-        let size =
-            |it: &Finding| it.instructions.len() + it.proposed_diff.as_ref().map_or(0, String::len);
-        let mut out =
-            String::with_capacity(listed.iter().map(|it| size(it) + 512).sum::<usize>() + 8192);
-        out.extend([OPENING, "\n## Pull Request Context\n\n"]);
-        write_context(&mut out, self.pull, cut.is_some());
-        out.push_str("\n## CodeRabbit Review Summary\n\n");
+        let unsorted = if cut.is_some() { &[] } else { &self.unsorted[..] };
+        let mut out = String::with_capacity(room_for(listed.iter().chain(unsorted), 320));
+        let has_work = cut.is_some()
+            || !listed.is_empty()
+            || !unsorted.is_empty()
+            || !self.warnings.is_empty();
+        out.push_str(TITLE);
+        if has_work {
+            out.extend([OPENING, "\n## Pull Request Context\n\n"]);
+            write_context(&mut out, self.pull.as_ref(), cut.is_some());
+            out.push('\n');
+        }
+        out.push_str("## CodeRabbit Review Summary\n\n");
         self.write_summary(&mut out, listed);
         self.write_warnings(&mut out, cut);
-        out.extend([
-            "\n---\n\n",
-            TASK,
-            "\n# CodeRabbit Comments for Analysis\n\n<review_comments>\n",
-        ]);
-        for (index, finding) in listed.iter().enumerate() {
-            out.push_str(if index > 0 { "\n" } else { "" });
-            write_finding(&mut out, finding);
+        if !has_work {
+            return out + "\n<review_comments>\n</review_comments>\n";
         }
-        out.extend(["</review_comments>\n\n---\n\n", CLOSING]);
+        let task = TASK.replace("{hints}", &hints::about(listed.iter().chain(unsorted)));
+        out.extend(["\n---\n\n", &task.replace("{send}", &self.how_to_send())]);
+        out.push_str("\n# CodeRabbit Comments for Analysis\n\n<review_comments>\n");
+        listed.iter().for_each(|finding| write_finding(&mut out, finding));
+        out.push_str("</review_comments>\n");
+        unsorted.iter().for_each(|text| write_unsorted(&mut out, text));
+        out.extend(["\n---\n\n", CLOSING]);
         out
+    }
+
+    fn how_to_send(&self) -> String {
+        let url = self.pull.as_ref().and_then(|pull| Url::parse(&pull.html_url).ok());
+        let path = url.as_ref().and_then(|url| url.path().split_once("/pull/"));
+        // Saved JSON can say anything here, and the agent will put it in a shell.
+        let named = path.and_then(|(repo, number)| {
+            Some((
+                repo.trim_start_matches('/').parse::<RepoName>().ok()?,
+                number.parse::<u32>().ok()?,
+            ))
+        });
+        match named {
+            Some((repo, number)) => {
+                hints::how_to_send(self.via, &repo.to_string(), &number.to_string())
+            }
+            None => hints::how_to_send(self.via, "OWNER/REPO", "NUMBER"),
+        }
     }
 
     fn write_summary(&self, out: &mut String, listed: &[Finding]) {
@@ -69,7 +97,12 @@ impl ReviewReport<'_> {
             &format!("{} ({})", <&str>::from(progress), progress.meaning()),
         );
         field(out, "Left Out", &tally(&self.left_out));
-        field(out, "Open Findings From Other Reviewers", &tally(&self.others));
+        if !self.others.is_empty() {
+            field(out, "Open Findings From Other Reviewers", &tally(&self.others));
+        }
+        if self.status.rounds > 1 {
+            field(out, "Round", &self.status.rounds.to_string());
+        }
         if self.unsaved_comments > 0 {
             let count = self.unsaved_comments;
             field(
@@ -95,7 +128,7 @@ impl ReviewReport<'_> {
             let dropped = self.listed.len().saturating_sub(keep);
             let message = format!(
                 "This prompt was cut to fit a comment. It lacks the last {dropped} of {} findings, \
-                 and any long description or unparsed text. `{whole}` gives the whole.",
+                 and any long description or unparsed or unsorted text. `{whole}` gives the whole.",
                 self.listed.len()
             );
             out.push('\n');
@@ -109,16 +142,8 @@ impl ReviewReport<'_> {
             out.push('\n');
             field(out, "Warning", &warning.message);
             if let Some((id, text)) = warning.unparsed.as_ref().filter(|_| cut.is_none()) {
-                out.push_str("\n<unparsed_text");
-                xml::attribute(out, "comment_id", &id.to_string());
-                out.push_str(">\n");
-                // Indented, so that nothing in it can pass for a line of the summary.
-                for line in text.trim().split(['\n', '\r']).filter(|line| !line.is_empty()) {
-                    out.push_str("    ");
-                    xml::text(out, line);
-                    out.push('\n');
-                }
-                out.push_str("</unparsed_text>\n");
+                write_raw(out, "unparsed_text", &[("comment_id", &id.to_string())], text);
+                out.push_str("Answer it with this `comment_id` in place of a `ref`.\n");
             }
         }
     }
@@ -160,13 +185,36 @@ fn tally(counts: &BTreeMap<impl Copy + Into<&'static str>, usize>) -> String {
     if total == 0 { "0".to_owned() } else { format!("{total} ({})", parts.join(", ")) }
 }
 
+fn write_unsorted(out: &mut String, text: &Finding) {
+    let attributes =
+        [("ref", &*text.reference()), ("reviewer", text.reviewer_name()), ("url", &text.url)];
+    let title = if text.is_whole_comment() { "" } else { &text.title };
+    write_raw(out, "unsorted", &attributes, &format!("{title}\n{}", text.instructions));
+}
+
+/// Indented, so that nothing in the text can pass for a line of the summary.
+fn write_raw(out: &mut String, tag: &str, attributes: &[(&str, &str)], text: &str) {
+    out.extend(["\n<", tag]);
+    attributes.iter().for_each(|(name, value)| xml::attribute(out, name, value));
+    out.push_str(">\n");
+    for line in text.trim().split(['\n', '\r']).filter(|line| !line.is_empty()) {
+        out.push(' ');
+        xml::text(out, line);
+        out.push('\n');
+    }
+    out.extend(["</", tag, ">\n"]);
+}
+
 fn write_finding(out: &mut String, finding: &Finding) {
     out.push_str("  <review_comment");
     xml::attribute(out, "type", finding.kind.into());
     xml::attribute(out, "file", &finding.file);
     xml::attribute(out, "lines", &finding.lines.map(|it| it.to_string()).unwrap_or_default());
-    xml::attribute(out, "comment_id", &finding.comment_id.to_string());
-    xml::attribute(out, "key", &finding.key);
+    if finding.section != ReviewSection::Check {
+        xml::attribute(out, "comment_id", &finding.comment_id.to_string());
+        xml::attribute(out, "key", &finding.key);
+        xml::attribute(out, "ref", &finding.reference());
+    }
     xml::attribute(out, "reviewer", finding.reviewer_name());
     if let Some(severity) = finding.severity {
         xml::attribute(out, "severity", severity.into());
@@ -174,21 +222,30 @@ fn write_finding(out: &mut String, finding: &Finding) {
     if finding.is_on_deleted_line {
         xml::attribute(out, "side", "LEFT");
     }
-    if finding.outdated {
-        xml::attribute(out, "outdated", "true");
+    let flags = [
+        ("outdated", finding.outdated),
+        ("on_last_fix", finding.is_on_last_fix),
+        ("optional", finding.is_optional),
+    ];
+    for (name, _) in flags.into_iter().filter(|(_, is_set)| *is_set) {
+        xml::attribute(out, name, "true");
     }
     if finding.status != FindingStatus::Open {
         xml::attribute(out, "status", finding.status.into());
     }
     out.push_str(">\n    <issue>\n      ");
     xml::text(out, &finding.title);
-    out.push_str("\n    </issue>\n    <instructions>\n      ");
-    xml::text(out, &finding.instructions);
-    out.push_str("\n    </instructions>\n");
+    out.push_str("\n    </issue>\n");
+    if finding.instructions != finding.title {
+        out.push_str("    <instructions>\n      ");
+        xml::text(out, &finding.instructions);
+        out.push_str("\n    </instructions>\n");
+    }
     for twin in &finding.twins {
         out.push_str("    <same_fault");
         xml::attribute(out, "comment_id", &twin.comment_id.to_string());
         xml::attribute(out, "key", &twin.key);
+        xml::attribute(out, "ref", &twin.reference);
         xml::attribute(out, "reviewer", &twin.reviewer);
         out.push('>');
         xml::text(out, &twin.title);

@@ -3,14 +3,14 @@
 /// The prompt's own headings. Text that could pass for one gets its `#` escaped.
 const HEADINGS: [&str; 3] = ["Analysis ", "CodeRabbit ", "Pull Request Context"];
 /// Names of tags that end a block of the prompt, to a reader that does not know CDATA.
-const TAGS: [&str; 3] = ["review_comment", "proposed_diff", "diff_hunk"];
+const TAGS: [&str; 4] = ["review_comment", "proposed_diff", "diff_hunk", "unsorted"];
 
 /// Appends the content of an element.
 pub fn text(out: &mut String, text: &str) {
     escape(out, text, |byte, at| match byte {
         b'&' => Some("&amp;"),
         b'<' => Some("&lt;"),
-        b'>' => Some("&gt;"),
+        b'>' if text[..at].ends_with("]]") => Some("&gt;"),
         b'#' if poses_as_heading(text, at) => Some("&#35;"),
         _ => None,
     });

@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::gather::{AnswerLog, gather_with_checks, mark_gone_files};
+use super::gather::{AnswerLog, mark_gone_files};
 use super::options::reviewers_in;
+use super::readiness::{explain_failures, gather_all};
 use crate::error::{Error, Result, optional};
 use crate::github::webhook::Event;
 use crate::ids::{Login, ThreadRef};
@@ -128,7 +129,8 @@ impl Trigger {
         thread: &ThreadRef,
         config: &Config,
     ) -> Result<&'static str> {
-        let (data, us) = gather_with_checks::<L>(&task.object).await?;
+        let (mut data, us) = gather_all::<L>(&task.object, None).await?;
+        explain_failures(&task.object, &mut data).await?;
         let (bot, github) = (task.ctx().bot_login().await?, task.ctx().github(&thread.repo)?);
         let ours =
             data.issue_comments.iter().find(|it| it.user.login == bot && is_prompt(&it.body));
@@ -138,9 +140,9 @@ impl Trigger {
             Self::AskedWith(_, options) => options,
             _ => ours.and_then(|it| read_options(&it.body)).unwrap_or_default(),
         };
-        let parsed = PromptQuery::parse(options);
+        let parsed = PromptQuery::parse(options).and_then(|it| it.check_logins(&data).map(|()| it));
         let mut query = parsed.clone().unwrap_or_default();
-        if query.reviewers.is_empty() {
+        if query.names_nobody() {
             query.reviewers = reviewers_in(config);
         }
         let mut report = ReviewReport::new(&data, &us, &query);

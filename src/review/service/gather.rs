@@ -1,14 +1,16 @@
 //! Reads a pull request from GitHub, with what we know of our own answers to it.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::{try_join, try_join_all};
 
 use crate::error::{Error, Result};
 use crate::github::GitHub;
-use crate::github::pulls::{PullData, within_reach};
+use crate::github::pulls::{ChangedFile, PullData, within_reach};
 use crate::ids::{Login, ThreadRef};
 use crate::review::answers::Answers;
+use crate::review::fixes::AtHead;
 use crate::review::marker::is_marked;
 use crate::review::{Finding, MarkedAnswer, Origin, ReviewSection, Reviewer, Us, fixes};
 use crate::runtime::{Ctx, Object};
@@ -16,6 +18,7 @@ use crate::settings::Credentials;
 
 /// Past these, a missing commit counts as dropped with its fix, and a file as there.
 const MAX_COMPARED_COMMITS: usize = 30;
+const MAX_COMPARED_FILES: usize = 30;
 const MAX_SOUGHT_FILES: usize = 10;
 
 /// Keeps the answers that wrote no comment. The feature that posts answers implements it.
@@ -31,18 +34,9 @@ pub async fn gather<L: AnswerLog>(object: &Object) -> Result<(PullData, Us)> {
     if is_personal(&object.ctx) {
         us.colleagues = colleagues(&data);
     }
+    data.read_at = Some(object.ctx.now());
     us.recorded = L::unposted(object, &data)?;
-    follow_fixes(&github, thread, &mut data, &us).await?;
-    Ok((data, us))
-}
-
-/// [`gather`], with the checks of the head commit.
-pub async fn gather_with_checks<L: AnswerLog>(object: &Object) -> Result<(PullData, Us)> {
-    let (mut data, us) = gather::<L>(object).await?;
-    let (thread, github) = client(object)?;
-    if let Some(pull) = &data.pull {
-        data.checks = github.checks(&thread.repo, &pull.head.sha).await?;
-    }
+    follow_fixes(&github, thread, &mut data, &mut us).await?;
     Ok((data, us))
 }
 
@@ -66,38 +60,72 @@ fn colleagues(data: &PullData) -> Vec<Login> {
     logins.into_iter().cloned().collect()
 }
 
-fn client(object: &Object) -> Result<(&ThreadRef, GitHub)> {
+pub(super) fn client(object: &Object) -> Result<(&ThreadRef, GitHub)> {
     let thread = object.address.as_thread()?;
     Ok((thread, object.ctx.relayed().github(&thread.repo)?))
 }
 
-/// Reads the commits, if a reply names one, and finds the fixes that a force-push has dropped.
+/// Reads the commits if an answer names one, and what has become of each fix.
 async fn follow_fixes(
     github: &GitHub,
     thread: &ThreadRef,
     data: &mut PullData,
-    us: &Us,
+    us: &mut Us,
 ) -> Result<()> {
-    let mut cited = Answers::gather(data, us).fix_commits();
-    let mut replies = data.comments.iter().filter(|it| it.in_reply_to_id.is_some());
-    let is_needed =
-        !cited.is_empty() || replies.any(|it| fixes::hashes_in(&it.body).next().is_some());
-    let Some(pull) = data.pull.as_ref().filter(|_| is_needed) else { return Ok(()) };
-    data.commits = github.pull_commits(thread, pull).await?;
-    let Some(commits) = &data.commits else { return Ok(()) };
-    cited.retain(|commit| !fixes::is_among(commits, commit));
-    if cited.is_empty() {
-        return Ok(());
+    let mut cited: Vec<_> = Answers::gather(data, us).fix_commits().into_iter().collect();
+    let Some(pull) = data.pull.as_ref().filter(|_| !cited.is_empty()) else { return Ok(()) };
+    let (commits, now) =
+        try_join(github.pull_commits(thread, pull), github.pull_files(thread)).await?;
+    // GitHub's list lags for a moment after a push. The files do not.
+    let place = |commit: &str| commits.as_ref().map_or(Some(0), |all| fixes::position(all, commit));
+    // Those that a force-push has replaced come first, and then the newest.
+    cited.sort_by_key(|commit| place(commit).map(Reverse));
+    let compared =
+        cited.iter().take(MAX_COMPARED_COMMITS).map(|it| github.commit_details(&thread.repo, it));
+    let details = try_join_all(compared).await?;
+
+    let is_unchanged = |file: &ChangedFile| {
+        !file.sha.is_empty()
+            && now.iter().flatten().any(|it| it.filename == file.filename && it.sha == file.sha)
+    };
+    let changed = details
+        .iter()
+        .flat_map(|it| &it.files)
+        .filter(|it| !it.patch.is_empty() && !is_unchanged(it));
+    let names: BTreeSet<_> = changed.map(|it| &it.filename).collect();
+    let reads =
+        names.into_iter().take(MAX_COMPARED_FILES).map(async |name| {
+            let file = file_at(github, thread, name, &pull.head.sha).await?;
+            Result::Ok(file.map(|bytes| {
+                (name, String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned())
+            }))
+        });
+    let texts: BTreeMap<_, _> = try_join_all(reads).await?.into_iter().flatten().collect();
+    for (index, commit) in cited.iter().enumerate() {
+        let files = details.get(index).map_or(&[][..], |it| &it.files);
+        us.fixes.add(commit, place(commit).is_some(), files, |file| {
+            match texts.get(&file.filename) {
+                _ if is_unchanged(file) => AtHead::Unchanged,
+                Some(text) => AtHead::Text(text),
+                None => AtHead::Unknown,
+            }
+        });
     }
-    let now = github.pull_files(thread).await?.unwrap_or_default();
-    for commit in cited.clone().iter().take(MAX_COMPARED_COMMITS) {
-        let changed = github.commit_files(&thread.repo, commit).await?;
-        if changed.is_some_and(|changed| fixes::has_survived(&changed, &now)) {
-            cited.remove(commit);
-        }
-    }
-    data.dropped_fixes = cited;
+    data.commits = commits;
     Ok(())
+}
+
+/// `None` if the file cannot be read, and `Some(None)` if it is not there.
+async fn file_at(
+    github: &GitHub,
+    thread: &ThreadRef,
+    path: &str,
+    commit: &str,
+) -> Result<Option<Option<Vec<u8>>>> {
+    match github.file(&thread.repo.name, path, Some(commit)).await {
+        Err(Error::TooLarge(_)) => Ok(None),
+        other => within_reach(other),
+    }
 }
 
 /// GitHub marks a thread as outdated, and nothing else. This marks the other findings whose file is gone.
@@ -106,9 +134,10 @@ pub async fn mark_gone_files(
     data: &PullData,
     findings: &mut [Finding],
 ) -> Result<()> {
-    let head = data.pull.as_ref().map_or("", |pull| &pull.head.sha);
+    let head = data.head();
     let may_be_gone = |it: &Finding| {
         it.origin != Origin::Thread
+            && it.section != ReviewSection::Check
             && it.status.is_open()
             && !it.file.is_empty()
             && it.trace.commit != head
@@ -134,10 +163,7 @@ pub async fn mark_gone_files(
         .filter(|&file| !gone.contains(file) && kept.iter().all(|it| it.filename != *file))
         .collect();
     let lookups = unlisted.into_iter().take(MAX_SOUGHT_FILES).map(async |file| {
-        let content = match github.file(&thread.repo.name, file, Some(head)).await {
-            Err(Error::TooLarge(_)) => None,
-            other => within_reach(other)?,
-        };
+        let content = file_at(&github, thread, file, head).await?;
         Result::Ok((content == Some(None)).then(|| file.clone()))
     });
     gone.extend(try_join_all(lookups).await?.into_iter().flatten());

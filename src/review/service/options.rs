@@ -6,15 +6,15 @@ use crate::repository::service::ConfigFile;
 use crate::review::{PromptQuery, Reviewer};
 use crate::runtime::Object;
 
-/// `asked`, or else `review.reviewers`, which may be empty; and what is wrong with the file.
+/// Puts `review.reviewers` into a query that names nobody, and says what is wrong with the file.
 ///
 /// Only this one file is read: the rest of a repository's profile is for triage.
 pub async fn configured_reviewers(
     object: &Object,
-    asked: &[Reviewer],
-) -> Result<(Vec<Reviewer>, Option<String>)> {
-    if !asked.is_empty() {
-        return Ok((asked.to_vec(), None));
+    query: &mut PromptQuery,
+) -> Result<Option<String>> {
+    if !query.names_nobody() {
+        return Ok(None);
     }
     let repo = object.address.as_repo()?;
     let read = async {
@@ -26,15 +26,16 @@ pub async fn configured_reviewers(
         config::parse(&text).map_err(|error| Error::Invalid(error.to_string()))
     };
     match read.await {
-        Ok(config) => Ok((reviewers_in(&config), None)),
-        Err(Error::Refused { .. }) => Ok((Vec::new(), None)),
+        Ok(config) => query.reviewers = reviewers_in(&config),
+        Err(Error::Refused { .. }) => {}
         Err(error @ (Error::Invalid(_) | Error::TooLarge(_))) => {
-            let problem =
-                format!("{PATH} cannot be read, so its `review.reviewers` is not used: {error}");
-            Ok((Vec::new(), Some(problem)))
+            return Ok(Some(format!(
+                "{PATH} cannot be read, so its `review.reviewers` is not used: {error}"
+            )));
         }
-        Err(error) => Err(error.doubted()),
+        Err(error) => return Err(error.doubted()),
     }
+    Ok(None)
 }
 
 pub(super) fn reviewers_in(config: &Config) -> Vec<Reviewer> {

@@ -75,7 +75,9 @@ fn an_answered_finding_comes_back_on_anything_but_agreement() {
 
     assert_eq!(after(&[we, ("linter[bot]", objection)]), DECLINED);
     assert_eq!(after(&[we, ("maintainer", "Makes sense, thanks.")]), DECLINED);
-    assert_eq!(after(&[we, ("maintainer", objection), ("maintainer", "OK")]), DECLINED);
+    let notice =
+        "`@dev` Thanks! I couldn't resolve this review thread. Please resolve it manually.";
+    assert_eq!(after(&[we, (RABBIT, notice), (RABBIT, "Rate limit exceeded.")]), DECLINED);
     assert_eq!(
         after(&[we, ("maintainer", objection), (RABBIT, "Agreed.")]),
         FindingStatus::Disputed

@@ -136,12 +136,12 @@ fn a_broken_finding_does_not_take_the_next_one_with_it() {
         let next = section("Duplicate comments", &[("9-9", "**Three.**\n```\ny\n```")]);
         let found =
             in_review(&(section("Minor comments", &[("1-1", &first), ("2-2", second)]) + &next));
-        assert_eq!(titles(&found), ["One.", "Two.", "Three."], "{broken}");
+        assert_eq!(titles(&found), ["Three.", "One.", "Two."], "{broken}");
         assert!(found.all.iter().all(|it| it.file == "src/a.rs"), "{broken}");
         assert!(found.warnings.is_empty(), "{broken}");
 
         let found = in_review(&(section("Minor comments", &[("1-1", &first)]) + &next));
-        assert_eq!(titles(&found), ["One.", "Three."], "{broken}");
+        assert_eq!(titles(&found), ["Three.", "One."], "{broken}");
     }
 }
 

@@ -1,13 +1,13 @@
 //! Tests through the module's door: saved JSON in, findings and prompts out.
 
 mod answers;
-mod free_form;
 mod layouts;
 mod prompt;
 mod properties;
 mod reviewers;
 mod saved;
 mod status;
+mod structure;
 
 use serde_json::{Value, json};
 

@@ -54,12 +54,12 @@ fn filters_are_counted_as_left_out() {
         assert_eq!(field(&prompt, "Total Comments"), listed.to_string());
         (listed, field(&prompt, "Left Out").split(' ').next().unwrap().parse::<usize>().unwrap())
     };
-    assert_eq!(counts(""), (5, 1));
-    assert_eq!(counts("include=all"), (6, 0));
-    assert_eq!(counts("include=additional"), (6, 0));
-    assert_eq!(counts("type=nitpick"), (3, 3));
-    assert_eq!(counts("min_severity=minor"), (2, 4));
-    assert_eq!(counts("path=src"), (2, 4));
+    assert_eq!(counts(""), (6, 1));
+    assert_eq!(counts("include=all"), (7, 0));
+    assert_eq!(counts("include=additional"), (7, 0));
+    assert_eq!(counts("type=nitpick"), (3, 4));
+    assert_eq!(counts("min_severity=minor"), (2, 5));
+    assert_eq!(counts("path=src"), (3, 4));
     assert_eq!(counts("reviewers=copilot"), (1, 0));
 }
 
@@ -98,8 +98,8 @@ fn the_summary_says_how_far_the_review_is() {
 
 #[test]
 fn the_description_is_its_authors_own() {
-    let read =
-        |body: &str| field(&prompt(&json!({"pull": pull(body)}), ""), "PR Description").to_owned();
+    let saved = |body: &str| with(whole(), json!({"pull": pull(body)}));
+    let read = |body: &str| field(&prompt(&saved(body), ""), "PR Description").to_owned();
     let (start, end) = ("<!-- COPILOT_TRACKING_START -->", "<!-- COPILOT_TRACKING_END -->");
     let notes = "<!-- This is an auto-generated comment: release notes by coderabbit.ai -->\n## Summary\n\
                  <!-- end of auto-generated comment: release notes by coderabbit.ai -->";

@@ -71,7 +71,7 @@ proptest! {
             "comments": [inline(2, login, &body), reply(3, 2, login, &body)],
             "issue_comments": [said(4, login, &body)],
         });
-        let prompt = prompt(&saved, "include=all&reviewers=all");
+        let prompt = prompt(&saved, "include=all");
         let document = roxmltree::Document::parse(xml_block(&prompt)).unwrap();
         let listed = document.root_element().children().filter(|it| it.is_element()).count();
         let total = format!("\n**Total Comments**: {listed}\n");

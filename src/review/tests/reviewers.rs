@@ -164,17 +164,13 @@ fn what_a_person_says_is_one_finding_unless_it_asks_for_nothing() {
 }
 
 #[test]
-fn a_status_notice_is_a_bots_and_holds_no_finding() {
-    let user = |login: &str| User { login: login.into(), kind: String::new() };
-    let walkthrough = "<!-- This is an auto-generated comment: summarize by coderabbit.ai -->";
-    assert!(is_status_notice(&user(RABBIT), walkthrough));
-    assert!(is_status_notice(&user("codecov[bot]"), "All modified lines are covered."));
-    assert!(is_status_notice(&user("linter[bot]"), "You have reached your weekly limit."));
-    assert!(!is_status_notice(&user("linter[bot]"), "The lock is never released."));
-    assert!(!is_status_notice(&user("maintainer"), walkthrough));
-    assert!(outside("issue_comments", "linter[bot]", "Quality Gate passed").all.is_empty());
-    assert_eq!(
-        outside("issue_comments", "linter[bot]", "The lock is never released.").all.len(),
-        1
-    );
+fn inline_comments_that_a_bot_announces_and_that_are_missing_warn() {
+    for (login, body) in [
+        ("Copilot", "Copilot reviewed 3 out of 3 changed files and generated 2 comments."),
+        ("greptile-apps[bot]", "<sub>3 files reviewed, 2 comments</sub>"),
+        ("cursor[bot]", "<!-- BUGBOT_REVIEW -->\nBugbot has looked and found 2 potential issues."),
+    ] {
+        let found = outside("reviews", login, body);
+        assert!(found.all.is_empty() && found.warnings[0].message.contains("declare 2"), "{login}");
+    }
 }

@@ -22,7 +22,7 @@ fn the_output_of_gh_pr_view_is_read_with_the_ids_that_rest_knows() {
         }],
         "comments": [
             {"id": "IC_a", "author": by("maintainer"), "body": "Why?", "url": "https://g.example/pull/1#issuecomment-5"},
-            {"id": "IC_b", "author": by("contributor"), "body": "For speed."},
+            {"id": "IC_b", "author": by("contributor"), "body": "Use a map.", "isMinimized": true},
             {"id": "IC_c", "author": by("codecov"), "body": "Coverage is missing."},
         ],
     }));
@@ -38,6 +38,31 @@ fn a_bare_array_is_sorted_by_what_its_items_have() {
     for bare in [json!([thread, review, comment]), json!([[thread, review], [comment]])] {
         assert_eq!(outline(&found(&bare)), outline(&found(&named)));
     }
+}
+
+#[test]
+fn what_gh_api_prints_is_read_as_the_plain_form() {
+    let (one, two) = (inline(1, "maintainer", "One."), reply(2, 1, "reporter", "Two."));
+    let node =
+        |id, login, body| json!({"databaseId": id, "author": {"login": login}, "body": body});
+    let comments = json!({"edges": [{"node": node(1, "maintainer", "One.")}, {"node": node(2, "reporter", "Two.")}]});
+    let thread = json!({"id": "T", "isResolved": false, "path": "src/a.rs", "line": 7, "comments": comments});
+    let page =
+        json!({"data": {"repository": {"pullRequest": {"reviewThreads": {"nodes": [thread]}}}}});
+    let read = |json: &str| {
+        findings(&read_saved(json.as_bytes()).unwrap(), &us()).all.remove(0).reference()
+    };
+    let plain = read(&json!([one, two]).to_string());
+    for json in [
+        format!("[{one}][{two}]"),
+        format!("{one}\r\n{two}\n"),
+        format!("{page}"),
+        format!("[{page}]"),
+        format!("{thread}"),
+    ] {
+        assert_eq!(read(&json), plain, "{json}");
+    }
+    assert_eq!(found(&one).all.len(), 1);
 }
 
 #[test]

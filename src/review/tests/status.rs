@@ -51,12 +51,17 @@ fn a_bot_blocks_while_it_runs_or_owes_a_review_and_not_for_ever() {
     let gemini = |id| review(id, "gemini-code-assist[bot]", "APPROVED", HEAD);
     let order = at(2, said(2, "contributor", "/gemini review"));
     let working = at(2, said(2, "claude[bot]", "Claude Code is working…"));
-    let much_later = at(90, said(3, "contributor", "Rebased."));
+    let much_later = at(90, said(3, "contributor", "Thanks."));
     for (reviews, comments, expected) in [
         (json!([gemini(1)]), json!([order]), (vec![ReviewRequested], vec![])),
         (json!([gemini(1), gemini(3)]), json!([order]), (vec![], vec![])),
-        (json!([]), json!([order]), (vec![], vec![])),
+        (json!([]), json!([order]), (vec![ReviewRequested], vec![])),
         (json!([]), json!([working]), (vec![ReviewerRunning], vec![])),
+        (
+            json!([]),
+            json!([working, at(2, said(3, "claude[bot]", "Done."))]),
+            (vec![], vec![Unsorted]),
+        ),
         (json!([]), json!([working, much_later]), (vec![], vec![ReviewerStopped])),
     ] {
         assert_eq!(
@@ -68,21 +73,15 @@ fn a_bot_blocks_while_it_runs_or_owes_a_review_and_not_for_ever() {
 }
 
 #[test]
-fn failing_checks_block_and_others_are_noted() {
-    let with_check = |check: Value| kinds(json!({"statusCheckRollup": [check]}));
-    assert_eq!(
-        with_check(json!({"name": "test", "conclusion": "FAILURE"})),
-        (vec![ChecksFailing], vec![])
-    );
-    assert_eq!(
-        with_check(json!({"context": "ci", "state": "PENDING"})),
-        (vec![], vec![ChecksRunning])
-    );
-    assert_eq!(
-        with_check(json!({"name": "Cursor Bugbot", "conclusion": null})).0,
-        [ReviewerRunning]
-    );
-    assert_eq!(with_check(json!({"name": "test", "conclusion": "SKIPPED"})), (vec![], vec![]));
+fn a_check_is_replaced_only_by_a_later_run_of_its_own() {
+    let run = |conclusion, start, end| json!({"name": "test", "conclusion": conclusion, "startedAt": start, "completedAt": end});
+    let after_failure = |run: Value| {
+        kinds(json!({"statusCheckRollup": [run, {"name": "test", "conclusion": "FAILURE", "startedAt": "1", "completedAt": "3"}]})).0
+    };
+    assert_eq!(after_failure(run("SUCCESS", "4", "5")), []);
+    assert_eq!(after_failure(run("", "4", "")), [ChecksRunning]);
+    assert_eq!(after_failure(run("SUCCESS", "2", "5")), [ChecksFailing]);
+    assert_eq!(after_failure(run("SKIPPED", "4", "4")), [ChecksFailing]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
-// Routes for the checks of a commit: check runs, and the older statuses.
+// Routes for the checks of a commit: check runs with their annotations and logs, and the older statuses.
 
 import { Refusal } from "../../http.ts";
 import type { Check, Commit, Repo } from "../repo.ts";
 import { type Context, found, page, repoRoute } from "../route.ts";
-import { apiUrl, filler, repoJson } from "../wire.ts";
+import { apiUrl, filler, repoJson, WEB } from "../wire.ts";
 
 export const checkRoutes = [
   repoRoute("GET /commits/{ref}/check-runs", "checks:read", (repo, context) => {
@@ -27,7 +27,32 @@ export const checkRoutes = [
     };
     return { headers, body: { ...summary, statuses: body } };
   }),
+  repoRoute("GET /check-runs/{id}/annotations", "checks:read", (repo, context) =>
+    page(context, checkOf(repo, context).annotations ?? [], ({ path, line, message }) => ({
+      path,
+      message,
+      annotation_level: "failure",
+      blob_href: apiUrl(repo),
+      ...filler("start_line end_line", line),
+      ...filler("start_column end_column title raw_details", null),
+    })),
+  ),
+  // The jobs' own check runs say all that these tests need.
+  repoRoute("GET /actions/runs", "actions:read", () => ({ body: { total_count: 0, workflow_runs: [] } })),
+  repoRoute("GET /actions/jobs/{id}/logs", "actions:read", (repo, context) => {
+    const { id, log } = checkOf(repo, context);
+    const path = `/outside/logs/${id}`;
+    repo.github.route(`GET ${path}`, ({ headers }) => ({
+      status: headers.authorization ? 403 : 200,
+      body: found(log),
+    }));
+    return { status: 302, headers: { location: repo.github.url + path } };
+  }),
 ];
+
+function checkOf(repo: Repo, { params }: Context): Check {
+  return found(repo.commits.flatMap(({ checks }) => checks).find(({ id }) => `${id}` === params.id));
+}
 
 /** An installation needs the permission even in a public repository. */
 function checksOf(repo: Repo, { caller, params }: Context, api: Check["api"]) {
@@ -35,11 +60,16 @@ function checksOf(repo: Repo, { caller, params }: Context, api: Check["api"]) {
     throw new Refusal(403, "Resource not accessible by integration");
   }
   const commit = found(repo.resolve(`${params.ref}`));
-  return { commit, checks: [...commit.checks.values()].filter((check) => check.api === api) };
+  return { commit, checks: commit.checks.filter((check) => check.api === api) };
 }
 
-function checkRunJson(repo: Repo, { sha, at }: Commit, { id, name, state }: Check) {
+function checkRunJson(
+  repo: Repo,
+  { sha }: Commit,
+  { id, name, state, at, title, annotations = [], run }: Check,
+) {
   const url = `${apiUrl(repo)}/check-runs/${id}`;
+  const page = `${WEB}/${repo.fullName}/${run ? `actions/runs/${run}/job` : "runs"}/${id}`;
   const progress =
     state === "pending"
       ? { status: "in_progress", conclusion: null, completed_at: null }
@@ -51,9 +81,15 @@ function checkRunJson(repo: Repo, { sha, at }: Commit, { id, name, state }: Chec
     head_sha: sha,
     started_at: at,
     ...progress,
-    output: { ...filler("title summary text", null), annotations_count: 0, annotations_url: url },
+    output: {
+      title: title ?? null,
+      ...filler("summary text", null),
+      annotations_count: annotations.length,
+      annotations_url: url,
+    },
     pull_requests: [],
-    ...filler("url html_url details_url", url),
+    url,
+    ...filler("html_url details_url", page),
     ...filler("external_id check_suite app", null),
   };
 }

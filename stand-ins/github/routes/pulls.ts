@@ -14,6 +14,7 @@ import {
   since,
   sorted,
 } from "../route.ts";
+import { userJson } from "../wire.ts";
 import { changedFiles, commitJson, pullJson, reviewCommentJson, reviewJson } from "../wire-pulls.ts";
 
 const MAX_COMMITS = 250;
@@ -67,6 +68,17 @@ export const pullRoutes = [
   repoRoute("GET /pulls/{number}/reviews", "pull_requests:read", (repo, context) => {
     const visible = pullOf(repo, context).reviews.filter((review) => isVisible(review, context.caller.login));
     return page(context, visible, reviewJson);
+  }),
+  repoRoute("POST /pulls/{number}/requested_reviewers", "pull_requests:write", (repo, context) => {
+    const pull = pullOf(repo, context);
+    requirePush(context, repo, pull.author);
+    for (const login of context.json?.reviewers ?? []) pull.requestedReviewers.add(login);
+    return { status: 201, body: pullJson(pull) };
+  }),
+  repoRoute("GET /issues/{number}/reactions", "issues:read", (repo, context) => {
+    return page(context, pullOf(repo, context).reactions, ({ id, by, content, at }) => {
+      return { id, node_id: `RE_${id}`, user: userJson(repo.github, by), content, created_at: at };
+    });
   }),
   repoRoute("GET /pulls/{number}/comments", "pull_requests:read", (repo, context) => {
     const submitted = pullOf(repo, context).reviewComments.filter(({ review }) => review.state !== "PENDING");

@@ -1,8 +1,11 @@
 //! Posting responses: what is written, how often, and what survives.
 
+mod branch;
 mod durability;
 mod own_token;
 pub mod pull;
+mod ready;
+mod short;
 mod simulation;
 mod summary;
 mod threads;

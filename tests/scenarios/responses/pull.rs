@@ -1,18 +1,19 @@
 //! A pull request with reviews and threads, laid over the in-memory GitHub.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use concierge::ports::Method::{Delete, Get, Patch, Post};
 use concierge::ports::{Request, Response};
 use concierge::text::BODY_LIMIT;
+use concierge::time::Timestamp;
 use serde_json::{Value, json};
 
+use super::branch::{Branch, FILE};
 use crate::world::github::{API, user};
 use crate::world::{REPO, World, json_of};
 
 pub const RABBIT: &str = "coderabbitai[bot]";
-pub const HEAD: &str = "c0ffee1200000000000000000000000000000000";
 const PATH: &str = "/repos/acme/widgets/pulls/1";
 const PAGE: usize = 100;
 
@@ -26,6 +27,10 @@ pub struct State {
     pub description: String,
     pub closed: bool,
     pub resolved: Vec<u64>,
+    pub branch: Branch,
+    reactions: Vec<Value>,
+    /// Of the last thing that somebody else did.
+    now: Timestamp,
     reviews: Vec<Value>,
     comments: Vec<Value>,
     bot: String,
@@ -50,12 +55,48 @@ impl Pull {
         Self { world, state }
     }
 
+    fn change(&self) -> RefMut<'_, State> {
+        let mut state = self.state.borrow_mut();
+        state.now = self.world.now().whole_seconds();
+        state
+    }
+
+    pub fn head(&self) -> String {
+        self.change().branch.head().sha.clone()
+    }
+
+    /// Pushes a new text for these lines, and gives the commit.
+    pub fn commit(&self, changes: &[(usize, String)]) -> String {
+        self.change().branch.commit(self.world.now(), changes)
+    }
+
+    /// On the head. One of that name that is running becomes this one.
+    pub fn check(&self, name: &str, conclusion: Option<&str>) {
+        let now = self.world.now().whole_seconds();
+        let mut state = self.change();
+        let checks = &mut state.branch.head().checks;
+        let running = checks.pop_if(|it| it["name"] == name && it["conclusion"].is_null());
+        let started_at = running.map_or(json!(now), |it| it["started_at"].clone());
+        checks.push(json!({ "id": checks.len(), "name": name, "conclusion": conclusion, "started_at": started_at }));
+    }
+
+    pub fn react(&self, author: &str, content: &str) {
+        let (id, at) = (self.state.borrow().last_id, self.world.now().whole_seconds());
+        self.change()
+            .reactions
+            .push(json!({ "id": id, "user": user(author), "content": content, "created_at": at }));
+    }
+
+    pub fn findings(&self) -> Vec<Value> {
+        self.get("prompt?format=json")["findings"].as_array().unwrap().clone()
+    }
+
     pub fn thread(&self, author: &str, body: &str) -> u64 {
-        self.state.borrow_mut().add_comment(author, body, None)["id"].as_u64().unwrap()
+        self.change().add_comment(author, body, None)["id"].as_u64().unwrap()
     }
 
     pub fn reply(&self, root: u64, author: &str, body: &str) -> u64 {
-        self.state.borrow_mut().add_comment(author, body, Some(root))["id"].as_u64().unwrap()
+        self.change().add_comment(author, body, Some(root))["id"].as_u64().unwrap()
     }
 
     /// Of an inline comment.
@@ -65,7 +106,7 @@ impl Pull {
     }
 
     pub fn review(&self, author: &str, body: &str) -> u64 {
-        self.state.borrow_mut().add_review(author, body)
+        self.change().add_review(author, body)
     }
 
     pub fn comment(&self, author: &str, body: &str) -> u64 {
@@ -120,8 +161,8 @@ impl Pull {
     pub fn send(&self, entries: &[Value]) -> String {
         let file = json!({ "response_protocol": "ACTION_ACCOUNTABILITY", "responses": entries });
         let response = self.world.post(&format!("{PATH}/responses"), file.to_string());
-        assert!(response.is_success(), "{}", String::from_utf8_lossy(&response.body));
-        response.headers.get("location").unwrap().to_owned()
+        let location = response.headers.get("location");
+        location.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&response.body))).to_owned()
     }
 
     pub fn job(&self, location: &str) -> Value {
@@ -140,7 +181,11 @@ impl State {
     fn add_review(&mut self, author: &str, body: &str) -> u64 {
         self.last_id += 1;
         let (id, url) = (self.last_id, link("pullrequestreview-", self.last_id));
-        self.reviews.push(json!({ "id": id, "user": user(author), "body": body, "html_url": url }));
+        let commit = self.branch.head().sha.clone();
+        self.reviews.push(json!({
+            "id": id, "user": user(author), "body": body, "html_url": url, "state": "COMMENTED",
+            "commit_id": commit, "submitted_at": self.now,
+        }));
         id
     }
 
@@ -150,7 +195,8 @@ impl State {
         self.last_id += 1;
         let comment = json!({
             "id": self.last_id, "user": user(author), "body": body, "in_reply_to_id": root,
-            "path": "src/a.rs", "line": self.comments.len() + 1, "html_url": link("discussion_r", self.last_id),
+            "created_at": self.now, "original_commit_id": self.branch.head().sha,
+            "path": FILE, "line": self.comments.len() + 1, "html_url": link("discussion_r", self.last_id),
         });
         self.comments.push(comment.clone());
         comment
@@ -163,21 +209,23 @@ impl State {
         if request.path() == "/graphql" {
             return Response::json(200, &self.threads(&sent["variables"]["after"])).ok();
         }
-        let body = match (
-            request.method,
-            request.path().strip_prefix(&format!("/repos/{REPO}/pulls/"))?,
-        ) {
+        let path = request.path().strip_prefix(&format!("/repos/{REPO}/"))?;
+        if path == "issues/1/reactions" {
+            return page(request, &self.reactions);
+        }
+        if let Some(body) = self.branch.answer(request, path) {
+            return Response::json(200, &body).ok();
+        }
+        let body = match (request.method, path.strip_prefix("pulls/")?) {
             (Get, "1/reviews") => return page(request, &self.reviews),
             (Get, "1/comments") => return page(request, &self.comments),
-            (Get, "1/commits") => json!([{ "sha": HEAD }]),
-            (Get, "1/files") => json!([{ "filename": "src/a.rs" }]),
             (Post, "1/comments") => {
                 self.add_comment(&self.bot.clone(), text, sent["in_reply_to"].as_u64())
             }
             (Get, "1") => json!({
                 "body": self.description, "state": if self.closed { "closed" } else { "open" },
-                "html_url": format!("https://github.test/{REPO}/pull/1"), "commits": 1, "head": { "sha": HEAD },
-                "user": user("contributor"),
+                "html_url": format!("https://github.test/{REPO}/pull/1"), "commits": 1, "head": { "sha": self.branch.head().sha },
+                "user": user("contributor"), "mergeable": !self.branch.has_conflict,
             }),
             (Patch, "1") => {
                 self.description = text.into();

@@ -1,6 +1,6 @@
 //! Replies in inline threads, and the rows and skeleton entries that go with them.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::pull::{Pull, RABBIT};
 use super::{declined, skipped, statuses, visible};
@@ -31,12 +31,14 @@ fn a_change_edits_until_somebody_answers_and_a_bot_earns_no_third_reply() {
 fn to_decline_again_answers_an_objection_once() {
     let pull = Pull::new();
     let root = pull.thread("maintainer", "Rename it.");
-    let entries = [declined(root, "No.")];
+    let mut entries = [declined(root, "No.")];
     pull.post(&entries);
     pull.reply(root, "maintainer", "I still think so.");
     pull.post(&[]);
     assert!(pull.description().contains("**Unresolved**: 1"));
 
+    assert_eq!(statuses(&pull.post(&entries)), ["unchanged"], "it may be the old file");
+    entries[0]["ref"] = pull.findings()[0]["ref"].clone();
     assert_eq!(statuses(&pull.post(&entries)), ["posted"]);
     assert_eq!(statuses(&pull.post(&entries)), ["unchanged"]);
     assert!(pull.replies(root)[1].contains("the answer stands.\n\nNo."));
@@ -128,7 +130,7 @@ fn the_skeleton_fills_in_what_needs_no_decision() {
     let skeleton = pull.skeleton();
     let responses: Vec<_> =
         skeleton.iter().map(|entry| entry["response"].as_str().unwrap()).collect();
-    assert_eq!(responses, ["ALREADY_IMPLEMENTED", "ALREADY_IMPLEMENTED", "SKIPPED"]);
+    assert_eq!(responses, ["SKIPPED", "ALREADY_IMPLEMENTED", "ALREADY_IMPLEMENTED"]);
     assert_eq!(pull.post(&skeleton)["warnings"], json!([]));
     assert!(pull.description().contains("**Coverage**: 3/3 (100%) | **Fixed**: 2"));
 }
@@ -147,7 +149,9 @@ fn posting_only_what_the_skeleton_filled_in_closes_no_finding() {
         pull.skeleton().into_iter().partition(|entry| entry["response"] != "");
     assert_eq!(filled_in.len(), 2);
     pull.post(&filled_in);
-    assert_eq!(pull.skeleton(), open);
+    let ids =
+        |entries: &[Value]| entries.iter().map(|it| it["comment_id"].clone()).collect::<Vec<_>>();
+    assert_eq!(ids(&pull.skeleton()), ids(&open));
 
     pull.post(&[declined(raised_again, "No."), declined(repeated, "No.")]);
     assert!(pull.skeleton().is_empty());

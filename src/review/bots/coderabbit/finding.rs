@@ -66,6 +66,12 @@ pub fn in_body(
         draft.lines = place.lines.or_else(|| places.find_map(|it| it.lines));
     }
     draft.lines = item.lines.or(draft.lines);
+    if section == ReviewSection::Duplicate
+        && draft.severity.is_none()
+        && vocabulary::says_resolved(&draft.title)
+    {
+        draft.status = FindingStatus::Unsorted;
+    }
     match (section, badges.section) {
         (ReviewSection::FollowUp, Some(badge)) => ReadFinding { section, ..draft.under(badge) },
         _ => draft.under(section),

@@ -4,6 +4,7 @@ use memchr::memchr_iter;
 
 use crate::review::markup::inline;
 use crate::review::{FindingSeverity, ReviewSection};
+use crate::text::pattern::Pattern;
 
 /// The section of findings that a heading names. `name` has neither icon nor count.
 pub fn section(name: &str) -> Option<ReviewSection> {
@@ -168,6 +169,14 @@ pub fn is_stock_prompt(paragraph: &str) -> bool {
     ]
     .iter()
     .any(|opening| paragraph.starts_with(opening))
+}
+
+/// Whether a title is one of those under which CodeRabbit lists a fix among its duplicates.
+pub fn says_resolved(title: &str) -> bool {
+    static RESOLVED: Pattern = Pattern::new(
+        r"(?i)^(?:lgtm|(?:earlier|previous|prior|past)(?: review)? \w+(?: has been| is| now)* (?:resolved|addressed|fixed))\b",
+    );
+    RESOLVED.regex().is_match(title)
 }
 
 /// Whether a line is the note that CodeRabbit appends to a comment once it has seen the fix.
