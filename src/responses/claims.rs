@@ -135,9 +135,9 @@ pub fn check(
             records.get(&entry.comment_id).and_then(|record| record.find(&entry.digest()));
         let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
         check_commits_in_text(entry, &history, &pointer, report);
-        let at = |issue: Option<usize>| {
-            let in_file = issue.filter(|_| entry.reference.is_none());
-            in_file.map_or(pointer.clone(), |issue| format!("{pointer}/issues/{issue}"))
+        let at = |issue: Option<usize>| match issue {
+            Some(issue) if entry.reference.is_none() => format!("{pointer}/issues/{issue}"),
+            _ => pointer.clone(),
         };
         for claim in entry.claims().filter(|claim| claim.response == ResponseType::Fixed) {
             check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);

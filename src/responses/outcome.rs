@@ -31,10 +31,11 @@ pub struct EntryOutcome {
 impl Planned {
     /// Why the entry did not reach its reader. An unchanged one was there already.
     pub fn failure<'a>(&self, written: &'a [Written]) -> Option<&'a String> {
+        if self.delivery.change == DeliveryStatus::Unchanged {
+            return None;
+        }
         let mut results = self.delivery.writes.iter().filter_map(|&index| written.get(index));
-        results
-            .find_map(|result| result.as_ref().err())
-            .filter(|_| self.delivery.change != DeliveryStatus::Unchanged)
+        results.find_map(|result| result.as_ref().err())
     }
 
     /// `table` is the description's write, which is all that a SKIPPED entry gets.
@@ -64,7 +65,7 @@ impl Planned {
             comment_id: self.comment_id,
             status,
             place: self.delivery.place,
-            url: url.filter(|_| cause.is_none()),
+            url: if cause.is_none() { url } else { None },
             cause: cause.cloned(),
             beads: self.beads.clone(),
             same_fault_as: self.same_fault_as,

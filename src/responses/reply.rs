@@ -64,7 +64,7 @@ pub fn own_words(posted: &str) -> &str {
 fn without_prefix(mut text: &str) -> &str {
     while let Some(rest) = ["**", "", "_"].iter().find_map(|emphasis| {
         let (start, rest) = text.strip_prefix(emphasis)?.split_at_checked(PREFIX.len())?;
-        rest.strip_prefix(emphasis).filter(|_| start.eq_ignore_ascii_case(PREFIX))
+        if start.eq_ignore_ascii_case(PREFIX) { rest.strip_prefix(emphasis) } else { None }
     }) {
         text = rest.trim_start_matches(':').trim_start();
     }

@@ -82,8 +82,8 @@ fn read_and_settle(data: &PullData, us: &Us) -> Findings {
             let replies = thread.map(|it| it.replies_of_others(us)).unwrap_or_default();
             whole.trace.stamp = revision::stamp(source.body, &replies);
             whole.trace.is_authors = thread.is_none() && data.is_author(source.author);
-            if let Some(label) =
-                labels.remove(&source.id).filter(|_| whole.reviewer == Reviewer::Copilot)
+            if let Some(label) = labels.remove(&source.id)
+                && whole.reviewer == Reviewer::Copilot
             {
                 (whole.title, whole.severity) = (label.title, label.severity);
             }
@@ -180,8 +180,8 @@ pub(super) fn finding(
     if let Some(ReviewThread { root, state, .. }) = thread {
         // GitHub puts a comment on a whole file at line 1, and forgets `line` once it has changed.
         let span = |start: Option<u32>, end: Option<u32>| {
-            end.filter(|_| root.subject_type != "file")
-                .map(|end| Lines::new(start.unwrap_or(end), end))
+            let end = end?;
+            (root.subject_type != "file").then(|| Lines::new(start.unwrap_or(end), end))
         };
         let now = span(root.start_line, root.line);
         let then = span(root.original_start_line, root.original_line);

@@ -80,7 +80,7 @@ impl MarkedAnswer {
     pub fn verified_fix<'a>(&'a self, item: Option<&'a IssueAnswer>) -> Option<&'a str> {
         let is_fixed = item.map_or(self.response, |item| item.response) == ResponseType::Fixed;
         let commit = item.and_then(|item| item.commit.as_deref()).or(self.commit.as_deref());
-        commit.filter(|_| is_fixed && !self.digest.ends_with(UNCHECKED))
+        if is_fixed && !self.digest.ends_with(UNCHECKED) { commit } else { None }
     }
 }
 

@@ -53,7 +53,7 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
             true => &finding.instructions,
             false => finding.title.trim_end_matches(['.', '。']),
         };
-        let moved_to = finding.lines.filter(|_| finding.lines != finding.trace.first_lines);
+        let moved_to = finding.lines.filter(|&lines| Some(lines) != finding.trace.first_lines);
         let signs = |with_bare_title: bool| {
             let signs = [
                 finding.trace.fingerprint.as_deref().map(Sign::Fingerprint),
@@ -76,7 +76,10 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
             signs(finding.trace.is_duplicate).filter_map(|sign| group_of.get(&sign).copied());
         let file = (finding.reviewer_name(), finding.file.as_str());
         let reworded = || {
-            let earlier = declined.get(&file).filter(|_| finding.trace.is_duplicate)?;
+            if !finding.trace.is_duplicate {
+                return None;
+            }
+            let earlier = declined.get(&file)?;
             let original = earlier.iter().rev().find(|(_, it)| {
                 it.lines.zip(finding.lines).is_some_and(|(a, b)| a.overlaps(b))
                     && likeness(it, finding).is_some()
@@ -188,10 +191,14 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
     let original = group.first().map(|&it| (findings[it].kind, findings[it].severity));
     let finding = &mut findings[kept];
     // To be raised again makes a finding no graver.
-    if let Some((kind, severity)) = original.filter(|_| finding.trace.is_duplicate) {
+    if let Some((kind, severity)) = original
+        && finding.trace.is_duplicate
+    {
         (finding.kind, finding.severity) = (kind, finding.severity.or(severity));
     }
-    if let Some(answer) = answer.filter(|_| finding.status == FindingStatus::Open) {
+    if let Some(answer) = answer
+        && finding.status == FindingStatus::Open
+    {
         finding.append(&reminder(&answer));
         finding.trace.is_reminded = true;
     }

@@ -65,8 +65,8 @@ impl Reviewer {
         // GraphQL and `gh` leave `[bot]` off an App's login, and `gh` gives no type either.
         let may_be_an_app = user.is_bot() || user.kind.is_empty();
         let is_user = |known: &&str| {
-            let unsuffixed = known.strip_suffix("[bot]").filter(|_| may_be_an_app);
-            login.eq_ignore_ascii_case(known) || unsuffixed.is_some_and(|it| it == login)
+            login.eq_ignore_ascii_case(known)
+                || may_be_an_app && known.strip_suffix("[bot]") == Some(login)
         };
         let known = Self::iter().find(|it| it.logins().iter().any(is_user));
         let is_bot = || user.is_bot() || lists(&OTHER_APPS, login) || is_reporter(user);

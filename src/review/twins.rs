@@ -107,8 +107,10 @@ pub fn list_together(findings: &mut [Finding]) {
     let mut first_place = HashMap::new();
     for (at, finding) in findings.iter_mut().enumerate() {
         let place = first_place.remove(&(finding.comment_id, finding.key.clone())).unwrap_or(at);
-        for twin in finding.twins.iter().filter(|_| finding.status.is_open()) {
-            first_place.entry((twin.comment_id, twin.key.clone())).or_insert(place);
+        if finding.status.is_open() {
+            for twin in &finding.twins {
+                first_place.entry((twin.comment_id, twin.key.clone())).or_insert(place);
+            }
         }
         finding.trace.place = (place, at);
     }

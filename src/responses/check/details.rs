@@ -55,8 +55,11 @@ pub fn read(fields: &Fields<'_>, response: Option<ResponseType>, shared: &Detail
         response,
         Some(ResponseType::NotDone | ResponseType::Deferred | ResponseType::Fixed)
     );
-    let own_words =
-        details.reason.as_ref().or(details.words().filter(|_| !fields.has("tracking_reason")));
+    let own_words = if fields.has("tracking_reason") {
+        details.reason.as_ref()
+    } else {
+        details.reason.as_ref().or(details.words())
+    };
     if needs_a_reason && own_words.is_some_and(|it| wording::is_generic(it)) {
         fields.warn(
             "reason",

@@ -61,7 +61,7 @@ pub fn read(
     let category = category(fields);
     let listed = issue_list(fields);
     let stated = if listed.is_empty() || fields.has("response") { response(fields) } else { None };
-    let own = details::read(fields, stated.filter(|_| listed.is_empty()), shared);
+    let own = details::read(fields, if listed.is_empty() { stated } else { None }, shared);
     let issues = read_issues(fields, listed, own.bead_id.is_some(), shared);
     // An entry is FIXED only if all its issues are.
     let response = stated

@@ -112,8 +112,11 @@ pub fn plan(
             };
             let in_table =
                 Delivery { place: ReplyPlace::Table, change, writes: Vec::new(), url: None };
-            let delivery =
-                deliveries.get(&id).filter(|_| is_current(entry) && !entry.is_quiet()).cloned();
+            let delivery = if is_current(entry) && !entry.is_quiet() {
+                deliveries.get(&id).cloned()
+            } else {
+                None
+            };
             // A review body may have an entry for each finding. The first carries its record.
             let is_first = recorded.insert(id);
             Planned {

@@ -146,8 +146,8 @@ pub fn warn_of_what_stays_open(
             report.warn(entry_pointer(index), message);
         }
         let pointer = format!("{}/issues", entry_pointer(index));
-        if let Some(Coverage { answered, total }) =
-            coverage(findings).filter(|_| counted.insert(id))
+        if let Some(Coverage { answered, total }) = coverage(findings)
+            && counted.insert(id)
         {
             let message = format!(
                 "{answered} of {total} findings in {id} have an answer. Give each of the others an \
@@ -155,7 +155,8 @@ pub fn warn_of_what_stays_open(
             );
             report.warn(&pointer, message);
         }
-        for (index, issue) in entry.issues.iter().enumerate().filter(|_| comment.thread.is_none()) {
+        let issues = if comment.thread.is_none() { &entry.issues[..] } else { &[] };
+        for (index, issue) in issues.iter().enumerate() {
             if let Some(key) =
                 issue.key.as_ref().filter(|key| findings.iter().all(|it| it.key != **key))
             {

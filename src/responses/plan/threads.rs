@@ -154,11 +154,10 @@ pub fn resolutions(
             continue;
         };
         let Some(finding) = answered.findings_in(root.id).first() else { continue };
-        let Some(response) =
-            finding.response().filter(|_| !state.is_resolved && !finding.status.is_open())
-        else {
+        let Some(response) = finding.response() else { continue };
+        if state.is_resolved || finding.status.is_open() {
             continue;
-        };
+        }
         let (is_fixed, is_bots) =
             (response == ResponseType::Fixed, finding.reviewer != Reviewer::Human);
         match resolve {

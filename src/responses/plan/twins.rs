@@ -30,8 +30,11 @@ pub fn carry(
             let twins =
                 source.twins.iter().filter_map(|it| conversation.referred_to(&it.reference));
             for (twin, _) in twins.filter(|(twin, _)| follows(twin, source) && !is_in_file(twin)) {
-                let copy = copy(entry, source, twin).filter(|_| reached.insert(twin.reference()));
-                carried.extend(copy.map(|copy| (entry.comment_id, copy)));
+                if let Some(copy) = copy(entry, source, twin)
+                    && reached.insert(twin.reference())
+                {
+                    carried.push((entry.comment_id, copy));
+                }
             }
         }
     }

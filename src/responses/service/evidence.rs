@@ -66,7 +66,9 @@ async fn begin(run: &Run<'_>) -> Result<Gathering> {
 }
 
 async fn work(run: &Run<'_>, Gathering { evidence, left }: &mut Gathering) -> Result<()> {
-    while let Some(lookup) = left.last().filter(|_| run.may_call()) {
+    while let Some(lookup) = left.last()
+        && run.may_call()
+    {
         let next = look_up(run, lookup, evidence).await?;
         left.pop();
         left.extend(next);

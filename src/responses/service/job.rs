@@ -25,9 +25,9 @@ impl Job for PostResponses {
         let is_first_step = state.status == JobStatus::Queued;
         // The plan of a parked job is stale, so it is made again.
         let is_retry = state.failure.is_some();
-        let cursor = match task.progress()?.filter(|_| !is_retry) {
-            Some(cursor) => cursor,
-            None => {
+        let cursor = match task.progress()? {
+            Some(cursor) if !is_retry => cursor,
+            _ => {
                 state.progress = JobProgress::default();
                 store.discard(&self.id, Paper::Evidence)?;
                 JobCursor { is_retry, ..JobCursor::default() }

@@ -36,11 +36,12 @@ pub fn on_event(event: &Event) -> Disposition {
         (None, Some(review)) => !review.body.is_empty(),
         (None, None) => event.action == "synchronize",
     };
-    match event.thread().filter(|_| is_news && pull.is_some_and(|it| it.body.contains(START))) {
-        Some(thread) => Disposition::Work(vec![
+    let has_table = pull.is_some_and(|it| it.body.contains(START));
+    match event.thread() {
+        Some(thread) if is_news && has_table => Disposition::Work(vec![
             Order::new(Address::thread(&thread), &RefreshTable).replacing(""),
         ]),
-        None => Disposition::Pass,
+        _ => Disposition::Pass,
     }
 }
 

@@ -52,8 +52,10 @@ pub struct ResponseStore(Db);
 impl AnswerLog for ResponseStore {
     fn unposted(object: &Object, data: &PullData) -> Result<Vec<MarkedAnswer>> {
         let records = Self::open(object)?.records()?;
-        let description = data.pull.as_ref().filter(|_| is_personal(&object.ctx));
-        let mut skipped = description.map(|pull| skipped_in(&pull.body)).unwrap_or_default();
+        let mut skipped = match &data.pull {
+            Some(pull) if is_personal(&object.ctx) => skipped_in(&pull.body),
+            _ => Vec::new(),
+        };
         skipped.retain(|answer| !records.contains_key(&answer.comment_id));
         skipped.extend(skipped_answers(&records));
         Ok(skipped)

@@ -18,8 +18,10 @@ impl Bot for Codex {
         let mut reading = BodyReading::default();
         for (index, (_, token)) in tokens.iter().enumerate() {
             // A link by itself may also be a source that a finding cites.
-            let is_head = tokens.iter().skip(index + 1).take(2).any(is_title);
-            let Some(place) = token.text().filter(|_| is_head).and_then(place::blob_link) else {
+            if !tokens.iter().skip(index + 1).take(2).any(is_title) {
+                continue;
+            }
+            let Some(place) = token.text().and_then(place::blob_link) else {
                 continue;
             };
             let rest = &tokens[index + 1..];
@@ -28,7 +30,7 @@ impl Bot for Codex {
             let is_link =
                 |it: &(usize, Markup<'_>)| it.1.text().and_then(place::blob_link).is_some();
             let link = rest[..end].iter().rposition(is_link).filter(|at| at + 2 >= end);
-            let end = link.filter(|_| next_title.is_some()).unwrap_or(end);
+            let end = next_title.and(link).unwrap_or(end);
             let draft = finding(&rest[..end]).under(ReviewSection::OutsideDiff);
             reading.drafts.push(ReadFinding {
                 file: place.file.into_owned(),

@@ -25,7 +25,8 @@ impl Bot for Cursor {
         let described = described.count();
         let gap = (drafts.len() < described)
             .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
-        let announced = announced(body, " and found ", "issue").filter(|_| drafts.is_empty());
+        let announced =
+            if drafts.is_empty() { announced(body, " and found ", "issue") } else { None };
         BodyReading { drafts, gaps: gap.into_iter().collect(), announced, ..BodyReading::default() }
     }
 

@@ -34,7 +34,10 @@ fn head(token: &Markup<'_>) -> Option<(String, Lines)> {
     let label = inline::label(token.text().filter(|line| line.starts_with(['#', '*']))?);
     let (file, lines) = label.strip_suffix(')')?.rsplit_once(" (")?;
     let is_phrase = file.contains(' ') && !file.contains('/');
-    Some((file.trim_matches('`').to_owned(), Lines::parse(lines).filter(|_| !is_phrase)?))
+    if is_phrase {
+        return None;
+    }
+    Some((file.trim_matches('`').to_owned(), Lines::parse(lines)?))
 }
 
 fn finding(tokens: &Scanned<'_>) -> ReadFinding {

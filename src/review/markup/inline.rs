@@ -89,10 +89,10 @@ pub fn label(html: &str) -> Cow<'_, str> {
     let mut text = String::with_capacity(html.len());
     for (index, piece) in html.split('<').enumerate() {
         let is_tag = index > 0 && piece.starts_with(|c: char| c == '/' || c.is_ascii_lowercase());
-        match piece.split_once('>').filter(|_| is_tag) {
-            Some(("code" | "/code", after)) => text.extend(["`", after]),
-            Some((_, after)) => text.push_str(after),
-            None => text.extend([if index > 0 { "<" } else { "" }, piece]),
+        match piece.split_once('>') {
+            Some(("code" | "/code", after)) if is_tag => text.extend(["`", after]),
+            Some((_, after)) if is_tag => text.push_str(after),
+            _ => text.extend([if index > 0 { "<" } else { "" }, piece]),
         }
     }
     const ENTITIES: [(&str, &str); 6] = [

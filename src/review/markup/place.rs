@@ -35,7 +35,7 @@ pub fn bare_locator(line: &str) -> Option<(Lines, &str)> {
         return None;
     }
     let (lines, rest) = line.split_once(':')?;
-    Some((Lines::parse(lines).filter(|_| lines.contains('-'))?, rest.trim_ascii_start()))
+    lines.contains('-').then_some((Lines::parse(lines)?, rest.trim_ascii_start()))
 }
 
 /// Reads `src/a.rs:4-7`, `src/a.rs#L4-L7` or `src/a.rs`, in backticks or not.

@@ -141,7 +141,7 @@ impl ReviewReport {
         for warning in self.warnings.iter().take(cut.map_or(usize::MAX, |_| CUT_WARNINGS)) {
             out.push('\n');
             field(out, "Warning", &warning.message);
-            if let Some((id, text)) = warning.unparsed.as_ref().filter(|_| cut.is_none()) {
+            if let (Some((id, text)), None) = (&warning.unparsed, cut) {
                 write_raw(out, "unparsed_text", &[("comment_id", &id.to_string())], text);
                 out.push_str("Answer it with this `comment_id` in place of a `ref`.\n");
             }

@@ -45,7 +45,7 @@ enum Trigger {
 pub fn on_event<L: AnswerLog>(event: &Event) -> Disposition {
     let is_on_a_pull =
         event.pull_request.is_some() || event.issue.as_ref().is_some_and(|it| it.is_pull_request());
-    let Some(thread) = event.thread().filter(|_| is_on_a_pull) else { return Disposition::Pass };
+    let (true, Some(thread)) = (is_on_a_pull, event.thread()) else { return Disposition::Pass };
     let order =
         |trigger| Order::new(Address::thread(&thread), &PostPrompt::<L>(trigger, PhantomData));
     let is_from_coderabbit =

@@ -73,7 +73,10 @@ async fn follow_fixes(
     us: &mut Us,
 ) -> Result<()> {
     let mut cited: Vec<_> = Answers::gather(data, us).fix_commits().into_iter().collect();
-    let Some(pull) = data.pull.as_ref().filter(|_| !cited.is_empty()) else { return Ok(()) };
+    if cited.is_empty() {
+        return Ok(());
+    }
+    let Some(pull) = &data.pull else { return Ok(()) };
     let (commits, now) =
         try_join(github.pull_commits(thread, pull), github.pull_files(thread)).await?;
     // GitHub's list lags for a moment after a push. The files do not.

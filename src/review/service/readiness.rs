@@ -38,7 +38,9 @@ pub async fn gather_all<L: AnswerLog>(
     if data.was_pushed_within(TIME_TO_START) {
         data.checks.awaited = awaited_checks(&github, &thread.repo, &data, &head).await?;
     }
-    if let Some(pull) = data.pull.as_mut().filter(|_| asker.is_some()) {
+    if asker.is_some()
+        && let Some(pull) = &mut data.pull
+    {
         data.checks.known.retain(|it| !(it.is_running() && it.workflow_run() == asker));
         pull.mergeable_state = pull.mergeable_state.replace("unstable", "");
     }

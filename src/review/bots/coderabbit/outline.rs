@@ -199,7 +199,7 @@ impl<'a> Walk<'a> {
     }
 
     fn section(&self) -> Option<ReviewSection> {
-        self.outline.parts.last().filter(|_| self.in_part).map(|part| part.section)
+        if self.in_part { self.outline.parts.last().map(|part| part.section) } else { None }
     }
 
     /// A finding has its own "Additional context used", and may call its fix "Autofix".
@@ -254,7 +254,9 @@ impl<'a> Walk<'a> {
             return;
         }
         let text = inline::visible(line.text);
-        if let Some(count) = vocabulary::announced(&text).filter(|_| !self.in_part) {
+        if !self.in_part
+            && let Some(count) = vocabulary::announced(&text)
+        {
             self.outline.announced = Some(count);
             return;
         }
@@ -376,7 +378,9 @@ impl<'a> Walk<'a> {
 
     fn end_item(&mut self) {
         let item = self.outline.parts.last_mut().and_then(|part| part.items.last_mut());
-        if let Some(item) = item.filter(|_| self.in_item) {
+        if self.in_item
+            && let Some(item) = item
+        {
             item.tokens.end = self.index;
         }
         self.in_item = false;
@@ -384,7 +388,9 @@ impl<'a> Walk<'a> {
 
     fn end_part(&mut self) {
         self.end_item();
-        if let Some(part) = self.outline.parts.last_mut().filter(|_| self.in_part) {
+        if self.in_part
+            && let Some(part) = self.outline.parts.last_mut()
+        {
             part.tokens.end = self.index;
             self.blocks.clear();
         }

@@ -93,7 +93,7 @@ pub fn suggests_findings(name: &str) -> bool {
 pub fn announced(line: &str) -> Option<usize> {
     let label = inline::label(line);
     let (name, count) = inline::counted(inline::words(&label));
-    count.filter(|_| name.eq_ignore_ascii_case("actionable comments posted"))
+    if name.eq_ignore_ascii_case("actionable comments posted") { count } else { None }
 }
 
 /// What a line of badges says.
