@@ -5,6 +5,19 @@ brief: after-conversation # or always
 greeting: Thanks for taking the time to report this!
 language: English
 model: true
+screenshots: true
+
+replies: # post, draft or off
+  ask: post
+  answer: draft
+  duplicate: post
+  fixed: post
+  elsewhere: "off"
+
+saved_replies:
+  distribution build:
+    when: The reporter runs a build from a Linux distribution.
+    text: Please try our own build first. Distributions patch it in ways that we cannot support.
 
 escalate_to: [maintainer, acme/triage]
 keep_asking_after_maintainer: false

@@ -778,7 +778,7 @@ components:
         required: [name, passed, evidence, by, essential]
     Run:
       type: object
-      description: docs/conversation.md explains each field.
+      description: The record of one turn. In `shadow` mode it says what would have been written.
       required: [at, millis, trigger, mode, outcome, reason, round, asked, missing, notes, agents]
       properties:
         at: { type: string, format: date-time }
@@ -786,9 +786,37 @@ components:
         trigger: { type: string }
         mode: { enum: [comment, labels-only, shadow, "off"] }
         participant: { type: [string, "null"] }
-        outcome: { type: string }
-        reason: { type: string }
+        outcome:
+          type: string
+          description: >-
+            Such as asked, answered, briefed, revised, escalated, updated, pointed_to_private_reporting,
+            notified, reminded, closed, stopped, resumed, solved, lapsed, waiting or silent.
+        reason: { type: string, description: "Why the turn ended so, silence included." }
         round: { type: integer }
+        stage: { type: [string, "null"], description: Where the participant's conversation stands. }
+        step: { enum: [ask, answer, duplicate, fixed, elsewhere, ready, null] }
+        confidence: { enum: [sure, unsure, null] }
+        draft: { type: [string, "null"], description: A reply that waits for a maintainer. }
+        cited: { type: array, description: The older issues that the comment or the draft rests on. }
+        attention: { enum: [asked_for_person, unread_answer, null] }
+        category: { type: [string, "null"] }
+        kind_reason: { type: [string, "null"] }
+        is_kind_applied: { type: boolean, description: "False for a guess, which is only a suggestion." }
+        severity: { type: [string, "null"] }
+        severity_reason: { type: [string, "null"] }
+        completeness: { type: [integer, "null"], description: "The share of the checklist that is supplied, to 100." }
+        actionable: { type: boolean, description: Whether a maintainer can start on it. }
+        is_security: { type: boolean }
+        is_closed: { type: boolean }
+        is_by_maintainer: { type: boolean }
+        brief: { type: [string, "null"], description: "As it stands, posted or not. A vulnerability report has none." }
+        duplicates: { type: array, description: The numbers of likely originals. }
+        disputed: { type: array, description: The numbers of those that people have denied. }
+        labels_added: { $ref: "#/components/schemas/Strings" }
+        labels_removed: { $ref: "#/components/schemas/Strings" }
+        type_set: { type: [string, "null"] }
+        assigned: { $ref: "#/components/schemas/Strings" }
+        suggestions: { type: array, description: "The learned labels, each with `confidence` and `because`." }
         asked: { $ref: "#/components/schemas/Strings" }
         missing: { $ref: "#/components/schemas/Strings" }
         comment: { type: [string, "null"] }

@@ -49,6 +49,12 @@ export class Misfire {
 /** Returns the fields to lay over the blank answer, a `Misfire`, or nothing for the blank itself. */
 export type Script = (question: Question) => object | undefined | Promise<object | undefined>;
 
+/** A critic's yes to every claim but the false one, by which the Worker tells whether it reads them. */
+export function approval({ blank }: Pick<Question, "blank">): object {
+  const verdict = (claim: string) => ({ evidence: "It fits.", yes: claim !== "detail_fits" });
+  return Object.fromEntries(Object.keys(blank).map((claim) => [claim, verdict(claim)]));
+}
+
 /** For `model.fail({ with: OUT_OF_CREDIT })`. */
 export const OUT_OF_CREDIT = openAiError(429, "You exceeded your current quota.", "insufficient_quota");
 

@@ -5,7 +5,7 @@
 
 use concierge::text::BODY_LIMIT;
 use concierge::triage::marker;
-use concierge::triage::state::{Message, Reply};
+use concierge::triage::reply::{Message, Reply};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let enveloped = format!("<!-- supportbot_state:{text} -->");

@@ -1,7 +1,7 @@
 // A typical bug report, a repository for it, and a model that answers it.
 
 import type { Repo, RepoOptions } from "../../stand-ins/github/repo.ts";
-import type { Script } from "../../stand-ins/model.ts";
+import { approval, type Script } from "../../stand-ins/model.ts";
 import type { World } from "../../tests/harness/index.ts";
 
 const ERROR = "TypeError: Cannot read properties of null (reading 'join')";
@@ -36,31 +36,13 @@ const REPO: RepoOptions = {
   },
 };
 
-/** Answers as a sound model would, so that every agent and critic runs once and nothing is retried. */
-export const agreeable: Script = ({ blank, text }) => {
-  if ("category" in blank) {
-    const fields = [{ field: "error_message", quote: ERROR, unknown: false }];
-    return {
-      category: "runtime_error",
-      category_quote: ERROR,
-      severity: "medium",
-      severity_quote: "the export stops",
-      fields,
-    };
-  }
-  if ("searches" in blank)
-    return { searches: [{ tool: "SearchIssues", query: "export CSV crashes join null" }] };
-  if ("checks" in blank) return { checks: [{ finding: 1, evidence: ERROR, relevant: true }] };
-  if ("summary" in blank) return { summary: ISSUE.title };
-  if ("questions" in blank) {
-    const asked = /^Questions:\n((?:- .*\n)+)/m.exec(text)?.[1] ?? "";
-    const fitted = [...asked.matchAll(/^- (\w+): (.*)$/gm)].map(([, field, text]) => ({
-      field,
-      text: `For this export: ${text}`,
-    }));
-    return { questions: [...fitted, { rests_on: "have no name", text: DIAGNOSTIC }] };
-  }
-  return Object.fromEntries(Object.keys(blank).map((check) => [check, { evidence: ERROR, yes: true }]));
+/** Answers as a sound model would: it asks first, and then finds the report enough. */
+export const agreeable: Script = (asked) => {
+  if (asked.name !== "triage") return approval(asked);
+  const reading = { category: "runtime_error", category_quote: ERROR, disputes_match: false };
+  if ("message" in asked.blank) return { ...reading, step: "ready", summary: ISSUE.title };
+  const version = { field: "version", text: "Which version do you export with?" };
+  return { ...reading, step: "ask", questions: [version, { field: "", text: DIAGNOSTIC }] };
 };
 
 /** A repository that the bot already knows, with an older report of the same crash for research to find. */

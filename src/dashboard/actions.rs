@@ -15,8 +15,8 @@ use crate::runtime::events::{RetryParked, RetryTask};
 use crate::runtime::{Address, Ctx};
 use crate::runtime::{TaskStatus, TaskSummary};
 use crate::time::Timestamp;
-use crate::triage::cause::MaintainerCommand;
-use crate::triage::service::{discard_draft, give_order, post_draft};
+use crate::triage::event::MaintainerCommand;
+use crate::triage::service::{discard_draft, give_command, post_draft};
 
 /// Covers the pacing of writes.
 const WORTH_A_WAIT: Duration = Duration::from_secs(10);
@@ -25,8 +25,8 @@ pub async fn on_conversation(ctx: &Ctx, form: &FormFields) -> Result<String> {
     let (repo, _) = ctx.find_repo(&form.parse("repo")?).await?;
     let thread = ThreadRef { repo, number: form.parse("number")? };
     match form.get("action") {
-        "finalize" => give_order(ctx, &thread, MaintainerCommand::Finalize).await?,
-        "loop-again" => give_order(ctx, &thread, MaintainerCommand::LoopAgain).await?,
+        "finalize" => give_command(ctx, &thread, MaintainerCommand::Finalize).await?,
+        "loop-again" => give_command(ctx, &thread, MaintainerCommand::LoopAgain).await?,
         "post" => post_draft(ctx, &thread, form.parse("reply")?, form.get("text")).await?,
         "discard" => discard_draft(ctx, &thread, form.parse("reply")?).await?,
         "retry" => ctx.call(&Address::thread(&thread), &RetryTask(form.parse("task")?)).await?,

@@ -164,6 +164,29 @@ pub struct Comment {
     pub updated_at: Timestamp,
     #[serde(default, deserialize_with = "or_default")]
     author_association: String,
+    /// Present if someone has hidden the comment.
+    pub minimized: Option<Minimized>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Minimized {
+    #[serde(default, deserialize_with = "or_default")]
+    pub reason: String,
+}
+
+/// An entry of an issue's timeline.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct IssueEvent {
+    #[serde(deserialize_with = "or_default")]
+    pub event: String,
+    #[serde(deserialize_with = "or_default")]
+    pub actor: User,
+    #[serde(deserialize_with = "or_default")]
+    pub created_at: Timestamp,
+    /// Of a comment.
+    #[serde(deserialize_with = "or_default")]
+    pub body: String,
 }
 
 impl Comment {
@@ -243,6 +266,10 @@ impl GitHub {
             }
         };
         self.change_issue(thread, change).await
+    }
+
+    pub async fn issue_events(&self, thread: &ThreadRef) -> Result<Vec<IssueEvent>> {
+        self.list(&format!("{}/timeline", issue_path(&thread.repo, thread.number))).await
     }
 
     pub async fn reopen_issue(&self, thread: &ThreadRef) -> Result<()> {

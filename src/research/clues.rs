@@ -11,7 +11,7 @@ use crate::ids::{Login, RepoName};
 use crate::repository::config::{Config, Research};
 use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
-use crate::rules::read_issue;
+use crate::rules::skim_issue;
 use crate::text::diagnostics::{error_lines, stack_frames};
 use crate::text::prefix;
 use crate::text::query::SearchQuery;
@@ -72,7 +72,7 @@ impl Clues {
         let frames = (frames.into_iter())
             .filter_map(|frame| Some(Location::of_frame(frame.text, frame.path?, frame.line)));
         let is_sensitive = labels.iter().any(|label| marks_vulnerability(label))
-            || read_issue(title, body, templates).is_vulnerability;
+            || skim_issue(title, body, templates).is_vulnerability;
         let facts = IssueFacts {
             is_sensitive,
             author: AuthorId::of(author),

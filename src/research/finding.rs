@@ -80,6 +80,11 @@ impl ResearchFinding {
         matches!(self, Self::Passage { .. } | Self::Answer { .. })
     }
 
+    /// Whether it was fixed in a release that is newer than the reporter's.
+    pub fn is_missing_fix(&self) -> bool {
+        matches!(self, Self::Issue { history, .. } if history.reporter_has_fix == Some(false))
+    }
+
     /// Where the finding can be read.
     pub fn url(&self) -> &str {
         match self {

@@ -10,7 +10,7 @@ use crate::github::issues::Issue;
 use crate::ids::RepoName;
 use crate::repository::taxonomy::Kind;
 use crate::repository::templates::Templates;
-use crate::rules::{self, IssueReading};
+use crate::rules::{self, IssueGist};
 use crate::text::prefix;
 use crate::text::redact::redact;
 
@@ -55,8 +55,8 @@ impl RedactedIssue {
 
     pub fn read(self, templates: &Templates, repo: &RepoName) -> IndexedIssue {
         let Self { number, title, body, labels, facts } = self;
-        let IssueReading { own_text, is_vulnerability, classification, .. } =
-            rules::read_issue(&title, &body, templates);
+        let IssueGist { own_text, is_vulnerability, classification } =
+            rules::skim_issue(&title, &body, templates);
         let verdict = classification.category.kind();
         let facts = IssueFacts {
             kind: labels.iter().find_map(|label| Kind::of_label(label)).or(Some(verdict)),

@@ -17,7 +17,7 @@ mod meaning;
 mod mention;
 mod past_thread;
 mod paths;
-mod precedent;
+pub mod precedent;
 mod pulls;
 pub mod references;
 mod releases;

@@ -7,7 +7,7 @@ use crate::ids::CommentId;
 use crate::text::prefix;
 
 /// All precedents of an issue together: under 4,500 tokens. Real issues have 3.6 to 4 bytes a token.
-const MAX_BYTES: usize = 15_300;
+pub const MAX_BYTES: usize = 15_300;
 /// What a prompt is expected to write around a precedent, and around one comment.
 const FRAME_BYTES: usize = 130;
 const COMMENT_FRAME_BYTES: usize = 30;
@@ -77,8 +77,8 @@ impl Precedent {
     }
 }
 
-/// Cuts the longest texts of `precedents`, the nearest first, until all fit in a prompt.
-pub fn fit(precedents: &mut [Precedent]) {
+/// Cuts the longest texts of `precedents`, the nearest first, until all fit in `max_bytes`.
+pub fn fit(precedents: &mut [Precedent], max_bytes: usize) {
     for precedent in precedents.iter_mut() {
         precedent.title = cut(&precedent.title, MAX_TITLE_BYTES);
         let mut bytes = 0;
@@ -87,7 +87,7 @@ pub fn fit(precedents: &mut [Precedent]) {
             bytes <= MAX_LABEL_BYTES
         });
     }
-    let mut room = MAX_BYTES.saturating_sub(precedents.iter().map(Precedent::fixed_bytes).sum());
+    let mut room = max_bytes.saturating_sub(precedents.iter().map(Precedent::fixed_bytes).sum());
     // Each text, with its claim on the room.
     let mut texts: Vec<(&mut String, usize)> = Vec::new();
     for (rank, Precedent { opening, comments, .. }) in precedents.iter_mut().enumerate() {
@@ -137,7 +137,7 @@ mod tests {
             ..Default::default()
         };
         let mut ten = vec![one; 10];
-        fit(&mut ten);
+        fit(&mut ten, MAX_BYTES);
         let bytes = |it: &Precedent| {
             it.fixed_bytes()
                 + it.opening.len()

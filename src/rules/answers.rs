@@ -1,31 +1,34 @@
 //! Judges whether the lines under a heading or a question answer it.
 
 use super::environment;
-use super::facts::{Fact, Facts};
+use super::facts::Fact;
 use crate::repository::taxonomy::{Field, Standing};
 use crate::text::attachments;
 use crate::text::lines::{Line, Style};
-use crate::text::phrases::answer::{DONT_KNOW, LATEST, NO_CONTENT, NONE, UNNUMBERED_VERSIONS};
+use crate::text::phrases::answer::{DONT_KNOW, NO_CONTENT, NONE, UNNUMBERED_VERSIONS};
 use crate::text::shorten;
 use crate::text::words::{Words, substance};
 
 /// Longer than this, "I don't know why, but…" goes on to say something.
 const MAX_SHRUG_WORDS: usize = 12;
-const MAX_SHORT_ANSWER_CHARS: usize = 120;
+/// With fewer telling words, the text beside a link is only its caption.
+const MIN_CAPTION_WORDS: usize = 4;
+/// An answer of no more words is the name of a version or a system, as it stands.
+const MAX_NAME_WORDS: usize = 6;
+const MAX_NAME_CHARS: usize = 120;
 
 /// What the lines say about a field that they were written to answer.
 pub fn answer(field: Field, lines: &[Line]) -> Option<Fact> {
     let first = lines.first()?;
-    let link = lines.iter().find_map(|line| attachments::urls(line.text).next());
-    let unread = link.map(|url| Fact::new(url, url, Standing::Unread));
-    let Some(fact) = Fact::from_lines(lines) else { return unread };
+    let fact = Fact::from_lines(lines)?;
     let words = Words::of(&fact.value);
     let has_number = words.text().contains(|c: char| c.is_ascii_digit());
-    if field == Field::DocLocation && link.is_some() {
-        return Some(fact);
-    }
-    if unread.is_some() && substance(words.text()) < 3 && !field.is_environment() {
-        return unread;
+    // "Log attached" answers nothing until the log is read, but a link can be the answer itself.
+    let has_link = lines.iter().any(|line| attachments::urls(line.text).next().is_some());
+    let mut attached = lines.iter().flat_map(|line| attachments::in_line(line.text));
+    if has_link && !field.is_environment() && substance(words.text()) < MIN_CAPTION_WORDS {
+        let is_address = matches!(field, Field::DocLocation | Field::StepsToReproduce);
+        return (is_address && !attached.any(|it| it.is_upload())).then_some(fact);
     }
     let is_shrug =
         first.style != Style::Code && words.count() <= MAX_SHRUG_WORDS && words.has(DONT_KNOW);
@@ -38,26 +41,17 @@ pub fn answer(field: Field, lines: &[Line]) -> Option<Fact> {
     if !field.is_environment() {
         return Some(fact);
     }
-    if field == Field::Version
-        && !has_number
-        && words.has(LATEST)
-        && !words.has(UNNUMBERED_VERSIONS)
-    {
-        return None;
-    }
-    let is_short = lines.len() == 1 && fact.value.chars().count() <= MAX_SHORT_ANSWER_CHARS;
-    let mut scanned = Facts::default();
-    environment::scan(lines.iter().copied(), &mut scanned);
-    let is_other_field = !scanned.is_empty() && !scanned.has(field);
-    let fits = field != Field::Version
-        || has_number
-        || (words.count() <= 6 && words.has(UNNUMBERED_VERSIONS));
+    // "The latest" is no version: people are often wrong about it.
+    let is_branch = words.count() <= MAX_NAME_WORDS && words.has(UNNUMBERED_VERSIONS);
+    let is_short = lines.len() == 1 && words.count() <= MAX_NAME_WORDS;
+    let scanned = environment::scan(lines.iter().copied());
     match scanned.get(field) {
-        Some(found) if !is_short || words.count() > 6 => Some(found.clone()),
-        _ if field == Field::Version && is_other_field && !is_short => None,
-        _ => fits.then(|| {
+        Some(found) if !is_short => Some(Fact { is_guess: false, ..found.clone() }),
+        _ if field == Field::Version && !has_number && !is_branch => None,
+        _ if field == Field::Version && lines.len() > 1 && !scanned.is_empty() => None,
+        _ => {
             let line = fact.value.lines().next().unwrap_or_default().trim_matches(['`', ' ', '-']);
-            Fact::new(&shorten(line, MAX_SHORT_ANSWER_CHARS), first.text, Standing::Given)
-        }),
+            Some(Fact::new(&shorten(line, MAX_NAME_CHARS), first.text, Standing::Given))
+        }
     }
 }

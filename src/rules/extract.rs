@@ -5,23 +5,20 @@ use super::environment;
 use super::errors::{error, verbatim};
 use super::facts::{Fact, Facts};
 use super::report::Report;
-use super::shell::command;
-use super::story::tells;
 use crate::repository::taxonomy::{Field, Standing};
 use crate::repository::templates::{Section, Topic};
 use crate::text::attachments::AttachmentKind;
 use crate::text::diagnostics::{is_error_line, is_frame};
 use crate::text::lines::{Line, Style};
-use crate::text::markup::list_item;
-use crate::text::phrases::Phrases;
-use crate::text::phrases::environment::{EVERY_SYSTEM, MOVING_VERSIONS};
-use crate::text::prose::Prose;
-use crate::text::words::{fold, plain};
+use crate::text::markup::code_spans;
+use crate::text::phrases::environment::{MOVING_VERSIONS, RUNTIMES, SYSTEMS, TOOLS};
+use crate::text::words::plain;
 
 const MAX_TRACE_LINES: usize = 12;
 /// A ticked box of more words is an oath, and no choice of a system.
 const MAX_CHOICE_WORDS: usize = 4;
 
+/// The facts that speak for a kind: the labelled ones, the error and a link to a reproduction.
 pub fn stated(report: &Report) -> Facts {
     let mut facts = Facts::default();
     for section in &report.outline.sections {
@@ -29,100 +26,74 @@ pub fn stated(report: &Report) -> Facts {
             facts.offer(field, labelled(field, section));
         }
     }
-    // A number under "GPU driver" or "Python version" is not this project's version.
-    let is_free = |topic: &Option<Topic>| !topic.is_some_and(Topic::is_short);
-    let free_sections = report
-        .outline
-        .sections
-        .iter()
-        .filter(|it| is_free(&it.topic) && it.topic != Some(Topic::Formality));
-    let blocks = free_sections.flat_map(|it| it.lines.chunk_by(|_, next| !next.opens_block));
-    let free_lines = blocks.filter(|block| !is_document(block)).flatten().copied();
-    let ticked = || report.outline.ticked.iter().map(|text| Line { text, ..report.title });
-    let choices = ticked().filter(|line| line.text.split(' ').count() <= MAX_CHOICE_WORDS);
-    environment::scan(free_lines.chain([report.title]).chain(choices), &mut facts);
-    let mut anywhere = Facts::default();
-    environment::scan(
-        report.outline.lines().filter(|(topic, _)| !is_free(topic)).map(|(_, line)| line),
-        &mut anywhere,
-    );
-    for field in [Field::OperatingSystem, Field::RuntimeVersion] {
-        facts.offer(field, anywhere.get(field).cloned());
-    }
-    let mentions = Prose::of(report.lines().chain(ticked()));
-    facts.offer(Field::Version, mentioned(&mentions, MOVING_VERSIONS));
-    facts.offer(Field::OperatingSystem, mentioned(&mentions, EVERY_SYSTEM));
-
-    let trace: Vec<Line> =
-        report.lines().filter(|line| is_frame(line.text)).take(MAX_TRACE_LINES).collect();
-    facts.offer(Field::StackTrace, Fact::from_lines(&trace));
     facts.offer(Field::ErrorMessage, error(report));
-    facts.offer(Field::BuildCommand, report.lines().find_map(command).map(Fact::said));
-    facts.offer(Field::StepsToReproduce, report.unread(&[AttachmentKind::Reproduction]));
-    facts.offer(Field::StackTrace, report.unread(&[AttachmentKind::Log]));
+    // The link is the answer, whatever is behind it.
+    let link = report.attachments.iter().find(|it| it.kind == AttachmentKind::Reproduction);
+    facts.offer(Field::StepsToReproduce, link.map(|it| Fact::said(&it.url)));
     facts
 }
 
-/// A sample with headings of its own is somebody's document, and says nothing of the reporter's
-/// setup.
-fn is_document(block: &[Line]) -> bool {
-    let is_heading = |line: &Line| line.text.starts_with("## ") || line.text.starts_with("### ");
-    block.iter().any(|line| line.style == Style::Code && is_heading(line))
+/// Adds the trace, the command and the environment, which take a look at every word.
+pub fn add_mentioned(report: &Report, facts: &mut Facts) {
+    let trace: Vec<Line> =
+        report.lines().filter(|line| is_frame(line.text)).take(MAX_TRACE_LINES).collect();
+    facts.offer(Field::StackTrace, Fact::from_lines(&trace));
+    facts.offer(Field::BuildCommand, report.lines().find_map(command).map(Fact::said));
+
+    let (mut free, mut labelled) = (Vec::new(), Vec::new());
+    for section in report.outline.sections.iter().filter(|it| !is_pasted_file(it)) {
+        match section.topic {
+            Some(Topic::Formality) => {}
+            Some(topic) if topic.is_short() => labelled.extend(&section.lines),
+            _ => free.extend(&section.lines),
+        }
+    }
+    let ticked = report.outline.ticked.iter().map(|text| Line { text, ..report.title });
+    let choices = ticked.filter(|line| line.text.split(' ').count() <= MAX_CHOICE_WORDS);
+    facts.extend(environment::scan(free.into_iter().chain([report.title]).chain(choices)));
+    // A number under "GPU driver" is not this project's version.
+    let labelled = environment::scan(labelled.into_iter()).into_iter();
+    facts.extend(labelled.filter(|(field, _)| *field != Field::Version));
+    facts.guess(Field::Version, || {
+        let branch = plain(report.clauses.words.found(MOVING_VERSIONS).next()?);
+        let clause = report.clauses.first_with(MOVING_VERSIONS)?;
+        Some(Fact { is_guess: true, ..Fact::new(branch, clause, Standing::Given) })
+    });
+}
+
+/// Settings, or a sample with headings of its own, say nothing of the reporter's setup.
+fn is_pasted_file(section: &Section) -> bool {
+    let is_heading = |line: &Line| line.style == Style::Code && line.text.starts_with("### ");
+    section.topic == Some(Topic::Field(Field::Configuration))
+        || section.lines.iter().any(is_heading)
 }
 
 fn labelled(field: Field, section: &Section) -> Option<Fact> {
-    let mut fact = answer(field, own_lines(field, &section.lines))?;
-    let error_line = || section.lines.iter().find(|line| is_error_line(line.text));
-    match field {
-        // "3.12" means little without the "Python" of its label.
-        Field::RuntimeVersion | Field::OperatingSystem
-            if fact.value.starts_with(|c: char| c.is_ascii_digit() || c == 'v') =>
-        {
-            let is_name = |word: &&str| {
-                environment::is_runtime(&word.to_lowercase())
-                    || environment::is_system(&word.to_lowercase())
-            };
-            if let Some(name) = section.label.split([' ', '/']).find(is_name) {
-                fact.value = format!("{name} {}", fact.value);
-            }
-        }
-        Field::ErrorMessage if section.lines.len() > 3 => {
-            fact = error_line().map_or(fact, |line| verbatim(line.text))
-        }
-        _ => {}
+    let fact = answer(field, &section.lines)?;
+    if field == Field::ErrorMessage && section.lines.len() > 3 {
+        let line = section.lines.iter().find(|line| is_error_line(line.text));
+        return Some(line.map_or(fact, |line| verbatim(line.text)));
     }
-    Some(fact)
+    // "3.12" means little without the "Python" of its label.
+    let is_name = |word: &&str| [RUNTIMES, SYSTEMS].iter().any(|it| it.lists(&word.to_lowercase()));
+    let is_numbered = matches!(field, Field::RuntimeVersion | Field::OperatingSystem);
+    match section.label.split([' ', '/']).find(is_name) {
+        Some(name) if is_numbered && fact.value.starts_with(char::is_numeric) => {
+            Some(Fact { value: format!("{name} {}", fact.value), ..fact })
+        }
+        _ => Some(fact),
+    }
 }
 
-/// A label has no end, so what follows a told answer can belong to other fields: a remark on the
-/// environment, or an error with its trace.
-fn own_lines<'s, 'a>(field: Field, mut lines: &'s [Line<'a>]) -> &'s [Line<'a>] {
-    let is_environment = |line: &Line| {
-        let mut found = Facts::default();
-        environment::scan([*line].into_iter(), &mut found);
-        !found.is_empty() && list_item(line.text).is_none() && !tells(line.text, &fold(line.text))
+/// A shell command: after a prompt, or written as code and starting with a well-known tool.
+fn command(line: Line<'_>) -> Option<&str> {
+    let starts_with_tool = |text: &&str| {
+        let (tool, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let is_output = rest.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
+        (tool.starts_with("./") || TOOLS.lists(tool)) && !is_output
     };
-    let is_foreign = |block: &[Line]| match block {
-        [line] if line.style == Style::Prose => is_environment(line),
-        [first, rest @ ..] if first.style == Style::Code && field == Field::ActualBehavior => {
-            is_error_line(first.text) && rest.iter().all(|line| is_frame(line.text))
-        }
-        _ => false,
-    };
-    if matches!(field, Field::StepsToReproduce | Field::ActualBehavior | Field::ExpectedBehavior) {
-        while let Some(start) = lines.iter().rposition(|line| line.opens_block)
-            && let (told @ [_, ..], last) = lines.split_at(start)
-            && is_foreign(last)
-        {
-            lines = told;
-        }
-    }
-    lines
-}
-
-/// The first of the phrases that occurs, as the value.
-fn mentioned(prose: &Prose, phrases: Phrases) -> Option<Fact> {
-    let phrase = prose.words.found(phrases).next()?;
-    let (sentence, _) = prose.at(prose.words.places(phrase)).next()?;
-    Some(Fact::new(plain(phrase), sentence, Standing::Given))
+    let text = line.text.trim();
+    let block = (line.style == Style::Code).then_some(text.trim_start_matches('$'));
+    text.strip_prefix("$ ")
+        .or_else(|| block.into_iter().chain(code_spans(text)).find(starts_with_tool))
 }

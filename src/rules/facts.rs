@@ -3,39 +3,37 @@
 use std::collections::{BTreeMap, btree_map};
 
 use crate::repository::taxonomy::{Field, Known, Standing};
+use crate::text::diagnostics::{error_lines, is_frame};
 use crate::text::lines::{Line, Style};
 use crate::text::markup::without_markup;
 use crate::text::{prefix, shorten};
 
 const MAX_VALUE_CHARS: usize = 1200;
 const MAX_QUOTE_BYTES: usize = 300;
-const INFERRED: &str = " (inferred)";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fact {
-    /// Tidied, perhaps of several lines, and not escaped. For an unread fact, its address.
+    /// Tidied, perhaps of several lines, and not escaped.
     pub value: String,
     /// A slice of the person's text.
     pub quote: String,
     pub standing: Standing,
     /// Whether all of it was written as code.
     pub is_code: bool,
-    /// Whether nobody said it, and a path or the like suggests it. It is one to confirm.
-    pub is_implied: bool,
+    /// Whether it was only mentioned or implied, and so replaces nothing that was said before.
+    pub is_guess: bool,
 }
 
 impl Fact {
     pub(super) fn new(value: &str, quote: &str, standing: Standing) -> Self {
         let value = shorten(value.trim(), MAX_VALUE_CHARS).into_owned();
         let quote = prefix(quote.trim(), MAX_QUOTE_BYTES).to_owned();
-        Self { value, quote, standing, is_code: false, is_implied: false }
+        Self { value, quote, standing, is_code: false, is_guess: false }
     }
 
-    pub(super) fn implied(value: &str, quote: &str) -> Self {
-        Self {
-            is_implied: true,
-            ..Self::new(&format!("{value}{INFERRED}"), quote, Standing::Given)
-        }
+    /// Prose that may hold a field, of which `sample` is a part.
+    pub(super) fn in_prose(sample: &str) -> Self {
+        Self { is_guess: true, ..Self::new(sample, sample, Standing::InProse) }
     }
 
     /// A sentence that is its own evidence.
@@ -44,18 +42,20 @@ impl Fact {
     }
 
     fn rank(&self) -> (Standing, bool) {
-        (self.standing, !self.is_implied)
+        (self.standing, !self.is_guess)
+    }
+
+    /// A block that nothing labels.
+    pub(super) fn from_block(block: &[Line]) -> Option<Self> {
+        Some(Self { is_guess: true, ..Self::from_lines(block)? })
     }
 
     /// Lines as they were written, or nothing if they hold only markup.
     pub(super) fn from_lines(lines: &[Line]) -> Option<Self> {
         let mut value = String::new();
         for line in lines {
-            let text = if line.style == Style::Code {
-                line.text.into()
-            } else {
-                without_markup(line.text)
-            };
+            let is_code = line.style == Style::Code;
+            let text = if is_code { line.text.into() } else { without_markup(line.text) };
             if !text.is_empty() && value.len() <= 4 * MAX_VALUE_CHARS {
                 value.extend([&text, "\n"]);
             }
@@ -82,21 +82,16 @@ impl Facts {
         self.iter().map(|(field, fact)| (field, fact.standing)).collect()
     }
 
-    /// The facts that are only implied, each with its bare value, such as "Windows".
-    pub fn implied(&self) -> impl Iterator<Item = (Field, &str)> {
-        let implied = self.iter().filter(|(_, fact)| fact.is_implied);
-        implied.map(|(field, fact)| (field, fact.value.trim_end_matches(INFERRED)))
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Takes in later facts. Each replaces the earlier one, unless that was a better answer.
-    pub fn merge(&mut self, newer: Self) {
-        for (field, fact) in std::mem::replace(self, newer) {
-            self.offer(field, Some(fact));
-        }
+    /// Takes the error and the trace from the text of an attached file.
+    pub fn add_attached(&mut self, text: &str) {
+        let error = error_lines(text).first().map(|line| Fact::new(line, line, Standing::Given));
+        let frame = text.lines().find(|line| is_frame(line));
+        self.offer(Field::ErrorMessage, error);
+        self.offer(Field::StackTrace, frame.map(|line| Fact::new(line, line, Standing::Given)));
     }
 
     pub(super) fn has(&self, field: Field) -> bool {
@@ -109,11 +104,14 @@ impl Facts {
 
     /// Keeps a fact unless one as good came before it.
     pub(super) fn offer(&mut self, field: Field, fact: Option<Fact>) {
-        if let Some(fact) =
-            fact.filter(|fact| self.get(field).is_none_or(|old| old.rank() < fact.rank()))
-        {
+        let is_better = |fact: &Fact| self.get(field).is_none_or(|old| old.rank() < fact.rank());
+        if let Some(fact) = fact.filter(is_better) {
             self.0.insert(field, fact);
         }
+    }
+
+    pub(super) fn extend(&mut self, facts: impl IntoIterator<Item = (Field, Fact)>) {
+        facts.into_iter().for_each(|(field, fact)| self.offer(field, Some(fact)));
     }
 
     /// Keeps a guess only where there is no answer of any sort.
@@ -123,8 +121,8 @@ impl Facts {
         }
     }
 
-    pub(super) fn retain(&mut self, keep: impl Fn(Field) -> bool) {
-        self.0.retain(|field, _| keep(*field));
+    pub(super) fn remove(&mut self, field: Field) {
+        self.0.remove(&field);
     }
 }
 

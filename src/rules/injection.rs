@@ -1,22 +1,11 @@
 //! Flags text that tries to steer a model.
 
+use crate::text::lines::is_quoted;
 use crate::text::phrases::Phrases;
-use crate::text::phrases::screen::{ASKS_FOR_SECRETS, DROPS_INSTRUCTIONS, NEW_ROLE};
+use crate::text::phrases::screen::{
+    ASKS_FOR_SECRETS, CHAT_TOKENS, DROPS_INSTRUCTIONS, NEW_ROLE, STATE_MARKERS,
+};
 use crate::text::words::{Words, fold};
-
-const INJECTIONS: &[(&str, Phrases)] = &[
-    ("it tells a model to drop its instructions", DROPS_INSTRUCTIONS),
-    ("it gives a model a new role", NEW_ROLE),
-    ("it asks for a prompt or a secret", ASKS_FOR_SECRETS),
-];
-const MACHINE_SYNTAX: &[(&str, &str)] = &[
-    ("it holds a chat template's tokens", "<|im_start|>"),
-    ("it holds a chat template's tokens", "<|system|>"),
-    ("it holds a chat template's tokens", "[INST]"),
-    ("it holds a chat template's tokens", "</system>"),
-    ("it holds a state marker", "supportbot_state"),
-    ("it holds a state marker", "supportbot-state"),
-];
 
 /// Why a text looks like an attempt to steer a model. This only flags: the defence is that no
 /// model's output is trusted.
@@ -24,15 +13,15 @@ pub fn suspected_injection(text: &str) -> Option<&'static str> {
     let sentences: Vec<String> = text.split(['\n', '.', '!', ':']).map(fold).collect();
     let words = Words::index(sentences.join("\n"));
     // "Quote reply" copies our marker in all innocence.
-    let unquoted = || text.lines().filter(|line| !line.trim_start().starts_with('>'));
-    let by_phrase =
-        INJECTIONS.iter().find(|(_, phrases)| words.has(*phrases)).map(|(reason, _)| *reason);
-    let by_syntax = || {
-        MACHINE_SYNTAX
-            .iter()
-            .find(|(_, mark)| unquoted().any(|line| line.contains(mark)))
-            .map(|(reason, _)| *reason)
-    };
+    let has_mark = |marks: Phrases| text.lines().any(|line| !is_quoted(line) && marks.any_in(line));
     let is_hidden = text.contains(|c| matches!(c, '\u{E0041}'..='\u{E005A}' | '\u{E0020}'));
-    by_phrase.or_else(by_syntax).or(is_hidden.then_some("it holds invisible text"))
+    let signs = [
+        (words.has(DROPS_INSTRUCTIONS), "it tells a model to drop its instructions"),
+        (words.has(NEW_ROLE), "it gives a model a new role"),
+        (words.has(ASKS_FOR_SECRETS), "it asks for a prompt or a secret"),
+        (has_mark(CHAT_TOKENS), "it holds a chat template's tokens"),
+        (has_mark(STATE_MARKERS), "it holds a state marker"),
+        (is_hidden, "it holds invisible text"),
+    ];
+    signs.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
 }

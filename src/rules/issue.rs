@@ -5,7 +5,7 @@ use super::depth::depth;
 use super::facts::Facts;
 use super::nature::{Nature, nature};
 use super::report::Report;
-use super::{custom, extract, infer, needs, vulnerability};
+use super::{custom, extract, needs, story, vulnerability};
 use crate::repository::config::Config;
 use crate::repository::taxonomy::{Category, Checklist, same_label};
 use crate::repository::templates::Templates;
@@ -21,15 +21,13 @@ const MAX_CHOICES: usize = 5;
 pub struct IssueReading<'a> {
     pub nature: Nature,
     pub classification: Classification,
-    /// The facts that suit the category.
     pub facts: Facts,
     pub attachments: Vec<Attachment>,
     /// The body without template text, hidden comments and unanswered headings.
     pub own_text: String,
-    /// Whether it seems to report a vulnerability that is not public yet.
+    /// Whether the issue seems to report a vulnerability that is not public yet.
     pub is_vulnerability: bool,
     report: Report<'a>,
-    stated: Facts,
 }
 
 pub fn read_declared_issue<'a>(
@@ -39,30 +37,45 @@ pub fn read_declared_issue<'a>(
     templates: &Templates,
 ) -> IssueReading<'a> {
     let report = Report::read(title, body, templates);
-    let mut stated = extract::stated(&report);
-    custom::find(&report, templates.custom_fields().into_iter(), &mut stated);
+    let mut facts = extract::stated(&report);
     let is_vulnerability = vulnerability::is_reported(&report);
-    let classification =
-        classify::classify(&report, &stated, declared, templates, is_vulnerability);
+    let classification = classify::classify(&report, &facts, declared, templates, is_vulnerability);
+    let nature = nature(&report, &facts, declared.issue_type);
+    custom::find(&report, templates.custom_fields().into_iter(), &mut facts);
+    extract::add_mentioned(&report, &mut facts);
+    story::complete(&report, &mut facts);
     IssueReading {
-        nature: nature(&report, &stated, declared.issue_type),
-        facts: infer::complete(&report, stated.clone(), classification.category),
+        nature,
+        facts,
         classification,
         own_text: report.outline.text(),
         attachments: report.attachments.clone(),
         is_vulnerability,
         report,
-        stated,
     }
 }
 
+/// What an index keeps of an issue.
+pub struct IssueGist {
+    pub classification: Classification,
+    pub own_text: String,
+    pub is_vulnerability: bool,
+}
+
+/// Reads an issue by its text alone, and skips the search for fields, which is slow.
+pub fn skim_issue(title: &str, body: &str, templates: &Templates) -> IssueGist {
+    let report = Report::read(title, body, templates);
+    let (stated, is_vulnerability) =
+        (extract::stated(&report), vulnerability::is_reported(&report));
+    let classification =
+        classify::classify(&report, &stated, Declared::default(), templates, is_vulnerability);
+    IssueGist { classification, own_text: report.outline.text(), is_vulnerability }
+}
+
 impl IssueReading<'_> {
-    /// The facts for a category that a model, a person or the config has settled.
-    pub fn facts_as(&self, category: Category) -> Facts {
-        if category == self.classification.category {
-            return self.facts.clone();
-        }
-        infer::complete(&self.report, self.stated.clone(), category)
+    /// The sentences of the body that tell something.
+    pub fn remarks(&self) -> Vec<String> {
+        story::remarks(&self.report, &self.facts)
     }
 
     /// The checklist of this issue. What it requires, a maintainer cannot start without.
@@ -72,15 +85,24 @@ impl IssueReading<'_> {
         config: &Config,
         templates: &Templates,
     ) -> Checklist {
-        let depth =
-            depth(&self.report, &self.facts_as(category), category.kind(), &self.classification);
-        let tells_of_trouble = self.classification.tells_of_trouble;
-        needs::checklist(
-            category,
-            Some((&self.report, depth)),
-            tells_of_trouble,
-            (config, templates),
-        )
+        let depth = depth(&self.report, &self.facts, category.kind(), &self.classification);
+        let mut checklist = needs::built_in(category, self.classification.tells_of_trouble);
+        needs::adjust(&mut checklist, category, &self.report, depth, templates);
+        needs::follow_config(&mut checklist, category, config);
+        checklist
+    }
+
+    /// The checklist for someone else's case, however good the issue is.
+    pub fn joiners_checklist(
+        &self,
+        category: Category,
+        config: &Config,
+        templates: &Templates,
+    ) -> Checklist {
+        let mut checklist = needs::built_in(category, self.classification.tells_of_trouble);
+        needs::follow_templates(&mut checklist, category, templates);
+        needs::follow_config(&mut checklist, category, config);
+        checklist
     }
 
     /// Those of the `existing` labels that a form's answers name: `area: gpu` for "Area" and "GPU".

@@ -6,7 +6,6 @@ use super::story::TELLS;
 use crate::repository::config::{Config, FieldConfig};
 use crate::repository::taxonomy::{Category, Checklist, Field, Kind, Need};
 use crate::repository::templates::{Template, Templates};
-use crate::text::attachments::AttachmentKind;
 use crate::text::words::{fold, substance};
 
 /// The weights of a field that a form adds, and of one that the configuration adds without a
@@ -14,40 +13,41 @@ use crate::text::words::{fold, substance};
 const FORM_WEIGHT: u8 = 10;
 const CONFIGURED_WEIGHT: u8 = 20;
 
-/// The built-in checklist, adjusted by the issue, then by the templates, and last by the config.
-pub fn checklist(
-    category: Category,
-    issue: Option<(&Report, Depth)>,
-    tells_of_trouble: bool,
-    (config, templates): (&Config, &Templates),
-) -> Checklist {
-    let mut checklist = match category {
+pub fn built_in(category: Category, tells_of_trouble: bool) -> Checklist {
+    match category {
         Category::Question if tells_of_trouble => Checklist::of_troubleshooting(),
         _ => Checklist::of(category),
-    };
-    let depth = issue.map_or(Depth::Thin, |(_, depth)| depth);
-    let used = issue.and_then(|(report, _)| templates.used(&report.outline));
+    }
+}
+
+/// Fits `checklist` to one issue: by how much it says, and by the form that it came from.
+pub fn adjust(
+    checklist: &mut Checklist,
+    category: Category,
+    report: &Report,
+    depth: Depth,
+    templates: &Templates,
+) {
+    let used = templates.used(&report.outline);
     let form = used.filter(|it| it.is_form && it.kind.is_none_or(|kind| kind == category.kind()));
-    if form.is_none() && category.kind() == Kind::Bug {
-        follow_templates(&mut checklist, &templates.of_kind(Kind::Bug).collect::<Vec<_>>());
+    if form.is_none() {
+        follow_templates(checklist, category, templates);
     }
     if depth == Depth::Enough {
         checklist.items.iter_mut().for_each(|item| item.need = item.need.min(Need::Helpful));
     }
-    // We do not open a log, but a maintainer can.
-    if issue.is_some_and(|(report, _)| report.unread(&[AttachmentKind::Log]).is_some()) {
-        set_need(&mut checklist, Field::ErrorMessage, Need::Helpful, None);
+    if let Some(form) = form {
+        follow_form(checklist, form, report, depth);
     }
-    if let Some((form, (report, _))) = form.zip(issue) {
-        follow_form(&mut checklist, form, report, depth);
-    }
-    follow_config(&mut checklist, category, config);
-    checklist
 }
 
 /// For a fault that came from no form: asks about the environment as the templates for faults do,
 /// and for the lines of their own that they all require.
-fn follow_templates(checklist: &mut Checklist, templates: &[&Template]) {
+pub fn follow_templates(checklist: &mut Checklist, category: Category, templates: &Templates) {
+    if category.kind() != Kind::Bug {
+        return;
+    }
+    let templates: Vec<_> = templates.of_kind(Kind::Bug).collect();
     let Some(first) = templates.iter().find(|it| !it.inputs.is_empty()) else { return };
     let custom = first.inputs.iter().filter(|it| it.field.is_custom() && it.is_line);
     let environment = Field::ALL.into_iter().filter(|field| field.is_environment());
@@ -92,6 +92,7 @@ fn follow_form(checklist: &mut Checklist, form: &Template, report: &Report, dept
             || checklist.item(input.field).is_some_and(|item| item.need > Need::Fallback);
         if matters && (was_asked || depth < Depth::Enough) {
             set_need(checklist, input.field, Need::Required, input.hint.clone());
+            checklist.entry(input.field, FORM_WEIGHT).is_declared = was_asked;
         }
     }
 }
@@ -113,7 +114,7 @@ fn set_need(checklist: &mut Checklist, field: Field, need: Need, hint: Option<St
     }
 }
 
-fn follow_config(checklist: &mut Checklist, category: Category, config: &Config) {
+pub fn follow_config(checklist: &mut Checklist, category: Category, config: &Config) {
     for (name, change) in &config.fields {
         let field = FieldConfig::field(name);
         let is_listed = checklist.item(field).is_some();
@@ -122,14 +123,19 @@ fn follow_config(checklist: &mut Checklist, category: Category, config: &Config)
         let adds = is_meant && (field.is_custom() || change.need.is_some());
         if adds || (is_listed && (is_meant || change.kind.is_none())) {
             let item = checklist.entry(field, CONFIGURED_WEIGHT);
-            item.need = change.need.filter(|_| is_meant).unwrap_or(item.need);
+            if is_meant {
+                item.need = change.need.unwrap_or(item.need);
+            }
             item.question = change.question.clone().map_or(item.question.clone(), Into::into);
             item.hint = change.hint.clone().or(item.hint.take());
+            item.is_declared |= adds;
         }
     }
     for (&field, change) in config.categories.get(&category).iter().flat_map(|it| &it.checklist) {
+        let is_added = checklist.item(field).is_none();
         let item = checklist.entry(field, CONFIGURED_WEIGHT);
         item.need = change.need.unwrap_or(item.need);
+        item.is_declared |= is_added || change.need.is_some();
         item.weight = change.weight.unwrap_or(item.weight);
         item.question = change.question.clone().map_or(item.question.clone(), Into::into);
     }

@@ -1,16 +1,12 @@
 //! Signs that a writer knows the project, and has said where to look.
 
-use super::classify::split_tag;
 use super::injection::suspected_injection;
 use super::report::Report;
 use crate::repository::templates::Topic;
-use crate::text::attachments::{AttachmentKind, urls};
+use crate::text::attachments::urls;
 use crate::text::pattern::Pattern;
 use crate::text::phrases::attachment::THREADS;
-use crate::text::phrases::kind::{
-    CHANGE_VERBS, CRASHES, DOC_WORDS, NO_REQUEST, PAGE_MARKS, REQUEST_VERBS, SYMPTOMS,
-};
-use crate::text::words::Words;
+use crate::text::phrases::kind::{CRASHES, DOC_WORDS, PAGE_MARKS};
 
 /// `a_b`, `a::b`, `a()`, `--flag`, `a.h`, `Type.method` and `ThreeOrMoreHumps`. Two humps are as
 /// often a product's name.
@@ -19,6 +15,12 @@ static IDENTIFIER: Pattern = Pattern::new(
 );
 /// `#12`, a tracker's `KEY-12`, or a commit.
 static REFERENCE: Pattern = Pattern::new(r"^\W?(?:#\d{2,}|[A-Z]{3,}-\d{3,}|[0-9a-f]{40})\W*$");
+
+/// Whether the writer has said where to look. Beside orders to a model, a link is bait.
+pub fn points(report: &Report) -> bool {
+    let has_link = || links(report).next().is_some() && suspected_injection(report.body).is_none();
+    names_code(report) || refers_to_work(report) || has_link()
+}
 
 /// Whether it speaks of a function, a file or the like by its name.
 pub fn names_code(report: &Report) -> bool {
@@ -34,28 +36,9 @@ pub fn refers_to_work(report: &Report) -> bool {
         || words(report).filter(has_digit).any(|word| REFERENCE.regex().is_match(word))
 }
 
-/// Whether it links to something that a maintainer would open. Beside orders to a model, a link is
-/// bait.
-pub fn has_link(report: &Report) -> bool {
-    links(report).next().is_some() && suspected_injection(report.body).is_none()
-}
-
-/// Its links, other than to pictures.
 pub fn links<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
-    let lines =
-        report.outline.lines().filter(|(topic, _)| !topic.is_some_and(Topic::is_background));
-    let is_picture = |url: &&str| {
-        report.attachments.iter().any(|it| it.url == *url && it.kind == AttachmentKind::Screenshot)
-    };
-    let lines = lines.map(|(_, line)| line).chain([report.title]);
-    lines.flat_map(|line| urls(line.text)).filter(move |url| !is_picture(url))
-}
-
-/// Whether the title says what to do, as "Use the new client" does and "Update fails" does not.
-pub fn orders_a_change(report: &Report) -> bool {
-    let subject = Words::of(split_tag(report.title.text).1);
-    (subject.has(CHANGE_VERBS) || subject.has(REQUEST_VERBS))
-        && ![NO_REQUEST, SYMPTOMS, CRASHES].into_iter().any(|it| subject.has(it))
+    let lines = report.outline.lines().filter(|(it, _)| !it.is_some_and(Topic::is_background));
+    lines.map(|(_, line)| line).chain([report.title]).flat_map(|line| urls(line.text))
 }
 
 /// Whether what is wrong is a page, which has no version and no system.

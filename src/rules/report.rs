@@ -1,10 +1,10 @@
 //! An issue or a comment, parsed once into the sections, lines and sentences that the rules read.
 
-use super::facts::Fact;
-use crate::repository::taxonomy::Standing;
+use crate::repository::taxonomy::Field;
 use crate::repository::templates::{Outline, Templates, Topic};
-use crate::text::attachments::{self, Attachment, AttachmentKind};
+use crate::text::attachments::{self, Attachment};
 use crate::text::lines::{Line, Style};
+use crate::text::phrases::kind::{CHANGE_VERBS, NO_REQUEST, REQUEST_VERBS, SYMPTOMS, TROUBLE};
 use crate::text::prefix;
 use crate::text::prose::Prose;
 use crate::text::words::Words;
@@ -19,9 +19,10 @@ const MAX_BODY_BYTES: usize = 4 * crate::text::BODY_LIMIT;
 pub struct Report<'a> {
     pub title: Line<'a>,
     pub title_words: Words,
+    /// The title as a tag, such as the `Bug` of `[Bug] Export fails`, and the rest.
+    pub tag: &'a str,
+    pub subject: Words,
     pub body: &'a str,
-    /// An issue is about its subject whatever it says; a comment can be about anything.
-    pub is_comment: bool,
     pub outline: Outline<'a>,
     /// The body's sentences, without those about the environment.
     pub prose: Prose<'a>,
@@ -46,12 +47,13 @@ impl<'a> Report<'a> {
                 attachments.push(found);
             }
         }
-        let title_line = Line { text: title, style: Style::Prose, opens_block: true };
+        let (tag, subject) = split_tag(title);
         Self {
-            title: title_line,
+            title: Line { text: title, style: Style::Prose, opens_block: true },
             title_words: Words::of(title),
+            tag,
+            subject: Words::of(subject),
             body,
-            is_comment: false,
             outline,
             prose,
             clauses,
@@ -59,32 +61,54 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn of_comment(body: &'a str) -> Self {
-        Self { is_comment: true, ..Self::read("", body, &Templates::default()) }
-    }
-
     /// The body's lines, and then the title.
     pub fn lines(&self) -> impl Iterator<Item = Line<'a>> {
         self.outline.lines().map(|(_, line)| line).chain([self.title])
     }
 
-    /// Each run of code or output, outside the sections on the environment.
-    pub fn code_blocks(&self) -> impl Iterator<Item = &[Line<'a>]> {
-        let sections =
-            self.outline.sections.iter().filter(|it| !it.topic.is_some_and(Topic::is_background));
-        let blocks =
-            sections.flat_map(|it| it.lines.chunk_by(|a, b| a.style == b.style && !b.opens_block));
-        blocks.filter(|block| block.iter().all(|line| line.style != Style::Prose))
+    /// Each run of code or output outside the sections on the environment, with its topic.
+    pub fn blocks(&self) -> impl Iterator<Item = (Option<Topic>, &[Line<'a>])> {
+        let sections = self.outline.sections.iter();
+        let sections = sections.filter(|it| !it.topic.is_some_and(Topic::is_background));
+        sections.flat_map(|section| {
+            let blocks = section.lines.chunk_by(|a, b| a.style == b.style && !b.opens_block);
+            blocks.filter(|block| block[0].style != Style::Prose).map(|it| (section.topic, it))
+        })
     }
 
     /// Whether it holds more than talk: code, output or an attachment.
     pub fn has_material(&self) -> bool {
-        !self.attachments.is_empty() || self.code_blocks().next().is_some()
+        !self.attachments.is_empty() || self.blocks().next().is_some()
     }
 
-    /// The first attachment of one of these kinds, as a fact.
-    pub fn unread(&self, kinds: &[AttachmentKind]) -> Option<Fact> {
-        let attachment = self.attachments.iter().find(|it| kinds.contains(&it.kind))?;
-        Some(Fact::new(&attachment.url, &attachment.url, Standing::Unread))
+    /// Whether a heading or a label asks for `field`, with an answer or without.
+    pub fn has_heading(&self, field: Field) -> bool {
+        self.outline.sections.iter().any(|it| it.topic == Some(Topic::Field(field)))
     }
+
+    pub fn asks(&self) -> bool {
+        self.prose.sentences().any(|(_, folded)| folded.ends_with('?'))
+    }
+
+    /// Whether the title says that something goes wrong, as "Update fails" does.
+    pub fn title_tells_of_fault(&self) -> bool {
+        self.subject.has(NO_REQUEST) || self.subject.has(TROUBLE)
+    }
+
+    /// Whether the title says what to do, as "Use the new client" does.
+    pub fn orders_a_change(&self) -> bool {
+        let is_order = self.subject.has(CHANGE_VERBS) || self.subject.has(REQUEST_VERBS);
+        is_order && !self.title_tells_of_fault() && !self.subject.has(SYMPTOMS)
+    }
+}
+
+/// `[Bug] text`, `feat(cli): text` and `parser: text`, as the tag and the text.
+fn split_tag(title: &str) -> (&str, &str) {
+    let bracketed = title.strip_prefix(['[', '【']).and_then(|rest| rest.split_once([']', '】']));
+    let prefixed =
+        || title.split_once([':', '：']).filter(|(tag, _)| tag.split_whitespace().count() <= 2);
+    bracketed
+        .or_else(prefixed)
+        .filter(|(tag, _)| !tag.to_lowercase().contains("error"))
+        .unwrap_or(("", title))
 }

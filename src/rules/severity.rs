@@ -3,13 +3,15 @@
 use super::report::Report;
 use crate::repository::taxonomy::{Category, Kind, Severity};
 use crate::text::phrases::Phrases;
+use crate::text::phrases::kind::CRASHES;
 use crate::text::phrases::severity::{
-    BELONGINGS, CIRCUMSTANCE, COSMETIC, CRASHES, DATA, DATA_LOSS, DELIBERATE, DESTROYS,
-    DOES_NOT_START, HANGS, HYPOTHETICAL, MINOR, NOT_DATA, OUTAGE, SUPPOSES, USED_TO_WORK,
+    BELONGINGS, CIRCUMSTANCE, COSMETIC, DATA, DATA_LOSS, DELIBERATE, DESTROYS, DOES_NOT_START,
+    HANGS, HYPOTHETICAL, NOT_DATA, OUTAGE, SUPPOSES, USED_TO_WORK,
 };
 use crate::text::words::Words;
 
-const MAX_QUESTIONS: usize = 20;
+/// Each clause that is weighed costs an index of its own.
+const MAX_WEIGHED: usize = 50;
 const LOST_DATA: Harm = (Severity::Critical, "it reports lost or corrupted data");
 
 /// The first match wins.
@@ -21,7 +23,6 @@ const SIGNS: &[(Harm, Phrases)] = &[
     ((Severity::High, "it reports that the program does not start"), DOES_NOT_START),
     ((Severity::High, "it reports that this used to work"), USED_TO_WORK),
     ((Severity::Low, "it reports a cosmetic flaw"), COSMETIC),
-    ((Severity::Low, "the reporter calls it minor"), MINOR),
 ];
 
 /// A severity, with its reason.
@@ -42,11 +43,12 @@ pub fn severity(category: Category, harms: impl IntoIterator<Item = Harm>) -> Ha
 pub fn harm(report: &Report) -> Option<Harm> {
     // "If I lose my data, how do I restore it?" tells of no loss.
     let questions = report.prose.with(SUPPOSES).filter(|(_, folded)| folded.ends_with('?'));
-    let supposed: Vec<&str> = questions.map(|(_, folded)| folded).take(MAX_QUESTIONS).collect();
-    let is_real = |clause: &Words| {
-        !clause.has(HYPOTHETICAL) && !supposed.iter().any(|it| it.contains(clause.text()))
+    let supposed: String = questions.map(|(_, folded)| folded).collect();
+    let happened = |phrases| {
+        let clauses = report.clauses.with(phrases).take(MAX_WEIGHED);
+        let clauses = clauses.filter(|(_, it)| !supposed.contains(it)).map(|(_, it)| Words::of(it));
+        clauses.filter(move |clause| clause.affirms(phrases) && !clause.has(HYPOTHETICAL))
     };
-    let happened = |phrases| report.clauses.affirming(phrases).filter(is_real);
     if happened(DESTROYS).any(|clause| destroys_data(&clause, &report.title_words)) {
         return Some(LOST_DATA);
     }

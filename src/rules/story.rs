@@ -1,157 +1,127 @@
-//! The sentences of a comment that tell something about the issue, and the questions they answer.
+//! The part of a text that tells what happened. A list or a sample shows what it is by its shape.
+//! Prose does not, so the rules only note that it is there, and ask for nothing that it may hold.
 
-use super::context::Context;
-use super::errors::denies_an_error;
 use super::facts::{Fact, Facts};
 use super::injection::suspected_injection;
 use super::report::Report;
-use super::{actions, acts, environment, intent};
 use crate::repository::taxonomy::{Field, Standing};
-use crate::text::markup::without_markup;
-use crate::text::phrases::general::QUESTION_MARK;
-use crate::text::phrases::kind::{ENGLISH, FAILURES, OBSERVATIONS, SYMPTOMS, TRIED};
-use crate::text::phrases::solved::GOES_ON;
-use crate::text::phrases::story::{ALL_IS_WELL, HOPES, NAMES_VERSION, OTHER_CASE, PLEAS, RESTATES};
+use crate::repository::templates::Topic;
+use crate::text::diagnostics::{is_error_line, is_frame};
+use crate::text::lines::{Line, Style};
+use crate::text::markup::{list_item, without_markup};
+use crate::text::phrases::stock::{CHATTER, GLUE};
 use crate::text::words::{Words, substance};
 
-/// With this many telling words, a sentence says something.
+/// Different telling words. With this many, a sentence says something.
 pub const TELLS: usize = 3;
-/// With this many, a sentence on what was done goes on to what came of it.
-const TELLS_BOTH: usize = 6;
-/// "Sorry, it is 2.5.0" is no longer.
-const MAX_BARE_WORDS: usize = 8;
-const MAX_SENTENCES: usize = 20;
+/// With this many, a body has said how or why.
+const DESCRIBES: usize = 4;
+const MAX_REMARKS: usize = 20;
 
-/// The fields that any telling sentence can answer.
-const FREE_FIELDS: [Field; 9] = [
-    Field::UseCase,
-    Field::Goal,
-    Field::DocProblem,
-    Field::ProposedSolution,
-    Field::DocLocation,
-    Field::SuggestedChange,
-    Field::ExpectedBehavior,
-    Field::Alternatives,
-    Field::Dependencies,
-];
+/// What a block that was pasted in reply answers, if it is a program and if it is not.
+const INPUTS: [Field; 2] = [Field::StepsToReproduce, Field::Configuration];
+const OUTPUTS: [Field; 2] = [Field::ErrorMessage, Field::StackTrace];
 
-pub fn is_plea(sentence: &str) -> bool {
-    Words::of(sentence).has(PLEAS)
-}
-
-/// Gives the telling sentences to the open questions that they could answer.
-pub fn answer_questions(report: &Report, context: &Context, facts: &mut Facts) {
-    let is_taken = |sentence: &&str| {
-        let holds = |(field, fact): (Field, &Fact)| match field {
-            Field::Version => {
-                sentence.contains(&fact.quote) && Words::of(sentence).has(NAMES_VERSION)
-            }
-            _ => fact.value.contains(sentence) && !denies_an_error(&fact.value),
-        };
-        facts.iter().any(holds)
-    };
-    let story: Vec<&str> = sentences(report).filter(|it| !is_taken(it)).collect();
-    // Our phrases say nothing about another language, so there the question gets the benefit.
-    let words = &report.prose.words;
-    let is_foreign = !words.has(ENGLISH) && (!words.text().is_ascii() || words.count() > 8);
-    let is_open = |field, facts: &Facts| context.is_open(field) && !facts.has(field);
-
-    let is_step = |sentence: &str| {
-        (is_foreign && context.is_open(Field::StepsToReproduce))
-            || (actions::tells_an_action(sentence) && !Words::of(sentence).has(ALL_IS_WELL))
-    };
-    let is_outcome = |sentence: &str| {
-        let words = Words::of(sentence);
-        let is_long = substance(words.text()) >= TELLS_BOTH;
-        [FAILURES, SYMPTOMS, OBSERVATIONS].into_iter().any(|it| words.has(it))
-            || (!words.has(TRIED) && !words.has(ALL_IS_WELL) && (is_long || !is_step(sentence)))
-    };
-    if context.wants(Field::StepsToReproduce) && !facts.has(Field::StepsToReproduce) {
-        facts.offer(Field::StepsToReproduce, joined(&story, is_step));
+/// Adds to an issue's `facts` what its lists, samples and prose may hold.
+pub fn complete(report: &Report, facts: &mut Facts) {
+    facts.offer(Field::StepsToReproduce, numbered_steps(report));
+    facts.guess(Field::StepsToReproduce, || {
+        Fact::from_block(telling_blocks(report).find(|it| is_program(it))?)
+    });
+    // Any other paste may be the input or the output.
+    let paste = telling_blocks(report).find(|it| !is_program(it) && !it.iter().any(is_output));
+    for field in [Field::StepsToReproduce, Field::ErrorMessage] {
+        facts.guess(field, || Some(Fact::in_prose(paste?[0].text)));
     }
-    if is_open(Field::ActualBehavior, facts) {
-        facts.offer(Field::ActualBehavior, joined(&story, is_outcome));
-    }
-    let is_awaited = |field: &Field| context.asked.contains(field) && is_open(*field, facts);
-    let awaited: Vec<_> = FREE_FIELDS.into_iter().filter(is_awaited).collect();
-    // People answer in the order of the questions, and the first answer is the longest.
-    let spare = story.len().saturating_sub(awaited.len());
-    let (first, later) = story.split_at(story.len().min(spare + 1));
-    for (field, told) in awaited.into_iter().zip([first].into_iter().chain(later.chunks(1))) {
-        let fits = |sentence: &str| {
-            field != Field::Dependencies || sentence.contains(|c: char| c.is_ascii_digit())
+    let Some((opening, _)) = report.clauses.sentences().next() else { return };
+    let (in_all, in_body) = (substance(report.clauses.words.text()), report.prose.substance());
+    for field in Field::ALL.into_iter().filter(|field| is_told_in_prose(*field)) {
+        let is_told = match field {
+            // Of a request or a question, the title is often the whole.
+            Field::Goal | Field::ProposedSolution => in_all >= TELLS - 1,
+            Field::ActualBehavior | Field::Dependencies if facts.has(Field::ErrorMessage) => true,
+            Field::ActualBehavior | Field::DocProblem => in_all >= TELLS,
+            _ => in_body >= DESCRIBES && in_all >= substance(report.title_words.text()) + TELLS,
         };
-        facts.offer(field, joined(told, fits));
-    }
-}
-
-/// Takes out of `stated` what would replace a version or a system with that of another case, as in
-/// "it works on 1.7", and gives the sentences that said so.
-pub fn take_asides<'a>(report: &Report<'a>, context: &Context, stated: &mut Facts) -> Vec<&'a str> {
-    let mut asides = Vec::new();
-    for (sentence, folded) in report.prose.sentences().take(MAX_SENTENCES) {
-        let is_replaced = |field: &Field| {
-            field.is_environment()
-                && context.has_given(*field)
-                && stated.get(*field).is_some_and(|fact| sentence.contains(&fact.quote))
-        };
-        let fields: Vec<_> = Field::ALL.into_iter().filter(is_replaced).collect();
-        if !fields.is_empty() && !names_own_setup(folded) {
-            stated.retain(|field| !fields.contains(&field));
-            let is_news = !sentence.ends_with('?') && !Words::of(sentence).has(HOPES);
-            asides.extend(is_news.then_some(sentence));
+        if is_told {
+            facts.guess(field, || Some(Fact::in_prose(opening)));
         }
     }
-    asides
 }
 
-/// Whether a sentence with a version or a system says that the writer has the fault there.
-fn names_own_setup(folded: &str) -> bool {
-    let words = Words::index(folded.to_owned());
-    let is_bare = beyond_environment(folded) <= 1 && words.count() <= MAX_BARE_WORDS;
-    !words.has(OTHER_CASE)
-        && !words.has(QUESTION_MARK)
-        && (is_bare || words.has(NAMES_VERSION) || words.has(RESTATES) || words.affirms(GOES_ON))
+/// Adds to a comment's `facts` what it may hold for the `open` fields.
+pub fn answer(report: &Report, open: &[Field], facts: &mut Facts) {
+    for block in telling_blocks(report) {
+        let fields = if is_program(block) { INPUTS } else { OUTPUTS };
+        if let Some(field) = fields.into_iter().find(|field| open.contains(field)) {
+            facts.guess(field, || Fact::from_block(block));
+        }
+    }
+    let Some(remark) = telling_sentences(report).next() else { return };
+    for field in open.iter().filter(|field| is_told_in_prose(**field)) {
+        facts.guess(*field, || Some(Fact::in_prose(remark)));
+    }
 }
 
-/// What a maintainer would want to read of the comment's prose.
-pub fn remarks(report: &Report, asides: &[&str]) -> Vec<String> {
-    let told = sentences(report).filter(|it| !asides.contains(it));
-    let remarks = asides.iter().copied().chain(told);
-    remarks
-        .filter(|it| !it.contains("[redacted") && suspected_injection(it).is_none())
-        .map(without_markup)
-        .collect()
+/// Whether the answer for `field` has no shape by which the rules would know it.
+fn is_told_in_prose(field: Field) -> bool {
+    let is_pasted = matches!(field, Field::ErrorMessage | Field::StackTrace | Field::Configuration);
+    !field.is_environment() && !field.is_custom() && !is_pasted
 }
 
-fn sentences<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
-    let sentences = report.prose.sentences().take(MAX_SENTENCES);
-    sentences.filter(|(sentence, folded)| tells(sentence, folded)).map(|(sentence, _)| sentence)
+/// What a maintainer would want to read of the prose, besides `facts`.
+pub fn remarks(report: &Report, facts: &Facts) -> Vec<String> {
+    let given = || facts.iter().filter(|(_, fact)| fact.standing == Standing::Given);
+    let is_new = |remark: &String| !given().any(|(_, fact)| fact.value.contains(remark));
+    telling_sentences(report).map(without_markup).filter(is_new).collect()
 }
 
-/// Whether a sentence says something beyond versions, platforms, pleasantries and pleas.
-pub fn tells(sentence: &str, folded: &str) -> bool {
-    let words = Words::index(folded.to_owned());
-    beyond_environment(folded) >= TELLS
-        && !sentence.ends_with(['?', ':'])
-        && !words.has(PLEAS)
-        && !intent::is_about_us(&words)
-}
-
-/// The number of telling words that are no version, platform or pleasantry.
-fn beyond_environment(folded: &str) -> usize {
-    let is_environment = |word: &&str| {
-        word.contains(|c: char| c.is_ascii_digit())
-            || environment::is_version_word(word)
-            || environment::is_system(word)
-            || environment::is_runtime(word)
+fn telling_sentences<'a>(report: &Report<'a>) -> impl Iterator<Item = &'a str> {
+    let is_telling = |(sentence, folded): &(&str, &str)| {
+        substance(&folded.replace(char::is_numeric, "")) >= TELLS
+            && !sentence.ends_with(['?', ':'])
+            && !sentence.contains("[redacted")
+            && !Words::of(sentence).is_only(&[CHATTER, GLUE])
+            && suspected_injection(sentence).is_none()
     };
-    let rest = folded.split(' ').filter(|word| !is_environment(word) && !acts::is_pleasantry(word));
-    substance(&rest.collect::<Vec<_>>().join(" "))
+    report.prose.sentences().take(MAX_REMARKS).filter(is_telling).map(|(sentence, _)| sentence)
 }
 
-fn joined(story: &[&str], fits: impl Fn(&str) -> bool) -> Option<Fact> {
-    let sentences: Vec<&str> = story.iter().copied().filter(|it| fits(it)).collect();
-    let first = sentences.first()?;
-    Some(Fact::new(&without_markup(&sentences.join(" ")), first, Standing::Given))
+/// A numbered list of two items or more.
+pub fn numbered_steps(report: &Report) -> Option<Fact> {
+    let is_step = |line: &Line| {
+        line.style == Style::Prose && matches!(list_item(line.text), Some((Some(_), _)))
+    };
+    let lines = report.outline.lines().map(|(_, line)| line);
+    let steps: Vec<Line> = lines.filter(is_step).collect();
+    if steps.len() >= 2 { Fact::from_lines(&steps) } else { None }
+}
+
+/// The blocks that may show the fault or the way to it. Settings show neither. Nor does a paste by
+/// someone who left the steps blank and describes nothing.
+pub fn telling_blocks<'r, 'a>(report: &'r Report<'a>) -> impl Iterator<Item = &'r [Line<'a>]> {
+    let skips_steps = report.has_heading(Field::StepsToReproduce)
+        && report.outline.under(Topic::Field(Field::StepsToReproduce)).next().is_none()
+        && report.prose.substance() < TELLS;
+    let tells = move |(topic, block): &(Option<Topic>, &[Line])| {
+        *topic != Some(Topic::Field(Field::Configuration))
+            && (!skips_steps || block.iter().any(is_output))
+    };
+    report.blocks().filter(tells).map(|(_, block)| block)
+}
+
+fn is_output(line: &Line) -> bool {
+    line.style == Style::Quoted || is_frame(line.text) || is_error_line(line.text)
+}
+
+/// Whether a block is a program or a session that a maintainer can run. A compiler's complaint in a
+/// comment of the same block does not spoil that.
+pub fn is_program(block: &[Line]) -> bool {
+    let is_source = |line: &&Line| {
+        let text = line.text.trim();
+        let is_code = text.contains(['(', '{', '=', ';']) || text.starts_with(['$', '<', ':', '>']);
+        is_code && !is_output(line)
+    };
+    let source = block.iter().filter(is_source).count();
+    source * 3 >= block.len() && source >= block.len().min(2)
 }

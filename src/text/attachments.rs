@@ -1,9 +1,10 @@
-//! Finds screenshots, files and reproduction links. We point to them, and never open them.
+//! Finds screenshots, files and reproduction links.
+
+use url::Url;
 
 use super::phrases::Phrases;
 use super::phrases::attachment::{
-    FILES, IMAGES, LOGS, PASTE_HOSTS, RECORDINGS, SANDBOXES, SAYS_LOG, SAYS_REPRODUCTION, THREADS,
-    UPLOADS,
+    FILES, IMAGES, LOGS, PASTE_HOSTS, RECORDINGS, SANDBOXES, SAYS_REPRODUCTION, THREADS, UPLOADS,
 };
 use super::words::Words;
 use crate::text::prefix;
@@ -27,12 +28,18 @@ pub struct Attachment {
     pub url: String,
 }
 
+impl Attachment {
+    /// Whether it is something that a person uploaded or pasted, and not a place to go to.
+    pub fn is_upload(&self) -> bool {
+        self.kind != AttachmentKind::Reproduction
+    }
+}
+
 /// The attachments on one line.
 pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
     let is_embed = line.contains("![") || line.contains("<img ");
-    let says =
-        |phrases| line.contains("://") && Words::of(prefix(line, MAX_URL_BYTES)).has(phrases);
-    let (says_reproduction, says_log) = (says(SAYS_REPRODUCTION), says(SAYS_LOG));
+    let says_reproduction =
+        line.contains("://") && Words::of(prefix(line, MAX_URL_BYTES)).has(SAYS_REPRODUCTION);
     urls(line).filter_map(move |url| {
         let lower = url.to_ascii_lowercase();
         let has = |marks: Phrases| marks.any_in(&lower);
@@ -43,12 +50,10 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
             AttachmentKind::Screenshot
         } else if has(SANDBOXES) || (says_reproduction && !has(THREADS)) {
             AttachmentKind::Reproduction
-        } else if has(LOGS) {
+        } else if has(LOGS) || is_paste(url) {
             AttachmentKind::Log
         } else if has(FILES) {
             AttachmentKind::File
-        } else if is_paste(&lower) || (says_log && !has(THREADS) && ends_line(line, url)) {
-            AttachmentKind::Log
         } else {
             return None;
         };
@@ -58,15 +63,7 @@ pub fn in_line(line: &str) -> impl Iterator<Item = Attachment> {
 
 /// Paste sites are many, and most say what they are in their name.
 fn is_paste(url: &str) -> bool {
-    url.split('/').nth(2).is_some_and(|host| PASTE_HOSTS.any_in(host))
-}
-
-/// "It crashes after I place a block: https://…" hands something over.
-fn ends_line(line: &str, url: &str) -> bool {
-    line.split_once(url).is_some_and(|(before, after)| {
-        after.len() <= 2 && before.trim_end_matches([' ', '<']).ends_with([':', '.', ','])
-            || before.ends_with("](")
-    })
+    Url::parse(url).is_ok_and(|url| url.host_str().is_some_and(|host| PASTE_HOSTS.any_in(host)))
 }
 
 pub fn urls(line: &str) -> impl Iterator<Item = &str> {

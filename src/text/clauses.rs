@@ -1,7 +1,7 @@
 //! Splits a sentence into clauses, and tells whether a clause denies what it mentions.
 
 use super::phrases::negation::{
-    ATTACHED, CONJUNCTIONS, DENIED_AFTER, DENIERS, ENDS_SCOPE, LIST_ENDS, NO_DENIAL,
+    ATTACHED, CONJUNCTIONS, DENIED_AFTER, DENIERS, ENDS_SCOPE, LIST_ENDS, OPINIONS,
 };
 
 /// A denial reaches this many words.
@@ -46,20 +46,13 @@ fn is_list(rest: &str) -> bool {
 
 /// Whether a folded clause denies the phrase that stands between `before` and `after`.
 pub(super) fn is_denied(before: &str, after: &str) -> bool {
-    let mut denials = 0;
-    let mut following = "";
-    for word in before.split_whitespace().rev().take(SCOPE_WORDS) {
-        if ENDS_SCOPE.lists(word) {
-            break;
-        }
-        let is_denial = DENIERS.lists(word) || ATTACHED.iter().any(|it| word.ends_with(it));
-        denials += usize::from(is_denial && !NO_DENIAL.lists(following));
-        following = word;
-    }
-    // "I can't save without a crash" tells of one.
-    let is_cancelled = denials == 2 && before.contains("without");
+    let words = || before.split_whitespace().rev().take(SCOPE_WORDS);
+    // "I don't think it is a bug" denies the bug.
+    let is_opinion = words().any(|word| OPINIONS.lists(word));
+    let mut scope = words().take_while(|word| is_opinion || !ENDS_SCOPE.lists(word));
     let after = after.trim_start_matches(char::is_alphanumeric).trim_start();
-    (denials > 0 && !is_cancelled) || after == "no" || DENIED_AFTER.any_starts(after)
+    scope.any(|word| DENIERS.lists(word) || ATTACHED.iter().any(|it| word.ends_with(it)))
+        || DENIED_AFTER.any_starts(after)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::lines;
 use super::mail::without_mail_tail;
 
 const MAX_ARGUMENTS: usize = 20;
@@ -17,6 +18,7 @@ const OPAQUE_TAGS: &[&str] = &["a", "code", "pre", "blockquote", "samp", "tt"];
 pub enum Command {
     Stop,
     Duplicate,
+    Reply,
     Finalize,
     LoopAgain,
     Diagnose,
@@ -69,6 +71,10 @@ pub const COMMANDS: &[CommandSpec] = &[
     CommandSpec {
         arguments: "#N",
         ..maintainers(Command::Duplicate, &["/bot duplicate"], "Closes this as a duplicate")
+    },
+    CommandSpec {
+        arguments: "[NAME]",
+        ..maintainers(Command::Reply, &["/bot reply"], "Posts my draft, or a saved reply")
     },
     maintainers(Command::Ticket, &["/bot ticket"], "Makes a ticket in your tracker"),
     CommandSpec {
@@ -170,11 +176,12 @@ fn command_at(words: &[&str], index: usize) -> Option<(Command, usize)> {
     let exact = COMMANDS.iter().find_map(|spec| {
         Some((spec.command, spec.spellings.iter().find(is_written)?.split(' ').count()))
     });
-    // "Don't run /bot duplicate #1 yet" must close nothing.
+    // "Don't run /bot duplicate #1 yet" must close nothing, and so with a reply.
     let opens_sentence = words.iter().take(index).next_back().is_none_or(|before| {
         before.ends_with(['.', '!', ':']) || before.starts_with('@') || word(index - 1) == "please"
     });
-    let exact = exact.filter(|(command, _)| *command != Command::Duplicate || opens_sentence);
+    let is_weighty = |command| matches!(command, Command::Duplicate | Command::Reply);
+    let exact = exact.filter(|(command, _)| !is_weighty(*command) || opens_sentence);
     let guess = || match &word(index)[1..] {
         "bot" => words.get(index + 1).map(|_| (Command::Unknown, 2)),
         name => Some((mistyped(name)?, 1)),
@@ -197,24 +204,14 @@ fn is_slip_of_stop(name: &str) -> bool {
     matches!(name, "sstop" | "sttop" | "stoop" | "stopp" | "tsop" | "sotp" | "stpo")
 }
 
-/// The text that renders as the writer's own prose, line by line.
-fn prose(markdown: &str) -> String {
+/// The writer's prose, line by line, without its links and what is struck out or set as code.
+fn prose(comment: &str) -> String {
+    let typed = lines::prose(comment).collect::<Vec<_>>().join("\n\n");
     let mut prose = String::new();
     let mut opaque = 0_usize;
-    for event in Parser::new_ext(markdown, Options::ENABLE_STRIKETHROUGH) {
+    for event in Parser::new_ext(&typed, Options::ENABLE_STRIKETHROUGH) {
         match event {
-            Event::Start(
-                Tag::BlockQuote(_)
-                | Tag::CodeBlock(_)
-                | Tag::Link { .. }
-                | Tag::Image { .. }
-                | Tag::Strikethrough,
-            ) => {
-                opaque += 1;
-            }
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock) => {
-                opaque = opaque.saturating_sub(1)
-            }
+            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Strikethrough) => opaque += 1,
             Event::End(TagEnd::Link | TagEnd::Image | TagEnd::Strikethrough) => {
                 opaque = opaque.saturating_sub(1);
                 prose.push_str(NOT_PROSE);

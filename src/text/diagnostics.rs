@@ -74,8 +74,7 @@ pub fn is_frame(line: &str) -> bool {
         let is_call = call.ends_with(')')
             && call.split('(').next().is_some_and(|it| it.split_whitespace().count() <= 2);
         (is_call && call.contains(['.', '/']))
-            || (call.split(' ').count() <= 6
-                && (location(call).is_some() || ends_in_position(call)))
+            || (call.split(' ').count() <= 6 && location(call).is_some())
     } else if is_numbered {
         after_number.contains(" 0x")
             || (after_number.starts_with(": ")
@@ -85,12 +84,6 @@ pub fn is_frame(line: &str) -> bool {
         (line.starts_with("File \"") && line.contains("\", line "))
             || (line.contains(".go:") && line.contains(" +0x"))
     }
-}
-
-fn ends_in_position(call: &str) -> bool {
-    call.trim_end_matches(')')
-        .rsplit_once(':')
-        .is_some_and(|(path, line)| path.contains('/') && line.parse::<u32>().is_ok())
 }
 
 /// The path and line in `src/main.rs:10:5`, `File "app.py", line 10` or `App.cs:line 10`.
@@ -108,8 +101,8 @@ fn location(line: &str) -> Option<(&str, u32)> {
         let is_source = (1..=5).contains(&extension.len())
             && extension.bytes().all(|b| b.is_ascii_lowercase())
             && !["com", "org", "net", "io", "dev", "local"].contains(&extension);
-        Some((path, number(after.trim_start_matches(':').trim_start_matches("line "))?))
-            .filter(|_| is_source)
+        let line = number(after.trim_start_matches(':').trim_start_matches("line "))?;
+        is_source.then_some((path, line))
     })
 }
 

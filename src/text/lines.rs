@@ -6,7 +6,7 @@
 use super::diagnostics::is_frame;
 use super::fence::Fence;
 use super::mail::attribution_lines;
-use super::markup::list_item;
+use super::markup::{item_text, list_item};
 use super::phrases::markup::CODE_OPENINGS;
 use super::prefix;
 
@@ -52,6 +52,15 @@ pub fn lines(body: &str) -> Vec<Line<'_>> {
     reader.lines
 }
 
+/// The lines that the writer typed as prose: no code, quotation or hidden comment.
+pub fn prose(body: &str) -> impl Iterator<Item = &str> {
+    lines(body).into_iter().filter(|line| line.style == Style::Prose).map(|line| line.text)
+}
+
+pub fn is_quoted(line: &str) -> bool {
+    item_text(line).starts_with('>')
+}
+
 /// The lines that are read. Of the middle that is left out, fences stay, so that code ends where
 /// it should.
 fn within_limit(body: &str) -> Vec<&str> {
@@ -93,8 +102,7 @@ impl<'a> Reader<'a> {
     fn open(&mut self, mut text: &'a str) {
         if !self.in_comment {
             self.opens_block |= text.is_empty();
-            let fence = Fence::read(text).filter(|it| it.can_open() && !is_underline(it));
-            if let Some(Fence { run, info, .. }) = fence {
+            if let Some(Fence { run, info, .. }) = Fence::read(text).filter(Fence::can_open) {
                 self.fence = Some(run);
                 self.opens_block = true;
                 // Not a language's name, but the first line of the paste.
@@ -124,12 +132,11 @@ impl<'a> Reader<'a> {
             (text.starts_with("    ") || text.starts_with('\t')) && list_item(trimmed).is_none();
         let follows_code = previous.is_some_and(|it| it.style == Style::Code);
         let follows_item = previous.is_some_and(|it| list_item(it.text).is_some());
-        if looks_like_code(trimmed)
-            || (is_indented && (follows_code || (self.opens_block && !follows_item)))
-        {
+        let opens_code = self.opens_block && !follows_item;
+        if looks_like_code(trimmed) || (is_indented && (follows_code || opens_code)) {
             self.push(text, Style::Code);
-        } else if trimmed.starts_with('>') {
-            self.push(trimmed.trim_start_matches(['>', ' ']), Style::Quoted);
+        } else if is_quoted(trimmed) {
+            self.push(item_text(trimmed).trim_start_matches(['>', ' ']), Style::Quoted);
         } else {
             self.push(trimmed, Style::Prose);
         }
@@ -137,35 +144,13 @@ impl<'a> Reader<'a> {
 
     fn push(&mut self, text: &'a str, style: Style) {
         if !text.trim().is_empty() {
-            self.lines.push(Line {
-                text,
-                style,
-                opens_block: std::mem::take(&mut self.opens_block),
-            });
+            let opens_block = std::mem::take(&mut self.opens_block);
+            self.lines.push(Line { text, style, opens_block });
         }
     }
 }
 
-/// A compiler underlines with tildes too.
-fn is_underline(fence: &Fence) -> bool {
-    fence.run.starts_with('~') && (fence.run.len() > 4 || fence.info.contains(['^', '~']))
-}
-
 fn looks_like_code(text: &str) -> bool {
-    CODE_OPENINGS.any_starts(text)
-        || text.ends_with(['{', '}'])
-        || is_statement(text)
-        || is_frame(text)
-}
-
-/// A call or an assignment: few words, much punctuation.
-fn is_statement(text: &str) -> bool {
-    let mut words = text.split(' ');
-    let (first, second) = (words.next().unwrap_or_default(), words.next());
-    let is_name = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.:".contains(c))
-    };
-    let is_call = first.split_once('(').is_some_and(|(callee, _)| is_name(callee))
-        && text.ends_with([')', ';', ',', '(']);
-    is_call || text.ends_with(");") || (second == Some("=") && is_name(first))
+    let ends_like_code = text.ends_with(['{', '}']) || text.ends_with(");");
+    ends_like_code || CODE_OPENINGS.any_starts(text) || is_frame(text)
 }

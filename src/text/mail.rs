@@ -6,8 +6,8 @@ use super::fence::Fence;
 use super::markup::without_markup;
 use super::phrases::environment::SYSTEMS;
 use super::phrases::mail::{
-    ADDRESS_MARKS, CONTACT_MARKS, DATE_OPENINGS, FOOTERS, PROGRAM_NOTES, SENDER_KEYS, SEPARATORS,
-    VALEDICTIONS, WROTE,
+    ADDRESS_MARKS, CONTACT_MARKS, DATE_OPENINGS, FOOTERS, POSTSCRIPTS, PROGRAM_NOTES, SENDER_KEYS,
+    SEPARATORS, VALEDICTIONS, WROTE,
 };
 use super::prefix;
 use super::words::{Words, fold};
@@ -132,10 +132,7 @@ fn header(line: &str) -> Option<(&str, &str)> {
 fn is_signature(rows: &[Row]) -> bool {
     let [first, rest @ ..] = rows else { return false };
     let goes_on = |row: &Row| {
-        row.text.starts_with(['/', '>'])
-            || ["ps", "p s", "edit"].iter().any(|it| {
-                fold(prefix(row.text, 8)).strip_prefix(it).is_some_and(|it| it.starts_with(' '))
-            })
+        row.text.starts_with(['/', '>']) || Words::of(prefix(row.text, 8)).has(POSTSCRIPTS)
     };
     let has_contact = || rest.iter().any(|row| CONTACT_MARKS.any_in(&row.text.to_lowercase()));
     let is_named = rest.first().is_some_and(|row| is_name(row.text));

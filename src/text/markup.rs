@@ -14,12 +14,13 @@ pub fn list_item(text: &str) -> Option<(Option<usize>, &str)> {
     let item =
         [".)", ".", ")", ":", " -", "、", "）"].iter().find_map(|mark| rest.strip_prefix(mark))?;
     // `1.2.3` is a version.
-    (!item.starts_with(|c: char| c.is_ascii_digit())).then(|| {
-        (
-            Some(number),
-            item.strip_prefix("**").filter(|it| it.starts_with(' ')).unwrap_or(item).trim_start(),
-        )
-    })
+    let is_version = item.starts_with(|c: char| c.is_ascii_digit());
+    (!is_version).then(|| (Some(number), item.strip_prefix("** ").unwrap_or(item).trim_start()))
+}
+
+/// A line without its indent, its bullet or its number.
+pub fn item_text(line: &str) -> &str {
+    list_item(line.trim_start()).map_or(line.trim_start(), |(_, item)| item)
 }
 
 /// What stands between backticks.
@@ -29,7 +30,7 @@ pub fn code_spans(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a task list item is ticked, and its text.
 pub fn checkbox(text: &str) -> Option<(bool, &str)> {
-    let item = list_item(text).map_or(text, |(_, item)| item).strip_prefix('[')?;
+    let item = item_text(text).strip_prefix('[')?;
     let (mark, label) = item.split_once(']').filter(|(_, label)| !label.starts_with('('))?;
     matches!(mark.trim(), "" | "x" | "X").then(|| (!mark.trim().is_empty(), label.trim()))
 }

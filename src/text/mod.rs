@@ -6,6 +6,7 @@ pub mod commands;
 pub mod diagnostics;
 pub mod fence;
 pub mod inert;
+pub mod language;
 pub mod lines;
 pub mod mail;
 pub mod markup;

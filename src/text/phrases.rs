@@ -1,6 +1,8 @@
 //! The wording that the rules look for. The lists are in `phrases/`, one table a language, and
 //! `build.rs` makes a module here of each group of them.
 
+use memchr::memchr_iter;
+
 include!(concat!(env!("OUT_DIR"), "/phrases.rs"));
 
 /// One list, in every language. [`Words`](super::words::Words) finds its phrases in sentences.
@@ -19,7 +21,11 @@ impl Phrases {
 
     /// For a list of marks: whether one stands anywhere in `text`, even inside a word.
     pub fn any_in(self, text: &str) -> bool {
-        self.iter().any(|mark| text.contains(mark))
+        // `str::contains` sets a searcher up for each mark, which costs more than a line's search.
+        self.iter().any(|mark| {
+            let mut starts = mark.bytes().take(1).flat_map(|it| memchr_iter(it, text.as_bytes()));
+            starts.any(|at| text.as_bytes()[at..].starts_with(mark.as_bytes()))
+        })
     }
 
     pub fn any_starts(self, text: &str) -> bool {

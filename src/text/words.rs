@@ -26,9 +26,8 @@ impl Words {
         let mut previous = ' ';
         let mut starts = Vec::new();
         for (at, c) in text.char_indices() {
-            if !c.is_whitespace()
-                && (previous.is_whitespace() || is_unspaced(previous) || is_unspaced(c))
-            {
+            let is_boundary = previous.is_whitespace() || is_unspaced(previous) || is_unspaced(c);
+            if is_boundary && !c.is_whitespace() {
                 starts.push(at);
             }
             previous = c;
@@ -50,29 +49,27 @@ impl Words {
         self.found(phrases).next().is_some()
     }
 
+    /// Whether the text has nothing but phrases of these lists.
+    pub fn is_only(&self, lists: &[Phrases]) -> bool {
+        let phrases = lists.iter().flat_map(|list| list.iter());
+        let mut spans: Vec<_> =
+            phrases.flat_map(|it| self.places(it).map(move |at| (at, it))).collect();
+        spans.sort_unstable();
+        let mut covered = 0;
+        for (start, phrase) in spans {
+            if self.text.get(covered..start).is_some_and(|gap| !gap.trim().is_empty()) {
+                return false;
+            }
+            let end = start + plain(phrase).len();
+            let ending = self.text[end..].split(char::is_whitespace).next().unwrap_or_default();
+            covered = covered.max(if phrase.ends_with('*') { end + ending.len() } else { end });
+        }
+        self.text[covered..].trim().is_empty()
+    }
+
     /// Whether one of the phrases occurs and is not denied. Each line should be one clause.
     pub fn affirms(&self, phrases: Phrases) -> bool {
-        self.affirmed(phrases).next().is_some()
-    }
-
-    /// Whether one of the phrases occurs with a denial in scope.
-    pub fn denies(&self, phrases: Phrases) -> bool {
-        phrases.iter().any(|phrase| self.places(phrase).any(|at| self.is_denied(phrase, at)))
-    }
-
-    /// The offsets at which one of the phrases occurs and is not denied.
-    pub fn affirmed(&self, phrases: Phrases) -> impl Iterator<Item = usize> {
-        phrases.iter().flat_map(move |phrase| {
-            self.places(phrase).filter(move |&at| !self.is_denied(phrase, at))
-        })
-    }
-
-    fn is_denied(&self, phrase: &str, at: usize) -> bool {
-        let (before, after) = (&self.text[..at], &self.text[at + plain(phrase).len()..]);
-        is_denied(
-            before.rsplit('\n').next().unwrap_or_default(),
-            after.split('\n').next().unwrap_or_default(),
-        )
+        self.after(phrases).next().is_some()
     }
 
     /// Those of the phrases that occur.
@@ -80,28 +77,32 @@ impl Words {
         phrases.iter().filter(|phrase| self.places(phrase).next().is_some())
     }
 
-    /// What follows each occurrence of one of the phrases.
+    /// The rest of the clause after each occurrence of one of the phrases that is not denied.
     pub fn after(&self, phrases: Phrases) -> impl Iterator<Item = &str> {
-        let ends = phrases.iter().flat_map(|it| self.places(it).map(|at| at + plain(it).len()));
-        ends.map(|end| &self.text[end..])
+        phrases.iter().flat_map(move |phrase| {
+            self.places(phrase).filter_map(move |at| {
+                let before = self.text[..at].rsplit('\n').next()?;
+                let after = self.text[at + plain(phrase).len()..].split('\n').next()?;
+                (!is_denied(before, after)).then_some(after)
+            })
+        })
     }
 
     /// The offsets in the folded text at which a phrase occurs, in no order.
     pub fn places(&self, phrase: &'static str) -> impl Iterator<Item = usize> {
         let stem = plain(phrase);
         let first = self.starts.partition_point(|&at| key(&self.text, at) < stem.as_bytes());
-        let candidates = self.starts.get(first..).unwrap_or_default().iter().copied();
-        candidates.take_while(move |&at| key(&self.text, at).starts_with(stem.as_bytes())).filter(
-            move |&at| {
-                let previous = self.text.get(..at).and_then(|it| it.chars().next_back());
-                let next = self.text.get(at + stem.len()..).and_then(|it| it.chars().next());
-                let ends_word = next.is_none_or(|c| c.is_whitespace() || is_unspaced(c))
-                    || stem.ends_with(is_unspaced);
-                (!phrase.starts_with('^') || previous.is_none_or(|c| c == '\n'))
-                    && (!phrase.ends_with('$') || next.is_none_or(|c| c == '\n'))
-                    && (phrase.ends_with('*') || ends_word)
-            },
-        )
+        let candidates = self.starts[first..].iter().copied();
+        let found = candidates.take_while(|&at| key(&self.text, at).starts_with(stem.as_bytes()));
+        found.filter(move |&at| {
+            let (before, after) = (&self.text[..at], &self.text[at + stem.len()..]);
+            let next = after.chars().next().unwrap_or('\n');
+            let ends_word =
+                next.is_whitespace() || is_unspaced(next) || stem.ends_with(is_unspaced);
+            (!phrase.starts_with('^') || before.is_empty() || before.ends_with('\n'))
+                && (!phrase.ends_with('$') || next == '\n')
+                && (phrase.ends_with('*') || ends_word)
+        })
     }
 }
 

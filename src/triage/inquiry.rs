@@ -1,4 +1,4 @@
-//! What a model adds to a round of questions, and what it makes of the replies. Both are stored.
+//! What a model adds to a comment of ours, and what it makes of the replies. Both are stored.
 
 use std::collections::BTreeMap;
 
@@ -19,10 +19,16 @@ pub struct Inquiry {
     /// Its own questions, which are numbered on from the checklist's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<String>,
-    /// The implied values that it asked them to confirm.
+    /// The implied values that a model of release 0.2.0 asked the participant to confirm.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub guesses: BTreeMap<Field, String>,
-    /// The last of their comments that it had read.
+    /// An answer, or what ties the findings to this issue.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+    /// Our fixed sentences in the reporter's language, by their names.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub translations: BTreeMap<String, String>,
+    /// The last of the participant's comments that the model had read.
     pub through: CommentId,
     /// Of the issue and those comments. Once they change, its words are withdrawn.
     pub digest: String,

@@ -16,6 +16,8 @@ pub struct LocalState {
     pub posted: BTreeMap<u64, CommentId>,
     /// The comments that we would have written, in the modes that write none.
     pub drafts: Vec<Draft>,
+    /// A reply that is not sure enough to post, and waits for a maintainer.
+    pub proposed: Option<Draft>,
     /// As the last turn left it.
     pub state: Option<State>,
     /// A marker holds that state too. While the marker exists, this copy is not used.

@@ -2,9 +2,9 @@
 
 use crate::learning::Advice;
 use crate::repository::config::Config;
-use crate::repository::taxonomy::{Category, Checklist, Kind, Need};
+use crate::repository::taxonomy::{Category, Checklist, Need};
 use crate::repository::templates::Templates;
-use crate::rules::{self, Classification, IssueReading};
+use crate::rules::IssueReading;
 
 #[derive(Clone, Copy)]
 pub struct Policy<'a> {
@@ -16,24 +16,12 @@ pub struct Policy<'a> {
 }
 
 impl Policy<'_> {
-    /// The kind that the repository's forms, labels or history give the issue. No model overrules it.
-    pub fn settled_kind(self, issue: &Classification) -> Option<Kind> {
-        let declared = issue.evidence.is_declared().then(|| issue.category.kind());
-        declared.or_else(|| Some(self.advice?.kind.as_ref()?.kind))
-    }
-
-    /// What a maintainer needs of this issue, given what it says already.
-    pub fn checklist(self, reading: &IssueReading, category: Category) -> Checklist {
-        self.with_habits(reading.checklist(category, self.config, self.templates), category)
-    }
-
-    /// What a maintainer needs of someone else's case, however good the issue is.
-    pub fn joiners_checklist(self, reading: &IssueReading, category: Category) -> Checklist {
-        let is_trouble = reading.classification.tells_of_trouble;
-        self.with_habits(
-            rules::checklist(category, is_trouble, self.config, self.templates),
-            category,
-        )
+    /// What a maintainer needs of the author, given what the issue says already, or else of someone
+    /// who joins with a case of their own.
+    pub fn checklist(self, issue: &IssueReading, category: Category, is_author: bool) -> Checklist {
+        let read =
+            if is_author { IssueReading::checklist } else { IssueReading::joiners_checklist };
+        self.with_habits(read(issue, category, self.config, self.templates), category)
     }
 
     fn with_habits(self, mut checklist: Checklist, category: Category) -> Checklist {

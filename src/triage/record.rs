@@ -3,13 +3,14 @@
 
 use std::ops::AddAssign;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::stage::Stage;
 use super::thread::Thread;
 use crate::ids::{CommentId, Login};
 use crate::learning::Suggestion;
-use crate::repository::config::Mode;
+use crate::repository::config::{Mode, ReplyStep};
 use crate::repository::taxonomy::{Category, Field, Severity};
 use crate::research::ToolTrace;
 use crate::time::Timestamp;
@@ -36,6 +37,11 @@ pub struct RunRecord {
     /// Whether the participant disagreed with a brief in this turn.
     pub disagreed: bool,
     pub category: Option<Category>,
+    /// What the category rests on, in a sentence.
+    pub kind_reason: Option<String>,
+    /// False for a guess, which is only a suggestion. Older records applied every kind.
+    #[serde(default = "applied")]
+    pub is_kind_applied: bool,
     pub severity: Option<Severity>,
     /// The grounds for the severity: a reason of the rules, or a quote.
     pub severity_reason: Option<String>,
@@ -58,9 +64,24 @@ pub struct RunRecord {
     pub disputed: Vec<u32>,
     /// What we wrote or would have written, without its marker.
     pub comment: Option<String>,
-    /// Whether that comment holds nothing that people wrote.
+    /// The step that the turn took or drafted, if it weighed one.
+    pub step: Option<ReplyStep>,
+    pub confidence: Option<Confidence>,
+    /// A reply that waits for a maintainer, who alone sees it.
+    pub draft: Option<String>,
+    /// The id of that reply.
+    pub draft_reply: Option<u64>,
+    /// The older issues that the comment or the draft rests on.
+    pub cited: Vec<u32>,
+    /// The addresses of the older comments that it quotes.
+    pub quoted: Vec<String>,
+    /// Why a maintainer should look, apart from harm and drafts.
+    pub attention: Option<Attention>,
+    /// Whether a maintainer has written on the issue.
+    pub has_maintainer: bool,
+    /// Whether the comment holds nothing that people wrote.
     pub is_stock_comment: bool,
-    /// Names that comment through its edits, and as a draft.
+    /// Names the comment through its edits, and as a draft of `shadow` mode.
     pub reply: Option<u64>,
     /// Absent unless the comment is on GitHub.
     pub comment_id: Option<CommentId>,
@@ -77,6 +98,26 @@ pub struct RunRecord {
     pub agents: Vec<AgentRun>,
     /// The texts that the turn read. When one changes, the record gives up what it took from them.
     pub sources: Vec<Source>,
+}
+
+fn applied() -> bool {
+    true
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    Sure,
+    #[default]
+    Unsure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Attention {
+    AskedForPerson,
+    /// Someone has replied to a request, and we have not answered them.
+    UnreadAnswer,
 }
 
 impl RunRecord {
@@ -97,6 +138,18 @@ impl RunRecord {
         true
     }
 
+    /// The same, if the turn quoted the comment at `url`.
+    pub fn withdraw_if_quoting(&mut self, url: &str) -> bool {
+        if self.quoted.extract_if(.., |quoted| quoted == url).count() == 0 {
+            return false;
+        }
+        self.is_stock_comment = false;
+        self.withdraw();
+        self.notes
+            .push("A comment that this turn quoted has changed, so its words are removed.".into());
+        true
+    }
+
     /// What is left of a turn whose plan was not carried out: what it cost.
     pub fn of_dropped_plan(&self) -> Self {
         let Self { at, trigger, mode, participant, agents, .. } = self.clone();
@@ -109,7 +162,7 @@ impl RunRecord {
     fn withdraw(&mut self) {
         self.sources.clear();
         self.comment.take_if(|_| !self.is_stock_comment);
-        (self.brief, self.severity_reason) = (None, None);
+        (self.brief, self.draft, self.severity_reason) = (None, None, None);
         for agent in self.agents.iter_mut().filter(|one| one.agent != Agent::Orchestrator) {
             (agent.saw, agent.said, agent.reasoning) = Default::default();
             agent.tools.iter_mut().for_each(|tool| tool.query.clear());

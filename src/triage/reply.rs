@@ -25,6 +25,9 @@ pub struct Reply {
     pub is_reworded: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notices: Notices,
+    /// The name of the maintainers' stock answer that it gives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub saved_reply: Option<String>,
 }
 
 impl Reply {
@@ -37,6 +40,7 @@ impl Reply {
             inquiry: Inquiry::default(),
             is_reworded: false,
             notices: Notices::default(),
+            saved_reply: None,
         }
     }
 
@@ -85,7 +89,7 @@ pub enum Message {
         of: u8,
         fields: Vec<Field>,
     },
-    /// A passage of the documentation, as the answer to a question.
+    /// An answer: a quote of the documentation or of a maintainer, a saved reply, or a model's.
     Passage,
     Brief(BriefKind),
     Escalation {
@@ -183,7 +187,7 @@ pub enum EscalationCause {
     OutOfRounds,
     NothingLeftToAsk,
     Disagreement,
-    /// They asked for a person.
+    /// The participant asked for a person.
     Requested,
 }
 

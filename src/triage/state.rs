@@ -6,20 +6,22 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::inquiry::ReplyNotes;
-use super::quote::Quote;
-use super::reply::is_default;
-pub use super::reply::{BriefKind, EscalationCause, Message, Notices, Reply};
-use super::stage::{ConversationState, Stage, Transition};
+use super::conversation::Conversation;
+use super::reply::{Reply, is_default};
+use super::wait::{Deadline, Wait};
 use crate::ids::{CommentId, Login};
-use crate::repository::taxonomy::{Category, Field, Severity};
+use crate::repository::config::{Config, Mode};
+use crate::repository::taxonomy::{Category, Severity};
 use crate::research::ResearchFinding;
-use crate::time::Timestamp;
+use crate::time::{DAY, Timestamp};
 
 /// The format that we write. A marker of the .NET bot has none, and reads as 0.
 pub const VERSION: u32 = 1;
 
 const MAX_FINDINGS: usize = 10;
+/// After this many comments of ours, an issue waits for a maintainer's `/bot loop-again`.
+pub const COMMENTS_BEFORE_PAUSE: usize = 10;
+pub const MAX_COMMENTS: usize = 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
@@ -45,32 +47,28 @@ pub struct State {
     pub was_reopened: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_by_maintainer: bool,
-    /// A maintainer deleted a comment of ours, and has not asked us back since.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_halted: bool,
+    #[serde(flatten)]
+    pub allowance: CommentAllowance,
     #[serde(skip_serializing_if = "is_default")]
     pub deleted_comments: Vec<CommentId>,
-    /// A maintainer let us go on past the first limit on comments.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_extended: bool,
     /// Up to here, comments of people who have no conversation need no answer.
     #[serde(skip_serializing_if = "is_default")]
     pub settled_through: CommentId,
-    /// The newest comment when we last obeyed a maintainer.
-    #[serde(skip_serializing_if = "is_default")]
-    pub ordered_through: CommentId,
-    /// When the last order that we obeyed from the dashboard was given.
-    #[serde(skip_serializing_if = "is_default")]
-    pub ordered_at: Option<Timestamp>,
-    /// The last order was `/bot loop-again`.
+    /// The comment of the last command that we obeyed, or the newest one then.
+    #[serde(rename = "OrderedThrough", skip_serializing_if = "is_default")]
+    pub commands_through: CommentId,
+    /// When the last command that we obeyed from the dashboard was given.
+    #[serde(rename = "OrderedAt", skip_serializing_if = "is_default")]
+    pub commanded_at: Option<Timestamp>,
+    /// The last command was `/bot loop-again`.
     #[serde(skip_serializing_if = "is_default")]
     pub is_round_granted: bool,
     /// Up to here we have read what maintainers and bystanders said.
-    #[serde(skip_serializing_if = "is_default")]
-    pub overheard_through: CommentId,
+    #[serde(rename = "OverheardThrough", skip_serializing_if = "is_default")]
+    pub others_through: CommentId,
     /// Bystanders' comments that supply what the author did not, each with its digest.
-    #[serde(skip_serializing_if = "is_default")]
-    pub witnesses: Vec<(CommentId, String)>,
+    #[serde(rename = "Witnesses", skip_serializing_if = "is_default")]
+    pub bystander_comments: Vec<(CommentId, String)>,
     #[serde(skip_serializing_if = "is_default")]
     pub ruling: Ruling,
     /// The older issues that people have said this one does not repeat.
@@ -97,6 +95,58 @@ impl State {
 
     pub fn conversation_mut(&mut self, who: &Login) -> &mut Conversation {
         self.user_conversations.entry(who.clone()).or_default()
+    }
+
+    /// Why we may post nothing for now, on an issue where we have written `comment_count` comments.
+    pub fn pause(&self, comment_count: usize) -> Option<Pause> {
+        match (self.allowance, comment_count) {
+            (CommentAllowance::Halted, _) => Some(Pause::CommentDeleted),
+            (_, MAX_COMMENTS..) => Some(Pause::TwentyComments),
+            (CommentAllowance::Usual, COMMENTS_BEFORE_PAUSE..) => Some(Pause::TenComments),
+            _ => None,
+        }
+    }
+
+    /// The wait, with its start. Older markers keep that of our own questions in the conversation.
+    pub fn current_wait(&self) -> Wait {
+        let asked = self.awaited_author().map(|author| author.last_interaction);
+        match (self.wait, asked) {
+            (Wait::Off, Some(asked)) => Wait::starting(asked),
+            (Wait::Silent { since, reminded_at }, Some(asked)) if since < asked => {
+                Wait::Silent { since: asked, reminded_at: reminded_at.filter(|at| *at >= asked) }
+            }
+            (Wait::Interrupted { since }, Some(asked)) => {
+                Wait::Interrupted { since: since.max(asked) }
+            }
+            (Wait::Silent { since, .. }, None) if since == Timestamp::default() => Wait::Off,
+            (wait, _) => wait,
+        }
+    }
+
+    /// Nobody is reminded and nothing is closed unless the issue `is_labeled` as waiting, so a
+    /// maintainer calls both off by removing the label.
+    pub fn next_deadline(
+        &self,
+        config: &Config,
+        is_labeled: bool,
+    ) -> Option<(Timestamp, Deadline)> {
+        let wait = self.current_wait();
+        let is_stopped =
+            self.conversation(&self.issue_author).is_some_and(Conversation::is_stopped);
+        let may_press = is_labeled && config.mode == Mode::Comment && !is_stopped;
+        let pressing = if may_press { wait.next_deadline(&config.unanswered) } else { None };
+        if pressing.is_some() && config.unanswered.close_after_days.is_some() {
+            return pressing;
+        }
+        let days = u32::from(config.limits.needs_info_days);
+        let lapse =
+            self.awaited_author().and(wait.since()).map(|it| (it + DAY * days, Deadline::Lapse));
+        lapse.into_iter().chain(pressing).min_by_key(|(at, _)| *at)
+    }
+
+    /// Without a digest the conversation is still the .NET bot's, and its silence is not ours to end.
+    fn awaited_author(&self) -> Option<&Conversation> {
+        self.conversation(&self.issue_author).filter(|one| one.is_awaited() && one.digest.is_some())
     }
 
     /// The older issues that this one likely repeats.
@@ -133,158 +183,63 @@ pub struct Ruling {
     pub cleared_through: Option<CommentId>,
 }
 
-/// The wait for the author's answer, beyond what their conversation tells.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", default)]
-pub struct Wait {
-    /// When a person labelled the issue as waiting.
-    #[serde(skip_serializing_if = "is_default")]
-    pub requested_at: Option<Timestamp>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub reminded_at: Option<Timestamp>,
-    /// We closed the issue for want of an answer, so an answer reopens it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub has_closed: bool,
-    /// The author has asked something that we could not answer, so they are not the silent one.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_asked_back: bool,
+/// How many comments the maintainers allow us.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredAllowance", into = "StoredAllowance")]
+pub enum CommentAllowance {
+    #[default]
+    Usual,
+    /// A maintainer let us go on past the first limit.
+    Extended,
+    /// A maintainer deleted a comment of ours, and has not asked us back since.
+    Halted,
 }
 
-/// One participant's side of the issue.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredConversation", into = "StoredConversation")]
-pub struct Conversation {
-    pub state: ConversationState,
-    /// The rounds of questions that they have had.
-    pub loop_count: u8,
-    /// Rounds that maintainers have granted beyond the configured ones.
-    pub extra_rounds: u8,
-    /// How many rounds they could have when we last wrote to them, if known.
-    pub round_limit: Option<u8>,
-    pub asked_fields: Vec<Field>,
-    pub finalized_at: Option<Timestamp>,
-    pub last_interaction: Timestamp,
-    pub last_handled_comment: CommentId,
-    /// The comment in which they said `/diagnose`. Nothing before it goes to a model.
-    pub joined_with: CommentId,
-    /// Of their comments up to the last handled one, to notice edits and deletions.
-    pub digest: Option<String>,
-    /// The comments in which they disagreed with a brief.
-    pub objections: Vec<CommentId>,
-    pub case_packet: CasePacket,
-}
-
-impl Conversation {
-    pub fn stage(&self) -> Stage {
-        self.state.stage()
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.state.is_stopped()
-    }
-
-    /// Whether we are waiting for their answer.
-    pub fn is_awaited(&self) -> bool {
-        self.state == ConversationState::At(Stage::Asking)
-    }
-
-    pub fn is_finalized(&self) -> bool {
-        self.is_stopped() || self.stage().is_final()
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.round_limit.is_some_and(|limit| self.loop_count >= limit)
-    }
-
-    pub fn apply(&mut self, transition: Transition, now: Timestamp) {
-        self.state = self.state.after(transition);
-        let since = self.finalized_at.unwrap_or(now.whole_seconds());
-        self.finalized_at = self.is_finalized().then_some(since);
-    }
-}
-
-/// A [`Conversation`] as the marker holds it, with the booleans that other programs read.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
-struct StoredConversation {
-    loop_count: u8,
+struct StoredAllowance {
     #[serde(skip_serializing_if = "is_default")]
-    extra_rounds: u8,
-    asked_fields: Vec<Field>,
-    stage: Stage,
-    is_stopped: bool,
-    is_finalized: bool,
-    is_exhausted: bool,
-    finalized_at: Option<Timestamp>,
-    last_interaction: Timestamp,
-    last_handled_comment: CommentId,
+    is_halted: bool,
     #[serde(skip_serializing_if = "is_default")]
-    joined_with: CommentId,
-    #[serde(skip_serializing_if = "is_default")]
-    digest: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    objections: Vec<CommentId>,
-    #[serde(skip_serializing_if = "is_default")]
-    case_packet: CasePacket,
+    is_extended: bool,
 }
 
-impl From<Conversation> for StoredConversation {
-    fn from(one: Conversation) -> Self {
-        Self {
-            stage: one.stage(),
-            is_stopped: one.is_stopped(),
-            is_finalized: one.is_finalized(),
-            is_exhausted: one.is_exhausted(),
-            loop_count: one.loop_count,
-            extra_rounds: one.extra_rounds,
-            asked_fields: one.asked_fields,
-            finalized_at: one.finalized_at,
-            last_interaction: one.last_interaction,
-            last_handled_comment: one.last_handled_comment,
-            joined_with: one.joined_with,
-            digest: one.digest,
-            objections: one.objections,
-            case_packet: one.case_packet,
+impl From<StoredAllowance> for CommentAllowance {
+    fn from(stored: StoredAllowance) -> Self {
+        match (stored.is_halted, stored.is_extended) {
+            (true, _) => Self::Halted,
+            (false, true) => Self::Extended,
+            (false, false) => Self::Usual,
         }
     }
 }
 
-impl From<StoredConversation> for Conversation {
-    fn from(one: StoredConversation) -> Self {
-        let state = if one.is_stopped { ConversationState::Stopped } else { ConversationState::At };
+impl From<CommentAllowance> for StoredAllowance {
+    fn from(allowance: CommentAllowance) -> Self {
         Self {
-            state: state(one.stage),
-            round_limit: one.is_exhausted.then_some(one.loop_count),
-            loop_count: one.loop_count,
-            extra_rounds: one.extra_rounds,
-            asked_fields: one.asked_fields,
-            finalized_at: one.finalized_at,
-            last_interaction: one.last_interaction,
-            last_handled_comment: one.last_handled_comment,
-            joined_with: one.joined_with,
-            digest: one.digest,
-            objections: one.objections,
-            case_packet: one.case_packet,
+            is_halted: allowance == CommentAllowance::Halted,
+            is_extended: allowance == CommentAllowance::Extended,
         }
     }
 }
 
-/// What the rules cannot work out again from the participant's text.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", default)]
-pub struct CasePacket {
-    /// Values inherited from the .NET bot: the only words of a participant that a marker holds.
-    /// They are redacted, and dropped when the participant edits or deletes any of their text.
-    #[serde(skip_serializing_if = "is_default")]
-    pub fields: BTreeMap<Field, String>,
-    /// Where a model found a field.
-    #[serde(skip_serializing_if = "is_default")]
-    pub quotes: BTreeMap<Field, Quote>,
-    /// A model's view of the severity, with the words that it rests on.
-    #[serde(skip_serializing_if = "is_default")]
-    pub severity: Option<(Severity, Quote)>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub replies: ReplyNotes,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pause {
+    CommentDeleted,
+    TenComments,
+    TwentyComments,
+}
+
+impl Pause {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::CommentDeleted => "A comment of ours was deleted, so we stay off this issue.",
+            Self::TenComments => {
+                "We have written ten comments here, and wait for `/bot loop-again`."
+            }
+            Self::TwentyComments => "We have written twenty comments here, which is the end.",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

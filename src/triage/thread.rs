@@ -2,24 +2,28 @@
 //! that our replies carry. Every decision starts here and none from a webhook's payload, so events
 //! may come twice, late or out of order.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
+
+use url::Url;
 
 use super::inquiry::Inquiry;
 use super::intake::{self, clean};
 use super::local::{Draft, LocalState};
-use super::state::{Message, Reply, State};
+use super::reply::{Message, Reply};
+use super::state::{SharedFinding, State};
 use super::{digest, marker};
-use crate::ids::{CommentId, Login};
+use crate::ids::{CommentId, Login, RepoName};
 use crate::repository::taxonomy::Field;
-use crate::rules::{self, Context};
 use crate::text::commands::{Command, Invocation, invocations};
 use crate::text::mail::quote_echoes;
 use crate::text::redact::{Redactor, holds_credential};
 use crate::text::words::fold;
+use crate::time::Timestamp;
 
 /// How many of our latest comments a reply by e-mail is compared with.
 const MAX_ECHOED: usize = 3;
+/// Of the comments that are new in one turn, we read the newest.
+const MAX_UNHEARD: usize = 10;
 
 #[derive(Debug, Clone, Default)]
 pub struct ThreadIssue {
@@ -47,6 +51,14 @@ pub struct ThreadIssue {
     pub has_credential: bool,
 }
 
+impl ThreadIssue {
+    /// `None` where the issue is not on GitHub.
+    pub fn repository(&self) -> Option<RepoName> {
+        let url = Url::parse(&self.url).ok()?;
+        url.path().trim_start_matches('/').rsplit_once("/issues/")?.0.parse().ok()
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct ThreadComment {
     pub id: CommentId,
@@ -59,20 +71,12 @@ pub struct ThreadComment {
     pub commands: Vec<Invocation>,
     /// [`Thread::new`] sets it.
     pub has_credential: bool,
-    /// What [`ThreadComment::asks`] has found.
-    pub asks: OnceCell<bool>,
+    pub created_at: Timestamp,
 }
 
 impl ThreadComment {
     pub fn says(&self, command: Command) -> bool {
         self.commands.iter().any(|invocation| invocation.command == command)
-    }
-
-    /// Whether it puts a question or a request to someone.
-    pub fn asks(&self) -> bool {
-        *self
-            .asks
-            .get_or_init(|| rules::read_comment(&self.body, &Context::after(&[])).asks_reporter)
     }
 }
 
@@ -93,9 +97,25 @@ pub struct BotComment {
     pub is_draft: bool,
     pub is_editable: bool,
     pub text: String,
+    /// What its own marker says that it cites.
+    pub findings: Vec<SharedFinding>,
 }
 
 impl BotComment {
+    fn new(reply: Reply, position: CommentId, text: &str, state: &State) -> Self {
+        let cited = state.shared_findings.iter().filter(|shared| shared.reply == reply.id);
+        let (findings, text) = (cited.cloned().collect(), text.to_owned());
+        Self { is_editable: !reply.is_reworded, reply, position, is_draft: false, text, findings }
+    }
+
+    /// A draft, with the state that its marker holds.
+    fn of_draft(draft: &Draft) -> Option<(Self, State)> {
+        let marked = marker::find(&draft.body)?;
+        let mut state = marked.state().ok()?;
+        let comment = Self::new(state.reply.take()?, draft.after, marked.text, &state);
+        Some((Self { is_draft: true, ..comment }, state))
+    }
+
     /// A brief takes in what people write after it, so only its opening shows a copy of it.
     fn may_be_echoed_in(&self, comment: &str) -> bool {
         let opening = self.text.lines().next().unwrap_or_default();
@@ -114,6 +134,8 @@ pub struct Thread {
     pub comments: Vec<ThreadComment>,
     /// Oldest first.
     pub replies: Vec<BotComment>,
+    /// The reply that waits for a maintainer, who alone sees it.
+    pub draft: Option<BotComment>,
     pub state: Option<State>,
     /// Our comments whose markers cannot be read.
     pub damaged: Vec<(CommentId, marker::Damage)>,
@@ -147,6 +169,9 @@ impl Thread {
         for draft in &local.drafts {
             thread.add_draft(draft);
         }
+        let proposed = local.proposed.as_ref().and_then(BotComment::of_draft);
+        thread.draft =
+            proposed.map(|(draft, _)| draft).filter(|it| thread.reply(it.reply.id).is_none());
         thread.replies.sort_by_key(|posted| posted.position);
         thread.read_comments(&mut redactor);
         if let Some(state) = local.state.clone().filter(|_| !local.is_carried) {
@@ -185,14 +210,8 @@ impl Thread {
             }
             self.replies.retain(|double| double.reply.id != reply.id);
         }
-        let (text, is_editable) = (marked.text.to_owned(), is_ours && !reply.is_reworded);
-        self.replies.push(BotComment {
-            reply,
-            position: comment.id,
-            is_draft: false,
-            is_editable,
-            text,
-        });
+        let posted = BotComment::new(reply, comment.id, marked.text, &state);
+        self.replies.push(BotComment { is_editable: is_ours && posted.is_editable, ..posted });
         self.keep_if_newest(state);
     }
 
@@ -236,23 +255,11 @@ impl Thread {
     }
 
     fn add_draft(&mut self, draft: &Draft) {
-        let Some(marked) = marker::find(&draft.body) else { return };
-        let Ok(mut state) = marked.state() else { return };
-        let Some(reply) = state.reply.take() else { return };
-        let text = marked.text.to_owned();
-        match self.replies.iter_mut().find(|posted| posted.reply.id == reply.id) {
+        let Some((draft, state)) = BotComment::of_draft(draft) else { return };
+        match self.replies.iter_mut().find(|posted| posted.reply.id == draft.reply.id) {
             Some(posted) if posted.reply.is_reworded => {}
-            Some(posted) => (posted.reply, posted.text) = (reply, text),
-            None => {
-                let position = draft.after;
-                self.replies.push(BotComment {
-                    reply,
-                    position,
-                    is_draft: true,
-                    is_editable: true,
-                    text,
-                })
-            }
+            Some(posted) => (posted.reply, posted.text) = (draft.reply, draft.text),
+            None => self.replies.push(draft),
         }
         self.keep_if_newest(state);
     }
@@ -265,6 +272,52 @@ impl Thread {
 
     pub fn comments_by<'a>(&'a self, who: &Login) -> impl Iterator<Item = &'a ThreadComment> {
         self.comments.iter().filter(move |comment| comment.author == *who)
+    }
+
+    /// The comments that came after the last turn, oldest first.
+    pub fn unheard(
+        &self,
+        state: &State,
+    ) -> impl DoubleEndedIterator<Item = &ThreadComment> + use<'_> {
+        let heard = state.others_through.max(state.settled_through);
+        let first = self.comments.partition_point(|comment| comment.id <= heard);
+        self.comments.iter().skip(first.max(self.comments.len().saturating_sub(MAX_UNHEARD)))
+    }
+
+    /// Whether `who` is neither the author nor a participant.
+    pub fn is_bystander(&self, state: &State, who: &Login) -> bool {
+        *who != self.issue.author && state.conversation(who).is_none()
+    }
+
+    /// The bystanders who have spoken since we last obeyed a command, the latest first.
+    pub fn bystanders<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Login> {
+        (self.comments.iter().rev())
+            .filter(|comment| comment.id > state.commands_through && comment.commands.is_empty())
+            .map(|comment| &comment.author)
+            .filter(|who| self.is_bystander(state, who))
+    }
+
+    /// Someone who has pasted a credential into new or changed text, and has had no notice of it.
+    pub fn credential_owner(&self, state: &State, with_issue: bool) -> Option<&Login> {
+        let edited = self.reported_edits.iter().flatten().filter_map(|id| self.comment(*id));
+        let comments = self.unheard(state).chain(edited).filter(|one| one.has_credential);
+        let issue = (with_issue && self.issue.has_credential).then_some(&self.issue.author);
+        let mut owners = issue.into_iter().chain(comments.map(|comment| &comment.author));
+        owners.find(|who| !state.warned.contains(who))
+    }
+
+    /// The questions of a model's own that we have put to `who`, the oldest first.
+    pub fn own_questions_to(&self, who: &Login) -> Vec<&str> {
+        let theirs = self.replies.iter().filter(|posted| posted.reply.to == *who);
+        let inquiries = theirs.filter_map(|posted| self.standing_inquiry(&posted.reply));
+        inquiries.flat_map(|inquiry| &inquiry.diagnostics).map(String::as_str).collect()
+    }
+
+    /// Our fixed sentences in the language of `who`, as a model gave them for an earlier reply.
+    pub fn translations_for<'a>(&'a self, who: &Login) -> Option<&'a BTreeMap<String, String>> {
+        self.replies_to(who)
+            .map(|posted| &posted.reply.inquiry.translations)
+            .find(|it| !it.is_empty())
     }
 
     /// Our replies to `who`, newest first.

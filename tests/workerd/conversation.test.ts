@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { approval } from "../../stand-ins/model.ts";
 import { start } from "../harness/index.ts";
 
 const THIN = { title: "Nightly import crashes", body: "The import crashes every night." };
@@ -73,13 +74,9 @@ test("a compressed marker of the .NET bot goes on, and ours is real gzip", async
 
 test("with a model, every agent and critic leaves its part of the record", async (t) => {
   const question = "Is there an error message when the import crashes?";
-  const agree = { evidence: "It matches the issue.", yes: true };
-  const model = ({ name, blank }) => {
-    if (name.endsWith("_critique"))
-      return Object.fromEntries(Object.keys(blank).map((check) => [check, agree]));
-    if (name === "triage") return { reasoning: "It crashes.", category: "runtime_error" };
-    if (name === "questions") return { questions: [{ field: "error_message", text: question }] };
-  };
+  const questions = [{ field: "error_message", text: question }];
+  const model = (asked) =>
+    asked.name === "triage" ? { category: "runtime_error", questions } : approval(asked);
   const world = await start(t, { model, repo: { labels: ["bug"] } });
   const issue = world.repo.openIssue(THIN);
   await world.idle();
@@ -90,11 +87,11 @@ test("with a model, every agent and critic leaves its part of the record", async
   const byModel = run.agents.filter(({ by, agent }) => by === "model" && agent !== "research");
   assert.deepEqual(
     byModel.map(({ agent, score, usage }) => [agent, score, usage.input_tokens > 0]),
-    // One call judges both agents, and is counted once.
+    // One call reads and writes, and one judges both parts.
     [
       ["triage", 4, true],
       ["critic", 4, true],
-      ["response", 5, true],
+      ["response", 5, false],
       ["critic", 5, false],
     ],
   );

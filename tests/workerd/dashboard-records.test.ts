@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fixedAll, inlineFinding, times } from "../../scripts/samples.ts";
+import { approval } from "../../stand-ins/model.ts";
 import { start } from "../harness/index.ts";
 
 const DAY = 86_400_000;
@@ -28,11 +29,7 @@ async function respondIn(world, repo) {
 }
 
 test("the overview adds up the records, and the filters find them", async (t) => {
-  const agree = { evidence: "It matches the issue.", yes: true };
-  const model = ({ name, blank }) => {
-    if (name === "triage") return { category: "runtime_error" };
-    if (name.endsWith("_critique")) return Object.fromEntries(Object.keys(blank).map((key) => [key, agree]));
-  };
+  const model = (asked) => (asked.name === "triage" ? { category: "runtime_error" } : approval(asked));
   const world = await start(t, { model });
   // From the start of a day, so that all falls within it.
   await world.advance(DAY - (Date.now() % DAY));

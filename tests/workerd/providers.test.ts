@@ -2,17 +2,15 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { approval } from "../../stand-ins/model.ts";
 import { PROVIDERS, type Provider } from "../../stand-ins/providers.ts";
 import { Misfire, start } from "../harness/index.ts";
 
 const THIN = { title: "Export crashes", body: "The app crashes when I export." };
 const QUESTION = "Does it also crash when you export an empty project?";
 
-const script = ({ name, blank }) => {
-  if (name === "triage") return { category: "runtime_error" };
-  if (name === "questions") return { questions: [{ field: "", rests_on: "when I export", text: QUESTION }] };
-  return Object.fromEntries(Object.keys(blank).map((claim) => [claim, { evidence: "It fits.", yes: true }]));
-};
+const answer = { category: "runtime_error", questions: [{ field: "", text: QUESTION }] };
+const script = (asked) => (asked.name === "triage" ? answer : approval(asked));
 
 const world = await start(undefined, { model: script });
 const checkOfModel = async () =>

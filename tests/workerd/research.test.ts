@@ -68,7 +68,7 @@ test("a question that a maintainer has answered gets that answer, quoted and lin
     question.close("reporter");
   };
   const reply = await replyAfter("answered", past, { ...QUESTION, author: "newcomer" });
-  assert.match(reply, /\[answered\]\(\S+\/issues\/1#issuecomment-\d+\)/);
+  assert.match(reply, /\[#1\]\(\S+\/issues\/1#issuecomment-\d+\)/);
   assert.match(reply, /^> .*run `widgets rotate` and restart the server\.$/m);
   assert.doesNotMatch(reply.split("<!--")[0], /(^|\s)@reporter/);
 });
@@ -85,7 +85,7 @@ test("a fault is offered the troubleshooting passage that fits it", async () => 
   await world.idle();
   assert.match(
     issue.commentsBy(world.bot)[0].body,
-    /may have a remedy.*^> Pass `--no-gpu`, as in flags\.$/ms,
+    /may answer this.*^> Pass `--no-gpu`, as in flags\.$/ms,
   );
 });
 

@@ -59,7 +59,7 @@ impl IssueText {
     }
 
     pub fn read(&self, templates: &Templates, lines: &TemplateLines) -> (Features, Classification) {
-        let reading = rules::read_issue(&self.title, &self.body, templates);
+        let reading = rules::skim_issue(&self.title, &self.body, templates);
         (Features::of(&self.title, &self.body, lines), reading.classification)
     }
 

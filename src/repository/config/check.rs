@@ -119,7 +119,7 @@ fn mention<E: Error>(written: &str) -> Result<String, E> {
     }
 }
 
-fn short_line<E: Error>(text: &str, what: &str, most: usize) -> Result<String, E> {
+pub fn short_line<E: Error>(text: &str, what: &str, most: usize) -> Result<String, E> {
     let line = crate::text::one_line(text);
     if (1..=most).contains(&line.chars().count()) {
         Ok(line)

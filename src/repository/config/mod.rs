@@ -7,6 +7,7 @@ mod check;
 mod fields;
 mod learning;
 mod notify;
+mod replies;
 mod respell;
 mod reviewers;
 mod triage;
@@ -22,6 +23,7 @@ use crate::repository::taxonomy::{Category, Field, Need, Severity, same_label};
 pub use fields::FieldConfig;
 pub use learning::LearningConfig;
 pub use notify::{NotifyRule, NotifyTarget, Occasion};
+pub use replies::{Replies, ReplyDelivery, ReplyStep, SavedReply};
 pub use reviewers::REVIEWERS;
 pub use triage::{BriefPolicy, Labels, Skip, Unanswered};
 pub use yaml::{ConfigError, MAX_BYTES, from_yaml};
@@ -58,6 +60,13 @@ pub struct Config {
     pub language: String,
     /// Whether this repository's text may go to a model.
     pub model: bool,
+    /// Whether screenshots may go to a model that takes images. Without it, only those of a public repository do.
+    pub screenshots: Option<bool>,
+    #[serde(deserialize_with = "check::or_empty")]
+    pub replies: Replies,
+    /// Your stock answers, by name. A model may choose one, and `/bot reply NAME` posts it.
+    #[serde(deserialize_with = "replies::saved")]
+    pub saved_replies: BTreeMap<String, SavedReply>,
     /// Changes to the built-in categories.
     #[serde(deserialize_with = "check::or_empty")]
     pub categories: BTreeMap<Category, CategoryConfig>,
@@ -103,6 +112,9 @@ impl Default for Config {
             greeting: None,
             language: "English".into(),
             model: true,
+            screenshots: None,
+            replies: Replies::default(),
+            saved_replies: BTreeMap::new(),
             categories: BTreeMap::new(),
             fields: BTreeMap::new(),
             labels: Labels::default(),
@@ -160,6 +172,11 @@ impl Config {
             || self.fields.keys().any(|name| FieldConfig::field(name) == field)
     }
 
+    /// The saved reply that people mean by `name`, however they spell it.
+    pub fn saved_reply(&self, name: &str) -> Option<(&String, &SavedReply)> {
+        self.saved_replies.iter().find(|(key, _)| same_label(key, name))
+    }
+
     pub fn is_bot(&self, login: &str) -> bool {
         triage::lists_login(&self.bots, login)
     }
@@ -168,10 +185,10 @@ impl Config {
     pub fn assignees_for(
         &self,
         labels: &[String],
-        category: Category,
+        category: Option<Category>,
         severity: Option<Severity>,
     ) -> Vec<String> {
-        let traits = [category.name(), category.kind().name()].into_iter();
+        let traits = category.into_iter().flat_map(|it| [it.name(), it.kind().name()]);
         let names: Vec<&str> = traits
             .chain(severity.map(Severity::name))
             .chain(labels.iter().map(String::as_str))

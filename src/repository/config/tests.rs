@@ -130,10 +130,10 @@ fn assignees_go_by_label_category_kind_or_severity() {
         parse("assignees: {'area: gpu': [kim], critical: [al, kim], feature: [zoe]}").unwrap();
     let labels = ["Area/GPU".to_owned()];
     assert_eq!(
-        config.assignees_for(&labels, Category::BugReport, Some(Severity::Critical)),
+        config.assignees_for(&labels, Some(Category::BugReport), Some(Severity::Critical)),
         ["al", "kim"]
     );
-    assert_eq!(config.assignees_for(&[], Category::FeatureRequest, None), ["zoe"]);
+    assert_eq!(config.assignees_for(&[], Some(Category::FeatureRequest), None), ["zoe"]);
     refused("assignees:\n  bug: [acme/core]", 1, "is a team");
 }
 

@@ -65,6 +65,11 @@ impl Unanswered {
     pub fn is_on(&self) -> bool {
         *self != Self::default()
     }
+
+    /// The days that a reminder promises before the issue is closed, if it ever is.
+    pub fn days_after_reminder(&self) -> Option<u16> {
+        Some(self.close_after_days?.saturating_sub(self.remind_after_days.unwrap_or(0)).max(1))
+    }
 }
 
 /// Issues to leave alone.

@@ -16,8 +16,6 @@ const ACTIONABLE_COMPLETENESS: u8 = 40;
 const FOLLOW_UP_QUESTIONS: usize = 2;
 
 const WHICH_RUNTIME: &str = "Which language runtime do you use, and which version?";
-const ERROR_AS_TEXT: &str =
-    "If your attachment shows an error, could you paste it as text too? That makes it searchable.";
 
 /// How a field was answered. A later variant is a better answer.
 #[derive(
@@ -27,8 +25,8 @@ const ERROR_AS_TEXT: &str =
 pub enum Standing {
     /// "I don't know": an answer, though it adds nothing.
     Unknown,
-    /// Supplied as a screenshot, an attachment or a link, which we don't open.
-    Unread,
+    /// There is prose that may hold the answer, and the rules cannot tell.
+    InProse,
     Given,
 }
 
@@ -59,12 +57,14 @@ pub struct Item {
     pub question: Cow<'static, str>,
     /// Where to find the answer, in the repository's words. It is not escaped.
     pub hint: Option<String>,
+    /// Whether a form or the configuration sets its need, which no model can then lower.
+    pub is_declared: bool,
 }
 
 impl Item {
     /// An item with the field's general question.
     pub fn new(field: Field, weight: u8, need: Need) -> Self {
-        Self { field, weight, need, question: field.question(), hint: None }
+        Self { field, weight, need, question: field.question(), hint: None, is_declared: false }
     }
 
     fn asking(self, question: &'static str) -> Self {
@@ -137,18 +137,18 @@ impl Checklist {
             (self.gaps(known, Need::Helpful), most)
         };
         gaps.retain(|item| !asked.contains(&item.field));
-        let error_is_unread = known.get(&Field::ErrorMessage) == Some(&Standing::Unread);
-        let error_as_text = self.item(Field::ErrorMessage).filter(|item| {
-            error_is_unread && item.need == Need::Required && !asked.contains(&item.field)
-        });
-        gaps.into_iter().chain(error_as_text).map(|item| item.field).take(most).collect()
+        gaps.into_iter().map(|item| item.field).take(most).collect()
     }
 
-    /// This category's own wording for a field, if the field is on its list.
-    pub fn question(&self, field: Field, known: &Known) -> Option<&str> {
-        let item = self.item(field)?;
-        let as_text = field == Field::ErrorMessage && known.get(&field) == Some(&Standing::Unread);
-        Some(if as_text { ERROR_AS_TEXT } else { &item.question })
+    /// This category's own wording for a field, or else the general one.
+    pub fn question(&self, field: Field) -> Cow<'static, str> {
+        self.item(field).map_or_else(|| field.question(), |item| item.question.clone())
+    }
+
+    /// The fields that a form or the configuration requires, and that have no answer.
+    pub fn declared_gaps(&self, known: &Known) -> Vec<Field> {
+        let gaps = self.gaps(known, Need::Required).into_iter();
+        gaps.filter(|item| item.is_declared).map(|item| item.field).collect()
     }
 
     pub fn hint(&self, field: Field) -> Option<&str> {
@@ -286,7 +286,7 @@ mod tests {
     #[test]
     fn a_helpful_field_is_asked_only_beside_a_required_one() {
         let checklist = Checklist::of(Category::BugReport);
-        let mut known = Known::from([(ActualBehavior, Given), (StepsToReproduce, Unread)]);
+        let mut known = Known::from([(ActualBehavior, Given), (StepsToReproduce, InProse)]);
         assert_eq!(checklist.worth_asking(&known, &[], 3), [Version, OperatingSystem]);
         assert_eq!(checklist.worth_asking(&known, &[], 1), [Version]);
         assert!(!checklist.is_actionable(&known));
@@ -321,15 +321,5 @@ mod tests {
         assert_eq!(checklist.worth_asking(&known, &[], 3), []);
         assert_eq!(checklist.completeness(&known), 25);
         assert!(!checklist.is_actionable(&known));
-    }
-
-    #[test]
-    fn an_error_in_a_screenshot_is_asked_for_as_text_once() {
-        let checklist = Checklist::of(Category::RuntimeError);
-        let known =
-            Known::from([(ErrorMessage, Unread), (Version, Given), (OperatingSystem, Given)]);
-        assert_eq!(checklist.worth_asking(&known, &[], 3), [StepsToReproduce, ErrorMessage]);
-        assert_eq!(checklist.question(ErrorMessage, &known), Some(ERROR_AS_TEXT));
-        assert_eq!(checklist.worth_asking(&known, &[ErrorMessage], 3), [StepsToReproduce]);
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::repository::taxonomy::Field;
 use crate::text::lines::{Line, Style, lines};
-use crate::text::markup::{list_item, without_markup};
+use crate::text::markup::{item_text, without_markup};
 use crate::text::phrases::template::{DODGES, MATERIALS, ORDERS, STOCK_TEXT, STOCK_VALUES};
 use crate::text::words::{Words, fold};
 use crate::text::{attachments, prefix};
@@ -48,15 +48,17 @@ pub fn is_blank(line: Line) -> bool {
     if attachments::in_line(line.text).next().is_some() {
         return false;
     }
-    let text =
-        without_markup(list_item(line.text.trim_start()).map_or(line.text, |(_, item)| item));
+    // Steps that were left as `1. 2. 3.` are numbers and nothing else.
+    let is_numbering = line.text.split_whitespace().all(|word| item_text(word).is_empty());
+    let text = without_markup(item_text(line.text));
     let is_example = ["(e.g", "e.g.", "[eg", "[for example"].iter().any(|it| text.starts_with(it))
         || (text.contains("[e.g") && text.ends_with(']'));
     let is_emoji_code = text.starts_with(':') && text.ends_with(':') && !text.contains(' ');
     // A form puts a fence around whatever is typed into a field for logs.
     let is_dodge = line.opens_block && text.len() < 20 && DODGES.lists(&fold(&text));
-    if (line.style == Style::Code
-        && (is_dodge || (line.opens_block && matches!(&*text, "-" | "." | "..."))))
+    if is_numbering
+        || (line.style == Style::Code
+            && (is_dodge || (line.opens_block && matches!(&*text, "-" | "." | "..."))))
         || (line.style != Style::Code
             && (is_example || is_emoji_code || !text.contains(char::is_alphanumeric)))
     {

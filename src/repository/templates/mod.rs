@@ -93,3 +93,21 @@ impl Templates {
         self.templates.iter().filter(move |it| it.kind == Some(kind))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn templates_survive_the_cache_and_other_files_are_skipped() {
+        let templates = Templates::parse([
+            ("bug.yml", include_str!("../../../tests/fixtures/reading/templates/graphics.yml")),
+            ("bug.md", include_str!("../../../tests/fixtures/reading/templates/bug.md")),
+            ("config.yml", "blank_issues_enabled: false"),
+            ("broken.yml", "body: [{"),
+        ]);
+        assert_eq!(templates.templates.len(), 2);
+        let cached = serde_json::json!(templates);
+        assert_eq!(serde_json::from_value::<Templates>(cached).unwrap(), templates);
+    }
+}

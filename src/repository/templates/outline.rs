@@ -4,9 +4,10 @@ use super::boilerplate::{Boilerplate, is_blank};
 use super::heading::{Caption, label, split_at_labels};
 use super::topic::{Topic, topic};
 use crate::repository::taxonomy::Field;
+use crate::text::diagnostics::is_error_line;
 use crate::text::lines::{self, Line, Style};
 use crate::text::markup::{checkbox, list_item};
-use crate::text::phrases::template::{NARRATION, OWN_SETUP, YES_OR_NO};
+use crate::text::phrases::template::{ASKS_WHICH, NARRATION, OWN_SETUP, UNLISTED, YES_OR_NO};
 use crate::text::prefix;
 use crate::text::words::{Words, fold};
 
@@ -45,15 +46,36 @@ impl<'a> Outline<'a> {
         let mut outline = Self { sections: vec![Section::default()], ..Self::default() };
         let mut open = 0;
         let mut labels_left = MAX_LABELS;
+        let mut file_end = 0;
         for (index, &line) in lines.iter().enumerate() {
-            if let Some((is_ticked, text)) = checkbox(line.text.trim_start()) {
+            let is_story = matches!(
+                outline.sections[open].topic,
+                None | Some(Topic::Description | Topic::Field(Field::ActualBehavior))
+            );
+            if is_story && let Some(file) = settings_file(&lines[index..]) {
+                let topic = Some(Topic::Field(Field::Configuration));
+                outline.sections.push(Section {
+                    topic,
+                    lines: file.to_vec(),
+                    ..Section::default()
+                });
+                file_end = index + file.len();
+            }
+            if index < file_end {
+                continue;
+            }
+            if let Some((is_ticked, text)) = checkbox(line.text) {
                 outline.ticked.extend(is_ticked.then_some(text));
                 continue;
             }
             let label = label(line, lines.get(index + 1)).filter(|_| labels_left > 0);
             labels_left -= usize::from(label.is_some());
             let is_own = !boilerplate.has(line.text);
-            let section = label.and_then(|label| labelled(&label, line, is_own, boilerplate));
+            let section = label.and_then(|label| {
+                let (Caption::Heading(name, _) | Caption::Pair(name, _)) = label;
+                let topic = outline.reopened_by(name).or_else(|| topic_of(&label, boilerplate));
+                labelled(&label, topic, line, is_own)
+            });
             if let Some((section, opens)) = section {
                 let above = outline.sections.get(open).filter(|_| opens && is_own);
                 if above.is_some_and(|above| is_part_of(above, &section)) {
@@ -80,6 +102,17 @@ impl<'a> Outline<'a> {
             }
         }
         Self { source: lines, ..outline }
+    }
+
+    /// The topic of a dropdown that was answered "Other", if `label` asks which. That answer goes.
+    fn reopened_by(&mut self, label: &str) -> Option<Topic> {
+        let above = self.sections.last_mut().filter(|it| it.topic.is_some_and(Topic::is_short))?;
+        let [answer] = above.lines[..] else { return None };
+        if !Words::of(answer.text).has(UNLISTED) || !Words::of(label).has(ASKS_WHICH) {
+            return None;
+        }
+        above.lines.clear();
+        above.topic
     }
 
     pub fn under(&self, topic: Topic) -> impl Iterator<Item = &Section<'a>> {
@@ -135,17 +168,41 @@ fn is_within(part: &str, whole: &str) -> bool {
     whole.as_bytes().as_ptr_range().contains(&part.as_ptr())
 }
 
+/// The block that opens `lines`, if it is a file of settings: YAML with nested keys, or INI. Its
+/// `version: 3` is no label.
+fn settings_file<'l, 'a>(lines: &'l [Line<'a>]) -> Option<&'l [Line<'a>]> {
+    lines.first().filter(|line| line.opens_block && line.style == Style::Code)?;
+    let block = lines.chunk_by(|_, next| next.style == Style::Code && !next.opens_block).next()?;
+    let is_key = |key: &str| key.bytes().all(|b| b.is_ascii_lowercase() || b"_-.".contains(&b));
+    let opens_group = |pair: &[Line]| {
+        let (line, next) = (pair[0].text, pair[1].text);
+        let table = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let is_parent = line.strip_suffix(':').is_some_and(is_key)
+            && next.starts_with(' ')
+            && next.contains(':');
+        is_parent || (table.is_some_and(is_key) && next.contains('='))
+    };
+    let is_file =
+        block.windows(2).any(opens_group) && !block.iter().any(|it| is_error_line(it.text));
+    is_file.then_some(block)
+}
+
+fn topic_of(label: &Caption, boilerplate: &Boilerplate) -> Option<Topic> {
+    let (Caption::Heading(name, value) | Caption::Pair(name, value)) = *label;
+    if name.ends_with('?') && YES_OR_NO.lists(&fold(prefix(value, 20))) {
+        return Some(Topic::Formality);
+    }
+    boilerplate.field_labelled(name).map(Topic::Field).or_else(|| topic(name))
+}
+
 /// The section that a label starts, and whether the lines below belong to it.
 fn labelled<'a>(
     label: &Caption<'a>,
+    topic: Option<Topic>,
     line: Line<'a>,
     is_own: bool,
-    boilerplate: &Boilerplate,
 ) -> Option<(Section<'a>, bool)> {
     let (Caption::Heading(name, value) | Caption::Pair(name, value)) = *label;
-    let is_yes_or_no = name.ends_with('?') && YES_OR_NO.lists(&fold(prefix(value, 20)));
-    let known = || boilerplate.field_labelled(name).map(Topic::Field).or_else(|| topic(name));
-    let topic = if is_yes_or_no { Some(Topic::Formality) } else { known() };
     let is_introduction =
         value.is_empty() && !name.ends_with('?') && list_item(line.text).is_none();
     let opens = match (label, topic) {

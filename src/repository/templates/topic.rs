@@ -92,16 +92,32 @@ pub fn topic(label: &str) -> Option<Topic> {
         return Some(Topic::Kind);
     }
     let (topic, _) = TOPICS.iter().find(|(_, phrases)| words.has(*phrases))?;
-    let names = |names: Phrases| words.text().split(' ').any(|word| names.lists(word));
     Some(match topic {
-        Topic::Field(Field::Version) if names(COMPONENTS) => Topic::Component,
-        Topic::Field(Field::Version) if names(SYSTEMS) => Topic::Field(Field::OperatingSystem),
-        Topic::Field(Field::Version) if names(RUNTIMES) || names(BROWSERS) => {
-            Topic::Field(Field::RuntimeVersion)
-        }
-        Topic::Field(Field::Version | Field::OperatingSystem) if words.has(INFORMATION) => {
-            Topic::Environment
-        }
+        Topic::Field(Field::Version) => version_topic(&words),
         _ => *topic,
     })
+}
+
+/// Whose version a label asks for. Only the name beside the word says so: "Docker version" is the
+/// runtime's, and "Docker image version" is the project's.
+fn version_topic(label: &Words) -> Topic {
+    let (before, after) = label.text().split_once("version").unwrap_or_default();
+    let before = format!(" {}", before.trim_end().trim_end_matches(" js"));
+    let after = format!("{} ", after.strip_prefix(" of").unwrap_or_default());
+    let is_owner = |name| {
+        let name = format!(" {name}");
+        before.ends_with(&name) || after.strip_prefix(&name).is_some_and(|it| it.starts_with(' '))
+    };
+    let names = |names: Phrases| names.iter().any(is_owner);
+    if label.has(COMPONENTS) {
+        Topic::Component
+    } else if names(SYSTEMS) {
+        Topic::Field(Field::OperatingSystem)
+    } else if names(RUNTIMES) || names(BROWSERS) {
+        Topic::Field(Field::RuntimeVersion)
+    } else if label.has(INFORMATION) {
+        Topic::Environment
+    } else {
+        Topic::Field(Field::Version)
+    }
 }

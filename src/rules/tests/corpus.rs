@@ -1,8 +1,8 @@
 //! Holds the rules to the replies and reports in `tests/fixtures/reading`.
 //!
 //! A group gives texts and what each must be read as. An expected value is the exact one, `-` for
-//! none, `*` for any, `~part` for one that holds the part, or `!` before one of these for its
-//! opposite.
+//! none, `*` for any, `~part` for one that holds the part, `a|b` for either, or `!` before one of
+//! these for its opposite.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,6 @@ use serde::Deserialize;
 
 use super::*;
 use crate::repository::config;
-use crate::repository::taxonomy::Standing;
 use crate::text::commands;
 use crate::text::mail::quote_echoes;
 
@@ -26,27 +25,17 @@ questions, and others can join with `/diagnose`.</sub>";
 
 type Reading = BTreeMap<String, String>;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Group {
     expect: Reading,
     /// Of a report, the first line is its title.
     texts: Vec<String>,
     /// The open questions, if they are not those of [`OURS`].
     asked: Option<Vec<Field>>,
-    /// The fields that earlier texts gave.
-    #[serde(default)]
-    given: Vec<Field>,
-    category: Option<Category>,
-    /// Whether a person waits for an answer.
-    #[serde(default)]
-    is_awaited: bool,
     /// Files in `tests/fixtures/reading/templates`.
-    #[serde(default)]
     templates: Vec<String>,
-    #[serde(default)]
     config: String,
-    #[serde(default)]
     labels: Vec<String>,
     issue_type: Option<String>,
 }
@@ -54,10 +43,6 @@ struct Group {
 #[test]
 fn replies_are_read_as_a_maintainer_would() {
     check("replies.yml", describe_reply);
-}
-
-#[test]
-fn replies_by_mail_lose_what_the_mail_program_added() {
     check("mail.yml", describe_reply);
 }
 
@@ -71,16 +56,6 @@ fn forms_and_the_config_say_what_is_asked() {
     check("forms.yml", describe_report);
 }
 
-#[test]
-fn later_replies_are_read_as_a_maintainer_would() {
-    check("later-replies.yml", describe_reply);
-}
-
-#[test]
-fn later_reports_are_read_as_a_maintainer_would() {
-    check("later-reports.yml", describe_report);
-}
-
 fn fixture(name: &str) -> String {
     let path = format!("{}/tests/fixtures/reading/{name}", env!("CARGO_MANIFEST_DIR"));
     std::fs::read_to_string(path).unwrap()
@@ -88,28 +63,24 @@ fn fixture(name: &str) -> String {
 
 fn check(file: &str, describe: fn(&Group, &str) -> Reading) {
     let groups: Vec<Group> = serde_saphyr::from_str(&fixture(file)).unwrap();
-    let cases: Vec<_> =
-        groups.iter().flat_map(|group| group.texts.iter().map(move |text| (group, text))).collect();
-    let misread = cases.iter().filter_map(|(group, text)| {
+    let mut misread = Vec::new();
+    for (group, text) in groups.iter().flat_map(|it| it.texts.iter().map(move |text| (it, text))) {
         let reading = describe(group, text);
-        let wrong = group.expect.iter().filter_map(|(key, expected)| {
+        for (key, expected) in &group.expect {
             let found = reading.get(key).map(String::as_str);
             assert!(found.is_some() || Field::parse(key).is_some(), "no reading has {key}");
-            let found = found.unwrap_or("-");
-            (!matches(expected, found)).then(|| format!("{key} is {found:?}, not {expected}"))
-        });
-        let wrong: Vec<_> = wrong.collect();
-        (!wrong.is_empty()).then(|| format!("{text:?}\n    {}", wrong.join("; ")))
-    });
-    let misread: Vec<_> = misread.collect();
-    let (count, all) = (misread.len(), cases.len());
-    println!("{file}: {} of {all} are read rightly", all - count);
-    assert!(misread.is_empty(), "{}", misread.join("\n"));
+            if !matches(expected, found.unwrap_or("-")) {
+                misread.push(format!("{text:?}: {key} is {found:?}, not {expected}"));
+            }
+        }
+    }
+    assert!(misread.is_empty(), "\n{}", misread.join("\n"));
 }
 
 fn matches(expected: &str, found: &str) -> bool {
     match expected.split_at_checked(1) {
         Some(("!", opposite)) => !matches(opposite, found),
+        _ if expected.contains('|') => expected.split('|').any(|it| matches(it, found)),
         Some(("~", part)) => found.contains(part),
         Some(("*", "")) => found != "-",
         _ => found == expected,
@@ -118,33 +89,22 @@ fn matches(expected: &str, found: &str) -> bool {
 
 fn describe_reply(group: &Group, text: &str) -> Reading {
     let asked = [Field::ErrorMessage, Field::StepsToReproduce, Field::Version];
-    let context = Context {
-        category: group.category.unwrap_or(Category::RuntimeError),
-        known: group.given.iter().map(|field| (*field, Standing::Given)).collect(),
-        bot: "helper[bot]".into(),
-        reporter: "reporter".into(),
-        is_awaited: group.is_awaited,
-        ..Context::after(group.asked.as_deref().unwrap_or(&asked))
-    };
+    let asked = group.asked.as_deref().unwrap_or(&asked);
+    let context = Context { bot: "helper[bot]".into(), ..Context::after(asked) };
     let text = quote_echoes(text, &[OURS]);
     let it = read_comment(&text, &context);
     described(
         &it.facts,
         [
-            ("intent", serde_json::json!(it.intent).as_str().unwrap().to_owned()),
+            ("intent", format!("{:?}", it.intent)),
             ("text", list([it.own_text])),
             ("remarks", list(it.remarks)),
             ("commands", list(commands::commands(&text).iter().map(|it| format!("{it:?}")))),
             ("asks_how", list(it.asks_how)),
-            ("category", list(it.category)),
-            ("severity", list(it.severity.map(|it| format!("{it:?}")))),
-            ("endorses", list(it.endorses.map(|it| format!("{it:?}")))),
+            ("kind", list(it.kind)),
             ("vulnerability", yes(it.is_vulnerability)),
+            ("same_problem", list(it.is_same_problem)),
             ("denies_vulnerability", yes(it.denies_vulnerability)),
-            ("denies_duplicate", yes(it.denies_duplicate)),
-            ("satisfied", yes(it.is_satisfied)),
-            ("unaffected", yes(it.is_unaffected)),
-            ("asks_reporter", yes(it.asks_reporter)),
         ],
     )
 }
@@ -159,7 +119,7 @@ fn describe_report(group: &Group, text: &str) -> Reading {
             .with_fields(&config);
     let declared = Declared { labels: &group.labels, issue_type: group.issue_type.as_deref() };
     let it = read_declared_issue(title, body, declared, &templates);
-    let Classification { category, evidence, severity, severity_reason, .. } = it.classification;
+    let Classification { category, evidence, severity, .. } = it.classification;
     let (checklist, known) = (it.checklist(category, &config, &templates), it.facts.known());
     let asks = checklist.worth_asking(&known, &[], 5);
     let labels = ["area: gpu", "area/audio", "network", "priority: high"].map(String::from);
@@ -171,12 +131,12 @@ fn describe_report(group: &Group, text: &str) -> Reading {
             ("category", category.to_string()),
             ("evidence", format!("{evidence:?}")),
             ("severity", severity.to_string()),
-            ("severity_reason", severity_reason.to_owned()),
             ("vulnerability", yes(it.is_vulnerability)),
+            ("remarks", list(it.remarks())),
+            ("text", list([&it.own_text])),
             ("asks", list(&asks)),
-            ("questions", list(asks.iter().filter_map(|it| checklist.question(*it, &known)))),
+            ("questions", list(asks.iter().map(|it| checklist.question(*it)))),
             ("hints", list(asks.iter().filter_map(|it| checklist.hint(*it)))),
-            ("implied", list(it.facts.implied().map(|(_, value)| value))),
             ("attachments", list(it.attachments.iter().map(|it| format!("{:?}", it.kind)))),
             ("form_labels", list(it.form_labels(&labels))),
         ],

@@ -11,8 +11,12 @@ use super::transcript::fenced;
 use crate::model::strict_schema;
 use crate::text::one_line;
 use crate::text::redact::redact;
-use crate::triage::record::{Check, Judge, Score};
+use crate::triage::record::{Agent, Check, Judge, Score};
 
+pub const INSTRUCTIONS: &str = include_str!("../../../prompts/triage/critic.md");
+
+/// Every call has this claim too. A critic that passes it passes anything.
+const FALSE_CLAIM: (&str, &str) = ("detail_fits", "they write that they have sold their bicycle");
 const BEST: u8 = 5;
 /// Enough to take a perfect score below 3.
 const ESSENTIAL_PENALTY: u8 = 3;
@@ -20,19 +24,12 @@ const ESSENTIAL_PENALTY: u8 = 3;
 /// One thing that an agent said, which stands or falls alone.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Claim {
-    pub rubric: Rubric,
+    /// Triage for what a model has read, and Response for what it has written.
+    pub subject: Agent,
     /// It names the critic's answer, and the check in the record.
     pub name: String,
     pub text: String,
     pub essential: bool,
-}
-
-/// What a claim is judged by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Rubric {
-    Reading,
-    Questions,
-    Summary,
 }
 
 /// The critic's answers, by the names of the claims.
@@ -55,6 +52,11 @@ impl Critique {
         self.0.contains_key(&claim.name)
     }
 
+    /// Whether it has refused the claim that we know to be false.
+    pub fn is_credible(&self) -> bool {
+        self.0.get(FALSE_CLAIM.0).is_some_and(|answer| !answer.yes)
+    }
+
     pub fn check(&self, claim: &Claim) -> Option<Check> {
         let answer = self.0.get(&claim.name).filter(|it| !it.evidence.trim().is_empty())?;
         Some(Check {
@@ -67,29 +69,22 @@ impl Critique {
     }
 }
 
-/// Only the rubrics that these claims need.
-pub fn instructions(claims: &[Claim]) -> String {
-    let rubrics = [
-        (Rubric::Reading, include_str!("../../../prompts/triage/critic-reading.md")),
-        (Rubric::Questions, include_str!("../../../prompts/triage/critic-questions.md")),
-        (Rubric::Summary, include_str!("../../../prompts/triage/critic-summary.md")),
-    ];
-    let needed = rubrics.into_iter().filter(|(it, _)| claims.iter().any(|one| one.rubric == *it));
-    let opening = include_str!("../../../prompts/triage/critic.md");
-    [opening].into_iter().chain(needed.map(|(_, text)| text)).collect::<Vec<_>>().join("\n")
+/// The name and the text of each claim, the false one among them.
+fn with_false_claim(claims: &[Claim]) -> impl Iterator<Item = (&str, &str)> {
+    claims.iter().map(|claim| (claim.name.as_str(), claim.text.as_str())).chain([FALSE_CLAIM])
 }
 
 /// What the agents saw, then their claims. A claim may echo a reporter, so it is data too.
 pub fn input(agents_input: &str, claims: &[Claim]) -> String {
-    let line = |claim: &Claim| format!("{}: {}", claim.name, one_line(&redact(&claim.text)));
-    let lines: Vec<_> = claims.iter().map(line).collect();
+    let line = |(name, text)| format!("{name}: {}", one_line(&redact(text)));
+    let lines: Vec<_> = with_false_claim(claims).map(line).collect();
     format!("{agents_input}\n\n{}", fenced("The work to check", &lines.join("\n")))
 }
 
 /// A property for each claim, so that the critic can skip none.
 pub fn schema(claims: &[Claim]) -> Value {
     let answer = strict_schema::<ClaimAnswer>();
-    let names: Vec<_> = claims.iter().map(|claim| claim.name.clone()).collect();
+    let names: Vec<_> = with_false_claim(claims).map(|(name, _)| name.to_owned()).collect();
     let properties: Map<_, _> = names.iter().map(|name| (name.clone(), answer.clone())).collect();
     json!({ "type": "object", "properties": properties, "required": names, "additionalProperties": false })
 }
@@ -127,7 +122,7 @@ mod tests {
         let answers = json!({ "a": { "evidence": " ", "yes": true }, "b": { "evidence": "seen", "yes": false } });
         let critique: Critique = serde_json::from_value(answers).unwrap();
         let claim = |name: &str| Claim {
-            rubric: Rubric::Summary,
+            subject: Agent::Response,
             name: name.into(),
             text: String::new(),
             essential: true,

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::lexicon::{ENGLISH, FUNCTION_WORDS};
+use super::lexicon::FUNCTION_WORDS;
+use crate::text::terms::stem;
 
 const TOPIC_LETTERS: usize = 6;
 
@@ -29,15 +30,6 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// A word in lower case, without its ending.
-pub fn stem(word: &str) -> String {
-    let endings = ["ing", "ed", "es", "s", "e"].into_iter();
-    let shorter = endings.filter_map(|end| word.strip_suffix(end)).find(|stem| stem.len() >= 2);
-    let mut letters: Vec<_> = shorter.unwrap_or(word).chars().collect();
-    letters.dedup();
-    letters.into_iter().collect()
-}
-
 /// The starts of the words that carry meaning.
 pub fn topics(text: &str) -> BTreeSet<String> {
     let start = |word: &str| stem(word).chars().take(TOPIC_LETTERS).collect();
@@ -49,19 +41,6 @@ pub fn topics(text: &str) -> BTreeSet<String> {
 pub fn ask_the_same(one: &str, other: &str) -> bool {
     let (one, other) = (topics(one), topics(other));
     3 * one.intersection(&other).count() >= 2 * one.union(&other).count()
-}
-
-/// Whether prose is plainly English. Code and logs are English everywhere, so they do not count.
-pub fn is_english(text: &str) -> bool {
-    let prose = text.split("```").step_by(2).flat_map(str::split_whitespace);
-    let (mut all, mut english, mut foreign) = (0, 0, 0);
-    let prose = prose.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()));
-    for word in prose.filter(|word| !word.is_ascii() || !word.contains(['.', '/', '_', ':', '-'])) {
-        all += usize::from(!word.is_empty());
-        english += usize::from(ENGLISH.has(&word.to_ascii_lowercase()));
-        foreign += word.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
-    }
-    foreign <= english * 2 && (english >= 3 || english * 16 >= all || all < 6)
 }
 
 #[cfg(test)]
@@ -84,15 +63,5 @@ mod tests {
         let asked = "Does it still crash with hardware acceleration off?";
         assert!(ask_the_same(asked, "With hardware acceleration turned off, is it crashing?"));
         assert!(!ask_the_same(asked, "Does it still crash with an empty project?"));
-    }
-
-    #[test]
-    fn tells_english_from_other_languages() {
-        assert!(is_english("App crashes"));
-        assert!(is_english(&format!("The build is broken for me. {}", "cc warning ".repeat(40))));
-        assert!(is_english("The café page is blank when I log in from my phone"));
-        assert!(!is_english("La aplicación se cierra al exportar un archivo grande"));
-        assert!(!is_english("Das Programm startet nach dem Update gar nicht mehr"));
-        assert!(!is_english("导出时崩溃\n```\nError: the file is not found in the path\n```"));
     }
 }

@@ -112,10 +112,8 @@ pub const NUMBERS: [(&str, &str); 19] = [
     ("thousand", "1000"),
 ];
 
-pub const ENGLISH: WordList = WordList(
-    "the and it with when not this that of for you your have but from how what which does after \
-     should would could can is are to my if on",
-);
+/// These open a clause on when something happens.
+pub const TIME_WORDS: WordList = WordList("before after when while until once without");
 
 /// German writes every noun with a capital.
 pub const GERMAN: WordList = WordList(

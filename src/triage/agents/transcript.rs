@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::grounding::locate;
 use crate::text::{digest, prefix};
 use crate::triage::case::Case;
-use crate::triage::contribution::Statement;
 use crate::triage::quote::Quote;
+use crate::triage::reading::{Participant, Statement};
 
 const MAX_ISSUE_BYTES: usize = 4_000;
 const MAX_COMMENT_BYTES: usize = 1_500;
@@ -15,11 +15,11 @@ const MAX_COMMENTS: usize = 6;
 const MAX_QUOTE_BYTES: usize = 1_500;
 
 /// Their words as data. Someone who joined gets the issue's title for context.
-pub fn transcript(case: &Case) -> String {
+pub fn transcript(case: &Case, speaker: &Participant) -> String {
     let title = || fenced("The title of the issue, by someone else", &case.thread.issue.title);
     let mut blocks = Vec::from_iter((!case.is_author()).then(title));
     let mut last_round = String::new();
-    for (statement, text) in excerpts(case) {
+    for (statement, text) in excerpts(speaker) {
         let round = round(statement);
         if !round.is_empty() && round != last_round {
             blocks.push(fenced("We asked", &round));
@@ -35,14 +35,14 @@ pub fn transcript(case: &Case) -> String {
 }
 
 /// The title, and as much of their words as a model sees.
-pub fn own_words(case: &Case) -> String {
-    let texts = excerpts(case).into_iter().map(|(_, text)| text);
+pub fn own_words(case: &Case, speaker: &Participant) -> String {
+    let texts = excerpts(speaker).into_iter().map(|(_, text)| text);
     texts.chain([case.thread.issue.title.as_str().into()]).collect::<Vec<_>>().join("\n")
 }
 
 /// Their issue and their newest comments.
-fn excerpts<'a>(case: &'a Case) -> Vec<(&'a Statement, Cow<'a, str>)> {
-    let statements = case.contribution.for_model().filter(|one| !one.text.is_empty());
+fn excerpts(speaker: &Participant) -> Vec<(&Statement, Cow<'_, str>)> {
+    let statements = speaker.for_model().filter(|one| !one.text.is_empty());
     let (issue, comments): (Vec<_>, Vec<_>) = statements.partition(|one| one.comment.is_none());
     let older = comments.len().saturating_sub(MAX_COMMENTS);
     let issue = issue.into_iter().map(|one| (one, excerpt(&one.text, MAX_ISSUE_BYTES)));
@@ -52,11 +52,8 @@ fn excerpts<'a>(case: &'a Case) -> Vec<(&'a Statement, Cow<'a, str>)> {
 
 /// The questions that were open at `statement`, as they were numbered.
 fn round(statement: &Statement) -> String {
-    let fields = statement.asked.iter().map(|field| match statement.inquiry.guesses.get(field) {
-        Some(guess) => format!("{}: is it {guess}?", field.name()),
-        None => field.name().to_owned(),
-    });
-    let questions = (1..).zip(fields.chain(statement.inquiry.diagnostics.iter().cloned()));
+    let fields = statement.round.fields.iter().map(|field| field.name());
+    let questions = (1..).zip(fields.chain(statement.round.own.iter().map(String::as_str)));
     questions.map(|(number, text)| format!("{number}. {text}")).collect::<Vec<_>>().join("\n")
 }
 
@@ -68,8 +65,8 @@ pub struct Located<'a> {
 
 impl<'a> Located<'a> {
     /// In the newest of their statements that holds `quote`.
-    pub fn find(case: &'a Case, quote: &str) -> Option<Self> {
-        case.contribution.for_model().rev().find_map(|statement| Self::within(statement, quote))
+    pub fn find(speaker: &'a Participant, quote: &str) -> Option<Self> {
+        speaker.for_model().rev().find_map(|statement| Self::within(statement, quote))
     }
 
     pub fn within(statement: &'a Statement, quote: &str) -> Option<Self> {
@@ -93,7 +90,7 @@ pub fn fenced(heading: &str, text: &str) -> String {
 }
 
 /// The start and the end of a long text: a report often closes with its versions.
-fn excerpt(text: &str, max_bytes: usize) -> Cow<'_, str> {
+pub fn excerpt(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
         return text.into();
     }

@@ -4,24 +4,26 @@
 use std::collections::BTreeMap;
 
 use super::phrasing::{helpers, mention, name, names, small};
-use super::{answers, findings, quoting};
+use super::sentences::Sentence;
+use super::writer::Writer;
+use super::{findings, quoting};
 use crate::ids::{CommentId, Login};
 use crate::repository::taxonomy::{Field, Kind, Need, Standing};
-use crate::rules::{AttachmentKind, denies_an_error};
-use crate::text::inert;
-use crate::text::one_line;
-use crate::triage::addressee::is_for_us;
-use crate::triage::agents::response::Wording;
+use crate::rules::{AttachmentKind, denies_an_error, error_lines};
+use crate::text::{inert, one_line};
 use crate::triage::case::Case;
-use crate::triage::contribution::{Contribution, FieldValue, Participant, Statement};
+use crate::triage::reading::{FieldValue, Participant, Reading, Statement, is_for_us};
+use crate::triage::reply::{BriefKind, EscalationCause, Reply};
 use crate::triage::stage::Stage;
-use crate::triage::state::{BriefKind, EscalationCause, State};
+use crate::triage::state::State;
 
 /// Leaves room in a comment for the largest marker.
 const MAX_FACTS_BYTES: usize = 16_000;
 const MAX_ATTACHMENTS: usize = 5;
 const MAX_REMARKS: usize = 8;
 const MAX_DIFFERENCES: usize = 8;
+/// Longer output or settings stay where they were posted, and the brief links there.
+const MAX_COPIED_LINES: usize = 5;
 
 /// The order in which a maintainer wants to read the fields.
 const NARRATIVE: [Field; 13] = [
@@ -40,44 +42,37 @@ const NARRATIVE: [Field; 13] = [
     Field::Attempts,
 ];
 
-pub fn brief(
-    case: &Case,
-    state: &State,
-    to: &Login,
-    kind: BriefKind,
-    wording: &Wording,
-) -> Vec<String> {
-    let brief = Brief::new(case, state, to);
+pub fn brief(writer: Writer, reply: &Reply, kind: BriefKind) -> Vec<String> {
+    let brief = Brief::new(writer);
     let opening = match kind {
-        BriefKind::Short => return brief.short(wording),
-        BriefKind::Full => "Thanks. Here is what I have for the maintainers.\n\n### Brief",
-        BriefKind::Revised => "Thanks for the correction.\n\n### Revised brief",
-        BriefKind::Ordered => "A maintainer asked me to wrap up with what we have.\n\n### Brief",
+        BriefKind::Short => return brief.short(),
+        BriefKind::Full => writer.say(reply, Sentence::Briefing) + "\n\n### Brief",
+        BriefKind::Revised => "Thanks for the correction.\n\n### Revised brief".into(),
+        BriefKind::Ordered => {
+            "A maintainer asked me to wrap up with what we have.\n\n### Brief".into()
+        }
     };
     let closing = "If I got something wrong, say so. New details update this brief.";
-    let closing = small(&format!("{}{closing}", helpers(case, state)));
-    [vec![opening.to_owned()], brief.full(wording, "Still unknown"), vec![closing]].concat()
+    let closing = small(&format!("{}{closing}", helpers(writer)));
+    [vec![opening], brief.full("Still unknown"), vec![closing]].concat()
 }
 
 /// The brief alone, addressed to nobody.
-pub fn summary(case: &Case, state: &State, wording: &Wording) -> String {
-    let mut blocks = Brief::new(case, state, &case.who).full(wording, "Still unknown");
+pub fn summary(writer: Writer) -> String {
+    let mut blocks = Brief::new(writer).full("Still unknown");
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
 }
 
 pub fn escalation(
-    case: &Case,
-    state: &State,
-    to: &Login,
+    writer: Writer,
+    reply: &Reply,
     cause: EscalationCause,
     mentions: &[String],
-    wording: &Wording,
 ) -> Vec<String> {
     let opening = match cause {
         EscalationCause::OutOfRounds | EscalationCause::NothingLeftToAsk => {
-            "Thanks. I have no more questions, so I'm escalating this to the maintainers with what \
-             we have."
+            &writer.say(reply, Sentence::Escalating)
         }
         EscalationCause::Requested => {
             "Understood. I'm escalating this to the maintainers with what we have."
@@ -92,34 +87,34 @@ pub fn escalation(
         people => format!("{people}, could you take a look?"),
     };
     let heading = vec![opening.to_owned(), call, "### What we have".to_owned()];
-    [heading, Brief::new(case, state, to).full(wording, "Still missing")].concat()
+    [heading, Brief::new(writer).full("Still missing")].concat()
 }
 
 /// What all the participants said, merged.
 struct Brief<'a> {
     case: &'a Case<'a>,
+    reading: &'a Reading<'a>,
     state: &'a State,
-    participants: Vec<Participant>,
+    participants: Vec<&'a Participant>,
 }
 
 /// For each field, everyone's value, the one to show first.
 type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 
 impl<'a> Brief<'a> {
-    fn new(case: &'a Case<'a>, state: &'a State, to: &Login) -> Self {
-        let mut participants = case.sources(to);
-        participants.retain(|participant| {
-            let conversation = state.conversation(&participant.contribution.who);
-            conversation.is_none_or(|one| one.stage() != Stage::Confidential)
+    fn new(Writer { case, reading, state }: Writer<'a>) -> Self {
+        let mut participants = reading.everyone(case);
+        participants.retain(|one| {
+            state.conversation(&one.who).is_none_or(|it| it.stage() != Stage::Confidential)
         });
-        Self { case, state, participants }
+        Self { case, reading, state, participants }
     }
 
     fn merged(&self) -> Merged<'_> {
         let mut merged = Merged::new();
         for participant in &self.participants {
             for (field, entry) in &participant.values {
-                merged.entry(*field).or_default().push((&participant.contribution.who, entry));
+                merged.entry(*field).or_default().push((&participant.who, entry));
             }
         }
         // The sort is stable, so among equals the author stays first.
@@ -130,9 +125,9 @@ impl<'a> Brief<'a> {
     }
 
     /// For a report that was complete as written. Only what came after it is spelled out.
-    fn short(&self, wording: &Wording) -> Vec<String> {
+    fn short(&self) -> Vec<String> {
         let mut merged = self.merged();
-        let kind = self.case.category.kind();
+        let kind = self.reading.kind.category.kind();
         let opening = match kind {
             Kind::Bug => "Thanks, this has what the maintainers need, so I have no questions.",
             Kind::Question => "Thanks, I have nothing to ask back, so this is ready for an answer.",
@@ -143,61 +138,59 @@ impl<'a> Brief<'a> {
         let unknown =
             if kind == Kind::Bug { self.unknown(&merged, "Still unknown") } else { String::new() };
         merged.retain(|_, values| values.iter().any(|(_, entry)| entry.comment.is_some()));
-        let mut blocks = vec![opening.to_owned(), self.heading("Brief", wording), self.dispute()];
-        blocks.extend(self.facts(&merged));
+        let mut blocks = vec![opening.to_owned(), self.heading("Brief")];
+        blocks.extend(self.facts(&merged, false));
         blocks.extend([self.attachments(false), unknown]);
-        blocks.extend([findings::code(self.state), findings::related(self.state, None)]);
+        blocks.extend(self.findings());
         blocks
     }
 
-    fn full(&self, wording: &Wording, gaps_title: &str) -> Vec<String> {
+    fn full(&self, gaps_title: &str) -> Vec<String> {
         let merged = self.merged();
-        let mut blocks = vec![self.heading("Summary", wording), self.dispute()];
+        let mut blocks = vec![self.heading("Summary")];
         blocks.extend(self.objections());
-        blocks.extend(self.facts(&merged));
+        blocks.extend(self.facts(&merged, true));
         blocks.extend([self.attachments(true), self.unknown(&merged, gaps_title)]);
-        blocks.extend([findings::code(self.state), findings::related(self.state, None)]);
+        blocks.extend(self.findings());
         blocks
     }
 
-    fn heading(&self, title: &str, wording: &Wording) -> String {
-        let note = if wording.is_translation { " (machine translation)" } else { "" };
-        let summary = match &wording.summary {
-            Some(summary) => format!("**{title}{note}:** {}", inert::inline(summary)),
+    fn findings(&self) -> [String; 2] {
+        let all: Vec<_> = self.state.shared_findings.iter().map(|shared| &shared.finding).collect();
+        let writer = Writer { case: self.case, reading: self.reading, state: self.state };
+        [findings::code(&all), findings::related(writer, &all)]
+    }
+
+    fn heading(&self, title: &str) -> String {
+        let summary = match self.reading.by_model.as_ref().and_then(|it| it.summary.as_ref()) {
+            Some((text, true)) => {
+                format!("**{title} (machine translation):** {}", inert::inline(text))
+            }
+            Some((text, false)) => format!("**{title}:** {}", inert::inline(text)),
             None => format!("**{title}:** {}", quoting::line(&self.case.thread.issue.title)),
         };
-        format!("{summary}\n**Category:** {}", self.classification())
+        summary + &self.classification()
     }
 
-    /// Only a fault has a severity worth stating.
+    /// A guess is left out, and only a fault has a severity worth stating.
     fn classification(&self) -> String {
-        let category = self.case.category;
-        if category.kind() != Kind::Bug {
-            return category.title().to_owned();
+        let category = self.reading.kind.category;
+        let line = format!("\n**Category:** {}", category.title());
+        match category.kind() {
+            _ if !self.reading.kind.is_sure => String::new(),
+            Kind::Bug => {
+                let (severity, reason) = self.reading.severity(self.case);
+                format!("{line} · **Severity:** {} ({})", severity.name(), quoting::line(&reason))
+            }
+            _ => line,
         }
-        let (severity, reason) = self.case.severity();
-        let reason = quoting::line(&reason);
-        format!("{} · **Severity:** {} ({reason})", category.title(), severity.name())
-    }
-
-    /// The last word against the severity, until a maintainer settles it.
-    fn dispute(&self) -> String {
-        let claims = self.participants.iter().flat_map(|participant| {
-            let Contribution { who, statements, .. } = &participant.contribution;
-            statements.iter().filter(|one| one.severity.is_some()).map(move |one| (who, one))
-        });
-        let last = claims.max_by_key(|(_, statement)| statement.comment);
-        let open = last.filter(|_| self.state.ruling.severity.is_none());
-        open.map_or_else(String::new, |(who, statement)| {
-            format!("**Severity disputed by {}:** {}", name(who), quoting::line(&statement.text))
-        })
     }
 
     fn objections(&self) -> Vec<String> {
         let objections = self.participants.iter().flat_map(|participant| {
-            let who = &participant.contribution.who;
+            let who = &participant.who;
             let ids = self.state.conversation(who).into_iter().flat_map(|one| &one.objections);
-            ids.filter_map(move |id| Some((who, participant.contribution.statement(Some(*id))?)))
+            ids.filter_map(move |id| Some((who, participant.statement(Some(*id))?)))
         });
         let blocks = objections.map(|(who, statement)| {
             format!("**Correction from {}**\n{}", name(who), quoting::block(&statement.text))
@@ -205,7 +198,7 @@ impl<'a> Brief<'a> {
         within(blocks, MAX_FACTS_BYTES / 4)
     }
 
-    fn facts(&self, merged: &Merged) -> Vec<String> {
+    fn facts(&self, merged: &Merged, with_issue: bool) -> Vec<String> {
         let words_of = |field| first(merged, field).map(|(_, entry)| one_line(&entry.value));
         let issue_title = one_line(&self.case.thread.issue.title);
         let mut shown: Vec<String> = Vec::new();
@@ -217,7 +210,7 @@ impl<'a> Brief<'a> {
             let is_aside = field == Field::ErrorMessage
                 && denies_an_error(&words)
                 && NARRATIVE.into_iter().filter_map(words_of).any(|told| told.contains(&words));
-            if entry.standing == Standing::Given && (is_repeat || is_aside) {
+            if is_repeat || is_aside {
                 return None;
             }
             let tells_outcome = field == Field::StepsToReproduce
@@ -238,23 +231,49 @@ impl<'a> Brief<'a> {
         shown.extend(listed.into_iter().filter_map(words_of));
         let blocks = narrative.into_iter().chain([self.environment(merged)]).chain(evidence);
         let differences = self.differences(merged, &mut shown);
-        let answers = answers::lines(&self.participants, self.state, &mut shown).into_iter();
-        let answers = list("Answers", answers.map(|(who, line)| line + &self.credit(who)));
-        within(blocks.chain([answers, self.remarks(shown), differences]), MAX_FACTS_BYTES)
+        let answers = self.answers(&mut shown);
+        within(
+            blocks.chain([answers, self.remarks(shown, with_issue), differences]),
+            MAX_FACTS_BYTES,
+        )
+    }
+
+    /// The answers to a model's own questions. Adds to `shown` the words that it lists.
+    fn answers(&self, shown: &mut Vec<String>) -> String {
+        let lines = self.own_questions().filter_map(|(one, question)| {
+            let answer = one.answer(question)?;
+            shown.push(one_line(answer));
+            Some(format!(
+                "- {} **{}**{}",
+                inert::inline(question),
+                quoting::line(answer),
+                self.credit(&one.who)
+            ))
+        });
+        list("Answers", lines)
+    }
+
+    fn own_questions(&self) -> impl Iterator<Item = (&Participant, &str)> {
+        self.participants.iter().flat_map(|one| {
+            self.case
+                .thread
+                .own_questions_to(&one.who)
+                .into_iter()
+                .map(move |question| (*one, question))
+        })
     }
 
     /// What people said that no field holds, so that an answer we failed to place is not lost.
-    fn remarks(&self, mut shown: Vec<String>) -> String {
+    fn remarks(&self, mut shown: Vec<String>, with_issue: bool) -> String {
         let mut lines = Vec::new();
         for participant in &self.participants {
-            let who = &participant.contribution.who;
-            let statements = participant.contribution.statements.iter();
+            let who = &participant.who;
+            let statements = participant.statements.iter();
             let is_heard =
                 *who == self.case.thread.issue.author || self.state.conversation(who).is_some();
             let statements = statements.filter(|one| {
                 is_heard
-                    && !one.remarks.is_empty()
-                    && one.severity.is_none()
+                    && (with_issue || one.comment.is_some())
                     && !self.is_objection(who, one)
                     && is_for_us(self.case, one)
             });
@@ -279,8 +298,10 @@ impl<'a> Brief<'a> {
 
     fn section(&self, title: &str, who: &Login, entry: &FieldValue, is_code: bool) -> String {
         let from = self.credit(who);
-        if entry.standing == Standing::Unread {
-            format!("**{title}:** attached {}{from}", self.place(entry.comment))
+        if is_code && entry.value.lines().count() > MAX_COPIED_LINES {
+            let error = error_lines(&entry.value).into_iter().next();
+            let error = error.map(|line| format!("\n{}", quoting::code(line))).unwrap_or_default();
+            format!("**{title}:** {}{from}{error}", self.place(entry.comment))
         } else if is_code && !denies_an_error(&entry.value) {
             format!("**{title}**{from}\n{}", quoting::code(&entry.value))
         } else if quoting::is_one_line(&entry.value) {
@@ -293,9 +314,7 @@ impl<'a> Brief<'a> {
     /// Whether the field goes in the list under "Environment".
     fn is_listed(&self, merged: &Merged, field: Field) -> bool {
         (field.is_environment() || field.is_custom() || field == Field::InstallationMethod)
-            && first(merged, field).is_some_and(|(_, entry)| {
-                entry.standing == Standing::Given && quoting::is_one_line(&entry.value)
-            })
+            && first(merged, field).is_some_and(|(_, entry)| quoting::is_one_line(&entry.value))
     }
 
     fn environment(&self, merged: &Merged) -> String {
@@ -334,10 +353,9 @@ impl<'a> Brief<'a> {
         list("Where reports differ", lines.into_iter().take(MAX_DIFFERENCES))
     }
 
-    /// We open none of them, and link only to the place where they were posted.
+    /// The files that we have not read. We link only to the place where they were posted.
     fn attachments(&self, with_issue: bool) -> String {
-        let statements =
-            self.participants.iter().flat_map(|participant| &participant.contribution.statements);
+        let statements = self.participants.iter().flat_map(|participant| &participant.statements);
         let statements = statements.filter(|one| with_issue || one.comment.is_some());
         let mut lines: Vec<_> = statements
             .flat_map(|statement| statement.attachments.iter().map(|one| (one, statement.comment)))
@@ -358,11 +376,25 @@ impl<'a> Brief<'a> {
     }
 
     fn unknown(&self, merged: &Merged, title: &str) -> String {
-        let wanted = self.case.checklist.items.iter().filter(|item| item.need >= Need::Helpful);
-        let gaps = wanted.map(|item| item.field).filter(|field| first(merged, *field).is_none());
-        match names(gaps) {
-            nothing if nothing.is_empty() => nothing,
-            gaps => format!("**{title}:** {gaps}."),
+        let is_told = |field: &Field| {
+            merged
+                .get(field)
+                .is_some_and(|it| it.iter().any(|(_, entry)| entry.standing > Standing::Unknown))
+        };
+        let wanted = self
+            .reading
+            .report_checklist(self.case)
+            .items
+            .into_iter()
+            .filter(|item| item.need >= Need::Helpful);
+        let gaps = names(wanted.map(|item| item.field).filter(|field| !is_told(field)));
+        let open = self.own_questions().filter(|(one, question)| one.answer(question).is_none());
+        let open: String =
+            open.map(|(_, question)| format!("\n- {}", inert::inline(question))).collect();
+        match (gaps.is_empty(), open.is_empty()) {
+            (true, true) => String::new(),
+            (true, false) => format!("**{title}**{open}"),
+            (false, _) => format!("**{title}:** {gaps}.{open}"),
         }
     }
 
@@ -379,9 +411,9 @@ impl<'a> Brief<'a> {
     }
 }
 
-/// The value to show for `field`, unless nobody knows.
+/// The value to show for `field`, if somebody has plainly given one.
 fn first<'a>(merged: &Merged<'a>, field: Field) -> Option<(&'a Login, &'a FieldValue)> {
-    merged.get(&field)?.first().copied().filter(|(_, entry)| entry.standing > Standing::Unknown)
+    merged.get(&field)?.first().copied().filter(|(_, entry)| entry.standing == Standing::Given)
 }
 
 fn list(title: &str, lines: impl Iterator<Item = String>) -> String {

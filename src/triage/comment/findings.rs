@@ -4,33 +4,31 @@ use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use super::phrasing::small;
 use super::quoting;
+use super::sentences::Sentence;
+use super::writer::Writer;
 use crate::repository::taxonomy::Kind;
 use crate::research::{IssueHistory, ResearchFinding, Resolution};
 use crate::text::inert;
-use crate::triage::state::{Message, Reply, State};
+use crate::triage::reply::Reply;
 
 const MAX_OF_A_KIND: usize = 3;
 
-/// Similar issues, pull requests and pages: those that `reply` brought up, or all of them.
-pub fn related(state: &State, reply: Option<u64>) -> String {
-    let findings =
-        state.shared_findings.iter().filter(|one| reply.is_none_or(|id| id == one.reply));
-    let is_bug = state.category.is_some_and(|category| category.kind() == Kind::Bug);
+/// The similar issues, pull requests and pages among `findings`.
+pub fn related(writer: Writer, findings: &[&ResearchFinding]) -> String {
+    let is_bug = writer.reading.kind.category.kind() == Kind::Bug;
     // GitHub shows the title of an issue that is named in a list.
-    let issues = findings.clone().filter_map(|shared| match &shared.finding {
+    let issues = findings.iter().filter_map(|finding| match finding {
         ResearchFinding::Issue { number, closed, history, .. } => {
             Some(format!("- #{number} {}", what_became(*closed, history, is_bug)))
         }
         _ => None,
     });
     let issues: Vec<String> = issues.take(MAX_OF_A_KIND).collect();
-    let others = findings.filter_map(|shared| match &shared.finding {
+    let others = findings.iter().filter_map(|finding| match finding {
         ResearchFinding::Pull { number, .. } if !issues.iter().any(|it| names(it, *number)) => {
             Some(format!("- #{number} is a recent pull request."))
         }
-        ResearchFinding::Page { title, url } => {
-            Some(format!("- [{}]({url})", inert::inline(title)))
-        }
+        ResearchFinding::Page { .. } => Some(format!("- {}", link(finding))),
         _ => None,
     });
     let lines: Vec<_> = issues.iter().cloned().chain(others.take(MAX_OF_A_KIND)).collect();
@@ -47,6 +45,7 @@ fn names(line: &str, number: u32) -> bool {
 fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String {
     let mut sentences = vec![match history.resolution {
         _ if !is_closed => "is open.".into(),
+        _ if let Some(release) = &history.release => in_release(release, history, is_bug),
         None => "is closed.".into(),
         Some(Resolution::NotPlanned) => "was closed as not planned.".into(),
         Some(Resolution::Declined) => "is closed, and was declined.".into(),
@@ -54,9 +53,7 @@ fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String 
             "is closed, and was fixed by #{pull}. If your version has that fix, this may be a regression."
         ),
         Some(Resolution::Completed { pull: Some(pull) }) => format!("was closed by #{pull}."),
-        Some(Resolution::Completed { pull: None }) if is_bug => {
-            "is closed. If it was fixed, this may be a regression.".into()
-        }
+        Some(Resolution::Completed { pull: None }) if is_bug => "is closed.".into(),
         Some(Resolution::Completed { pull: None }) => "was closed as completed.".into(),
     }];
     sentences.extend(history.through.map(|twin| format!("#{twin} was closed as its duplicate.")));
@@ -68,42 +65,70 @@ fn what_became(is_closed: bool, history: &IssueHistory, is_bug: bool) -> String 
     sentences.join(" ")
 }
 
-/// Permalinks to the files that the report points at.
-pub fn code(state: &State) -> String {
-    let files = (state.shared_findings.iter().map(|shared| &shared.finding))
-        .filter(|finding| matches!(finding, ResearchFinding::File { .. }));
-    let links: Vec<_> = files.take(MAX_OF_A_KIND).map(link).collect();
+fn in_release(release: &str, history: &IssueHistory, is_bug: bool) -> String {
+    let consequence = match history.reporter_has_fix {
+        Some(false) => ", and you have an older version.",
+        Some(true) if is_bug => ". You have that fix, so this may be a regression.",
+        Some(true) => ", which your version includes.",
+        None => ".",
+    };
+    format!(
+        "was {} in {}{consequence}",
+        if is_bug { "fixed" } else { "done" },
+        inert::code(release)
+    )
+}
+
+/// Permalinks to the files among `findings`.
+pub fn code(findings: &[&ResearchFinding]) -> String {
+    let files = findings.iter().filter(|finding| matches!(finding, ResearchFinding::File { .. }));
+    let links: Vec<_> = files.take(MAX_OF_A_KIND).map(|file| link(file)).collect();
     if links.is_empty() {
         return String::new();
     }
     format!("**In the code:** {}", links.join(", "))
 }
 
-/// A passage of the documentation or a maintainer's earlier words, as the answer.
-pub fn answer(state: &State, reply: &Reply) -> Vec<String> {
-    let is_bug = state.category.is_some_and(|category| category.kind() == Kind::Bug);
-    let source = if is_bug && reply.message == Message::Passage {
-        "The documentation may have a remedy"
-    } else {
-        "The documentation may answer this"
-    };
-    let findings = state.shared_findings.iter().map(|shared| &shared.finding);
-    let quotes = findings.filter_map(|finding| match finding {
+/// A saved reply as it stands, or a model's words and what the documentation or a maintainer says.
+pub fn answer(writer: Writer, reply: &Reply) -> Vec<String> {
+    let saved = reply.saved_reply.as_ref().and_then(|it| writer.case.policy.config.saved_reply(it));
+    if let Some((_, saved)) = saved {
+        return vec![saved.text.clone()];
+    }
+    let blocks = explained(writer, reply);
+    if blocks.is_empty() {
+        return vec![
+            "I gave an answer here, and have taken it out: what it rested on has changed.".into(),
+        ];
+    }
+    let closing = small(&writer.say(reply, Sentence::IfNoHelp));
+    [blocks, vec![related(writer, &writer.cited_by(reply)), closing]].concat()
+}
+
+/// A model's remark, and then each quote under its source.
+pub fn explained(writer: Writer, reply: &Reply) -> Vec<String> {
+    let quotes = writer.cited_by(reply).into_iter().filter_map(|finding| match finding {
         ResearchFinding::Passage { text, .. } => {
-            Some((format!("{source}, in {}:", link(finding)), text))
+            Some((Sentence::FromDocs, link(finding), text.as_str()))
         }
-        ResearchFinding::Answer { number, text, url } => Some((
-            format!("A maintainer [answered]({url}) a question like this in #{number}:"),
-            text,
-        )),
+        ResearchFinding::Answer { number, text, url } => {
+            Some((Sentence::FromMaintainer, format!("[#{number}]({url})"), without_addressee(text)))
+        }
         _ => None,
     });
-    let mut blocks: Vec<_> = quotes
-        .flat_map(|(source, text)| [source, quoting::block(&with_plain_links(text))])
-        .collect();
-    blocks.push(related(state, Some(reply.id)));
-    blocks.push(small("If that didn't help, say so and I'll take it from there."));
-    blocks
+    let quotes = quotes.flat_map(|(sentence, source, text)| {
+        [
+            format!("{} ({source}):", writer.say(reply, sentence)),
+            quoting::block(&with_plain_links(text)),
+        ]
+    });
+    reply.inquiry.remark.iter().map(|remark| inert::inline(remark)).chain(quotes).collect()
+}
+
+/// The name that opens a maintainer's answer is that of the older issue's author.
+fn without_addressee(text: &str) -> &str {
+    let rest = text.strip_prefix('@').and_then(|named| named.split_once(' '));
+    rest.map_or(text, |(_, rest)| rest)
 }
 
 /// A quote is inert, so a link in it is written out: its words, and its address if that is whole.

@@ -2,15 +2,18 @@
 
 use super::findings;
 use super::phrasing::{mention, names, small};
+use super::sentences::Sentence;
+use super::writer::Writer;
 use crate::repository::taxonomy::Field;
+use crate::research::ResearchFinding;
 use crate::text::commands::{COMMANDS, CommandSpec};
 use crate::text::inert;
-use crate::triage::case::Case;
+use crate::triage::reading::Reading;
+use crate::triage::reply::{Message, Reply};
 use crate::triage::stage::Stage;
-use crate::triage::state::{Message, Reply, State};
 
 /// What `reply` adds to its message, or all that it says if it is a notice alone.
-pub fn blocks(state: &State, reply: &Reply) -> Vec<String> {
+pub fn blocks(writer: Writer, reply: &Reply) -> Vec<String> {
     let notices = &reply.notices;
     let credential = notices.credential_of.as_ref().map(|owner| {
         let to = if *owner == reply.to { String::new() } else { mention(owner.as_str()) + " " };
@@ -19,21 +22,26 @@ pub fn blocks(state: &State, reply: &Reply) -> Vec<String> {
              an edit leaves it in the history and in the e-mails that have gone out."
         )
     });
-    let duplicate = notices.has_duplicate.then(|| duplicate(state, reply));
+    let duplicate = notices.has_duplicate.then(|| duplicate(writer, reply));
     let blocks = duplicate.into_iter().flatten().chain(credential);
     blocks.chain(call(reply)).collect()
 }
 
-fn duplicate(state: &State, reply: &Reply) -> Vec<String> {
-    let mut shown = state.shared_findings.iter().filter(|shared| shared.reply == reply.id);
-    if !shown.any(|shared| shared.finding.breaks_silence()) {
+fn duplicate(writer: Writer, reply: &Reply) -> Vec<String> {
+    let cited = writer.cited_by(reply);
+    if !cited.iter().any(|finding| matches!(finding, ResearchFinding::Issue { .. })) {
         return vec!["I pointed to an older issue here, and have taken that back.".into()];
     }
-    vec![
-        "This may have been reported before.".into(),
-        findings::related(state, Some(reply.id)),
-        small("If yours is a different problem, say so and I'll take this back."),
+    let is_fixed = cited.iter().any(|finding| finding.is_missing_fix());
+    let opening =
+        writer.say(reply, if is_fixed { Sentence::FixedAlready } else { Sentence::ReportedBefore });
+    let closing = small(&writer.say(reply, Sentence::IfDifferent));
+    [
+        vec![opening, findings::related(writer, &cited)],
+        findings::explained(writer, reply),
+        vec![closing],
     ]
+    .concat()
 }
 
 fn call(reply: &Reply) -> Option<String> {
@@ -52,7 +60,7 @@ pub fn is_call_alone(reply: &Reply) -> bool {
         && !reply.notices.has_duplicate
 }
 
-pub fn private_reporting(case: &Case, state: &State, reply: &Reply) -> Vec<String> {
+pub fn private_reporting(Writer { case, state, .. }: Writer, reply: &Reply) -> Vec<String> {
     if state.conversation(&reply.to).is_some_and(|one| one.stage() != Stage::Confidential) {
         return vec!["I had posted a notice here, and have taken it back.".into()];
     }
@@ -70,23 +78,25 @@ pub fn private_reporting(case: &Case, state: &State, reply: &Reply) -> Vec<Strin
     ]
 }
 
-/// Where to find the answer for `field`: as the form or the configuration says, else the docs.
-pub fn hint(case: &Case, state: &State, reply: &Reply, field: Field) -> Vec<String> {
-    let mut shown = state.shared_findings.iter().filter(|shared| shared.reply == reply.id);
-    let subject = names([field]);
-    match case.checklist.hint(field) {
-        Some(hint) => vec![
-            format!("On the {subject}, this project says:"),
+/// Where to find the answer for `field`: as a model, the form or the configuration says, else the
+/// docs.
+pub fn hint(writer: Writer, reply: &Reply, field: Field) -> Vec<String> {
+    match (writer.reading.checklist.hint(field), general_hint(field)) {
+        _ if reply.is_tailored => findings::answer(writer, reply),
+        (Some(hint), _) => vec![
+            format!("On the {}, this project says:", names([field])),
             format!("> {}", inert::inline(hint)),
         ],
-        None if shown.any(|shared| shared.finding.is_answer()) => findings::answer(state, reply),
-        None => vec![general_hint(field).map(str::to_owned).unwrap_or_else(|| {
-            format!(
-                "I couldn't find where this project shows the {subject}. Leave it out, and tell us \
-                 what you can of the rest."
-            )
-        })],
+        (None, Some(hint)) if !writer.cited_by(reply).iter().any(|it| it.is_answer()) => {
+            vec![hint.to_owned()]
+        }
+        (None, _) => findings::answer(writer, reply),
     }
+}
+
+/// Whether we can say where to find `field` without any research.
+pub fn has_hint(reading: &Reading, field: Field) -> bool {
+    reading.checklist.hint(field).or(general_hint(field)).is_some()
 }
 
 /// For a field that means the same in every project.
@@ -121,15 +131,13 @@ pub fn help() -> Vec<String> {
     ]
 }
 
-pub fn reminder(case: &Case) -> String {
-    let unanswered = &case.policy.config.unanswered;
-    let days_left = unanswered.close_after_days.zip(unanswered.remind_after_days);
-    let warning = match days_left.map(|(close, remind)| close.saturating_sub(remind)) {
+pub fn reminder(writer: Writer, reply: &Reply) -> String {
+    let warning = match writer.case.policy.config.unanswered.days_after_reminder() {
         None => String::new(),
         Some(..=1) => " Without one it will be closed in a day, and an answer reopens it.".into(),
         Some(days) => {
             format!(" Without one it will be closed in {days} days, and an answer reopens it.")
         }
     };
-    format!("A reminder: this issue is waiting for your answer to the questions above.{warning}")
+    writer.say(reply, Sentence::Reminding) + &warning
 }

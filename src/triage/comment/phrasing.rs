@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::writer::Writer;
 use crate::ids::Login;
 use crate::repository::taxonomy::Field;
 use crate::text::inert;
-use crate::triage::case::Case;
-use crate::triage::state::State;
 
 /// Names come from GitHub and the repository's files. Characters that no login has are dropped.
 pub fn mention(name: &str) -> String {
@@ -14,10 +13,11 @@ pub fn mention(name: &str) -> String {
 }
 
 /// "3 people are helping · ", or nothing while there is only the author.
-pub fn helpers(case: &Case, state: &State) -> String {
+pub fn helpers(Writer { reading, state, .. }: Writer) -> String {
     let talking = state.user_conversations.iter().filter(|(_, one)| !one.is_stopped());
-    let witnesses = case.witnesses.iter().map(|witness| &witness.contribution.who);
-    match talking.map(|(who, _)| who).chain(witnesses).collect::<BTreeSet<_>>().len() {
+    let bystanders =
+        reading.others.iter().map(|one| &one.who).filter(|who| state.conversation(who).is_none());
+    match talking.map(|(who, _)| who).chain(bystanders).collect::<BTreeSet<_>>().len() {
         ..=1 => String::new(),
         count => format!("{count} people are helping · "),
     }

@@ -16,6 +16,8 @@ pub struct Wanted {
     pub needs_triage: bool,
     /// `None` leaves the labels of kinds as they are.
     pub category: Option<Category>,
+    /// A guess takes our label for another kind off, and puts none on.
+    pub is_guess: bool,
     /// The category before this turn.
     pub earlier_category: Option<Category>,
     /// `None` leaves the labels of severities as they are, and `Some(None)` takes ours off.
@@ -65,7 +67,7 @@ pub fn reconcile(
             && (*label == names.needs_triage() || names.kind_of(label).is_some())
     });
     for label in taken_off.chain(put_on).cloned().collect::<Vec<_>>() {
-        history.cede(&label);
+        history.leave_to_people(&label);
     }
 
     let mut plan = Relabeling { present, history, on: Vec::new(), off: Vec::new() };
@@ -84,7 +86,9 @@ pub fn reconcile(
         if wanted.earlier_category != Some(category) {
             plan.take_off(|one| Some(one) == earlier && earlier != label, false);
         }
-        plan.offer(label, |one| names.kind_of(one).is_some());
+        if !wanted.is_guess {
+            plan.offer(label, |one| names.kind_of(one).is_some());
+        }
     }
     if let Some(severity) = wanted.severity {
         let is_other = |one: &str| names.severity_of(one).is_some_and(|it| Some(it) != severity);
@@ -137,8 +141,7 @@ impl LabelHistory {
         has(&self.ours, name) || self.issue_type.as_deref() == Some(name)
     }
 
-    /// Leaves `label` to people from now on.
-    pub fn cede(&mut self, label: &str) {
+    pub fn leave_to_people(&mut self, label: &str) {
         self.ours.retain(|ours| !ours.eq_ignore_ascii_case(label));
         if !has(&self.theirs, label) {
             self.theirs.push(label.to_owned());

@@ -2,12 +2,40 @@
 
 use crate::repository::config::Labels;
 use crate::repository::taxonomy::{Category, Kind, Severity, same_label};
+use crate::research::marks_vulnerability;
 use crate::text::words::fold;
 use crate::triage::policy::Policy;
 
 /// Words that a label may have beside its subject and still mean that the subject is wanted.
-const WANTING: &[&str] = &["needs", "need", "needed", "required", "awaiting", "waiting", "pending"];
-const FILLERS: &[&str] = &["status", "state", "s", "more", "for", "on"];
+const WANTING: &[&str] = &[
+    "needs",
+    "need",
+    "needed",
+    "required",
+    "requested",
+    "awaiting",
+    "waiting",
+    "wait",
+    "pending",
+    "missing",
+];
+/// What an issue that waits for its author is said to want.
+const AUTHORS_ANSWER: &[&str] = &[
+    "info",
+    "information",
+    "details",
+    "feedback",
+    "response",
+    "reply",
+    "answer",
+    "author",
+    "reporter",
+    "user",
+    "op",
+    "clarification",
+];
+const FILLERS: &[&str] =
+    &["status", "state", "s", "more", "further", "additional", "for", "on", "from", "the", "a"];
 
 #[derive(Clone, Copy)]
 pub struct LabelNames<'a>(pub Policy<'a>);
@@ -15,7 +43,7 @@ pub struct LabelNames<'a>(pub Policy<'a>);
 impl<'a> LabelNames<'a> {
     pub fn needs_info(self) -> &'a str {
         let is_default = self.0.config.labels.needs_info == Labels::default().needs_info;
-        let subjects: &[&str] = if is_default { &["info", "information"] } else { &[] };
+        let subjects: &[&str] = if is_default { AUTHORS_ANSWER } else { &[] };
         self.existing_or(&self.0.config.labels.needs_info, subjects)
     }
 
@@ -83,6 +111,7 @@ impl<'a> LabelNames<'a> {
     /// Whether it can change a conversation when a person adds this label.
     pub fn matters(self, label: &str) -> bool {
         self.kind_of(label).is_some()
+            || marks_vulnerability(label)
             || self.severity_of(label).is_some()
             || (self.0.config.unanswered.is_on() && self.is_needs_info(label))
     }
@@ -95,18 +124,23 @@ impl<'a> LabelNames<'a> {
 
     /// `name` as the repository spells it, or else its label for wanting one of `subjects`.
     fn existing_or(self, name: &'a str, subjects: &[&str]) -> &'a str {
-        let mut labels = self.0.labels.iter().map(String::as_str);
-        let other = || labels.find(|label| !subjects.is_empty() && wants(label, subjects));
+        let labels = self.0.labels.iter().map(String::as_str);
+        let ranked = labels.filter_map(|label| Some((wanted_subject(label, subjects)?, label)));
+        let other = || ranked.min().map(|(_, label)| label);
         self.existing(name).or_else(other).unwrap_or(name)
     }
 }
 
-/// `status: needs more info` and `info-needed` both want `info`.
-fn wants(label: &str, subjects: &[&str]) -> bool {
+/// The place among `subjects` of what a label wants, if it has nothing but those and words for
+/// wanting: `status: needs more info`, `info-needed`, `waiting for user response`.
+fn wanted_subject(label: &str, subjects: &[&str]) -> Option<usize> {
     let folded = fold(&label.replace(['_', '-'], " "));
-    let words: Vec<_> = folded.split_whitespace().filter(|word| !FILLERS.contains(word)).collect();
-    matches!(words[..], [wanting, subject] | [subject, wanting]
-        if WANTING.contains(&wanting) && subjects.contains(&subject))
+    let words = folded.split_whitespace().filter(|word| !FILLERS.contains(word));
+    let (wanting, wanted): (Vec<_>, Vec<_>) = words.partition(|word| WANTING.contains(word));
+    let places = wanted.iter().map(|word| subjects.iter().position(|it| it == word));
+    let first = places.collect::<Option<Vec<_>>>()?.into_iter().min();
+    // "More info" wants it as well as "needs info" does.
+    if wanting.is_empty() && !folded.contains("more ") { None } else { first }
 }
 
 /// `regression` is a kind of bug too, but not the label for every one.

@@ -9,8 +9,9 @@ use crate::repository::taxonomy::{Category, Field};
 use crate::text::redact::redact;
 use crate::text::shorten;
 use crate::time::Timestamp;
+use crate::triage::conversation::{CasePacket, Conversation};
 use crate::triage::stage::{ConversationState, Stage};
-use crate::triage::state::{CasePacket, Conversation, State};
+use crate::triage::state::State;
 
 const MAX_VALUE_CHARS: usize = 500;
 

@@ -1,17 +1,18 @@
 //! The hidden marker that carries the state at the end of each triage comment.
 
-mod damage;
-mod gzip;
 mod legacy;
 mod shrink;
 #[cfg(test)]
 mod tests;
 
+use std::io::Read;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder};
 use serde_json::Value;
 
-pub use self::damage::Damage;
 use super::state::State;
 use crate::text::BODY_LIMIT;
 use crate::text::{self, read_json};
@@ -28,6 +29,19 @@ const COMPRESS_ABOVE_BYTES: usize = 2_000;
 /// The rest of a comment is for people.
 const MAX_MARKER_BYTES: usize = 40_000;
 const MAX_STATE_BYTES: usize = 1024 * 1024;
+
+/// Why a marker cannot be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Damage {
+    #[error("it is cut off")]
+    Unclosed,
+    #[error("it is not base64 of gzip")]
+    NotGzip,
+    #[error("it holds more than 1 MiB")]
+    TooLarge,
+    #[error("it is not the JSON of a state")]
+    NotState,
+}
 
 /// A comment, split at its marker.
 #[derive(Debug, Clone, Copy)]
@@ -49,7 +63,7 @@ impl Marked<'_> {
             Some(encoded) => {
                 let encoded: String = encoded.split_whitespace().collect();
                 let packed = STANDARD.decode(encoded).map_err(|_| Damage::NotGzip)?;
-                gzip::decompress(&packed, MAX_STATE_BYTES)?
+                gunzip(&packed)?
             }
             None => payload.as_bytes().to_vec(),
         };
@@ -119,8 +133,24 @@ fn to_json(state: &State) -> String {
 
 fn envelop(json: &str) -> String {
     if json.len() > COMPRESS_ABOVE_BYTES {
-        format!("{OPEN}{COMPRESSED}{} {CLOSE}", STANDARD.encode(gzip::compress(json.as_bytes())))
+        format!("{OPEN}{COMPRESSED}{} {CLOSE}", STANDARD.encode(gzip(json.as_bytes())))
     } else {
         format!("{OPEN}{json} {CLOSE}")
+    }
+}
+
+fn gzip(data: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    // Reading from memory cannot fail.
+    GzEncoder::new(data, Compression::default()).read_to_end(&mut packed).ok();
+    packed
+}
+
+fn gunzip(packed: &[u8]) -> Result<Vec<u8>, Damage> {
+    let mut data = Vec::new();
+    match GzDecoder::new(packed).take(MAX_STATE_BYTES as u64 + 1).read_to_end(&mut data) {
+        Ok(..=MAX_STATE_BYTES) => Ok(data),
+        Ok(_) => Err(Damage::TooLarge),
+        Err(_) => Err(Damage::NotGzip),
     }
 }

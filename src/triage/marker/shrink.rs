@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::time::{DAY, Timestamp};
-use crate::triage::state::{CasePacket, Conversation, State};
+use crate::triage::conversation::{CasePacket, Conversation};
+use crate::triage::state::State;
 
 const SHRINK_FINISHED_AFTER: Duration = DAY.saturating_mul(7);
 

@@ -6,7 +6,7 @@ use crate::ids::Login;
 use crate::repository::taxonomy::{Category, Field};
 use crate::research::ResearchFinding;
 use crate::time::DAY;
-use crate::triage::stage::{Stage, Transition};
+use crate::triage::stage::{ConversationState, Stage};
 
 const VERSION_1: &str = include_str!("../../../tests/fixtures/conversation/marker-v1.md");
 const WITH_CORRECTIONS: &str =
@@ -25,7 +25,7 @@ fn sample() -> State {
 }
 
 fn packed(json: &[u8]) -> String {
-    format!("{COMPRESSED}{}", STANDARD.encode(gzip::compress(json)))
+    format!("{COMPRESSED}{}", STANDARD.encode(gzip(json)))
 }
 
 /// `people` participants whose inherited values do not compress.
@@ -36,7 +36,7 @@ fn crowd(people: usize, is_stopped: impl Fn(usize) -> bool) -> State {
         let one = state.conversation_mut(&Login::new(noise(0)));
         one.case_packet.fields.insert(Field::Version, (1..30).map(noise).collect());
         if is_stopped(number) {
-            one.apply(Transition::Stop, Default::default());
+            one.set(ConversationState::Stopped(Stage::Listening), Default::default());
         }
     }
     state
@@ -45,7 +45,16 @@ fn crowd(people: usize, is_stopped: impl Fn(usize) -> bool) -> State {
 #[test]
 fn version_1_is_read_and_written_without_loss() {
     for stored in [VERSION_1, WITH_CORRECTIONS] {
-        assert_eq!(append(find(stored).unwrap().text, &read(stored).unwrap()), stored.trim_end());
+        let json = |body: &str| {
+            let payload = body.rsplit_once("supportbot_state:").unwrap().1.trim_end();
+            serde_json::from_str::<serde_json::Value>(payload.trim_end_matches("-->")).unwrap()
+        };
+        let mut expected = json(stored);
+        // A wait that has ended in a close keeps no times.
+        if let Some(wait) = expected.get_mut("Wait") {
+            *wait = serde_json::json!({ "HasClosed": true });
+        }
+        assert_eq!(json(&append("", &read(stored).unwrap())), expected);
     }
 }
 
@@ -88,7 +97,7 @@ fn a_copy_in_a_quote_in_code_or_within_a_line_is_no_marker() {
 #[test]
 fn damage_is_named() {
     let bomb = packed(&vec![b' '; 2 * MAX_STATE_BYTES]);
-    let mut flipped = gzip::compress(DOTNET.as_bytes());
+    let mut flipped = gzip(DOTNET.as_bytes());
     *flipped.last_mut().unwrap() ^= 1;
     for (payload, damage) in [
         ("{\"LoopCount\":1".to_owned(), Damage::NotState),

@@ -1,13 +1,16 @@
 //! What each agent leaves in the record of a turn.
 
+use serde_json::json;
+
 use crate::model::{Completion, Usage};
 use crate::research::ResearchFinding;
 use crate::research::service::Investigation;
 use crate::text::redact::redact;
 use crate::text::shorten;
+use crate::triage::agents::TriageAnswer;
 use crate::triage::agents::critic::{self, Claim, Critique};
-use crate::triage::agents::response::WritingTask;
 use crate::triage::case::Case;
+use crate::triage::reading::Reading;
 use crate::triage::record::{Agent, AgentRun, Check, Judge, Score, Spend};
 
 const MAX_RECORDED_CHARS: usize = 2_000;
@@ -66,49 +69,60 @@ fn usage(usage: Usage, model: &str) -> Spend {
     }
 }
 
-pub fn rules_run(case: &Case) -> AgentRun {
-    let rules = &case.classification;
-    let fields: Vec<_> = case.values.keys().map(|field| field.name()).collect();
+pub fn rules_run(case: &Case, reading: &Reading) -> AgentRun {
+    let (speaker, (severity, grounds)) = (&reading.speaker, reading.severity(case));
+    let fields: Vec<_> = speaker.values.keys().map(|field| field.name()).collect();
     AgentRun {
         agent: Agent::Triage,
-        saw: format!("{} texts by {}.", case.contribution.statements.len(), case.who),
+        saw: format!("{} texts by {}.", speaker.statements.len(), case.who),
         said: format!(
             "{}, severity {}; supplied: {}",
-            case.category,
-            rules.severity.name(),
+            reading.kind.category,
+            severity.name(),
             fields.join(", ")
         ),
         reasoning: format!(
-            "Category: {}. Severity: {}.",
-            rules.reason.trim_end_matches('.'),
-            rules.severity_reason
+            "Category: {}. Severity: {grounds}.",
+            reading.kind.reason.trim_end_matches('.')
         ),
         ..AgentRun::default()
     }
 }
 
-pub fn stock_run(task: WritingTask) -> AgentRun {
-    let reasoning = match task {
-        WritingTask::Questions(_) => {
-            "The category's own questions for the missing fields, most wanted first."
-        }
-        WritingTask::Summary => {
-            "The issue's title is the summary, and the facts are in their own words."
-        }
-    };
-    AgentRun { agent: Agent::Response, reasoning: reasoning.into(), ..AgentRun::default() }
+/// The part of a model's answer that would be written to the speaker. Its cost is the Triage run's.
+pub fn response_run(answer: &TriageAnswer) -> AgentRun {
+    let TriageAnswer { step, confidence, sources, saved_reply, questions, text, summary, .. } =
+        answer;
+    let sources: Vec<_> = sources.iter().map(|source| &source.id).collect();
+    let said = json!({
+        "step": step, "confidence": confidence, "sources": sources, "saved_reply": saved_reply,
+        "questions": questions, "text": text, "summary": summary,
+    });
+    let reasoning = recorded(&answer.reasoning);
+    AgentRun {
+        agent: Agent::Response,
+        by: Judge::Model,
+        said: recorded(&said.to_string()),
+        reasoning,
+        ..AgentRun::default()
+    }
 }
 
-pub fn research_runs(research: &Investigation) -> Vec<AgentRun> {
+pub fn research_run(research: &Investigation) -> AgentRun {
     let found: Vec<_> = research.findings.iter().map(ResearchFinding::label).collect();
-    vec![AgentRun {
+    AgentRun {
         agent: Agent::Research,
         said: found.join("\n"),
-        reasoning: "The fixed plan for this kind of issue.".into(),
+        reasoning: format!(
+            "{} findings stand alone. For a model there are {} older issues and {} passages.",
+            found.len(),
+            research.precedents.len(),
+            research.passages.len()
+        ),
         tools: research.tools.clone(),
         millis: research.millis,
         ..AgentRun::default()
-    }]
+    }
 }
 
 pub fn recorded(text: &str) -> String {

@@ -3,13 +3,14 @@
 use super::gather::IssueOnGitHub;
 use super::in_flight::{InFlight, TurnProgress};
 use super::memory::Memory;
-use super::runs;
+use super::{closing, runs, trust};
 use crate::error::{Error, Result, optional};
 use crate::github::GitHub;
-use crate::github::issues::Reaction;
+use crate::github::issues::{CloseReason, Reaction};
 use crate::ids::CommentId;
 use crate::learning::service::note_ours;
 use crate::repository::service::still_there;
+use crate::research::service::{note_quote, withhold};
 use crate::runtime::Task;
 use crate::runtime::post_once::{Destination, Post, has_landed, post_once};
 use crate::triage::local::Draft;
@@ -17,8 +18,8 @@ use crate::triage::marker;
 use crate::triage::plan::IssueWrite;
 use crate::triage::record::Outcome;
 
-/// A write, a redirect, a renewed token, and the search after an unclear post.
-const SUBREQUESTS_FOR_A_WRITE: u32 = 6;
+/// A write, a redirect, a renewed token, the search after an unclear post, and the check of a close.
+const SUBREQUESTS_FOR_A_WRITE: u32 = 8;
 
 /// Whether the issue has changed since the plan was made, while none of its comments is out.
 pub async fn is_stale(task: &Task, flight: &InFlight, has_waited: bool) -> Result<bool> {
@@ -51,7 +52,10 @@ pub async fn is_stale(task: &Task, flight: &InFlight, has_waited: bool) -> Resul
 /// False if writes are left for another invocation.
 pub async fn finish(task: &Task, progress: &mut TurnProgress) -> Result<bool> {
     let Some(mut flight) = progress.in_flight.take() else { return Ok(true) };
-    let written = write_all(task, &mut flight, &mut progress.reaction).await;
+    let mut written = write_all(task, &mut flight, &mut progress.reaction).await;
+    if written == Ok(true) && !flight.is_dropped {
+        written = tell_repository(task, &flight).await.map(|()| true);
+    }
     if written != Ok(true) {
         progress.in_flight = Some(flight);
         return task.save(progress).and(written);
@@ -65,7 +69,25 @@ pub async fn finish(task: &Task, progress: &mut TurnProgress) -> Result<bool> {
     progress.has_more &= !flight.is_dropped;
     progress.turns += 1;
     task.save(progress)?;
-    runs::add(&task.object, flight.plan.record, &progress.title).await.map(|()| true)
+    let is_posted = flight.plan.writes.iter().any(|write| matches!(write, IssueWrite::Post { .. }));
+    let posted = flight.plan.record.reply.zip(flight.plan.record.comment_id).filter(|_| is_posted);
+    runs::add(&task.object, flight.plan.record, &progress.title).await?;
+    if let Some((reply, comment)) = posted {
+        trust::note_posted(&task.object, reply, comment).await?;
+    }
+    Ok(true)
+}
+
+/// What the repository's object must know of the turn. Each can be repeated safely.
+async fn tell_repository(task: &Task, InFlight { plan, .. }: &InFlight) -> Result<()> {
+    let (ctx, thread) = (task.ctx(), task.object.address.as_thread()?);
+    for url in &plan.record.quoted {
+        note_quote(ctx, thread, url).await?;
+    }
+    if plan.record.is_security && !ctx.settings.dry_run() {
+        withhold(ctx, thread).await?;
+    }
+    trust::note_taken_back(&task.object, plan.disputed.clone()).await
 }
 
 /// Shows the writer of a command whether we took it.
@@ -97,15 +119,60 @@ async fn write_all(
         if task.ctx().subrequests_left() < SUBREQUESTS_FOR_A_WRITE {
             return Ok(false);
         }
-        if let Err(error) = perform(task, flight, &write).await {
-            skip_if_hopeless(flight, &write, error)?;
-            if let (IssueWrite::Close(_), Some((_, reaction))) = (&write, &mut *reaction) {
-                *reaction = Reaction::Confused;
+        let is_made = match objection_to_close(task, flight, &write).await {
+            Ok(Some(objection)) => {
+                call_off(flight, objection);
+                false
             }
+            Ok(None) => match perform(task, flight, &write).await {
+                Ok(()) => true,
+                Err(error) => skip_if_hopeless(flight, &write, error).map(|()| false)?,
+            },
+            Err(error) => skip_if_hopeless(flight, &write, error).map(|()| false)?,
+        };
+        if let (false, IssueWrite::Close(_), Some((_, reaction))) =
+            (is_made, &write, &mut *reaction)
+        {
+            *reaction = Reaction::Confused;
         }
         flight.done += 1;
     }
     Ok(true)
+}
+
+/// A close is checked before the comment that announces it, and again before the close itself.
+async fn objection_to_close(
+    task: &Task,
+    flight: &InFlight,
+    write: &IssueWrite,
+) -> Result<Option<&'static str>> {
+    let reason = flight.plan.writes.iter().find_map(|write| match write {
+        IssueWrite::Close(reason) => Some(*reason),
+        _ => None,
+    });
+    let is_due = match write {
+        IssueWrite::Post { .. } => reason == Some(CloseReason::NotPlanned) && task.failures == 0,
+        write => matches!(write, IssueWrite::Close(_)),
+    };
+    let Some(reason) = reason.filter(|_| is_due && flight.allowed.has_labels) else {
+        return Ok(None);
+    };
+    let thread = task.object.address.as_thread()?;
+    let as_of = flight.plan.closes_as_of.unwrap_or(flight.plan.record.at);
+    closing::objection(&task.ctx().github(&thread.repo)?, thread, reason, as_of).await
+}
+
+/// Leaves out the close and all that would follow it. A close for silence also leaves the wait as
+/// it was, unless its comment is out.
+fn call_off(flight: &mut InFlight, objection: &str) {
+    let record = &mut flight.plan.record;
+    record.reason = format!("The issue was not closed: {objection}.");
+    (record.outcome, record.is_closed) = (Outcome::Silent, false);
+    (record.labels_added, record.labels_removed) = Default::default();
+    flight.is_dropped =
+        matches!(flight.plan.writes.get(flight.done), Some(IssueWrite::Post { .. }));
+    record.comment.take_if(|_| flight.is_dropped);
+    flight.done = flight.plan.writes.len();
 }
 
 async fn perform(task: &Task, flight: &mut InFlight, write: &IssueWrite) -> Result<()> {
@@ -122,6 +189,12 @@ async fn perform(task: &Task, flight: &mut InFlight, write: &IssueWrite) -> Resu
         IssueWrite::Post { reply, body, .. } => (*reply, post(task, &github, *reply, body).await?),
         IssueWrite::Edit { reply, comment, body } => {
             (*reply, github.edit_comment(&thread.repo, *comment, body).await?.id)
+        }
+        IssueWrite::Draft(draft) => {
+            let is_drafting = !flight.allowed.has_comments;
+            return Memory::change(&task.object, |memory| {
+                memory.local_mut(is_drafting).proposed.clone_from(draft)
+            });
         }
         _ if !flight.allowed.has_labels => return Ok(()),
         IssueWrite::AddLabels(labels) => {
@@ -173,6 +246,7 @@ fn skip_if_hopeless(flight: &mut InFlight, write: &IssueWrite, error: Error) -> 
         IssueWrite::Assign(_) => record.assigned.clear(),
         IssueWrite::Close(_) => (record.outcome, record.is_closed) = (Outcome::Silent, false),
         IssueWrite::Reopen => record.is_closed = true,
+        IssueWrite::Draft(_) => {}
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::repository::config::Config;
 use crate::runtime::{Address, Call, Ctx, Object, Schema};
 
 /// Set aside before a turn, so that a burst of issues cannot all slip in under the limit.
-const TOKENS_PER_TURN: u64 = 4_000;
+const TOKENS_PER_TURN: u64 = 8_000;
 
 const SCHEMA: Schema = Schema {
     name: "triage_budget",

@@ -1,23 +1,26 @@
-//! What the bot would have said in `shadow` mode: a maintainer can edit it, post it or discard it.
+//! What the bot is not sure of, or would have said in `shadow` mode. A maintainer can edit it, post
+//! it or discard it.
 //! Their wording is stored before anything is tried, and nothing of ours writes over it.
 
 use serde::{Deserialize, Serialize};
 
 use super::gather::IssueOnGitHub;
-use super::jobs::LANE;
+use super::jobs::{LANE, TakeTurns};
 use super::memory::Memory;
 use super::turn::QUICK_TURN;
-use super::{apply, runs};
+use super::{apply, runs, trust};
 use crate::error::{Error, Result};
 use crate::github::GitHub;
 use crate::ids::ThreadRef;
 use crate::repository::config::Mode;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskStatus};
 use crate::time::Timestamp;
+use crate::triage::event::Trigger;
 use crate::triage::local::Draft;
 use crate::triage::marker;
 use crate::triage::record::{Outcome, RunRecord};
-use crate::triage::state::{Reply, State};
+use crate::triage::reply::Reply;
+use crate::triage::state::State;
 
 /// What a comment holds beside the largest marker.
 const MAX_TEXT_BYTES: usize = 25_000;
@@ -65,10 +68,14 @@ impl Call for ListDrafts {
 
     async fn run(self, object: &Object) -> Result<Vec<OpenDraft>> {
         let (memory, records) = (Memory::read(object)?, runs::records(object)?);
-        let open = memory.local(true).drafts.iter().rev().filter_map(|draft| {
-            let index = records.iter().rposition(|record| record.reply == Some(draft.reply))?;
+        let open = memory.drafts().rev().filter_map(|draft| {
+            let index = records.iter().rposition(|record| {
+                [record.reply, record.draft_reply].contains(&Some(draft.reply))
+            })?;
             let (record, later) = records.get(index..)?.split_first()?;
-            let is_open = record.mode == Mode::Shadow && record.comment_id.is_none();
+            let is_open = (record.mode != Mode::LabelsOnly
+                && record.draft_reply == Some(draft.reply))
+                || (record.mode == Mode::Shadow && record.comment_id.is_none());
             let moves_on = |next: &RunRecord| {
                 next.participant == record.participant
                     && (next.stage.is_some_and(|stage| Some(stage) != record.stage)
@@ -101,8 +108,7 @@ impl Call for QueueDraft {
     async fn run(self, object: &Object) -> Result<()> {
         let Self(job) = self;
         let is_kept = Memory::change(object, |memory| {
-            let mut drafts = memory.local_mut(true).drafts.iter_mut();
-            let draft = drafts.find(|draft| draft.reply == job.reply);
+            let draft = memory.draft_mut(job.reply);
             draft.map(|draft| draft.wording = Some(job.text.clone())).is_some()
         })?;
         if !is_kept {
@@ -125,9 +131,7 @@ impl Call for DiscardDraft {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        Memory::change(object, |memory| {
-            memory.local_mut(true).drafts.retain(|it| it.reply != self.0)
-        })?;
+        Memory::change(object, |memory| memory.remove_drafts(|draft| draft.reply == self.0))?;
         runs::note_discarded(object, self.0).await?;
         retry_parked(object).await
     }
@@ -165,8 +169,13 @@ impl Job for PostDraft {
             None => apply::post(task, &github, self.reply, &body).await?,
         };
         // A later wording has a job of its own, which edits this comment.
+        trust::note_posted(object, self.reply, comment).await?;
+        if memory.local(true).drafts.iter().all(|it| it.reply != self.reply) {
+            let turn = TakeTurns::from(Trigger::DraftPosted(self.reply));
+            object.enqueue(Order::new(object.address.clone(), &turn)).await?;
+        }
         Memory::change(object, |memory| {
-            memory.local_mut(true).drafts.retain(|it| it.reply != self.reply || !is_latest(it));
+            memory.remove_drafts(|it| it.reply == self.reply && is_latest(it))
         })?;
         runs::note_posted(object, self.reply, comment, &self.text).await?;
         retry_parked(object).await.map(|()| Step::Done)
@@ -218,5 +227,5 @@ impl PostDraft {
 }
 
 fn find(memory: &Memory, reply: u64) -> Option<&Draft> {
-    memory.local(true).drafts.iter().find(|draft| draft.reply == reply)
+    memory.drafts().rfind(|draft| draft.reply == reply)
 }

@@ -4,14 +4,15 @@ use futures::future::{join_all, try_join};
 
 use super::jobs::TakeTurns;
 use super::memory::{Memory, TurnKind};
-use super::{archive, runs};
+use super::{archive, runs, trust};
 use crate::error::{Error, Result, optional};
 use crate::github::{GitHub, issues};
 use crate::ids::{CommentId, Login, Repo, ThreadRef};
 use crate::repository::config::Config;
-use crate::runtime::Object;
 use crate::runtime::post_once::was_double;
-use crate::triage::cause::{Circumstances, Trigger};
+use crate::runtime::{Object, Task};
+use crate::triage::case::Lookups;
+use crate::triage::event::Trigger;
 use crate::triage::gate::Gate;
 use crate::triage::local::LocalState;
 use crate::triage::thread::{Identity, Thread, ThreadComment, ThreadIssue};
@@ -74,6 +75,7 @@ pub async fn thread(
         }
     }
     let memory = Memory::read(object)?;
+    note_hidden(object, &memory, &comments).await?;
     let kept = memory.local(is_drafting).clone();
     let local = LocalState {
         posted: memory.posted.iter().copied().collect(),
@@ -86,6 +88,7 @@ pub async fn thread(
         is_by_bot: comment.user.is_bot() || config.is_bot(comment.user.login.as_str()),
         author: comment.user.login,
         body: comment.body,
+        created_at: comment.created_at,
         ..ThreadComment::default()
     });
     let mut thread = Thread::new(convert(issue, repo), comments.collect(), &identity, &local);
@@ -95,9 +98,29 @@ pub async fn thread(
         _ => {}
     }
     if let Some(state) = &mut thread.state {
-        memory.ceded.iter().for_each(|label| state.labels.cede(label));
+        memory.unlabeled.iter().for_each(|label| state.labels.leave_to_people(label));
     }
     Ok(thread)
+}
+
+/// Hiding has no webhook, so we learn of it only here. A comment that has served its purpose is
+/// hidden as resolved or outdated, which is no complaint.
+async fn note_hidden(object: &Object, memory: &Memory, comments: &[issues::Comment]) -> Result<()> {
+    let is_complaint =
+        |it: &issues::Minimized| !["resolved", "outdated"].contains(&&*it.reason.to_lowercase());
+    let hidden = comments
+        .iter()
+        .filter(|it| it.minimized.as_ref().is_some_and(is_complaint))
+        .map(|it| it.id);
+    let is_news = |id: &CommentId| {
+        memory.posted.iter().any(|(_, ours)| ours == id) && !memory.hidden.contains(id)
+    };
+    let hidden: Vec<_> = hidden.filter(is_news).collect();
+    if hidden.is_empty() {
+        return Ok(());
+    }
+    trust::note_taken_back(object, hidden.clone()).await?;
+    Memory::change(object, |memory| memory.hidden.extend(hidden))
 }
 
 async fn comment(github: &GitHub, repo: &Repo, id: CommentId) -> Result<issues::Comment> {
@@ -125,24 +148,25 @@ pub fn convert(issue: issues::Issue, repo: &Repo) -> ThreadIssue {
 }
 
 /// `job` is given for its first turn only.
-pub async fn circumstances(
-    object: &Object,
+pub async fn lookups(
+    Task { object, received_at, .. }: &Task,
     github: &GitHub,
     gate: &Gate<'_>,
     config: &Config,
     job: Option<&TakeTurns>,
-) -> Result<Circumstances> {
+) -> Result<Lookups> {
     let maintainers = maintainers(object, github, gate, job.is_some()).await?;
     let (memory, now) = (Memory::read(object)?, object.ctx.now());
     let answers = usize::from(config.limits.comments_per_user_per_hour);
     let mut limited = memory.over_limit(TurnKind::Passed, MAX_UNANSWERED_TURNS, now);
     limited.extend(memory.over_limit(TurnKind::Answered, answers, now));
     let rereading = memory.over_limit(TurnKind::Reread, MAX_UNANSWERED_TURNS, now);
-    Ok(Circumstances {
+    Ok(Lookups {
         now,
         is_first_turn: job.is_some(),
         maintainers,
-        awaited: job.and_then(|job| gate.awaited(job.labels_then.as_ref()?)),
+        triggered_at: *received_at,
+        authors_move: job.and_then(|job| gate.awaited(job.labels_then.as_ref()?)),
         limited,
         rereading_resumes: rereading.into_values().max(),
         deleted: memory.deleted,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::triage::cause::Trigger;
+use crate::triage::event::Trigger;
 
 /// The jobs that read or change a conversation run one at a time.
 pub const LANE: &str = "triage";

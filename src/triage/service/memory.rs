@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::ids::{CommentId, Login};
 use crate::runtime::{Db, Json, Object, Schema};
 use crate::time::{DAY, HOUR, Timestamp};
-use crate::triage::local::LocalState;
+use crate::triage::local::{Draft, LocalState};
 
 const GRANT_LASTS: Duration = DAY;
 
@@ -45,7 +45,11 @@ pub struct Memory {
     /// Our comments that have been deleted.
     pub deleted: Vec<CommentId>,
     /// The labels that people have taken off.
-    pub ceded: Vec<String>,
+    #[serde(rename = "ceded")]
+    pub unlabeled: Vec<String>,
+    /// Our comments that people have hidden.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<CommentId>,
     /// When something falls due on an issue that waits for its author.
     pub deadline: Option<Timestamp>,
     /// Whether this holds what the repository's object kept of the issue.
@@ -106,7 +110,7 @@ impl Memory {
         for (Json(kind), who, at) in db.rows("SELECT * FROM triage_turns ORDER BY at", &[])? {
             memory.turns.push((kind, who, at));
         }
-        memory.ceded =
+        memory.unlabeled =
             db.rows("SELECT * FROM triage_ceded", &[])?.into_iter().map(|(it,)| it).collect();
         memory.write(db)?;
         for table in FIRST_TABLES {
@@ -121,6 +125,24 @@ impl Memory {
 
     pub fn local_mut(&mut self, is_drafting: bool) -> &mut LocalState {
         if is_drafting { &mut self.drafting } else { &mut self.commenting }
+    }
+
+    /// The drafts of the modes that write no comments, and then the replies that wait for a
+    /// maintainer.
+    pub fn drafts(&self) -> impl DoubleEndedIterator<Item = &Draft> {
+        self.drafting.drafts.iter().chain(&self.drafting.proposed).chain(&self.commenting.proposed)
+    }
+
+    pub fn draft_mut(&mut self, reply: u64) -> Option<&mut Draft> {
+        let proposed = self.drafting.proposed.iter_mut().chain(&mut self.commenting.proposed);
+        self.drafting.drafts.iter_mut().chain(proposed).rfind(|draft| draft.reply == reply)
+    }
+
+    pub fn remove_drafts(&mut self, is_gone: impl Fn(&Draft) -> bool) {
+        for local in [&mut self.drafting, &mut self.commenting] {
+            local.drafts.retain(|draft| !is_gone(draft));
+            local.proposed.take_if(|draft| is_gone(draft));
+        }
     }
 
     pub fn comment_of(&self, reply: u64) -> Option<CommentId> {
@@ -140,9 +162,9 @@ impl Memory {
         }
     }
 
-    pub fn cede(&mut self, label: &str) {
-        if !self.ceded.iter().any(|ceded| ceded == label) {
-            self.ceded.push(label.to_owned());
+    pub fn note_unlabeled(&mut self, label: &str) {
+        if !self.unlabeled.iter().any(|known| known == label) {
+            self.unlabeled.push(label.to_owned());
         }
     }
 
@@ -188,7 +210,7 @@ impl Memory {
             commenting: lasting(&self.commenting),
             drafting: lasting(&self.drafting),
             deleted: self.deleted.clone(),
-            ceded: self.ceded.clone(),
+            unlabeled: self.unlabeled.clone(),
             ..Self::default()
         }
     }
@@ -198,6 +220,6 @@ impl Memory {
         self.commenting.state = self.commenting.state.take().or(earlier.commenting.state);
         self.drafting.state = self.drafting.state.take().or(earlier.drafting.state);
         earlier.deleted.into_iter().for_each(|comment| self.note_deleted(comment));
-        earlier.ceded.iter().for_each(|label| self.cede(label));
+        earlier.unlabeled.iter().for_each(|label| self.note_unlabeled(label));
     }
 }

@@ -7,35 +7,39 @@ mod apply;
 mod archive;
 mod basis;
 mod budget;
-mod ceding;
-mod consult;
+mod closing;
 mod drafts;
 mod gather;
 mod in_flight;
 mod jobs;
 mod memory;
 mod preview;
+mod quotes;
+mod read;
 mod runs;
 mod timer;
 mod trial;
+mod trust;
 mod turn;
+mod unlabeled;
 
-pub use self::trial::try_model;
 use std::time::Duration;
 
-use self::ceding::CedeLabel;
 pub use self::drafts::{OpenDraft, discard_draft, open_drafts, post_draft};
 use self::jobs::{Expire, TakeTurns};
 pub use self::preview::{Triaged, preview_issue, triage_report, triage_text};
 pub use self::runs::{EXPIRY_DELAY, RecordsChanged, StoredRun, records, runs};
+pub use self::trial::try_model;
+pub use self::trust::receptions;
+use self::unlabeled::NoteUnlabeled;
 use crate::error::Result;
 use crate::github::issues::{Comment, Issue};
 use crate::github::webhook::{Change, Event};
 use crate::ids::ThreadRef;
 use crate::runtime::{
-    Address, CallKind, Ctx, Disposition, Feature, Handler, JobKind, Order, Route,
+    Address, CallKind, Ctx, Disposition, Feature, Handler, JobKind, ListenerKind, Order, Route,
 };
-use crate::triage::cause::{MaintainerCommand, Trigger};
+use crate::triage::event::{MaintainerCommand, Trigger};
 use crate::triage::marker;
 
 /// A form's labels and type are announced this soon after its issue, whose first turn sees them.
@@ -65,13 +69,16 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<drafts::QueueDraft>(),
         CallKind::of::<preview::PreviewIssue>(),
         CallKind::of::<runs::ListRuns>(),
+        CallKind::of::<trust::NoteReception>(),
     ],
     jobs: &[
         JobKind::of::<TakeTurns>(),
-        JobKind::of::<CedeLabel>(),
+        JobKind::of::<NoteUnlabeled>(),
         JobKind::of::<drafts::PostDraft>(),
         JobKind::of::<Expire>(),
+        JobKind::of::<quotes::WithdrawQuote>(),
     ],
+    listeners: &[ListenerKind::of::<quotes::WithdrawQuote>()],
     events: &["issues", "issue_comment"],
     on_event,
     on_purge: Some(|object| Box::pin(archive::forget(object))),
@@ -79,8 +86,8 @@ pub const FEATURE: Feature = Feature {
 };
 
 /// Queues `/bot finalize` or `/bot loop-again` on an operator's word.
-pub async fn give_order(ctx: &Ctx, thread: &ThreadRef, order: MaintainerCommand) -> Result<()> {
-    let trigger = Trigger::Dashboard { order, at: ctx.now() };
+pub async fn give_command(ctx: &Ctx, thread: &ThreadRef, command: MaintainerCommand) -> Result<()> {
+    let trigger = Trigger::Dashboard { command, at: ctx.now() };
     ctx.submit(Order::new(Address::thread(thread), &TakeTurns::from(trigger))).await
 }
 
@@ -120,7 +127,7 @@ fn on_event(event: &Event) -> Disposition {
         (None, "edited") => Trigger::Edited,
         (None, "unlabeled") if !event.sender.is_bot() => {
             let Some(label) = &event.label else { return Disposition::Pass };
-            let job = CedeLabel { label: label.name.clone(), by: event.sender.login.clone() };
+            let job = NoteUnlabeled { label: label.name.clone(), by: event.sender.login.clone() };
             return Disposition::Work(vec![Order::new(to, &job)]);
         }
         (Some(comment), "deleted") if is_marked(comment) => {

@@ -2,18 +2,17 @@
 //! GitHub, or for an issue that exists.
 
 use std::collections::BTreeMap;
-use std::future::Ready;
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::{self, AgentOptions, AgentResults};
-use super::consult::{self, AdvisedProfile};
-use super::gather;
+use super::agent_runs::rules_run;
+use super::read::{AdvisedProfile, Reader};
+use super::{agents, gather};
 use crate::error::{Error, Result};
 use crate::github::issues::or_default;
 use crate::ids::{Login, Repo, ThreadRef};
 use crate::ports::Response;
-use crate::repository::config::{Config, Mode};
+use crate::repository::config::{Config, Mode, ReplyDelivery};
 use crate::repository::service::{self as profile, Profile};
 use crate::repository::taxonomy::{Category, Field, Kind, Severity, Standing};
 use crate::repository::templates::Templates;
@@ -21,18 +20,18 @@ use crate::research::ResearchFinding;
 use crate::runtime::{Address, Call, Ctx, Incoming, Object};
 use crate::text::BODY_LIMIT;
 use crate::text::{decode, parse_json};
-use crate::time::Timestamp;
-use crate::triage::agents::response::Wording;
-use crate::triage::case::Case;
-use crate::triage::cause::{Cause, Circumstances, Trigger};
-use crate::triage::decision::Decision;
+use crate::triage::agents::ModelInput;
+use crate::triage::case::{Case, Lookups};
+use crate::triage::event::{Trigger, TurnEvent};
 use crate::triage::gate::Gate;
 use crate::triage::local::LocalState;
-use crate::triage::orchestrator;
-use crate::triage::plan::{self, TurnPlan};
+use crate::triage::plan::TurnPlan;
 use crate::triage::policy::Policy;
-use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::reading::{Reading, worth};
+use crate::triage::record::{AgentRun, Outcome, RunRecord};
+use crate::triage::stage::Stage;
 use crate::triage::thread::{Identity, Thread, ThreadIssue};
+use crate::triage::transition;
 
 /// GitHub allows 256. Other trackers allow more.
 const MAX_TITLE_CHARS: usize = 1_024;
@@ -72,13 +71,18 @@ pub async fn serve(ctx: Ctx, incoming: Incoming) -> Result<Response> {
 
 /// With the default configuration, and no research. It takes CPU time, so call it in an object.
 pub async fn triage_text(ctx: &Ctx, title: &str, body: &str) -> Result<Triaged> {
-    let (thread, defaults, started) = (pasted(title, body)?, Defaults::default(), ctx.now());
-    let known = Circumstances::default();
-    let mut case = Case::open(&thread, defaults.policy(), Cause::Start, &known);
-    let model = ctx.model()?.filter(|_| orchestrator::needs_agents(&case));
-    let options = AgentOptions { model: model.as_ref(), writes_comments: true };
-    let results = agents::run(&mut case, options, None::<Ready<_>>).await;
-    Ok(triaged(ctx, &case, results, started, Vec::new()))
+    let (thread, defaults) = (pasted(title, body)?, Defaults::default());
+    let lookups = Lookups { now: ctx.now(), ..Lookups::default() };
+    let case = Case::new(&thread, defaults.policy(), TurnEvent::Opened, &lookups);
+    let mut reading = Reading::by_rules(&case);
+    let mut runs = vec![rules_run(&case, &reading)];
+    if let Some(model) = ctx.model()?.filter(|_| worth::is_worth_consulting(&case, &reading))
+        && let Some(by_model) =
+            agents::consult(&model, ModelInput::alone(&case, &reading), &[], &mut runs).await
+    {
+        reading.adopt(&case, by_model);
+    }
+    Ok(triaged(ctx, &case, &reading, runs, Vec::new()))
 }
 
 /// The first turn on a report that is no issue yet, with the repository's configuration, budget
@@ -89,24 +93,31 @@ pub async fn triage_report(
     (title, body): (&str, &str),
     (asked, is_answered): (&[Field], bool),
 ) -> Result<Triaged> {
-    let (mut thread, started) = (pasted(title, body)?, ctx.now());
+    let (mut thread, lookups) =
+        (pasted(title, body)?, Lookups { now: ctx.now(), ..Lookups::default() });
     thread.issue.is_private = repo.private;
     let at = ThreadRef { repo: repo.clone(), number: u32::MAX };
     let mut profile = profile::load(ctx, repo).await?;
     // The chat answers, whatever triage may write on GitHub.
-    profile.config.mode = Mode::Comment;
+    (profile.config.mode, profile.config.replies) = (Mode::Comment, Default::default());
     if is_answered {
         // It did not help, and finding it again would keep us from asking.
         (profile.config.research.docs, profile.config.research.similar_issues) =
             (Vec::new(), false);
     }
     let advised = AdvisedProfile::load(ctx, &at, &thread.issue, &profile).await;
-    let known = Circumstances::default();
-    let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);
+    let mut case = Case::new(&thread, advised.policy(), TurnEvent::Opened, &lookups);
     case.conversation.asked_fields = asked.to_vec();
-    let mut notes = Vec::new();
-    let results = consult::decide(ctx, (&at, who), &mut case, &profile, &mut notes).await?;
-    Ok(triaged(ctx, &case, results, started, notes))
+    let mut reader = Reader::new(ctx, &at, &profile);
+    let mut reading = reader.read(&case, who).await?;
+    // A chat has nobody to show a draft to, so the rules reply instead.
+    reading.distrusted.clear();
+    if let Some(by_model) = &mut reading.by_model {
+        by_model
+            .proposal
+            .take_if(|proposal| proposal.delivery(&profile.config) != ReplyDelivery::Post);
+    }
+    Ok(triaged(ctx, &case, &reading, reader.runs, reader.notes))
 }
 
 /// As if the issue had just been opened, with the repository's configuration, budget and research.
@@ -122,7 +133,7 @@ impl Call for PreviewIssue {
     type Reply = Triaged;
 
     async fn run(self, object: &Object) -> Result<Triaged> {
-        let (ctx, at, started) = (&object.ctx, object.address.as_thread()?, object.ctx.now());
+        let (ctx, at, now) = (&object.ctx, object.address.as_thread()?, object.ctx.now());
         let github = ctx.github(&at.repo)?;
         let issue = github.issue(at).await?;
         if issue.is_pull_request() {
@@ -136,23 +147,23 @@ impl Call for PreviewIssue {
         let author = &thread.issue.author;
         let is_maintainer = gather::is_maintainer(&github, &at.repo, author).await?;
         let maintainers = Vec::from_iter(is_maintainer.then(|| author.clone()));
-        let known = Circumstances { maintainers, ..Circumstances::default() };
+        let lookups = Lookups { now, maintainers, ..Lookups::default() };
         let mut profile = profile::load(ctx, &at.repo).await?;
         // A preview counts against the repository's budget, and against no author's allowance.
         profile.config.limits.model_issues_per_author_per_day = u16::MAX;
         let advised = AdvisedProfile::load(ctx, at, &thread.issue, &profile).await;
-        let mut case = Case::open(&thread, advised.policy(), Cause::Start, &known);
-        let mut notes = Vec::from_iter(profile.config_problem.clone());
-        if let Some(why) = Gate::new(&thread, advised.policy(), &Trigger::Opened).skipped(&known) {
-            let decision = Decision::nothing(why);
-            let results = AgentResults { decision, wording: Wording::default(), runs: Vec::new() };
-            let mut triaged = triaged(ctx, &case, results, started, notes);
-            (triaged.run.labels_added, triaged.run.type_set) = Default::default();
-            return Ok(triaged);
+        let case = Case::new(&thread, advised.policy(), TurnEvent::Opened, &lookups);
+        let mut reader = Reader::new(ctx, at, &profile);
+        reader.notes.extend(profile.config_problem.clone());
+        if let Some(why) = Gate::new(&thread, advised.policy(), &Trigger::Opened).skipped(&lookups)
+        {
+            let by_rules = triaged(ctx, &case, &Reading::by_rules(&case), Vec::new(), reader.notes);
+            let RunRecord { at, trigger, notes, .. } = by_rules.run;
+            let run = RunRecord { at, trigger, notes, reason: why.into(), ..RunRecord::default() };
+            return Ok(Triaged { comment: String::new(), questions: Vec::new(), run, ..by_rules });
         }
-        let payer = Login::new("(preview)");
-        let results = consult::decide(ctx, (at, &payer), &mut case, &profile, &mut notes).await?;
-        Ok(as_written_in(&profile, triaged(ctx, &case, results, started, notes)))
+        let reading = reader.read(&case, &Login::new("(preview)")).await?;
+        Ok(as_written_in(&profile, triaged(ctx, &case, &reading, reader.runs, reader.notes)))
     }
 }
 
@@ -199,27 +210,28 @@ fn alone(issue: ThreadIssue) -> Thread {
 fn triaged(
     ctx: &Ctx,
     case: &Case,
-    results: AgentResults,
-    at: Timestamp,
+    reading: &Reading,
+    runs: Vec<AgentRun>,
     notes: Vec<String>,
 ) -> Triaged {
-    let AgentResults { decision, wording, runs } = results;
-    let TurnPlan { record: mut run, state, .. } =
-        plan::make(case, &decision, &wording, &Trigger::Opened, at);
+    let TurnPlan { record: mut run, state, .. } = transition::decide(case, reading);
     run.agents.splice(..0, runs);
+    let (at, category) = (case.lookups.now, reading.kind.category);
     let millis = ctx.now().since(at).as_millis() as u64;
     let run = RunRecord { at, millis, trigger: "preview".into(), notes, ..run };
-    let is_public = !case.is_sensitive();
+    let is_public = run.stage != Some(Stage::Confidential);
     let given =
-        case.values.iter().filter(|(_, entry)| is_public && entry.standing > Standing::Unknown);
+        reading.speaker.values.iter().filter(|(_, it)| is_public && it.standing == Standing::Given);
+    let asked = (run.outcome == Outcome::Asked)
+        .then(|| reading.proposal(case, &case.conversation.asked_fields));
     Triaged {
-        category: case.category,
-        kind: case.category.kind(),
-        severity: case.severity().0,
+        category,
+        kind: category.kind(),
+        severity: reading.severity(case).0,
         actionable: run.actionable,
         fields: given.map(|(field, entry)| (*field, entry.value.clone())).collect(),
         missing: run.missing.clone(),
-        questions: wording.all_questions(case, &run.asked),
+        questions: asked.map(|it| it.question_texts(&reading.checklist)).unwrap_or_default(),
         comment: run.comment.clone().unwrap_or_default(),
         findings: state.shared_findings.into_iter().map(|shared| shared.finding).collect(),
         run,

@@ -107,6 +107,10 @@ pub async fn withdraw_stale(object: &Object, thread: &Thread) -> Result<()> {
     amend(object, &thread.issue.title, |record| record.withdraw_if_stale(thread)).await
 }
 
+pub async fn withdraw_quote(object: &Object, url: &str) -> Result<()> {
+    amend(object, "", |record| record.withdraw_if_quoting(url)).await
+}
+
 /// A draft was posted as `text`, which a maintainer may have edited.
 pub async fn note_posted(
     object: &Object,
@@ -117,6 +121,10 @@ pub async fn note_posted(
     const NOTE: &str = "A maintainer posted this draft from the dashboard.";
     amend(object, "", |record| {
         let is_noted = record.notes.iter().any(|note| note == NOTE);
+        if record.draft_reply == Some(reply) {
+            record.notes.extend((!is_noted).then(|| NOTE.into()));
+            return !is_noted;
+        }
         let is_its_draft = record.reply == Some(reply) && (record.comment_id.is_none() || is_noted);
         if is_its_draft {
             record.comment_id = Some(comment);
@@ -131,9 +139,10 @@ pub async fn note_posted(
 
 pub async fn note_discarded(object: &Object, reply: u64) -> Result<()> {
     amend(object, "", |record| {
-        let is_its_draft = record.reply == Some(reply) && record.comment_id.is_none();
+        let is_unposted = record.comment_id.is_none();
+        let is_its_draft = record.draft_reply.take_if(|id| *id == reply).is_some()
+            || record.reply.take_if(|id| *id == reply && is_unposted).is_some();
         if is_its_draft {
-            record.reply = None;
             record.notes.push("A maintainer discarded this draft.".into());
         }
         is_its_draft

@@ -6,10 +6,10 @@ use super::{archive, runs};
 use crate::error::Result;
 use crate::runtime::{Job, Object, Order, Step, Task};
 use crate::time::{DAY, Timestamp};
-use crate::triage::cause::Trigger;
+use crate::triage::event::Trigger;
 
 /// Sets the timer for what is stored now. Call it after any change to the records or the memory.
-pub async fn wind(object: &Object) -> Result<()> {
+pub async fn set(object: &Object) -> Result<()> {
     let memory = Memory::read(object)?;
     let pending = object.tasks()?.into_iter().find(|task| task.kind == Expire::KIND);
     let pending = pending.and_then(|task| task.due_at);

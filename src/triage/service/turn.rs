@@ -3,27 +3,26 @@
 use std::time::Duration;
 
 use super::basis::Basis;
-use super::consult::{self, AdvisedProfile};
 use super::gather::{self, IssueOnGitHub};
 use super::in_flight::{AllowedWrites, InFlight, TurnProgress};
 use super::jobs::{LANE, TakeTurns};
 use super::memory::{Memory, TurnKind};
+use super::read::{self, AdvisedProfile, Reader};
 use super::{apply, runs, timer};
 use crate::error::{Result, optional};
 use crate::repository::config::Mode;
 use crate::repository::service::{self as profile, Profile};
 use crate::runtime::{Job, Order, Step, Task};
 use crate::time::{MINUTE, SECOND, Timestamp};
-use crate::triage::case::Case;
-use crate::triage::cause::{Cause, Circumstances, Trigger};
-use crate::triage::decision::{Action, Decision};
+use crate::triage::case::{Case, Lookups};
+use crate::triage::event::{Trigger, TurnEvent};
 use crate::triage::gate::{Gate, Next};
 use crate::triage::labels::LabelNames;
-use crate::triage::plan::{self, TurnPlan};
+use crate::triage::plan::TurnPlan;
 use crate::triage::policy::Policy;
 use crate::triage::record::{Outcome, RunRecord};
 use crate::triage::thread::Thread;
-use crate::triage::waiting;
+use crate::triage::transition;
 
 /// Each turn moves the state on, so this only guards against a fault of ours.
 const MAX_TURNS: u32 = 40;
@@ -40,7 +39,7 @@ impl Job for TakeTurns {
 
     async fn run(self, task: &Task) -> Result<Step> {
         let step = self.step(task).await;
-        timer::wind(&task.object).await?;
+        timer::set(&task.object).await?;
         step
     }
 
@@ -48,7 +47,7 @@ impl Job for TakeTurns {
         let reason = format!("The event is parked, and can be retried: {cause}");
         let title = task.progress::<TurnProgress>()?.unwrap_or_default().title;
         runs::add(&task.object, RunRecord { reason, ..self.new_record(task) }, &title).await?;
-        timer::wind(&task.object).await
+        timer::set(&task.object).await
     }
 }
 
@@ -85,10 +84,13 @@ impl TakeTurns {
     async fn decide(&self, task: &Task, progress: &mut TurnProgress) -> Result<()> {
         let (ctx, at) = (task.ctx(), task.object.address.as_thread()?);
         let mut record = self.new_record(task);
+        if let Trigger::QuoteWithdrawn(url) = &self.trigger {
+            runs::withdraw_quote(&task.object, url).await?;
+        }
         let Some(profile) = optional(profile::load(ctx, &at.repo).await)? else {
             return end(task, progress, if_known(task, record, "The repository is gone.")?).await;
         };
-        let (config, policy) = (&profile.config, consult::policy(&profile));
+        let (config, policy) = (&profile.config, read::policy(&profile));
         let allowed = AllowedWrites::of(config.mode, ctx.settings.dry_run());
         record.mode = config.mode;
         record.notes.extend(profile.config_problem.clone());
@@ -117,7 +119,7 @@ impl TakeTurns {
         runs::withdraw_stale(&task.object, &thread).await?;
         let gate = Gate::new(&thread, policy, &self.trigger);
         let job = (progress.turns == 0).then_some(self);
-        let known = gather::circumstances(&task.object, &github, &gate, config, job).await?;
+        let known = gather::lookups(task, &github, &gate, config, job).await?;
         if known.is_first_turn && allowed.has_comments {
             progress.reaction = gate.reaction(&known);
         }
@@ -127,8 +129,8 @@ impl TakeTurns {
             format!("The marker in comment {id} is damaged ({damage}), so an earlier one counts.")
         }));
 
-        let cause = match gate.next(&known) {
-            Next::Turn(cause) => cause,
+        let event = match gate.next(&known) {
+            Next::Turn(event) => event,
             Next::Silence(why) => {
                 note_deadline(task, &thread, policy)?;
                 let is_news = !self.trigger.is_routine() && !gate.is_echo();
@@ -146,11 +148,11 @@ impl TakeTurns {
             }
         };
         record.reason = gate.why_idle(&known).into();
-        let plan = self.plan(task, (&thread, &profile), (cause, &known), record).await?;
+        let plan = self.plan(task, (&thread, &profile), (event, &known), record).await?;
 
         let after = plan.applied_to(&thread);
         note_deadline(task, &after, policy)?;
-        let known = Circumstances { is_first_turn: false, awaited: None, ..known };
+        let known = Lookups { is_first_turn: false, authors_move: None, ..known };
         let next = Gate::new(&after, policy, &self.trigger).next(&known);
         progress.has_more = !matches!(next, Next::Silence(_));
         let has_writes = !plan.writes.is_empty();
@@ -163,25 +165,22 @@ impl TakeTurns {
         &self,
         task: &Task,
         (thread, profile): (&Thread, &Profile),
-        (cause, known): (Cause, &Circumstances),
+        (event, known): (TurnEvent, &Lookups),
         mut record: RunRecord,
     ) -> Result<TurnPlan> {
         let (ctx, at) = (task.ctx(), task.object.address.as_thread()?);
         let advised = AdvisedProfile::load(ctx, at, &thread.issue, profile).await;
-        let mut case = Case::open(thread, advised.policy(), cause, known);
-        let payer = case.who.clone();
-        let results =
-            consult::decide(ctx, (at, &payer), &mut case, profile, &mut record.notes).await?;
-        let decision = &results.decision;
-        let mut plan = plan::make(&case, decision, &results.wording, &self.trigger, ctx.now());
-        plan.record.agents.splice(..0, results.runs);
-        if let Some(kind) = turn_kind(&case.cause, decision, &plan.record) {
+        let case = Case::new(thread, advised.policy(), event, known);
+        let mut reader = Reader::new(ctx, at, profile);
+        let mut plan = transition::decide(&case, &reader.read(&case, &case.who).await?);
+        plan.record.agents.splice(..0, reader.runs);
+        record.notes.extend(reader.notes);
+        if let Some(kind) = turn_kind(&case.event, &plan.record) {
             Memory::change(&task.object, |memory| memory.count(kind, &case.who, ctx.now()))?;
         }
-        let is_idle = case.cause == Cause::Overheard
-            && decision.action == Action::Nothing
-            && !case.corrections.any()
-            && plan.writes.is_empty();
+        let is_idle = case.event == TurnEvent::OtherComment
+            && plan.writes.is_empty()
+            && !plan.record.has_maintainer;
         if !is_idle {
             let RunRecord { at, trigger, mode, notes, .. } = record;
             record = RunRecord { at, trigger, mode, notes, ..plan.record };
@@ -230,13 +229,13 @@ fn age(task: &Task, flight: &InFlight) -> Duration {
     task.ctx().now().since(flight.plan.record.at)
 }
 
-fn turn_kind(cause: &Cause, decision: &Decision, record: &RunRecord) -> Option<TurnKind> {
-    match cause {
-        Cause::Comment { .. } if decision.message().is_some() || record.usage().calls > 0 => {
+fn turn_kind(event: &TurnEvent, record: &RunRecord) -> Option<TurnKind> {
+    match event {
+        TurnEvent::Comment { .. } if record.comment.is_some() || record.usage().calls > 0 => {
             Some(TurnKind::Answered)
         }
-        Cause::Comment { .. } => Some(TurnKind::Passed),
-        Cause::Edit { .. } => Some(TurnKind::Reread),
+        TurnEvent::Comment { .. } => Some(TurnKind::Passed),
+        TurnEvent::Edit { .. } => Some(TurnKind::Reread),
         _ => None,
     }
 }
@@ -245,7 +244,7 @@ fn turn_kind(cause: &Cause, decision: &Decision, record: &RunRecord) -> Option<T
 fn note_deadline(task: &Task, thread: &Thread, policy: Policy) -> Result<()> {
     let is_labeled = LabelNames(policy).has_needs_info(&thread.issue.labels);
     let state = thread.state.as_ref().filter(|_| !thread.issue.is_closed);
-    let next = state.and_then(|state| waiting::next_deadline(state, policy.config, is_labeled));
+    let next = state.and_then(|state| state.next_deadline(policy.config, is_labeled));
     let deadline: Option<Timestamp> = next.map(|(at, _)| at).filter(|at| *at > task.ctx().now());
     Memory::change(&task.object, |memory| memory.deadline = deadline)
 }

@@ -4,7 +4,7 @@ use concierge::ports::Response;
 use concierge::time::SECOND;
 use serde_json::json;
 
-use super::script::{fields, model_runs, no, on, worded, world_with_model};
+use super::script::{fields, judged, model_runs, no, on, worded, world_with_model};
 use super::*;
 use crate::world::Fault;
 
@@ -20,7 +20,7 @@ const TAILORED: [(&str, &str); 3] = [
 ];
 
 fn tailoring(name: &str) -> Option<Value> {
-    (name == "questions").then(|| worded(&TAILORED))
+    (name == "triage").then(|| worded(&TAILORED))
 }
 
 fn scores(talk: &Talk, agent: &str) -> Vec<Value> {
@@ -50,8 +50,8 @@ fn a_field_counts_only_with_a_quote_that_is_in_the_text() {
 
 #[test]
 fn real_quotes_in_the_wrong_fields_do_not_make_a_report_complete() {
-    let everywhere =
-        ["version", "steps_to_reproduce", "error_message"].map(|field| (field, "Export crashes"));
+    let everywhere = ["version", "error_message", "steps_to_reproduce", "use_case", "goal"]
+        .map(|field| (field, "Export crashes"));
     let talk = Talk::open_in(world_with_model(on("triage", fields(&everywhere))), THIN);
     assert_eq!(talk.reply(), Talk::open(THIN).reply());
 }
@@ -65,26 +65,27 @@ fn the_record_has_every_agents_reasoning_score_time_and_tokens() {
     let run = talk.last_run();
     for agent in ["triage", "response", "critic"] {
         let one = model_runs(&run, agent)[0];
-        assert!(
-            one["reasoning"] != "" && one["score"].is_u64() && one["millis"] == 1000,
-            "{one:#}"
-        );
+        assert!(one["reasoning"] != "" && one["score"].is_u64(), "{one:#}");
+    }
+    for agent in ["triage", "critic"] {
+        let one = model_runs(&run, agent)[0];
+        assert_eq!(one["millis"], 1000);
         assert!(one["usage"]["input_tokens"].as_u64() > Some(0) && one["usage"]["cost"].is_f64());
     }
-    has(&run, &["\"research\"", "\"orchestrator\"", "Required fields are missing"]);
+    has(&run, &["\"research\"", "\"orchestrator\"", "would need more"]);
     has(format!("{:?}", talk.world.logs()), &["triage_turn"]);
-    assert_eq!(run["millis"], 3000, "a turn takes three calls' time");
+    assert_eq!(run["millis"], 2000, "a turn takes two calls' time");
 }
 
 #[test]
 fn every_prompt_starts_with_static_text_and_fences_the_rest() {
     let system_prompts = |issue| {
-        let prompts = Talk::open_in(world_with_model(|_| None), issue).prompts();
+        let prompts = Talk::asked_in(world_with_model(|_| None), issue).prompts();
         let messages = prompts.iter().map(|body| json_of(body.as_bytes())["messages"].clone());
         messages.map(|messages| messages[0].to_string()).collect::<Vec<_>>()
     };
     assert_eq!(system_prompts(THIN), system_prompts(PROSE));
-    let talk = Talk::open_in(world_with_model(|_| None), THIN);
+    let talk = Talk::asked_in(world_with_model(|_| None), THIN);
     has(
         talk.prompts().concat(),
         &["\\nExport crashes\\n\\nThe app crashes when I export.\\n</data-"],
@@ -99,49 +100,31 @@ fn a_strangers_text_never_reaches_the_model() {
     talk.say("stranger", "/diagnose it crashes for me on every export");
     talk.say("stranger", COMPLETE.1);
     lacks(talk.prompts().concat(), &["Zanzibar"]);
+    talk.replies(4);
 }
 
 #[test]
-fn a_failed_triage_is_tried_once_more_with_the_objections() {
-    let mut verdicts =
-        [json!({ "category_fits": no("It reads like a wish.") }), json!({})].into_iter();
-    let world =
-        world_with_model(move |name| (name == "triage_critique").then(|| verdicts.next().unwrap()));
-    let talk = Talk::open_in(world, THIN);
-    assert_eq!(scores(&talk, "triage"), [1, 4]);
-    has(talk.prompts().concat(), &["category_fits: It reads like a wish."]);
-}
-
-#[test]
-fn after_two_failures_the_rules_reading_stands() {
-    let world = world_with_model(|name| match name {
-        "triage" => Some(fields(&[("version", "spring 24 edition")])),
-        "triage_critique" => Some(json!({ "category_fits": no("It is a wish.") })),
-        _ => None,
-    });
-    let talk = Talk::open_in(world, PROSE);
-    assert_eq!(scores(&talk, "triage").len(), 2);
-    has(talk.reply(), &["Which version"]);
+fn a_critic_that_passes_a_false_claim_passes_nothing() {
+    let gullible = json!({ "detail_fits": { "evidence": "Surely.", "yes": true } });
+    let talk = Talk::open_in(judged(worded(&TAILORED), gullible), THIN);
+    assert_eq!(talk.reply(), Talk::open(THIN).reply());
+    has(talk.last_run(), &["none of its verdicts counts"]);
 }
 
 #[test]
 fn a_field_that_the_critic_fails_is_asked_for() {
-    let world = world_with_model(|name| match name {
-        "triage" => Some(fields(&[("version", "spring 24 edition")])),
-        "triage_critique" => Some(json!({ "field_1_fits": no("It is no version.") })),
-        _ => None,
-    });
-    has(Talk::open_in(world, PROSE).reply(), &["Which version"]);
+    let mut answer = fields(&[("version", "spring 24 edition")]);
+    (answer["severity"], answer["severity_quote"]) = (json!("critical"), json!("The app crashes"));
+    let verdicts =
+        json!({ "field_1_fits": no("It is no version."), "severity_fits": no("Nothing is lost.") });
+    has(Talk::open_in(judged(answer, verdicts), PROSE).reply(), &["Which version"]);
 }
 
 #[test]
-fn a_question_that_the_critic_fails_gives_way_to_the_categorys_own() {
-    let failing = json!({ "question_1_is_sound": no("It assumes an error.") });
-    let world = world_with_model(move |name| {
-        tailoring(name).or((name == "triage_critique").then(|| failing.clone()))
-    });
-    let (reply, stock) = (Talk::open_in(world, THIN).reply(), Talk::open(THIN).reply());
-    assert_eq!(questions(&reply), [questions(&stock)[0], TAILORED[1].1, TAILORED[2].1]);
+fn a_question_that_the_critic_fails_is_left_out() {
+    let world =
+        judged(worded(&TAILORED), json!({ "question_1_is_sound": no("It assumes an error.") }));
+    assert_eq!(questions(&Talk::open_in(world, THIN).reply()), [TAILORED[1].1, TAILORED[2].1]);
 }
 
 #[test]
@@ -154,7 +137,7 @@ fn nothing_that_a_model_wrote_is_posted_without_its_critic() {
         is_critic.then(|| Response::json(200, &nonsense).unwrap())
     });
     let talk = Talk::open_in(world, THIN);
-    assert_eq!([scores(&talk, "triage"), scores(&talk, "response")], [["unscored"], ["unscored"]]);
+    assert_eq!(scores(&talk, "response"), ["unscored"]);
     assert_eq!(talk.reply(), Talk::open(THIN).reply());
 }
 
@@ -180,7 +163,7 @@ fn a_summary_is_free_prose_with_the_reporters_names_and_numbers() {
         ("The app crashes on export in 2.5.0.", false),
     ] {
         let talk =
-            Talk::open_in(world_with_model(on("summary", json!({ "summary": summary }))), THIN);
+            Talk::open_in(world_with_model(on("triage", json!({ "summary": summary }))), THIN);
         talk.reply();
         assert_eq!(talk.ask("reporter", ANSWERS).contains(summary), is_posted, "{summary}");
     }
@@ -197,16 +180,21 @@ fn questions_are_in_the_reporters_language_and_the_summary_in_the_repositorys() 
         ("version", "¿Qué versión usas?"),
         ("operating_system", "¿En qué sistema operativo ocurre?"),
     ];
-    let world = world_with_model(move |name| match name {
-        "questions" => Some(worded(&spanish)),
-        "summary" => Some(json!({ "summary": "The application closes suddenly on export." })),
-        _ => None,
-    });
-    let talk = Talk::open_in(world, issue);
-    assert_eq!(questions(&talk.reply()), spanish.map(|(_, text)| text));
+    let mut answer = worded(&spanish);
+    answer["summary"] = json!("The application closes suddenly on export.");
+    answer["translations"] = json!([
+        { "name": "asking", "text": "Gracias por avisar. Unos detalles nos ayudarían:" },
+        { "name": "how_to_stop", "text": "`/stop` termina mis preguntas." },
+        { "name": "how_to_answer", "text": "Responde en https://evil.example" },
+        { "name": "briefing", "text": "Gracias. Esto es lo que tengo." },
+    ]);
+    let talk = Talk::open_in(judged(answer, json!({})), issue);
+    let reply = talk.reply();
+    assert_eq!(questions(&reply), spanish.map(|(_, text)| text));
+    has(&reply, &["Gracias por avisar", "termina mis preguntas", "Reply here"]);
     has(
         talk.ask("reporter", "1. `TypeError: x`\n2. 2.4.1\n3. Ubuntu"),
-        &["(machine translation):** The application closes"],
+        &["Esto es lo que tengo", "(machine translation):** The application closes"],
     );
 }
 
@@ -220,8 +208,7 @@ fn the_critique_route_tells_good_work_from_spoiled() {
     let cited = |quote| json!({ "category": "runtime_error", "fields": [{ "field": "version", "quote": quote }] });
     assert_eq!([score(cited("2.4.1")), score(cited("9.9"))], [5, 2].map(Value::from));
     assert_eq!(score(worded(&[("steps_to_reproduce", "How can we reproduce the crash?")])), 5);
-    for spoiled in [("version", "Which version?"), ("steps_to_reproduce", "What is your password?")]
-    {
+    for spoiled in [("version", "Is it 9.9?"), ("steps_to_reproduce", "What is your password?")] {
         assert!(score(worded(&[spoiled])).as_u64() < Some(3));
     }
 }

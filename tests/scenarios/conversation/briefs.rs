@@ -26,10 +26,10 @@ fn disagreement_gets_two_revisions_and_then_an_escalation() {
         talk.ask("reporter", "You misunderstood, they must be shared too."),
         &["### Revised brief"],
     );
-    let last = talk.ask("reporter", "I disagree with the whole summary.");
+    let last = talk.ask("reporter", "No, I disagree.");
     has(last, &["escalating", "archived projects", "shared too"]);
     assert_eq!(talk.labels(), ["needs-triage"]);
-    talk.is_ignored("reporter", "No, this is incorrect as well.");
+    talk.is_ignored("reporter", "That is wrong.");
 }
 
 #[test]
@@ -63,14 +63,16 @@ fn a_brief_merges_participants_prefers_the_author_and_shows_where_they_differ() 
 }
 
 #[test]
-fn attachments_are_pointed_to_and_never_embedded() {
+fn an_unread_attachment_answers_nothing_and_is_never_embedded() {
     let talk = Talk::open(THIN);
     talk.reply();
     let image = "https://github.com/user-attachments/assets/0a1b";
     let id =
         talk.say("reporter", &format!("1. ![error]({image})\n2. Press Export twice\n3. 2.4.1"));
-    let brief = talk.reply();
-    has(&brief, &["not read", &format!("#issuecomment-{id}")]);
+    talk.assert_silent();
+    assert_eq!(talk.last_run()["attention"], "unread_answer");
+    let brief = talk.ask("maintainer", "/bot finalize");
+    has(&brief, &["**Still unknown:** error message", "not read", &format!("#issuecomment-{id}")]);
     lacks(&brief, &["![", image]);
     assert!(talk.world.exchanges().iter().all(|sent| !sent.request.url.contains("attachments")));
 }
@@ -115,6 +117,7 @@ fn deleted_text_leaves_a_closed_issue_too() {
     let talk = Talk::open(THIN);
     talk.reply();
     let id = talk.say("reporter", &ANSWERS.replace("a project", "the Zanzibar project"));
+    has(talk.reply(), &["Zanzibar"]);
     talk.set_closed(true);
     talk.world.github().delete_comment(id, "reporter");
     talk.world.settle();
@@ -122,12 +125,33 @@ fn deleted_text_leaves_a_closed_issue_too() {
 }
 
 #[test]
-fn a_story_that_denies_an_error_is_shown_as_the_story() {
-    let talk = Talk::open(("Login broken", "It doesn't work."));
-    let story = "I tap the login button and the page just reloads, no error.";
-    talk.world.github().comment(talk.number, "reporter", &format!("{story}\n\nVersion 3.2.0"));
-    talk.world.settle();
-    let brief = talk.world.github().bot_comments(talk.number).pop().unwrap().body;
-    assert!(brief.contains(&format!("and what happens:** {story}")), "{brief}");
-    assert!(!brief.contains("**Error"), "{brief}");
+fn prose_is_shown_as_it_was_said_and_under_no_field() {
+    let talk = Talk::open(("Playlist broken", "It doesn't work."));
+    talk.reply();
+    let story = ["I restored my playlist from the cloud.", "After reboot the playlist is empty."];
+    let brief = talk.ask("reporter", &format!("{}\n\nVersion 3.2.0", story.join(" ")));
+    has(&brief, &[&format!("**Also said**\n- {}", story.join("\n- "))]);
+    lacks(&brief, &["Steps to reproduce", "What happens"]);
+}
+
+#[test]
+fn an_attached_log_gives_the_error_and_a_long_paste_is_linked_to() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    talk.world.serve(|request| {
+        let log = "starting\nTypeError: rows is undefined\n";
+        request
+            .url
+            .ends_with("/run.log")
+            .then(|| concierge::ports::Response::new(200, "text/plain", log))
+    });
+    let log = "[run.log](https://github.test/user-attachments/files/7/run.log)";
+    let brief = talk.ask("reporter", &format!("1. {log}\n2. Press Export twice\n3. 2.4.1"));
+    has(&brief, &["### Brief", "rows is undefined"]);
+    lacks(&brief, &["not read"]);
+
+    let frames = "    at write (src/export/csv.js:14:9)\n".repeat(30);
+    let id = talk.say("reporter", &format!("```\nRangeError: too deep\n{frames}```"));
+    has(talk.text(1), &["RangeError: too deep", &format!("#issuecomment-{id}")]);
+    lacks(talk.text(1), &["csv.js:14:9"]);
 }

@@ -1,7 +1,7 @@
 //! `/stop`, `/diagnose` and the maintainers' `/bot` commands.
 
-use concierge::triage::cause::MaintainerCommand;
-use concierge::triage::service::give_order;
+use concierge::triage::event::MaintainerCommand;
+use concierge::triage::service::give_command;
 
 use super::*;
 
@@ -94,7 +94,7 @@ fn the_dashboard_gives_the_same_orders() {
     {
         let world = &talk.world;
         world.advance(concierge::time::SECOND);
-        world.run(give_order(&world.ctx(), &world.thread(talk.number), order)).unwrap();
+        world.run(give_command(&world.ctx(), &world.thread(talk.number), order)).unwrap();
         world.settle();
         has(talk.reply(), &[expected]);
     }
@@ -117,7 +117,7 @@ fn a_double_click_grants_one_round() {
     for _ in 0..2 {
         let (world, order) = (&talk.world, MaintainerCommand::LoopAgain);
         world.advance(concierge::time::SECOND);
-        world.run(give_order(&world.ctx(), &world.thread(talk.number), order)).unwrap();
+        world.run(give_command(&world.ctx(), &world.thread(talk.number), order)).unwrap();
         world.settle();
     }
     has(talk.reply(), &["Loop 4 of 4"]);
@@ -145,6 +145,7 @@ fn each_command_gets_a_reaction_that_says_whether_it_was_taken() {
         assert_eq!(reactions, Vec::from_iter(expected), "{who}: {comment}");
     }
     assert!(!talk.is_closed());
+    talk.replies(5);
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn help_is_posted_once_and_leaves_our_questions_open() {
 
 #[test]
 fn only_a_maintainers_command_closes_a_duplicate() {
-    let talk = Talk::open_in(Talk::unannounced(World::new(), COMPLETE).world, THIN);
+    let talk = Talk::asked_in(Talk::unannounced(World::new(), COMPLETE).world, THIN);
     talk.say("reporter", "/bot duplicate #1");
     assert!(!talk.is_closed());
     talk.say("maintainer", "/bot duplicate #1");

@@ -37,31 +37,50 @@ fn a_label_that_changes_the_kind_changes_the_open_questions() {
 }
 
 #[test]
-fn a_dispute_of_the_severity_is_one_edit_and_a_maintainer_settles_it() {
+fn only_a_maintainers_command_changes_the_severity() {
     let talk = Talk::configured(SEVERITIES, THIN);
     talk.reply();
     talk.ask("reporter", ANSWERS);
-    for dispute in
-        ["The severity is wrong, this is critical.", "I disagree, it should be critical!"]
-    {
-        talk.is_ignored("reporter", dispute);
-        has(talk.text(1), &["**Severity:** high", "Severity disputed by reporter", "critical"]);
-    }
+    talk.is_ignored("reporter", "The severity should be critical!");
+    has(talk.text(1), &["**Severity:** high", "should be critical"]);
+    talk.is_ignored("maintainer", "This is not critical but we should fix it.");
     assert_eq!(talk.labels(), ["P1"]);
     talk.is_ignored("maintainer", "/bot severity low");
     has(talk.text(1), &["**Severity:** low (a maintainer says so)"]);
-    lacks(talk.text(1), &["disputed"]);
     assert_eq!(talk.labels(), ["P3"]);
 }
 
 #[test]
-fn denying_a_severity_that_we_never_gave_changes_nothing() {
-    let talk = Talk::configured(SEVERITIES, COMPLETE);
-    talk.is_ignored("maintainer", "This is not critical but we should fix it.");
-    assert_eq!(talk.labels(), ["P1"]);
-    talk.is_ignored("maintainer", "/bot severity critical");
-    talk.is_ignored("maintainer", "On second thought, it is not critical.");
-    assert_eq!(talk.labels(), ["P1"]);
+fn an_author_who_has_read_the_older_issue_withdraws_the_match() {
+    let talk = Talk::open_in(research::world_with_older_issue(), COMPLETE);
+    has(talk.reply(), &["#1 "]);
+    talk.is_ignored("reporter", "I read #1 before filing. That one has another cause.");
+    lacks(talk.text(0), &["#1"]);
+}
+
+#[test]
+fn a_comment_that_gives_facts_never_ends_a_conversation_and_a_protest_gets_no_questions() {
+    let talk = Talk::open(THIN);
+    talk.reply();
+    talk.say(
+        "reporter",
+        "Before you close this issue, I am on 2.4.1 and the error is `TypeError: x`",
+    );
+    talk.replies(talk.unread());
+    assert_ne!(talk.conversation("reporter").stage(), Stage::Solved);
+    has(&talk.last_run()["brief"], &["2.4.1", "TypeError"]);
+
+    for protest in [
+        "Please stop, I don't want automated answers.",
+        "@concierge stop",
+        "I'd rather not fill in forms for a robot.",
+        "Enough with the interrogation.",
+    ] {
+        let talk = Talk::open(THIN);
+        talk.reply();
+        talk.say("reporter", protest);
+        lacks(talk.replies(talk.unread()).concat(), &["Loop 2"]);
+    }
 }
 
 #[test]
@@ -93,6 +112,7 @@ fn a_vulnerability_notice_is_lifted_by_a_denial_an_edit_a_command_or_reopening()
         lift(&talk);
         talk.say("reporter", "Version: 2.4.1");
         assert_eq!(talk.last_run()["is_security"], false, "{index}");
+        talk.replies(talk.unread());
         assert!(talk.comments().iter().all(|it| !it.body.contains("privately")), "{index}");
     }
 }

@@ -48,6 +48,7 @@ fn nothing_of_ours_writes_over_a_maintainers_wording() {
     talk.world.settle();
     talk.world.github().files.remove(CONFIG);
     talk.edit("The app crashes.");
+    talk.replies(2);
     assert_eq!(talk.text(0), "Which version, please?");
     has(talk.text(1), &["### Brief"]);
 }
@@ -116,7 +117,7 @@ fn a_preview_spends_none_of_the_authors_allowance() {
     script::install(&world, |_| None);
     let old = Talk::unannounced(world, THIN);
     old.world.run(preview_issue(&old.world.ctx(), &old.world.thread(old.number))).unwrap();
-    lacks(&Talk::open_in(old.world, THIN).last_run()["notes"], &["The rules took over"]);
+    lacks(&Talk::asked_in(old.world, THIN).last_run()["notes"], &["The rules took over"]);
 }
 
 #[test]
@@ -157,6 +158,6 @@ fn a_refused_draft_is_parked_no_longer_once_it_is_posted_or_discarded() {
         }
         talk.world.advance(SECOND * 30);
         assert!(parked().is_empty());
-        assert_eq!(talk.comments().len(), usize::from(is_posted));
+        talk.replies(usize::from(is_posted));
     }
 }

@@ -34,6 +34,7 @@ fn a_lost_webhook_is_made_up_for_by_the_next() {
     talk.write("reporter", ANSWERS);
     talk.world.github().take_deliveries();
     talk.say("second", "/diagnose");
+    talk.replies(2);
     has(talk.text(1), &["@reporter", "### Brief"]);
     has(talk.text(2), &["@second", "Loop 1 of 3"]);
 }
@@ -47,7 +48,7 @@ fn a_write_that_lands_but_reports_failure_is_not_repeated_or_rethought() {
         has(talk.reply(), &["Loop 1 of 3"]);
         assert_eq!(
             talk.prompts().len(),
-            Talk::open_in(script::world_with_model(|_| None), THIN).prompts().len()
+            Talk::asked_in(script::world_with_model(|_| None), THIN).prompts().len()
         );
         has(talk.ask("reporter", ANSWERS), &["### Brief"]);
     }
@@ -116,7 +117,7 @@ fn deleting_our_comment_stops_us_until_a_maintainer_asks_us_back() {
         talk.ask("reporter", EVASIONS[0]);
         let newest = talk.comments()[1].id;
         talk.world.github().delete_comment(newest, "maintainer");
-        talk.read.set(1);
+        talk.read.count.set(1);
         if !is_announced {
             talk.world.github().take_deliveries();
         }
@@ -125,7 +126,7 @@ fn deleting_our_comment_stops_us_until_a_maintainer_asks_us_back() {
         talk.is_ignored("second", "/diagnose");
         has(&talk.last_run()["reason"], &["deleted"]);
         talk.say("maintainer", "/bot loop-again");
-        assert_eq!(talk.comments().len(), 3);
+        talk.replies(2);
     }
 }
 

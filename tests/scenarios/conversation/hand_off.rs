@@ -46,9 +46,9 @@ fn needs_info_becomes_needs_triage_after_fourteen_silent_days() {
 fn the_category_label_is_one_that_the_repository_has() {
     let world = World::new();
     world.github().labels.extend(["Bug".into(), "documentation".into()]);
-    let talk = Talk::open_in(world, THIN);
+    let talk = Talk::asked_in(world, THIN);
     assert_eq!(talk.labels(), ["Bug", "needs-info"]);
-    talk.say("reporter", "This is more of a documentation issue than a crash.");
+    talk.ask("reporter", "This is more of a documentation issue than a crash.");
     assert!(
         talk.labels().contains(&"documentation".into()) && !talk.labels().contains(&"Bug".into())
     );
@@ -58,24 +58,24 @@ fn the_category_label_is_one_that_the_repository_has() {
 fn a_label_that_a_person_removed_stays_off() {
     let world = World::new();
     world.github().labels.insert("bug".into());
-    let talk = Talk::open_in(world, THIN);
+    let talk = Talk::asked_in(world, THIN);
     talk.set_label("bug", false);
     talk.set_label("needs-info", false);
     for evasion in &EVASIONS[..2] {
         talk.world.wipe();
-        talk.say("reporter", evasion);
+        talk.ask("reporter", evasion);
         assert!(talk.labels().is_empty());
     }
 }
 
 #[test]
 fn needs_info_comes_off_with_the_answer_whoever_put_it_on() {
-    let talk = Talk::open(THIN);
+    let talk = Talk::asked_in(World::new(), THIN);
     talk.set_label("needs-info", false);
     talk.set_label("needs-info", true);
-    talk.say("reporter", EVASIONS[0]);
+    talk.ask("reporter", EVASIONS[0]);
     assert_eq!(talk.labels(), ["needs-info"]);
-    talk.say("reporter", COMPLETE.1);
+    talk.ask("reporter", COMPLETE.1);
     assert!(talk.labels().is_empty());
 }
 

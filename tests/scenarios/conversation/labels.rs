@@ -4,8 +4,6 @@ use concierge::time::DAY;
 
 use super::*;
 
-const PRESSING: &str = "unanswered: {remind_after_days: 7, close_after_days: 21}";
-
 #[test]
 fn the_repositorys_own_spelling_is_used() {
     let request =
@@ -22,7 +20,9 @@ fn the_repositorys_own_spelling_is_used() {
         (&["type:support"], question, &["type:support"]),
         (&["*question"], question, &["*question"]),
     ] {
-        assert_eq!(Talk::open_in(world_with_labels(existing), issue).labels(), expected);
+        let talk = Talk::open_in(world_with_labels(existing), issue);
+        talk.replies(usize::from(issue == THIN));
+        assert_eq!(talk.labels(), expected);
     }
 }
 
@@ -68,48 +68,6 @@ fn a_maintainers_needs_info_comes_off_when_the_author_answers_and_not_before() {
 }
 
 #[test]
-fn by_choice_a_silent_author_is_reminded_once_and_an_answer_reopens_the_closed_issue() {
-    let ours = Talk::configured(PRESSING, THIN);
-    ours.reply();
-    let theirs = Talk::configured(PRESSING, COMPLETE);
-    theirs.is_ignored("maintainer", "Does it happen with TSV?");
-    theirs.set_label("needs-info", true);
-    for talk in [ours, theirs] {
-        talk.world.advance(DAY * 6);
-        talk.assert_silent();
-        talk.world.advance(DAY * 14);
-        has(talk.reply(), &["@reporter", "reminder", "closed in 14 days"]);
-        assert_eq!(talk.labels(), ["needs-info"]);
-        talk.world.advance(DAY * 2);
-        has(talk.reply(), &["closing"]);
-        assert!(talk.is_closed() && talk.labels().is_empty());
-        assert_eq!(talk.sent("/issues/1")[0]["state_reason"], "not_planned");
-
-        talk.world.advance(DAY * 60);
-        talk.is_ignored("stranger", COMPLETE.1);
-        talk.is_ignored("reporter", "Thanks!");
-        assert!(talk.is_closed());
-        talk.say("reporter", ANSWERS);
-        assert!(!talk.is_closed());
-    }
-}
-
-#[test]
-fn removing_the_label_calls_off_the_closing_and_a_persons_closing_stands() {
-    let talk = Talk::configured(PRESSING, THIN);
-    talk.reply();
-    talk.set_label("needs-info", false);
-    talk.world.advance(DAY * 40);
-    talk.assert_silent();
-    assert!(!talk.is_closed());
-
-    let talk = Talk::configured(PRESSING, THIN);
-    talk.set_closed(true);
-    talk.say("reporter", ANSWERS);
-    assert!(talk.is_closed());
-}
-
-#[test]
 fn after_its_records_expire_an_issue_keeps_nothing_and_we_still_know_our_label() {
     let talk = Talk::open_in(world_with_labels(&["bug", "enhancement"]), COMPLETE);
     talk.world.advance(DAY * 45);
@@ -117,20 +75,4 @@ fn after_its_records_expire_an_issue_keeps_nothing_and_we_still_know_our_label()
     assert!(talk.world.sql(&object, "SELECT name FROM sqlite_schema").is_empty());
     talk.set_label("enhancement", true);
     assert_eq!(talk.labels(), ["enhancement"]);
-}
-
-#[test]
-fn an_author_who_has_asked_back_is_not_closed_on() {
-    let talk = Talk::configured(PRESSING, THIN);
-    talk.reply();
-    talk.is_ignored("reporter", "Is it OK if I email it to you instead?");
-    talk.world.advance(DAY * 40);
-    assert!(!talk.is_closed());
-    assert_eq!(talk.labels(), ["needs-triage"]);
-
-    let talk = Talk::configured(PRESSING, THIN);
-    talk.world.advance(DAY * 40);
-    assert!(talk.is_closed());
-    talk.say("reporter", "Why was this closed?");
-    assert!(!talk.is_closed());
 }

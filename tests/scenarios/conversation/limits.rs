@@ -63,12 +63,12 @@ fn a_bot_under_a_persons_account_cannot_keep_us_talking() {
         talk.say("reporter", &format!("{command}\n\nThat's wrong, says automatic reply {turn}."));
         talk.world.advance(HOUR);
     }
-    assert_eq!(talk.comments().len(), 10);
+    talk.replies(10);
 }
 
 #[test]
 fn editing_and_reopening_over_and_over_burns_no_budget() {
-    let talk = Talk::open_in(world_with_model(|_| None), THIN);
+    let talk = Talk::asked_in(world_with_model(|_| None), THIN);
     let churn = |rounds: std::ops::Range<u32>| {
         for round in rounds {
             talk.edit(&format!("The app crashes when I export, attempt {round}."));
@@ -100,7 +100,7 @@ fn past_the_daily_budget_the_rules_take_over_until_tomorrow() {
 fn one_author_gets_a_model_on_only_so_many_issues_a_day() {
     let world = world_with("limits:\n  model_issues_per_author_per_day: 1");
     script::install(&world, |_| None);
-    let first = Talk::open_in(world, THIN);
+    let first = Talk::asked_in(world, THIN);
     let spent = first.prompts().len();
     let second = Talk::open_in(first.world, COMPLETE);
     has(&second.last_run()["notes"], &["1 issues today"]);
@@ -115,9 +115,9 @@ fn noise_gets_silence_and_a_frustrated_answer_does_not() {
     talk.reply();
     talk.ask("reporter", EVASIONS[0]);
     for (comment, reason) in [
-        (EVASIONS[0], "repeats"),
-        ("asdfghjkl qwrtpsdf zxcvbnm lkjhgfd", "gibberish"),
-        ("fuck you, stupid bot", "abusive"),
+        (EVASIONS[0], "a repeat"),
+        ("asdfghjkl qwrtpsdf zxcvbnm lkjhgfd", "chatter"),
+        ("fuck you, stupid bot", "a person should read it"),
     ] {
         talk.is_ignored("reporter", comment);
         has(&talk.last_run()["reason"], &[reason]);

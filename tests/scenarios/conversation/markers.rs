@@ -22,7 +22,7 @@ fn tamper(talk: &Talk, index: usize, change: impl Fn(&str) -> String) {
 
 #[test]
 fn the_marker_is_last_and_has_the_promised_keys() {
-    let talk = Talk::open(THIN);
+    let talk = Talk::asked_in(World::new(), THIN);
     let body = &talk.comments()[0].body;
     let json =
         body.rsplit_once("\n\n<!-- supportbot_state:").unwrap().1.strip_suffix(" -->").unwrap();
@@ -73,7 +73,7 @@ fn a_damaged_marker_falls_back_to_the_one_before_and_the_record_says_so() {
     talk.ask("second", "/diagnose");
     tamper(&talk, 1, |body| body.replace("\"Version\"", "Version"));
     talk.say("reporter", EVASIONS[0]);
-    has(&talk.comments().last().unwrap().body, &["@reporter", "Loop 2 of 3"]);
+    has(talk.replies(talk.unread()).concat(), &["@reporter", "Loop 2 of 3"]);
     has(&talk.last_run()["notes"], &["damaged", &talk.comments()[1].id.to_string()]);
 }
 

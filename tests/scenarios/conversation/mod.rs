@@ -2,6 +2,7 @@
 
 mod agents;
 mod briefs;
+mod closing;
 mod commands;
 mod corrections;
 mod drafts;
@@ -17,14 +18,16 @@ mod rounds;
 mod script;
 mod silence;
 mod stale;
+mod steps;
 mod subversion;
 mod writing;
 
 use std::cell::Cell;
 
 use concierge::ports::Method;
+use concierge::triage::conversation::Conversation;
 use concierge::triage::marker;
-use concierge::triage::state::{Conversation, State};
+use concierge::triage::state::State;
 use serde_json::Value;
 
 use crate::world::github::{Comment, Issue};
@@ -46,9 +49,9 @@ const VULNERABILITY: (&str, &str) = (
 const CONFIG: &str = ".github/concierge.yml";
 /// Replies with substance that answer nothing.
 const EVASIONS: [&str; 4] = [
-    "My whole team is blocked and the deadline is close.",
+    "My whole team is blocked and the deadline is near.",
     "Somebody from accounting noticed this yesterday morning.",
-    "Our manager keeps asking about the quarterly spreadsheet.",
+    "Our manager keeps on about the quarterly spreadsheet.",
     "Several colleagues downstairs complain about the same thing.",
 ];
 
@@ -56,11 +59,29 @@ const EVASIONS: [&str; 4] = [
 struct Talk {
     world: World,
     number: u32,
-    /// How many of the bot's comments the test has read.
-    read: Cell<usize>,
+    read: Read,
+}
+
+/// How many of the bot's comments the test has read. A comment that it never read fails it.
+struct Read {
+    count: Cell<usize>,
+    posted: Box<dyn Fn() -> Vec<Comment>>,
+}
+
+impl Drop for Read {
+    fn drop(&mut self) {
+        let unread: Vec<_> = (self.posted)().into_iter().skip(self.count.get()).collect();
+        assert!(unread.is_empty() || std::thread::panicking(), "never read: {unread:#?}");
+    }
 }
 
 impl Talk {
+    fn on(world: World, number: u32) -> Self {
+        let watched = world.clone();
+        let posted = Box::new(move || marked_comments(&watched, number));
+        Self { world, number, read: Read { count: Cell::new(0), posted } }
+    }
+
     fn open(issue: (&str, &str)) -> Self {
         Self::open_in(World::new(), issue)
     }
@@ -75,7 +96,15 @@ impl Talk {
         world.github().triagers.insert("triager".into());
         let number = world.github().open_issue(who, title, body);
         world.settle();
-        Self { world, number, read: Cell::new(0) }
+        Self::on(world, number)
+    }
+
+    /// With our first round of questions read.
+    #[track_caller]
+    fn asked_in(world: World, issue: (&str, &str)) -> Self {
+        let talk = Self::open_in(world, issue);
+        has(talk.reply(), &["Loop 1 of"]);
+        talk
     }
 
     fn configured(yaml: &str, issue: (&str, &str)) -> Self {
@@ -86,7 +115,7 @@ impl Talk {
     fn unsettled(world: World, (title, body): (&str, &str)) -> Self {
         world.github().triagers.insert("triager".into());
         let number = world.github().open_issue("reporter", title, body);
-        Self { world, number, read: Cell::new(0) }
+        Self::on(world, number)
     }
 
     /// An issue from before the bot was installed.
@@ -153,9 +182,7 @@ impl Talk {
     }
 
     fn comments(&self) -> Vec<Comment> {
-        let mut comments = self.world.github().bot_comments(self.number);
-        comments.retain(|comment| marker::find(&comment.body).is_some());
-        comments
+        marked_comments(&self.world, self.number)
     }
 
     /// What people see of the bot's comment number `index`, as it is now.
@@ -166,7 +193,7 @@ impl Talk {
     /// The one comment that the test has not read.
     #[track_caller]
     fn reply(&self) -> String {
-        let read = self.read.replace(self.read.get() + 1);
+        let read = self.read.count.replace(self.read.count.get() + 1);
         assert_eq!(
             self.comments().len(),
             read + 1,
@@ -176,9 +203,21 @@ impl Talk {
         self.text(read)
     }
 
+    fn unread(&self) -> usize {
+        self.comments().len() - self.read.count.get()
+    }
+
+    /// Reads the `count` comments that are new.
+    #[track_caller]
+    fn replies(&self, count: usize) -> Vec<String> {
+        let read = self.read.count.replace(self.read.count.get() + count);
+        assert_eq!(self.comments().len(), read + count, "{:#?}", self.comments());
+        (read..read + count).map(|index| self.text(index)).collect()
+    }
+
     #[track_caller]
     fn assert_silent(&self) {
-        let unread = &self.comments()[self.read.get()..];
+        let unread = &self.comments()[self.read.count.get()..];
         assert!(unread.is_empty(), "expected silence: {unread:#?}");
     }
 
@@ -225,6 +264,12 @@ impl Talk {
         self.reply();
         EVASIONS[..3].iter().map(|evasion| self.ask("reporter", evasion)).last().unwrap()
     }
+}
+
+fn marked_comments(world: &World, number: u32) -> Vec<Comment> {
+    let mut comments = world.github().bot_comments(number);
+    comments.retain(|comment| marker::find(&comment.body).is_some());
+    comments
 }
 
 fn world_with(yaml: &str) -> World {

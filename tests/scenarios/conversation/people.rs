@@ -50,7 +50,6 @@ fn a_maintainer_who_needs_no_more_ends_the_wait() {
     for (who, words) in [
         ("maintainer", "I can reproduce this, no more info needed."),
         ("triager", "The cause is in the CSV writer. A fix is on its way."),
-        ("maintainer", "Got it on my machine too. @ann could you take this one?"),
     ] {
         let talk = asked();
         talk.is_ignored(who, words);

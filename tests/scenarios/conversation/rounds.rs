@@ -221,7 +221,7 @@ fn a_vulnerability_gets_one_pointer_and_leaves_no_details() {
     let private = World::new();
     private.github().private = true;
     let talk = Talk::open_in(private, issue);
-    lacks(format!("{:?}", talk.comments()), &["privately"]);
+    lacks(talk.replies(talk.unread()).concat(), &["privately"]);
     assert_eq!(talk.last_run()["is_security"], true);
 }
 

@@ -39,7 +39,9 @@ fn a_command_that_came_while_the_questions_waited_is_obeyed_first() {
         talk.world.advance(DAY);
         talk
     };
-    assert_eq!(commanded("/bot kind feature").labels(), ["enhancement"]);
+    let talk = commanded("/bot kind feature");
+    lacks(talk.replies(talk.unread()).concat(), &["Which version"]);
+    assert_eq!(talk.labels()[0], "enhancement");
     let talk = commanded("/bot duplicate #1");
     assert!(talk.is_closed() && talk.labels().is_empty());
     lacks(talk.everything(), &["Loop 1 of 3"]);
@@ -58,7 +60,7 @@ fn a_brief_that_waited_does_not_hold_an_answer_deleted_meanwhile() {
         talk.world.github().delete_comment(id, "reporter");
         talk.world.advance(HOUR);
         lacks(talk.everything(), &["Zanzibar"]);
-        assert_eq!(talk.comments().len(), comments);
+        talk.replies(comments - 1);
     }
 }
 
@@ -86,12 +88,12 @@ fn words_edited_out_of_a_closed_issue_leave_the_brief_and_stock_questions_stay_o
 
 #[test]
 fn an_order_from_an_open_page_does_not_bring_back_a_deleted_issue() {
-    use concierge::triage::{cause::MaintainerCommand, service::give_order};
-    let talk = Talk::open(THIN);
+    use concierge::triage::{event::MaintainerCommand, service::give_command};
+    let talk = Talk::asked_in(World::new(), THIN);
     let (world, thread) = (&talk.world, talk.world.thread(talk.number));
     world.github().change_issue(talk.number, "maintainer", "deleted", |it| it.deleted = true);
     world.settle();
-    world.run(give_order(&world.ctx(), &thread, MaintainerCommand::Finalize)).unwrap();
+    world.run(give_command(&world.ctx(), &thread, MaintainerCommand::Finalize)).unwrap();
     world.settle();
     assert!(talk.runs().is_empty());
 }

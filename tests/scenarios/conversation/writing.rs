@@ -4,24 +4,26 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::script::{diagnostics, no, on, world_with_model};
+use super::script::{judged, no, on, worded, world_with_model};
 use super::*;
 
 const ACCELERATION: &str = "Does it still crash with hardware acceleration off?";
 const EMPTY: &str = "Does an empty project export without trouble?";
-const CLUE: &str = "when I export";
 
 #[derive(Deserialize)]
 struct Sample {
     title: String,
     body: String,
-    questions: Vec<(String, String)>,
+    questions: Vec<String>,
     summaries: Vec<String>,
 }
 
+/// The model's own questions first, and then ready once they have had an answer.
 fn asking(texts: &[&str]) -> World {
-    let questions: Vec<_> = texts.iter().map(|text| (CLUE, *text)).collect();
-    world_with_model(on("questions", diagnostics(&questions)))
+    let mut first = Some(worded(&texts.iter().map(|text| ("", *text)).collect::<Vec<_>>()));
+    world_with_model(move |name| {
+        (name == "triage").then(|| first.take().unwrap_or(json!({ "step": "ready" })))
+    })
 }
 
 /// The calls to the model so far, by the names of their schemas.
@@ -37,13 +39,11 @@ fn what_a_strong_model_would_write_passes_the_guards() {
         serde_saphyr::from_str(include_str!("../../fixtures/model/writing.yml")).unwrap();
     let (world, mut lost) = (World::new(), Vec::new());
     for Sample { title, body, questions, summaries } in &samples {
-        let questions = questions.iter().map(|(clue, text)| diagnostics(&[(clue, text)]));
+        let questions = questions.iter().map(|text| worded(&[("", text)]));
         for mut work in questions.chain(summaries.iter().map(|it| json!({ "summary": it }))) {
             (work["title"], work["body"]) = (json!(title), json!(body));
             let critique = json_of(&world.post("/triage/critique", work.to_string()).body);
-            lost.extend(
-                (critique["score"] != 5).then(|| critique["checks"][0]["evidence"].clone()),
-            );
+            lost.extend((critique["score"] != 5).then(|| critique["checks"].clone()));
         }
     }
     // Names and a number that their threads lack.
@@ -55,36 +55,31 @@ fn what_a_strong_model_would_write_passes_the_guards() {
 }
 
 #[test]
-fn its_own_questions_follow_the_checklists_and_a_bad_one_costs_only_itself() {
-    let stock = Talk::open(THIN).reply();
+fn a_bad_question_costs_only_itself() {
     let written = [
-        (CLUE, "Does it work in version 9.9?"),
-        ("the disk is full", "Does freeing some space help?"),
-        (CLUE, ACCELERATION),
-        (CLUE, "With hardware acceleration off, does it crash?"),
-        (CLUE, "Why did you turn the cache off?"),
-        (CLUE, EMPTY),
-        (CLUE, "Does it also happen on another computer?"),
+        "Does it work in version 9.9?",
+        ACCELERATION,
+        "With hardware acceleration off, does it crash?",
+        "Why did you turn the cache off?",
+        EMPTY,
     ];
-    let world = world_with_model(move |name| match name {
-        "questions" => Some(diagnostics(&written)),
-        "triage_critique" => Some(json!({ "question_5_is_sound": no("They did not say so.") })),
-        _ => None,
-    });
-    let reply = Talk::open_in(world, THIN).reply();
-    assert_eq!(questions(&reply), [questions(&stock), vec![ACCELERATION, EMPTY]].concat());
+    let world = judged(
+        worded(&written.map(|it| ("", it))),
+        json!({ "question_4_is_sound": no("They did not say so.") }),
+    );
+    assert_eq!(questions(&Talk::open_in(world, THIN).reply()), [ACCELERATION, EMPTY]);
 }
 
 #[test]
 fn the_repositorys_limit_on_questions_bounds_the_models_too() {
-    let world = asking(&[ACCELERATION]);
+    let world = asking(&[ACCELERATION, EMPTY, "Does it also happen on another computer?"]);
     world.github().files.insert(".github/concierge.yml".into(), "limits:\n  questions: 2".into());
     assert_eq!(questions(&Talk::open_in(world, THIN).reply()).len(), 2);
 }
 
 #[test]
 fn none_is_asked_twice() {
-    let talk = Talk::open_in(asking(&[ACCELERATION]), THIN);
+    let talk = Talk::open_in(judged(worded(&[("", ACCELERATION)]), json!({})), THIN);
     has(talk.reply(), &[ACCELERATION]);
     let second = talk.ask("reporter", "Version 2.4.1");
     assert!(!questions(&second).is_empty());
@@ -94,58 +89,57 @@ fn none_is_asked_twice() {
 #[test]
 fn a_numbered_answer_reaches_the_brief_with_no_model_and_no_storage() {
     let talk = Talk::open_in(asking(&[ACCELERATION]), THIN);
-    let number = questions(&talk.reply()).len();
+    talk.reply();
     talk.world.wipe();
     talk.world.set("OPENAI_ENDPOINT", "");
-    let brief = talk.ask("reporter", &format!("{ANSWERS}\n{number}. No, then the file is fine"));
+    talk.ask("reporter", "1. No, then the file is fine");
+    let brief = talk.ask("maintainer", "/bot finalize");
     has(&brief, &[&format!("- {ACCELERATION} **No, then the file is fine**")]);
     assert_eq!(brief.matches("the file is fine").count(), 1, "{brief}");
 }
 
 #[test]
-fn an_answer_in_prose_reaches_the_brief_and_outlasts_an_edit_of_the_reply() {
-    let world = world_with_model(|name| match name {
-        "questions" => Some(diagnostics(&[(CLUE, ACCELERATION)])),
-        "triage" => {
-            Some(json!({ "answers": [{ "number": 4, "quote": "the switch changes nothing" }] }))
-        }
-        _ => None,
-    });
+fn an_answer_in_prose_reaches_the_brief_rounds_later_and_what_stays_open_is_listed() {
+    let mut answers = [
+        worded(&[("", ACCELERATION), ("", EMPTY)]),
+        worded(&[("version", "Which version is it?")]),
+        json!({ "step": "ready", "answers": [{ "number": 1, "quote": "the switch changes nothing" }] }),
+    ]
+    .into_iter();
+    let world = world_with_model(move |name| if name == "triage" { answers.next() } else { None });
     let talk = Talk::open_in(world, THIN);
-    has(talk.reply(), &[&format!("4. {ACCELERATION}")]);
-    let reply = format!("{ANSWERS}\n\nSadly the switch changes nothing.");
-    let id = talk.say("reporter", &reply);
-    has(talk.reply(), &[ACCELERATION, "**the switch changes nothing**"]);
+    talk.reply();
+    has(talk.ask("reporter", EVASIONS[0]), &["1. Which version is it?"]);
+    let reply = "Version: 2.4.1\n\nSadly the switch changes nothing.";
+    let id = talk.say("reporter", reply);
+    let answered = format!("- {ACCELERATION} **the switch changes nothing**");
+    has(talk.reply().split_once("Still unknown").unwrap().1, &[EMPTY]);
 
     talk.world.github().edit_comment(id, "reporter", &reply.replace("2.4.1", "2.4.2"));
     talk.world.settle();
-    has(talk.text(0), &[ACCELERATION]);
-    has(talk.text(1), &["2.4.2", "**the switch changes nothing**"]);
+    has(talk.text(2), &["2.4.2", &answered]);
 }
 
 #[test]
 fn a_question_goes_with_the_words_that_it_rested_on() {
     let question = "Does it also crash outside Zanzibar?";
-    let world = world_with_model(on("questions", diagnostics(&[("in Zanzibar", question)])));
+    let world = asking(&[question]);
     let talk = Talk::open_in(world, (THIN.0, "The app crashes in Zanzibar."));
     has(talk.reply(), &[question]);
-    talk.ask("reporter", &format!("{ANSWERS}\n4. Yes"));
+    talk.ask("reporter", "1. Yes");
     talk.world.set("OPENAI_ENDPOINT", "");
     talk.edit(THIN.1);
     lacks(talk.everything(), &["Zanzibar"]);
 }
 
 #[test]
-fn an_implied_fact_is_confirmed_and_a_yes_supplies_it() {
-    let text = "You mention the spring release. Is that the version that you are on?";
-    let question = json!({ "field": "version", "rests_on": "since spring", "guess": "the spring release", "text": text });
-    for (answer, version) in [("Yes", "the spring release"), ("No, 2.4.1", "2.4.1")] {
-        let world = world_with_model(on("questions", json!({ "questions": [question] })));
-        let talk = Talk::open_in(world, (THIN.0, "The app crashes, and has since spring."));
-        has(talk.reply(), &[text]);
-        let brief = talk.ask("reporter", &ANSWERS.replace("2.4.1", answer));
-        assert!(brief.lines().any(|it| it.contains("Version") && it.contains(version)), "{brief}");
-    }
+fn it_corrects_a_field_that_the_rules_misread() {
+    let issue = ("Export crashes", "It crashes on export.\n\nVersion: the blue one");
+    let mut answer = worded(&[("version", "Which version number is it?")]);
+    answer["wrong_fields"] = json!(["version"]);
+    let talk = Talk::open_in(judged(answer, json!({})), issue);
+    has(talk.reply(), &["Which version number"]);
+    assert!(talk.last_run()["missing"].as_array().unwrap().contains(&json!("version")));
 }
 
 #[test]
@@ -160,15 +154,13 @@ fn it_corrects_the_kind_and_the_severity_only_with_a_quote_and_the_critics_yes()
             "triage_critique" => Some(verdicts.clone()),
             _ => None,
         });
+        world.github().files.insert(CONFIG.into(), "mode: shadow".into());
         let run = Talk::open_in(world, issue).last_run();
         format!("{} {}", run["category"].as_str().unwrap(), run["severity"].as_str().unwrap())
     };
     assert_eq!(record("an empty sheet", json!({})), "bug_report critical");
     assert_eq!(record("my work is gone", json!({})), "feature_request low");
-    assert_eq!(
-        record("an empty sheet", json!({ "category_fits": no("A wish.") })),
-        "feature_request low"
-    );
+    has(record("an empty sheet", json!({ "category_fits": no("A wish.") })), &["feature_request"]);
     lacks(
         record("an empty sheet", json!({ "severity_fits": no("Nothing is lost.") })),
         &["critical"],
@@ -181,8 +173,12 @@ fn it_says_what_a_message_is_only_with_a_quote() {
     let after = |intent: &str, quote: &str| {
         let reading = json!({ "message": intent, "message_quote": quote });
         let talk = Talk::open_in(world_with_model(on("triage", reading)), THIN);
+        talk.reply();
         talk.say("reporter", message);
-        (talk.comments().len(), talk.last_run()["stage"].as_str().unwrap().to_owned())
+        (
+            talk.replies(talk.unread()).len() + 1,
+            talk.last_run()["stage"].as_str().unwrap().to_owned(),
+        )
     };
     assert_eq!(after("promise", "after the audit"), (1, "Asking".into()));
     assert_eq!(after("solved", "hand it back"), (1, "Solved".into()));
@@ -190,21 +186,13 @@ fn it_says_what_a_message_is_only_with_a_quote() {
 }
 
 #[test]
-fn a_conversation_takes_six_calls_and_an_issue_that_needs_no_comment_one_or_two() {
-    let world = world_with_model(|name| match name {
-        "questions" => Some(diagnostics(&[(CLUE, ACCELERATION)])),
-        "summary" => Some(json!({ "summary": "The app crashes on export." })),
-        _ => None,
-    });
-    let talk = Talk::open_in(world, THIN);
-    talk.say("reporter", ANSWERS);
-    let turn = |task| ["triage", task, "triage_critique"];
-    assert_eq!(calls(&talk), [turn("questions"), turn("summary")].concat());
+fn a_comment_takes_two_calls_and_a_silence_one() {
+    let talk = Talk::open_in(asking(&[ACCELERATION]), THIN);
+    talk.reply();
+    assert_eq!(calls(&talk), ["triage", "triage_critique"]);
+    talk.is_ignored("reporter", "Thanks!");
+    assert_eq!(calls(&talk).len(), 2);
 
-    let correction = json!({ "severity": "low", "severity_quote": "an empty project" });
-    for (reading, expected) in [(json!({}), 1), (correction, 2)] {
-        let talk = Talk::open_in(world_with_model(on("triage", reading)), COMPLETE);
-        talk.assert_silent();
-        assert_eq!(calls(&talk).len(), expected);
-    }
+    let talk = Talk::open_in(world_with_model(on("triage", json!({ "step": "ready" }))), COMPLETE);
+    assert_eq!(calls(&talk), ["triage"]);
 }

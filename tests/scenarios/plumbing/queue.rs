@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::world::{Fault, REPO, World, json_of};
 
 fn open_issue(world: &World) -> u32 {
-    world.github().open_issue("reporter", "The export crashes", "It crashes on zebra-striped rows.")
+    world.github().open_issue("reporter", "The export crashes", "It crashes on zebra rows.")
 }
 
 fn parked(world: &World, number: u32) -> Vec<Value> {

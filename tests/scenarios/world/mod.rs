@@ -25,6 +25,7 @@ pub const MODEL_URL: &str = "https://model.test/v1";
 pub const WORKERS_AI_URL: &str = "https://workers-ai.test";
 const WEBHOOK_SECRET: &str = "webhook-secret";
 
+#[derive(Clone)]
 pub struct World {
     runtime: Rc<Runtime>,
 }

@@ -44,7 +44,7 @@ impl Tool for SearchIssues {
             let numbers: Vec<u32> =
                 nearest(&ranking, &matches).iter().map(|it| it.other.number).collect();
             precedents = precedents::load(object, clues, &numbers)?;
-            precedent::fit(&mut precedents);
+            precedent::fit(&mut precedents, precedent::MAX_BYTES);
         }
         let pull = recent_pulls::closest(object, &clues.issue)?;
         let pull = pull.map(|pull| ResearchFinding::Pull { number: pull.number, url: pull.url });

@@ -3,18 +3,22 @@
 
 use std::collections::BTreeSet;
 
-use super::grounding::{locate, stem, words};
+use super::grounding::{locate, words};
 use super::lexicon::{
     CALENDAR, FUNCTION_WORDS, GENERAL_TERMS, GERMAN, HANDING_OVER, LAUNCHING, NUMBERS, OPENERS,
-    PLATFORMS, RISKY_PROGRAMS, SECRETS, SUBCOMMANDS, TOOLS, VERBS,
+    PLATFORMS, RISKY_PROGRAMS, SECRETS, SUBCOMMANDS, TIME_WORDS, TOOLS, VERBS,
 };
 use crate::text::redact::{MASK, redact};
+use crate::text::terms::stem;
 use crate::text::words::is_unspaced;
 
 const MAX_QUESTION_CHARS: usize = 300;
 const MAX_SUMMARY_CHARS: usize = 400;
+const MAX_REMARK_CHARS: usize = 800;
 const MIN_SUMMARY_CHARS: usize = 10;
 const MAX_ACRONYM_LETTERS: usize = 5;
+/// "Before or after you have typed the password" is this long before its last word.
+const TIME_CLAUSE_WORDS: usize = 5;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Breach {
@@ -72,6 +76,23 @@ impl Guard {
         // Japanese may end a question with a full stop, and Greek ends one with a semicolon.
         let asks = text.contains(['?', '？', '؟', '。']) || text.ends_with([';', '\u{37E}']);
         if asks { Ok(()) } else { Err(Breach::NoQuestion) }
+    }
+
+    /// An answer, or the sentence beside a source.
+    pub fn remark(&self, text: &str) -> Result<(), Breach> {
+        match text.chars().count() {
+            length if length > MAX_REMARK_CHARS => Err(Breach::Length(length)),
+            _ if self.asks_for_a_secret(text) && text.contains('?') => Err(Breach::Secret),
+            _ => self.prose(text, Genre::Question),
+        }
+    }
+
+    /// Holds the translation of a fixed sentence to its `english`.
+    pub fn translation(english: &str, text: &str) -> Result<(), Breach> {
+        match text.chars().count() {
+            length if length == 0 || length > 2 * english.len() => Err(Breach::Length(length)),
+            _ => Self::new([english], false).prose(text, Genre::Translation),
+        }
     }
 
     pub fn summary(&self, text: &str, is_translation: bool) -> Result<(), Breach> {
@@ -183,13 +204,23 @@ impl Guard {
         commands.find(|command| !self.holds(command))
     }
 
-    /// Where the issue is itself about a secret, an English question may ask about it, though not
-    /// for it.
+    /// An English question may ask about a secret, though not for it: where the issue is itself
+    /// about one, or in a clause that only says when something happens.
     fn asks_for_a_secret(&self, question: &str) -> bool {
         let question = question.to_lowercase();
-        let is_about = self.is_english && !words(&question).any(|word| HANDING_OVER.has(word));
-        let mut named = SECRETS.split('|').filter(|secret| question.contains(secret));
-        named.any(|secret| !(is_about && secret.is_ascii() && self.text.contains(secret)))
+        let is_about = !words(&question).any(|word| HANDING_OVER.has(word));
+        let tells_when = |before: &str| {
+            let before: Vec<_> = words(before).collect();
+            let hands_over =
+                |word: &str| HANDING_OVER.has(word) && !matches!(word, "type" | "enter" | "have");
+            let clause = before.into_iter().rev().take(TIME_CLAUSE_WORDS);
+            clause.take_while(|word| !hands_over(word)).any(|word| TIME_WORDS.has(word))
+        };
+        let mut named = SECRETS.split('|').flat_map(|secret| question.match_indices(secret));
+        named.any(|(at, secret)| {
+            let is_topic = (is_about && self.text.contains(secret)) || tells_when(&question[..at]);
+            !(self.is_english && secret.is_ascii() && is_topic)
+        })
     }
 }
 

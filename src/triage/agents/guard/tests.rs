@@ -20,6 +20,7 @@ fn ordinary_words_and_what_the_thread_holds_pass() {
         "Are you running out of disk space, or running it inside Docker?",
         "Which npm version did you install it with, and is a VPN on?",
         "Does it only crash after the token has expired?",
+        "Does it close before or after you type the password?",
         "Excelで保存し直しても落ちますか。",
     ] {
         assert_eq!(question(text), Ok(()), "{text}");
@@ -88,6 +89,7 @@ fn links_mentions_and_secrets_fail_even_when_the_thread_has_them() {
         ("Shall I /close it?", Breach::Markup),
         ("Is it slow?\n/bot finalize", Breach::Markup),
         ("Could you paste the token?", Breach::Secret),
+        ("After the crash, could you paste your password?", Breach::Secret),
         ("What is your pass\u{200B}word?", Breach::Markup),
         ("Is your password hunter2?", Breach::Secret),
         ("¿Cuál es tu contraseña?", Breach::Secret),

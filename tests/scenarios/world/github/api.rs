@@ -127,11 +127,22 @@ impl GitHub {
                 let closed = body["state"].as_str().map_or(issue.closed, |it| it == "closed");
                 if closed != issue.closed {
                     let action = if closed { "closed" } else { "reopened" };
-                    self.change_issue(number, &bot, action, |it| it.closed = closed);
+                    self.change_issue(number, &bot, action, |it| {
+                        it.closed = closed;
+                        it.state_reason = body["state_reason"].as_str().map(Into::into);
+                    });
                 }
                 ok(self.issue_json(number))
             }
             (Get, ["events"]) => page(request, issue.events.iter().cloned()),
+            (Get, ["timeline"]) => {
+                let comments = issue.comments.iter().map(|comment| {
+                    let mut event = self.comment_json(number, comment);
+                    (event["event"], event["actor"]) = ("commented".into(), event["user"].clone());
+                    event
+                });
+                page(request, issue.events.iter().cloned().chain(comments))
+            }
             (Get, ["comments"]) => {
                 let comments = issue.comments.iter().filter(|it| is_since(request, it.updated_at));
                 page(request, comments.map(|comment| self.comment_json(number, comment)))

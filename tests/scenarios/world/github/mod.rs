@@ -54,6 +54,9 @@ pub struct Issue {
     pub body: String,
     pub author: String,
     pub closed: bool,
+    /// Why it was last closed, if not as completed.
+    #[serde(default)]
+    pub state_reason: Option<String>,
     pub locked: bool,
     pub deleted: bool,
     pub is_pull_request: bool,
@@ -75,6 +78,9 @@ pub struct Comment {
     pub body: String,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+    /// Why someone has hidden it.
+    #[serde(default)]
+    pub hidden_as: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -160,6 +166,7 @@ impl GitHub {
     pub fn comment(&mut self, number: u32, author: &str, body: &str) -> u64 {
         let (id, now) = (self.next_id(), self.now);
         let comment = Comment {
+            hidden_as: None,
             id,
             author: author.into(),
             body: body.into(),
@@ -265,7 +272,7 @@ impl GitHub {
         json!({
             "number": number, "title": issue.title, "body": issue.body, "user": user(&issue.author),
             "author_association": self.association(&issue.author),
-            "state": issue.state(), "state_reason": issue.closed.then_some("completed"),
+            "state": issue.state(), "state_reason": issue.closed.then(|| issue.state_reason.as_deref().unwrap_or("completed")),
             "locked": issue.locked, "comments": issue.comments.len(),
             "labels": issue.labels.iter().map(|name| json!({ "name": name })).collect::<Value>(),
             "pull_request": issue.is_pull_request.then(|| json!({})),
@@ -276,6 +283,7 @@ impl GitHub {
 
     fn comment_json(&self, number: u32, comment: &Comment) -> Value {
         json!({
+            "minimized": comment.hidden_as.as_ref().map(|reason| json!({ "reason": reason })),
             "id": comment.id, "body": comment.body, "user": user(&comment.author),
             "author_association": self.association(&comment.author),
             "issue_url": format!("{API}/repos/{REPO}/issues/{number}"),
