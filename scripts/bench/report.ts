@@ -36,11 +36,12 @@ const REPO: RepoOptions = {
   },
 };
 
-/** Answers as a sound model would: it asks first, and then finds the report enough. */
+/** Answers as a sound model would: it asks for a missing version, and then finds the report enough. */
 export const agreeable: Script = (asked) => {
   if (asked.name !== "triage") return approval(asked);
   const reading = { category: "runtime_error", category_quote: ERROR, disputes_match: false };
   if ("message" in asked.blank) return { ...reading, step: "ready", summary: ISSUE.title };
+  if (/^Version: /m.test(asked.text)) return { ...reading, step: "ready" };
   const version = { field: "version", text: "Which version do you export with?" };
   return { ...reading, step: "ask", questions: [version, { field: "", text: DIAGNOSTIC }] };
 };
