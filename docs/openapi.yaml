@@ -236,6 +236,52 @@ paths:
                   runs: { type: array, items: { $ref: "#/components/schemas/Run" } }
         default: { $ref: "#/components/responses/Problem" }
 
+  /repos/{owner}/{repo}/inbox:
+    parameters:
+      - $ref: "#/components/parameters/owner"
+      - $ref: "#/components/parameters/repo"
+    get:
+      operationId: getInbox
+      summary: The issues that need a maintainer, the most urgent first
+      description: Without push access there are no drafts and no confidential entries.
+      security: &readers [{ apiToken: [] }, { githubToken: [read] }, { actionsToken: [] }]
+      parameters:
+        - { name: from, in: query, description: The `next` of the page before., schema: { type: string } }
+      responses:
+        "200":
+          description: Up to 25 entries, each checked against GitHub.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [notice, entries, next, is_gathering]
+                properties:
+                  notice: { type: string, description: Tells a model that the other strings are data. }
+                  entries: { type: array, items: { $ref: "#/components/schemas/InboxEntry" } }
+                  next: { type: [string, "null"] }
+                  is_gathering: { type: boolean, description: Older issues are still being read. }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /repos/{owner}/{repo}/issues/{number}/brief:
+    parameters: *thread
+    get:
+      operationId: getIssueBrief
+      summary: An issue with its precedents and its places in the code, for a coding agent
+      description: A confidential issue needs push access, and gets no precedents or places.
+      security: *readers
+      responses:
+        "200":
+          description: People's texts are redacted, without hidden text, and cut at 8,000 characters.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [notice, number, url, title, labels, is_confidential, report, summary, last_comment, precedents, places]
+                properties:
+                  precedents: { type: array, maxItems: 5, items: { $ref: "#/components/schemas/OlderIssue" } }
+                  places: { type: array, items: { type: object, required: [path, line, url] } }
+        default: { $ref: "#/components/responses/Problem" }
+
   /repos/{owner}/{repo}/issues/{number}/similar:
     parameters: *thread
     get:
@@ -353,6 +399,7 @@ paths:
                         role: { enum: [subject, kind, process] }
                         examples: { type: integer }
                         precision: &testedShare { type: [number, "null"], minimum: 0, maximum: 1 }
+                        tested: { type: integer, description: About how many suggestions `precision` rests on. }
                         coverage: *share
                         applied: { type: boolean }
                   kind:
@@ -394,7 +441,7 @@ paths:
       - $ref: "#/components/parameters/id"
     post:
       operationId: retryThreadEvent
-      summary: Start a parked event of an issue or a pull request over
+      summary: Start a parked event of an issue or a pull request over, or hurry one that has failed
       responses: &retried
         "202": { $ref: "#/components/responses/Retried" }
         default: { $ref: "#/components/responses/Problem" }
@@ -430,7 +477,7 @@ paths:
       - $ref: "#/components/parameters/id"
     post:
       operationId: retryRepositoryEvent
-      summary: Start a parked event of a repository over
+      summary: Start a parked event of a repository over, or hurry one that has failed
       responses: *retried
 
   /repos/{owner}/{repo}/pulls/{number}/prompt:
@@ -438,7 +485,7 @@ paths:
     get:
       operationId: getPrompt
       summary: A pull request's open findings, as a prompt for a coding agent
-      security: &readers [{ apiToken: [] }, { githubToken: [read] }, { actionsToken: [] }]
+      security: *readers
       parameters: &promptQuery
         - name: reviewers
           in: query
@@ -834,6 +881,29 @@ components:
               checks: { $ref: "#/components/schemas/Checks" }
               score: { enum: [1, 2, 3, 4, 5, unscored, null] }
               usage: { type: object, required: [calls, input_tokens, output_tokens, cost] }
+    InboxEntry:
+      type: object
+      required: [number, title, url, author, labels, needs, is_confidential, report, likely_labels, older_issues]
+      properties:
+        needs:
+          type: object
+          description: Why it is here, the most urgent first.
+          propertyNames: { enum: [security, critical, person, escalation, answer, draft, duplicate, fixed, labels] }
+          additionalProperties: { type: object, required: [since, why] }
+        last_comment: { type: [object, "null"], required: [author, at, text] }
+        summary: { type: [string, "null"], description: "The brief, in Markdown." }
+        draft: { type: [object, "null"], required: [text, is_edited, is_outdated] }
+        likely_labels: { type: array, items: { type: object, required: [name, confidence, because] } }
+        guessed_label: { type: [string, "null"], description: The label of a kind that is only a guess. }
+        duplicate_of: { type: [integer, "null"] }
+        fixed_by: { type: [integer, "null"], description: A merged pull request. }
+        older_issues: { type: array, items: { $ref: "#/components/schemas/OlderIssue" } }
+    OlderIssue:
+      type: object
+      required: [number, title, url, end, answer]
+      properties:
+        end: { type: string, description: "How it ended, in a few words." }
+        answer: { type: [string, "null"], description: The maintainers' last word on it. }
     Event:
       type: object
       required: [id, kind, status, received_at, due_at, failures, cause]

@@ -12,6 +12,7 @@
 //! | `dashboard`, `doctor`, `mcp` | Ways in for operators and agents |
 //! | `support` | Triage in Discord and Telegram, for a report that is not an issue yet |
 //! | `handoff` | Chats, trackers and error logs |
+//! | `inbox` | What needs a maintainer, and what one press does about it |
 //! | `triage`, `responses` | The conversation on an issue, and the replies to a review |
 //! | `learning`, `research`, `review` | What those two build on: a repository's past, findings about an issue, and those of a review |
 //! | `rules` | What an issue or a comment says, read with no model |
@@ -34,6 +35,8 @@ pub mod mcp;
 pub mod support;
 
 pub mod handoff;
+
+pub mod inbox;
 
 pub mod responses;
 pub mod triage;
@@ -68,6 +71,7 @@ pub static APP: runtime::App = runtime::App::new(&[
     learning::service::FEATURE,
     review::service::feature::<responses::service::ResponseStore>(),
     responses::service::FEATURE,
+    inbox::service::FEATURE,
     handoff::service::FEATURE,
     handoff::service::ON_LABELS,
     support::service::FEATURE,

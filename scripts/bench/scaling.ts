@@ -97,3 +97,46 @@ export const index = scaling("issues indexed and searched", 5000, async (world, 
       throw new Error("The oldest issue's twin did not find it.");
   });
 });
+
+/** The same ten entries, alone and among issues that need nobody. */
+export const inbox: Benchmark = async (size) => {
+  const others = size(5000);
+  const body = "Steps to reproduce: run `sync` twice\nVersion: 2.4.1\n```\nKeyError: rows\n```";
+  const options = { repo: { files: { ".github/concierge.yml": "research: { similar_issues: false }" } } };
+  const filled = async (world: World, count: number) => {
+    times(10, () => world.repo.openIssue({ title: "Sync deleted all my data", body }));
+    for (let opened = 0; opened < count; opened += 50) {
+      times(Math.min(50, count - opened), () => world.repo.openIssue({ title: "Sync fails", body }));
+      await world.idle(LONG_WAIT);
+    }
+    await world.idle(LONG_WAIT);
+    const show = () => succeeded(world.get("/dashboard"));
+    const entries = (await show()).text.split('class="card entry"').length - 1;
+    if (entries !== 10) throw new Error(`The inbox has ${entries} entries.`);
+    const before = (await world.probe()).billed.objectRequests;
+    await show();
+    return { time: () => timed(show), requests: (await world.probe()).billed.objectRequests - before };
+  };
+  return withWorld(options, (first) =>
+    withWorld(options, async (second) => {
+      const [among, alone] = [await filled(second, others), await filled(first, 0)];
+      const took = await takingTurns({ rounds: 30, warmUps: 5 }, { alone: alone.time, among: among.time });
+      return [
+        {
+          measure: `The inbox's time, among ${others} other issues`,
+          value: took.among / took.alone,
+          unit: "times",
+          target: { most: 1.25 },
+          basis: `${ms(took.among)}, and ${ms(took.alone)} alone`,
+        },
+        {
+          measure: "Its requests to objects",
+          value: among.requests,
+          unit: "",
+          target: { most: alone.requests },
+          basis: `${alone.requests} alone`,
+        },
+      ];
+    }),
+  );
+};

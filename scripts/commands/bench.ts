@@ -8,7 +8,7 @@ import { acknowledgement, firstComment, modelInput } from "../bench/latency.ts";
 import { learning } from "../bench/learning.ts";
 import type { Benchmark, Row } from "../bench/measure.ts";
 import { promptCost } from "../bench/prompt.ts";
-import { comments, entries, findings, index } from "../bench/scaling.ts";
+import { comments, entries, findings, inbox, index } from "../bench/scaling.ts";
 import { throughput } from "../bench/throughput.ts";
 import { usage } from "../bench/usage.ts";
 import { compile } from "../compile.ts";
@@ -27,6 +27,7 @@ const benchmarksOn = (history?: string): Record<string, Benchmark> => ({
   findings,
   entries,
   index,
+  inbox,
   learning,
   "start-up": startUp,
   replay: replay(history),

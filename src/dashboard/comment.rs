@@ -1,10 +1,14 @@
-//! Shows a comment of the bot's roughly as GitHub will. Every tag comes from the table here and
+//! Shows a comment or a report roughly as GitHub will. Every tag comes from the table here and
 //! all text is escaped, so nothing in a comment can link, load or run.
 
-use maud::{Markup, PreEscaped, Render};
+use maud::{Markup, PreEscaped, Render, html};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-pub fn render(markdown: &str) -> Markup {
+pub fn figure(caption: impl Render, markdown: &str) -> Markup {
+    html! { figure.comment { figcaption { (caption) } div { (render(markdown)) } } }
+}
+
+fn render(markdown: &str) -> Markup {
     let mut html = String::new();
     let mut open = Vec::new();
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {

@@ -3,40 +3,53 @@
 use maud::{Markup, html};
 
 use super::charts;
-use super::chooser::Chooser;
 use super::form::PageRequest;
 use super::format::{count, counted, percent, share};
 use super::layout::{HtmlPage, Tone, badge, empty};
 use super::overview::{figure, rate};
 use super::paths::INSIGHTS;
 use super::reasons::IssueLinks;
+use super::scope::Scope;
 use crate::error::Result;
+use crate::inbox::service::ReadInbox;
+use crate::inbox::tally::DraftTally;
 use crate::learning::insights::PERIOD_DAYS;
 use crate::learning::report::LabelReport;
 use crate::learning::roles::LabelRole;
 use crate::learning::{Insights, LearningReport, service};
-use crate::runtime::Ctx;
+use crate::repository::config::{Config, PATH, ReplyStep};
+use crate::repository::service as profile;
+use crate::research::RepeatedAnswer;
+use crate::research::service::ReadRepeatedAnswers;
+use crate::runtime::{Address, Ctx};
+use crate::triage::record::DraftFate;
 
 const TOP_ROWS: usize = 10;
 
 pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
-    let chooser = Chooser::of(ctx, &request.form).await?;
+    let scope = Scope::of(ctx, &request.form).await?.first_only();
     let show =
-        |body| HtmlPage::new("Insights", INSIGHTS, html! { (chooser.filter(html! {})) (body) });
-    let Some(repo) = &chooser.repo else {
+        |body| HtmlPage::new("Insights", INSIGHTS, html! { (scope.filter(html! {})) (body) });
+    let Some(repo) = scope.repos.first() else {
         return Ok(show(empty("Name a repository to see what its issues show.")));
     };
     let (report, insights) =
         (service::report(ctx, repo).await?, service::insights(ctx, repo).await?);
+    let (repository, links) = (Address::repository(repo), IssueLinks::of(ctx, repo));
+    let tally = ctx.call(&repository, &ReadInbox).await?.state.tally;
+    let repeated = ctx.call(&repository, &ReadRepeatedAnswers).await?;
+    let config = profile::load(ctx, repo).await?.config;
     Ok(show(html! {
         @if !report.ready {
             p.notice.busy role="status" { "The repository's past issues are still being read. Come back in a few minutes for more." }
         }
         (figures(&report, &insights))
         div.charts.forms {
-            (most_reported(&insights, &IssueLinks::of(ctx, repo)))
+            (most_reported(&insights, &links))
             (questions(&insights))
         }
+        (drafts(&tally))
+        (saved_replies(repeated, &config, &links))
         (issue_form(&insights))
         (label_scores(&report, &insights))
     }))
@@ -118,6 +131,59 @@ fn questions(insights: &Insights) -> Markup {
     }
 }
 
+fn drafts(tally: &DraftTally) -> Markup {
+    let fates = [DraftFate::Sent, DraftFate::Edited, DraftFate::Dismissed];
+    html! {
+        @if *tally != DraftTally::default() {
+            section.card {
+                h2 { "What became of the latest drafts" }
+                table.scores {
+                    (head(&["Step", "Sent unchanged", "Edited", "Dismissed"]))
+                    @for step in ReplyStep::ALL {
+                        tr {
+                            th scope="row" { @if step == ReplyStep::Ready { "briefs and notices" } @else { (<&str>::from(step)) } }
+                            @for fate in fates { td { (tally.count(step, fate)) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn saved_replies(mut answers: Vec<RepeatedAnswer>, config: &Config, links: &IssueLinks) -> Markup {
+    answers
+        .retain(|answer| config.saved_replies.values().all(|saved| !answer.is_like(&saved.text)));
+    answers.truncate(TOP_ROWS);
+    // A JSON string is a YAML string.
+    let entries = answers.iter().map(|RepeatedAnswer { issues, title, text }| {
+        let [when, text] =
+            [&format!("Reports like: {title}"), text].map(|it| serde_json::json!(it));
+        format!("  like-{}:\n    when: {when}\n    text: {text}\n", issues[0])
+    });
+    html! {
+        @if !answers.is_empty() {
+            section.card {
+                h2 { "Answers that maintainers repeat" }
+                div.work {
+                    ul.items {
+                        @for answer in &answers {
+                            li { p { (answer.text) } p.facts {
+                                span { (counted(answer.issues.len() as u64, "issue")) }
+                                @for number in answer.issues.iter().take(TOP_ROWS) { (links.number(*number)) }
+                            } }
+                        }
+                    }
+                    label {
+                        span { "As saved replies, for " code { (PATH) } ". Reword each " code { "when" } " to say which issues it is for" }
+                        textarea.form readonly { "saved_replies:\n" @for entry in entries { (entry) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn issue_form(insights: &Insights) -> Markup {
     html! {
         @if let Some(form) = &insights.issue_form {
@@ -184,8 +250,13 @@ fn label_row(label: &LabelReport, report: &LearningReport, insights: &Insights) 
         tr {
             th scope="row" { bdi { (label.name) } }
             td { (count(label.examples as u64)) }
-            td { (label.precision.map_or_else(|| "–".into(), share)) }
-            td { (share(label.coverage)) }
+            // Only a subject's own classifier decides whether it is applied.
+            @if let (LabelRole::Subject, Some(precision)) = (label.role, label.precision) {
+                td { (share(precision)) " of about " (label.tested) }
+                td { (share(label.coverage)) }
+            } @else {
+                td { "–" } td { "–" }
+            }
             td { @match fate { Some(fate) => { (fate.kept) " of " (fate.applied) }, None => "–" } }
             td { (badge(tone, reason)) }
         }

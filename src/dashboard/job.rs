@@ -26,6 +26,8 @@ pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit:
     for entry in &outcome.entries {
         *counts.entry(result(entry, is_dry_run).1).or_default() += 1;
     }
+    let mut entries: Vec<_> = outcome.entries.iter().collect();
+    entries.sort_by_key(|entry| entry.status != DeliveryStatus::Failed);
     let problems = problems(outcome);
     let warnings = outcome.report.warnings.len();
     html! {
@@ -37,15 +39,16 @@ pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit:
                 code { (state.id) }
             }
             p.facts {
-                @if total > 0 {
+                // A write that has failed counts as done, so the figure is not shown as a result.
+                @if total > 0 && !state.status.is_over() {
                     progress value=(done) max=(total) aria-label="Writes" {}
-                    span { (done) " of " (counted(total as u64, "write")) }
+                    span { (done) " of " (counted(total as u64, "write")) " tried" }
                 }
                 @for (what, entries) in counts { span { (count(entries)) " " (what) } }
             }
             @if let Some(waiting) = &state.waiting { p.notice { "Waiting: " (waiting.reason) } }
             @if let Some(failure) = &state.failure { p.notice.bad { (failure.cause) } }
-            @for entry in outcome.entries.iter().take(limit) { (entry_line(entry, is_dry_run)) }
+            @for entry in entries.iter().take(limit) { (entry_line(entry, is_dry_run)) }
             @if !problems.is_empty() {
                 details {
                     summary { (counted(outcome.report.errors.len() as u64, "error")) ", " (counted(warnings as u64, "warning")) }
@@ -85,7 +88,8 @@ fn entry_line(entry: &EntryOutcome, is_dry_run: bool) -> Markup {
                 Some(url) => a href=(url) { "Comment " (entry.comment_id) },
                 None => { "Comment " (entry.comment_id) }
             }
-            @if let Some(cause) = &entry.cause { ": " (sentence(cause)) }
+            " " bdi.muted { (entry.about) }
+            @if let Some(cause) = &entry.cause { " " (sentence(cause)) }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use futures::future::{try_join, try_join_all};
 use maud::{Markup, html};
 
-use super::actions::{self, troubled_tasks};
+use super::actions::troubled_tasks;
 use super::activity::ListPulls;
 use super::form::PageRequest;
 use super::job;
@@ -37,13 +37,13 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     });
     let mut pulls: Vec<_> = pulls.collect();
     pulls.sort_by_key(|(at, _)| Reverse(*at));
-    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull));
+    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull, &request.csrf));
     let sections = try_join_all(sections).await?;
 
     let body = html! {
         p.muted { "What is held up, and what became of each responses.json on the last " (MAX_PULLS) " pull requests." }
         (scope.filter(html! {}))
-        @if actions::follows_action(&request.form) {
+        @if !request.form.get("queued").is_empty() {
             p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
         }
         (held_up(ctx, &queues, request))
@@ -82,7 +82,7 @@ fn held_up(ctx: &Ctx, queues: &[(&Repo, Vec<QueuedEvent>)], request: &PageReques
     }
 }
 
-async fn section(ctx: &Ctx, pull: &ThreadRef) -> Result<Markup> {
+async fn section(ctx: &Ctx, pull: &ThreadRef, csrf: &str) -> Result<Markup> {
     let object = Address::thread(pull);
     let newest = ListJobs { limit: JOBS_PER_PULL };
     let (jobs, mut tasks) =
@@ -91,7 +91,9 @@ async fn section(ctx: &Ctx, pull: &ThreadRef) -> Result<Markup> {
     Ok(html! {
         section.card {
             h2 { (link_to_github(ctx, pull, "pull")) }
-            (troubled_tasks(&tasks, &|fields| fields))
+            (troubled_tasks(&tasks, &|button| post_form(JOBS, csrf, html! {
+                (hidden("repo", &pull.repo.name.to_string())) (hidden("number", &pull.number.to_string())) (button)
+            })))
             @if jobs.is_empty() { p.muted { "Its jobs have expired." } }
             ul.items.jobs { @for report in &jobs { (job::render(pull, report, LINES_PER_JOB)) } }
         }
@@ -104,7 +106,7 @@ async fn one_job(
     PageRequest { form, .. }: &PageRequest,
 ) -> Result<HtmlPage> {
     let gone = || Error::NotFound("That job is not among its pull request's newest.".into());
-    let repo = scope.repos().next().ok_or_else(gone)?.clone();
+    let repo = scope.repos.first().ok_or_else(gone)?.clone();
     let pull = ThreadRef { repo, number: form.parse("number")? };
     let jobs = ctx.call(&Address::thread(&pull), &ListJobs { limit: JOBS_PER_PULL }).await?;
     let report = jobs.iter().find(|job| job.state.id == form.get("job")).ok_or_else(gone)?;

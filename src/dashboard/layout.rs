@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::form::{CSRF_FIELD, FormFields};
 use super::format::sentence;
-use super::paths::{BACKLOG, CONVERSATIONS, HOME, INSIGHTS, JOBS, PREVIEW, SIGN_OUT, STYLE};
+use super::paths::{CONVERSATIONS, HOME, INSIGHTS, JOBS, OVERVIEW, PREVIEW, SIGN_OUT, STYLE};
 use crate::dashboard::activity::IssueStatus;
 use crate::error::Error;
 use crate::ids::{Repo, ThreadRef};
@@ -19,9 +19,9 @@ const BELL: &str =
     "M9.5 4h5v2H13v1.6A9 9 0 0 1 21 16.5H3A9 9 0 0 1 11 7.6V6H9.5zM1.5 18h21v2.5h-21z";
 
 const SECTIONS: [(&str, &str); 6] = [
-    (HOME, "Overview"),
+    (HOME, "Inbox"),
     (CONVERSATIONS, "Conversations"),
-    (BACKLOG, "Backlog"),
+    (OVERVIEW, "Overview"),
     (INSIGHTS, "Insights"),
     (JOBS, "Jobs"),
     (PREVIEW, "Preview"),
@@ -33,17 +33,22 @@ pub struct HtmlPage {
     /// The path of the section that the page belongs to.
     pub section: &'static str,
     pub body: Markup,
-    /// Whether the browser asks for it again in a second.
-    pub reloads: bool,
+}
+
+/// An action ends in a redirect, so that reloading the page does not repeat it.
+pub enum NextPage {
+    Show(HtmlPage),
+    SeeOther(String),
 }
 
 impl HtmlPage {
     pub fn new(title: impl Into<String>, section: &'static str, body: Markup) -> Self {
-        Self { status: 200, title: title.into(), section, body, reloads: false }
+        Self { status: 200, title: title.into(), section, body }
     }
 
     pub fn error(error: &Error, form: &FormFields) -> Self {
-        let body = html! { (alert(error)) (unsent_text(form)) p { a href=(HOME) { "Go to the overview" } } };
+        let body =
+            html! { (alert(error)) (typed_texts(form)) p { a href=(HOME) { "Go to the inbox" } } };
         Self { status: error.status(), ..Self::new("That did not work", "", body) }
     }
 
@@ -59,7 +64,6 @@ impl HtmlPage {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    @if self.reloads { meta http-equiv="refresh" content="1"; }
                     title { (self.title) " · Concierge" }
                     link rel="icon" href="data:,";
                     link rel="stylesheet" href=(STYLE);
@@ -114,10 +118,23 @@ pub fn github_url(ctx: &Ctx, repo: &Repo) -> String {
     format!("{}/{}", ctx.settings.github_web_url().unwrap_or_default(), repo.name)
 }
 
-/// Gives back an edited draft that was not posted, which the browser would not keep.
-fn unsent_text(form: &FormFields) -> Markup {
-    let text = form.get("text");
-    html! { @if !text.is_empty() { label { "Your text" textarea rows="10" readonly { (text) } } } }
+/// Gives back the edited drafts of a form that was not taken.
+pub fn typed_texts(form: &FormFields) -> Markup {
+    html! {
+        @for draft in form.drafts().filter(|draft| draft.is_edited) {
+            label { "Your text for " (draft.repo) "#" (draft.number) textarea rows="10" readonly { (draft.text) } }
+        }
+    }
+}
+
+/// A posted form's fields, for the next form to post again.
+pub fn resent(form: &FormFields) -> Markup {
+    html! {
+        @for (name, value) in form.pairs().filter(|(name, _)| ![CSRF_FIELD, "token", "next"].contains(&&**name)) {
+            (hidden(name, value))
+        }
+        (typed_texts(form))
+    }
 }
 
 pub fn alert(error: &Error) -> Markup {
@@ -155,9 +172,11 @@ pub fn status_badges(statuses: &[IssueStatus]) -> Markup {
         IssueStatus::Answered | IssueStatus::Briefed | IssueStatus::Solved => Tone::Good,
         IssueStatus::Escalated | IssueStatus::Confidential | IssueStatus::Draft => Tone::Warn,
         IssueStatus::Parked => Tone::Bad,
-        IssueStatus::Lapsed | IssueStatus::Stopped | IssueStatus::Closed | IssueStatus::Silent => {
-            Tone::Plain
-        }
+        IssueStatus::Lapsed
+        | IssueStatus::Stopped
+        | IssueStatus::Taken
+        | IssueStatus::Closed
+        | IssueStatus::Silent => Tone::Plain,
     };
     html! { @for status in statuses { (badge(tone(*status), &status.to_string())) " " } }
 }

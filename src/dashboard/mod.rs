@@ -4,15 +4,13 @@
 
 mod actions;
 pub mod activity;
-mod backlog;
 mod charts;
-mod chooser;
 mod comment;
 mod conversation;
 mod conversations;
-mod drafts;
 mod form;
 mod format;
+mod inbox;
 mod insights;
 mod job;
 mod jobs;
@@ -30,22 +28,22 @@ mod signed_out;
 mod timeline;
 
 use self::paths::{
-    ANY_OTHER, BACKLOG, CONVERSATION, CONVERSATIONS, HOME, INSIGHTS, JOBS, PREVIEW, SIGN_IN,
+    ANY_OTHER, CONVERSATION, CONVERSATIONS, HOME, INSIGHTS, JOBS, OVERVIEW, PREVIEW, SIGN_IN,
     SIGN_OUT, STYLE,
 };
 use self::serve::{Render, Target, serve};
 use crate::ports::Response;
-use crate::runtime::{Access, CallKind, Feature, Handler, JobKind, Route};
+use crate::runtime::{Access, CallKind, Feature, Handler, Route};
 
 /// The routes are open to the router, because `session` admits a cookie as well as the token.
 pub const FEATURE: Feature = Feature {
     routes: &[
-        get(HOME, Handler::Front(|ctx, it| serve(ctx, it, Target::Overview))),
+        get(HOME, Handler::Front(|ctx, it| serve(ctx, it, Target::Inbox))),
+        post(HOME, Handler::Front(|ctx, it| serve(ctx, it, Target::Press))),
+        get(OVERVIEW, Handler::Front(|ctx, it| serve(ctx, it, Target::Overview))),
         get(CONVERSATIONS, Handler::Front(|ctx, it| serve(ctx, it, Target::ListConversations))),
         get(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Conversation))),
-        post(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Act))),
-        get(BACKLOG, Handler::Front(|ctx, it| serve(ctx, it, Target::Backlog))),
-        post(BACKLOG, Handler::Front(|ctx, it| serve(ctx, it, Target::ApplyTicks))),
+        post(CONVERSATION, Handler::Front(|ctx, it| serve(ctx, it, Target::Press))),
         get(INSIGHTS, Handler::Front(|ctx, it| serve(ctx, it, Target::Insights))),
         get(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::Jobs))),
         post(JOBS, Handler::Front(|ctx, it| serve(ctx, it, Target::RetryJob))),
@@ -62,7 +60,6 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<signed_out::SignOut>(),
         CallKind::of::<signed_out::IsSignedOut>(),
     ],
-    jobs: &[JobKind::of::<backlog::ApplyTicks>()],
     ..Feature::NONE
 };
 
@@ -78,7 +75,7 @@ fn style() -> Response {
     Response::new(
         200,
         "text/css; charset=utf-8",
-        concat!(include_str!("parts.css"), include_str!("pages.css"), include_str!("learning.css")),
+        concat!(include_str!("parts.css"), include_str!("pages.css"), include_str!("insights.css")),
     )
     .header("cache-control", "max-age=300")
 }

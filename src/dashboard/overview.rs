@@ -1,4 +1,4 @@
-//! The front page: how triage has gone lately.
+//! How triage has gone lately.
 
 use std::cmp::Reverse;
 
@@ -8,14 +8,11 @@ use super::charts;
 use super::form::PageRequest;
 use super::format::{count, counted, dollars, percent, words};
 use super::layout::{HtmlPage, empty};
-use super::paths::{CONVERSATIONS, HOME, JOBS, PREVIEW};
+use super::paths::{OVERVIEW, PREVIEW};
 use super::scope::Scope;
-use super::services;
 use crate::dashboard::activity::{IssueStatus, KEEP_DAYS, SumUp, Totals};
 use crate::error::Result;
-use crate::ports::encode_component;
-use crate::runtime::events::ListEvents;
-use crate::runtime::{Ctx, TaskStatus};
+use crate::runtime::Ctx;
 
 const MICROS_PER_DOLLAR: f64 = 1e6;
 
@@ -23,44 +20,19 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let scope = Scope::of(ctx, &request.form).await?;
     let mut totals = Totals::default();
     scope.ask(ctx, &SumUp).await?.iter().for_each(|(_, more)| totals.merge(more));
-    let queues = scope.ask(ctx, &ListEvents).await?;
-    let events = queues.iter().flat_map(|(_, events)| events);
-    let parked = events.filter(|event| event.task.status == TaskStatus::Parked).count();
     let body = html! {
         p.muted { "Issues that the bot looked at in the last " (KEEP_DAYS) " days." }
         (scope.filter(html! {}))
-        (services::notices(ctx).await?)
-        @if parked > 0 { div.notices { a.notice.bad href=(JOBS) { (counted(parked as u64, "parked job")) " in all" } } }
         @if totals.issues.total() == 0 {
             (empty("Nothing yet. An issue appears here as soon as the bot has looked at it."))
             p { a href=(PREVIEW) { "See what it would say to one" } }
         } @else {
-            (notices(&totals, request.form.get("repo")))
+            @if totals.is_partial { p.notice { "A busy repository is counted by its most recent issues only." } }
             (figures(&totals))
             (all_charts(&totals, ctx.now().day()))
         }
     };
-    Ok(HtmlPage::new("Overview", HOME, body))
-}
-
-fn notices(totals: &Totals, repo: &str) -> Markup {
-    let waiting = [
-        (IssueStatus::Parked, "notice bad", "with a parked event"),
-        (IssueStatus::Draft, "notice warn", "with a draft to review"),
-    ];
-    html! {
-        div.notices {
-            @if totals.is_partial { p.notice { "A busy repository is counted by its most recent issues only." } }
-            @for (status, class, what) in waiting {
-                @let issues = totals.statuses.get(status);
-                @if issues > 0 {
-                    a class=(class) href={ (CONVERSATIONS) "?status=" (status) "&repo=" (encode_component(repo)) } {
-                        (counted(issues, "issue")) " " (what)
-                    }
-                }
-            }
-        }
-    }
+    Ok(HtmlPage::new("Overview", OVERVIEW, body))
 }
 
 fn figures(totals: &Totals) -> Markup {

@@ -5,7 +5,7 @@ use crate::ids::RepoName;
 pub const HOME: &str = "/dashboard";
 pub const CONVERSATIONS: &str = "/dashboard/conversations";
 pub const CONVERSATION: &str = "/dashboard/conversations/{owner}/{repo}/{number}";
-pub const BACKLOG: &str = "/dashboard/backlog";
+pub const OVERVIEW: &str = "/dashboard/overview";
 pub const INSIGHTS: &str = "/dashboard/insights";
 pub const JOBS: &str = "/dashboard/jobs";
 pub const PREVIEW: &str = "/dashboard/preview";
@@ -16,4 +16,10 @@ pub const STYLE: &str = "/dashboard/style.css";
 
 pub fn conversation(repo: &RepoName, number: u32) -> String {
     format!("{CONVERSATIONS}/{repo}/{number}")
+}
+
+pub fn is_our_page(path: &str) -> bool {
+    path.starts_with(HOME)
+        && !path.contains("..")
+        && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
 }

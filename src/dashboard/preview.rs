@@ -47,7 +47,7 @@ fn issue_named(text: &str) -> Option<(RepoName, u32)> {
     Some((name, parts.find(|part| *part != "issues")?.parse().ok()?))
 }
 
-fn with_forms(PageRequest { form, csrf }: &PageRequest, outcome: Markup) -> HtmlPage {
+fn with_forms(PageRequest { form, csrf, .. }: &PageRequest, outcome: Markup) -> HtmlPage {
     let pasted = html! {
         h2 { "Paste an issue" }
         label { "Title" input name="title" value=(form.get("title")) required; }

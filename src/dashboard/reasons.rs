@@ -25,10 +25,6 @@ impl IssueLinks {
     pub fn number(&self, number: u32) -> Markup {
         html! { a href=(self.url(number)) { "#" (number) } }
     }
-
-    pub fn titled(&self, number: u32, title: &str) -> Markup {
-        html! { a.title href=(self.url(number)) { "#" (number) " " bdi { (title) } } }
-    }
 }
 
 pub fn because(suggestion: &Suggestion, links: &IssueLinks) -> Markup {

@@ -1,6 +1,6 @@
 //! The repositories that a page covers, and asking each of them.
 
-use futures::future::join_all;
+use futures::future::try_join_all;
 use maud::{Markup, html};
 
 use super::form::FormFields;
@@ -13,51 +13,68 @@ use crate::runtime::{Address, Call, Ctx};
 const MAX_AT_ONCE: usize = 100;
 
 pub struct Scope {
-    /// The most recently active first.
+    /// The one in the form's `repo`, or else the most recently active.
+    pub repos: Vec<Repo>,
     known: Vec<Repo>,
-    chosen: Option<RepoName>,
+    is_chosen: bool,
 }
 
 impl Scope {
-    /// All repositories, or the one in the form's `repo`.
     pub async fn of(ctx: &Ctx, form: &FormFields) -> Result<Self> {
-        let chosen =
-            Some(form.get("repo")).filter(|name| !name.is_empty()).map(str::parse).transpose()?;
-        let mut known = ctx.call(&Address::Directory, &ListRepositories).await?;
-        known.retain(|repo| ctx.settings.allows(&repo.name));
-        Ok(Self { known, chosen })
+        let (known, chosen) = (known(ctx).await?, form.optional("repo")?);
+        let repos = match &chosen {
+            Some(name) => vec![find_among(ctx, &known, name).await?],
+            None => known.iter().take(MAX_AT_ONCE).cloned().collect(),
+        };
+        Ok(Self { repos, known, is_chosen: chosen.is_some() })
     }
 
-    pub fn repos(&self) -> impl Iterator<Item = &Repo> {
-        let is_chosen = |repo: &&Repo| self.chosen.as_ref().is_none_or(|name| *name == repo.name);
-        self.known.iter().filter(is_chosen).take(MAX_AT_ONCE)
+    /// For a page about one repository.
+    pub fn first_only(mut self) -> Self {
+        self.repos.truncate(1);
+        Self { is_chosen: true, ..self }
     }
 
     /// Every repository's reply to `call`, asked side by side.
     pub async fn ask<C: Call>(&self, ctx: &Ctx, call: &C) -> Result<Vec<(&Repo, C::Reply)>> {
         let ask = async |repo| Ok((repo, ctx.call(&Address::repository(repo), call).await?));
-        join_all(self.repos().map(ask)).await.into_iter().collect()
+        try_join_all(self.repos.iter().map(ask)).await
     }
 
-    /// A form that chooses the repository, and whatever `more` adds.
+    /// A form that chooses the repository, and whatever `more` adds. The name can be typed, because
+    /// a repository has a past before the bot has seen an issue.
     pub fn filter(&self, more: Markup) -> Markup {
-        let mut names: Vec<_> = self.known.iter().map(|repo| &repo.name).collect();
-        names.sort_by_cached_key(|name| name.to_string().to_lowercase());
+        let chosen = if self.is_chosen { self.repos.first() } else { None };
+        let all = if self.known.len() > MAX_AT_ONCE { "The most recently active" } else { "All" };
         html! {
             // Without this, Back restores what was chosen, beside the list of the page before.
             form.filters role="search" autocomplete="off" {
                 label {
                     "Repository"
-                    select name="repo" {
-                        option value="" {
-                            @if names.len() > MAX_AT_ONCE { "The " (MAX_AT_ONCE) " most recently active" } @else { "All" }
-                        }
-                        @for name in names { option selected[self.chosen.as_ref() == Some(name)] { (name) } }
-                    }
+                    input type="search" name="repo" list="repos" placeholder=(all) autocapitalize="off" value=[chosen.map(|repo| &repo.name)];
                 }
+                datalist #repos { @for repo in &self.known { option value=(repo.name) {} } }
                 (more)
                 button { "Show" }
             }
         }
     }
+}
+
+pub async fn find_repo(ctx: &Ctx, name: &RepoName) -> Result<Repo> {
+    find_among(ctx, &known(ctx).await?, name).await
+}
+
+/// The directory first, so that records can be read while GitHub is down.
+async fn find_among(ctx: &Ctx, known: &[Repo], name: &RepoName) -> Result<Repo> {
+    match known.iter().find(|repo| repo.name == *name) {
+        Some(repo) => Ok(repo.clone()),
+        None => Ok(ctx.find_repo(name).await?.0),
+    }
+}
+
+async fn known(ctx: &Ctx) -> Result<Vec<Repo>> {
+    let mut known = ctx.call(&Address::Directory, &ListRepositories).await?;
+    known.retain(|repo| ctx.settings.allows(&repo.name));
+    Ok(known)
 }

@@ -3,23 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::form::{FormFields, PageRequest};
-use super::layout::{HtmlPage, html_response, redirect};
+use super::layout::{HtmlPage, NextPage, html_response, redirect};
 use super::{
-    actions, backlog, conversation, conversations, insights, jobs, overview, preview, services,
+    actions, conversation, conversations, inbox, insights, jobs, overview, preview, services,
     session, sign_in,
 };
 use crate::error::{Error, Result};
-use crate::ports::Response;
+use crate::ports::{Method, Response};
 use crate::runtime::{Address, Call, Ctx, Incoming, Object, Pending};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Target {
+    Inbox,
     Overview,
     ListConversations,
     Conversation,
-    Act,
-    Backlog,
-    ApplyTicks,
+    Press,
     Insights,
     Jobs,
     RetryJob,
@@ -43,28 +42,28 @@ pub enum Rendered {
 pub fn serve(ctx: Ctx, incoming: Incoming, target: Target) -> Pending<Response> {
     Box::pin(async move {
         let request = &incoming.request;
-        let mut form = FormFields::of(request);
+        let (mut form, asked_for) = (FormFields::of(request), request.target().to_owned());
         let csrf = match session::admit(&ctx, request, &form).await {
             Ok(csrf) => csrf,
-            Err(error) => {
-                // Each form is posted to the page that shows it.
-                return Ok(sign_in::refusal(&error, request.target(), &form));
+            Err(error) if request.method == Method::Post => {
+                return Ok(sign_in::refusal(&error, &asked_for, &form));
             }
+            Err(error) => return Ok(sign_in::refusal(&error, &asked_for, &FormFields::default())),
         };
-        if matches!(target, Target::Conversation | Target::Act) {
-            let param = |name| incoming.param::<String>(name);
+        let param = |name| incoming.param::<String>(name);
+        if let Ok(number) = param("number") {
             form.set("repo", format!("{}/{}", param("owner")?, param("repo")?));
-            form.set("number", param("number")?);
+            form.set("number", number);
         }
-        Ok(
-            match ctx
-                .call(&Address::Scratch, &Render { target, request: PageRequest { form, csrf } })
-                .await?
-            {
-                Rendered::Html { status, document } => html_response(status, document),
-                Rendered::SeeOther(path) => redirect(&path),
-            },
-        )
+        let render = Render { target, request: PageRequest { form, csrf, target: asked_for } };
+        Ok(match ctx.call(&Address::Scratch, &render).await? {
+            // A browser can go Back to the answer to a form only if it may keep that answer.
+            Rendered::Html { status, document } if matches!(target, Target::Preview) => {
+                html_response(status, document).header("cache-control", "private, no-cache")
+            }
+            Rendered::Html { status, document } => html_response(status, document),
+            Rendered::SeeOther(path) => redirect(&path),
+        })
     })
 }
 
@@ -73,42 +72,36 @@ impl Call for Render {
     type Reply = Rendered;
 
     async fn run(self, object: &Object) -> Result<Rendered> {
-        let (ctx, request) = (&object.ctx, &self.request);
-        let page = match self.target {
-            Target::Overview => overview::page(ctx, request).await,
-            Target::ListConversations => conversations::page(ctx, request).await,
-            Target::Conversation => conversation::page(ctx, request).await,
-            Target::Backlog => backlog::page(ctx, request).await,
-            Target::Insights => insights::page(ctx, request).await,
-            Target::Jobs => jobs::page(ctx, request).await,
-            Target::PreviewForm => Ok(preview::blank(request)),
-            Target::Preview => Ok(preview::page(ctx, request).await),
-            Target::NotFound => Err(Error::NotFound("The dashboard has no such page.".into())),
-            Target::Act => {
-                return Ok(self.go_on(actions::on_conversation(ctx, &request.form).await));
-            }
-            Target::RetryJob if !request.form.get("service").is_empty() => {
-                return Ok(self.go_on(services::retry(ctx, &request.form).await));
-            }
-            Target::ApplyTicks => return Ok(self.go_on(backlog::apply(ctx, &request.form).await)),
-            Target::RetryJob => {
-                return Ok(self.go_on(actions::on_job(ctx, &request.form).await));
-            }
+        let page = match self.next_page(&object.ctx).await {
+            Ok(NextPage::SeeOther(path)) => return Ok(Rendered::SeeOther(path)),
+            Ok(NextPage::Show(page)) => page,
+            Err(error) => HtmlPage::error(&error, &self.request.form),
         };
-        Ok(self.show(page.unwrap_or_else(|error| HtmlPage::error(&error, &request.form))))
+        let document = page.document(Some(&self.request.csrf));
+        Ok(Rendered::Html { status: page.status, document })
     }
 }
 
 impl Render {
-    fn show(&self, page: HtmlPage) -> Rendered {
-        Rendered::Html { status: page.status, document: page.document(Some(&self.request.csrf)) }
-    }
-
-    /// An action ends in a redirect, so that reloading the page does not repeat it.
-    fn go_on(&self, next: Result<String>) -> Rendered {
-        next.map_or_else(
-            |error| self.show(HtmlPage::error(&error, &self.request.form)),
-            Rendered::SeeOther,
-        )
+    async fn next_page(&self, ctx: &Ctx) -> Result<NextPage> {
+        let (request, form) = (&self.request, &self.request.form);
+        Ok(NextPage::Show(match self.target {
+            Target::Inbox => inbox::page(ctx, request).await?,
+            Target::Overview => overview::page(ctx, request).await?,
+            Target::ListConversations => conversations::page(ctx, request).await?,
+            Target::Conversation => conversation::page(ctx, request).await?,
+            Target::Insights => insights::page(ctx, request).await?,
+            Target::Jobs => jobs::page(ctx, request).await?,
+            Target::PreviewForm => preview::blank(request),
+            Target::Preview => preview::page(ctx, request).await,
+            Target::NotFound => {
+                return Err(Error::NotFound("The dashboard has no such page.".into()));
+            }
+            Target::Press => return inbox::press::take(ctx, request).await,
+            Target::RetryJob if !form.get("service").is_empty() => {
+                return services::retry(ctx, form).await.map(NextPage::SeeOther);
+            }
+            Target::RetryJob => return actions::on_job(ctx, form).await.map(NextPage::SeeOther),
+        }))
     }
 }

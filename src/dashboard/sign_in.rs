@@ -1,10 +1,10 @@
 //! The pages for signing in and out.
 
-use maud::{Markup, html};
+use maud::html;
 
-use super::form::{CSRF_FIELD, FormFields};
-use super::layout::{HtmlPage, hidden, redirect};
-use super::paths::{HOME, SIGN_IN};
+use super::form::FormFields;
+use super::layout::{HtmlPage, post_form, redirect, resent};
+use super::paths::{HOME, SIGN_IN, is_our_page};
 use super::session::{Session, admit, check_origin, set_cookie};
 use crate::error::{Error, Result};
 use crate::ports::{Request, Response};
@@ -12,7 +12,7 @@ use crate::runtime::Ctx;
 use crate::runtime::router::is_same_secret;
 
 /// The page for a request that `admit` refused. After signing in, the visitor goes on to `next`.
-/// It gives back the draft that they had edited in `form`.
+/// It carries along the `form` that they had posted.
 pub fn refusal(error: &Error, next: &str, form: &FormFields) -> Response {
     let Error::Unauthorized(problem) = error else {
         return HtmlPage::error(error, form).respond(None);
@@ -33,37 +33,21 @@ fn sign_in_form(problem: &str, next: &str, form: &FormFields) -> HtmlPage {
             label { "API token" input type="password" name="token" autocomplete="current-password" required autofocus; }
             p.muted { "The value of the Worker's " code { "API_TOKEN" } " secret." }
             button.primary { "Sign in" }
-            (unsent_draft(form))
+            (resent(form))
         }
     };
     HtmlPage::new("Sign in", "", body)
 }
 
-/// The draft that was posted without a session, as fields of the next form.
-fn unsent_draft(form: &FormFields) -> Markup {
-    html! {
-        @if !form.get("text").is_empty() {
-            (hidden("reply", form.get("reply")))
-            label { "Your text" textarea name="text" rows="10" { (form.get("text")) } }
-        }
-    }
-}
-
-/// Offers the draft that has come through the sign-in, for the page `next` to post.
-fn resumed_draft(form: &FormFields, next: &str, csrf: &str) -> Response {
-    let body = html! {
-        form.card method="post" action=(next) {
-            p { "You are signed in. Your text has not been posted yet." }
-            (hidden(CSRF_FIELD, csrf))
-            (unsent_draft(form))
-            p {
-                button.primary name="action" value="post" { "Post to the issue" }
-                " "
-                a href=(next) { "Cancel" }
-            }
-        }
+/// Offers the form that has come through the sign-in, for the page `next` to take.
+fn resumed(form: &FormFields, next: &str, csrf: &str) -> Response {
+    let fields = html! {
+        p { "You are signed in. What you pressed before has not been done yet." }
+        (resent(form))
+        p.buttons { button.primary autofocus { "Go on with it" } a href=(next) { "Cancel" } }
     };
-    HtmlPage::new("Your draft", "", body).respond(Some(csrf))
+    let body = html! { div.card { (post_form(next, csrf, fields)) } };
+    HtmlPage::new("Signed in", "", body).respond(Some(csrf))
 }
 
 pub async fn sign_in(ctx: Ctx, request: Request) -> Result<Response> {
@@ -78,9 +62,11 @@ pub async fn sign_in(ctx: Ctx, request: Request) -> Result<Response> {
         // A new session would spoil the forms that are open in other tabs.
         let current = Session::of(&ctx, &request, &api_token).await?;
         let session = current.map_or_else(|| Session::open(&ctx, &api_token), Ok)?;
-        let response = match form.get("text") {
-            "" => redirect(next),
-            _ => resumed_draft(&form, next, &session.csrf(&api_token)?),
+        let has_more = form.pairs().any(|(name, _)| name != "token" && name != "next");
+        let response = if has_more {
+            resumed(&form, next, &session.csrf(&api_token)?)
+        } else {
+            redirect(next)
         };
         Ok(response.header("set-cookie", set_cookie(&request, Some(&session))))
     };
@@ -99,10 +85,4 @@ pub async fn sign_out(ctx: Ctx, request: Request) -> Result<Response> {
     // This browser forgets its cookie even if we cannot note that copies are void.
     let response = ended.map_or_else(|error| refusal(&error, HOME, &form), |()| redirect(HOME));
     Ok(response.header("set-cookie", set_cookie(&request, None)))
-}
-
-fn is_our_page(path: &str) -> bool {
-    path.starts_with(HOME)
-        && !path.contains("..")
-        && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
 }

@@ -12,13 +12,13 @@ use crate::triage::record::{AgentRun, Check, Judge, Outcome, RunRecord, Spend};
 
 pub fn turn(run: &RunRecord) -> Markup {
     html! {
-        article.card.quiet[run.outcome == Outcome::Silent] {
+        article.card.quiet[run.outcome == Outcome::Silent && run.draft.is_none()] {
             header {
-                h2 { (words(&run.outcome)) }
+                h2 { (heading(run)) }
                 p.facts {
                     (time(run.at))
                     @if !run.trigger.is_empty() { span { "event: " (run.trigger.replace('_', " ")) } }
-                    @if let Some(login) = &run.participant { bdi { "@" (login) } }
+                    @if let Some(login) = run.commenter.as_ref().or(run.participant.as_ref()) && !run.is_press() { bdi { "@" (login) } }
                     @if run.round > 0 { span { "round " (run.round) } }
                     @if run.mode != Mode::Comment { span { "mode: " (words(&run.mode).to_lowercase()) } }
                     span { (duration(run.millis)) }
@@ -31,14 +31,9 @@ pub fn turn(run: &RunRecord) -> Markup {
             (conclusions(run))
             div.work {
                 @if let Some(text) = &run.comment {
-                    figure.comment {
-                        figcaption { @if run.comment_id.is_some() { "The bot said" } @else { "The bot would have said" } }
-                        div { (comment::render(text)) }
-                    }
+                    (comment::figure(if run.comment_id.is_some() { "The bot said" } else { "The bot would have said" }, text))
                 }
-                @if let Some(brief) = run.brief.as_ref().filter(|_| run.comment.is_none() && run.outcome == Outcome::Briefed) {
-                    figure.comment { figcaption { "The brief, which was not posted" } div { (comment::render(brief)) } }
-                }
+                @if let Some(draft) = &run.draft { (comment::figure("The bot drafted", draft)) }
                 @if !run.agents.is_empty() {
                     figure { figcaption { "How it got there" } @for agent in &run.agents { (agent_run(agent)) } }
                 }
@@ -47,13 +42,26 @@ pub fn turn(run: &RunRecord) -> Markup {
     }
 }
 
+fn heading(run: &RunRecord) -> String {
+    let is_withheld = match run.outcome {
+        Outcome::Closed => !run.has_marked(),
+        _ => run.comment.is_some() && run.comment_id.is_none(),
+    };
+    match run.outcome {
+        _ if run.draft.is_some() && run.comment.is_none() => "Drafted".into(),
+        Outcome::Granted => "Granted a round".into(),
+        outcome if is_withheld => format!("{}, but not on GitHub", words(&outcome)),
+        outcome => words(&outcome),
+    }
+}
+
 fn conclusions(run: &RunRecord) -> Markup {
     let titles =
         |fields: &[Field]| fields.iter().map(|field| field.title()).collect::<Vec<_>>().join(", ");
-    let (added, removed) = if run.mode == Mode::Shadow || run.trigger == "preview" {
-        ("Would add labels", "Would remove labels")
+    let [added, removed, typed, assigned] = if run.has_marked() {
+        ["Labels added", "Labels removed", "Issue type", "Assigned"]
     } else {
-        ("Labels added", "Labels removed")
+        ["Would add labels", "Would remove labels", "Would set the type", "Would assign"]
     };
     let rows = [
         ("Category", run.category.map(|category| category.title().to_owned())),
@@ -64,8 +72,8 @@ fn conclusions(run: &RunRecord) -> Markup {
         ("Missing", Some(titles(&run.missing))),
         (added, Some(run.labels_added.join(", "))),
         (removed, Some(run.labels_removed.join(", "))),
-        ("Issue type", run.type_set.clone()),
-        ("Assigned", Some(run.assigned.join(", "))),
+        (typed, run.type_set.clone()),
+        (assigned, Some(run.assigned.join(", "))),
     ];
     html! {
         dl.pairs {

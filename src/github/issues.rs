@@ -187,6 +187,17 @@ pub struct IssueEvent {
     /// Of a comment.
     #[serde(deserialize_with = "or_default")]
     pub body: String,
+    #[serde(deserialize_with = "or_default")]
+    author_association: String,
+    /// The one that was put on or taken off.
+    pub label: Option<Label>,
+}
+
+impl IssueEvent {
+    /// A hint, as [`Issue::is_by_member`] is.
+    pub fn is_by_member(&self) -> bool {
+        is_member(&self.author_association)
+    }
 }
 
 impl Comment {

@@ -1,11 +1,13 @@
-//! The weekly list of issues that wait for a maintainer.
+//! The weekly message with the top of a repository's inbox.
 
 use std::time::Duration;
 
-use super::notice::{CurrentIssue, heading};
+use super::notice::heading;
 use super::rich_text::RichSpan::{Bold, Link, Text};
 use super::rich_text::{RichText, words};
 use crate::ids::RepoName;
+use crate::inbox::entry::InboxEntry;
+use crate::inbox::need::InboxNeed;
 use crate::repository::config::Occasion;
 use crate::time::Timestamp;
 
@@ -22,11 +24,7 @@ pub fn next_after(now: Timestamp) -> Timestamp {
 }
 
 /// `waiting` has the most urgent first. `is_partial` says that more may be waiting.
-pub fn message(
-    repo: &RepoName,
-    waiting: &[(Occasion, CurrentIssue)],
-    is_partial: bool,
-) -> RichText {
+pub fn message(repo: &RepoName, waiting: &[InboxEntry], is_partial: bool) -> RichText {
     let count = match waiting.len() {
         1 => "1 issue waits".into(),
         count => format!("{count} issues wait"),
@@ -37,9 +35,11 @@ pub fn message(
         Bold(format!("{} of {repo}", heading(Occasion::Digest))),
         Text(format!(": {at_least}{count} for a maintainer")),
     ]);
-    for (occasion, issue) in waiting.iter().take(MAX_LISTED) {
-        let mut line = vec![Text(format!("• {}: ", heading(*occasion)))];
-        if *occasion != Occasion::Security {
+    for issue in waiting.iter().take(MAX_LISTED) {
+        let need = if issue.is_confidential { None } else { issue.needs.keys().next() };
+        let mut line =
+            vec![Text(format!("• {}: ", need.unwrap_or(&InboxNeed::Security).heading()))];
+        if !issue.is_confidential {
             line.extend(words(&issue.title, MAX_TITLE_CHARS));
             line.push(Text(" ".into()));
         }
@@ -55,6 +55,7 @@ pub fn message(
 mod tests {
     use super::*;
     use crate::handoff::markup::plain;
+    use crate::inbox::need::IssueNeeds;
 
     #[test]
     fn it_is_due_on_mondays_at_nine() {
@@ -65,10 +66,17 @@ mod tests {
 
     #[test]
     fn it_lists_ten_issues_and_counts_the_rest() {
-        let issue = CurrentIssue { title: "Slow".into(), url: "u".into(), ..Default::default() };
-        let waiting = vec![(Occasion::Actionable, issue); 12];
+        let mut needs = IssueNeeds::default();
+        needs.add(InboxNeed::Critical, Timestamp::default(), "");
+        let issue = InboxEntry {
+            title: "Slow".into(),
+            url: "u".into(),
+            needs: needs.causes,
+            ..InboxEntry::default()
+        };
+        let waiting = vec![issue; 12];
         let text = plain(&message(&"a/b".parse().unwrap(), &waiting, true));
-        let listed = "• Ready: Slow u\n".repeat(10);
+        let listed = "• Critical: Slow u\n".repeat(10);
         let opening = "Weekly digest of a/b: at least 12 issues wait for a maintainer";
         assert_eq!(text, format!("{opening}\n{listed}And 2 more."));
     }

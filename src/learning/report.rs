@@ -35,6 +35,8 @@ pub struct LabelReport {
     pub examples: usize,
     /// The share of its suggestions that was right in the test. Absent if it made none.
     pub precision: Option<f64>,
+    /// How many suggestions that share rests on. One for an unlabelled issue counts in part.
+    pub tested: u32,
     /// The share of the tested issues with this label on which it would have been applied.
     pub coverage: f64,
     /// Whether it is both proven and allowed.
@@ -51,6 +53,7 @@ impl LabelReport {
             role: model.meaning.role,
             examples: model.examples.len(),
             precision: answers.precision().map(rounded),
+            tested: (answers.right + answers.wrong).round() as u32,
             coverage: rounded(covered),
             applied: policy.is_allowed && policy.bar.is_some(),
         }

@@ -100,6 +100,8 @@ mod tests {
                 &[Field::StackTrace, Field::OperatingSystem],
             ),
             ("The next version changes this config. Does that suit you?", &[]),
+            ("Can you install it again? How did you install it?", &[Field::InstallationMethod]),
+            ("Could you install it again?", &[]),
             ("> Which version should I use?\n\nEither.", &[]),
         ] {
             assert_eq!(fields_asked_for(comment), expected, "{comment}");

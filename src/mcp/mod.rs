@@ -1,4 +1,4 @@
-//! `POST /mcp`: the review routes as tools of the Model Context Protocol.
+//! `POST /mcp`: the routes of a review and of the inbox as tools of the Model Context Protocol.
 //!
 //! The transport is Streamable HTTP with no session and no stream. A tool call becomes a request
 //! to our own router with the caller's own token, so tools and routes cannot drift apart.

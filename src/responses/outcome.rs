@@ -26,6 +26,9 @@ pub struct EntryOutcome {
     /// The entry is not in the file: it is the answer to that comment, carried over.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub same_fault_as: Option<CommentId>,
+    /// For the dashboard, whose reader does not have the file.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub about: String,
 }
 
 impl Planned {
@@ -69,6 +72,7 @@ impl Planned {
             cause: cause.cloned(),
             beads: self.beads.clone(),
             same_fault_as: self.same_fault_as,
+            about: self.about.clone(),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::queue::SCHEMA;
-use super::{Address, Ctx, Json, Object, Order, Pending, TaskId};
+use super::{Address, Ctx, Json, Object, Order, Pending, TaskId, TaskSummary};
 use crate::error::{Error, Result};
 use crate::time::Timestamp;
 
@@ -82,6 +82,14 @@ impl Order {
             key: None,
             not_before: None,
         }
+    }
+}
+
+impl Object {
+    /// The job of `task`, if it is a `J`.
+    pub fn job<J: Job>(&self, task: &TaskSummary) -> Result<Option<J>> {
+        let sql = "SELECT job FROM tasks WHERE id = ? AND kind = ?";
+        Ok(self.db(&SCHEMA)?.value(sql, &[&task.id, &J::KIND])?.map(|Json(job)| job))
     }
 }
 

@@ -20,7 +20,7 @@ mod purge;
 mod queue;
 mod recent;
 mod recovery;
-mod relatives;
+pub mod relatives;
 mod relay;
 pub mod router;
 mod runner;

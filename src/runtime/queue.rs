@@ -109,8 +109,13 @@ impl Object {
         )
     }
 
+    /// Starts a parked job over, or ends the pause of one that has failed and is to try again.
     pub async fn retry(&self, id: TaskId) -> Result<()> {
-        match self.revive(Some(id)).await? {
+        let hurried: Vec<(TaskId,)> = self.db(&SCHEMA)?.rows(
+            "UPDATE tasks SET due_at = ? WHERE id = ? AND status = 'started' AND failures > 0 RETURNING id",
+            &[&self.ctx.now(), &id],
+        )?;
+        match hurried.len() + self.revive(Some(id)).await? {
             0 => Err(Error::NotFound(format!("No parked event here has the id {id}."))),
             _ => Ok(()),
         }

@@ -68,6 +68,8 @@ pub enum MaintainerCommand {
     Diagnose,
     /// Close the issue as a duplicate of the one with this number.
     Duplicate(u32),
+    /// Close it as fixed by the pull request with this number. Only the inbox gives this.
+    Fixed(u32),
     /// Post the saved reply of this name, or else the draft.
     Reply(Option<String>),
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::marker;
 use super::state::State;
 use crate::ids::CommentId;
+use crate::time::Timestamp;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -41,7 +42,7 @@ pub struct Draft {
     pub after: CommentId,
     /// With its marker.
     pub body: String,
-    /// What a maintainer last asked us to post for it.
+    /// A maintainer's last wording of it.
     #[serde(default)]
     pub wording: Option<String>,
 }
@@ -58,4 +59,19 @@ impl Draft {
     pub fn is_reworded(&self) -> bool {
         self.wording.as_ref().is_some_and(|wording| wording != self.our_text())
     }
+}
+
+/// A draft that is neither posted nor dismissed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OpenDraft {
+    pub reply: u64,
+    /// A maintainer's wording, or else ours.
+    pub text: String,
+    pub is_edited: bool,
+    /// Why it was not posted, in a sentence.
+    pub why: String,
+    /// When we last wrote it.
+    pub at: Timestamp,
+    /// The conversation has moved on since, or the issue is closed.
+    pub is_outdated: bool,
 }

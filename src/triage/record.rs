@@ -16,6 +16,8 @@ use crate::research::ToolTrace;
 use crate::time::Timestamp;
 
 pub const VERSION: u32 = 1;
+/// The note on a record of a turn that could write nothing.
+pub const DRY_RUN: &str = "DRY_RUN is on: nothing is written.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +29,8 @@ pub struct RunRecord {
     pub trigger: String,
     pub mode: Mode,
     pub participant: Option<Login>,
+    /// Who wrote the comment that caused the turn.
+    pub commenter: Option<Login>,
     pub outcome: Outcome,
     /// Why the turn ended as it did, in a sentence.
     pub reason: String,
@@ -71,6 +75,8 @@ pub struct RunRecord {
     pub draft: Option<String>,
     /// The id of that reply.
     pub draft_reply: Option<u64>,
+    /// The draft that a maintainer has dealt with, by its id, and how.
+    pub judged_draft: Option<(u64, DraftFate)>,
     /// The older issues that the comment or the draft rests on.
     pub cited: Vec<u32>,
     /// The addresses of the older comments that it quotes.
@@ -91,6 +97,10 @@ pub struct RunRecord {
     pub type_set: Option<String>,
     /// The labels that the repository's history suggests, with their reasons.
     pub suggestions: Vec<Suggestion>,
+    /// Those that are likely, and not proven enough to be applied.
+    pub unproven: Vec<Suggestion>,
+    /// The label of a kind that is only a guess.
+    pub guessed_label: Option<String>,
     pub assigned: Vec<String>,
     /// What an operator should know: a damaged marker, a broken configuration, a spent budget.
     pub notes: Vec<String>,
@@ -120,7 +130,27 @@ pub enum Attention {
     UnreadAnswer,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DraftFate {
+    Sent,
+    Edited,
+    Dismissed,
+}
+
 impl RunRecord {
+    /// Whether a button of the dashboard caused it.
+    pub fn is_press(&self) -> bool {
+        self.trigger == "dashboard"
+    }
+
+    /// Whether its labels, type, assignees and closing went to GitHub.
+    pub fn has_marked(&self) -> bool {
+        matches!(self.mode, Mode::Comment | Mode::LabelsOnly)
+            && self.trigger != "preview"
+            && self.notes.iter().all(|note| note != DRY_RUN)
+    }
+
     pub fn usage(&self) -> Spend {
         self.agents.iter().fold(Spend::default(), |mut sum, agent| {
             sum += agent.usage;
@@ -197,6 +227,14 @@ pub enum Outcome {
     Lapsed,
     /// The participant is over the hourly limit.
     Waiting,
+    /// A maintainer allowed one more round, which is not asked yet.
+    Granted,
+    /// A maintainer posted a draft.
+    Sent,
+    /// A maintainer chose labels in the inbox.
+    Labeled,
+    /// A maintainer took the issue out of the inbox.
+    Dismissed,
     #[default]
     Silent,
 }

@@ -113,6 +113,10 @@ pub enum Message {
     Reminder,
     /// Says that we close the issue for want of an answer.
     Closing,
+    /// Says that a maintainer closes it as fixed. GitHub names an original by itself, but no fix.
+    Fixed {
+        pull: u32,
+    },
     /// Written by the .NET bot. We never rewrite it.
     Inherited {
         fields: Vec<Field>,
@@ -139,7 +143,12 @@ impl Message {
     pub fn is_aside(&self) -> bool {
         matches!(
             self,
-            Self::Notice | Self::Hint { .. } | Self::Help | Self::Reminder | Self::Closing
+            Self::Notice
+                | Self::Hint { .. }
+                | Self::Help
+                | Self::Reminder
+                | Self::Closing
+                | Self::Fixed { .. }
         )
     }
 
@@ -152,7 +161,7 @@ impl Message {
             Self::Escalation { .. } => "an escalation",
             Self::PrivateReporting => "a pointer to private reporting",
             Self::Stopped | Self::Resumed { .. } => "an acknowledgement",
-            Self::Notice | Self::Closing => "a notice",
+            Self::Notice | Self::Closing | Self::Fixed { .. } => "a notice",
             Self::Hint { .. } => "a hint",
             Self::Help => "the list of commands",
             Self::Reminder => "a reminder",

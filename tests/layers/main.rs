@@ -22,6 +22,7 @@ const ROWS: &[&[&str]] = &[
     &["rules"],
     &["learning", "research", "review"],
     &["responses", "triage"],
+    &["inbox"],
     &["handoff"],
     &["support"],
     &["dashboard", "doctor", "mcp"],

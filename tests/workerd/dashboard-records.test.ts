@@ -34,7 +34,7 @@ test("the overview adds up the records, and the filters find them", async (t) =>
   // From the start of a day, so that all falls within it.
   await world.advance(DAY - (Date.now() % DAY));
   const today = world.github.clock.timestamp().slice(0, 10);
-  assert.match(await words(world, ""), /Nothing yet/);
+  assert.match(await words(world, "/overview"), /Nothing yet/);
   const [disputed, agreed, stopped] = ["Zoe", "zoey", "al"].map((author) =>
     world.repo.openIssue({ ...THIN, author }),
   );
@@ -57,7 +57,7 @@ test("the overview adds up the records, and the filters find them", async (t) =>
   const cost = agents.reduce((sum, { usage }) => sum + (usage.cost ?? 0), 0);
   const fours = agents.filter(({ agent, score }) => agent === "critic" && score === 4);
   assert.ok(cost > 0 && fours.length > 0);
-  const overview = await words(world, "");
+  const overview = await words(world, "/overview");
   for (const figure of [
     "Issues 4 1 still being asked",
     "Actionable 67% 2 of 3 finished",
@@ -73,7 +73,7 @@ test("the overview adds up the records, and the filters find them", async (t) =>
   ]) {
     assert.ok(overview.includes(figure), `${figure} in ${overview}`);
   }
-  assert.match(await words(world, "?repo=acme/gadgets"), /Issues 1 /);
+  assert.match(await words(world, "/overview?repo=acme/gadgets"), /Issues 1 /);
 
   for (const [query, expected] of [
     ["", ["widgets/3", "widgets/2", "widgets/1", "gadgets/1"]],
@@ -154,5 +154,5 @@ test("records expire after thirty days, and then the repository leaves the list"
   assert.match(await words(world, "/jobs"), /No responses/);
 
   await pass(20);
-  assert.doesNotMatch(await words(world, ""), /widgets/);
+  assert.doesNotMatch(await words(world, "/overview"), /widgets/);
 });

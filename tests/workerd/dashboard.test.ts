@@ -10,7 +10,6 @@ import { hostile, PHONE, tabsOf } from "./tabs.ts";
 const { browser, skip } = await launchBrowser();
 
 const THIN = { title: "Nightly import crashes", body: "The import crashes every night." };
-const SHADOW = { files: { ".github/concierge.yml": "mode: shadow\n" } };
 const NO_PERMISSION = (message) => ({ status: 403, body: { message } });
 const { newTab, signedIn } = tabsOf(browser);
 
@@ -159,7 +158,7 @@ test("hostile text stays text in every field, and fits a phone", { skip }, async
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width, page.url());
     return text;
   };
-  await shows();
+  await shows("title", "login");
   for (const [path, ...fields] of [
     ["/dashboard/conversations", "title", "login"],
     [pageOf(issue), "title", "body", "login", "answer", "log", "reasoning", "evidence"],
@@ -233,108 +232,25 @@ test("the buttons retry a parked event, finalize and loop again", { skip }, asyn
   const issue = world.repo.openIssue(THIN);
   await world.idle();
   const { page, press, text } = await signedIn(t, world, "/dashboard");
-  await press("1 issue with a parked event", "link");
-  await press(THIN.title, "link");
-  assert.match(await text(), /parked.*not accessible/s);
+  assert.match(await text(), /1 parked job/);
+  await page.goto(pageOf(issue));
+  assert.match(await text(), /parked Triage: .*not accessible/s);
 
   for (const [button, said, heading] of [
     ["Retry", /Loop 1 of 3/, "Asked"],
     ["Finalize", /### Brief/, "Briefed"],
     ["Loop again", /Loop 2 of/, "Asked"],
   ]) {
-    const [turns, comments] = [await page.locator("article").count(), issue.comments.length];
+    const comments = issue.comments.length;
     await press(button);
-    // The page reloads by itself until the work is done.
-    await page.locator("main:not(:has([role=status])) article").nth(turns).waitFor();
+    await world.idle();
+    await page.reload();
     assert.equal(await page.locator("article h2").first().innerText(), heading);
     assert.equal(issue.comments.length, comments + 1);
     assert.match(issue.comments.at(-1).body, said);
   }
   await page.goto("/dashboard");
   assert.doesNotMatch(await text(), /parked/);
-});
-
-test("a draft of shadow mode is edited, and posted once", { skip }, async (t) => {
-  const world = await start(t, { repo: SHADOW });
-  const issue = world.repo.openIssue(THIN);
-  await world.idle();
-  const { page, press, text } = await signedIn(t, world, "/dashboard");
-  await press("1 issue with a draft to review", "link");
-  await press(THIN.title, "link");
-  const stale = await signedIn(t, world, pageOf(issue));
-  const draft = page.getByLabel("What the bot would have said");
-  assert.match(await draft.inputValue(), /^@reporter .*Loop 1 of 3/s);
-  assert.equal(world.github.writes.length, 0);
-
-  await draft.fill("Which version is this?\nThank you.");
-  await press("Post to the issue");
-  await world.idle();
-  await page.goto(pageOf(issue));
-  assert.match(await text(), /The bot said\s+Which version is this\?/);
-  assert.equal(await draft.count(), 0);
-
-  await stale.page.getByLabel("What the bot would have said").fill("Second thoughts");
-  await stale.press("Post to the issue");
-  assert.match(await stale.text(), /posted already/);
-  assert.equal(await stale.page.getByLabel("Your text").inputValue(), "Second thoughts");
-  await world.idle();
-  assert.deepEqual(
-    issue.comments.map(({ body }) => body.split("\n\n<!--")[0]),
-    ["Which version is this?\nThank you."],
-  );
-});
-
-test("an outdated draft is folded away, and can be discarded", { skip }, async (t) => {
-  const world = await start(t, { repo: SHADOW });
-  const issue = world.repo.openIssue(THIN);
-  await world.idle();
-  issue.close();
-  await world.idle();
-  const { page, press, text } = await signedIn(t, world, pageOf(issue));
-  assert.match(await text(), /closed.*1 outdated draft/s);
-  assert.equal(await page.getByLabel("What the bot would have said").isVisible(), false);
-  await page.getByText("1 outdated draft").click();
-  await press("Discard");
-  await world.idle();
-  await page.goto("/dashboard");
-  assert.doesNotMatch(await text(), /draft/);
-  assert.equal(world.github.writes.length, 0);
-});
-
-test("a draft that GitHub refuses keeps its wording, and is listed as parked", { skip }, async (t) => {
-  const world = await start(t, { repo: SHADOW });
-  const issue = world.repo.openIssue(THIN);
-  await world.idle();
-  const { page, press, text } = await signedIn(t, world, pageOf(issue));
-  world.github.fail({ on: /^POST .*\/comments$/, with: NO_PERMISSION("Resource not accessible") });
-  await page.getByLabel("What the bot would have said").fill("Which version is this?");
-  await press("Post to the issue");
-  await world.idle();
-  await page.goto(pageOf(issue));
-  assert.equal(await page.getByLabel("Your wording").inputValue(), "Which version is this?");
-  await page.goto("/dashboard/jobs");
-  assert.match(await text(), /parked.*Resource not accessible/s);
-  await press("Retry");
-  await world.idle();
-  assert.match(issue.comments[0].body, /^Which version is this\?/);
-});
-
-test("an edited draft outlasts the sign-in, which leads back to its page", { skip }, async (t) => {
-  const world = await start(t, { repo: SHADOW });
-  const issue = world.repo.openIssue(THIN);
-  await world.idle();
-  const { page, press } = await signedIn(t, world, pageOf(issue));
-  await page.getByLabel("What the bot would have said").fill("Which version is this?");
-  await world.advance(12 * 3_600_000);
-  await press("Post to the issue");
-  for (const token of ["mistyped", world.token]) {
-    await page.getByLabel("API token").fill(token);
-    await press("Sign in");
-  }
-  await press("Post to the issue");
-  assert.ok(page.url().startsWith(world.url + pageOf(issue)));
-  await world.idle();
-  assert.match(issue.commentsBy(world.bot)[0].body, /^Which version is this\?/);
 });
 
 test("a preview shows the reply while the bot is off, and writes nothing", { skip }, async (t) => {
@@ -346,6 +262,11 @@ test("a preview shows the reply while the bot is off, and writes nothing", { ski
   await page.getByLabel("Body").fill(THIN.body);
   await press("Preview this text");
   assert.match(await text(), /would have said.*How can we reproduce it.*Loop 1 of 3/s);
+  await press("Jobs", "link");
+  await page.goBack();
+  assert.equal(await page.getByLabel("Body").inputValue(), THIN.body);
+  await page.goBack();
+  assert.equal(await page.getByLabel("Body").inputValue(), THIN.body);
 
   for (const [name, expected] of [
     ["acme/widgets#1", /would have said\s+@zoe .*Loop 1 of 2/s],
@@ -378,11 +299,12 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await page.locator("summary").last().click();
   assert.match(
     await text(),
-    /acme\/widgets#1.*running.*1 of 2 writes.*Waiting.*rejected.*\/commit.*abc1234/s,
+    /acme\/widgets#1.*running.*1 of 2 writes tried.*Waiting.*rejected.*\/commit.*abc1234/s,
   );
   await world.idle();
   await page.reload();
-  assert.match(await text(), /done.*2 of 2 writes\s+2 posted/s);
+  assert.match(await text(), /done.{0,80}2 posted/s);
+  assert.match(await text(), /posted Comment \d+ To coderabbitai\S*: \w+/);
   const link = page.getByRole("link", { name: `Comment ${comments[0].id}` });
   assert.match(await link.getAttribute("href"), /\/pull\/1#/);
 
@@ -395,7 +317,7 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await page.reload();
   assert.match(await text(), /parked.*failed.*not accessible/s);
   await page.goto("/dashboard");
-  await press("1 parked job in all", "link");
+  await press("1 parked job", "link");
   await press("Retry all");
   await world.idle();
   await press("Reload", "link");

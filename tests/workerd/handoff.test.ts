@@ -139,12 +139,32 @@ test("a security report reaches only those who asked for it, and no chat that us
   assert.doesNotMatch(telegram.messages.join(), /zanzibar/);
 });
 
+test("a message that is held up is one row, with its issue and a Retry", async (t) => {
+  const slack = new Slack();
+  const world = await startWith(t, [slack], "notify: [{to: slack, on: [critical]}]");
+  let isDown = true;
+  slack.fail({ on: () => isDown, with: { status: 404, body: "no_service" }, times: Infinity });
+  const issue = world.repo.openIssue(CRITICAL);
+  await world.idle();
+  issue.comment("It also happens on Fedora 41.");
+  await world.idle();
+  const page = (await world.get("/dashboard/jobs")).text;
+  const [[, tasks], ...others] = page.matchAll(/name="task" value="([^"]+)"/g);
+  assert.deepEqual([tasks.split(" ").length, others], [2, []]);
+  assert.match(page, /acme\/widgets#1.*A notification or a ticket/);
+
+  isDown = false;
+  await world.post("/dashboard/jobs", `service=Slack&task=${tasks}`);
+  await world.idle();
+  assert.deepEqual([slack.messages.length, await complaints(world)], [1, {}]);
+});
+
 test("a burst is paced, and the digest lists what still waits, until nothing does", async (t) => {
   const slack = new Slack();
-  const world = await startWith(t, [slack], "notify: [{to: slack, on: [actionable, security, digest]}]");
+  const world = await startWith(t, [slack], "notify: [{to: slack, on: [critical, security, digest]}]");
   const times: number[] = [];
   slack.fail({ on: () => times.push(world.github.clock.now()) < 0, with: "hang" });
-  const issues = [COMPLETE, COMPLETE, COMPLETE, VULNERABILITY].map((it) => world.repo.openIssue(it));
+  const issues = [CRITICAL, CRITICAL, CRITICAL, VULNERABILITY].map((it) => world.repo.openIssue(it));
   await world.idle();
   assert.equal(times.length, 4);
   assert.ok(times[1] - times[0] >= 1000 && times[2] - times[1] >= 1000, `${times}`);
@@ -164,7 +184,7 @@ test("a burst is paced, and the digest lists what still waits, until nothing doe
       [
         "Weekly digest of acme/widgets: 2 issues wait for a maintainer",
         "• Security report: #4",
-        `• Ready: ${COMPLETE.title} #1`,
+        `• Critical: ${CRITICAL.title} #1`,
       ],
     ],
   );

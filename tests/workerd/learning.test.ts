@@ -17,7 +17,6 @@ const SUBJECTS = [
   [hostile("printing").slice(0, 50), "paper margin toner duplex tray"],
 ];
 const AUDIO = { title: "The speaker volume is muted", body: "The speaker and the headphones are muted." };
-const BACKLOG = "/dashboard/backlog?repo=acme/widgets";
 
 /** A world that has learned from 90 closed issues. */
 async function learned(t, options) {
@@ -58,13 +57,13 @@ test("a new issue gets a learned label, which teaches nothing until a maintainer
   assert.equal(await examples(), 31);
 });
 
-test("the backlog applies what is ticked, and nothing else", { skip }, async (t) => {
+test("the backlog comes into the inbox, where each press writes one thing", { skip }, async (t) => {
   const world = await learned(t);
   const crash = {
     title: "Crash when the calendar is imported from a zip archive",
     body: "Importing a calendar from a zip archive crashes.\n\n```\nTypeError: cannot read vevent of calendarArchive\n```",
   };
-  const [audio, unticked, original, copy, stale] = quietly(
+  const [audio, untouched, original, copy, stale] = quietly(
     world,
     AUDIO,
     {
@@ -84,26 +83,25 @@ test("the backlog applies what is ticked, and nothing else", { skip }, async (t)
   await world.get(`${copy.path}/similar`);
   await world.idle();
 
-  const { page, press, text } = await signedIn(t, world, BACKLOG, { viewport: PHONE });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
-  assert.match(await text(), /audio\s+\d+% sure, like #\d+, #\d+, #\d+/);
-  await page.getByLabel("Severity").selectOption("high");
-  await press("Show");
-  assert.deepEqual([/Paper tray/.test(await text()), /speaker/.test(await text())], [true, false]);
-
-  await page.goto(BACKLOG);
-  await page.getByLabel(`Add audio to #${audio.number}`).check();
-  await page.getByLabel(`Close #${copy.number} as a duplicate`).check();
-  await page.getByLabel(`Close #${stale.number} as fixed`).check();
-  world.github.fail({ on: /^POST .*\/comments$/, with: "lost-answer" });
-  await press("Apply what is ticked");
+  const { page, press, text } = await signedIn(t, world, "/dashboard?repo=acme/widgets", { viewport: PHONE });
+  await press("Look through all open issues");
   await world.idle();
-  // The page stops reloading by itself if it sees the lost answer.
-  const outcome = page.url();
-  await page.close();
-  const tab = await signedIn(t, world, outcome);
-  assert.match(await tab.text(), /Applied to 3 issues/);
-  assert.deepEqual([audio.labels, unticked.labels, original.state], [["audio"], [], "open"]);
+  await page.goto("/dashboard");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  assert.match(
+    await text(),
+    /Paper tray.*Critical.*Likely duplicate.*Probably fixed.*audio\s+\d+% sure, like #/s,
+  );
+  assert.deepEqual(world.github.writes, []);
+  for (const [button, outcome] of [
+    ["Add audio", `#${audio.number}: added audio.`],
+    [`Close as a duplicate of #${original.number}`, `#${copy.number}: closed the issue.`],
+    [`Close as fixed by #${pull.number}`, `#${stale.number}: posted a comment; closed the issue.`],
+  ]) {
+    await press(button);
+    assert.equal(await page.getByRole("status").innerText(), `acme/widgets${outcome}`);
+  }
+  assert.deepEqual([audio.labels, untouched.labels, original.state], [["audio"], [], "open"]);
   assert.deepEqual(
     [copy.stateReason, copy.duplicateOf, stale.stateReason],
     ["duplicate", original, "completed"],
@@ -112,7 +110,7 @@ test("the backlog applies what is ticked, and nothing else", { skip }, async (t)
     stale.comments.map(({ body }) => body.includes(`fixed by #${pull.number}.`)),
     [true],
   );
-  assert.doesNotMatch(await tab.text(), /speaker|calendar|wrong year/);
+  assert.doesNotMatch(await text(), /speaker|calendar|wrong year/);
 });
 
 test("a conversation shows its label's reasons, and the insights what came of it", { skip }, async (t) => {
@@ -135,7 +133,7 @@ test("a conversation shows its label's reasons, and the insights what came of it
   await press("Insights", "link");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
   assert.match(await text(), /Version\s+2\s+50%\s+50%/);
-  assert.match(await text(), /audio\s+30\s+\d+%\s+\d+%\s+1 of 2\s+applied/);
+  assert.match(await text(), /audio\s+30\s+\d+% of about \d+\s+\d+%\s+1 of 2\s+applied/);
   const form = parse(await page.getByLabel("A form that asks for it").inputValue());
   assert.deepEqual(form.labels, ["bug"]);
   assert.ok(

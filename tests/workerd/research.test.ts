@@ -83,10 +83,7 @@ test("a fault is offered the troubleshooting passage that fits it", async () => 
     labels: ["bug"],
   });
   await world.idle();
-  assert.match(
-    issue.commentsBy(world.bot)[0].body,
-    /may answer this.*^> Pass `--no-gpu`, as in flags\.$/ms,
-  );
+  assert.match(issue.commentsBy(world.bot)[0].body, /may answer this.*^> Pass `--no-gpu`, as in flags\.$/ms);
 });
 
 test("embeddings rank an issue in other words, and the doctor tries the model", async (t) => {

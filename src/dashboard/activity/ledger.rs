@@ -8,9 +8,11 @@ use super::directory::{EnterDirectory, LeaveDirectory};
 use super::{IssueStatus, IssueSummary, Totals};
 use crate::error::Result;
 use crate::ids::{Login, Repo};
+use crate::inbox::service::{self as inbox, InboxNote, Surveyed};
 use crate::learning::ConversationFacts;
 use crate::learning::service::note_conversation;
-use crate::runtime::{Address, Call, Job, Json, Object, Order, Schema, Step, Task};
+use crate::runtime::{Address, Call, Job, Json, Listener, Object, Order, Schema, Step, Task};
+use crate::settings::Settings;
 use crate::time::{DAY, Timestamp};
 use crate::triage::service::EXPIRY_DELAY;
 
@@ -29,12 +31,13 @@ const SCHEMA: Schema = Schema {
     ],
 };
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct NoteActivity {
     pub number: u32,
     pub summary: Option<IssueSummary>,
-    /// For learning, which lives in the same object.
+    /// For learning and for the inbox, which live in the same object.
     pub facts: Option<ConversationFacts>,
+    pub inbox: Option<InboxNote>,
 }
 
 impl Call for NoteActivity {
@@ -61,15 +64,26 @@ impl Call for NoteActivity {
         if let Some(facts) = self.facts {
             note_conversation(object, self.number, facts)?;
         }
+        if let Some(note) = self.inbox {
+            note.store(object, self.number).await?;
+        }
         enter_directory(object).await
     }
 }
 
-/// Brings a repository's new name to the directory, if it is listed there.
+/// Lists a repository anew: under a new name, or for what a survey has put in its inbox.
 #[derive(Serialize, Deserialize)]
-pub struct NoteRenamed;
+pub struct Relist;
 
-impl Job for NoteRenamed {
+impl Listener for Relist {
+    type Outcome = Surveyed;
+
+    fn on_outcome(_: &Surveyed, _: &Settings) -> Option<Self> {
+        Some(Self)
+    }
+}
+
+impl Job for Relist {
     const KIND: &str = "activity.note_renamed";
     const IS_LIGHT: bool = true;
 
@@ -101,6 +115,7 @@ async fn enter_directory(object: &Object) -> Result<()> {
 fn next_expiry(object: &Object) -> Result<Option<Timestamp>> {
     let oldest: Option<Timestamp> =
         object.db(&SCHEMA)?.value("SELECT min(at) FROM activity", &[])?;
+    let oldest = oldest.into_iter().chain(inbox::oldest(object)?).min();
     Ok(oldest.map(|oldest| oldest + KEEP + EXPIRY_DELAY))
 }
 
@@ -114,6 +129,7 @@ impl Job for ExpireActivity {
     async fn run(self, task: &Task) -> Result<Step> {
         let db = task.object.db(&SCHEMA)?;
         db.execute("DELETE FROM activity WHERE at <= ?", &[&(task.ctx().now() - KEEP)])?;
+        inbox::expire(&task.object, task.ctx().now() - KEEP)?;
         if let Some(next) = next_expiry(&task.object)? {
             return Ok(Step::Defer(next.max(task.ctx().now() + DAY)));
         }
@@ -133,6 +149,7 @@ impl Call for ForgetActivity {
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
+        inbox::forget(object, self.0)?;
         object.db(&SCHEMA)?.execute("DELETE FROM activity WHERE number = ?", &[&self.0])
     }
 }

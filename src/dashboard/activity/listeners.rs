@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::IssueSummary;
 use super::facts::facts_of;
 use super::ledger::NoteActivity;
+use super::{IssueStatus, IssueSummary};
 use crate::error::Result;
-use crate::learning::ConversationFacts;
+use crate::inbox::service::InboxNote;
 use crate::responses::service::JobStarted;
 use crate::runtime::{Address, Job, Listener, Object, Step, Task, TaskStatus};
 use crate::settings::Settings;
-use crate::triage::service::{RecordsChanged, records};
+use crate::triage::service::{RecordsChanged, current_draft, records};
 
 /// Sums up all of an issue's records. An empty `title` keeps the earlier one.
 #[derive(Serialize, Deserialize)]
@@ -31,9 +31,20 @@ impl Job for NoteConversation {
     const IS_LIGHT: bool = true;
 
     async fn run(self, Task { object, .. }: &Task) -> Result<Step> {
-        let is_parked = object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked);
-        let runs = records(object)?;
-        note(object, Some(IssueSummary::of(&self.title, &runs, is_parked)), facts_of(&runs)).await
+        let (runs, mut flags) = (records(object)?, Vec::new());
+        if current_draft(object, &runs)?.is_some() {
+            flags.push(IssueStatus::Draft);
+        }
+        if object.tasks()?.iter().any(|task| task.status == TaskStatus::Parked) {
+            flags.push(IssueStatus::Parked);
+        }
+        let news = NoteActivity {
+            number: object.address.as_thread()?.number,
+            summary: Some(IssueSummary::of(&self.title, &runs, &flags)),
+            facts: facts_of(&runs),
+            inbox: Some(InboxNote::of(object, &runs)?),
+        };
+        note(object, &news).await
     }
 }
 
@@ -54,16 +65,12 @@ impl Job for NotePull {
     const IS_LIGHT: bool = true;
 
     async fn run(self, task: &Task) -> Result<Step> {
-        note(&task.object, None, None).await
+        let number = task.object.address.as_thread()?.number;
+        note(&task.object, &NoteActivity { number, ..NoteActivity::default() }).await
     }
 }
 
-async fn note(
-    object: &Object,
-    summary: Option<IssueSummary>,
-    facts: Option<ConversationFacts>,
-) -> Result<Step> {
-    let thread = object.address.as_thread()?;
-    let note = NoteActivity { number: thread.number, summary, facts };
-    object.ctx.call(&Address::repository(&thread.repo), &note).await.map(|()| Step::Done)
+async fn note(object: &Object, news: &NoteActivity) -> Result<Step> {
+    let repository = Address::repository(object.address.as_repo()?);
+    object.ctx.call(&repository, news).await.map(|()| Step::Done)
 }

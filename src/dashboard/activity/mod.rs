@@ -13,7 +13,7 @@ mod sums;
 pub use self::directory::ListRepositories;
 pub use self::ledger::{KEEP_DAYS, ListConversations, ListPulls, ListedIssue, SumUp};
 use self::listeners::{NoteConversation, NotePull};
-pub use self::summary::{IssueStatus, IssueSummary, Totals, is_draft};
+pub use self::summary::{IssueStatus, IssueSummary, Totals};
 use crate::error::Result;
 use crate::github::webhook::Event;
 use crate::runtime::{
@@ -35,9 +35,13 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<ledger::ExpireActivity>(),
         JobKind::of::<NoteConversation>(),
         JobKind::of::<NotePull>(),
-        JobKind::of::<ledger::NoteRenamed>(),
+        JobKind::of::<ledger::Relist>(),
     ],
-    listeners: &[ListenerKind::of::<NoteConversation>(), ListenerKind::of::<NotePull>()],
+    listeners: &[
+        ListenerKind::of::<NoteConversation>(),
+        ListenerKind::of::<NotePull>(),
+        ListenerKind::of::<ledger::Relist>(),
+    ],
     events: &["repository"],
     on_event,
     on_purge: Some(|object| Box::pin(on_purge(object))),
@@ -47,7 +51,7 @@ pub const FEATURE: Feature = Feature {
 fn on_event(event: &Event) -> Disposition {
     match (event.repo(), event.action.as_str()) {
         (Some(repo), "renamed" | "transferred") => {
-            Disposition::Work(vec![Order::new(Address::Repository(repo), &ledger::NoteRenamed)])
+            Disposition::Work(vec![Order::new(Address::Repository(repo), &ledger::Relist)])
         }
         _ => Disposition::Pass,
     }

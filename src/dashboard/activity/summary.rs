@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::sums::Sums;
 use crate::ids::Login;
-use crate::repository::config::Mode;
 use crate::repository::taxonomy::Category;
 use crate::text::shorten;
 use crate::triage::record::{Agent, Outcome, RunRecord, Spend};
@@ -46,6 +45,8 @@ pub enum IssueStatus {
     Answered,
     Briefed,
     Escalated,
+    /// It was escalated, and a maintainer has written.
+    Taken,
     Lapsed,
     Solved,
     Stopped,
@@ -79,16 +80,9 @@ pub struct Totals {
     pub is_partial: bool,
 }
 
-/// Whether a record holds a comment of `shadow` mode that nobody has posted.
-pub fn is_draft(run: &RunRecord) -> bool {
-    run.mode == Mode::Shadow
-        && run.comment.is_some()
-        && run.reply.is_some()
-        && run.comment_id.is_none()
-}
-
 impl IssueSummary {
-    pub fn of(title: &str, runs: &[RunRecord], is_parked: bool) -> Self {
+    /// `flags` are those of `Draft` and `Parked` that hold.
+    pub fn of(title: &str, runs: &[RunRecord], flags: &[IssueStatus]) -> Self {
         let mut participants = Vec::new();
         for login in runs.iter().filter_map(|run| run.participant.as_ref()) {
             if !participants.contains(login) {
@@ -103,14 +97,30 @@ impl IssueSummary {
             staged().filter(|run| run.participant.as_ref() == lead).collect();
         let last_read = runs.iter().rfind(|run| run.participant.is_some());
         let is_closed = last_read.is_some_and(|run| run.is_closed);
-        let status = IssueStatus::after(&theirs, is_closed);
-        let flags =
-            [(IssueStatus::Draft, runs.iter().any(is_draft)), (IssueStatus::Parked, is_parked)];
-        let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
-        let statuses: Vec<IssueStatus> = std::iter::once(status).chain(flags).collect();
+        let has_maintainer = runs.iter().any(|run| run.has_maintainer);
+        let status_of = |who| {
+            let theirs: Vec<_> = staged().filter(|run| run.participant.as_ref() == who).collect();
+            match IssueStatus::after(&theirs) {
+                status @ (IssueStatus::Solved | IssueStatus::Stopped) => status,
+                _ if is_closed => IssueStatus::Closed,
+                IssueStatus::Escalated if has_maintainer => IssueStatus::Taken,
+                status => status,
+            }
+        };
+        let status = status_of(lead);
+        let mut statuses = vec![status];
+        // What a second participant raises needs a maintainer as much.
+        for raised in [IssueStatus::Escalated, IssueStatus::Confidential] {
+            if status != raised && participants.iter().any(|who| status_of(Some(who)) == raised) {
+                statuses.push(raised);
+            }
+        }
+        statuses.extend(flags);
 
         let triaged = theirs.iter().rfind(|run| run.category.is_some());
-        let ended = triaged.filter(|_| status != IssueStatus::Asking);
+        let is_waiting = theirs.last().is_some_and(|run| run.stage == Some(Stage::Asking))
+            && matches!(status, IssueStatus::Asking | IssueStatus::Silent);
+        let ended = if is_waiting { None } else { triaged };
         let briefed = runs.iter().any(|run| run.stage == Some(Stage::Briefed));
         let mut totals = Totals {
             issues: Sums::counting(runs.first().map(|run| run.at.day())),
@@ -129,13 +139,16 @@ impl IssueSummary {
 
 impl IssueStatus {
     /// Where one participant's `runs` leave them.
-    fn after(runs: &[&RunRecord], is_closed: bool) -> Self {
+    fn after(runs: &[&RunRecord]) -> Self {
         let last_word =
             runs.iter().rfind(|run| !matches!(run.outcome, Outcome::Silent | Outcome::Waiting));
+        let asked = runs.iter().rfind(|run| run.outcome == Outcome::Asked);
         match runs.last().and_then(|run| run.stage) {
             _ if last_word.is_some_and(|run| run.outcome == Outcome::Stopped) => Self::Stopped,
-            // Nobody waits for an answer on a closed issue, or has to act on it.
-            Some(Stage::Asking | Stage::Escalated) if is_closed => Self::Closed,
+            // In the modes that post nothing, nobody has been asked.
+            Some(Stage::Asking) if asked.is_some_and(|run| run.comment_id.is_none()) => {
+                Self::Silent
+            }
             None | Some(Stage::Listening) => Self::Silent,
             Some(Stage::Asking) => Self::Asking,
             Some(Stage::Lapsed) => Self::Lapsed,
@@ -181,6 +194,7 @@ impl Totals {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ids::CommentId;
     use crate::time::Timestamp;
     use crate::triage::record::{AgentRun, Score};
 
@@ -193,6 +207,7 @@ mod tests {
             stage: Some(stage),
             outcome,
             round,
+            comment_id: Some(CommentId(1)),
             ..RunRecord::default()
         }
     }
@@ -210,7 +225,7 @@ mod tests {
         ];
         let stored = include_str!("../../../tests/fixtures/activity/summary-v1.json");
         assert_eq!(
-            IssueSummary::of("It crashes", &runs, true),
+            IssueSummary::of("It crashes", &runs, &[IssueStatus::Parked]),
             serde_json::from_str(stored).unwrap()
         );
     }
@@ -220,10 +235,10 @@ mod tests {
         let asked = turn("zoe", Outcome::Asked, Stage::Asking, 1);
         let stopped = turn("zoe", Outcome::Stopped, Stage::Asking, 1);
         assert_eq!(
-            IssueSummary::of("", std::slice::from_ref(&asked), false).totals.rounds.total(),
+            IssueSummary::of("", std::slice::from_ref(&asked), &[]).totals.rounds.total(),
             0
         );
-        let IssueSummary { statuses, totals, .. } = IssueSummary::of("", &[asked, stopped], false);
+        let IssueSummary { statuses, totals, .. } = IssueSummary::of("", &[asked, stopped], &[]);
         assert_eq!(
             (statuses, totals.rounds.get(1), totals.actionable),
             (vec![IssueStatus::Stopped], 1, 0)
@@ -239,20 +254,9 @@ mod tests {
             outcome: Outcome::Silent,
             ..asked.clone()
         };
-        let closed = IssueSummary::of("", &[asked.clone(), seen(true)], false);
+        let closed = IssueSummary::of("", &[asked.clone(), seen(true)], &[]);
         assert_eq!((closed.statuses, closed.totals.rounds.get(1)), (vec![IssueStatus::Closed], 1));
-        let reopened = IssueSummary::of("", &[asked.clone(), seen(true), seen(false)], false);
+        let reopened = IssueSummary::of("", &[asked.clone(), seen(true), seen(false)], &[]);
         assert_eq!(reopened.statuses, [IssueStatus::Asking]);
-    }
-
-    #[test]
-    fn only_shadow_mode_leaves_drafts() {
-        let unposted =
-            RunRecord { comment: Some("Hello".into()), reply: Some(1), ..RunRecord::default() };
-        let is_draft_in = |mode| is_draft(&RunRecord { mode, ..unposted.clone() });
-        assert_eq!(
-            [Mode::Shadow, Mode::LabelsOnly, Mode::Comment].map(is_draft_in),
-            [true, false, false]
-        );
     }
 }

@@ -17,7 +17,7 @@ use crate::handoff::error_history::ErrorHistory;
 use crate::handoff::notice::TriageResult;
 use crate::ids::ThreadRef;
 use crate::repository::config::{NotifyTarget, Occasion};
-use crate::runtime::{Address, Ctx, Job, Order, Step, Task};
+use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskSummary};
 use crate::triage::service::{preview_issue, runs};
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +40,22 @@ impl Job for Deliver {
             pause(&task.object, client(self.to).pause())?;
         }
         Ok(Step::Done)
+    }
+}
+
+/// An outbox's jobs that have failed, each with the issue that it tells of.
+#[derive(Serialize, Deserialize)]
+pub struct ListFailed;
+
+impl Call for ListFailed {
+    const NAME: &str = "handoff.list_failed";
+    type Reply = Vec<(TaskSummary, Option<ThreadRef>)>;
+
+    async fn run(self, object: &Object) -> Result<Self::Reply> {
+        let failed = object.tasks()?.into_iter().filter(|task| task.cause.is_some());
+        failed
+            .map(|task| Ok((task.clone(), object.job::<Deliver>(&task)?.map(|it| it.thread))))
+            .collect()
     }
 }
 

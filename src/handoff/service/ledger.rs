@@ -1,20 +1,17 @@
 //! One row for an issue in its repository's object, which outlasts the issue's records: what each
-//! service has had, and why the issue needs a maintainer.
+//! service has had.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::clients::has_targets;
 use crate::error::Result;
 use crate::handoff::delivered::Delivered;
-use crate::repository::config::{NotifyTarget, Occasion};
+use crate::repository::config::NotifyTarget;
 use crate::runtime::{Address, Call, Json, Object, Schema};
 
-/// An issue is in four digests at most.
-const KEEP_NEED: Duration = Duration::from_hours(28 * 24);
-
+/// Nothing reads `need` and `need_at` any more.
 const SCHEMA: Schema = Schema {
     name: "handoff",
     migrations: &["CREATE TABLE handoff_issues (
@@ -55,50 +52,6 @@ impl Call for WriteDelivered {
              ON CONFLICT DO UPDATE SET delivered = excluded.delivered",
             &[&self.number, &Json(all)],
         )
-    }
-}
-
-/// Puts an issue on the list for the digest, or with `None` takes it off.
-#[derive(Serialize, Deserialize)]
-pub struct NoteNeed(pub u32, pub Option<Occasion>);
-
-impl Call for NoteNeed {
-    const NAME: &str = "handoff.note_need";
-    type Reply = ();
-
-    async fn run(self, object: &Object) -> Result<()> {
-        let (Self(number, need), db) = (self, object.db(&SCHEMA)?);
-        match need {
-            Some(need) => db.execute(
-                "INSERT INTO handoff_issues (number, need, need_at) VALUES (?, ?, ?)
-                 ON CONFLICT DO UPDATE SET need = excluded.need, need_at = excluded.need_at
-                 WHERE need IS NOT excluded.need",
-                &[&number, &Json(need), &object.ctx.now()],
-            ),
-            None => {
-                db.execute("UPDATE handoff_issues SET need = NULL WHERE number = ?", &[&number])
-            }
-        }
-    }
-}
-
-/// The issues on the list for the digest: the most urgent first, and among equals the newest.
-#[derive(Serialize, Deserialize)]
-pub struct ListNeeds;
-
-impl Call for ListNeeds {
-    const NAME: &str = "handoff.list_needs";
-    type Reply = Vec<(Occasion, u32)>;
-
-    async fn run(self, object: &Object) -> Result<Self::Reply> {
-        let rows: Vec<(Json<Occasion>, u32)> = object.db(&SCHEMA)?.rows(
-            "SELECT need, number FROM handoff_issues
-             WHERE need IS NOT NULL AND need_at > ? ORDER BY number DESC",
-            &[&(object.ctx.now() - KEEP_NEED)],
-        )?;
-        let mut needs: Vec<_> = rows.into_iter().map(|(Json(it), number)| (it, number)).collect();
-        needs.sort_by_key(|(need, _)| *need);
-        Ok(needs)
     }
 }
 

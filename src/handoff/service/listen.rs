@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clients::{has_targets, targets};
 use super::deliver::Deliver;
-use super::ledger::{NoteNeed, ReadDelivered};
+use super::ledger::ReadDelivered;
 use super::outbox::{rules_for, sending_config};
 use super::weekly;
 use crate::error::{Result, optional};
@@ -12,6 +12,7 @@ use crate::github::issues::Reaction;
 use crate::github::webhook::Event;
 use crate::handoff::notice::TriageResult;
 use crate::ids::{CommentId, Login};
+use crate::inbox::service::InboxNote;
 use crate::repository::config::{Mode, Occasion, PATH};
 use crate::runtime::post_once::{Destination, Post, post_once};
 use crate::runtime::{Address, Disposition, Job, Listener, Order, Step, Task};
@@ -46,10 +47,7 @@ impl Job for RouteIssue {
         let Some(config) = config.filter(|it| !it.notify.is_empty()) else { return Ok(Step::Done) };
 
         let repository = Address::repository(&thread.repo);
-        let need = result.occasions.first().copied();
-        if config.notify.iter().any(|rule| rule.is_for(Occasion::Digest)) {
-            ctx.call(&repository, &NoteNeed(thread.number, need)).await?;
-        }
+        let is_in_inbox = InboxNote::of(&task.object, &records)?.rank.is_some();
         let mut delivered = ctx.call(&repository, &ReadDelivered(thread.number)).await?;
         for to in targets(&ctx.settings) {
             let rules = rules_for(Some(&config), to);
@@ -58,7 +56,7 @@ impl Job for RouteIssue {
                 let deliver = Deliver { to, thread: thread.clone(), is_requested: false };
                 ctx.submit(deliver.order()).await?;
             }
-            if need.is_some() && rules.iter().any(|rule| rule.is_for(Occasion::Digest)) {
+            if is_in_inbox && rules.iter().any(|rule| rule.is_for(Occasion::Digest)) {
                 ctx.submit(weekly::order(to, &thread.repo, ctx.now())).await?;
             }
         }

@@ -13,14 +13,14 @@ pub mod outbox;
 mod tickets;
 mod weekly;
 
+pub use self::deliver::ListFailed;
 pub use self::error_logs::error_history;
 use self::listen::{RequestTicket, RouteIssue};
 use crate::runtime::{CallKind, Feature, JobKind, ListenerKind};
 
 pub const FEATURE: Feature = Feature {
     calls: &[
-        CallKind::of::<ledger::NoteNeed>(),
-        CallKind::of::<ledger::ListNeeds>(),
+        CallKind::of::<ListFailed>(),
         CallKind::of::<ledger::ReadDelivered>(),
         CallKind::of::<ledger::WriteDelivered>(),
         CallKind::of::<ledger::ForgetDelivered>(),

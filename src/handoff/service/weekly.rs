@@ -1,25 +1,20 @@
 //! The job in a chat's outbox that sends one repository's digest.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::clients::{ServiceClient, client};
-use super::ledger::{ListNeeds, NoteNeed};
 use super::outbox::{
-    LANE, current, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly,
-    sending_config,
+    LANE, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly, sending_config,
 };
-use crate::error::{Result, optional};
-use crate::github::GitHub;
+use crate::error::Result;
 use crate::handoff::digest;
-use crate::handoff::notice::CurrentIssue;
-use crate::ids::{Login, Repo, ThreadRef};
+use crate::ids::Repo;
+use crate::inbox::service::{InboxQuery, list};
 use crate::repository::config::{NotifyTarget, Occasion};
-use crate::runtime::{Address, Job, Order, Step, Task};
-use crate::time::Timestamp;
+use crate::runtime::{Job, Order, Step, Task};
+use crate::time::{MINUTE, Timestamp};
 
-/// Each costs two requests to GitHub, and one for each new commenter.
+/// Each costs two requests to GitHub.
 const MAX_CHECKED: usize = 100;
 
 #[derive(Serialize, Deserialize)]
@@ -54,29 +49,23 @@ impl Job for SendDigest {
             return Ok(Step::Done);
         }
 
-        let repository = Address::repository(&repo);
-        let needs = ctx.call(&repository, &ListNeeds).await?;
-        let github = ctx.relayed().github(&repo)?;
-        // With a personal token the bot has write access, and its comments are no answer.
-        let mut maintainers = BTreeMap::from([(ctx.bot_login().await?, false)]);
-        let mut waiting = Vec::new();
-        for &(need, number) in needs.iter().take(MAX_CHECKED) {
-            let thread = ThreadRef { repo: repo.clone(), number };
-            match optional(unattended(&github, &thread, &mut maintainers).await)?.flatten() {
-                Some(issue) if issue.has_security_label() => {
-                    waiting.push((Occasion::Security, issue))
-                }
-                Some(issue) => waiting.push((need, issue)),
-                None => ctx.call(&repository, &NoteNeed(number, None)).await?,
-            }
+        let query = InboxQuery { from: None, limit: MAX_CHECKED, has_write_access: true };
+        let inbox = list(ctx, std::slice::from_ref(&repo), query).await?;
+        if inbox.repos.iter().any(|it| it.is_gathering) {
+            return Ok(Step::Defer(ctx.now() + MINUTE));
         }
+        let entries = inbox.entries.into_iter().map(|listed| listed.entry);
+        let mut waiting = entries.collect::<Result<Vec<_>>>()?;
         let shows_security = takes_security && !is_read_by_users(ctx, chat).await?;
-        waiting.retain(|(need, issue)| match need {
-            Occasion::Security => shows_security,
-            _ => rules.iter().any(|rule| rule.admits(&issue.labels)),
+        waiting.retain(|entry| {
+            if entry.is_confidential {
+                shows_security
+            } else {
+                rules.iter().any(|rule| rule.admits(&entry.labels))
+            }
         });
 
-        let is_partial = needs.len() > MAX_CHECKED;
+        let is_partial = inbox.next.is_some();
         if !waiting.is_empty() || is_partial {
             task.object.enqueue(order(to, &repo, ctx.now())).await?;
         }
@@ -87,27 +76,4 @@ impl Job for SendDigest {
         }
         Ok(Step::Done)
     }
-}
-
-/// The issue, if it is open and no maintainer has opened it or commented on it.
-async fn unattended(
-    github: &GitHub,
-    thread: &ThreadRef,
-    maintainers: &mut BTreeMap<Login, bool>,
-) -> Result<Option<CurrentIssue>> {
-    let issue = github.issue(thread).await?;
-    if issue.is_closed() {
-        return Ok(None);
-    }
-    let comments = github.issue_comments(thread).await?;
-    let users = [&issue.user].into_iter().chain(comments.iter().map(|comment| &comment.user));
-    for login in users.filter(|user| !user.is_bot()).map(|user| &user.login) {
-        if !maintainers.contains_key(login) {
-            maintainers.insert(login.clone(), github.is_maintainer(&thread.repo, login).await?);
-        }
-        if maintainers.get(login) == Some(&true) {
-            return Ok(None);
-        }
-    }
-    Ok(Some(current(issue)))
 }

@@ -10,7 +10,7 @@ mod store;
 mod training;
 
 pub use self::advisor::advise;
-pub use self::backlog::{Backlog, BacklogIssue, backlog};
+pub use self::backlog::lacking_labels;
 pub use self::changes::{confirm, note_conversation, note_ours};
 pub use self::reports::{insights, report};
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
@@ -28,7 +28,6 @@ pub const FEATURE: Feature = Feature {
     ],
     calls: &[
         CallKind::of::<advisor::Advise>(),
-        CallKind::of::<backlog::ListBacklog>(),
         CallKind::of::<changes::NoteOurs>(),
         CallKind::of::<changes::Relabelled>(),
         CallKind::of::<reports::GetInsights>(),

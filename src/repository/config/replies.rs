@@ -43,6 +43,11 @@ pub enum ReplyStep {
     Ready,
 }
 
+impl ReplyStep {
+    pub const ALL: [Self; 6] =
+        [Self::Ask, Self::Answer, Self::Duplicate, Self::Fixed, Self::Elsewhere, Self::Ready];
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ReplyDelivery {

@@ -37,7 +37,7 @@ impl Call for FollowMatches {
         }
 
         let (mut seen, mut findings) = (BTreeSet::new(), Vec::new());
-        for precedent in precedents::load(object, &self.clues, &self.matches)? {
+        for precedent in precedents::load(object, Some(&self.clues), &self.matches)? {
             let cited = precedent.original.as_deref().unwrap_or(&precedent);
             if cited.is_named || !seen.insert(cited.number) {
                 continue;

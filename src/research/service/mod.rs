@@ -15,6 +15,7 @@ mod follow;
 mod fts;
 mod issue_index;
 mod issue_sync;
+mod lookups;
 mod maintainers;
 mod precedents;
 mod quotes;
@@ -29,8 +30,9 @@ mod tools;
 
 pub use self::agent::{Investigation, investigate};
 pub use self::attachments::read_attachments;
-pub use self::backlog::{BacklogSurvey, Cluster, IssueTitle, ProbablyFixed, SurveyBacklog};
+pub use self::backlog::{BacklogLead, backlog_leads};
 pub use self::issue_sync::withhold;
+pub use self::lookups::{ReadPrecedents, ReadRepeatedAnswers, locate};
 pub use self::quotes::note_quote;
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
 
@@ -50,7 +52,8 @@ pub const FEATURE: Feature = Feature {
     calls: &[
         CallKind::of::<tools::RunTool>(),
         CallKind::of::<follow::FollowMatches>(),
-        CallKind::of::<SurveyBacklog>(),
+        CallKind::of::<ReadPrecedents>(),
+        CallKind::of::<ReadRepeatedAnswers>(),
         CallKind::of::<issue_sync::IssueOpened>(),
         CallKind::of::<issue_sync::Reread>(),
         CallKind::of::<timelines::CommentChanged>(),

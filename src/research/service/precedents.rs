@@ -15,7 +15,7 @@ use crate::runtime::Object;
 pub const MAX_HOPS: usize = 2;
 
 /// Those of `numbers` that may be offered to the issue of `clues`, in their order and not yet cut.
-pub fn load(object: &Object, clues: &Clues, numbers: &[u32]) -> Result<Vec<Precedent>> {
+pub fn load(object: &Object, clues: Option<&Clues>, numbers: &[u32]) -> Result<Vec<Precedent>> {
     let mut read = read(object, clues, numbers)?;
     for _ in 0..MAX_HOPS {
         let originals: Vec<u32> = read.values().filter_map(|(_, original)| *original).collect();
@@ -38,7 +38,7 @@ pub fn load(object: &Object, clues: &Clues, numbers: &[u32]) -> Result<Vec<Prece
 /// Each with the number of the issue that it duplicates.
 fn read(
     object: &Object,
-    clues: &Clues,
+    clues: Option<&Clues>,
     numbers: &[u32],
 ) -> Result<BTreeMap<u32, (Precedent, Option<u32>)>> {
     if numbers.is_empty() {
@@ -48,10 +48,14 @@ fn read(
     let keys = || numbers.iter().copied();
     let (openings, landings) = (index.openings.get_many(keys())?, index.landings.get_many(keys())?);
     let mut threads = index.threads.get_many(keys())?;
+    let issue = clues.map(|clues| &clues.issue);
     let mut precedents = BTreeMap::new();
     for (number, older) in index.get_many(numbers)? {
         // An issue that an earlier release indexed has no address until it is read again.
-        if older.facts.is_sensitive || older.facts.url.is_empty() || number == clues.issue.number {
+        if older.facts.is_sensitive
+            || older.facts.url.is_empty()
+            || issue.is_some_and(|it| it.number == number)
+        {
             continue;
         }
         let PastThread { labels, comments, mut history, mut original, .. } =
@@ -62,7 +66,7 @@ fn read(
             (history.resolution, original) = (None, None);
         } else if let Some(fix) = landings.get(&number) {
             history.release = releases.first_with(fix.at).map(str::to_owned);
-            let version = clues.version.as_deref().unwrap_or_default();
+            let version = clues.and_then(|clues| clues.version.as_deref()).unwrap_or_default();
             history.reporter_has_fix = releases.version_has(version, fix.at);
         }
         let opening = openings.get(&number).and_then(|opening| opening.split_once('\n'));
@@ -70,8 +74,8 @@ fn read(
             number,
             opening: opening.map(|(_, body)| body.to_owned()).unwrap_or_default(),
             labels,
-            is_named: clues.issue.facts.named.contains(&number),
-            has_same_author: clues.issue.has_author_of(&older),
+            is_named: issue.is_some_and(|it| it.facts.named.contains(&number)),
+            has_same_author: issue.is_some_and(|it| it.has_author_of(&older)),
             comments,
             is_closed,
             history,

@@ -25,9 +25,11 @@ use super::table::Row;
 use crate::error::{Error, Result};
 use crate::ids::CommentId;
 use crate::review::Us;
+use crate::text::shorten;
 
 /// Three full files. A job holds the records in memory several times over.
 const MAX_RECORDS_BYTES: usize = 16 << 20;
+const MAX_ABOUT_CHARS: usize = 80;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PostPlan {
@@ -51,6 +53,9 @@ pub struct Planned {
     pub beads: BTreeMap<String, BeadStatus>,
     #[serde(default)]
     pub same_fault_as: Option<CommentId>,
+    /// Whom it answers, and how.
+    #[serde(default)]
+    pub about: String,
 }
 
 #[derive(Debug, Default)]
@@ -119,6 +124,7 @@ pub fn plan(
             };
             // A review body may have an entry for each finding. The first carries its record.
             let is_first = recorded.insert(id);
+            let author = conversation.comment(id).map_or("", |it| it.author.login.as_str());
             Planned {
                 comment_id: id,
                 delivery: delivery.unwrap_or(in_table),
@@ -130,6 +136,7 @@ pub fn plan(
                 row_before: if is_first { rows::row_of(id, conversation, before) } else { None },
                 beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
                 same_fault_as,
+                about: format!("To {author}: {}", shorten(&entry.tracking_reason, MAX_ABOUT_CHARS)),
             }
         },
     );

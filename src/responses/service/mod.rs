@@ -83,7 +83,7 @@ impl Call for ListJobs {
     async fn run(self, object: &Object) -> Result<Vec<JobReport>> {
         let store = ResponseStore::open(object)?;
         let report = |state| {
-            let mut report = store.report(state)?;
+            let mut report = store.whole_report(state)?;
             // A dry run's bodies can be megabytes; the job's own route has them.
             (report.outcome.writes, report.outcome.description) = (None, None);
             Ok(report)

@@ -131,7 +131,14 @@ impl ResponseStore {
         self.0.execute(sql, &[&state.id, &Json(state)])
     }
 
+    /// For the job's caller, who has its file.
     pub fn report(&self, state: JobState) -> Result<JobReport> {
+        let mut report = self.whole_report(state)?;
+        report.outcome.entries.iter_mut().for_each(|entry| entry.about.clear());
+        Ok(report)
+    }
+
+    pub fn whole_report(&self, state: JobState) -> Result<JobReport> {
         Ok(JobReport { outcome: self.read(&state.id, Paper::Outcome)?, state })
     }
 

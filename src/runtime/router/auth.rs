@@ -94,7 +94,7 @@ pub(super) async fn identify(ctx: &Ctx, access: Access, head: &Request) -> Resul
     )))
 }
 
-fn bearer(head: &Request) -> Option<&str> {
+pub(super) fn bearer(head: &Request) -> Option<&str> {
     let (scheme, token) = head.headers.get("authorization")?.trim().split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }

@@ -4,8 +4,10 @@ use std::str::FromStr;
 
 use percent_encoding::percent_decode_str;
 
+use super::auth::bearer;
 use super::{Access, Caller};
 use crate::error::{Error, Result};
+use crate::ids::Repo;
 use crate::ports::{Method, Request, Response};
 use crate::runtime::{Ctx, Object, Pending};
 use crate::settings::parse_flag;
@@ -91,6 +93,15 @@ impl Incoming {
     /// A parameter of the route's pattern.
     pub fn param<T: FromStr>(&self, name: &str) -> Result<T> {
         self.route.param(self.request.path(), name)
+    }
+
+    /// Whether a caller who was admitted as a reader of `repo` would also be admitted as a pusher.
+    pub async fn has_write_access(&self, ctx: &Ctx, repo: &Repo) -> Result<bool> {
+        if self.caller != Caller::GitHubUser {
+            return Ok(self.caller != Caller::Anonymous);
+        }
+        let github = ctx.github_as(bearer(&self.request).unwrap_or_default())?;
+        Ok(github.repository(&repo.name).await?.permissions.push)
     }
 
     /// A yes-or-no query parameter; its bare name means yes.

@@ -247,7 +247,7 @@ pub fn describe(precedent: &Precedent) -> String {
     )
 }
 
-fn ending(precedent: &Precedent) -> String {
+pub fn ending(precedent: &Precedent) -> String {
     let history = &precedent.history;
     match (&history.release, history.reporter_has_fix, history.resolution) {
         _ if let Some(original) = &precedent.original => {

@@ -15,7 +15,7 @@ mod transcript;
 
 pub use self::answer::{Extraction, TriageAnswer, WrittenQuestion};
 pub use self::checked::CheckedAnswer;
-pub use self::input::ModelInput;
+pub use self::input::{ModelInput, ending};
 
 /// Holds a model's `answer` to what it was `shown`.
 pub fn check(shown: ModelInput, answer: &TriageAnswer) -> CheckedAnswer {

@@ -42,6 +42,10 @@ pub fn render(writer: Writer, reply: &Reply, wording: &BTreeMap<Field, String>) 
         Message::Help => notices::help(),
         Message::Reminder => vec![notices::reminder(writer, reply)],
         Message::Closing => vec![writer.say(reply, Sentence::Closing)],
+        Message::Fixed { pull } => vec![format!(
+            "A maintainer is closing this because it looks fixed by #{pull}. \
+             If it still happens with that fix, please say so here."
+        )],
         Message::Notice | Message::Inherited { .. } => Vec::new(),
     };
     blocks.extend(notices::blocks(writer, reply));

@@ -28,9 +28,12 @@ pub fn is_worth_consulting(case: &Case, reading: &Reading) -> bool {
                 && !case.conversation.is_stopped()
                 && case.last_reply().is_some_and(|it| it.is_editable)
         }
-        TurnEvent::Command { command, .. } => {
-            !matches!(command, MaintainerCommand::Duplicate(_) | MaintainerCommand::Reply(_))
-        }
+        TurnEvent::Command { command, .. } => !matches!(
+            command,
+            MaintainerCommand::Duplicate(_)
+                | MaintainerCommand::Fixed(_)
+                | MaintainerCommand::Reply(_)
+        ),
         _ => false,
     }
 }

@@ -51,10 +51,15 @@ pub fn critic_run(
         subject: Some(subject),
         saw: format!("The input and the answer of {subject:?}."),
         reasoning: match failed.join(", ") {
+            _ if checks.is_empty() => "There was nothing to check.".into(),
             none if none.is_empty() => format!("All {} checks passed.", checks.len()),
             failed => format!("Failed: {failed}."),
         },
-        score: Some(if is_answered { critic::score(&checks) } else { Score::Unscored }),
+        score: if is_answered {
+            (!checks.is_empty()).then(|| critic::score(&checks))
+        } else {
+            Some(Score::Unscored)
+        },
         checks,
         ..run
     }
@@ -127,4 +132,15 @@ pub fn research_run(research: &Investigation) -> AgentRun {
 
 pub fn recorded(text: &str) -> String {
     shorten(&redact(text), MAX_RECORDED_CHARS).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_critic_with_nothing_to_check_gives_no_score() {
+        let run = critic_run(None, &Critique::default(), Agent::Triage, &[], Vec::new());
+        assert_eq!(run.score, None);
+    }
 }

@@ -151,7 +151,9 @@ async fn objection_to_close(
         _ => None,
     });
     let is_due = match write {
-        IssueWrite::Post { .. } => reason == Some(CloseReason::NotPlanned) && task.failures == 0,
+        IssueWrite::Post { .. } => {
+            !matches!(reason, Some(CloseReason::Duplicate(_))) && task.failures == 0
+        }
         write => matches!(write, IssueWrite::Close(_)),
     };
     let Some(reason) = reason.filter(|_| is_due && flight.allowed.has_labels) else {
@@ -193,8 +195,12 @@ async fn perform(task: &Task, flight: &mut InFlight, write: &IssueWrite) -> Resu
         IssueWrite::Draft(draft) => {
             let is_drafting = !flight.allowed.has_comments;
             return Memory::change(&task.object, |memory| {
-                memory.local_mut(is_drafting).proposed.clone_from(draft)
+                memory.propose(is_drafting, draft.clone())
             });
+        }
+        IssueWrite::Close(_) if !flight.allowed.has_labels => {
+            flight.plan.record.is_closed = false;
+            return Ok(());
         }
         _ if !flight.allowed.has_labels => return Ok(()),
         IssueWrite::AddLabels(labels) => {

@@ -1,6 +1,5 @@
 //! What the bot is not sure of, or would have said in `shadow` mode. A maintainer can edit it, post
-//! it or discard it.
-//! Their wording is stored before anything is tried, and nothing of ours writes over it.
+//! it or dismiss it. Their wording is stored before anything is tried, and nothing of ours writes over it.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,132 +7,114 @@ use super::gather::IssueOnGitHub;
 use super::jobs::{LANE, TakeTurns};
 use super::memory::Memory;
 use super::turn::QUICK_TURN;
-use super::{apply, runs, trust};
+use super::{apply, runs, timer, trust};
 use crate::error::{Error, Result};
 use crate::github::GitHub;
 use crate::ids::ThreadRef;
 use crate::repository::config::Mode;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskStatus};
-use crate::time::Timestamp;
 use crate::triage::event::Trigger;
-use crate::triage::local::Draft;
+use crate::triage::local::{Draft, OpenDraft};
 use crate::triage::marker;
-use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::record::{Confidence, DraftFate, Outcome, RunRecord};
 use crate::triage::reply::Reply;
 use crate::triage::state::State;
 
 /// What a comment holds beside the largest marker.
 const MAX_TEXT_BYTES: usize = 25_000;
 
-/// A draft that is neither posted nor discarded.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct OpenDraft {
-    pub reply: u64,
-    /// A maintainer's wording, or else ours.
-    pub text: String,
-    pub is_edited: bool,
-    /// When we last wrote it.
-    pub at: Timestamp,
-    /// The conversation has moved on since, or the issue is closed.
-    pub is_outdated: bool,
+/// The newest draft that still fits the conversation, or else one that a maintainer has reworded.
+pub fn current_draft(object: &Object, records: &[RunRecord]) -> Result<Option<OpenDraft>> {
+    let memory = Memory::read(object)?;
+    let open = memory.drafts().rev().filter_map(|draft| {
+        let index = records
+            .iter()
+            .rposition(|record| [record.reply, record.draft_reply].contains(&Some(draft.reply)))?;
+        let (record, later) = records.get(index..)?.split_first()?;
+        let why = match (record.mode, record.confidence) {
+            (Mode::Shadow, _) if record.comment_id.is_none() => "Shadow mode posts nothing.",
+            _ if draft.is_reworded() => "A maintainer has reworded it.",
+            _ if record.mode == Mode::LabelsOnly || record.draft_reply != Some(draft.reply) => {
+                return None;
+            }
+            (_, Some(Confidence::Sure)) => "The bot does not post this sort of reply by itself.",
+            _ => "The bot is not sure enough to post it.",
+        };
+        let moves_on = |next: &RunRecord| {
+            next.participant == record.participant
+                && (next.stage.is_some_and(|stage| Some(stage) != record.stage)
+                    || matches!(next.outcome, Outcome::Asked | Outcome::Revised | Outcome::Stopped))
+        };
+        let last_read = later.iter().rfind(|it| it.participant.is_some());
+        Some(OpenDraft {
+            reply: draft.reply,
+            text: draft.wording.clone().unwrap_or_else(|| draft.our_text().to_owned()),
+            is_edited: draft.is_reworded(),
+            why: why.into(),
+            at: record.at,
+            is_outdated: later.iter().any(moves_on)
+                || last_read.is_some_and(|it| it.is_closed)
+                || memory.is_withdrawn(draft.reply),
+        })
+    });
+    Ok(open.filter(|it| it.is_edited || !it.is_outdated).min_by_key(|it| it.is_outdated))
 }
 
-/// The newest first.
-pub async fn open_drafts(ctx: &Ctx, thread: &ThreadRef) -> Result<Vec<OpenDraft>> {
-    ctx.call(&Address::thread(thread), &ListDrafts).await
-}
-
-/// Keeps `text` as the wording of the draft that a record names as its `reply`, and queues it.
-pub async fn post_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64, text: &str) -> Result<()> {
+/// Keeps `text` as the wording of a draft, and gives it as it is kept.
+pub async fn reword_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64, text: &str) -> Result<String> {
     let text = text.replace("\r\n", "\n").trim().to_owned();
     if text.is_empty() || text.len() > MAX_TEXT_BYTES {
         return Err(Error::Invalid(format!(
             "A comment needs from 1 to {MAX_TEXT_BYTES} bytes of text."
         )));
     }
-    ctx.call(&Address::thread(thread), &QueueDraft(PostDraft { reply, text })).await
+    ctx.call(&Address::thread(thread), &RewordDraft { reply, text: text.clone() }).await?;
+    Ok(text)
 }
 
-/// Discarding one that is gone is no error.
-pub async fn discard_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64) -> Result<()> {
-    ctx.call(&Address::thread(thread), &DiscardDraft(reply)).await
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ListDrafts;
-
-impl Call for ListDrafts {
-    const NAME: &str = "triage.drafts";
-    type Reply = Vec<OpenDraft>;
-
-    async fn run(self, object: &Object) -> Result<Vec<OpenDraft>> {
-        let (memory, records) = (Memory::read(object)?, runs::records(object)?);
-        let open = memory.drafts().rev().filter_map(|draft| {
-            let index = records.iter().rposition(|record| {
-                [record.reply, record.draft_reply].contains(&Some(draft.reply))
-            })?;
-            let (record, later) = records.get(index..)?.split_first()?;
-            let is_open = (record.mode != Mode::LabelsOnly
-                && record.draft_reply == Some(draft.reply))
-                || (record.mode == Mode::Shadow && record.comment_id.is_none());
-            let moves_on = |next: &RunRecord| {
-                next.participant == record.participant
-                    && (next.stage.is_some_and(|stage| Some(stage) != record.stage)
-                        || matches!(
-                            next.outcome,
-                            Outcome::Asked | Outcome::Revised | Outcome::Stopped
-                        ))
-            };
-            (is_open || draft.wording.is_some()).then(|| OpenDraft {
-                reply: draft.reply,
-                text: draft.wording.clone().unwrap_or_else(|| draft.our_text().to_owned()),
-                is_edited: draft.is_reworded(),
-                at: record.at,
-                is_outdated: later.iter().any(moves_on)
-                    || later.last().is_some_and(|it| it.is_closed),
-            })
-        });
-        Ok(open.collect())
+/// Keeps `text` as its wording, and queues it.
+pub async fn post_draft(ctx: &Ctx, thread: &ThreadRef, reply: u64, text: &str) -> Result<()> {
+    let text = reword_draft(ctx, thread, reply, text).await?;
+    if ctx.settings.dry_run() {
+        return Err(Error::setting("DRY_RUN", "is on, so nothing is posted."));
     }
+    ctx.submit(Order::new(Address::thread(thread), &PostDraft { reply, text })).await
 }
 
-/// Refuses at once what the job would only find out later.
-#[derive(Serialize, Deserialize)]
-pub struct QueueDraft(PostDraft);
+/// Takes the issue out of the inbox, and drops the draft `reply`.
+pub async fn dismiss(object: &Object, reply: Option<u64>) -> Result<()> {
+    Memory::change(object, |memory| memory.remove_drafts(|draft| Some(draft.reply) == reply))?;
+    let judged_draft = reply.map(|reply| (reply, DraftFate::Dismissed));
+    let record = RunRecord { outcome: Outcome::Dismissed, judged_draft, ..RunRecord::default() };
+    note_press(object, "A maintainer dismissed it.", record).await?;
+    end_parked(object).await
+}
 
-impl Call for QueueDraft {
-    const NAME: &str = "triage.queue_draft";
+/// Records what a button of the dashboard has done outside a turn.
+pub async fn note_press(object: &Object, reason: &str, record: RunRecord) -> Result<()> {
+    let (at, trigger) = (object.ctx.now(), "dashboard".into());
+    runs::add(object, RunRecord { at, trigger, reason: reason.into(), ..record }, "").await?;
+    timer::set(object).await
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RewordDraft {
+    reply: u64,
+    text: String,
+}
+
+impl Call for RewordDraft {
+    const NAME: &str = "triage.reword_draft";
     type Reply = ();
 
     async fn run(self, object: &Object) -> Result<()> {
-        let Self(job) = self;
-        let is_kept = Memory::change(object, |memory| {
-            let draft = memory.draft_mut(job.reply);
-            draft.map(|draft| draft.wording = Some(job.text.clone())).is_some()
+        let (thread, Self { reply, text }) = (object.address.as_thread()?, self);
+        let kept = Memory::change(object, |memory| {
+            memory.draft_mut(reply).map(|draft| draft.wording = Some(text))
         })?;
-        if !is_kept {
-            return Err(Error::NotFound(
-                "That draft has been posted already, or has expired.".into(),
-            ));
-        }
-        if object.ctx.settings.dry_run() {
-            return Err(Error::setting("DRY_RUN", "is on, so nothing is posted."));
-        }
-        object.enqueue(Order::new(object.address.clone(), &job)).await.map(drop)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct DiscardDraft(u64);
-
-impl Call for DiscardDraft {
-    const NAME: &str = "triage.discard_draft";
-    type Reply = ();
-
-    async fn run(self, object: &Object) -> Result<()> {
-        Memory::change(object, |memory| memory.remove_drafts(|draft| draft.reply == self.0))?;
-        runs::note_discarded(object, self.0).await?;
-        retry_parked(object).await
+        kept.ok_or_else(|| {
+            Error::NotFound(format!("The draft for {thread} has been posted already, or is gone."))
+        })
     }
 }
 
@@ -162,7 +143,7 @@ impl Job for PostDraft {
             None if is_overtaken(task, &github, &body).await? => {
                 let reason =
                     "The issue moved on while a draft waited to be posted. Its text is kept.";
-                return note(task, reason.into()).await.map(|()| Step::Done);
+                return note_press(object, reason, RunRecord::default()).await.map(|()| Step::Done);
             }
             Some(_) if !is_latest(draft) => return Ok(Step::Done),
             Some(id) => github.edit_comment(repo, id, &body).await?.id,
@@ -178,11 +159,16 @@ impl Job for PostDraft {
             memory.remove_drafts(|it| it.reply == self.reply && is_latest(it))
         })?;
         runs::note_posted(object, self.reply, comment, &self.text).await?;
-        retry_parked(object).await.map(|()| Step::Done)
+        let fate = if self.text == draft.our_text() { DraftFate::Sent } else { DraftFate::Edited };
+        let judged_draft = Some((self.reply, fate));
+        let record = RunRecord { outcome: Outcome::Sent, judged_draft, ..RunRecord::default() };
+        note_press(object, "A maintainer sent the draft.", record).await?;
+        end_parked(object).await.map(|()| Step::Done)
     }
 
     async fn parked(self, task: &Task, cause: &str) -> Result<()> {
-        note(task, format!("A draft could not be posted. Its text is kept: {cause}")).await
+        let reason = format!("A draft could not be posted. Its text is kept: {cause}");
+        note_press(&task.object, &reason, RunRecord::default()).await
     }
 }
 
@@ -201,18 +187,14 @@ async fn is_overtaken(task: &Task, github: &GitHub, body: &str) -> Result<bool> 
 }
 
 /// The job of a draft that is gone ends at its next try, and so leaves the list of what is parked.
-async fn retry_parked(object: &Object) -> Result<()> {
-    for task in object.tasks()? {
-        if task.kind == PostDraft::KIND && task.status == TaskStatus::Parked {
+async fn end_parked(object: &Object) -> Result<()> {
+    let memory = Memory::read(object)?;
+    for task in object.tasks()?.iter().filter(|task| task.status == TaskStatus::Parked) {
+        if object.job::<PostDraft>(task)?.is_some_and(|job| find(&memory, job.reply).is_none()) {
             object.retry(task.id.parse().map_err(Error::internal)?).await?;
         }
     }
     Ok(())
-}
-
-async fn note(task: &Task, reason: String) -> Result<()> {
-    let (at, trigger) = (task.ctx().now(), "dashboard".into());
-    runs::add(&task.object, RunRecord { at, trigger, reason, ..RunRecord::default() }, "").await
 }
 
 impl PostDraft {

@@ -40,6 +40,9 @@ pub struct Memory {
     commenting: LocalState,
     /// For the modes that write no comments. It is not used once a repository lets us comment.
     drafting: LocalState,
+    /// Drafts that a turn has withdrawn after a maintainer had reworded them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    withdrawn: Vec<Draft>,
     /// The comment that each of our replies became.
     pub posted: Vec<(u64, CommentId)>,
     /// Our comments that have been deleted.
@@ -130,19 +133,32 @@ impl Memory {
     /// The drafts of the modes that write no comments, and then the replies that wait for a
     /// maintainer.
     pub fn drafts(&self) -> impl DoubleEndedIterator<Item = &Draft> {
-        self.drafting.drafts.iter().chain(&self.drafting.proposed).chain(&self.commenting.proposed)
+        let proposed = self.drafting.proposed.iter().chain(&self.commenting.proposed);
+        self.withdrawn.iter().chain(&self.drafting.drafts).chain(proposed)
+    }
+
+    /// Replaces the reply that waits for a maintainer. Their wording of the last one is kept.
+    pub fn propose(&mut self, is_drafting: bool, draft: Option<Draft>) {
+        let last = std::mem::replace(&mut self.local_mut(is_drafting).proposed, draft);
+        self.withdrawn.extend(last.filter(Draft::is_reworded));
     }
 
     pub fn draft_mut(&mut self, reply: u64) -> Option<&mut Draft> {
         let proposed = self.drafting.proposed.iter_mut().chain(&mut self.commenting.proposed);
-        self.drafting.drafts.iter_mut().chain(proposed).rfind(|draft| draft.reply == reply)
+        let others = self.withdrawn.iter_mut().chain(&mut self.drafting.drafts);
+        others.chain(proposed).rfind(|draft| draft.reply == reply)
     }
 
     pub fn remove_drafts(&mut self, is_gone: impl Fn(&Draft) -> bool) {
+        self.withdrawn.retain(|draft| !is_gone(draft));
         for local in [&mut self.drafting, &mut self.commenting] {
             local.drafts.retain(|draft| !is_gone(draft));
             local.proposed.take_if(|draft| is_gone(draft));
         }
+    }
+
+    pub fn is_withdrawn(&self, reply: u64) -> bool {
+        self.withdrawn.iter().any(|draft| draft.reply == reply)
     }
 
     pub fn comment_of(&self, reply: u64) -> Option<CommentId> {

@@ -25,10 +25,11 @@ mod unlabeled;
 
 use std::time::Duration;
 
-pub use self::drafts::{OpenDraft, discard_draft, open_drafts, post_draft};
+pub use self::drafts::{current_draft, dismiss, note_press, post_draft, reword_draft};
+pub use self::gather::is_maintainer;
 use self::jobs::{Expire, TakeTurns};
 pub use self::preview::{Triaged, preview_issue, triage_report, triage_text};
-pub use self::runs::{EXPIRY_DELAY, RecordsChanged, StoredRun, records, runs};
+pub use self::runs::{EXPIRY_DELAY, RecordsChanged, StoredRun, last_run_id, records, runs};
 pub use self::trial::try_model;
 pub use self::trust::receptions;
 use self::unlabeled::NoteUnlabeled;
@@ -64,9 +65,7 @@ pub const FEATURE: Feature = Feature {
         CallKind::of::<archive::Archive>(),
         CallKind::of::<budget::ReserveTokens>(),
         CallKind::of::<budget::SettleTokens>(),
-        CallKind::of::<drafts::DiscardDraft>(),
-        CallKind::of::<drafts::ListDrafts>(),
-        CallKind::of::<drafts::QueueDraft>(),
+        CallKind::of::<drafts::RewordDraft>(),
         CallKind::of::<preview::PreviewIssue>(),
         CallKind::of::<runs::ListRuns>(),
         CallKind::of::<trust::NoteReception>(),
@@ -85,7 +84,7 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-/// Queues `/bot finalize` or `/bot loop-again` on an operator's word.
+/// Queues a command on an operator's word.
 pub async fn give_command(ctx: &Ctx, thread: &ThreadRef, command: MaintainerCommand) -> Result<()> {
     let trigger = Trigger::Dashboard { command, at: ctx.now() };
     ctx.submit(Order::new(Address::thread(thread), &TakeTurns::from(trigger))).await

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::error::Result;
 use crate::ids::{CommentId, ThreadRef};
 use crate::ports::Response;
+use crate::repository::config::Mode;
 use crate::runtime::{Address, Call, Ctx, Json, Object, Schema};
 use crate::text::redact::redact;
 use crate::time::{DAY, Timestamp};
@@ -111,43 +112,28 @@ pub async fn withdraw_quote(object: &Object, url: &str) -> Result<()> {
     amend(object, "", |record| record.withdraw_if_quoting(url)).await
 }
 
-/// A draft was posted as `text`, which a maintainer may have edited.
+/// A draft of `shadow` mode was posted as `text`, which a maintainer may have edited.
 pub async fn note_posted(
     object: &Object,
     reply: u64,
     comment: CommentId,
     text: &str,
 ) -> Result<()> {
-    const NOTE: &str = "A maintainer posted this draft from the dashboard.";
     amend(object, "", |record| {
-        let is_noted = record.notes.iter().any(|note| note == NOTE);
-        if record.draft_reply == Some(reply) {
-            record.notes.extend((!is_noted).then(|| NOTE.into()));
-            return !is_noted;
-        }
-        let is_its_draft = record.reply == Some(reply) && (record.comment_id.is_none() || is_noted);
+        let is_its_draft = record.reply == Some(reply) && record.mode == Mode::Shadow;
         if is_its_draft {
             record.comment_id = Some(comment);
             record.comment = record.comment.as_ref().map(|_| redact(text).into_owned());
             record.is_stock_comment = false;
-            record.notes.extend((!is_noted).then(|| NOTE.into()));
         }
         is_its_draft
     })
     .await
 }
 
-pub async fn note_discarded(object: &Object, reply: u64) -> Result<()> {
-    amend(object, "", |record| {
-        let is_unposted = record.comment_id.is_none();
-        let is_its_draft = record.draft_reply.take_if(|id| *id == reply).is_some()
-            || record.reply.take_if(|id| *id == reply && is_unposted).is_some();
-        if is_its_draft {
-            record.notes.push("A maintainer discarded this draft.".into());
-        }
-        is_its_draft
-    })
-    .await
+/// Zero if there is none.
+pub fn last_run_id(object: &Object) -> Result<u64> {
+    Ok(object.db(&SCHEMA)?.value("SELECT max(id) FROM triage_runs", &[])?.unwrap_or(0))
 }
 
 async fn amend(

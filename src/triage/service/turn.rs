@@ -20,7 +20,7 @@ use crate::triage::gate::{Gate, Next};
 use crate::triage::labels::LabelNames;
 use crate::triage::plan::TurnPlan;
 use crate::triage::policy::Policy;
-use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::record::{DRY_RUN, Outcome, RunRecord};
 use crate::triage::thread::Thread;
 use crate::triage::transition;
 
@@ -94,9 +94,7 @@ impl TakeTurns {
         let allowed = AllowedWrites::of(config.mode, ctx.settings.dry_run());
         record.mode = config.mode;
         record.notes.extend(profile.config_problem.clone());
-        record
-            .notes
-            .extend(ctx.settings.dry_run().then(|| "DRY_RUN is on: nothing is written.".into()));
+        record.notes.extend(ctx.settings.dry_run().then(|| DRY_RUN.into()));
         if matches!(&self.trigger, Trigger::Labeled(label) if !LabelNames(policy).matters(label)) {
             return end(task, progress, None).await;
         }
@@ -124,6 +122,7 @@ impl TakeTurns {
             progress.reaction = gate.reaction(&known);
         }
         record.is_closed = thread.issue.is_closed;
+        record.commenter = gate.commenter().cloned();
         record.participant = gate.commenter().or(Some(&thread.issue.author)).cloned();
         record.notes.extend(thread.damaged.iter().map(|(id, damage)| {
             format!("The marker in comment {id} is damaged ({damage}), so an earlier one counts.")
@@ -182,8 +181,8 @@ impl TakeTurns {
             && plan.writes.is_empty()
             && !plan.record.has_maintainer;
         if !is_idle {
-            let RunRecord { at, trigger, mode, notes, .. } = record;
-            record = RunRecord { at, trigger, mode, notes, ..plan.record };
+            let RunRecord { at, trigger, mode, commenter, notes, .. } = record;
+            record = RunRecord { at, trigger, mode, commenter, notes, ..plan.record };
         }
         Ok(TurnPlan { record, ..plan })
     }

@@ -33,6 +33,10 @@ pub fn obey(
             turn.closing = Some((CloseReason::Duplicate(*original), at));
             "A maintainer said to close it as a duplicate."
         }
+        MaintainerCommand::Fixed(pull) => {
+            turn.closing = Some((CloseReason::Completed, at));
+            turn.post(Message::Fixed { pull: *pull }, "A maintainer said to close it as fixed.")
+        }
         _ if turn.is_sensitive() && !turn.is_confidential() => step::keep_confidential(turn),
         _ if turn.is_confidential() => "It may be a vulnerability, so we say no more in public.",
         _ if thread.comment_count() >= MAX_COMMENTS => Pause::TwentyComments.reason(),

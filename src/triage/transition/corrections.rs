@@ -51,9 +51,12 @@ fn lift_notice(turn: &mut Turn) {
     let is_overruled = turn.is_confidential()
         && match &case.event {
             TurnEvent::Comment { diagnose, .. } => is_theirs && diagnose.is_some(),
-            TurnEvent::Command { command, .. } => {
-                !matches!(command, MaintainerCommand::Duplicate(_) | MaintainerCommand::Reply(_))
-            }
+            TurnEvent::Command { command, .. } => !matches!(
+                command,
+                MaintainerCommand::Duplicate(_)
+                    | MaintainerCommand::Fixed(_)
+                    | MaintainerCommand::Reply(_)
+            ),
             TurnEvent::Reopened => true,
             _ => false,
         };

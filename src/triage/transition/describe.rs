@@ -33,6 +33,8 @@ pub fn record(turn: &Turn, reason: Reason, replies: &WrittenReplies, marks: &Mar
         round: conversation.map_or(0, |one| one.loop_count),
         stage: conversation.map(|one| one.stage()),
         is_security: turn.is_security(),
+        severity: state.ruling.severity,
+        severity_reason: state.ruling.severity.map(|_| "a maintainer says so".into()),
         is_closed: !turn.is_open() || turn.closing.is_some(),
         is_by_maintainer: state.is_by_maintainer,
         has_maintainer: case.thread.comments.iter().any(|it| case.is_maintainer(&it.author)),
@@ -81,6 +83,8 @@ fn with_reading(turn: &Turn, marks: &Marks, record: RunRecord) -> RunRecord {
         kind_reason: Some(reading.kind.reason.clone()),
         is_kind_applied: reading.kind.is_sure
             || kinds.any(|kind| kind == reading.kind.category.kind()),
+        guessed_label: marks.guess.clone(),
+        unproven: marks.unproven.clone(),
         severity: Some(severity),
         severity_reason: Some(severity_reason),
         completeness: Some(reading.checklist.completeness(&known)),
@@ -111,6 +115,7 @@ fn outcome(turn: &Turn, replies: &WrittenReplies) -> Outcome {
     let is_stopped = turn.state.conversation(&turn.case.who).is_some_and(|one| one.is_stopped());
     let posted = if turn.posts_reply() { turn.message() } else { None };
     let entered = (turn.stage() != before.stage() && turn.comment.is_none()).then(|| turn.stage());
+    let extra_rounds = turn.state.conversation(&turn.case.who).map(|one| one.extra_rounds);
     match (posted, entered) {
         _ if turn.closing.is_some() => Outcome::Closed,
         _ if is_stopped && !before.is_stopped() => Outcome::Stopped,
@@ -126,6 +131,7 @@ fn outcome(turn: &Turn, replies: &WrittenReplies) -> Outcome {
         (_, Some(Stage::Briefed)) => Outcome::Briefed,
         (_, Some(Stage::Solved)) => Outcome::Solved,
         (_, Some(Stage::Lapsed)) => Outcome::Lapsed,
+        _ if extra_rounds > Some(before.extra_rounds) => Outcome::Granted,
         _ if replies.is_visible => Outcome::Updated,
         _ => Outcome::Silent,
     }

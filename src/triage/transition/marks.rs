@@ -6,7 +6,7 @@ use crate::learning::Suggestion;
 use crate::repository::taxonomy::Kind;
 use crate::rules::Nature;
 use crate::triage::event::TurnEvent;
-use crate::triage::labels::{self, LabelChanges, NeedsInfo, Wanted};
+use crate::triage::labels::{self, LabelChanges, LabelNames, NeedsInfo, Wanted};
 use crate::triage::plan::IssueWrite;
 
 #[derive(Debug, Clone, Default)]
@@ -14,6 +14,9 @@ pub struct Marks {
     pub labels: LabelChanges,
     /// The learned labels that were due, whether or not the issue already had them.
     pub suggestions: Vec<Suggestion>,
+    /// The likely labels that the issue is left without, and the label of a guessed kind.
+    pub unproven: Vec<Suggestion>,
+    pub guess: Option<String>,
     pub issue_type: Option<String>,
     pub assignees: Vec<String>,
     close: Option<CloseReason>,
@@ -94,6 +97,13 @@ fn add_subjects(turn: &Turn, wanted: &mut Wanted, marks: &mut Marks) {
             Some(by_model) => by_model.labels.clone(),
             None => marks.suggestions.iter().map(|label| label.name.clone()).collect(),
         };
+        // One subject files an issue well enough, and is not worth a maintainer's time.
+        if let Some(advice) = case.policy.advice
+            && wanted.subjects.is_empty()
+            && !advice.candidates.iter().any(|label| case.thread.issue.labels.contains(label))
+        {
+            marks.unproven.clone_from(&advice.unproven);
+        }
     }
     if (is_new(turn) || case.thread.is_issue_edited()) && case.policy.config.labels.categories {
         wanted.subjects.extend(reading.issue.form_labels(case.policy.labels));
@@ -107,6 +117,12 @@ fn add_kind(turn: &Turn, wanted: &mut Wanted, marks: &mut Marks) {
         return;
     }
     (wanted.category, wanted.is_guess) = (Some(kind.category), !kind.is_sure);
+    let (names, issue) = (LabelNames(case.policy), &case.thread.issue);
+    let has_kind =
+        issue.labels.iter().chain(&issue.issue_type).any(|it| names.kind_of(it).is_some());
+    if wanted.is_guess && !has_kind {
+        marks.guess = names.category(kind.category).map(str::to_owned);
+    }
     wanted.earlier_category = case.state.category;
     // Only a fault has a severity worth acting on.
     let has_severity = kind.category.kind() == Kind::Bug || ruling.severity.is_some();

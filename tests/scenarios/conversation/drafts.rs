@@ -1,16 +1,16 @@
 //! Drafts of `shadow` mode, and previews.
 
+use concierge::inbox::action::InboxAction;
 use concierge::ports::{Method, Response};
 use concierge::time::{HOUR, SECOND};
-use concierge::triage::service::{
-    OpenDraft, discard_draft, open_drafts, post_draft, preview_issue,
-};
+use concierge::triage::local::OpenDraft;
+use concierge::triage::service::{post_draft, preview_issue};
 
 use super::*;
 use crate::world::Fault;
 
 fn drafts(talk: &Talk) -> Vec<OpenDraft> {
-    talk.world.run(open_drafts(&talk.world.ctx(), &talk.world.thread(talk.number))).unwrap()
+    Vec::from_iter(talk.world.entry(talk.number).draft)
 }
 
 fn post(talk: &Talk, reply: u64, text: &str) -> concierge::error::Result<()> {
@@ -81,16 +81,13 @@ fn a_wording_that_github_refuses_is_kept() {
 }
 
 #[test]
-fn a_draft_that_the_conversation_has_passed_is_outdated_and_can_be_discarded() {
-    let (talk, reply) = drafted();
+fn a_draft_that_the_conversation_has_passed_gives_way_and_the_next_can_be_dismissed() {
+    let (talk, first) = drafted();
     talk.say("reporter", ANSWERS);
-    let outdated = |talk| drafts(talk).iter().map(|it| it.is_outdated).collect::<Vec<_>>();
-    assert_eq!(outdated(&talk), [false, true]);
-    talk.world
-        .run(discard_draft(&talk.world.ctx(), &talk.world.thread(talk.number), reply))
-        .unwrap();
-    assert_eq!(outdated(&talk), [false]);
-    assert!(post(&talk, reply, "Too late").is_err());
+    let next = drafts(&talk)[0].reply;
+    assert_ne!(next, first);
+    talk.world.press(talk.number, InboxAction::Dismiss);
+    assert!(drafts(&talk).is_empty() && post(&talk, next, "Too late").is_err());
 }
 
 #[test]
@@ -134,6 +131,9 @@ fn a_draft_that_waited_is_not_posted_on_an_issue_that_has_moved_on() {
         change(&talk);
         talk.world.advance(HOUR);
         assert!(talk.comments().is_empty());
+        if !talk.is_closed() {
+            talk.world.press(1, InboxAction::Dismiss);
+        }
         assert!(drafts(&talk).iter().any(|it| it.text == "My wording" && it.is_outdated));
     }
 }
@@ -154,7 +154,7 @@ fn a_refused_draft_is_parked_no_longer_once_it_is_posted_or_discarded() {
         if is_posted {
             post(&talk, reply, "Second wording").unwrap();
         } else {
-            talk.world.run(discard_draft(&talk.world.ctx(), &thread, reply)).unwrap();
+            talk.world.press(talk.number, InboxAction::Dismiss);
         }
         talk.world.advance(SECOND * 30);
         assert!(parked().is_empty());

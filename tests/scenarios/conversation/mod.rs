@@ -8,6 +8,7 @@ mod corrections;
 mod drafts;
 mod faults;
 mod hand_off;
+mod inbox;
 mod labels;
 mod limits;
 mod markers;

@@ -1,7 +1,7 @@
 //! The step that a model proposes: what is posted, what is drafted, and what is withdrawn. The
 //! model is scripted, so this shows the plumbing and nothing of a real model's judgement.
 
-use concierge::triage::service::{open_drafts, post_draft, receptions};
+use concierge::triage::service::{post_draft, receptions};
 use serde_json::json;
 
 use super::script::{install, no, worded};
@@ -37,8 +37,7 @@ fn with(mut answer: Value, key: &str, value: &str) -> Value {
 }
 
 fn draft(talk: &Talk) -> Option<(u64, String)> {
-    let drafts = talk.world.run(open_drafts(&talk.world.ctx(), &talk.world.thread(talk.number)));
-    drafts.unwrap().pop().map(|draft| (draft.reply, draft.text))
+    talk.world.entry(talk.number).draft.map(|draft| (draft.reply, draft.text))
 }
 
 #[test]

@@ -1,16 +1,15 @@
-//! What the backlog page lists, and when it writes what is ticked.
+//! The labels that the inbox suggests, and when it writes them.
 
-use concierge::learning::service::backlog;
-use concierge::ports::Method;
-use concierge::repository::taxonomy::Severity;
+use concierge::inbox::action::InboxAction;
+use concierge::ports::{Method, Response};
+use concierge::time::{HOUR, SECOND};
 
 use super::history::{AUDIO, SYNC, seed, world_with_history};
 use super::{MAINTAINER, configure, entry, learn};
-use crate::world::{REPO, World};
+use crate::world::{Fault, REPO, World};
 
-fn tick(world: &World, boxes: &str) -> (u16, String) {
-    let answer = world.post("/dashboard/backlog", format!("repo={REPO}&{boxes}"));
-    (answer.status, String::from_utf8(answer.body).unwrap())
+fn audio() -> InboxAction {
+    InboxAction::Label(vec!["audio".into()])
 }
 
 fn writes(world: &World) -> usize {
@@ -19,11 +18,18 @@ fn writes(world: &World) -> usize {
     requests.filter(|it| it.method != Method::Get && it.url.contains("/issues/")).count()
 }
 
-fn world_with_two_issues() -> World {
-    let world = World::new();
-    seed(&world, AUDIO, "", &["audio"]);
-    seed(&world, AUDIO, "", &[]);
-    world
+/// A world whose inbox suggests `audio` for this issue.
+fn surveyed() -> (World, u32) {
+    let world = world_with_history();
+    let bare = seed(&world, AUDIO, "", &[]);
+    world.survey();
+    (world, bare)
+}
+
+/// Of the newest issues, those with a suggestion.
+fn with_labels(world: &World) -> Vec<u32> {
+    let numbers = 1..=world.github().issues.len() as u32;
+    numbers.skip(115).filter(|it| !world.entry(*it).likely_labels.is_empty()).collect()
 }
 
 #[test]
@@ -32,11 +38,11 @@ fn it_suggests_only_what_an_issue_lacks_and_nobody_took_off() {
     learn(&world);
     let (bare, refused) = (seed(&world, AUDIO, "", &[]), seed(&world, SYNC, "", &["sync"]));
     world.github().set_label(refused, MAINTAINER, "sync", false);
-    world.settle();
-    let page = world.run(backlog(&world.ctx(), &world.repo(), 1, None)).unwrap();
-    let lacking = page.issues.iter().filter(|issue| !issue.labels.is_empty());
-    assert_eq!(lacking.map(|issue| issue.number).collect::<Vec<_>>(), [bare]);
-    assert_eq!((page.issues.len(), page.next_page), (100, Some(2)));
+    world.survey();
+    assert_eq!(with_labels(&world), [bare]);
+    assert!(world.page("").contains("it read 122 issues"));
+    world.github().set_label(bare, MAINTAINER, "printing", true);
+    assert!(with_labels(&world).is_empty());
 }
 
 #[test]
@@ -44,64 +50,88 @@ fn an_open_issue_that_was_bare_when_the_labels_were_learned_gets_its_label() {
     let world = world_with_history();
     let bare = [(); 25].map(|()| seed(&world, &format!("{AUDIO} in a call"), "", &[]));
     seed(&world, SYNC, "", &["sync"]);
-    learn(&world);
-    let page = world.run(backlog(&world.ctx(), &world.repo(), 1, None)).unwrap();
-    let lacking = page.issues.iter().filter(|it| it.labels.iter().any(|it| it.name == "audio"));
-    assert_eq!(lacking.rev().map(|issue| issue.number).collect::<Vec<_>>(), bare);
+    world.survey();
+    assert_eq!(with_labels(&world), bare);
 }
 
 #[test]
-fn a_filter_by_severity_looks_past_the_first_page() {
+fn a_critical_issue_on_the_last_page_of_the_backlog_comes_first() {
     let world = world_with_history();
     world.github().issue(3).body = "The update deleted all my data. This is data loss.".into();
-    let worst = world.run(backlog(&world.ctx(), &world.repo(), 1, Some(Severity::High))).unwrap();
-    assert_eq!(worst.issues.iter().map(|issue| issue.number).collect::<Vec<_>>(), [3]);
-    assert_eq!(worst.next_page, None);
+    world.survey();
+    assert!(world.inbox()[0].starts_with("3 critical"));
+    world.github().comment(3, MAINTAINER, "/bot severity low");
+    world.settle();
+    assert!(!world.inbox().concat().contains("critical"));
 }
 
 #[test]
-fn a_ticked_label_is_written_once_and_is_the_maintainers() {
-    let world = world_with_history();
-    world.set("GITHUB_WRITE_INTERVAL_MS", "1000");
-    learn(&world);
-    let [first, second] = [(); 2].map(|()| seed(&world, AUDIO, "", &[]));
-    let boxes = format!("label={first}+audio&label={second}+audio&label={second}+type:+feature");
-    for _ in 0..2 {
-        assert_eq!(tick(&world, &boxes).0, 303);
-        world.settle();
-    }
-    assert_eq!((world.github().issue(second).labels.len(), writes(&world)), (2, 2));
-    assert_eq!(entry(&learn(&world), "audio")["examples"], 42);
+fn a_chosen_label_is_written_once_and_is_the_maintainers() {
+    let (world, bare) = surveyed();
+    world.fail_once(Method::Post, "/labels", Fault::LandThenFail);
+    world.press(bare, audio());
+    assert!(world.github().issue(bare).labels.contains("audio"));
+    assert_eq!((writes(&world), &entry(&learn(&world), "audio")["examples"]), (1, &41.into()));
+    assert!(world.entry(bare).likely_labels.is_empty());
 }
 
 #[test]
-fn a_form_is_refused_whole_with_its_cause() {
-    for (yaml, dry_run, boxes, status, cause) in [
-        ("mode: shadow", "", "label=2+audio", 403, "shadow"),
-        ("mode: off", "", "label=2+audio", 403, "off"),
-        ("", "true", "label=2+audio", 403, "DRY_RUN"),
-        ("mode: labels-only", "", "label=2+audio&duplicate=2+1", 403, "labels-only"),
-        ("", "", "label=1+audio&label=2+video", 400, "no label <code>video"),
-        ("", "", "label=2+audio&duplicate=2+2", 400, "<code>duplicate</code> is not valid"),
-        ("", "", "fixed=two+1", 400, "<code>fixed</code> is not valid"),
-        ("", "", "", 400, "Nothing is ticked"),
-    ] {
-        let world = world_with_two_issues();
+fn a_mode_that_writes_nothing_refuses_with_its_cause() {
+    for (yaml, dry_run, cause) in [("mode: off", "", "`off`"), ("", "true", "DRY_RUN")] {
+        let (world, bare) = surveyed();
         configure(&world, yaml);
         world.set("DRY_RUN", dry_run);
-        let (answered, page) = tick(&world, boxes);
-        world.settle();
-        assert_eq!((answered, page.contains(cause), writes(&world)), (status, true, 0), "{cause}");
+        assert!(world.press_on(&world.entry(bare), audio()).unwrap_err().contains(cause));
+        assert_eq!(writes(&world), 0);
     }
 }
 
 #[test]
-fn shadow_mode_also_stops_what_is_already_queued() {
-    let world = world_with_two_issues();
-    assert_eq!(tick(&world, "label=2+audio").0, 303);
-    configure(&world, "mode: shadow");
-    world.settle();
-    let page = world.get(&format!("/dashboard/backlog?repo={REPO}&queued=2")).body;
-    assert!(String::from_utf8(page).unwrap().contains("1 issue are held up"));
-    assert_eq!(writes(&world), 0);
+fn a_label_that_has_waited_is_skipped_with_its_reason_if_the_issue_has_moved_on() {
+    type Change = fn(&World, u32);
+    let changes: [(Change, &str); 3] = [
+        (|world, _| configure(world, "mode: off"), "is off"),
+        (
+            |world, it| {
+                world.github().change_issue(it, MAINTAINER, "closed", |it| it.closed = true)
+            },
+            "closed",
+        ),
+        (
+            |world, it| {
+                [true, false]
+                    .into_iter()
+                    .for_each(|on| world.github().set_label(it, MAINTAINER, "audio", on))
+            },
+            "taken it off",
+        ),
+    ];
+    for (change, reason) in changes {
+        let (world, bare) = surveyed();
+        let until = world.now() + 30 * SECOND;
+        let clock = world.ctx();
+        world.faults(move |request| {
+            let is_down = request.method == Method::Post
+                && request.url.ends_with("/labels")
+                && clock.now() < until;
+            is_down.then(|| Fault::Answer(Response::empty(502)))
+        });
+        world.press_on(&world.entry(bare), audio()).unwrap();
+        let outcome = || world.page(&format!("?in={REPO}&on={bare}&after=0"));
+        assert!(outcome().contains("nothing is written yet. It is queued. Held up"));
+        change(&world, bare);
+        world.advance(HOUR);
+        let page = outcome();
+        assert!(page.contains("nothing was written to GitHub") && page.contains(reason), "{page}");
+        assert!(world.github().issue(bare).labels.is_empty());
+    }
+}
+
+#[test]
+fn the_insights_score_only_subjects_and_say_on_how_many_cases() {
+    let world = world_with_history();
+    let tested = entry(&learn(&world), "audio")["tested"].as_u64().unwrap();
+    let page = world.page(&format!("/insights?repo={REPO}"));
+    assert!(tested > 0 && page.contains(&format!("audio 40 100% of about {tested} ")), "{page}");
+    assert!(page.contains("bug 60 – –"), "{page}");
 }

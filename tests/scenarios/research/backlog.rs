@@ -1,7 +1,8 @@
+//! The duplicates and the fixes that a survey of the backlog puts in the inbox.
+
+use concierge::inbox::action::InboxAction;
 use concierge::ports::Response;
-use concierge::research::service::{BacklogSurvey, SurveyBacklog};
-use concierge::runtime::Address;
-use concierge::time::{DAY, Timestamp};
+use concierge::time::{DAY, SECOND, Timestamp};
 use serde_json::{Value, json};
 
 use super::{NEW, OLD};
@@ -17,7 +18,7 @@ fn day(number: u32) -> Timestamp {
 fn issue(number: u32, (title, body): (&str, &str)) -> Value {
     json!({
         "number": number, "title": title, "body": body, "state": "open", "created_at": day(number),
-        "user": { "login": format!("person{number}") },
+        "user": { "login": format!("person{number}") }, "html_url": format!("https://github.test/{number}"),
     })
 }
 
@@ -30,8 +31,7 @@ fn merged(number: u32, body: &str) -> Value {
     with(issue(number, ("Mend", body)), json!({ "pull_request": { "merged_at": day(number) } }))
 }
 
-#[test]
-fn open_issues_are_clustered_and_those_with_a_later_fix_are_named() {
+fn surveyed() -> World {
     let listed = [
         issue(1, OLD),
         issue(2, BLURRY),
@@ -45,23 +45,66 @@ fn open_issues_are_clustered_and_those_with_a_later_fix_are_named() {
         issue(10, (BLURRY.0, "Again, though #2 says that labels print at low resolution.")),
     ];
     let world = World::new();
+    for issue in &listed {
+        let text = |name: &str| issue[name].as_str().unwrap();
+        let number = world.github().open_issue("person", text("title"), text("body"));
+        world.github().issue(number).closed = issue["state"] == "closed";
+    }
+    world.github().take_deliveries();
     world.serve(move |request| {
-        request.url.contains("/issues?").then(|| Response::json(200, &listed).unwrap())
+        let is_wanted = |it: &&Value| it["state"] == "open" || !request.url.contains("state=open");
+        let wanted: Vec<_> = listed.iter().filter(is_wanted).collect();
+        request.url.contains("/issues?").then(|| Response::json(200, &wanted).unwrap())
     });
-    let survey = || -> BacklogSurvey {
-        let call = SurveyBacklog { open: vec![10, 7, 6, 4, 3, 2, 1] };
-        world.run(world.ctx().call(&Address::Repository(world.repo()), &call)).unwrap()
-    };
-    assert!(survey().indexing);
-    world.settle();
+    world.survey();
+    world
+}
 
-    let BacklogSurvey { indexing, clusters, probably_fixed } = survey();
-    let clusters: Vec<(u32, Vec<u32>)> = (clusters.iter())
-        .map(|it| (it.original.number, it.duplicates.iter().map(|it| it.number).collect()))
-        .collect();
-    assert_eq!((indexing, clusters), (false, vec![(1, vec![3, 4])]));
-    let fixed: Vec<_> = (probably_fixed.into_iter())
-        .map(|it| (it.issue.number, it.like.map(|twin| twin.number), it.pull))
-        .collect();
-    assert_eq!(fixed, [(2, Some(5), 8), (6, None, 9)]);
+#[test]
+fn copies_and_issues_with_a_later_fix_are_listed_with_their_reasons() {
+    let world = surveyed();
+    assert_eq!(world.inbox(), ["4 duplicate", "3 duplicate", "6 fixed", "2 fixed"]);
+    let page = world.page("");
+    for part in
+        ["% like #1's", OLD.0, "#9 was merged to fix it", "#8 was merged to fix the similar #5"]
+    {
+        assert!(page.contains(part), "{part} in {page}");
+    }
+}
+
+#[test]
+fn one_press_closes_an_issue_and_names_its_fix() {
+    let world = surveyed();
+    world.press(3, InboxAction::CloseAsDuplicate(1));
+    world.press(6, InboxAction::CloseAsFixed(9));
+    assert_eq!(world.inbox(), ["4 duplicate", "2 fixed"]);
+    assert!([3, 6].iter().all(|it| world.github().issue(*it).closed));
+    let comments = world.github().bot_comments(6);
+    assert!(comments.len() == 1 && comments[0].body.contains("fixed by #9."));
+}
+
+#[test]
+fn a_stale_page_closes_nothing_that_was_reopened_and_nothing_against_a_duplicate() {
+    let world = surveyed();
+    let (reopened, copy) = (world.entry(4), world.entry(3));
+    for (action, closed) in [("closed", true), ("reopened", false)] {
+        world.github().change_issue(4, "maintainer", action, |it| it.closed = closed);
+    }
+    world.advance(SECOND);
+    assert!(
+        world
+            .press_on(&reopened, InboxAction::CloseAsDuplicate(1))
+            .unwrap_err()
+            .contains("reopened")
+    );
+    assert_eq!(world.entry(4).duplicate_of, None);
+
+    let original = with(issue(1, OLD), json!({ "state": "closed", "state_reason": "duplicate" }));
+    world.serve(move |it| {
+        it.url.ends_with("/issues/1").then(|| Response::json(200, &original).unwrap())
+    });
+    world.press_on(&copy, InboxAction::CloseAsDuplicate(1)).unwrap();
+    let page = world.page("?in=acme/widgets&on=3&after=0");
+    assert!(page.contains("nothing was written to GitHub. The issue was not closed"), "{page}");
+    assert!([3, 4].iter().all(|it| !world.github().issue(*it).closed));
 }

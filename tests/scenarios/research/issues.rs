@@ -2,7 +2,6 @@ use concierge::ports::Response;
 use concierge::repository::config::PATH;
 use concierge::repository::taxonomy::Kind;
 use concierge::research::ResearchFinding;
-use concierge::research::service::SurveyBacklog;
 use concierge::runtime::Address;
 use concierge::time::DAY;
 use serde_json::{Value, json};
@@ -188,13 +187,14 @@ fn an_index_of_words_alone_is_used_at_once_and_completed_by_the_next_pass() {
 #[test]
 fn the_first_version_of_the_shelves_opens() {
     let world = indexed_world();
+    // The first survey has every issue read again, which would replace the fixture's rows.
+    world.survey();
     let repository = Address::Repository(world.repo());
     for statement in include_str!("../../fixtures/research/shelves-v1.sql").lines() {
         world.sql(&repository, statement);
     }
-    let call = SurveyBacklog { open: vec![3] };
-    let survey = world.run(world.ctx().call(&repository, &call)).unwrap();
-    assert_eq!(survey.probably_fixed[0].pull, 8);
+    world.survey();
+    assert_eq!(world.entry(3).fixed_by, Some(8));
     assert_eq!(labels(&research(&world, Kind::Feature, "Print labels sharply", "")), ["#9"]);
 
     world.github().open_issue("reporter", "Gone before it was read", "");

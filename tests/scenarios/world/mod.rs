@@ -1,6 +1,7 @@
 //! The app's surroundings in memory, and the verbs that tests use on them.
 
 pub mod github;
+mod inbox;
 mod runtime;
 mod sqlite;
 

@@ -43,7 +43,7 @@ impl Tool for SearchIssues {
         if clues.is_for_model {
             let numbers: Vec<u32> =
                 nearest(&ranking, &matches).iter().map(|it| it.other.number).collect();
-            precedents = precedents::load(object, clues, &numbers)?;
+            precedents = precedents::load(object, Some(clues), &numbers)?;
             precedent::fit(&mut precedents, precedent::MAX_BYTES);
         }
         let pull = recent_pulls::closest(object, &clues.issue)?;

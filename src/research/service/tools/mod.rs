@@ -1,6 +1,6 @@
 //! The list of tools, and the call that runs one.
 
-mod code;
+pub mod code;
 pub mod docs;
 pub mod issues;
 mod web;

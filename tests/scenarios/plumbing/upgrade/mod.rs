@@ -216,6 +216,10 @@ fn drafts_can_still_be_posted_and_state_without_a_comment_lasts() {
         let world = &upgraded(name).world;
         assert_eq!(texts(world, DRAFT_SENT), [EDITED_DRAFT]);
 
+        world.inbox();
+        world.settle();
+        assert_eq!(world.inbox(), [format!("{DRAFTED} draft")]);
+
         let draft = runs(world, DRAFTED)[0].clone();
         say(world, DRAFTED, "bystander", "Thanks!");
         assert_eq!(runs(world, DRAFTED)[0]["comment"], draft["comment"]);

@@ -133,7 +133,9 @@ impl GitHub {
         let issue = self.issue(number);
         change(issue);
         let event = json!({ "id": issue.events.len(), "event": action, "actor": user(sender), "created_at": now.whole_seconds() });
-        issue.events.extend(matches!(action, "closed" | "reopened" | "locked").then_some(event));
+        issue.events.extend(
+            matches!(action, "closed" | "reopened" | "locked" | "assigned").then_some(event),
+        );
         self.announce_on(number, "issues", action, sender, json!({}));
     }
 

@@ -1,0 +1,56 @@
+//! Says what came of the last press, from the records that it has left.
+
+use maud::{Markup, html};
+
+use crate::dashboard::form::FormFields;
+use crate::dashboard::format::sentence;
+use crate::dashboard::paths;
+use crate::dashboard::scope::find_repo;
+use crate::error::Result;
+use crate::ids::ThreadRef;
+use crate::runtime::events::ListTasks;
+use crate::runtime::{Address, Ctx};
+use crate::triage::record::{Outcome, RunRecord};
+use crate::triage::service::runs;
+
+/// Empty unless a press has led to the page.
+pub async fn of(ctx: &Ctx, form: &FormFields) -> Result<Markup> {
+    let Some(after) = form.optional::<u64>("after")? else { return Ok(html! {}) };
+    let repo = find_repo(ctx, &form.parse("in")?).await?;
+    let thread = ThreadRef { repo, number: form.parse("on")? };
+    // The queue first: whatever it no longer holds is then in the records.
+    let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
+    let mut runs = runs(ctx, &thread).await?;
+    runs.retain(|run| run.id.parse().is_ok_and(|id: u64| id > after) && run.record.is_press());
+    let writes: Vec<_> = runs.iter().flat_map(|run| writes(&run.record)).collect();
+    let held_up = tasks.iter().find_map(|task| task.cause.as_ref());
+    let notes: Vec<_> = runs.iter().flat_map(|run| &run.record.notes).collect();
+    Ok(html! {
+        div #outcome.notice.good[!writes.is_empty()].warn[held_up.is_some()] role="status" tabindex="-1" autofocus {
+            a href=(paths::conversation(&thread.repo.name, thread.number)) { (thread) } ": "
+            @match runs.last() {
+                _ if !writes.is_empty() => (sentence(&format!("{}.", writes.join("; ")))),
+                Some(run) => { "nothing was written to GitHub. " (sentence(&run.record.reason)) },
+                None => "nothing is written yet. It is queued.",
+            }
+            @for note in notes { " " (sentence(note)) }
+            @if let Some(cause) = held_up { " Held up: " (cause) }
+        }
+    })
+}
+
+fn writes(run: &RunRecord) -> Vec<String> {
+    let mut writes = Vec::new();
+    match run.outcome {
+        Outcome::Sent => writes.push("posted the reply".into()),
+        Outcome::Updated if run.comment_id.is_some() => writes.push("edited a comment".into()),
+        _ if run.comment_id.is_some() => writes.push("posted a comment".into()),
+        _ => {}
+    }
+    if run.has_marked() {
+        writes.extend((run.outcome == Outcome::Closed).then(|| "closed the issue".into()));
+        writes.extend(run.labels_added.iter().map(|label| format!("added `{label}`")));
+        writes.extend(run.labels_removed.iter().map(|label| format!("removed `{label}`")));
+    }
+    writes
+}

@@ -1,0 +1,228 @@
+//! An issue as the inbox shows it: enough to decide on without leaving.
+
+use std::collections::BTreeMap;
+
+use pulldown_cmark::{Event, Parser, Tag};
+use serde::{Deserialize, Serialize};
+
+use super::action::InboxAction;
+use super::need::{Cause, InboxNeed, IssueNeeds, Rank, is_security};
+use super::timeline::IssueActivity;
+use crate::ids::Login;
+use crate::learning::Suggestion;
+use crate::repository::config::Mode;
+use crate::repository::templates::Templates;
+use crate::research::{Precedent, Speaker, marks_vulnerability};
+use crate::rules::skim_issue;
+use crate::text::redact::Redactor;
+use crate::text::{digest, shorten};
+use crate::time::Timestamp;
+use crate::triage::agents::ending;
+use crate::triage::intake;
+use crate::triage::local::OpenDraft;
+use crate::triage::record::RunRecord;
+use crate::triage::stage::Stage;
+
+/// Room for a report with a stack trace.
+const MAX_TEXT_CHARS: usize = 8_000;
+
+/// What each part of [`InboxEntry::seen`] is a digest of, as the reason to refuse a press.
+const CHANGES: [&str; 5] = [
+    "the issue has been closed, reopened or locked",
+    "its title or text has been edited",
+    "someone has written on it",
+    "its labels have changed",
+    "it has been dealt with, or the bot proposes something else",
+];
+
+/// Served by `GET .../inbox`. People's texts are redacted and bounded, but not escaped.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct InboxEntry {
+    pub number: u32,
+    pub title: String,
+    pub url: String,
+    pub author: Login,
+    pub labels: Vec<String>,
+    /// The most urgent first.
+    pub needs: BTreeMap<InboxNeed, Cause>,
+    pub is_confidential: bool,
+    pub report: String,
+    pub last_comment: Option<LastComment>,
+    /// The brief, in Markdown.
+    pub summary: Option<String>,
+    pub draft: Option<OpenDraft>,
+    pub likely_labels: Vec<Suggestion>,
+    /// The label of a kind that is only a guess. It alone puts no issue in the inbox.
+    pub guessed_label: Option<String>,
+    pub duplicate_of: Option<u32>,
+    pub fixed_by: Option<u32>,
+    pub older_issues: Vec<OlderIssue>,
+    pub mode: Mode,
+    /// Stands for all of the above. A press must bring it back.
+    pub seen: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LastComment {
+    pub author: Login,
+    pub at: Timestamp,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OlderIssue {
+    pub number: u32,
+    pub title: String,
+    pub url: String,
+    /// How it ended, in a few words.
+    pub end: String,
+    /// The maintainers' last word on it.
+    pub answer: Option<String>,
+}
+
+impl From<&Precedent> for OlderIssue {
+    fn from(older: &Precedent) -> Self {
+        let answer = older.comments.iter().rfind(|comment| comment.by == Speaker::Maintainer);
+        Self {
+            number: older.number,
+            title: older.title.clone(),
+            url: older.url.clone(),
+            end: ending(older),
+            answer: answer.map(|comment| comment.text.clone()),
+        }
+    }
+}
+
+impl InboxEntry {
+    /// `needs` are those that still stand.
+    pub fn new(
+        activity: &IssueActivity,
+        records: &[RunRecord],
+        needs: IssueNeeds,
+        draft: Option<OpenDraft>,
+        templates: &Templates,
+    ) -> Self {
+        let (issue, has) = (activity.issue, |need| needs.causes.contains_key(&need));
+        let labels: Vec<_> = issue.labels.iter().map(|label| label.name.clone()).collect();
+        let reading = records.iter().rfind(|record| record.category.is_some());
+        let is_security = if records.iter().any(|record| record.stage.is_some()) {
+            is_security(records)
+        } else {
+            let mut talks = activity.state().into_iter().flat_map(|it| it.user_conversations);
+            let body = intake::of_issue(&issue.body);
+            talks.any(|(_, conversation)| conversation.stage() == Stage::Confidential)
+                || skim_issue(&issue.title, body, templates).is_vulnerability
+        };
+        let is_confidential = is_security
+            || has(InboxNeed::Security)
+            || labels.iter().any(|it| marks_vulnerability(it));
+        let last_comment = activity.comments().next_back().map(|comment| LastComment {
+            author: comment.actor.login.clone(),
+            at: comment.created_at,
+            text: shown(&comment.body),
+        });
+        let guess = reading.and_then(|record| record.guessed_label.clone());
+        let mut entry = Self {
+            number: issue.number,
+            title: shown(&issue.title),
+            url: issue.html_url.clone(),
+            author: issue.user.login.clone(),
+            labels,
+            is_confidential,
+            report: shown(&issue.body),
+            last_comment,
+            summary: reading.and_then(|record| record.brief.clone()),
+            draft: draft.filter(|draft| has(InboxNeed::Draft) || draft.is_edited),
+            likely_labels: if has(InboxNeed::Labels) { needs.labels.clone() } else { Vec::new() },
+            guessed_label: guess.filter(|it| !needs.causes.is_empty() && !activity.has_had(it)),
+            duplicate_of: needs.duplicate_of.filter(|_| has(InboxNeed::Duplicate)),
+            fixed_by: needs.fixed_by.filter(|_| has(InboxNeed::Fixed)),
+            needs: needs.causes,
+            ..Self::default()
+        };
+        entry.seen = entry.stamp(activity, records);
+        entry
+    }
+
+    pub fn rank(&self) -> Option<Rank> {
+        self.needs.first_key_value().map(|(need, cause)| (*need, cause.since))
+    }
+
+    /// Without what needs write access.
+    pub fn for_readers(mut self) -> Self {
+        self.needs.retain(|need, _| *need != InboxNeed::Draft && !self.is_confidential);
+        Self { draft: None, seen: String::new(), ..self }
+    }
+
+    /// What its buttons do, the likeliest first. `Send` has no wording yet.
+    pub fn actions(&self) -> Vec<InboxAction> {
+        let labels = self.likely_labels.iter().map(|label| &label.name).chain(&self.guessed_label);
+        let labels: Vec<String> = labels.cloned().collect();
+        let mut actions = Vec::new();
+        actions.extend(self.draft.as_ref().map(|_| InboxAction::Send(String::new())));
+        actions.extend(self.duplicate_of.map(InboxAction::CloseAsDuplicate));
+        actions.extend(self.fixed_by.map(InboxAction::CloseAsFixed));
+        if labels.len() > 1 {
+            actions.push(InboxAction::Label(labels.clone()));
+        }
+        actions.extend(labels.into_iter().map(|label| InboxAction::Label(vec![label])));
+        if !self.needs.is_empty() || self.draft.is_some() {
+            actions.push(InboxAction::Dismiss);
+        }
+        actions
+    }
+
+    /// Why `action` is not done, for a maintainer who saw the entry as `seen`.
+    pub fn refusal(&self, action: &InboxAction, seen: &str, is_dry_run: bool) -> Option<String> {
+        let mut then = seen.split('.');
+        let mut parts = self.seen.split('.').zip(CHANGES);
+        if let Some((_, change)) = parts.find(|(now, _)| then.next() != Some(now)) {
+            return Some(format!("since you saw it, {change}"));
+        }
+        let is_offered = match action {
+            InboxAction::Send(_) => self.draft.is_some(),
+            InboxAction::Finalize | InboxAction::LoopAgain => true,
+            _ => self.actions().contains(action),
+        };
+        if !is_offered {
+            return Some("the bot no longer proposes that".into());
+        }
+        action.barred(self.mode, is_dry_run).map(Into::into)
+    }
+
+    fn stamp(&self, activity: &IssueActivity, records: &[RunRecord]) -> String {
+        let (issue, reopened) = (activity.issue, activity.of_kind("reopened").count());
+        let said = records.iter().rev().find_map(|record| record.comment_id);
+        let offer = (
+            (self.needs.keys(), self.is_confidential, said),
+            (self.draft.as_ref().map(|draft| draft.reply), self.duplicate_of, self.fixed_by),
+        );
+        let parts: [String; CHANGES.len()] = [
+            format!("{} {} {reopened}", issue.state, issue.locked),
+            format!("{}\n{}", issue.title, issue.body),
+            activity.comments().map(|comment| digest(&comment.body, 8)).collect(),
+            self.labels.join("\n"),
+            format!("{offer:?}"),
+        ];
+        parts.map(|part| digest(part, 8)).join(".")
+    }
+}
+
+/// Leaves out what a person does not see on GitHub: a template's comments, or words for a model.
+fn shown(text: &str) -> String {
+    let mut text = intake::clean(intake::of_issue(text), &mut Redactor::default());
+    text.retain(
+        |c| !matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..),
+    );
+    let html = Parser::new(&text).into_offset_iter().filter_map(|(event, range)| {
+        matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)).then_some(range)
+    });
+    for range in html.collect::<Vec<_>>().into_iter().rev() {
+        let mut pieces = text[range.clone()].split("<!--");
+        let before = pieces.next().unwrap_or_default();
+        let after = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1));
+        let visible: String = [before].into_iter().chain(after).collect();
+        text.replace_range(range, &visible);
+    }
+    shorten(text.trim(), MAX_TEXT_CHARS).into_owned()
+}

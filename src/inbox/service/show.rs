@@ -1,0 +1,82 @@
+//! Makes an issue's entry in its own object, which has its records and subrequests to spare.
+
+use futures::future::{try_join, try_join4};
+use serde::{Deserialize, Serialize};
+
+use super::index::{InboxCandidate, ReadCandidate, Rerank, needs};
+use crate::error::{Error, Result};
+use crate::inbox::entry::{InboxEntry, OlderIssue};
+use crate::inbox::need::InboxNeed;
+use crate::inbox::timeline::IssueActivity;
+use crate::repository::service as profile;
+use crate::research::service::ReadPrecedents;
+use crate::runtime::{Address, Call, Object};
+use crate::triage::service::{current_draft, is_maintainer, records};
+
+const MAX_OLDER_ISSUES: usize = 4;
+
+/// The entry has no `needs` if the issue is not in the inbox.
+#[derive(Serialize, Deserialize)]
+pub struct ShowEntry;
+
+impl Call for ShowEntry {
+    const NAME: &str = "inbox.show";
+    type Reply = InboxEntry;
+
+    async fn run(self, object: &Object) -> Result<InboxEntry> {
+        let (ctx, thread) = (&object.ctx, object.address.as_thread()?);
+        let (github, repository) = (ctx.github(&thread.repo)?, Address::repository(&thread.repo));
+        let ((issue, events), profile, bot, InboxCandidate { rank, surveyed }) = try_join4(
+            try_join(github.issue(thread), github.issue_events(thread)),
+            profile::load(ctx, &thread.repo),
+            ctx.bot_login(),
+            ctx.call(&repository, &ReadCandidate(thread.number)),
+        )
+        .await?;
+        if issue.is_pull_request() {
+            return Err(Error::Invalid(format!("{thread} is a pull request. Name an issue.")));
+        }
+        let activity = IssueActivity { issue: &issue, events: &events, bot: &bot };
+        let mut maintainers = Vec::new();
+        for who in activity.unknown_commenters() {
+            if is_maintainer(&github, &thread.repo, who).await? {
+                maintainers.push(who);
+            }
+        }
+
+        let records = records(object)?;
+        let draft = current_draft(object, &records)?;
+        let mut needs = needs(surveyed, &records, draft.as_ref());
+        // GitHub would create a label that has been deleted.
+        needs.labels.retain(|label| profile.labels.contains(&label.name));
+        activity.settle(&mut needs, &maintainers);
+
+        let mut cited = Vec::from_iter(needs.duplicate_of);
+        let alike = needs.labels.iter().flat_map(|label| &label.because);
+        for &number in needs.cited.iter().rev().chain(alike) {
+            if !cited.contains(&number) {
+                cited.push(number);
+            }
+        }
+        cited.truncate(MAX_OLDER_ISSUES);
+        let mut older = Vec::new();
+        if !cited.is_empty() {
+            older = ctx.call(&repository, &ReadPrecedents(cited)).await?;
+        }
+        // The index has no issue that is deleted or confidential, and follows a chain of duplicates.
+        let matched = older.iter().find(|it| Some(it.number) == needs.duplicate_of);
+        needs.duplicate_of = matched.map(|it| it.original.as_deref().unwrap_or(it).number);
+        if needs.duplicate_of.is_none_or(|original| original == thread.number) {
+            needs.causes.remove(&InboxNeed::Duplicate);
+        }
+
+        if rank.is_some() && rank != needs.rank() {
+            ctx.call(&repository, &Rerank(thread.number, needs.rank())).await?;
+        }
+        Ok(InboxEntry {
+            older_issues: older.iter().map(OlderIssue::from).collect(),
+            mode: profile.config.mode,
+            ..InboxEntry::new(&activity, &records, needs, draft, &profile.templates)
+        })
+    }
+}
