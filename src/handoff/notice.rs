@@ -62,10 +62,12 @@ impl<'a> TriageResult<'a> {
             turn.stage == Some(Stage::Escalated)
                 || (turn.stage == Some(Stage::Filed) && !turn.actionable)
         };
+        // The rules may have taken a vulnerability for a request, so a guess goes nowhere.
+        let is_understood = authors.is_kind_applied || authors.stage == Some(Stage::Filed);
         let occasions = [
             (Occasion::Critical, is_live && latest.severity == Some(Severity::Critical)),
             (Occasion::Escalated, newest.values().any(is_escalated)),
-            (Occasion::Actionable, is_live && authors.actionable),
+            (Occasion::Actionable, is_live && is_understood && authors.actionable),
         ];
         let occasions = occasions.into_iter().filter_map(|(it, holds)| holds.then_some(it));
         Some(Self { latest, authors, occasions: occasions.collect() })

@@ -336,3 +336,17 @@ test("with no service set up, a repository's rules cost nothing", async (t) => {
   assert.match(stored, /triage\.look/);
   assert.doesNotMatch(stored, /handoff[._]|support_/);
 });
+
+test("an issue whose kind is only a guess gets no ticket until a person labels it", async (t) => {
+  const linear = new Linear();
+  const world = await startWith(t, [linear], "notify: [{to: linear, on: [actionable]}]");
+  const issue = world.repo.openIssue({
+    title: "Login should not accept an empty password",
+    body: "If I leave it blank I end up in the admin's account, with every setting of the site in front of me.",
+  });
+  await world.idle();
+  assert.deepEqual([[...issue.labels], ticketsOf(linear)], [[], []]);
+  issue.label("enhancement", "maintainer");
+  await world.idle();
+  assert.equal(ticketsOf(linear).length, 1);
+});

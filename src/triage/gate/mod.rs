@@ -14,6 +14,7 @@ use super::thread::{Thread, ThreadComment};
 use super::wait::Wait;
 use crate::ids::{CommentId, Login};
 use crate::repository::config::Config;
+use crate::repository::taxonomy::Category;
 use crate::research::marks_vulnerability;
 use crate::text::commands::{Command, Invocation};
 use crate::time::Timestamp;
@@ -188,10 +189,11 @@ impl<'a> Gate<'a> {
     fn is_news(&self, label: &String) -> bool {
         let (issue, state) = (&self.thread.issue, &self.state);
         let is_on = issue.labels.contains(label) || issue.issue_type.as_ref() == Some(label);
-        let corrects = state.category.is_some_and(|category| {
-            self.labels.kind_of(label).is_some_and(|kind| kind != category.kind())
-                || self.labels.severity_of(label).is_some()
-        });
+        // A label that agrees with a guess of ours settles it, which hand-off waits for.
+        let ruled = state.ruling.category.map(Category::kind);
+        let corrects = state.category.is_some()
+            && (self.labels.kind_of(label).is_some_and(|kind| Some(kind) != ruled)
+                || self.labels.severity_of(label).is_some());
         let starts_wait = self.config.unanswered.is_on() && self.labels.is_needs_info(label);
         is_on
             && !state.labels.is_ours(label)
