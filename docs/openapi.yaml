@@ -690,7 +690,16 @@ paths:
       security: []
       responses:
         default:
-          description: The overview, or the form to sign in.
+          description: The inbox, or the form to sign in.
+          content:
+            text/html: {}
+    post:
+      operationId: pressInInbox
+      summary: Takes the inbox's form. Its fields are for browsers, and no part of the API
+      security: []
+      responses:
+        default:
+          description: A redirect to the outcome, or a page that refuses or asks first.
           content:
             text/html: {}
 
