@@ -698,8 +698,10 @@ paths:
       summary: Takes the inbox's form. Its fields are for browsers, and no part of the API
       security: []
       responses:
+        "303":
+          description: On to the page that says what was written.
         default:
-          description: A redirect to the outcome, or a page that refuses or asks first.
+          description: A page that refuses, or asks first.
           content:
             text/html: {}
 

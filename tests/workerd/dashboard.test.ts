@@ -119,12 +119,17 @@ test("the policy would stop markup that slipped through", { skip }, async (t) =>
 });
 
 test("hostile text stays text in every field, and fits a phone", { skip }, async (t) => {
+  // The critic is asked only about what would be posted.
+  const asking = { step: "ask", questions: [{ field: "version", text: "Which version do you use?" }] };
   const model = ({ name, blank }) =>
     name.endsWith("_critique")
       ? Object.fromEntries(
-          Object.keys(blank).map((key) => [key, { evidence: hostile("evidence"), yes: true }]),
+          Object.keys(blank).map((key) => [
+            key,
+            { evidence: hostile("evidence"), yes: key !== "detail_fits" },
+          ]),
         )
-      : { ...("reasoning" in blank && { reasoning: hostile("reasoning") }) };
+      : { reasoning: hostile("reasoning"), category: "runtime_error", ...asking };
   // The hostile text reads as code, which is enough to start on. A required field still gets a question.
   const files = { ".github/concierge.yml": "mode: shadow\nfields: { version: { need: required } }\n" };
   const world = await start(t, { model, repo: { files } });

@@ -8,9 +8,10 @@ import { type Options, start, type World } from "../harness/index.ts";
 export const CONFIG = ".github/concierge.yml";
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** A report that needs no questions. */
+/** A report that needs no questions. Its form has labelled it, so its kind is no guess. */
 export const COMPLETE = {
   title: "Export fails on an empty name",
+  labels: ["bug"],
   body: `Version 2.4.1, with Node.js 22.11.0 on Ubuntu 24.04.
 
 \`\`\`

@@ -22,7 +22,11 @@ test("each chat hears once of what matters, and people's text stays text", async
   assert.deepEqual(await complaints(world), {});
 
   const hostile = "<!channel> @everyone <@1> [here](https://evil.test) <b>&";
-  const critical = world.repo.openIssue({ ...CRITICAL, title: `${CRITICAL.title} ${hostile}` });
+  const critical = world.repo.openIssue({
+    ...CRITICAL,
+    title: `${CRITICAL.title} ${hostile}`,
+    labels: ["bug"],
+  });
   world.repo.openIssue(COMPLETE);
   await world.idle();
   critical.comment("It is on Ubuntu 24.04.");
