@@ -97,7 +97,7 @@ API token: ${api.token}
   ${curl} "${api.url}${pull.path}/prompt?include=all"
 
   # Open an issue on the stand-in for GitHub; the bot's reply appears here
-  curl -H "Authorization: Bearer ${github.auth.tokenFor("reporter")}" ${github.url}${issue.repo.path}/issues -d '{"title": "Import is slow", "body": "It takes minutes."}'
+  curl -H "Authorization: Bearer ${github.auth.tokenFor("reporter")}" ${github.url}${issue.repo.path}/issues -d '{"title": "Import fails", "body": "It does not work."}'
 `);
 }
 

@@ -60,7 +60,10 @@ impl Fact {
                 value.extend([&text, "\n"]);
             }
         }
-        let first = lines.first().filter(|_| !value.is_empty())?;
+        if value.is_empty() {
+            return None;
+        }
+        let first = lines.first()?;
         let is_code = lines.iter().all(|line| line.style == Style::Code);
         Some(Self { is_code, ..Self::new(&value, first.text, Standing::Given) })
     }

@@ -72,7 +72,7 @@ pub fn urls(line: &str) -> impl Iterator<Item = &str> {
         let start = piece.find("https://").or_else(|| piece.find("http://"))?;
         let url = piece.get(start..)?.trim_end_matches(['.', ',', ';', ':', '!', '?']);
         // A playground keeps its whole program in the query.
-        let page = url.split(['?', '#']).next().filter(|_| url.len() > MAX_URL_BYTES);
+        let page = if url.len() > MAX_URL_BYTES { url.split(['?', '#']).next() } else { None };
         Some(prefix(page.unwrap_or(url), MAX_URL_BYTES))
     })
 }

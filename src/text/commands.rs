@@ -186,7 +186,7 @@ fn command_at(words: &[&str], index: usize) -> Option<(Command, usize)> {
         "bot" => words.get(index + 1).map(|_| (Command::Unknown, 2)),
         name => Some((mistyped(name)?, 1)),
     };
-    exact.or_else(|| guess().filter(|_| is_first))
+    if is_first { exact.or_else(guess) } else { exact }
 }
 
 fn mistyped(name: &str) -> Option<Command> {

@@ -53,7 +53,11 @@ fn original(invocation: &Invocation, issue: &ThreadIssue) -> Option<u32> {
 }
 
 fn argument(invocation: &Invocation, command: Command) -> Option<&str> {
-    invocation.arguments.first().filter(|_| invocation.command == command).map(String::as_str)
+    if invocation.command == command {
+        invocation.arguments.first().map(String::as_str)
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]

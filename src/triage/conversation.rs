@@ -36,6 +36,13 @@ pub struct Conversation {
 }
 
 impl Conversation {
+    /// Drops the notes on what they wrote. Where a model found a vulnerability stays, since that
+    /// keeps the issue confidential.
+    pub fn forget_words(&mut self) {
+        let vulnerability = self.case_packet.vulnerability.take();
+        self.case_packet = CasePacket { vulnerability, ..CasePacket::default() };
+    }
+
     pub fn stage(&self) -> Stage {
         let (ConversationState::At(stage) | ConversationState::Stopped(stage)) = self.state;
         stage

@@ -74,6 +74,13 @@ pub enum MaintainerCommand {
     Reply(Option<String>),
 }
 
+impl MaintainerCommand {
+    /// Whether it has us weigh the report. The others name the reply or the close themselves.
+    pub fn wants_triage(&self) -> bool {
+        matches!(self, Self::Finalize | Self::Diagnose | Self::LoopAgain)
+    }
+}
+
 /// What a turn responds to. Each has one handler in [`transition`](super::transition).
 #[derive(Debug, Clone, PartialEq)]
 pub enum TurnEvent {

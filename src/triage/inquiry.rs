@@ -16,6 +16,9 @@ const MAX_INTENTS: usize = 10;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
 pub struct Inquiry {
+    /// Its wording of the checklist's questions.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub questions: BTreeMap<Field, String>,
     /// Its own questions, which are numbered on from the checklist's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diagnostics: Vec<String>,
@@ -25,6 +28,9 @@ pub struct Inquiry {
     /// An answer, or what ties the findings to this issue.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    /// The head of a brief, and whether that is a translation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<(String, bool)>,
     /// Our fixed sentences in the reporter's language, by their names.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub translations: BTreeMap<String, String>,

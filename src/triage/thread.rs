@@ -116,6 +116,13 @@ impl BotComment {
         Some((Self { is_draft: true, ..comment }, state))
     }
 
+    /// The reply that waits for a maintainer, in their wording if they have given it one.
+    fn of_proposed(draft: &Draft) -> Option<Self> {
+        let (mut comment, _) = Self::of_draft(draft)?;
+        comment.reply.is_reworded = draft.is_reworded();
+        Some(Self { text: draft.wording.clone().unwrap_or(comment.text), ..comment })
+    }
+
     /// A brief takes in what people write after it, so only its opening shows a copy of it.
     fn may_be_echoed_in(&self, comment: &str) -> bool {
         let opening = self.text.lines().next().unwrap_or_default();
@@ -169,13 +176,14 @@ impl Thread {
         for draft in &local.drafts {
             thread.add_draft(draft);
         }
-        let proposed = local.proposed.as_ref().and_then(BotComment::of_draft);
-        thread.draft =
-            proposed.map(|(draft, _)| draft).filter(|it| thread.reply(it.reply.id).is_none());
+        let proposed = local.proposed.as_ref().and_then(BotComment::of_proposed);
+        thread.draft = proposed.filter(|it| thread.reply(it.reply.id).is_none());
         thread.replies.sort_by_key(|posted| posted.position);
         thread.read_comments(&mut redactor);
-        if let Some(state) = local.state.clone().filter(|_| !local.is_carried) {
-            thread.keep_if_newest(state);
+        if !local.is_carried
+            && let Some(state) = &local.state
+        {
+            thread.keep_if_newest(state.clone());
         }
         thread
     }

@@ -309,7 +309,7 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await world.idle();
   await page.reload();
   assert.match(await text(), /done.{0,80}2 posted/s);
-  assert.match(await text(), /posted Comment \d+ To coderabbitai\S*: \w+/);
+  assert.match(await text(), /posted Comment \d+ To coderabbitai\S*, on \w+/);
   const link = page.getByRole("link", { name: `Comment ${comments[0].id}` });
   assert.match(await link.getAttribute("href"), /\/pull\/1#/);
 

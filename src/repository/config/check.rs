@@ -39,10 +39,10 @@ where
 fn in_range<E: Error, T: TryFrom<i64>, const MIN: u16, const MAX: u16>(
     number: i64,
 ) -> Result<T, E> {
-    T::try_from(number)
-        .ok()
-        .filter(|_| (i64::from(MIN)..=i64::from(MAX)).contains(&number))
-        .ok_or_else(|| Error::custom(format!("{number} is not between {MIN} and {MAX}")))
+    match T::try_from(number) {
+        Ok(value) if (i64::from(MIN)..=i64::from(MAX)).contains(&number) => Ok(value),
+        _ => Err(Error::custom(format!("{number} is not between {MIN} and {MAX}"))),
+    }
 }
 
 pub fn language<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {

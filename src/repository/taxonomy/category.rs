@@ -144,7 +144,7 @@ impl Kind {
         let kind = Self::named(&names.join(" "))?;
         let is_whole = names.iter().all(|it| Self::named(it).is_some()) || names == ["how", "to"];
         // A pull request or an API's request is no request for a feature.
-        Some(kind).filter(|_| is_whole && !matches!(names[..], ["request" | "fix" | "q" | "fr"]))
+        (is_whole && !matches!(names[..], ["request" | "fix" | "q" | "fr"])).then_some(kind)
     }
 
     /// The kind that a title's tag, a template's name or a form's dropdown names.

@@ -22,7 +22,7 @@ pub(super) fn label<'a>(line: Line<'a>, next: Option<&Line>) -> Option<Caption<'
     let text = line.text.trim_start();
     if line.style != Style::Prose {
         let is_printed = line.style == Style::Code && !is_frame(text) && !text.starts_with('#');
-        return pair(text).filter(|_| is_printed);
+        return if is_printed { pair(text) } else { None };
     }
     let hashed = text
         .strip_prefix('#')
@@ -63,7 +63,8 @@ pub(super) fn split_at_labels(line: Line<'_>) -> Vec<Line<'_>> {
     let mut parts = Vec::new();
     let mut start = 0;
     let is_told = line.style == Style::Prose && !line.text.contains(['`', '"', '|']);
-    for (colon, _) in line.text.match_indices(": ").take(MAX_LABELS_IN_LINE).filter(|_| is_told) {
+    let most = if is_told { MAX_LABELS_IN_LINE } else { 0 };
+    for (colon, _) in line.text.match_indices(": ").take(most) {
         let Some(stop) =
             [". ", ", ", "; "].iter().filter_map(|it| line.text[..colon].rfind(it)).max()
         else {

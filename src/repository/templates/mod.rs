@@ -86,7 +86,7 @@ impl Templates {
         let best = self.templates.iter().max_by_key(|it| fit(it))?;
         let has_rival =
             self.templates.iter().any(|it| it.kind != best.kind && fit(it) == fit(best));
-        Some(best).filter(|_| shared(best) * 2 > best.headings.len() && !has_rival)
+        (shared(best) * 2 > best.headings.len() && !has_rival).then_some(best)
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Template> {

@@ -68,7 +68,7 @@ impl<'a> Outline<'a> {
                 outline.ticked.extend(is_ticked.then_some(text));
                 continue;
             }
-            let label = label(line, lines.get(index + 1)).filter(|_| labels_left > 0);
+            let label = if labels_left > 0 { label(line, lines.get(index + 1)) } else { None };
             labels_left -= usize::from(label.is_some());
             let is_own = !boilerplate.has(line.text);
             let section = label.and_then(|label| {
@@ -77,8 +77,8 @@ impl<'a> Outline<'a> {
                 labelled(&label, topic, line, is_own)
             });
             if let Some((section, opens)) = section {
-                let above = outline.sections.get(open).filter(|_| opens && is_own);
-                if above.is_some_and(|above| is_part_of(above, &section)) {
+                let above = outline.sections.get(open);
+                if opens && is_own && above.is_some_and(|above| is_part_of(above, &section)) {
                     continue;
                 }
                 open = if opens { outline.sections.len() } else { open };

@@ -25,11 +25,9 @@ use super::table::Row;
 use crate::error::{Error, Result};
 use crate::ids::CommentId;
 use crate::review::Us;
-use crate::text::shorten;
 
 /// Three full files. A job holds the records in memory several times over.
 const MAX_RECORDS_BYTES: usize = 16 << 20;
-const MAX_ABOUT_CHARS: usize = 80;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PostPlan {
@@ -53,7 +51,7 @@ pub struct Planned {
     pub beads: BTreeMap<String, BeadStatus>,
     #[serde(default)]
     pub same_fault_as: Option<CommentId>,
-    /// Whom it answers, and how.
+    /// Whom it answers, and where. It holds nobody's words, since a job outlasts a deletion.
     #[serde(default)]
     pub about: String,
 }
@@ -124,7 +122,6 @@ pub fn plan(
             };
             // A review body may have an entry for each finding. The first carries its record.
             let is_first = recorded.insert(id);
-            let author = conversation.comment(id).map_or("", |it| it.author.login.as_str());
             Planned {
                 comment_id: id,
                 delivery: delivery.unwrap_or(in_table),
@@ -136,7 +133,7 @@ pub fn plan(
                 row_before: if is_first { rows::row_of(id, conversation, before) } else { None },
                 beads: evidence.map(|evidence| evidence.beads_of(entry)).unwrap_or_default(),
                 same_fault_as,
-                about: format!("To {author}: {}", shorten(&entry.tracking_reason, MAX_ABOUT_CHARS)),
+                about: about(id, conversation).unwrap_or_default(),
             }
         },
     );
@@ -165,4 +162,12 @@ fn with_answers(
     let mut us = conversation.us.clone();
     us.recorded = answers.map(|answer| answer.to_marker(&answer.entry.issues)).collect();
     us
+}
+
+fn about(id: CommentId, conversation: &PullConversation) -> Option<String> {
+    let comment = conversation.comment(id)?;
+    Some(match comment.thread.and_then(|at| conversation.threads.get(at)) {
+        Some(thread) => format!("To {}, on {}", comment.author.login, thread.root.path),
+        None => format!("To {}", comment.author.login),
+    })
 }

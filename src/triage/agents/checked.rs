@@ -92,17 +92,21 @@ impl CheckedAnswer {
         self.parts.iter().map(|(_, claim, _)| claim.clone()).collect()
     }
 
-    /// `critique` is empty if the critic was not asked, failed, or is not to be believed. A step
-    /// that it refuses becomes a draft, and one that it should have judged is left to the rules.
-    pub fn approved(self, critique: &Critique) -> Option<ModelReading> {
+    /// `critique` is empty if the critic was not asked or is not to be believed, and `None` if it
+    /// failed. A step that it refuses becomes a draft, and one that it should have judged is left to
+    /// the rules.
+    pub fn approved(self, critique: Option<&Critique>) -> Option<ModelReading> {
         let is_sound = self.is_sound();
         let mut reading = self.unclaimed;
         let (mut refused, mut is_judged) = (Vec::new(), true);
         for (part, claim, weight) in self.parts {
-            let verdict = critique.verdict(&claim);
+            let verdict = critique.and_then(|critique| critique.verdict(&claim));
+            // An outage must not be what makes a vulnerability public.
+            let is_suspicion = critique.is_none() && matches!(part, Part::Vulnerability(_));
+            reading.is_vulnerability_unjudged |= is_suspicion;
             let is_step = matches!(part, Part::Question(..) | Part::Step);
             is_judged &= !is_step || weight != Weight::Decides || verdict.is_some();
-            if verdict.unwrap_or(weight == Weight::Adds) {
+            if verdict.unwrap_or(weight == Weight::Adds || is_suspicion) {
                 adopt(&mut reading, part);
             } else if is_step {
                 refused.push(part);

@@ -103,7 +103,11 @@ impl<'a> ModelInput<'a> {
                 String::new()
             },
             listed("Saved replies, each with when it applies", saved),
-            listed("Our fixed sentences", sentences.filter(|_| self.lacks_translations())),
+            if self.lacks_translations() {
+                listed("Our fixed sentences", sentences)
+            } else {
+                String::new()
+            },
             listed("Labels", [self.candidate_labels().join(", ")]),
             listed(
                 "Fields, with what we have read so far",
@@ -188,14 +192,18 @@ impl<'a> ModelInput<'a> {
             }
             None => String::new(),
         };
-        let hint = checklist.hint(field).filter(|_| given.is_none());
-        let hint = hint.map(|it| format!(". The form says: {}", shorten(it, MAX_HINT_CHARS)));
-        format!("{}{state}{}", field.name(), hint.unwrap_or_default())
+        let hint = match (given, checklist.hint(field)) {
+            (None, Some(hint)) => format!(". The form says: {}", shorten(hint, MAX_HINT_CHARS)),
+            _ => String::new(),
+        };
+        format!("{}{state}{hint}", field.name())
     }
 
     pub fn candidate_labels(self) -> &'a [String] {
-        let advice = self.case.policy.advice.filter(|_| self.case.event == TurnEvent::Opened);
-        advice.map_or(&[], |advice| &advice.candidates)
+        match (self.case.policy.advice, &self.case.event) {
+            (Some(advice), TurnEvent::Opened) => &advice.candidates,
+            _ => &[],
+        }
     }
 
     /// The comment whose intent a model is asked for.

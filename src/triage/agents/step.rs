@@ -19,6 +19,8 @@ use crate::triage::reading::{Proposal, Wording};
 use crate::triage::record::{Agent, Confidence};
 
 const MAX_SOURCES: usize = 2;
+/// A longer text is an answer in the model's own words, which a quote must not carry past the drafts.
+const MAX_CHARS_BESIDE_SOURCE: usize = 300;
 const MAX_QUESTIONS_READ: usize = 10;
 
 pub fn check(shown: ModelInput, answer: &TriageAnswer, checked: &mut CheckedAnswer) {
@@ -83,13 +85,12 @@ fn complete(
     cited: &mut String,
 ) -> Result<String, String> {
     let is_match = matches!(answer.step, ReplyStep::Duplicate | ReplyStep::Fixed);
-    let saved =
-        shown.case.policy.config.saved_reply(answer.saved_reply.trim()).filter(|_| !is_match);
-    if let Some((name, saved)) = saved {
+    if !is_match
+        && let Some((name, saved)) = shown.case.policy.config.saved_reply(answer.saved_reply.trim())
+    {
         if shown.case.thread.replies.iter().any(|it| it.reply.saved_reply.as_ref() == Some(name)) {
             return Err("They have had that answer.".into());
         }
-        proposal.step = ReplyStep::Answer;
         proposal.wording = Some(Wording { saved_reply: Some(name.clone()), ..Wording::default() });
         return Ok(format!("this answer applies ({}): {}", saved.when, shorten(&saved.text, 500)));
     }
@@ -108,9 +109,11 @@ fn complete(
     }
     *cited = listed("The sources", sources);
     let text = answer.text.trim();
-    let breach = guard.remark(text).err().filter(|_| !text.is_empty());
-    let remark = (!text.is_empty() && breach.is_none()).then(|| text.to_owned());
     let stands_alone = proposal.findings.iter().any(|it| is_match || it.is_answer());
+    let is_unused =
+        text.is_empty() || (stands_alone && text.chars().count() > MAX_CHARS_BESIDE_SOURCE);
+    let breach = if is_unused { None } else { guard.remark(text).err() };
+    let remark = (!is_unused && breach.is_none()).then(|| text.to_owned());
     if !stands_alone && (is_match || remark.is_none()) {
         return Err(breach.map_or_else(|| "It has no source.".into(), |breach| breach.to_string()));
     }
@@ -191,7 +194,9 @@ fn questions(
     let mut asked =
         Vec::from_iter(case.thread.own_questions_to(&case.who).into_iter().map(str::to_owned));
     // An edit writes our last questions again, so those may recur.
-    if let Some(last) = case.last_reply().filter(|_| case.is_edit()) {
+    if case.is_edit()
+        && let Some(last) = case.last_reply()
+    {
         asked_fields.retain(|field| !last.reply.message.asked().contains(field));
         asked.retain(|question| !last.reply.inquiry.diagnostics.contains(question));
     }

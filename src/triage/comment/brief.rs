@@ -43,7 +43,7 @@ const NARRATIVE: [Field; 13] = [
 ];
 
 pub fn brief(writer: Writer, reply: &Reply, kind: BriefKind) -> Vec<String> {
-    let brief = Brief::new(writer);
+    let brief = Brief::new(writer, reply.inquiry.summary.as_ref());
     let opening = match kind {
         BriefKind::Short => return brief.short(),
         BriefKind::Full => writer.say(reply, Sentence::Briefing) + "\n\n### Brief",
@@ -59,7 +59,8 @@ pub fn brief(writer: Writer, reply: &Reply, kind: BriefKind) -> Vec<String> {
 
 /// The brief alone, addressed to nobody.
 pub fn summary(writer: Writer) -> String {
-    let mut blocks = Brief::new(writer).full("Still unknown");
+    let by_model = writer.reading.by_model.as_ref().and_then(|it| it.summary.as_ref());
+    let mut blocks = Brief::new(writer, by_model).full("Still unknown");
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
 }
@@ -87,7 +88,7 @@ pub fn escalation(
         people => format!("{people}, could you take a look?"),
     };
     let heading = vec![opening.to_owned(), call, "### What we have".to_owned()];
-    [heading, Brief::new(writer).full("Still missing")].concat()
+    [heading, Brief::new(writer, reply.inquiry.summary.as_ref()).full("Still missing")].concat()
 }
 
 /// What all the participants said, merged.
@@ -96,18 +97,23 @@ struct Brief<'a> {
     reading: &'a Reading<'a>,
     state: &'a State,
     participants: Vec<&'a Participant>,
+    /// A model's, and whether it is a translation.
+    summary: Option<&'a (String, bool)>,
 }
 
 /// For each field, everyone's value, the one to show first.
 type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 
 impl<'a> Brief<'a> {
-    fn new(Writer { case, reading, state }: Writer<'a>) -> Self {
+    fn new(
+        Writer { case, reading, state }: Writer<'a>,
+        summary: Option<&'a (String, bool)>,
+    ) -> Self {
         let mut participants = reading.everyone(case);
         participants.retain(|one| {
             state.conversation(&one.who).is_none_or(|it| it.stage() != Stage::Confidential)
         });
-        Self { case, reading, state, participants }
+        Self { case, reading, state, participants, summary }
     }
 
     fn merged(&self) -> Merged<'_> {
@@ -162,7 +168,7 @@ impl<'a> Brief<'a> {
     }
 
     fn heading(&self, title: &str) -> String {
-        let summary = match self.reading.by_model.as_ref().and_then(|it| it.summary.as_ref()) {
+        let summary = match self.summary {
             Some((text, true)) => {
                 format!("**{title} (machine translation):** {}", inert::inline(text))
             }

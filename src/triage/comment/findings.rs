@@ -98,7 +98,7 @@ pub fn answer(writer: Writer, reply: &Reply) -> Vec<String> {
     let blocks = explained(writer, reply);
     if blocks.is_empty() {
         return vec![
-            "I gave an answer here, and have taken it out: what it rested on has changed.".into(),
+            "I wrote a reply here, and have taken it out: what it rested on has changed.".into(),
         ];
     }
     let closing = small(&writer.say(reply, Sentence::IfNoHelp));

@@ -9,8 +9,6 @@ mod quoting;
 mod sentences;
 mod writer;
 
-use std::collections::BTreeMap;
-
 pub use self::brief::summary;
 pub use self::notices::has_hint;
 use self::phrasing::{mention, small};
@@ -18,15 +16,12 @@ pub use self::sentences::Sentence;
 pub use self::writer::Writer;
 use super::reply::{Message, Reply};
 use super::state::{COMMENTS_BEFORE_PAUSE, CommentAllowance, MAX_COMMENTS, State};
-use crate::repository::taxonomy::Field;
 use crate::text::inert;
 
-/// What people see of `reply`. `wording` is a model's, for the checklist's questions.
-pub fn render(writer: Writer, reply: &Reply, wording: &BTreeMap<Field, String>) -> String {
+/// What people see of `reply`.
+pub fn render(writer: Writer, reply: &Reply) -> String {
     let mut blocks = match &reply.message {
-        Message::Questions { round, of, .. } => {
-            questions::round(writer, reply, (*round, *of), wording)
-        }
+        Message::Questions { round, of, .. } => questions::round(writer, reply, *round, *of),
         Message::Passage => findings::answer(writer, reply),
         Message::Brief(kind) => brief::brief(writer, reply, *kind),
         Message::Escalation { cause, mentions } => {

@@ -16,11 +16,10 @@ use crate::triage::stage::Stage;
 pub fn blocks(writer: Writer, reply: &Reply) -> Vec<String> {
     let notices = &reply.notices;
     let credential = notices.credential_of.as_ref().map(|owner| {
-        let to = if *owner == reply.to { String::new() } else { mention(owner.as_str()) + " " };
-        format!(
-            "{to}What you posted seems to hold a credential. If it is real, please revoke it now: \
-             an edit leaves it in the history and in the e-mails that have gone out."
-        )
+        if *owner == reply.to {
+            return writer.say(reply, Sentence::RevokeCredential);
+        }
+        format!("{} {}", mention(owner.as_str()), Sentence::RevokeCredential.english())
     });
     let duplicate = notices.has_duplicate.then(|| duplicate(writer, reply));
     let blocks = duplicate.into_iter().flatten().chain(credential);
@@ -60,20 +59,20 @@ pub fn is_call_alone(reply: &Reply) -> bool {
         && !reply.notices.has_duplicate
 }
 
-pub fn private_reporting(Writer { case, state, .. }: Writer, reply: &Reply) -> Vec<String> {
-    if state.conversation(&reply.to).is_some_and(|one| one.stage() != Stage::Confidential) {
+pub fn private_reporting(writer: Writer, reply: &Reply) -> Vec<String> {
+    if writer.state.conversation(&reply.to).is_some_and(|one| one.stage() != Stage::Confidential) {
         return vec!["I had posted a notice here, and have taken it back.".into()];
     }
-    let policy = match case.thread.issue.url.rsplit_once("/issues/") {
-        Some((repository, _)) => format!("[security policy]({repository}/security/policy)"),
-        None => "security policy".to_owned(),
+    let how = match writer.case.thread.issue.url.rsplit_once("/issues/") {
+        Some((repository, _)) => {
+            format!(
+                "Use the Security tab, or see the [security policy]({repository}/security/policy)."
+            )
+        }
+        None => "Use the Security tab, or see the security policy.".to_owned(),
     };
     vec![
-        format!(
-            "This may describe a security vulnerability, and this issue is public. Please report \
-             it privately instead, through the repository's Security tab or as its {policy} says, \
-             and consider removing the details here."
-        ),
+        format!("{} {how}", writer.say(reply, Sentence::ReportPrivately)),
         small("If it is not a security issue, say so and I'll take this back."),
     ]
 }
@@ -134,6 +133,9 @@ pub fn help() -> Vec<String> {
 pub fn reminder(writer: Writer, reply: &Reply) -> String {
     let warning = match writer.case.policy.config.unanswered.days_after_reminder() {
         None => String::new(),
+        Some(_) if let Some(translation) = writer.translation(reply, Sentence::ClosingSoon) => {
+            format!(" {translation}")
+        }
         Some(..=1) => " Without one it will be closed in a day, and an answer reopens it.".into(),
         Some(days) => {
             format!(" Without one it will be closed in {days} days, and an answer reopens it.")

@@ -1,22 +1,16 @@
 //! A round of questions.
 
-use std::collections::BTreeMap;
-
 use super::findings;
 use super::phrasing::{helpers, names, small};
 use super::sentences::Sentence;
 use super::writer::Writer;
-use crate::repository::taxonomy::{Field, Kind, Need};
+use crate::repository::taxonomy::{Kind, Need};
 use crate::text::inert;
 use crate::triage::reading::question_texts;
 use crate::triage::reply::Reply;
 
-pub fn round(
-    writer: Writer,
-    reply: &Reply,
-    (round, of): (u8, u8),
-    wording: &BTreeMap<Field, String>,
-) -> Vec<String> {
+pub fn round(writer: Writer, reply: &Reply, round: u8, of: u8) -> Vec<String> {
+    let wording = &reply.inquiry.questions;
     let (case, checklist, fields) = (writer.case, &writer.reading.checklist, reply.message.asked());
     let questions = question_texts(checklist, fields, wording, &reply.inquiry.diagnostics);
     let list = questions.iter().enumerate().map(|(index, question)| {

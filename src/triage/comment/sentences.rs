@@ -20,7 +20,10 @@ pub enum Sentence {
     Escalating,
     Stopping,
     Reminding,
+    ClosingSoon,
     Closing,
+    ReportPrivately,
+    RevokeCredential,
 }
 
 impl Sentence {
@@ -52,6 +55,15 @@ impl Sentence {
             }
             Self::Reminding => {
                 "A reminder: this issue is waiting for your answer to the questions above."
+            }
+            Self::ClosingSoon => "Without one it will be closed, and an answer reopens it.",
+            Self::ReportPrivately => {
+                "This may describe a security vulnerability, and this issue is public. Please \
+                 report it privately instead, and consider removing the details here."
+            }
+            Self::RevokeCredential => {
+                "What you posted seems to hold a credential. If it is real, please revoke it now: \
+                 an edit leaves it in the history and in the e-mails that have gone out."
             }
             Self::Closing => {
                 "No answer has come, so I'm closing this for now. Answer in a comment, and it \

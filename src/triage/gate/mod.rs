@@ -3,6 +3,7 @@
 mod reaction;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use super::case::{AuthorsMove, Lookups};
 use super::commands;
@@ -17,7 +18,11 @@ use crate::repository::config::Config;
 use crate::repository::taxonomy::Category;
 use crate::research::marks_vulnerability;
 use crate::text::commands::{Command, Invocation};
-use crate::time::Timestamp;
+use crate::time::{DAY, Timestamp};
+
+/// A command whose webhook was lost is obeyed at a later event, up to this long after. One that was
+/// left on a closed issue must not be obeyed when that is reopened.
+const COMMAND_LASTS: Duration = DAY;
 
 /// What the job does next.
 #[derive(Debug, Clone, PartialEq)]
@@ -327,7 +332,9 @@ impl<'a> Gate<'a> {
 
     fn command(&self, known: &Lookups) -> Option<TurnEvent> {
         let is_due = |(comment, command): &(&ThreadComment, MaintainerCommand)| {
+            let is_incoming = self.incoming().is_some_and(|it| it.id == comment.id);
             known.maintainers.contains(&comment.author)
+                && (is_incoming || known.now.since(comment.created_at) < COMMAND_LASTS)
                 && !(self.pause().is_some() && *command == MaintainerCommand::Diagnose)
         };
         match (self.commands().find(is_due), self.trigger) {

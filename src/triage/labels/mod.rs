@@ -78,7 +78,9 @@ pub fn reconcile(
         off => plan.take_off(is_needs_info, off == NeedsInfo::Off),
     }
     plan.on.extend(wanted.needs_triage.then(|| names.needs_triage()));
-    if let Some(category) = wanted.category.filter(|_| policy.config.labels.categories) {
+    if policy.config.labels.categories
+        && let Some(category) = wanted.category
+    {
         let label = names.category(category);
         let earlier = wanted.earlier_category.and_then(|earlier| names.category(earlier));
         let is_other_kind = |one: &str| names.kind_of(one).is_some_and(|it| it != category.kind());

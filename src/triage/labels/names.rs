@@ -79,9 +79,9 @@ impl<'a> LabelNames<'a> {
         if let Some(configured) = config.category_label(category) {
             return self.existing(configured);
         }
-        let advice = self.0.advice.filter(|_| config.category_label(kind.category()).is_none());
-        if let Some(advice) = advice
-            .filter(|it| it.kind_labels.contains_key(&kind) || it.issue_types.contains_key(&kind))
+        if config.category_label(kind.category()).is_none()
+            && let Some(advice) = self.0.advice
+            && (advice.kind_labels.contains_key(&kind) || advice.issue_types.contains_key(&kind))
         {
             return advice.kind_labels.get(&kind).map(String::as_str);
         }

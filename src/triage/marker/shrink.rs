@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::time::{DAY, Timestamp};
-use crate::triage::conversation::{CasePacket, Conversation};
+use crate::triage::conversation::Conversation;
 use crate::triage::state::State;
 
 const SHRINK_FINISHED_AFTER: Duration = DAY.saturating_mul(7);
@@ -37,7 +37,7 @@ pub fn to_fit(state: &State, encode: impl Fn(&State) -> Option<String>) -> Strin
 
 fn shrink(state: &mut State, is_chosen: impl Fn(&Conversation) -> bool) {
     for conversation in state.user_conversations.values_mut().filter(|one| is_chosen(one)) {
-        conversation.case_packet = CasePacket::default();
+        conversation.forget_words();
     }
 }
 

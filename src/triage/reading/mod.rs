@@ -74,6 +74,8 @@ pub struct ModelReading {
     pub labels: Vec<String>,
     /// Where it found fields, answers and harm in the speaker's text.
     pub notes: CasePacket,
+    /// The notes hold a vulnerability on which the critic could not be heard.
+    pub is_vulnerability_unjudged: bool,
     pub disputes_match: bool,
     /// The head of a brief, and whether that is a translation.
     pub summary: Option<(String, bool)>,

@@ -63,7 +63,7 @@ impl Proposal {
         let is_quoted = is_saved || self.findings.iter().any(ResearchFinding::is_answer);
         let by_default = match self.step {
             ReplyStep::Answer if !is_quoted => ReplyDelivery::Draft,
-            ReplyStep::Elsewhere => ReplyDelivery::Draft,
+            ReplyStep::Elsewhere if !is_saved => ReplyDelivery::Draft,
             _ => ReplyDelivery::Post,
         };
         match config.replies.of(self.step).unwrap_or(by_default) {

@@ -7,7 +7,7 @@ use crate::repository::taxonomy::{Field, Severity};
 use crate::research::ResearchFinding;
 use crate::rules::{self, Intent, Nature};
 use crate::triage::case::Case;
-use crate::triage::event::{MaintainerCommand, TurnEvent};
+use crate::triage::event::TurnEvent;
 use crate::triage::stage::Stage;
 
 /// Whether the turn may take a step, for which more than the rules' reading would help. A
@@ -28,12 +28,7 @@ pub fn is_worth_consulting(case: &Case, reading: &Reading) -> bool {
                 && !case.conversation.is_stopped()
                 && case.last_reply().is_some_and(|it| it.is_editable)
         }
-        TurnEvent::Command { command, .. } => !matches!(
-            command,
-            MaintainerCommand::Duplicate(_)
-                | MaintainerCommand::Fixed(_)
-                | MaintainerCommand::Reply(_)
-        ),
+        TurnEvent::Command { command, .. } => command.wants_triage(),
         _ => false,
     }
 }
@@ -49,6 +44,7 @@ fn is_worth_reading(case: &Case, statement: &Statement) -> bool {
         Stage::Briefed | Stage::Escalated => {
             case.last_reply().is_some() && statement.intent.may_inform()
         }
+        Stage::Listening => !case.is_participant() || !case.has_maintainer(),
         _ => !case.is_participant(),
     };
     is_due && !is_stock && is_for_us(case, statement)

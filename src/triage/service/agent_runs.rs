@@ -32,12 +32,12 @@ pub fn model_run<T>(agent: Agent, input: &str, answer: &Completion<T>) -> AgentR
 /// that gave `critique`; with none, code's checks score alone.
 pub fn critic_run(
     call: Option<AgentRun>,
-    critique: &Critique,
+    critique: Option<&Critique>,
     subject: Agent,
     claims: &[Claim],
     mut checks: Vec<Check>,
 ) -> AgentRun {
-    let verdicts: Vec<_> = claims.iter().filter_map(|claim| critique.check(claim)).collect();
+    let verdicts: Vec<_> = claims.iter().filter_map(|claim| critique?.check(claim)).collect();
     let is_answered = call.is_none() || verdicts.len() == claims.len();
     let mut run = call.unwrap_or_default();
     if !is_answered {
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_critic_with_nothing_to_check_gives_no_score() {
-        let run = critic_run(None, &Critique::default(), Agent::Triage, &[], Vec::new());
+        let run = critic_run(None, None, Agent::Triage, &[], Vec::new());
         assert_eq!(run.score, None);
     }
 }

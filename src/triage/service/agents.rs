@@ -31,20 +31,26 @@ pub async fn consult(
     reader.reasoning = recorded(&answer.reasoning);
     reader.problem =
         (!checked.is_sound()).then(|| "It did not pass its checks, so it was not used.".into());
-    let (critique, mut call) =
-        criticize(Some(model).filter(|_| checked.needs_critic()), shown, &checked).await;
+    let (critique, mut call) = match checked.needs_critic() {
+        true => criticize(model, shown, &checked).await,
+        false => (Some(Critique::default()), None),
+    };
     for mut run in [reader, response_run(&answer)] {
         let claims: Vec<_> =
             checked.claims().into_iter().filter(|it| it.subject == run.agent).collect();
         // The call is counted once, with the first agent that it judged.
-        let share = call.as_mut().filter(|_| !claims.is_empty());
-        let share =
-            share.map(|call| AgentRun { usage: std::mem::take(&mut call.usage), ..call.clone() });
-        let critic = critic_run(share, &critique, run.agent, &claims, checked.checks_of(run.agent));
+        let share = match &mut call {
+            Some(call) if !claims.is_empty() => {
+                Some(AgentRun { usage: std::mem::take(&mut call.usage), ..call.clone() })
+            }
+            _ => None,
+        };
+        let checks = checked.checks_of(run.agent);
+        let critic = critic_run(share, critique.as_ref(), run.agent, &claims, checks);
         run.score = critic.score;
         runs.extend([run, critic]);
     }
-    checked.approved(&critique)
+    checked.approved(critique.as_ref())
 }
 
 pub async fn ask(
@@ -64,25 +70,26 @@ pub async fn ask(
     model.ask_for(prompt, shown.schema()).await
 }
 
-/// The critic's verdicts, and the run of its call if there was a model and anything to judge.
+/// The critic's verdicts unless it failed, and the run of its call if there was anything to judge.
 pub async fn criticize(
-    model: Option<&Model>,
+    model: &Model,
     shown: ModelInput<'_>,
     checked: &CheckedAnswer,
-) -> (Critique, Option<AgentRun>) {
+) -> (Option<Critique>, Option<AgentRun>) {
     let claims = checked.claims();
-    let Some(model) = model.filter(|_| !claims.is_empty()) else { return Default::default() };
+    if claims.is_empty() {
+        return (Some(Critique::default()), None);
+    }
     let context = format!("{}\n\n{}", shown.conversation(), checked.cited);
     let completion = ask_critic(model, context.trim_end(), &claims).await;
     let mut run = model_run(Agent::Critic, "", &completion);
-    let critique = completion.result.unwrap_or_default();
-    if critique.is_credible() {
-        return (critique, Some(run));
+    let mut critique = completion.result.ok();
+    if critique.as_ref().is_some_and(|critique| !critique.is_credible()) {
+        run.problem =
+            Some("It passed a claim that is false, so none of its verdicts counts.".into());
+        critique = Some(Critique::default());
     }
-    run.problem.get_or_insert_with(|| {
-        "It passed a claim that is false, so none of its verdicts counts.".into()
-    });
-    (Critique::default(), Some(run))
+    (critique, Some(run))
 }
 
 pub async fn ask_critic(model: &Model, context: &str, claims: &[Claim]) -> Completion<Critique> {

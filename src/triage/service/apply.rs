@@ -16,7 +16,7 @@ use crate::runtime::post_once::{Destination, Post, has_landed, post_once};
 use crate::triage::local::Draft;
 use crate::triage::marker;
 use crate::triage::plan::IssueWrite;
-use crate::triage::record::Outcome;
+use crate::triage::record::{Outcome, RunRecord};
 
 /// A write, a redirect, a renewed token, the search after an unclear post, and the check of a close.
 const SUBREQUESTS_FOR_A_WRITE: u32 = 8;
@@ -25,7 +25,7 @@ const SUBREQUESTS_FOR_A_WRITE: u32 = 8;
 pub async fn is_stale(task: &Task, flight: &InFlight, has_waited: bool) -> Result<bool> {
     let writes = &flight.plan.writes;
     let may_write = flight.done == 0 && !writes.is_empty() && flight.allowed.has_labels;
-    let Some(basis) = flight.basis.as_ref().filter(|_| may_write) else { return Ok(false) };
+    let (Some(basis), true) = (&flight.basis, may_write) else { return Ok(false) };
     let thread = task.object.address.as_thread()?;
     let github = task.ctx().github(&thread.repo)?;
     let Some(issue) = optional(github.issue(thread).await)? else { return Ok(true) };
@@ -70,9 +70,9 @@ pub async fn finish(task: &Task, progress: &mut TurnProgress) -> Result<bool> {
     progress.turns += 1;
     task.save(progress)?;
     let is_posted = flight.plan.writes.iter().any(|write| matches!(write, IssueWrite::Post { .. }));
-    let posted = flight.plan.record.reply.zip(flight.plan.record.comment_id).filter(|_| is_posted);
+    let posted = flight.plan.record.reply.zip(flight.plan.record.comment_id);
     runs::add(&task.object, flight.plan.record, &progress.title).await?;
-    if let Some((reply, comment)) = posted {
+    if is_posted && let Some((reply, comment)) = posted {
         trust::note_posted(&task.object, reply, comment).await?;
     }
     Ok(true)
@@ -119,6 +119,13 @@ async fn write_all(
         if task.ctx().subrequests_left() < SUBREQUESTS_FOR_A_WRITE {
             return Ok(false);
         }
+        if write == IssueWrite::Reopen && flight.allowed.has_labels && !may_reopen(task).await? {
+            let record = &mut flight.plan.record;
+            *record = RunRecord { is_closed: true, ..record.of_dropped_plan() };
+            record.reason = "A person closed the issue, so it stays closed.".into();
+            (flight.done, flight.is_dropped) = (flight.plan.writes.len(), true);
+            break;
+        }
         let is_made = match objection_to_close(task, flight, &write).await {
             Ok(Some(objection)) => {
                 call_off(flight, objection);
@@ -140,6 +147,11 @@ async fn write_all(
     Ok(true)
 }
 
+async fn may_reopen(task: &Task) -> Result<bool> {
+    let (ctx, thread) = (task.ctx(), task.object.address.as_thread()?);
+    closing::is_closed_by(&ctx.github(&thread.repo)?, thread, &ctx.bot_login().await?).await
+}
+
 /// A close is checked before the comment that announces it, and again before the close itself.
 async fn objection_to_close(
     task: &Task,
@@ -156,7 +168,7 @@ async fn objection_to_close(
         }
         write => matches!(write, IssueWrite::Close(_)),
     };
-    let Some(reason) = reason.filter(|_| is_due && flight.allowed.has_labels) else {
+    let (Some(reason), true) = (reason, is_due && flight.allowed.has_labels) else {
         return Ok(None);
     };
     let thread = task.object.address.as_thread()?;

@@ -1,9 +1,9 @@
-//! Checks a close against what GitHub says has happened, just before the write.
+//! Checks a close or a reopening against what GitHub says has happened, just before the write.
 
 use crate::error::Result;
 use crate::github::GitHub;
 use crate::github::issues::CloseReason;
-use crate::ids::ThreadRef;
+use crate::ids::{Login, ThreadRef};
 use crate::time::Timestamp;
 use crate::triage::marker;
 
@@ -36,4 +36,10 @@ pub async fn objection(
         }
         _ => None,
     }))
+}
+
+/// Our announced close may have been called off, and the issue closed by a person since.
+pub async fn is_closed_by(github: &GitHub, at: &ThreadRef, bot: &Login) -> Result<bool> {
+    let events = github.issue_events(at).await?;
+    Ok(events.iter().rfind(|event| event.event == "closed").is_none_or(|it| it.actor.login == *bot))
 }

@@ -182,9 +182,10 @@ async fn maintainers(
     let (memory, now, repo) = (Memory::read(object)?, object.ctx.now(), object.address.as_repo()?);
     let (mut maintainers, mut unknown) = (Vec::new(), Vec::new());
     // A role may have been given or taken a moment ago, so the newest commenter is checked afresh.
-    let newest = gate.commenter().filter(|_| is_first_turn);
+    let newest = if is_first_turn { gate.commenter() } else { None };
     for who in gate.people_to_check() {
-        match memory.grant(&who, now).filter(|_| newest != Some(&who)) {
+        match memory.grant(&who, now) {
+            _ if newest == Some(&who) => unknown.push(who),
             Some(true) => maintainers.push(who),
             Some(false) => {}
             None => unknown.push(who),

@@ -219,7 +219,11 @@ impl Memory {
     /// What must outlast the records: nobody's words, and no state that a marker holds.
     pub fn lasting(&self) -> Self {
         let lasting = |local: &LocalState| LocalState {
-            state: local.state.clone().filter(|_| !local.is_carried || !self.deleted.is_empty()),
+            state: if local.is_carried && self.deleted.is_empty() {
+                None
+            } else {
+                local.state.clone()
+            },
             ..LocalState::default()
         };
         Self {

@@ -76,7 +76,8 @@ pub async fn triage_text(ctx: &Ctx, title: &str, body: &str) -> Result<Triaged> 
     let case = Case::new(&thread, defaults.policy(), TurnEvent::Opened, &lookups);
     let mut reading = Reading::by_rules(&case);
     let mut runs = vec![rules_run(&case, &reading)];
-    if let Some(model) = ctx.model()?.filter(|_| worth::is_worth_consulting(&case, &reading))
+    if let Some(model) = ctx.model()?
+        && worth::is_worth_consulting(&case, &reading)
         && let Some(by_model) =
             agents::consult(&model, ModelInput::alone(&case, &reading), &[], &mut runs).await
     {

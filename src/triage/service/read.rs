@@ -146,12 +146,11 @@ impl<'a> Reader<'a> {
         is_for_model: bool,
     ) -> Investigation {
         let issue = &case.thread.issue;
-        let (title, body, kind) = match worth::sought_field(case, reading).filter(|_| !is_for_model)
-        {
-            Some(field) => {
+        let (title, body, kind) = match worth::sought_field(case, reading) {
+            Some(field) if !is_for_model => {
                 (format!("How do I find the {}?", field.title()), String::new(), Kind::Question)
             }
-            None => (issue.title.clone(), reading.search_text(), reading.kind.category.kind()),
+            _ => (issue.title.clone(), reading.search_text(), reading.kind.category.kind()),
         };
         let subject = ResearchedIssue {
             number: self.at.number,

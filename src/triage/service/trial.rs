@@ -60,8 +60,12 @@ pub async fn serve_critique(ctx: Ctx, incoming: Incoming) -> Result<Response> {
     };
     let shown = ModelInput::alone(&case, &reading);
     let checked = agents::check(shown, &answer);
-    let (critique, call) = criticize(ctx.model()?.as_ref(), shown, &checked).await;
-    let run = critic_run(call, &critique, subject, &checked.claims(), checked.checks_of(subject));
+    let (critique, call) = match ctx.model()? {
+        Some(model) => criticize(&model, shown, &checked).await,
+        None => (None, None),
+    };
+    let run =
+        critic_run(call, critique.as_ref(), subject, &checked.claims(), checked.checks_of(subject));
     let score = run.score.and_then(Score::value);
     Response::json(200, &json!({ "score": score, "checks": run.checks, "problem": run.problem }))
 }

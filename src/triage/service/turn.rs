@@ -198,9 +198,9 @@ impl TakeTurns {
 
 /// Ends the job without a write. It leaves `record` only if the event caused no turn at all.
 async fn end(task: &Task, progress: &mut TurnProgress, record: Option<RunRecord>) -> Result<()> {
-    let record = record.filter(|_| progress.turns == 0);
+    let is_first = progress.turns == 0;
     (progress.turns, progress.has_more) = (progress.turns + 1, false);
-    let Some(record) = record else { return Ok(()) };
+    let (Some(record), true) = (record, is_first) else { return Ok(()) };
     task.save(progress)?;
     runs::add(&task.object, record, &progress.title).await
 }
@@ -242,8 +242,10 @@ fn turn_kind(event: &TurnEvent, record: &RunRecord) -> Option<TurnKind> {
 /// A deadline that has passed has had its turn, or can have none.
 fn note_deadline(task: &Task, thread: &Thread, policy: Policy) -> Result<()> {
     let is_labeled = LabelNames(policy).has_needs_info(&thread.issue.labels);
-    let state = thread.state.as_ref().filter(|_| !thread.issue.is_closed);
-    let next = state.and_then(|state| state.next_deadline(policy.config, is_labeled));
+    let next = match &thread.state {
+        Some(state) if !thread.issue.is_closed => state.next_deadline(policy.config, is_labeled),
+        _ => None,
+    };
     let deadline: Option<Timestamp> = next.map(|(at, _)| at).filter(|at| *at > task.ctx().now());
     Memory::change(&task.object, |memory| memory.deadline = deadline)
 }

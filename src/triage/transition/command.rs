@@ -1,7 +1,7 @@
 //! What a maintainer's command does.
 
 use super::step;
-use super::turn::{DraftChange, NewReply, Reason, Turn};
+use super::turn::{DraftChange, Reason, Turn};
 use crate::github::issues::CloseReason;
 use crate::ids::CommentId;
 use crate::repository::config::ReplyStep;
@@ -9,7 +9,7 @@ use crate::rules::Nature;
 use crate::time::Timestamp;
 use crate::triage::event::MaintainerCommand;
 use crate::triage::reading::Proposal;
-use crate::triage::reply::{BriefKind, Message};
+use crate::triage::reply::{BriefKind, Message, Reply};
 use crate::triage::stage::Stage;
 use crate::triage::state::{COMMENTS_BEFORE_PAUSE, CommentAllowance, MAX_COMMENTS, Pause};
 use crate::triage::thread::BotComment;
@@ -113,9 +113,7 @@ fn post_saved_reply(turn: &mut Turn, name: &str) -> Reason {
     let Some((name, _)) = turn.case.policy.config.saved_reply(name) else {
         return "The configuration has no saved reply of that name.";
     };
-    let mut new = turn.reply(Message::Passage, None);
-    new.reply.saved_reply = Some(name.clone());
-    turn.send(new);
+    turn.send(Reply { saved_reply: Some(name.clone()), ..turn.reply(Message::Passage, None) });
     turn.draft = DraftChange::Discard;
     "A maintainer said to post a saved reply."
 }
@@ -127,8 +125,7 @@ fn post_draft(turn: &mut Turn) -> Reason {
         return "A maintainer said to post the draft, and there is none that still fits.";
     };
     take_up(turn, draft);
-    let (reply, text) = (draft.reply.clone(), Some(draft.text.clone()));
-    turn.comment = Some(NewReply { reply, questions: Default::default(), text });
+    (turn.comment, turn.text) = (Some(draft.reply.clone()), Some(draft.text.clone()));
     "A maintainer said to post the draft."
 }
 

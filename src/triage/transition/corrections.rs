@@ -6,7 +6,7 @@ use crate::ids::{CommentId, Login};
 use crate::research::ResearchFinding;
 use crate::research::references::named_issues;
 use crate::rules::Intent;
-use crate::triage::event::{MaintainerCommand, TurnEvent};
+use crate::triage::event::TurnEvent;
 use crate::triage::reading::Statement;
 use crate::triage::reply::Message;
 use crate::triage::stage::Stage;
@@ -51,12 +51,7 @@ fn lift_notice(turn: &mut Turn) {
     let is_overruled = turn.is_confidential()
         && match &case.event {
             TurnEvent::Comment { diagnose, .. } => is_theirs && diagnose.is_some(),
-            TurnEvent::Command { command, .. } => !matches!(
-                command,
-                MaintainerCommand::Duplicate(_)
-                    | MaintainerCommand::Fixed(_)
-                    | MaintainerCommand::Reply(_)
-            ),
+            TurnEvent::Command { command, .. } => command.wants_triage(),
             TurnEvent::Reopened => true,
             _ => false,
         };
@@ -65,7 +60,9 @@ fn lift_notice(turn: &mut Turn) {
     }
     let is_reworded = matches!(case.event, TurnEvent::Edit { may_reply: true, .. })
         && is_theirs
-        && !has_withdrawn_details(turn);
+        && !has_withdrawn_details(turn)
+        // The rules never saw what a model flagged, so their silence clears nothing.
+        && case.conversation.case_packet.vulnerability.is_none();
     if !turn.is_confidential()
         || !(is_denied || is_overruled || is_reworded)
         || reading.is_vulnerability(case, turn.state.ruling.cleared_through)
@@ -114,13 +111,13 @@ fn withdraw_matches(turn: &mut Turn) {
                 Intent::Information | Intent::Unclear | Intent::Disagreement | Intent::DidNotHelp
             )
     };
-    let doubts = |one: &&Statement| match (&reading.by_model, one.is_same_problem) {
-        (Some(by_model), _) => by_model.disputes_match,
-        (None, Some(true)) => false,
-        (None, Some(false)) => {
+    let doubts = |one: &&Statement| match (one.is_same_problem, &reading.by_model) {
+        (_, Some(by_model)) if by_model.disputes_match => true,
+        (Some(false), _) => {
             one.facts.is_empty() || !named(one).is_empty() || one.round.fields.is_empty()
         }
         (None, None) => !named(one).is_empty() || answers_match(one),
+        (Some(true), _) | (None, Some(_)) => false,
     };
     let by_author = reading.news(case).filter(|one| case.is_author() && doubts(one));
     let by_maintainers = reading.by_maintainers().map(|other| &other.statement);

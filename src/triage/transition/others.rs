@@ -84,8 +84,8 @@ pub fn is_wait_met(turn: &Turn) -> bool {
     let questions =
         case.thread.replies_to(author).map(|it| &it.reply).find(|it| !it.message.is_aside());
     match questions {
-        // A model asked although the checklist was met, so the checklist cannot end its wait.
-        Some(reply) if reply.is_tailored => {
+        // The checklist may have been met before these were asked, so it cannot end their wait.
+        Some(reply) if reply.is_tailored || case.state.is_round_granted => {
             let is_given = |field| pooled.get(field) == Some(&Standing::Given);
             reply.inquiry.diagnostics.is_empty() && reply.message.asked().iter().all(is_given)
         }

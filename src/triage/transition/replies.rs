@@ -1,6 +1,6 @@
 //! The comments that a turn posts and edits, and its draft.
 
-use super::turn::{DraftChange, NewReply, Turn};
+use super::turn::{DraftChange, Turn};
 use crate::triage::comment::{Writer, render};
 use crate::triage::local::Draft;
 use crate::triage::marker;
@@ -42,15 +42,14 @@ pub fn write(turn: &Turn) -> WrittenReplies {
         replies.shown = Some((reply, text));
     }
     match &turn.draft {
-        DraftChange::Replace(new, findings) => {
+        DraftChange::Replace(reply, findings) => {
             // Sequence 0 never wins, so a posted draft changes the state only through its own turn.
             let mut state = State { sequence: 0, ..state.clone() };
-            state.share(findings.clone(), &turn.case.who, new.reply.id);
-            let text = render(writer(turn, &state), &new.reply, &new.questions);
-            let draft =
-                Draft::new(new.reply.id, thread.newest_comment, marked(&text, &state, &new.reply));
+            state.share(findings.clone(), &turn.case.who, reply.id);
+            let text = render(writer(turn, &state), reply);
+            let draft = Draft::new(reply.id, thread.newest_comment, marked(&text, &state, reply));
             replies.writes.push(IssueWrite::Draft(Some(draft)));
-            replies.drafted = Some((new.reply.clone(), text));
+            replies.drafted = Some(((**reply).clone(), text));
         }
         DraftChange::Discard if thread.draft.is_some() => {
             replies.writes.push(IssueWrite::Draft(None))
@@ -68,21 +67,20 @@ pub fn writer<'a>(turn: &'a Turn, state: &'a State) -> Writer<'a> {
 fn new_replies(turn: &Turn) -> Vec<(Reply, String)> {
     let (writer, mut notices) = (writer(turn, &turn.state), turn.notices.clone());
     let mut new = Vec::new();
-    if let Some(NewReply { reply, questions, text }) = &turn.comment {
-        let mut reply = reply.clone();
-        if turn.posts_reply() && text.is_none() {
+    if let Some(mut reply) = turn.comment.clone() {
+        if turn.posts_reply() && turn.text.is_none() {
             reply.notices = Notices {
                 has_duplicate: reply.notices.has_duplicate,
                 ..std::mem::take(&mut notices)
             };
         }
-        let text = text.clone().unwrap_or_else(|| render(writer, &reply, questions));
+        let text = turn.text.clone().unwrap_or_else(|| render(writer, &reply));
         new.push((reply, text));
     }
     if !notices.is_empty() {
         let to = notices.credential_of.clone().unwrap_or_else(|| turn.case.who.clone());
         let reply = Reply { notices, ..Reply::new(turn.state.sequence, to, Message::Notice) };
-        let text = render(writer, &reply, &Default::default());
+        let text = render(writer, &reply);
         new.push((reply, text));
     }
     new
@@ -90,17 +88,14 @@ fn new_replies(turn: &Turn) -> Vec<(Reply, String)> {
 
 /// Writes again each other comment of ours that holds words or claims which have been taken back.
 fn replace_outdated(turn: &Turn, replies: &mut WrittenReplies) {
-    let (thread, own) = (turn.case.thread, turn.comment.as_ref().map(|it| it.reply.id));
+    let (thread, own) = (turn.case.thread, turn.comment.as_ref().map(|it| it.id));
     // The change counts as made only once the last write has landed, so these markers never win.
     let state = &State { sequence: 0, ..turn.state.clone() };
     for posted in thread.replies.iter().filter(|it| it.is_editable && Some(it.reply.id) != own) {
         let inquiry = thread.standing_inquiry(&posted.reply).cloned().unwrap_or_default();
-        let reply =
-            Reply { is_tailored: !inquiry.digest.is_empty(), inquiry, ..posted.reply.clone() };
-        let text = turn
-            .outdated
-            .contains(&reply.id)
-            .then(|| render(writer(turn, state), &reply, &Default::default()));
+        let is_tailored = posted.reply.is_tailored && !inquiry.digest.is_empty();
+        let reply = Reply { is_tailored, inquiry, ..posted.reply.clone() };
+        let text = turn.outdated.contains(&reply.id).then(|| render(writer(turn, state), &reply));
         match text.filter(|text| *text != posted.text) {
             Some(text) => {
                 replies.writes.push(edit(posted, &text, state, &reply));

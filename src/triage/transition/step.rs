@@ -9,11 +9,12 @@ use crate::rules::Nature;
 use crate::triage::event::TurnEvent;
 use crate::triage::reading::{Proposal, is_labeled_security};
 use crate::triage::record::Attention;
-use crate::triage::reply::{BriefKind, EscalationCause, Message};
+use crate::triage::reply::{BriefKind, EscalationCause, Message, Reply};
 use crate::triage::stage::Stage;
 use crate::triage::thread::BotComment;
 
 const DRAFTED: Reason = "The reply waits as a draft for a maintainer.";
+const REDONE: Reason = "What they wrote belongs to our last reply.";
 
 /// The next step of a conversation that is still open.
 pub fn advance(turn: &mut Turn) -> Reason {
@@ -179,48 +180,72 @@ pub fn resume(turn: &mut Turn) -> Reason {
 
 /// Takes the turn that gave `posted` again, with what we know now. It costs no round.
 pub fn redo(turn: &mut Turn, posted: &BotComment) -> Reason {
-    const REASON: Reason = "What they wrote belongs to our last reply.";
-    let (case, reading) = (turn.case, turn.reading);
+    if posted.reply.saved_reply.is_some() {
+        return "A saved reply stays as the maintainers wrote it.";
+    }
+    let is_actionable = turn.reading.is_actionable(turn.case);
     turn.in_place_of(posted, |turn| match &posted.reply.message {
-        Message::Questions { round, of, fields } => {
-            share_research(turn);
-            let mut asked = case.conversation.asked_fields.clone();
-            asked.retain(|field| !fields.contains(field));
-            let mut proposal = reading.proposal(case, &asked);
-            // Only a verdict that is as good replaces a model's questions.
-            let is_weaker =
-                posted.reply.is_tailored && !(reading.has_models_step() && proposal.is_sure);
-            if is_weaker || (proposal.step == ReplyStep::Ask && !proposal.has_questions()) {
-                let known = reading.known(case);
-                let is_open =
-                    |field: &Field| known.get(field).is_none_or(|it| *it == Standing::InProse);
-                proposal = Proposal::asking(fields.iter().copied().filter(is_open).collect());
-                let own = case
-                    .thread
-                    .standing_inquiry(&posted.reply)
-                    .into_iter()
-                    .flat_map(|it| &it.diagnostics);
-                own.filter(|it| reading.speaker.answer(it).is_none())
-                    .for_each(|it| proposal.add_question(None, it));
-            }
-            if proposal.step == ReplyStep::Ask && proposal.has_questions() {
-                let message =
-                    Message::Questions { round: *round, of: *of, fields: proposal.fields.clone() };
-                turn.send(turn.reply(message, Some(&proposal)));
-                REASON
-            } else if reading.is_actionable(case) {
-                turn.post(brief(turn), REASON)
-            } else {
-                escalate(turn, EscalationCause::NothingLeftToAsk, REASON)
-            }
-        }
-        Message::Resumed { .. } if reading.is_actionable(case) => turn.post(brief(turn), REASON),
+        Message::Questions { round, of, .. } => ask_again(turn, &posted.reply, *round, *of),
+        Message::Resumed { .. } if is_actionable => turn.post(brief(turn), REDONE),
         Message::Passage | Message::Inherited { .. } => advance(turn),
         unchanged => {
             share_research(turn);
-            turn.post(unchanged.clone(), REASON)
+            turn.post(unchanged.clone(), REDONE)
         }
     })
+}
+
+fn ask_again(turn: &mut Turn, posted: &Reply, round: u8, of: u8) -> Reason {
+    let (case, reading) = (turn.case, turn.reading);
+    share_research(turn);
+    let mut asked = case.conversation.asked_fields.clone();
+    asked.retain(|field| !posted.message.asked().contains(field));
+    let mut proposal = reading.proposal(case, &asked);
+    // Only a verdict that is as good replaces a model's questions, and a draft replaces none.
+    let is_weaker = if reading.has_models_step() {
+        proposal.delivery(case.policy.config) != ReplyDelivery::Post
+    } else {
+        posted.is_tailored
+    };
+    if is_weaker || (proposal.step == ReplyStep::Ask && !proposal.has_questions()) {
+        proposal = still_open(turn, posted);
+    }
+    let has_lost_questions =
+        !posted.inquiry.diagnostics.is_empty() && case.thread.standing_inquiry(posted).is_none();
+    if proposal.step == ReplyStep::Ask && proposal.has_questions() {
+        let message = Message::Questions { round, of, fields: proposal.fields.clone() };
+        turn.send(turn.reply(message, Some(&proposal)));
+        REDONE
+    } else if is_weaker && has_lost_questions {
+        turn.post(Message::Passage, REDONE);
+        turn.enter(Stage::Listening);
+        turn.attention = Some(Attention::UnreadAnswer);
+        "Our questions rested on text that has changed, so a person should look."
+    } else if reading.is_actionable(case) {
+        turn.post(brief(turn), REDONE)
+    } else {
+        escalate(turn, EscalationCause::NothingLeftToAsk, REDONE)
+    }
+}
+
+/// The questions of `posted` that have no answer, in a model's words while those stand.
+fn still_open(turn: &Turn, posted: &Reply) -> Proposal {
+    let known = turn.reading.known(turn.case);
+    let inquiry = turn.case.thread.standing_inquiry(posted).cloned().unwrap_or_default();
+    let mut proposal = Proposal::new(ReplyStep::Ask);
+    let is_open = |field: &&Field| known.get(field).is_none_or(|it| *it == Standing::InProse);
+    for field in posted.message.asked().iter().filter(is_open) {
+        match inquiry.questions.get(field) {
+            Some(text) => proposal.add_question(Some(*field), text),
+            None => proposal.fields.push(*field),
+        }
+    }
+    for question in &inquiry.diagnostics {
+        if turn.reading.speaker.answer(question).is_none() {
+            proposal.add_question(None, question);
+        }
+    }
+    proposal
 }
 
 /// Follows a change that was not said to us, such as a maintainer's correction. It never leads to a
@@ -249,13 +274,15 @@ pub fn solved(turn: &mut Turn) -> Reason {
     "They say that it is solved."
 }
 
-/// Maintainers know their own policy, so they get no notice.
+/// Maintainers know their own policy, so they get no notice. Nor does a suspicion that no critic
+/// has judged get one.
 pub fn keep_confidential(turn: &mut Turn) -> Reason {
     const REASON: Reason = "It looks like an undisclosed vulnerability.";
     let case = turn.case;
     turn.draft = DraftChange::Discard;
     if case.has_maintainer()
         || is_labeled_security(case)
+        || turn.reading.by_model.as_ref().is_some_and(|it| it.is_vulnerability_unjudged)
         || (case.is_author() && case.is_by_maintainer())
     {
         turn.enter(Stage::Confidential);

@@ -1,15 +1,14 @@
 //! A turn in the making: the state as the handlers leave it, and what they want written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::github::issues::CloseReason;
 use crate::ids::CommentId;
 use crate::repository::config::{ReplyDelivery, ReplyStep};
-use crate::repository::taxonomy::Field;
 use crate::research::ResearchFinding;
 use crate::time::Timestamp;
 use crate::triage::case::Case;
-use crate::triage::conversation::{CasePacket, Conversation};
+use crate::triage::conversation::Conversation;
 use crate::triage::inquiry::Inquiry;
 use crate::triage::reading::{Proposal, Reading};
 use crate::triage::record::Attention;
@@ -28,7 +27,9 @@ pub struct Turn<'a> {
     pub state: State,
     pub now: Timestamp,
     /// The comment to post, or to write over the one that has its id.
-    pub comment: Option<NewReply>,
+    pub comment: Option<Reply>,
+    /// The comment's text, if it is a draft, which is posted as the maintainer left it.
+    pub text: Option<String>,
     pub draft: DraftChange,
     /// They go into the comment that is posted, or else into one of their own.
     pub notices: Notices,
@@ -51,19 +52,11 @@ pub struct Turn<'a> {
     pub reopens: bool,
 }
 
-pub struct NewReply {
-    pub reply: Reply,
-    /// A model's wording of the checklist's questions.
-    pub questions: BTreeMap<Field, String>,
-    /// Of a draft, which is posted as the maintainer saw it.
-    pub text: Option<String>,
-}
-
 pub enum DraftChange {
     Keep,
     Discard,
     /// With what it cites, which the state gains only once it is posted.
-    Replace(Box<NewReply>, Vec<ResearchFinding>),
+    Replace(Box<Reply>, Vec<ResearchFinding>),
 }
 
 impl<'a> Turn<'a> {
@@ -84,6 +77,7 @@ impl<'a> Turn<'a> {
             state,
             now,
             comment: None,
+            text: None,
             draft: DraftChange::Keep,
             notices: Notices::default(),
             outdated: BTreeSet::new(),
@@ -140,12 +134,12 @@ impl<'a> Turn<'a> {
     }
 
     pub fn message(&self) -> Option<&Message> {
-        self.comment.as_ref().map(|comment| &comment.reply.message)
+        self.comment.as_ref().map(|reply| &reply.message)
     }
 
     /// Whether the turn's reply is a new comment, and no edit.
     pub fn posts_reply(&self) -> bool {
-        self.comment.as_ref().is_some_and(|it| self.case.thread.reply(it.reply.id).is_none())
+        self.comment.as_ref().is_some_and(|it| self.case.thread.reply(it.id).is_none())
     }
 
     /// Whether the issue gets one more comment.
@@ -169,8 +163,7 @@ impl<'a> Turn<'a> {
         let conversation = self.conversation();
         conversation.enter(stage, now);
         if stage == Stage::Confidential {
-            let vulnerability = conversation.case_packet.vulnerability.take();
-            conversation.case_packet = CasePacket { vulnerability, ..CasePacket::default() };
+            conversation.forget_words();
         }
         if was_awaited && self.case.is_author() && !matches!(stage, Stage::Asking | Stage::Lapsed) {
             self.is_answered |= matches!(stage, Stage::Briefed | Stage::Solved);
@@ -193,17 +186,17 @@ impl<'a> Turn<'a> {
     /// Posts or drafts `message`, as the configuration has it for `proposal`.
     pub fn deliver(&mut self, message: Message, proposal: Proposal) -> ReplyDelivery {
         let delivery = proposal.delivery(self.case.policy.config);
-        let mut new = self.reply(message, Some(&proposal));
+        let mut reply = self.reply(message, Some(&proposal));
         match delivery {
             ReplyDelivery::Post => {
-                self.share(proposal.findings.clone(), new.reply.id);
-                self.send(new);
+                self.share(proposal.findings.clone(), reply.id);
+                self.send(reply);
             }
             ReplyDelivery::Draft => {
                 // The turn may still post a notice, which needs an id of its own.
-                new.reply.id = self.state.sequence;
+                reply.id = self.state.sequence;
                 self.state.sequence += 1;
-                self.draft = DraftChange::Replace(Box::new(new), proposal.findings.clone());
+                self.draft = DraftChange::Replace(Box::new(reply), proposal.findings.clone());
             }
             ReplyDelivery::Off => {}
         }
@@ -220,12 +213,19 @@ impl<'a> Turn<'a> {
     ) -> Reason {
         let (before, wait) = (self.conversation().clone(), self.state.wait);
         let reason = decide(self);
-        let (Some(NewReply { reply, .. }), true) = (&mut self.comment, posted.is_editable) else {
+        let (Some(reply), true) = (&mut self.comment, posted.is_editable) else {
             return reason;
         };
         let new_id = std::mem::replace(&mut reply.id, posted.reply.id);
         let has_duplicate = reply.notices.has_duplicate;
         reply.notices = Notices { has_duplicate, ..posted.reply.notices.clone() };
+        if reply.message.is_hand_over()
+            && reply.inquiry.summary.is_none()
+            && let Some(standing) = self.case.thread.standing_inquiry(&posted.reply)
+            && standing.summary.is_some()
+        {
+            reply.inquiry = standing.clone();
+        }
         let asked = reply.message.asked().to_vec();
         let cited = self.state.shared_findings.iter_mut().filter(|shared| shared.reply == new_id);
         cited.for_each(|shared| shared.reply = posted.reply.id);
@@ -243,31 +243,36 @@ impl<'a> Turn<'a> {
     }
 
     /// A new reply to the speaker.
-    pub fn reply(&self, message: Message, proposal: Option<&Proposal>) -> NewReply {
+    pub fn reply(&self, message: Message, proposal: Option<&Proposal>) -> Reply {
         let case = self.case;
         let mut reply = Reply::new(self.state.sequence, case.who.clone(), message);
         let is_pointer = |it: &Proposal| matches!(it.step, ReplyStep::Duplicate | ReplyStep::Fixed);
         reply.notices.has_duplicate = proposal.is_some_and(is_pointer);
-        let by_model = self.reading.by_model.as_ref();
-        reply.inquiry.translations = by_model.map(|it| it.translations.clone()).unwrap_or_default();
-        let Some(wording) = proposal.and_then(|proposal| proposal.wording.clone()) else {
-            return NewReply { reply, questions: BTreeMap::new(), text: None };
-        };
-        reply.is_tailored = true;
-        reply.saved_reply = wording.saved_reply;
-        reply.inquiry = Inquiry {
-            diagnostics: wording.own_questions,
-            remark: wording.remark,
-            through: case.through,
-            digest: case.thread.words_digest(&case.who, case.through),
-            ..reply.inquiry
-        };
-        NewReply { reply, questions: wording.questions, text: None }
+        if let Some(by_model) = &self.reading.by_model {
+            reply.inquiry.translations.clone_from(&by_model.translations);
+            if reply.message.is_hand_over() {
+                reply.inquiry.summary.clone_from(&by_model.summary);
+            }
+        }
+        if let Some(wording) = proposal.and_then(|proposal| proposal.wording.clone()) {
+            (reply.is_tailored, reply.saved_reply) = (true, wording.saved_reply);
+            reply.inquiry = Inquiry {
+                questions: wording.questions,
+                diagnostics: wording.own_questions,
+                remark: wording.remark,
+                ..reply.inquiry
+            };
+        }
+        if reply.is_tailored || reply.inquiry.summary.is_some() {
+            reply.inquiry.through = case.through;
+            reply.inquiry.digest = case.thread.words_digest(&case.who, case.through);
+        }
+        reply
     }
 
-    pub fn send(&mut self, new: NewReply) {
-        self.follow_from(&new.reply);
-        self.comment = Some(new);
+    pub fn send(&mut self, reply: Reply) {
+        self.follow_from(&reply);
+        self.comment = Some(reply);
     }
 
     /// Moves the conversation to where `reply` leaves it.

@@ -53,6 +53,20 @@ fn removing_the_label_calls_off_the_closing_and_a_persons_closing_stands() {
 }
 
 #[test]
+fn a_persons_closing_stands_after_our_own_was_refused() {
+    let talk = Talk::configured(PRESSING, THIN);
+    talk.world.advance(DAY * 20);
+    let refusal = Fault::Answer(concierge::ports::Response::new(422, "application/json", "{}"));
+    talk.world.fail_once(Method::Patch, "/issues/1", refusal);
+    talk.world.advance(DAY * 2);
+    has(talk.replies(3).concat(), &["closing"]);
+    assert!(!talk.is_closed());
+    talk.set_closed(true);
+    talk.is_ignored("reporter", ANSWERS);
+    assert!(talk.is_closed());
+}
+
+#[test]
 fn an_author_who_has_asked_back_is_not_closed_on() {
     let talk = Talk::configured(PRESSING, THIN);
     talk.reply();

@@ -15,6 +15,7 @@ mod markers;
 mod modes;
 mod people;
 mod research;
+mod rewriting;
 mod rounds;
 mod script;
 mod silence;

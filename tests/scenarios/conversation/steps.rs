@@ -1,13 +1,18 @@
 //! The step that a model proposes: what is posted, what is drafted, and what is withdrawn. The
 //! model is scripted, so this shows the plumbing and nothing of a real model's judgement.
 
-use concierge::triage::service::{post_draft, receptions};
+use concierge::triage::service::{post_draft, receptions, reword_draft};
 use serde_json::json;
 
 use super::script::{install, no, worded};
 use super::*;
 
 const REMEDY: &str = "Add one sheet before you export, and it goes through.";
+const EMPTY_PASSWORD: (&str, &str) = (
+    "Login should not accept an empty password",
+    "If I leave it blank I end up in the admin's account.",
+);
+const BREACH: &str = "I end up in the admin's account";
 const SAVED: &str = "saved_replies:\n  Old build:\n    when: The build is from a distribution.\n    text: Please try [our build](https://example.com).";
 
 /// Issue 1 is `COMPLETE`, and a maintainer has given it a remedy, whose comment this returns.
@@ -91,6 +96,7 @@ fn what_the_configuration_requires_is_asked_whatever_the_model_says() {
 fn only_what_is_sure_sourced_and_passed_is_posted() {
     let own_words = json!({ "step": "answer", "text": "An export needs at least one sheet." });
     let elsewhere = with(own_words.clone(), "step", "elsewhere");
+    let off_elsewhere = format!("{SAVED}\nreplies: {{elsewhere: off}}");
     let (refusal, none) = (json!({ "step_fits": no("Another fault.") }), json!({}));
     for (config, answer, verdicts, expected) in [
         ("", citing("duplicate", ""), &none, "posted"),
@@ -101,6 +107,7 @@ fn only_what_is_sure_sourced_and_passed_is_posted() {
         ("", own_words.clone(), &none, "drafted"),
         ("replies: {answer: post}", own_words.clone(), &none, "posted"),
         ("replies: {answer: post}", with(own_words, "confidence", "unsure"), &none, "drafted"),
+        (&off_elsewhere, with(elsewhere.clone(), "saved_reply", "old build"), &none, "nothing"),
         ("", elsewhere, &none, "drafted"),
         ("replies: {duplicate: off}", citing("answer", "Reinstall it."), &none, "nothing"),
     ] {
@@ -142,6 +149,47 @@ fn a_draft_is_posted_by_a_command_or_from_the_dashboard_and_the_conversation_goe
 }
 
 #[test]
+fn a_command_posts_a_draft_in_the_maintainers_wording() {
+    let talk = open("", json!({ "step": "answer", "text": "An export needs at least one sheet." }));
+    let (world, (reply, _)) = (&talk.world, draft(&talk).unwrap());
+    world
+        .run(reword_draft(&world.ctx(), &world.thread(talk.number), reply, "Add a sheet."))
+        .unwrap();
+    assert_eq!(talk.ask("maintainer", "/bot reply"), "Add a sheet.");
+}
+
+#[test]
+fn a_quote_does_not_carry_a_long_answer_past_the_drafts() {
+    let essay = "An export needs at least one sheet. ".repeat(10);
+    let reply = open("", with(citing("answer", REMEDY), "text", &essay)).reply();
+    has(&reply, &[REMEDY]);
+    lacks(&reply, &["at least"]);
+}
+
+#[test]
+fn a_command_left_on_a_closed_issue_is_not_obeyed_when_it_is_reopened() {
+    for command in ["/bot reply old build", "/bot finalize", "/bot loop-again"] {
+        let talk = Talk::configured(SAVED, COMPLETE);
+        talk.set_closed(true);
+        talk.is_ignored("maintainer", command);
+        talk.world.advance(concierge::time::DAY * 3);
+        talk.set_closed(false);
+        talk.assert_silent();
+    }
+}
+
+#[test]
+fn a_plain_objection_withdraws_a_match_whatever_the_model_reads() {
+    let mut answer = citing("duplicate", "");
+    let talk = open("", answer.clone());
+    has(talk.reply(), &["reported before"]);
+    answer["step"] = json!("ready");
+    install(&talk.world, move |name| (name == "triage").then(|| answer.clone()));
+    talk.say("reporter", "This is not a duplicate.");
+    has(talk.text(0), &["taken that back"]);
+}
+
+#[test]
 fn a_saved_reply_is_posted_as_it_stands_by_the_models_choice_or_by_name() {
     let expected = "@reporter\n\nPlease try [our build](https://example.com).";
     let chosen = json!({ "step": "answer", "saved_reply": "old build", "text": "Or give up." });
@@ -150,6 +198,8 @@ fn a_saved_reply_is_posted_as_it_stands_by_the_models_choice_or_by_name() {
     let talk = Talk::configured(SAVED, COMPLETE);
     talk.is_ignored("maintainer", "/bot reply new build");
     assert_eq!(talk.ask("maintainer", "/bot reply Old build"), expected);
+    talk.edit(&format!("{}\nIt is the same on my other computer.", COMPLETE.1));
+    assert_eq!(talk.text(0), expected);
 }
 
 #[test]
@@ -179,18 +229,28 @@ fn a_step_that_is_deleted_hidden_or_disputed_falls_back_to_drafts() {
 }
 
 #[test]
-fn a_vulnerability_in_plain_words_gets_no_label_and_leaves_the_index() {
-    let issue = (
-        "Login should not accept an empty password",
-        "If I leave it blank I end up in the admin's account.",
-    );
-    let (world, _) =
-        world("", json!({ "vulnerability_quote": "I end up in the admin's account" }), json!({}));
+fn a_vulnerability_in_plain_words_gets_no_label_and_no_edit_lifts_its_notice() {
+    let (world, _) = world("", json!({ "vulnerability_quote": BREACH }), json!({}));
     world.github().labels.extend(["bug".into(), "enhancement".into()]);
-    let talk = Talk::open_in(world, issue);
+    let talk = Talk::open_in(world, EMPTY_PASSWORD);
     has(talk.reply(), &["privately"]);
-    assert!(talk.labels().is_empty() && talk.runs().iter().all(|run| run["is_security"] == true));
     lacks(talk.everything(), &["admin's account"]);
+    talk.world.advance(concierge::time::DAY * 9);
+    talk.edit("If I leave it blank I end up in the administrator's account.");
+    has(talk.text(0), &["privately"]);
+    assert!(talk.labels().is_empty() && talk.runs().iter().all(|run| run["is_security"] == true));
+}
+
+#[test]
+fn a_suspected_vulnerability_gets_silence_while_the_critic_is_down() {
+    let (world, _) = world("", json!({ "vulnerability_quote": BREACH }), json!({}));
+    world.faults(|request| {
+        let is_critique = String::from_utf8_lossy(&request.body).contains("triage_critique");
+        is_critique.then_some(crate::world::Fault::Hang)
+    });
+    let talk = Talk::open_in(world, EMPTY_PASSWORD);
+    talk.assert_silent();
+    assert_eq!(talk.last_run()["is_security"], true);
 }
 
 #[test]
