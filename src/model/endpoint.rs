@@ -12,11 +12,10 @@ use super::schema::without_bounds;
 use super::server::Server;
 use super::transport::{ModelRequest, OPENAI, Transport};
 use super::usage::{Usage, family};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::settings::Settings;
 
 const DEFAULT_MODEL: &str = "gpt-6-luna";
-const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 /// Reasoning counts against the cap, and can use it up before the answer starts. A name does not
 /// say whether a model reasons, so all get it.
 const REASONING_ALLOWANCE: u32 = 4_000;
@@ -50,17 +49,12 @@ impl Endpoint {
         } else {
             return Ok(None);
         };
-        let timeout =
-            settings.get("OPENAI_TIMEOUT_MS").map_or(Ok(DEFAULT_TIMEOUT_MS), |ms| ms.parse());
-        let timeout = timeout.map_err(|_| {
-            Error::setting("OPENAI_TIMEOUT_MS", "must be a whole number of milliseconds.")
-        })?;
         Ok(Some(Self {
             transport,
             agent_model: settings.get("OPENAI_MODEL").unwrap_or_else(|| model.into()),
             critic_model: settings.get("OPENAI_CRITIQUE_MODEL"),
             takes_images: settings.optional_flag("OPENAI_IMAGES")?,
-            timeout: Duration::from_millis(timeout),
+            timeout: settings.millis("OPENAI_TIMEOUT_MS")?,
         }))
     }
 

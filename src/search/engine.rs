@@ -71,8 +71,7 @@ impl Engine {
         let words = encode_component(&query.text());
         match self {
             Self::StackOverflow => {
-                let base =
-                    settings.url("STACKOVERFLOW_API_URL", "https://api.stackexchange.com")?;
+                let base = settings.url("STACKOVERFLOW_API_URL")?;
                 let key = encode_component(&key);
                 let request = Request::get(format!(
                     "{base}/2.3/search/advanced?site=stackoverflow&sort=relevance&pagesize={RESULTS}&q={words}&key={key}"
@@ -87,7 +86,7 @@ impl Engine {
                 Ok(WebResults { pages: pages.collect(), backoff: backoff.map(Duration::from_secs) })
             }
             Self::Brave => {
-                let base = settings.url("BRAVE_API_URL", "https://api.search.brave.com")?;
+                let base = settings.url("BRAVE_API_URL")?;
                 let url = format!("{base}/res/v1/web/search?q={words}&count={RESULTS}");
                 let request = Request::get(url).header("x-subscription-token", key);
                 let BraveAnswer { web } = self.fetch(http, request).await?;

@@ -87,7 +87,7 @@ fn issuer(settings: &Settings) -> Result<String> {
         Some(site) if site.ends_with(".ghe.com") => format!("https://token.actions.{site}"),
         _ => format!("{origin}/_services/token"),
     };
-    settings.url("OIDC_ISSUER", &default)
+    settings.url_or("OIDC_ISSUER", &default)
 }
 
 async fn key_set(ctx: &Ctx, issuer: &str) -> Result<KeySet> {

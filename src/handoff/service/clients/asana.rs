@@ -87,7 +87,7 @@ impl Tracker for Asana {
 }
 
 fn request(ctx: &Ctx, method: Method, path: &str) -> Result<Request> {
-    let base = ctx.settings.secure_url("ASANA_API_URL", Some("https://app.asana.com/api/1.0"))?;
+    let base = ctx.settings.secure_url("ASANA_API_URL")?;
     let bearer = format!("Bearer {}", ctx.settings.secret(API.key)?);
     Ok(Request::new(method, format!("{base}/{path}")).header("authorization", bearer))
 }

@@ -76,7 +76,7 @@ fn filter(query: &str) -> Value {
 }
 
 async fn post(ctx: &Ctx, path: &str, body: &Value) -> Result<Value> {
-    let base = ctx.settings.secure_url("DATADOG_API_URL", Some("https://api.datadoghq.com"))?;
+    let base = ctx.settings.secure_url("DATADOG_API_URL")?;
     let request = Request::new(Method::Post, format!("{base}/api/v2/logs/{path}"))
         .header("dd-api-key", ctx.settings.secret(API.key)?)
         .header("dd-application-key", ctx.settings.secret("DATADOG_APP_KEY")?);

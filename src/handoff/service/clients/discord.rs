@@ -40,7 +40,7 @@ impl Chat for Discord {
     }
 
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
-        let url = ctx.settings.secure_url(API.key, None)?;
+        let url = ctx.settings.secure_url(API.key)?;
         // Without `wait`, Discord reports success for a message that it drops.
         let url = Url::parse_with_params(&url, [("wait", "true")]).map_err(Error::internal)?;
         API.send(ctx, Request::new(Method::Post, url).json(&message(text))?).await.map(drop)
@@ -56,7 +56,7 @@ impl Chat for Discord {
 }
 
 async fn webhook(ctx: &Ctx) -> Result<Value> {
-    API.send(ctx, Request::get(ctx.settings.secure_url(API.key, None)?)).await
+    API.send(ctx, Request::get(ctx.settings.secure_url(API.key)?)).await
 }
 
 pub fn message(text: &RichText) -> Value {

@@ -46,7 +46,7 @@ impl Tracker for Jira {
         attempt: &TicketAttempt,
         content: &TicketContent,
     ) -> Result<String> {
-        let kind = ctx.settings.get("JIRA_ISSUE_TYPE").unwrap_or_else(|| "Task".into());
+        let kind = ctx.settings.value("JIRA_ISSUE_TYPE")?;
         let mut body = fields(content);
         body["fields"]["project"] = json!({ "key": project(ctx)? });
         body["fields"]["issuetype"] = json!({ "name": kind });
@@ -92,7 +92,7 @@ fn label(attempt: &TicketAttempt) -> String {
 }
 
 fn request(ctx: &Ctx, method: Method, path: &str) -> Result<Request> {
-    let url = format!("{}/rest/api/3/{path}", ctx.settings.secure_url("JIRA_URL", None)?);
+    let url = format!("{}/rest/api/3/{path}", ctx.settings.secure_url("JIRA_URL")?);
     let login = format!("{}:{}", ctx.settings.secret("JIRA_EMAIL")?, ctx.settings.secret(API.key)?);
     let basic = format!("Basic {}", BASE64_STANDARD.encode(login));
     Ok(Request::new(method, url)

@@ -87,7 +87,7 @@ async fn exists(ctx: &Ctx, id: &str) -> Result<bool> {
 
 /// Linear names the kind of a failure in the body, under status 200 or 400.
 async fn graphql(ctx: &Ctx, query: &str, variables: Value) -> Result<Value> {
-    let url = ctx.settings.secure_url("LINEAR_API_URL", Some("https://api.linear.app/graphql"))?;
+    let url = ctx.settings.secure_url("LINEAR_API_URL")?;
     let request = Request::new(Method::Post, url)
         .header("authorization", ctx.settings.secret(API.key)?)
         .json(&json!({ "query": query, "variables": variables }))?;

@@ -72,7 +72,7 @@ async fn stats(ctx: &Ctx, id: &str, is_by_id: bool) -> Result<ErrorStats> {
 }
 
 async fn get(ctx: &Ctx, path: &str) -> Result<Value> {
-    let base = ctx.settings.secure_url("SENTRY_URL", Some("https://sentry.io"))?;
+    let base = ctx.settings.secure_url("SENTRY_URL")?;
     let organization = encode_component(&ctx.settings.secret("SENTRY_ORG")?);
     let request = Request::get(format!("{base}/api/0/organizations/{organization}/{path}"));
     let bearer = format!("Bearer {}", ctx.settings.secret(API.key)?);

@@ -54,7 +54,7 @@ impl Chat for Slack {
 }
 
 async fn send(ctx: &Ctx, message: &Value) -> Result<()> {
-    let url = ctx.settings.secure_url(API.key, None)?;
+    let url = ctx.settings.secure_url(API.key)?;
     API.send(ctx, Request::new(Method::Post, url).json(message)?).await.map(drop)
 }
 

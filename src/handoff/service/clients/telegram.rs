@@ -71,7 +71,7 @@ pub fn message(chat: &str, text: &RichText) -> Value {
 }
 
 pub async fn call(ctx: &Ctx, method: &str, parameters: &Value) -> Result<Value> {
-    let base = ctx.settings.secure_url("TELEGRAM_API_URL", Some("https://api.telegram.org"))?;
+    let base = ctx.settings.secure_url("TELEGRAM_API_URL")?;
     let url = format!("{base}/bot{}/{method}", ctx.settings.secret(API.key)?);
     API.send(ctx, Request::new(Method::Post, url).json(parameters)?).await
 }

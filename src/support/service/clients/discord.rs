@@ -109,8 +109,7 @@ impl SupportPlatform for DiscordSupport {
             let row = json!({ "type": 1, "components": Vec::from_iter(reply.buttons.iter().map(button)) });
             message["components"] = json!([row]);
         }
-        let base =
-            ctx.settings.secure_url("DISCORD_API_URL", Some("https://discord.com/api/v10"))?;
+        let base = ctx.settings.secure_url("DISCORD_API_URL")?;
         let url = format!("{base}/webhooks/{reply_to}/messages/@original");
         match API.send(ctx, Request::new(Method::Patch, url).json(&message)?).await {
             // For some seconds after "thinking", Discord may not know the message yet.

@@ -1,6 +1,8 @@
 //! The operator's settings. Each is read when it is needed, so that a wrong or missing one closes
 //! only what depends on it, with an error that names it.
 
+mod table;
+
 use std::time::Duration;
 
 use url::{Host, Url};
@@ -9,26 +11,8 @@ use crate::error::{Error, Result};
 use crate::ids::{Login, RepoName};
 use crate::ports::{encode_component, web_url};
 
-/// The settings whose values must show in no error.
-const SECRETS: [&str; 17] = [
-    "API_TOKEN",
-    "ASANA_TOKEN",
-    "BRAVE_API_KEY",
-    "DATADOG_API_KEY",
-    "DATADOG_APP_KEY",
-    "DISCORD_WEBHOOK_URL",
-    "EMBEDDINGS_API_KEY",
-    "GITHUB_TOKEN",
-    "GITHUB_WEBHOOK_SECRET",
-    "JIRA_API_TOKEN",
-    "LINEAR_API_KEY",
-    "OPENAI_API_KEY",
-    "SENTRY_AUTH_TOKEN",
-    "SLACK_WEBHOOK_URL",
-    "STACKOVERFLOW_KEY",
-    "TELEGRAM_BOT_TOKEN",
-    "TELEGRAM_WEBHOOK_SECRET",
-];
+pub use table::{SETTINGS, Setting};
+
 /// A shorter key is a local server's placeholder, such as `ollama`, and a word of its messages.
 const MIN_SECRET_BYTES: usize = 8;
 /// The regions that Cloudflare takes as a hint for a new object.
@@ -51,6 +35,7 @@ impl Settings {
 
     /// Trimmed; a blank one counts as unset.
     pub fn get(&self, name: &str) -> Option<String> {
+        debug_assert!(table::find(name).is_some(), "{name} is missing from the table of settings");
         let value = (self.0)(name)?;
         // PowerShell pipes a secret to wrangler with a byte order mark.
         let value = value.trim_start_matches('\u{FEFF}').trim();
@@ -63,9 +48,14 @@ impl Settings {
         })
     }
 
+    /// The value, or else the default. A setting that has no default is required.
+    pub fn value(&self, name: &str) -> Result<String> {
+        self.secret(name).or_else(|unset| default(name).map(str::to_owned).ok_or(unset))
+    }
+
     /// `text` without the value of any of our secrets, which a service may echo in an error.
     pub fn without_secrets(&self, text: &str) -> String {
-        let secrets = SECRETS.iter().filter_map(|name| self.get(name));
+        let secrets = SETTINGS.iter().filter(|it| it.is_secret).filter_map(|it| self.get(it.name));
         secrets
             .filter(|secret| secret.len() >= MIN_SECRET_BYTES)
             .fold(text.into(), |text, secret| {
@@ -79,14 +69,18 @@ impl Settings {
     }
 
     /// An address to put a path after, so without a slash at its end.
-    pub fn url(&self, name: &str, default: &str) -> Result<String> {
+    pub fn url(&self, name: &str) -> Result<String> {
+        self.url_or(name, default(name).unwrap_or_default())
+    }
+
+    /// Likewise, where the default depends on other settings.
+    pub fn url_or(&self, name: &str, default: &str) -> Result<String> {
         Ok(self.web_url(name, default)?.as_str().trim_end_matches('/').to_owned())
     }
 
-    /// An address that is a secret, or gets one. Without a default it is required.
-    pub fn secure_url(&self, name: &str, default: Option<&str>) -> Result<String> {
-        let url = self.secret(name).or_else(|unset| default.map(str::to_owned).ok_or(unset))?;
-        match web_url(&url) {
+    /// An address that is a secret, or gets one.
+    pub fn secure_url(&self, name: &str) -> Result<String> {
+        match web_url(&self.value(name)?) {
             Some(url) if url.scheme() == "https" || is_loopback(&url) => {
                 Ok(url.as_str().trim_end_matches('/').to_owned())
             }
@@ -136,12 +130,12 @@ impl Settings {
     }
 
     pub fn github_api_url(&self) -> Result<String> {
-        self.url("GITHUB_API_URL", "https://api.github.com")
+        self.url("GITHUB_API_URL")
     }
 
     /// Where people read GitHub, without a slash at its end.
     pub fn github_web_url(&self) -> Result<String> {
-        let api = self.web_url("GITHUB_API_URL", "https://api.github.com")?;
+        let api = self.web_url("GITHUB_API_URL", &self.github_api_url()?)?;
         let origin = api.origin().ascii_serialization();
         // An Enterprise Server has its API under a path, and the others on a host of its own.
         Ok(if api.path() == "/" { origin.replacen("://api.", "://", 1) } else { origin })
@@ -159,33 +153,31 @@ impl Settings {
         known.map(Some).ok_or_else(unknown)
     }
 
-    /// The default is what Cloudflare gives an account for free.
     pub fn workers_ai_neurons_per_day(&self) -> Result<usize> {
-        self.count("WORKERS_AI_NEURONS_PER_DAY", 10_000)
+        self.count("WORKERS_AI_NEURONS_PER_DAY")
     }
 
     /// Zero turns pacing off.
     pub fn write_interval(&self) -> Result<Duration> {
-        const NAME: &str = "GITHUB_WRITE_INTERVAL_MS";
-        let millis = self.get(NAME).map_or(Ok(1000), |value| value.parse());
-        millis
-            .map(Duration::from_millis)
-            .map_err(|_| Error::setting(NAME, "must be a whole number of milliseconds."))
+        self.millis("GITHUB_WRITE_INTERVAL_MS")
+    }
+
+    pub fn millis(&self, name: &str) -> Result<Duration> {
+        let millis = self.value(name)?.parse().map(Duration::from_millis);
+        millis.map_err(|_| Error::setting(name, "must be a whole number of milliseconds."))
     }
 
     /// Issues and sections of documentation, in all repositories together.
     pub fn index_entries_per_day(&self) -> Result<usize> {
-        self.count("INDEX_ENTRIES_PER_DAY", 10_000)
+        self.count("INDEX_ENTRIES_PER_DAY")
     }
 
-    /// The default covers 5,000 issues and 5,000 sections of the greatest length.
     pub fn embeddings_tokens_per_day(&self) -> Result<usize> {
-        self.count("EMBEDDINGS_TOKENS_PER_DAY", 4_000_000)
+        self.count("EMBEDDINGS_TOKENS_PER_DAY")
     }
 
-    fn count(&self, name: &str, default: usize) -> Result<usize> {
-        let count = self.get(name).map_or(Ok(default), |value| value.parse());
-        count.map_err(|_| Error::setting(name, "must be a whole number."))
+    fn count(&self, name: &str) -> Result<usize> {
+        self.value(name)?.parse().map_err(|_| Error::setting(name, "must be a whole number."))
     }
 
     pub fn bot_login(&self) -> Option<Login> {
@@ -222,6 +214,10 @@ pub fn is_loopback(url: &Url) -> bool {
         Some(Host::Ipv6(address)) => address.is_loopback(),
         host => host == Some(Host::Domain("localhost")),
     }
+}
+
+fn default(name: &str) -> Option<&'static str> {
+    table::find(name)?.default
 }
 
 fn login(name: &str) -> Login {
@@ -261,7 +257,7 @@ mod tests {
 
     #[test]
     fn a_secret_goes_over_plain_http_only_on_loopback() {
-        let is_taken = |url| with("URL", url).secure_url("URL", None).is_ok();
+        let is_taken = |url| with("JIRA_URL", url).secure_url("JIRA_URL").is_ok();
         assert!(
             ["https://a.test/x", "http://127.0.0.1:80/x", "http://localhost"].map(is_taken)
                 == [true; 3]
@@ -273,19 +269,12 @@ mod tests {
     }
 
     #[test]
-    fn every_secret_that_the_manual_names_is_removed_by_value() {
-        let manual = [
-            include_str!("../docs/deploying.md"),
-            include_str!("../docs/handoff.md"),
-            include_str!("../docs/models.md"),
-        ];
-        let names = manual.into_iter().flat_map(|page| page.split('`'));
+    fn every_key_and_token_is_removed_by_value() {
         let endings = ["_TOKEN", "_KEY", "_SECRET", "_WEBHOOK_URL"];
-        // The one is never sent, and the other is no secret.
-        let exempt = ["GITHUB_APP_PRIVATE_KEY", "DISCORD_PUBLIC_KEY"];
+        let names = SETTINGS.iter().map(|setting| setting.name);
         let is_secret =
-            |name: &&str| endings.iter().any(|it| name.ends_with(it)) && !name.contains([' ', '$']);
-        for name in names.filter(is_secret).filter(|name| !exempt.contains(name)) {
+            |name: &&str| endings.iter().any(|it| name.ends_with(it)) && !name.contains("PUBLIC");
+        for name in names.filter(is_secret) {
             let text = with(name, "plain words+").without_secrets("plain words+, plain%20words%2B");
             assert_eq!(text, "…, …", "{name}");
         }
