@@ -3,7 +3,9 @@ info:
   title: Concierge
   version: 0.2.0
   summary: Triage, review prompts and review replies for a GitHub repository.
-  description: Ids are strings. A later release may add fields and enum values, and removes none.
+  description: >-
+    Ids are strings, and times are RFC 3339 in UTC. A JSON body may have a byte order mark or be UTF-16. A later
+    release may add routes, fields and enum values, and removes none.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: /
@@ -63,6 +65,9 @@ paths:
     post:
       operationId: postWebhook
       summary: Receive a delivery from GitHub
+      description: >-
+        A redelivery gets no second reply. An App asks again for a delivery that failed, at pauses that grow to
+        four hours, while GitHub keeps it; for one that was malformed or too large, only twice.
       security: []
       parameters:
         - { name: X-Hub-Signature-256, in: header, required: true, schema: { type: string } }
@@ -178,7 +183,8 @@ paths:
                   fields: { type: object, additionalProperties: { type: string } }
                   missing: { $ref: "#/components/schemas/Strings" }
                   questions: { $ref: "#/components/schemas/Strings" }
-                  comment: { type: string }
+                  comment: { type: string, description: Empty if the bot would stay silent. }
+                  findings: { type: array, description: "Empty, since this route does no research." }
                   run: { $ref: "#/components/schemas/Run" }
         default: { $ref: "#/components/responses/Problem" }
 
@@ -497,12 +503,18 @@ paths:
           in: query
           description: A list of Actionable, OutsideDiff and Nitpick.
           schema: { type: string }
-        - { name: min_severity, in: query, schema: { enum: [trivial, minor, major, critical] } }
+        - name: min_severity
+          in: query
+          description: Unrated findings are left out, and counted.
+          schema: { enum: [trivial, minor, major, critical] }
         - name: path
           in: query
           description: A list of up to 50 files, folders or globs.
           schema: { type: string }
-        - { name: include, in: query, schema: { enum: [open, additional, all], default: open } }
+        - name: include
+          in: query
+          description: "`additional` adds what asks for nothing. `all` drops and merges nothing."
+          schema: { enum: [open, additional, all], default: open }
         - { name: format, in: query, schema: { enum: [markdown, json], default: markdown } }
         - name: via
           in: query
@@ -526,7 +538,7 @@ paths:
       parameters: [*runId]
       responses:
         "200":
-          description: docs/review.md explains the blockers.
+          description: docs/review.md#when-it-is-done explains the blockers.
           content:
             application/json:
               schema:
@@ -568,7 +580,9 @@ paths:
               type: [object, array]
               description: >-
                 In the shapes of GitHub's REST or GraphQL API, the output of `gh pr view --json`, or a bare
-                array of comments or reviews. Several such values may follow each other.
+                array of comments or reviews. Several such values may follow each other. The limits are 50,000
+                items in a list, 20,000 findings, 4 MB or 100,000 lines in a body, and two million of `&`, `<`
+                and `>`.
               properties:
                 pull: { type: object }
                 reviews: { type: array }
@@ -598,6 +612,9 @@ paths:
     post:
       operationId: postResponses
       summary: Check a responses.json, post its replies and keep the table
+      description: >-
+        A post is a job, and a pull request runs one at a time. The request waits up to 20 seconds, and gives 200
+        with the outcome or 202. A pull request keeps 16 MB of answers and queues 50 posts.
       security: &pushers [{ apiToken: [] }, { githubToken: [push] }, { actionsToken: [] }]
       parameters:
         - $ref: "#/components/parameters/strict"
@@ -662,7 +679,10 @@ paths:
   /mcp:
     post:
       operationId: postMcp
-      summary: The pull request routes as tools of the Model Context Protocol
+      summary: The routes of pull requests and the inbox, as tools of the Model Context Protocol
+      description: >-
+        Streamable HTTP without sessions, in the versions 2025-03-26 to 2026-07-28. The query, as in
+        `?repo=acme/widgets`, gives the tools' defaults.
       security: [{ apiToken: [] }, { githubToken: [] }, { actionsToken: [] }]
       requestBody:
         required: true
@@ -739,7 +759,9 @@ components:
 
   responses:
     Problem:
-      description: What went wrong, and what to do about it.
+      description: >-
+        What went wrong, and what to do about it. 429 comes with `Retry-After`, 502 means that GitHub failed or
+        refused, and 503 names a setting that is missing or wrong.
       content:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
@@ -953,12 +975,14 @@ components:
         side: { enum: [LEFT, null], description: "On a deleted line. `lines` then counts in the base." }
         diff_hunk: { type: [string, "null"], description: The end of the hunk of a deleted or outdated line. }
         same_fault: { type: array, items: { type: object, required: [comment_id, key, ref, reviewer, title] } }
-        on_last_fix: { type: boolean }
-        optional: { type: boolean }
+        on_last_fix: { type: boolean, description: On lines that the last fix wrote. }
+        optional: { type: boolean, description: "Past the limit of rounds, so it does not block." }
         status: { type: string, description: "`open`, `disputed`, `unsorted`, or with `include` why it is closed." }
     ResponsesFile:
       type: object
-      description: "`GET /responses/schema.json` has the whole schema."
+      description: >-
+        `GET /responses/schema.json` has the whole schema. Letter case, separators in keys and unknown keys make
+        no difference. An entry holds up to 1,000 `issues`.
       required: [responses]
       properties:
         response_protocol: { const: ACTION_ACCOUNTABILITY }

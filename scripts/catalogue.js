@@ -12,7 +12,7 @@ import { isCheckout } from "./system.js";
  */
 
 /** @type {Group[]} */
-const GROUPS = [
+export const GROUPS = [
   {
     title: "On this computer, with no server",
     errorStatus: 2,
@@ -48,6 +48,7 @@ const GROUPS = [
       eval: "Measure the quality of the answers",
       bench: "Measure speed against the baselines",
       soak: "Run under faults, and check that nothing is lost or doubled",
+      reference: "Write docs/reference.md from the code",
       bundle: "Make what `npm pack` ships",
     },
   },

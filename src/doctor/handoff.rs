@@ -85,7 +85,7 @@ async fn check(ctx: &Ctx, name: &str, probed: Result<&str>, outbox: Option<Addre
             },
         )
     };
-    let fix = "Check its settings against docs/handoff.md.";
+    let fix = "Check its settings against docs/reference.md#settings.";
     examined.await.unwrap_or_else(|error| Check::failed(name, &error, fix))
 }
 

@@ -10,15 +10,15 @@ use crate::repository::taxonomy::{Field, Kind, Need};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FieldConfig {
-    /// Your own wording of the question.
+    /// Your wording, in up to 300 characters.
     #[serde(deserialize_with = "check::question")]
     pub question: Option<String>,
-    /// Where people can find the answer.
+    /// Where to find the answer. Unset, the form input's description.
     #[serde(deserialize_with = "check::question")]
     pub hint: Option<String>,
-    /// When to ask for it. A field of your own is required unless you say otherwise.
+    /// When to ask. A field of your own is `required`.
     pub need: Option<Need>,
-    /// The kind of issue that it is for. Without one, it is for all faults.
+    /// The kind of issue that it is for. Unset, all faults.
     #[serde(rename = "for")]
     pub kind: Option<Kind>,
 }

@@ -15,7 +15,7 @@ pub struct LearningConfig {
     /// Labels of workflow, priority, outcome or kind that may be applied too. A final `*` matches any ending.
     #[serde(deserialize_with = "check::or_empty")]
     pub allow: Vec<String>,
-    /// Labels that are never applied. A final `*` matches any ending.
+    /// Learned labels that are never applied. A final `*` matches any ending.
     #[serde(deserialize_with = "check::or_empty")]
     pub deny: Vec<String>,
 }

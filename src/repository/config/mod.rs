@@ -1,7 +1,8 @@
 //! A repository's `.github/concierge.yml`. Each key has a default. An unknown key is an error, but
 //! another spelling of a known one is not.
 //!
-//! Doc comments on the types below become the descriptions of the published JSON Schema.
+//! Doc comments on the types below become the descriptions of the published JSON Schema, and
+//! through `npm run reference` those of the manual.
 
 mod check;
 mod fields;
@@ -52,7 +53,7 @@ pub fn json_schema() -> serde_json::Value {
 pub struct Config {
     pub mode: Mode,
     pub brief: BriefPolicy,
-    /// Your own first sentence for the first questions to an author, in Markdown.
+    /// Your opening for the first questions to an author: Markdown, up to 500 characters.
     #[serde(deserialize_with = "check::greeting")]
     pub greeting: Option<String>,
     /// The language of briefs, when a model writes them.
@@ -60,11 +61,11 @@ pub struct Config {
     pub language: String,
     /// Whether this repository's text may go to a model.
     pub model: bool,
-    /// Whether screenshots may go to a model that takes images. Without it, only those of a public repository do.
+    /// Whether screenshots may go to a model. Unset, only those of a public repository do.
     pub screenshots: Option<bool>,
     #[serde(deserialize_with = "check::or_empty")]
     pub replies: Replies,
-    /// Your stock answers, by name. A model may choose one, and `/bot reply NAME` posts it.
+    /// Up to 30 stock answers, by name.
     #[serde(deserialize_with = "replies::saved")]
     pub saved_replies: BTreeMap<String, SavedReply>,
     /// Changes to the built-in categories.
@@ -81,14 +82,14 @@ pub struct Config {
     #[serde(deserialize_with = "check::mentions")]
     #[schemars(length(max = 3))]
     pub escalate_to: Vec<String>,
-    /// Who is assigned to an issue that has a label, a severity, a kind or a category.
+    /// A map from a label, a severity, a kind or a category to the logins to assign, if nobody is assigned.
     #[serde(deserialize_with = "check::assignees")]
     pub assignees: BTreeMap<String, Vec<String>>,
     #[serde(deserialize_with = "check::or_empty")]
     pub unanswered: Unanswered,
     #[serde(deserialize_with = "check::or_empty")]
     pub skip: Skip,
-    /// Logins of machine users. Their issues and comments are ignored, as those of Apps are.
+    /// Logins of machine users, whose issues and comments are ignored.
     #[serde(deserialize_with = "check::or_empty")]
     pub bots: Vec<String>,
     /// Whether to go on asking once a maintainer has joined the thread.
@@ -99,7 +100,7 @@ pub struct Config {
     pub review: Review,
     #[serde(deserialize_with = "check::or_empty")]
     pub limits: Limits,
-    /// The chats and trackers that hear of issues.
+    /// Up to 20 rules for the chats and trackers that hear of issues.
     #[serde(deserialize_with = "notify::rules")]
     pub notify: Vec<NotifyRule>,
 }
@@ -200,7 +201,7 @@ impl Config {
     }
 }
 
-/// What triage may write, the most first.
+/// What triage may write. Each mode is quieter than the one before.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -221,9 +222,9 @@ pub enum Mode {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CategoryConfig {
-    /// When false, its issues go to the nearest more general category.
+    /// When false, its issues go to a more general category.
     pub enabled: bool,
-    /// The label to add. It must exist in the repository.
+    /// The label to add, in place of the usual names. It must exist.
     #[serde(deserialize_with = "check::optional_label")]
     pub label: Option<String>,
     /// Fields to add to the built-in checklist, or to change in it.
@@ -241,11 +242,11 @@ impl Default for CategoryConfig {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ItemConfig {
-    /// When to ask for it. A field that you add is required unless you say otherwise.
+    /// When to ask. A field that you add is `required`.
     pub need: Option<Need>,
-    /// Its share of the completeness score, against the other fields' weights.
+    /// The field's share of completeness. The built-in weights add up to 100, and a field that you add has 20.
     pub weight: Option<u8>,
-    /// Your own wording of the question.
+    /// Your wording, in up to 300 characters.
     #[serde(deserialize_with = "check::question")]
     pub question: Option<String>,
 }
@@ -282,7 +283,7 @@ impl Default for Research {
 pub struct Review {
     /// Whether to post the agent prompt after each CodeRabbit review.
     pub prompt_after_review: bool,
-    /// Whose findings the prompt and the skeleton hold when a request names no reviewers.
+    /// Whose findings the prompt holds when a request names nobody. Unset, everyone's.
     #[serde(deserialize_with = "reviewers::read")]
     #[schemars(schema_with = "reviewers::schema")]
     pub reviewers: Vec<String>,
@@ -296,7 +297,7 @@ pub struct Limits {
     #[serde(deserialize_with = "check::between::<_, _, 1, 3>")]
     #[schemars(range(min = 1, max = 3))]
     pub rounds: u8,
-    /// Questions in one round. Without it, three from the checklist and two more of a model's.
+    /// Questions in one round. Unset, three, or five with a model.
     #[serde(deserialize_with = "check::optional_between::<_, _, 1, 5>")]
     #[schemars(range(min = 1, max = 5))]
     pub questions: Option<u8>,

@@ -16,7 +16,7 @@ const MAX_RULES: usize = 20;
 #[serde(deny_unknown_fields)]
 pub struct NotifyRule {
     pub to: NotifyTarget,
-    /// Without it, a chat hears of all but `actionable`, and a tracker waits for `/bot ticket`.
+    /// Unset, a chat hears of all but `actionable`, and a tracker waits for `/bot ticket`.
     #[serde(default)]
     pub on: Option<Vec<Occasion>>,
     /// Only issues with one of these labels. A security report needs none.

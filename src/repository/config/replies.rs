@@ -51,9 +51,11 @@ impl ReplyStep {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ReplyDelivery {
+    /// The bot posts it.
     Post,
     /// Only maintainers see it, until one of them sends it.
     Draft,
+    /// It is dropped.
     Off,
 }
 
@@ -61,15 +63,15 @@ pub enum ReplyDelivery {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Replies {
-    /// Questions to the reporter. Without it, they are posted.
+    /// Questions. Unset, they are posted.
     pub ask: Option<ReplyDelivery>,
-    /// Answers. Without it, a quote of the documentation, of a maintainer or of a saved reply is posted, and a model's own words are a draft.
+    /// Answers. Unset, quotes and saved replies are posted, and a model's own words are a draft.
     pub answer: Option<ReplyDelivery>,
-    /// Pointers to an older report of the same problem. Without it, they are posted.
+    /// Pointers to an original. Unset, they are posted.
     pub duplicate: Option<ReplyDelivery>,
-    /// Pointers to a fix that the reporter does not have yet. Without it, they are posted.
+    /// Pointers to a fix. Unset, they are posted.
     pub fixed: Option<ReplyDelivery>,
-    /// Pointers to another project or channel. Without it, they are drafts.
+    /// Pointers to another project or channel. Unset, they are drafts.
     pub elsewhere: Option<ReplyDelivery>,
 }
 
@@ -90,9 +92,9 @@ impl Replies {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SavedReply {
-    /// The issues that it is for, in a sentence.
+    /// The issues that it is for, in up to 200 characters.
     pub when: String,
-    /// The answer, in Markdown. It is posted as it stands.
+    /// The answer, in up to 4,000 characters of Markdown.
     pub text: String,
 }
 

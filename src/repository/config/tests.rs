@@ -26,8 +26,7 @@ fn the_shipped_example_loads_and_survives_the_cache() {
 }
 
 #[test]
-fn the_example_and_the_manual_name_every_key() {
-    let manual = include_str!("../../../docs/configuration.md");
+fn the_example_names_every_key() {
     let schema = json_schema();
     let objects = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     let keys: Vec<_> =
@@ -35,10 +34,6 @@ fn the_example_and_the_manual_name_every_key() {
     assert!(keys.len() > 30);
     for key in keys {
         assert!(EXAMPLE.contains(&format!("{key}:")), "{key} is not in the example");
-        assert!(
-            manual.contains(&format!("{key}`")) || manual.contains(&format!("`{key}.")),
-            "{key} is not in the manual"
-        );
     }
 }
 

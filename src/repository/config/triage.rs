@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::check;
 use crate::repository::taxonomy::Severity;
 
-/// When a report that needed no questions gets a brief.
+/// Whether a report that needed no questions gets a brief too.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum BriefPolicy {
@@ -29,9 +29,9 @@ pub struct Labels {
     /// Added when the issue is escalated.
     #[serde(deserialize_with = "check::label")]
     pub needs_triage: String,
-    /// Whether to add labels for the category and the subject.
+    /// Whether to add labels for the kind and the subject, and set the issue type.
     pub categories: bool,
-    /// The label for a fault of each severity. One that is left out gets none.
+    /// A map from `low`, `medium`, `high` or `critical` to the label for such a fault.
     #[serde(deserialize_with = "check::labels_by")]
     pub severity: BTreeMap<Severity, String>,
 }
@@ -51,11 +51,11 @@ impl Default for Labels {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Unanswered {
-    /// Silent days after which they get one reminder.
+    /// Silent days after which the author of a `needs-info` issue gets one reminder.
     #[serde(deserialize_with = "check::optional_between::<_, _, 1, 365>")]
     #[schemars(range(min = 1, max = 365))]
     pub remind_after_days: Option<u16>,
-    /// Silent days after which the issue is closed as not planned. An answer reopens it.
+    /// Silent days after which the issue is closed as not planned. It replaces `limits.needs_info_days`.
     #[serde(deserialize_with = "check::optional_between::<_, _, 1, 365>")]
     #[schemars(range(min = 1, max = 365))]
     pub close_after_days: Option<u16>,
@@ -76,12 +76,12 @@ impl Unanswered {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Skip {
-    /// Those opened by these logins.
+    /// Leave issues by these logins alone.
     #[serde(deserialize_with = "check::or_empty")]
     pub authors: Vec<String>,
-    /// Those opened by anyone with write access or the triage role.
+    /// Whether to leave the maintainers' issues alone.
     pub maintainers: bool,
-    /// Those that carry one of these labels.
+    /// Leave issues with one of these labels alone.
     #[serde(deserialize_with = "check::or_empty")]
     pub labels: Vec<String>,
 }

@@ -33,7 +33,7 @@ pub(super) fn find(
     let methods: Vec<&str> =
         routes.filter(|route| route.matches(path)).map(|route| route.method.as_str()).collect();
     if methods.is_empty() {
-        return Err(with_status(404, "No such route. The routes are listed in docs/api.md."));
+        return Err(with_status(404, "No such route. The routes are listed in docs/openapi.yaml."));
     }
     let allowed = methods.join(", ");
     Err(with_status(405, &format!("This route takes {allowed}.")).header("allow", allowed))
