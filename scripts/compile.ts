@@ -76,5 +76,7 @@ function sourcesRead(profile: Profile): string[] {
   const [, ...sources] = readFileSync(join(folder, "concierge.d"), "utf8")
     .trim()
     .split(/(?<!\\) /);
-  return sources.map((path) => relative(root, resolve(root, path.replaceAll("\\ ", " "))));
+  const paths = sources.map((path) => resolve(root, path.replaceAll("\\ ", " ")));
+  // What build.rs writes is newer than the start of the build, and would make that stale at once.
+  return paths.filter((path) => !path.startsWith(folder)).map((path) => relative(root, path));
 }
