@@ -12,7 +12,7 @@ import { follow, invite, play } from "../walkthrough/play.ts";
 
 const usage = `Usage: concierge start [OPTIONS]
 
-Plays each job once against a stand-in for GitHub, and keeps serving. It needs no account, and reads no .dev.vars.
+Plays each part once against a stand-in for GitHub, and keeps serving. It needs no account, and reads no .dev.vars.
 
   --once    End after the walk-through
   --port N  The port to serve on

@@ -1,4 +1,4 @@
-// Plays each of Concierge's three jobs against a running Worker, and prints what the bot wrote.
+// Plays each part of Concierge against a running Worker, and prints what the bot wrote.
 
 import { styleText } from "node:util";
 import { type Answer, type Api, until } from "../../stand-ins/api.ts";
@@ -6,7 +6,7 @@ import type { GitHub } from "../../stand-ins/github/index.ts";
 import type { Issue } from "../../stand-ins/github/issue.ts";
 import type { Pull } from "../../stand-ins/github/pull.ts";
 import type { Slack } from "../../stand-ins/services/chats.ts";
-import { ANSWER, FIX, type Finding, ISSUE, PULL, REPO, REVIEW, responsesTo } from "./script.ts";
+import { ANSWER, FIX, type Finding, GRAVE_ISSUE, ISSUE, PULL, REPO, REVIEW, responsesTo } from "./script.ts";
 
 interface Stage {
   issue: Issue;
@@ -30,6 +30,9 @@ export async function play(github: GitHub, api: Api, slack: Slack): Promise<Stag
 
   heading("3. Responses: the agent's claims are checked, then posted once");
   await respond(pull, api);
+
+  heading("4. Inbox: what needs a maintainer waits on the dashboard's first page");
+  await showInbox(repo.openIssue(GRAVE_ISSUE), api);
   return { issue, pull };
 }
 
@@ -43,6 +46,13 @@ async function triage(issue: Issue): Promise<void> {
   await showReply(0);
   show(issue.author, issue.comment(ANSWER).body);
   await showReply(1);
+}
+
+async function showInbox(issue: Issue, api: Api): Promise<void> {
+  show(`${issue.author} opens #${issue.number}: ${issue.title}`, `${issue.body}`);
+  const path = `${issue.repo.path}/inbox`;
+  const entry = await until(async () => (await ok(api.get(path))).json.entries[0], "the inbox's entry");
+  show(`GET ${path}`, `#${entry.number} is critical. ${entry.needs.critical.why}`);
 }
 
 async function respond(pull: Pull, api: Api): Promise<void> {

@@ -25,6 +25,15 @@ Steps to reproduce:
 1. Run \`widgets add --name ""\`
 2. Run \`widgets export out.csv\``;
 
+export const GRAVE_ISSUE = {
+  title: "Data loss: import empties the list",
+  body: `Version 2.4.1 on macOS 15. All my data is lost after an import that failed.
+
+Steps to reproduce:
+1. Run \`widgets import missing.csv\`
+2. Run \`widgets list\`, which now prints nothing`,
+};
+
 export const PULL: PullOptions = {
   title: "Skip empty rows when exporting",
   body: "An empty row no longer ends the export.",
