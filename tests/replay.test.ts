@@ -17,7 +17,7 @@ import { stepScores } from "../scripts/replay/steps.ts";
 import { timeline } from "../scripts/replay/timeline.ts";
 import { pastIssue, times } from "../scripts/samples.ts";
 import { isWrite } from "../stand-ins/github/index.ts";
-import { Model } from "../stand-ins/model.ts";
+import { approval, Model } from "../stand-ins/model.ts";
 import { packagedCommand, terminal } from "./harness/command.ts";
 import { breaches } from "./harness/contract.ts";
 
@@ -88,6 +88,28 @@ test("labels are learned from the older issues, and never from the issue's own",
     [subject, true],
   );
   assert.deepEqual(variants[0].figures.label_coverage, { count: 1, of: 2, share: 0.5 });
+});
+
+test("the page gives a model's reasons for its reply and for a wrong kind", async (t) => {
+  const reading = {
+    reasoning: "It names a <crash>.",
+    category: "runtime_error",
+    category_quote: "It crashes",
+  };
+  const model = await new Model().listen();
+  t.after(() => model.close());
+  model.script = (asked) => (asked.name === "triage" ? { ...reading, step: "ready" } : approval(asked));
+  const user = await terminal(t, concierge);
+  Object.assign(user.env, model.settings);
+  const history = lines([...older, pastIssue(31, { ...THIN, labels: ["question"] })]);
+  const { issues } = await replay(user, "h.jsonl", history, "--last", "1", "--model", "gpt-4o-mini");
+  assert.deepEqual(issues[0].bot[0].model, {
+    reasoning: reading.reasoning,
+    kind_quote: "It crashes",
+    labels: [],
+  });
+  const page = readFileSync(join(user.folder, "concierge-replay/replay.html"), "utf8");
+  assert.match(page, /reasoning: It names a &#60;crash.*✗ bug.*Read as runtime error, since .*“It crashes”/s);
 });
 
 test("a file is the history of the repository to whose issues it links most", () => {

@@ -26,6 +26,7 @@ export function article(
 <div class="sides">
 ${issue.bot.map(
   (bot, index) => html`<section><h4>${heading(index)}</h4>${reply(issue, bot, report)}
+${bot.model?.reasoning && html`<p><small>The model's reasoning: ${bot.model.reasoning}</small></p>`}
 ${namesOf(bot).map((name) => label(issue, bot, name, report))}${kindLeftOut(bot)}</section>`,
 )}
 <section><h4>Maintainers</h4>${maintainers(issue, report)}</section>
@@ -36,12 +37,12 @@ ${namesOf(bot).map((name) => label(issue, bot, name, report))}${kindLeftOut(bot)
 function reply(issue: PastIssue, bot: Reaction, links: Links): Html {
   const step = stepOf(bot);
   if (!step) return html`<p class="muted">No comment. ${bot.reason}</p>`;
-  const { title, test } = STEP_MEANINGS[step];
+  const { one, test } = STEP_MEANINGS[step];
   const verdict = isConfirmed({ issue, bot })
     ? html`<span class="good">✓ ${test?.meaning}</span>`
     : test && html`<span class="warn">not borne out by the history</span>`;
   const how = [bot.comment ? "posted" : "drafted", bot.confidence].filter(Boolean).join(", ");
-  return html`<p><b>${title}</b>, ${how}${verdict && html` · ${verdict}`}</p>
+  return html`<p><b>${one}</b>, ${how}${verdict && html` · ${verdict}`}</p>
 <blockquote>${markdown(bot.comment ?? bot.draft ?? "", links)}</blockquote>
 <p><small>${bot.reason}${bot.cited.length > 0 && html` It rests on ${older(bot.cited, links)}.`}</small></p>`;
 }
@@ -58,16 +59,28 @@ function reasonFor(name: string, bot: Reaction, links: Links): Html | string {
   if (learned) {
     return html`Right ${Math.round(learned.confidence * 100)}% of the time in its test. Like ${older(learned.because, links)}.`;
   }
-  if (kindOf(name) || name === bot.type) return bot.kind_reason ?? `Read as ${bot.category}.`;
+  if (kindOf(name) || name === bot.type) return kindReason(bot);
   if (!isSubject(name)) return bot.reason;
-  return bot.calls > 0
-    ? "The model chose it, or the issue's form names it."
-    : `The issue's form names it, or it stands for the category ${bot.category}.`;
+  if (!bot.model) return `The issue's form names it, or it stands for the category ${categoryOf(bot)}.`;
+  const isChosen = bot.model.labels?.some((label) => label.trim().toLowerCase() === name.toLowerCase());
+  return isChosen === false
+    ? "The issue's form names it."
+    : "The model chose it, and the report's words or a similar issue's labels back it.";
+}
+
+function kindReason(bot: Reaction): string {
+  if (!bot.kind_reason) return `Read as ${categoryOf(bot)}.`;
+  const quote = bot.model?.kind_quote ? ` “${bot.model.kind_quote}”` : "";
+  return `Read as ${categoryOf(bot)}, since ${bot.kind_reason.replace(/\.$/, "")}.${quote}`;
+}
+
+function categoryOf({ category }: Reaction): string {
+  return `${category}`.replaceAll("_", " ");
 }
 
 function kindLeftOut(bot: Reaction): Html | undefined {
   if (bot.is_kind_applied || !bot.kind_reason) return undefined;
-  return html`<p><small>No kind is applied. It reads as ${bot.category}: ${bot.kind_reason}</small></p>`;
+  return html`<p><small>Its kind is a guess, so none is applied. ${kindReason(bot)}</small></p>`;
 }
 
 function maintainers(issue: PastIssue, links: Links): Html {

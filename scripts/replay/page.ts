@@ -72,7 +72,7 @@ function headline(variant: VariantReport, { issues, variants }: ReplayReport): H
   const rows = writings(variant).map(
     ({ title, count, right, meaning }) =>
       html`<tr><th>${title}<td>${count}<td class="wide">${right && right.of > 0 && shown(right)}
-      <small>${right?.of === 0 ? "nothing to compare with" : meaning}</small>`,
+      <small>${right?.of !== 0 && meaning}${right && unchecked(count, right)}</small>`,
   );
   return html`<div class="card"><h2>What it would have written${variants.length > 1 && `: ${variant.name}`}</h2>
 <p class="lead">On ${counted(issues.length, "issue")}: <b>${counted(comments, "comment")}</b>,
@@ -84,6 +84,11 @@ ${
   html`<p><small>The history shows only some of the maintainers' questions and duplicates, so more replies may be
   right than it bears out.</small></p>`
 }</div>`;
+}
+
+function unchecked(count: number, { of }: Share): string {
+  if (of === 0) return "nothing to compare with";
+  return count > of ? `; the other ${count - of} cannot be checked` : "";
 }
 
 function warnings({ name, notes }: VariantReport): Html[] {

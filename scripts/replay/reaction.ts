@@ -27,6 +27,8 @@ export interface Reaction {
   /** False where the kind is only a guess, which stays in the record. */
   is_kind_applied: boolean;
   suggestions: Suggestion[];
+  /** Null unless a model's answer was used. */
+  model: ModelReasons | null;
   /** The older issues that the comment points to, and the report itself does not. */
   mentioned: number[];
   /** The older issues that the comment or the draft rests on. */
@@ -42,7 +44,19 @@ export interface Reaction {
   cost: number;
 }
 
+export interface ModelReasons {
+  reasoning: string;
+  /** The words of the report on which its kind rests. */
+  kind_quote: string;
+  /** Those that it chose. Null if the record has cut its answer short of them. */
+  labels: string[] | null;
+}
+
 interface AgentRun {
+  agent: string;
+  by: string;
+  said: string;
+  reasoning: string;
   problem?: string | null;
   usage: Run["agents"][number]["usage"] & { calls: number };
   tools?: { tool: string; error: string | null }[];
@@ -89,6 +103,7 @@ export async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
     kind_reason: run?.kind_reason ?? null,
     is_kind_applied: run?.is_kind_applied ?? true,
     suggestions: run?.suggestions ?? [],
+    model: modelReasons(agents),
     mentioned: olderIn(comment),
     cited: [...new Set([...(run?.cited ?? []), ...olderIn(comment ?? draft)])],
     rank_of_original: await rankOfOriginal(stage, path, issue),
@@ -97,6 +112,24 @@ export async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
     input_tokens: sum(({ input_tokens }) => input_tokens),
     tokens: sum(({ input_tokens, output_tokens }) => input_tokens + output_tokens),
     cost: sum(({ cost }) => cost ?? 0),
+  };
+}
+
+function modelReasons(agents: AgentRun[]): ModelReasons | null {
+  const reader = agents.find(({ agent, by, problem }) => agent === "triage" && by === "model" && !problem);
+  if (!reader) return null;
+  // A record keeps only the start of a long answer, which then is no JSON.
+  const field = <Value>(pattern: RegExp): Value | null => {
+    try {
+      return JSON.parse(`${pattern.exec(reader.said)?.[1]}`);
+    } catch {
+      return null;
+    }
+  };
+  return {
+    reasoning: reader.reasoning,
+    kind_quote: field<string>(/"category_quote":("(?:[^"\\]|\\.)*")/) ?? "",
+    labels: field<string[]>(/"labels":(\[.*?\]),"/),
   };
 }
 

@@ -16,6 +16,8 @@ export interface StepScore {
 
 interface StepMeaning {
   title: string;
+  /** The title of a single reply. */
+  one: string;
   /** What it takes to be right, where the history can tell. */
   test?: { meaning: string; isRight(it: Case): boolean; isDue?(issue: PastIssue): boolean };
 }
@@ -25,24 +27,27 @@ const citesOriginal = ({ issue, bot }: Case) => bot.cited.includes(issue.duplica
 export const STEP_MEANINGS: Record<ReplyStep, StepMeaning> = {
   ask: {
     title: "Questions",
+    one: "Questions",
     test: { meaning: "a maintainer asked too", isRight: ({ issue }) => wasAsked(issue), isDue: wasAsked },
   },
   duplicate: {
     title: "Duplicates",
+    one: "A likely duplicate",
     test: {
       meaning: "maintainers named the same original",
       isRight: citesOriginal,
       isDue: ({ duplicate_of }) => duplicate_of !== null,
     },
   },
-  fixed: { title: "Already fixed" },
-  answer: { title: "Answers" },
-  elsewhere: { title: "Belongs elsewhere" },
+  fixed: { title: "Already fixed", one: "Already fixed" },
+  answer: { title: "Answers", one: "An answer" },
+  elsewhere: { title: "Belongs elsewhere", one: "Belongs elsewhere" },
   ready: {
     title: "Summaries",
+    one: "A summary",
     test: { meaning: "no maintainer asked for more", isRight: ({ issue }) => !wasAsked(issue) },
   },
-  other: { title: "Other notices" },
+  other: { title: "Other notices", one: "A notice" },
 };
 
 /** The step of a comment or a draft. A reply of the rules may name none, and is then told by what it holds. */
