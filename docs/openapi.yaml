@@ -933,8 +933,9 @@ components:
         older_issues: { type: array, items: { $ref: "#/components/schemas/OlderIssue" } }
     OlderIssue:
       type: object
-      required: [number, title, url, end, answer]
+      required: [number, title, url, opening, end, answer]
       properties:
+        opening: { type: string, description: The start of its report. }
         end: { type: string, description: "How it ended, in a few words." }
         answer: { type: [string, "null"], description: The maintainers' last word on it. }
     Event:

@@ -98,23 +98,30 @@ export const index = scaling("issues indexed and searched", 5000, async (world, 
   });
 });
 
-/** The same ten entries, alone and among issues that need nobody. */
+/** The same ten entries, alone and among other issues. A fifth of those were in it, and have been dealt with. */
 export const inbox: Benchmark = async (size) => {
   const others = size(5000);
   const body = "Steps to reproduce: run `sync` twice\nVersion: 2.4.1\n```\nKeyError: rows\n```";
+  const critical = { title: "Sync deleted all my data", body };
   const options = { repo: { files: { ".github/concierge.yml": "research: { similar_issues: false }" } } };
   const filled = async (world: World, count: number) => {
-    times(10, () => world.repo.openIssue({ title: "Sync deleted all my data", body }));
+    times(10, () => world.repo.openIssue(critical));
     for (let opened = 0; opened < count; opened += 50) {
-      times(Math.min(50, count - opened), () => world.repo.openIssue({ title: "Sync fails", body }));
+      const batch = times(Math.min(50, count - opened), (index) =>
+        world.repo.openIssue(index % 5 === 0 ? critical : { title: "Sync fails", body }),
+      );
       await world.idle(LONG_WAIT);
+      for (const [index, issue] of batch.entries()) {
+        if (index % 10 === 0) issue.close();
+        else if (index % 5 === 0) issue.comment("I am on it.", "maintainer");
+      }
     }
     await world.idle(LONG_WAIT);
     const show = () => succeeded(world.get("/dashboard"));
+    // The first look is counted, since it would clear away what later ones are spared.
+    const before = (await world.probe()).billed.objectRequests;
     const entries = (await show()).text.split('class="card entry"').length - 1;
     if (entries !== 10) throw new Error(`The inbox has ${entries} entries.`);
-    const before = (await world.probe()).billed.objectRequests;
-    await show();
     return { time: () => timed(show), requests: (await world.probe()).billed.objectRequests - before };
   };
   return withWorld(options, (first) =>

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use maud::{Markup, html};
-use strum::{IntoEnumIterator, VariantNames};
+use strum::IntoEnumIterator;
 
 use super::form::PageRequest;
 use super::format::{counted, time};
@@ -11,8 +11,8 @@ use super::layout::{HtmlPage, empty, status_badges};
 use super::paths::{self, CONVERSATIONS};
 use super::scope::Scope;
 use crate::dashboard::activity::{IssueStatus, ListConversations, ListedIssue};
-use crate::error::{Error, Result};
-use crate::ids::{Login, Repo};
+use crate::error::Result;
+use crate::ids::{Login, Repo, ThreadRef};
 use crate::ports::encode_component;
 use crate::runtime::Ctx;
 use crate::time::Timestamp;
@@ -24,8 +24,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
     let form = &request.form;
     let scope = Scope::of(ctx, form).await?;
     let user = form.get("user").trim_start_matches('@');
-    let status =
-        Some(form.get("status")).filter(|name| !name.is_empty()).map(status_named).transpose()?;
+    let status = form.optional("status")?;
     let before = place_named(form.get("before"));
     // Another repository's issue can have the same time and number, so those are asked for too.
     let query = ListConversations {
@@ -33,7 +32,6 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
         status,
         before: before.map(|(at, number, _)| (at, number.saturating_add(1))),
         limit: PAGE_SIZE + 2,
-        ..ListConversations::default()
     };
     let place = |(repo, row): &(&Repo, ListedIssue)| (row.at, row.number, repo.id.0);
     let replies = scope.ask(ctx, &query).await?.into_iter();
@@ -62,7 +60,7 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
         @if rows.is_empty() {
             (empty("No conversation matches."))
         } @else {
-            ul.card.rows { @for (repo, listed) in rows.iter().take(PAGE_SIZE) { (row(repo, listed)) } }
+            ul.card.items { @for (repo, listed) in rows.iter().take(PAGE_SIZE) { (row(repo, listed)) } }
         }
         @if let Some(older) = older { p { a href=(older) rel="next" { "Older conversations" } } }
     };
@@ -76,17 +74,12 @@ fn place_named(text: &str) -> Option<(Timestamp, u32, u64)> {
     Some((at, number, parts.next().map_or(Ok(0), str::parse).ok()?))
 }
 
-fn status_named(name: &str) -> Result<IssueStatus> {
-    let known = || IssueStatus::VARIANTS.join(", ");
-    name.parse().map_err(|_| Error::Invalid(format!("A status is one of: {}.", known())))
-}
-
 fn row(repo: &Repo, ListedIssue { number, at, summary }: &ListedIssue) -> Markup {
     let others = summary.participants.len().saturating_sub(MAX_PEOPLE_SHOWN);
     html! {
-        li {
+        li.row {
             div {
-                a.title href=(paths::conversation(&repo.name, *number)) {
+                a.title href=(paths::conversation(&ThreadRef { repo: repo.clone(), number: *number })) {
                     @if summary.title.is_empty() { "Issue " (number) } @else { bdi { (summary.title) } }
                 }
                 p.facts {
@@ -97,7 +90,7 @@ fn row(repo: &Repo, ListedIssue { number, at, summary }: &ListedIssue) -> Markup
                     (time(*at))
                 }
             }
-            div.badges { (status_badges(&summary.statuses)) }
+            div { (status_badges(&summary.statuses)) }
         }
     }
 }

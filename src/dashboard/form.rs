@@ -1,12 +1,15 @@
-//! The fields of a query string or of a posted form.
+//! What a browser sends: the fields of a query string or of a form, and the pressed button.
 
 use std::str::FromStr;
 
+use maud::{Markup, Render, html};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::ids::{RepoName, ThreadRef};
+use crate::inbox::action::InboxAction;
 use crate::ports::{Method, Request};
+use crate::runtime::Address;
 use crate::text::digest;
 use crate::triage::local::OpenDraft;
 
@@ -24,6 +27,49 @@ pub struct PageRequest {
     pub csrf: String,
     /// Its path and query. Each form is posted to the page that shows it.
     pub target: String,
+    pub is_post: bool,
+}
+
+impl PageRequest {
+    /// The page, without the outcome of an earlier press.
+    pub fn here(&self) -> &str {
+        self.target.split("done=").next().unwrap_or_default().trim_end_matches(['?', '&'])
+    }
+
+    /// The page, with the outcome of this press.
+    pub fn after(&self, done: &str) -> String {
+        let joint = if self.here().contains('?') { '&' } else { '?' };
+        format!("{}{joint}done={done}#outcome", self.here())
+    }
+}
+
+/// A button's value. It says by itself what it is for, whatever fields a browser has restored.
+#[derive(Serialize, Deserialize)]
+pub enum Button {
+    /// `position` is that of the entry on its page.
+    Entry {
+        issue: String,
+        seen: String,
+        action: InboxAction,
+        position: usize,
+    },
+    /// A link that keeps what was typed.
+    Go(String),
+    Survey(RepoName),
+    Retry(Address, Vec<String>),
+    RetryParked(Vec<Address>),
+}
+
+impl Button {
+    pub fn named(self, name: &str) -> Markup {
+        html! { button name="do" value=(self) { (name) } }
+    }
+}
+
+impl Render for Button {
+    fn render_to(&self, html: &mut String) {
+        serde_json::to_string(self).unwrap_or_default().render_to(html);
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -35,17 +81,7 @@ impl FormFields {
             Method::Post => form_urlencoded::parse(&request.body),
             _ => request.query_pairs(),
         };
-        Self(
-            pairs
-                .take(MAX_FIELDS)
-                .map(|(name, value)| (name.into_owned(), value.into_owned()))
-                .collect(),
-        )
-    }
-
-    /// Takes the place of a field of the same name.
-    pub fn set(&mut self, name: &str, value: String) {
-        self.0.insert(0, (name.to_owned(), value));
+        Self(pairs.into_owned().take(MAX_FIELDS).collect())
     }
 
     /// Trimmed, and empty if the field is absent.
@@ -62,8 +98,7 @@ impl FormFields {
         self.0.iter().filter_map(|(name, text)| {
             let mut parts = name.strip_prefix("text ")?.split(' ');
             Some(PostedDraft {
-                repo: parts.next()?.parse().ok()?,
-                number: parts.next()?.parse().ok()?,
+                issue: parts.next()?,
                 reply: parts.next()?.parse().ok()?,
                 is_edited: parts.next()? != fingerprint(text),
                 text,
@@ -83,8 +118,7 @@ impl FormFields {
 }
 
 pub struct PostedDraft<'a> {
-    pub repo: RepoName,
-    pub number: u32,
+    pub issue: &'a str,
     pub reply: u64,
     pub text: &'a str,
     pub is_edited: bool,
@@ -92,8 +126,8 @@ pub struct PostedDraft<'a> {
 
 /// A browser restores fields by name. With its issue and its text in the name, no draft gets
 /// another's words.
-pub fn draft_field(ThreadRef { repo, number }: &ThreadRef, draft: &OpenDraft) -> String {
-    format!("text {} {number} {} {}", repo.name, draft.reply, fingerprint(&draft.text))
+pub fn draft_field(thread: &ThreadRef, draft: &OpenDraft) -> String {
+    format!("text {thread} {} {}", draft.reply, fingerprint(&draft.text))
 }
 
 fn fingerprint(text: &str) -> String {

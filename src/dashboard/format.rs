@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use maud::{Markup, html};
 
+use crate::text::prefix;
 use crate::time::Timestamp;
 
 /// `1,234,567`.
@@ -53,9 +54,8 @@ pub fn date(day: i64) -> String {
 }
 
 pub fn time(at: Timestamp) -> Markup {
-    let minutes = at.seconds().rem_euclid(86_400) / 60;
-    let shown = format!("{} {:02}:{:02} UTC", date(at.day()), minutes / 60, minutes % 60);
-    html! { time datetime=(at.whole_seconds().to_string()) { (shown) } }
+    let exact = at.whole_seconds().to_string();
+    html! { time datetime=(exact) { (prefix(&exact, 16).replace('T', " ")) " UTC" } }
 }
 
 /// A variant's name as words: `PointedToPrivateReporting` is `Pointed to private reporting`.

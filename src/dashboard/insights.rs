@@ -1,11 +1,11 @@
 //! What a repository's history and our own conversations there have shown.
 
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
 
-use super::charts;
+use super::charts::{self, table};
 use super::form::PageRequest;
 use super::format::{count, counted, percent, share};
-use super::layout::{HtmlPage, Tone, badge, empty};
+use super::layout::{HtmlPage, Tone, badge, empty, section};
 use super::overview::{figure, rate};
 use super::paths::INSIGHTS;
 use super::reasons::IssueLinks;
@@ -44,14 +44,14 @@ pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
             p.notice.busy role="status" { "The repository's past issues are still being read. Come back in a few minutes for more." }
         }
         (figures(&report, &insights))
-        div.charts.forms {
-            (most_reported(&insights, &links))
-            (questions(&insights))
+        div.columns {
+            (section("Reported most", most_reported(&insights, &links)))
+            (section("Questions", questions(&insights)))
         }
-        (drafts(&tally))
+        (section("What became of the latest drafts", drafts(&tally)))
         (saved_replies(repeated, &config, &links))
-        (issue_form(&insights))
-        (label_scores(&report, &insights))
+        @if let Some(form) = &insights.issue_form { (section("Missing most often", issue_form(&insights, form))) }
+        (section("Each label's score", label_scores(&report, &insights)))
     }))
 }
 
@@ -78,29 +78,18 @@ fn figures(report: &LearningReport, insights: &Insights) -> Markup {
 
 fn most_reported(insights: &Insights, links: &IssueLinks) -> Markup {
     let peak = insights.most_reported.first().map_or(0, |it| it.recent);
+    let rows = insights.most_reported.iter().take(TOP_ROWS).map(|subject| {
+        let name = html! { (subject.name) (charts::share(subject.recent.into(), peak.into())) };
+        [name, subject.recent.render(), subject.before.render()]
+    });
+    let head = ["Label", &format!("Last {PERIOD_DAYS} days"), &format!("The {PERIOD_DAYS} before")];
     html! {
-        section.card {
-            h2 { "Reported most" }
-            @if insights.most_reported.is_empty() {
-                (empty("No recent issue has a subject label."))
-            } @else {
-                table.scores {
-                    (head(&["Label", &format!("Last {PERIOD_DAYS} days"), &format!("The {PERIOD_DAYS} before")]))
-                    @for subject in insights.most_reported.iter().take(TOP_ROWS) {
-                        tr {
-                            th scope="row" { bdi { (subject.name) } (charts::share(subject.recent.into(), peak.into())) }
-                            td { (subject.recent) }
-                            td { (subject.before) }
-                        }
-                    }
-                }
-            }
-            @if !insights.most_repeated.is_empty() {
-                p.facts {
-                    span { "Reported again:" }
-                    @for (original, times) in insights.most_repeated.iter().take(TOP_ROWS) {
-                        span { (links.number(*original)) " " (counted((*times).into(), "time")) }
-                    }
+        (table(head, rows, "No recent issue has a subject label."))
+        @if !insights.most_repeated.is_empty() {
+            p.facts {
+                span { "Reported again:" }
+                @for (original, times) in insights.most_repeated.iter().take(TOP_ROWS) {
+                    span { (links.number(*original)) " " (counted((*times).into(), "time")) }
                 }
             }
         }
@@ -108,47 +97,25 @@ fn most_reported(insights: &Insights, links: &IssueLinks) -> Markup {
 }
 
 fn questions(insights: &Insights) -> Markup {
+    let rows = insights.questions.iter().map(|it| {
+        let of_asked = |part: u32| percent(part.into(), it.asked.into());
+        [it.field.title().into(), it.asked.to_string(), of_asked(it.answered), of_asked(it.briefed)]
+    });
     html! {
-        section.card {
-            h2 { "Questions" }
-            @if insights.questions.is_empty() {
-                (empty("The bot has asked none yet."))
-            } @else {
-                table.scores {
-                    (head(&["Asked for", "Issues", "Answered", "Then a brief"]))
-                    @for question in &insights.questions {
-                        tr {
-                            th scope="row" { (question.field.title()) }
-                            td { (question.asked) }
-                            td { (percent(question.answered.into(), question.asked.into())) }
-                            td { (percent(question.briefed.into(), question.asked.into())) }
-                        }
-                    }
-                }
-                p.muted { "Of the last " (counted(insights.conversations.into(), "conversation")) ". Those that lead to a brief most often are asked first." }
-            }
-        }
+        (table(["Asked for", "Issues", "Answered", "Then a brief"], rows, "None has asked for a missing detail yet."))
+        p.muted { "Questions for the checklist's details, in the last " (counted(insights.conversations.into(), "conversation")) ". Those that lead to a brief most often are asked first." }
     }
 }
 
 fn drafts(tally: &DraftTally) -> Markup {
-    let fates = [DraftFate::Sent, DraftFate::Edited, DraftFate::Dismissed];
-    html! {
-        @if *tally != DraftTally::default() {
-            section.card {
-                h2 { "What became of the latest drafts" }
-                table.scores {
-                    (head(&["Step", "Sent unchanged", "Edited", "Dismissed"]))
-                    @for step in ReplyStep::ALL {
-                        tr {
-                            th scope="row" { @if step == ReplyStep::Ready { "briefs and notices" } @else { (<&str>::from(step)) } }
-                            @for fate in fates { td { (tally.count(step, fate)) } }
-                        }
-                    }
-                }
-            }
-        }
-    }
+    let rows = ReplyStep::ALL.into_iter().filter_map(|step| {
+        let name = if step == ReplyStep::Ready { "briefs and notices" } else { step.into() };
+        let [sent, edited, dismissed] = [DraftFate::Sent, DraftFate::Edited, DraftFate::Dismissed]
+            .map(|fate| tally.count(step, fate));
+        (sent + edited + dismissed > 0)
+            .then(|| [name.render(), sent.render(), edited.render(), dismissed.render()])
+    });
+    table(["Step", "Sent unchanged", "Edited", "Dismissed"], rows, "None has been dealt with yet.")
 }
 
 fn saved_replies(mut answers: Vec<RepeatedAnswer>, config: &Config, links: &IssueLinks) -> Markup {
@@ -161,46 +128,35 @@ fn saved_replies(mut answers: Vec<RepeatedAnswer>, config: &Config, links: &Issu
             [&format!("Reports like: {title}"), text].map(|it| serde_json::json!(it));
         format!("  like-{}:\n    when: {when}\n    text: {text}\n", issues[0])
     });
-    html! {
-        @if !answers.is_empty() {
-            section.card {
-                h2 { "Answers that maintainers repeat" }
-                div.work {
-                    ul.items {
-                        @for answer in &answers {
-                            li { p { (answer.text) } p.facts {
-                                span { (counted(answer.issues.len() as u64, "issue")) }
-                                @for number in answer.issues.iter().take(TOP_ROWS) { (links.number(*number)) }
-                            } }
-                        }
-                    }
-                    label {
-                        span { "As saved replies, for " code { (PATH) } ". Reword each " code { "when" } " to say which issues it is for" }
-                        textarea.form readonly { "saved_replies:\n" @for entry in entries { (entry) } }
-                    }
+    let body = html! {
+        div.columns {
+            ul.items {
+                @for answer in &answers {
+                    li { p { (answer.text) } p.facts {
+                        span { (counted(answer.issues.len() as u64, "issue")) }
+                        @for number in answer.issues.iter().take(TOP_ROWS) { (links.number(*number)) }
+                    } }
                 }
             }
+            label {
+                span { "As saved replies, for " code { (PATH) } ". Reword each " code { "when" } " to say which issues it is for" }
+                textarea.file readonly { "saved_replies:\n" @for entry in entries { (entry) } }
+            }
         }
-    }
+    };
+    html! { @if !answers.is_empty() { (section("Answers that maintainers repeat", body)) } }
 }
 
-fn issue_form(insights: &Insights) -> Markup {
+fn issue_form(insights: &Insights, form: &str) -> Markup {
+    let lacking = insights.lacking.iter().take(TOP_ROWS);
+    let rows =
+        lacking.map(|it| [it.field.title().render(), it.missing.render(), it.requested.render()]);
     html! {
-        @if let Some(form) = &insights.issue_form {
-            section.card {
-                h2 { "Missing most often" }
-                div.work {
-                    table.scores {
-                        (head(&["Detail", "New issues without it", "A maintainer asked"]))
-                        @for lacking in insights.lacking.iter().take(TOP_ROWS) {
-                            tr { th scope="row" { (lacking.field.title()) } td { (lacking.missing) } td { (lacking.requested) } }
-                        }
-                    }
-                    label {
-                        span { "A form that asks for it, to save as " code { ".github/ISSUE_TEMPLATE/bug.yml" } }
-                        textarea.form readonly { (form) }
-                    }
-                }
+        div.columns {
+            (table(["Detail", "New issues without it", "A maintainer asked"], rows, ""))
+            label {
+                span { "A form that asks for it, to save as " code { ".github/ISSUE_TEMPLATE/bug.yml" } }
+                textarea.file readonly { (form) }
             }
         }
     }
@@ -210,32 +166,24 @@ fn label_scores(report: &LearningReport, insights: &Insights) -> Markup {
     let is_ours = |label: &LabelReport| insights.kept.iter().any(|it| it.name == label.name);
     let (used, others): (Vec<_>, Vec<_>) =
         report.labels.iter().partition(|it| it.applied || is_ours(it));
-    let table = |labels: &[&LabelReport]| {
-        html! {
-            div.scrolls tabindex="0" role="group" aria-label="Scores" {
-                table.scores {
-                    (head(&["Label", "Examples", "Precision", "Coverage", "Kept", "Use"]))
-                    @for label in labels { (label_row(label, report, insights)) }
-                }
-            }
-        }
+    let scores = |labels: &[&LabelReport]| {
+        let rows = labels.iter().map(|label| label_row(label, report, insights));
+        let head = ["Label", "Examples", "Precision", "Coverage", "Kept", "Use"];
+        table(head, rows, "No label has proven itself yet.")
     };
     html! {
-        section.card {
-            h2 { "Each label's score" }
-            p.muted {
-                "Tested on past issues that it had not learned from. A subject label is applied where "
-                (share(report.wanted_precision)) " of its suggestions were right."
-            }
-            @if used.is_empty() { (empty("No label has proven itself yet.")) } @else { (table(&used)) }
-            @if !others.is_empty() {
-                details { summary { (counted(others.len() as u64, "other label")) } (table(&others)) }
-            }
+        p.muted {
+            "Tested on past issues that it had not learned from. A subject label is applied where "
+            (share(report.wanted_precision)) " of its suggestions were right."
+        }
+        (scores(&used))
+        @if !others.is_empty() {
+            details { summary { (counted(others.len() as u64, "other label")) } (scores(&others)) }
         }
     }
 }
 
-fn label_row(label: &LabelReport, report: &LearningReport, insights: &Insights) -> Markup {
+fn label_row(label: &LabelReport, report: &LearningReport, insights: &Insights) -> [Markup; 6] {
     let fate = insights.kept.iter().find(|fate| fate.name == label.name);
     let names_kind = report.kind.labels.values().any(|name| *name == label.name);
     let (tone, reason) = match label.role {
@@ -246,23 +194,14 @@ fn label_row(label: &LabelReport, report: &LearningReport, insights: &Insights) 
         LabelRole::Subject if label.coverage > 0.0 => (Tone::Plain, "turned off"),
         LabelRole::Subject => (Tone::Plain, "not proven"),
     };
-    html! {
-        tr {
-            th scope="row" { bdi { (label.name) } }
-            td { (count(label.examples as u64)) }
-            // Only a subject's own classifier decides whether it is applied.
-            @if let (LabelRole::Subject, Some(precision)) = (label.role, label.precision) {
-                td { (share(precision)) " of about " (label.tested) }
-                td { (share(label.coverage)) }
-            } @else {
-                td { "–" } td { "–" }
-            }
-            td { @match fate { Some(fate) => { (fate.kept) " of " (fate.applied) }, None => "–" } }
-            td { (badge(tone, reason)) }
+    // Only a subject's own classifier decides whether it is applied.
+    let (precision, coverage) = match (label.role, label.precision) {
+        (LabelRole::Subject, Some(precision)) => {
+            (format!("{} of about {}", share(precision), label.tested), share(label.coverage))
         }
-    }
-}
-
-fn head(names: &[&str]) -> Markup {
-    html! { thead { tr { @for name in names { th scope="col" { (name) } } } } }
+        _ => ("–".into(), "–".into()),
+    };
+    let kept = fate.map_or_else(|| "–".into(), |it| format!("{} of {}", it.kept, it.applied));
+    let (name, examples) = (label.name.render(), count(label.examples as u64).render());
+    [name, examples, precision.render(), coverage.render(), kept.render(), badge(tone, reason)]
 }

@@ -56,7 +56,7 @@ pub fn render(pull: &ThreadRef, JobReport { state, outcome }: &JobReport, limit:
                 }
             }
             @if outcome.entries.len().max(problems.len()) > limit {
-                p { a href={ (JOBS) "?repo=" (pull.repo.name) "&number=" (pull.number) "&job=" (state.id) } { "Show the whole job" } }
+                p { a href={ (JOBS) "?pull=" (pull.repo.name) "/" (pull.number) } { "Show the whole job" } }
             }
         }
     }

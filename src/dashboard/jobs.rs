@@ -2,119 +2,67 @@
 
 use std::cmp::Reverse;
 
-use futures::future::{try_join, try_join_all};
+use futures::future::{try_join, try_join_all, try_join3};
 use maud::{Markup, html};
 
-use super::actions::troubled_tasks;
 use super::activity::ListPulls;
 use super::form::PageRequest;
-use super::job;
-use super::layout::{HtmlPage, empty, hidden, link_to_github, post_form};
+use super::layout::{HtmlPage, empty, link_to_github, page_form, section};
 use super::paths::JOBS;
-use super::scope::Scope;
-use super::services;
-use crate::error::{Error, Result};
-use crate::ids::{Repo, ThreadRef};
+use super::scope::{Scope, find_issue};
+use super::{held_up, job, outcome};
+use crate::error::Result;
+use crate::ids::ThreadRef;
 use crate::responses::service::ListJobs;
-use crate::runtime::events::{ListEvents, ListTasks, QueuedEvent};
-use crate::runtime::{Address, Ctx, TaskStatus};
+use crate::runtime::{Address, Ctx};
 
 const MAX_PULLS: usize = 20;
 const JOBS_PER_PULL: usize = 5;
-/// A job's own page has them all.
+/// A pull request's own page has them all.
 const LINES_PER_JOB: usize = 50;
 
 pub async fn page(ctx: &Ctx, request: &PageRequest) -> Result<HtmlPage> {
-    let scope = Scope::of(ctx, &request.form).await?;
-    if !request.form.get("job").is_empty() {
-        return one_job(ctx, &scope, request).await;
+    if let Some(pull) = request.form.optional::<String>("pull")? {
+        let jobs = of_pull(ctx, &find_issue(ctx, &pull).await?, usize::MAX).await?;
+        return Ok(HtmlPage::new("Jobs", JOBS, page_form(request, jobs)));
     }
-    let (listed, queues) =
-        try_join(scope.ask(ctx, &ListPulls { limit: MAX_PULLS }), scope.ask(ctx, &ListEvents))
+    let scope = Scope::of(ctx, &request.form).await?;
+    let newest = ListPulls { limit: MAX_PULLS };
+    let (listed, held_up, outcome) =
+        try_join3(scope.ask(ctx, &newest), held_up::all(ctx, &scope), outcome::of(ctx, request))
             .await?;
     let pulls = listed.into_iter().flat_map(|(repo, numbers)| {
         numbers.into_iter().map(|(number, at)| (at, ThreadRef { repo: repo.clone(), number }))
     });
     let mut pulls: Vec<_> = pulls.collect();
     pulls.sort_by_key(|(at, _)| Reverse(*at));
-    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| section(ctx, pull, &request.csrf));
+    let sections = pulls.iter().take(MAX_PULLS).map(|(_, pull)| of_pull(ctx, pull, LINES_PER_JOB));
     let sections = try_join_all(sections).await?;
 
+    let fields = html! {
+        (outcome)
+        @if !held_up.is_empty() {
+            (section("Held up", html! { @for job in &held_up { (job.row(ctx)) } (held_up::retry_all(&held_up)) }))
+        }
+        @if sections.is_empty() { (empty("No responses have been posted lately.")) }
+        @for section in sections { (section) }
+    };
     let body = html! {
         p.muted { "What is held up, and what became of each responses.json on the last " (MAX_PULLS) " pull requests." }
         (scope.filter(html! {}))
-        @if !request.form.get("queued").is_empty() {
-            p.notice.good role="status" { "That is queued. " a href=(JOBS) { "Reload" } " to see what came of it." }
-        }
-        (held_up(ctx, &queues, request))
-        (services::held_up(ctx, &request.csrf).await?)
-        @if sections.is_empty() { (empty("No responses have been posted lately.")) }
-        @for section in sections { (section) }
+        (page_form(request, fields))
     };
     Ok(HtmlPage::new("Jobs", JOBS, body))
 }
 
-fn held_up(ctx: &Ctx, queues: &[(&Repo, Vec<QueuedEvent>)], request: &PageRequest) -> Markup {
-    let events = queues.iter().flat_map(|(repo, events)| events.iter().map(move |it| (*repo, it)));
-    let troubled: Vec<_> = events.filter(|(_, event)| event.task.cause.is_some()).collect();
-    let form = |repo: &str, fields| {
-        post_form(JOBS, &request.csrf, html! { (hidden("repo", repo)) (fields) })
-    };
-    html! {
-        @if !troubled.is_empty() {
-            section.card {
-                h2 { "Held up" }
-                @if troubled.iter().any(|(_, event)| event.task.status == TaskStatus::Parked) {
-                    (form(request.form.get("repo"), html! { button name="action" value="retry-all" { "Retry all" } }))
-                }
-                @for (repo, QueuedEvent { number, task }) in troubled {
-                    h3 {
-                        @match *number {
-                            Some(number) => (link_to_github(ctx, &ThreadRef { repo: repo.clone(), number }, "issues")),
-                            None => { "Background work in " (repo.name) }
-                        }
-                    }
-                    @let number = number.map(|it| it.to_string()).unwrap_or_default();
-                    (troubled_tasks(std::slice::from_ref(task), &|fields| form(&repo.name.to_string(), html! { (hidden("number", &number)) (fields) })))
-                }
-            }
-        }
-    }
-}
-
-async fn section(ctx: &Ctx, pull: &ThreadRef, csrf: &str) -> Result<Markup> {
-    let object = Address::thread(pull);
-    let newest = ListJobs { limit: JOBS_PER_PULL };
-    let (jobs, mut tasks) =
-        try_join(ctx.call(&object, &newest), ctx.call(&object, &ListTasks)).await?;
-    tasks.retain(|task| task.status != TaskStatus::Parked);
-    Ok(html! {
-        section.card {
-            h2 { (link_to_github(ctx, pull, "pull")) }
-            (troubled_tasks(&tasks, &|button| post_form(JOBS, csrf, html! {
-                (hidden("repo", &pull.repo.name.to_string())) (hidden("number", &pull.number.to_string())) (button)
-            })))
-            @if jobs.is_empty() { p.muted { "Its jobs have expired." } }
-            ul.items.jobs { @for report in &jobs { (job::render(pull, report, LINES_PER_JOB)) } }
-        }
-    })
-}
-
-async fn one_job(
-    ctx: &Ctx,
-    scope: &Scope,
-    PageRequest { form, .. }: &PageRequest,
-) -> Result<HtmlPage> {
-    let gone = || Error::NotFound("That job is not among its pull request's newest.".into());
-    let repo = scope.repos.first().ok_or_else(gone)?.clone();
-    let pull = ThreadRef { repo, number: form.parse("number")? };
-    let jobs = ctx.call(&Address::thread(&pull), &ListJobs { limit: JOBS_PER_PULL }).await?;
-    let report = jobs.iter().find(|job| job.state.id == form.get("job")).ok_or_else(gone)?;
+async fn of_pull(ctx: &Ctx, pull: &ThreadRef, lines: usize) -> Result<Markup> {
+    let (object, newest) = (Address::thread(pull), ListJobs { limit: JOBS_PER_PULL });
+    let (jobs, held_up) =
+        try_join(ctx.call(&object, &newest), held_up::of_thread(ctx, pull)).await?;
     let body = html! {
-        section.card {
-            h2 { (link_to_github(ctx, &pull, "pull")) }
-            ul.items.jobs { (job::render(&pull, report, usize::MAX)) }
-        }
+        @for job in held_up.iter().filter(|job| !job.is_parked()) { (job.row(ctx)) }
+        @if jobs.is_empty() { p.muted { "Its jobs have expired." } }
+        ul.items { @for report in &jobs { (job::render(pull, report, lines)) } }
     };
-    Ok(HtmlPage::new("Job", JOBS, body))
+    Ok(section(link_to_github(ctx, pull, "pull"), body))
 }

@@ -1,8 +1,9 @@
 //! What every page shares: its frame, its headers, and a few small parts.
 
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Markup, Render, html};
+use serde::{Deserialize, Serialize};
 
-use super::form::{CSRF_FIELD, FormFields};
+use super::form::{CSRF_FIELD, FormFields, PageRequest};
 use super::format::sentence;
 use super::paths::{CONVERSATIONS, HOME, INSIGHTS, JOBS, OVERVIEW, PREVIEW, SIGN_OUT, STYLE};
 use crate::dashboard::activity::IssueStatus;
@@ -36,8 +37,9 @@ pub struct HtmlPage {
 }
 
 /// An action ends in a redirect, so that reloading the page does not repeat it.
-pub enum NextPage {
-    Show(HtmlPage),
+#[derive(Serialize, Deserialize)]
+pub enum Rendered {
+    Html { status: u16, document: String },
     SeeOther(String),
 }
 
@@ -56,8 +58,12 @@ impl HtmlPage {
         html_response(self.status, self.document(csrf))
     }
 
+    pub fn render(self, request: &PageRequest) -> Rendered {
+        Rendered::Html { status: self.status, document: self.document(Some(&request.csrf)) }
+    }
+
     /// Without `csrf`, for someone who is not signed in.
-    pub fn document(&self, csrf: Option<&str>) -> String {
+    fn document(&self, csrf: Option<&str>) -> String {
         html! {
             (DOCTYPE)
             html lang="en" {
@@ -105,7 +111,16 @@ pub fn post_form(action: &str, csrf: &str, fields: Markup) -> Markup {
     html! { form method="post" action=(action) { (hidden(CSRF_FIELD, csrf)) (fields) } }
 }
 
-pub fn hidden(name: &str, value: &str) -> Markup {
+/// On Back, Chromium knows a form by its first two fields, so neither may be a draft.
+pub fn page_form(request: &PageRequest, fields: Markup) -> Markup {
+    post_form(request.here(), &request.csrf, html! { (hidden("form", "page")) (fields) })
+}
+
+pub fn section(title: impl Render, body: impl Render) -> Markup {
+    html! { section.card { h2 { (title) } (body) } }
+}
+
+fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
 }
 
@@ -122,7 +137,7 @@ pub fn github_url(ctx: &Ctx, repo: &Repo) -> String {
 pub fn typed_texts(form: &FormFields) -> Markup {
     html! {
         @for draft in form.drafts().filter(|draft| draft.is_edited) {
-            label { "Your text for " (draft.repo) "#" (draft.number) textarea rows="10" readonly { (draft.text) } }
+            label { "Your text for " (draft.issue) textarea rows="10" readonly { (draft.text) } }
         }
     }
 }
@@ -146,7 +161,8 @@ pub fn empty(text: &str) -> Markup {
 }
 
 /// How a state should strike the eye. Its words always say the same.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Tone {
     Plain,
     Busy,
@@ -156,14 +172,7 @@ pub enum Tone {
 }
 
 pub fn badge(tone: Tone, text: &str) -> Markup {
-    let class = match tone {
-        Tone::Plain => "badge",
-        Tone::Busy => "badge busy",
-        Tone::Good => "badge good",
-        Tone::Warn => "badge warn",
-        Tone::Bad => "badge bad",
-    };
-    html! { span class=(class) { (text) } }
+    html! { span.badge.(tone) { bdi { (text) } } }
 }
 
 pub fn status_badges(statuses: &[IssueStatus]) -> Markup {
@@ -172,11 +181,7 @@ pub fn status_badges(statuses: &[IssueStatus]) -> Markup {
         IssueStatus::Answered | IssueStatus::Briefed | IssueStatus::Solved => Tone::Good,
         IssueStatus::Escalated | IssueStatus::Confidential | IssueStatus::Draft => Tone::Warn,
         IssueStatus::Parked => Tone::Bad,
-        IssueStatus::Lapsed
-        | IssueStatus::Stopped
-        | IssueStatus::Taken
-        | IssueStatus::Closed
-        | IssueStatus::Silent => Tone::Plain,
+        _ => Tone::Plain,
     };
     html! { @for status in statuses { (badge(tone(*status), &status.to_string())) " " } }
 }

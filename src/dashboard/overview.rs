@@ -90,8 +90,8 @@ fn all_charts(totals: &Totals, today: i64) -> Markup {
     let has_model = totals.usage.total().calls > 0;
     let micros_on = |day| (totals.usage.get(day).cost.unwrap_or(0.0) * MICROS_PER_DOLLAR) as u64;
     html! {
-        div.charts {
-            (charts::by_day("New issues by day", |issues| counted(issues, "issue"), days.clone(), &|day| totals.issues.get(day)))
+        (charts::by_day("New issues by day", |issues| counted(issues, "issue"), days.clone(), &|day| totals.issues.get(day)))
+        div.columns {
             @if has_model {
                 (charts::by_day("Tokens by day", |tokens| counted(tokens, "token"), days.clone(), &|day| totals.usage.get(day).tokens()))
                 (charts::by_day("Cost by day", |micros| dollars(micros as f64 / MICROS_PER_DOLLAR), days, &micros_on))

@@ -1,10 +1,9 @@
 //! The addresses of the pages.
 
-use crate::ids::RepoName;
+use crate::ids::ThreadRef;
 
 pub const HOME: &str = "/dashboard";
 pub const CONVERSATIONS: &str = "/dashboard/conversations";
-pub const CONVERSATION: &str = "/dashboard/conversations/{owner}/{repo}/{number}";
 pub const OVERVIEW: &str = "/dashboard/overview";
 pub const INSIGHTS: &str = "/dashboard/insights";
 pub const JOBS: &str = "/dashboard/jobs";
@@ -14,8 +13,8 @@ pub const SIGN_OUT: &str = "/dashboard/sign-out";
 pub const ANY_OTHER: &str = "/dashboard/*";
 pub const STYLE: &str = "/dashboard/style.css";
 
-pub fn conversation(repo: &RepoName, number: u32) -> String {
-    format!("{CONVERSATIONS}/{repo}/{number}")
+pub fn conversation(thread: &ThreadRef) -> String {
+    format!("{CONVERSATIONS}/{}/{}", thread.repo.name, thread.number)
 }
 
 pub fn is_our_page(path: &str) -> bool {

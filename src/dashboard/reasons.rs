@@ -1,4 +1,4 @@
-//! Shows a suggested label with its reasons, the same on every page.
+//! Links to older issues, and the labels that rest on them.
 
 use maud::{Markup, html};
 
@@ -7,9 +7,8 @@ use super::layout::{Tone, badge, github_url};
 use crate::ids::Repo;
 use crate::learning::Suggestion;
 use crate::runtime::Ctx;
-use crate::triage::service::StoredRun;
 
-/// Links to one repository's issues and pull requests on GitHub.
+/// Links to one repository's issues on GitHub, which leads on from there to a pull request.
 pub struct IssueLinks(String);
 
 impl IssueLinks {
@@ -17,36 +16,20 @@ impl IssueLinks {
         Self(github_url(ctx, repo))
     }
 
-    /// GitHub leads on from here to a pull request.
-    pub fn url(&self, number: u32) -> String {
-        format!("{}/issues/{number}", self.0)
-    }
-
     pub fn number(&self, number: u32) -> Markup {
-        html! { a href=(self.url(number)) { "#" (number) } }
+        html! { a href={ (self.0) "/issues/" (number) } { "#" (number) } }
     }
 }
 
-pub fn because(suggestion: &Suggestion, links: &IssueLinks) -> Markup {
+pub fn suggested_labels(labels: &[Suggestion], links: &IssueLinks) -> Markup {
     html! {
-        span.muted {
-            (share(suggestion.confidence)) " sure, like "
-            @for (index, number) in suggestion.because.iter().enumerate() {
-                @if index > 0 { ", " }
-                (links.number(*number))
-            }
-        }
-    }
-}
-
-/// The labels that learning last suggested in a conversation.
-pub fn of_conversation(runs: &[StoredRun], links: &IssueLinks) -> Markup {
-    let latest = runs.iter().map(|run| &run.record.suggestions).rfind(|it| !it.is_empty());
-    html! {
-        @if let Some(suggestions) = latest {
-            section.card {
-                h2 { "Learned labels" }
-                @for one in suggestions { p { (badge(Tone::Plain, &one.name)) " " (because(one, links)) } }
+        @for label in labels {
+            p.muted {
+                (badge(Tone::Plain, &label.name)) " " (share(label.confidence)) " sure, like "
+                @for (index, number) in label.because.iter().enumerate() {
+                    @if index > 0 { ", " }
+                    (links.number(*number))
+                }
             }
         }
     }

@@ -1,12 +1,13 @@
-//! The repositories that a page covers, and asking each of them.
+//! The repositories or the issue that a page covers, and asking each repository.
 
 use futures::future::try_join_all;
 use maud::{Markup, html};
 
 use super::form::FormFields;
 use crate::dashboard::activity::ListRepositories;
-use crate::error::Result;
-use crate::ids::{Repo, RepoName};
+use crate::error::{Error, Result};
+use crate::ids::{Repo, RepoName, ThreadRef};
+use crate::ports::origin_of;
 use crate::runtime::{Address, Call, Ctx};
 
 /// Each costs a call to its object. Any other can still be chosen by name.
@@ -61,6 +62,25 @@ impl Scope {
     }
 }
 
+pub async fn find_issue(ctx: &Ctx, text: &str) -> Result<ThreadRef> {
+    let (name, number) = issue_named(text).ok_or_else(|| {
+        Error::Invalid("Name the issue as owner/repo#12, or paste its address.".into())
+    })?;
+    Ok(ThreadRef { repo: find_repo(ctx, &name).await?, number })
+}
+
+/// Of an address only the path is read: the issue is always asked of our own GitHub.
+fn issue_named(text: &str) -> Option<(RepoName, u32)> {
+    // No owner's name has a dot, so what has one is a host.
+    let path = match text.strip_prefix(&origin_of(text))?.split_once('/') {
+        Some((host, path)) if host.is_empty() || host.contains('.') => path,
+        _ => text,
+    };
+    let mut parts = path.split(['/', '#', '?']).map(str::trim).filter(|part| !part.is_empty());
+    let name = format!("{}/{}", parts.next()?, parts.next()?).parse().ok()?;
+    Some((name, parts.find(|part| *part != "issues")?.parse().ok()?))
+}
+
 pub async fn find_repo(ctx: &Ctx, name: &RepoName) -> Result<Repo> {
     find_among(ctx, &known(ctx).await?, name).await
 }
@@ -77,4 +97,24 @@ async fn known(ctx: &Ctx) -> Result<Vec<Repo>> {
     let mut known = ctx.call(&Address::Directory, &ListRepositories).await?;
     known.retain(|repo| ctx.settings.allows(&repo.name));
     Ok(known)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_issue_is_named_by_reference_or_by_address() {
+        for text in [
+            "acme/widgets#12",
+            "acme/widgets #12",
+            "github.com/acme/widgets/issues/12",
+            "https://example.com/acme/widgets/issues/12#issuecomment-3",
+        ] {
+            assert_eq!(issue_named(text), Some(("acme/widgets".parse().unwrap(), 12)), "{text}");
+        }
+        for text in ["12", "acme/widgets", "acme/../x#1", "acme/widgets/pull/12"] {
+            assert_eq!(issue_named(text), None, "{text}");
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::triage::record::{AgentRun, Check, Judge, Outcome, RunRecord, Spend};
 pub fn turn(run: &RunRecord) -> Markup {
     html! {
         article.card.quiet[run.outcome == Outcome::Silent && run.draft.is_none()] {
-            header {
+            header.row {
                 h2 { (heading(run)) }
                 p.facts {
                     (time(run.at))
@@ -29,7 +29,7 @@ pub fn turn(run: &RunRecord) -> Markup {
             @for note in &run.notes { p.notice.warn { (sentence(note)) } }
             @if let Some(sign) = &run.suspected_injection { p.notice.bad { "Suspected prompt injection: " (sign) } }
             (conclusions(run))
-            div.work {
+            div.columns {
                 @if let Some(text) = &run.comment {
                     (comment::figure(if run.comment_id.is_some() { "The bot said" } else { "The bot would have said" }, text))
                 }

@@ -142,6 +142,10 @@ impl Issue {
         self.state == "closed"
     }
 
+    pub fn label_names(&self) -> Vec<String> {
+        self.labels.iter().map(|label| label.name.clone()).collect()
+    }
+
     /// A hint, and no permission: a private member can show as an outsider.
     pub fn is_by_member(&self) -> bool {
         is_member(&self.author_association)

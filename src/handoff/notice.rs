@@ -1,40 +1,23 @@
 //! What we tell a service of an issue.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::error_history::ErrorHistory;
 use super::markup::{plain, plain_line};
 use super::rich_text::RichSpan::{Bold, Link, Text};
 use super::rich_text::{RichBlock, RichSpan, RichText, words};
+use crate::github::issues::Issue;
 use crate::ids::{RepoName, ThreadRef};
+use crate::inbox::need::newest_turns;
 use crate::repository::config::{NotifyRule, Occasion};
 use crate::repository::taxonomy::{Kind, Severity};
-use crate::research::marks_vulnerability;
 use crate::text::digest;
-use crate::time::Timestamp;
 use crate::triage::record::RunRecord;
 use crate::triage::stage::Stage;
 
 /// Jira takes 255 UTF-16 units, and this leaves room for the joiners that break mentions.
 const MAX_TITLE_CHARS: usize = 120;
 const MAX_FACT_CHARS: usize = 200;
-
-/// An issue as GitHub has it now.
-#[derive(Debug, Clone, Default)]
-pub struct CurrentIssue {
-    pub title: String,
-    pub url: String,
-    pub labels: Vec<String>,
-    pub is_closed: bool,
-    pub created_at: Timestamp,
-}
-
-impl CurrentIssue {
-    /// Triage may not have heard of the label yet, or may have forgotten the issue.
-    pub fn has_security_label(&self) -> bool {
-        self.labels.iter().any(|label| marks_vulnerability(label))
-    }
-}
 
 /// Where triage has left an issue.
 #[derive(Debug, Clone)]
@@ -49,11 +32,11 @@ pub struct TriageResult<'a> {
 impl<'a> TriageResult<'a> {
     /// `None` if no turn has read the issue.
     pub fn of(records: &'a [RunRecord]) -> Option<Self> {
-        let turns = || records.iter().filter(|record| record.stage.is_some() || record.is_security);
-        let newest: BTreeMap<_, _> = turns().map(|turn| (&turn.participant, turn)).collect();
-        let (authors, latest) = (*newest.get(&turns().next()?.participant)?, turns().next_back()?);
+        let newest = newest_turns(records);
+        let authors = *newest.first()?;
+        let latest = records.iter().rfind(|record| record.stage.is_some() || record.is_security)?;
         // Only those who asked for security reports hear of one, whatever else it is.
-        if newest.values().any(|turn| turn.is_security) {
+        if newest.iter().any(|turn| turn.is_security) {
             return Some(Self { latest, authors, occasions: [Occasion::Security].into() });
         }
         let is_live = authors.stage != Some(Stage::Solved);
@@ -66,7 +49,7 @@ impl<'a> TriageResult<'a> {
         let is_understood = authors.is_kind_applied || authors.stage == Some(Stage::Filed);
         let occasions = [
             (Occasion::Critical, is_live && latest.severity == Some(Severity::Critical)),
-            (Occasion::Escalated, newest.values().any(is_escalated)),
+            (Occasion::Escalated, newest.iter().any(is_escalated)),
             (Occasion::Actionable, is_live && is_understood && authors.actionable),
         ];
         let occasions = occasions.into_iter().filter_map(|(it, holds)| holds.then_some(it));
@@ -74,12 +57,12 @@ impl<'a> TriageResult<'a> {
     }
 
     /// The occasions that `rules` ask to hear of. Without `issue`, labels are not considered.
-    pub fn wanted(&self, rules: &[NotifyRule], issue: Option<&CurrentIssue>) -> BTreeSet<Occasion> {
+    pub fn wanted(&self, rules: &[NotifyRule], issue: Option<&Issue>) -> BTreeSet<Occasion> {
         let asks = |rule: &NotifyRule, occasion: Occasion| {
             // Triage gives a security report no labels.
             let admits =
-                |it: &CurrentIssue| occasion == Occasion::Security || rule.admits(&it.labels);
-            rule.is_for(occasion) && issue.is_none_or(|issue| !issue.is_closed && admits(issue))
+                |it: &Issue| occasion == Occasion::Security || rule.admits(&it.label_names());
+            rule.is_for(occasion) && issue.is_none_or(|issue| !issue.is_closed() && admits(issue))
         };
         let occasions = self.occasions.iter().copied();
         occasions.filter(|occasion| rules.iter().any(|rule| asks(rule, *occasion))).collect()
@@ -93,7 +76,7 @@ impl<'a> TriageResult<'a> {
     pub(super) fn message(
         &self,
         repo: &RepoName,
-        issue: &CurrentIssue,
+        issue: &Issue,
         occasion: Occasion,
         history: &ErrorHistory,
     ) -> RichText {
@@ -114,7 +97,7 @@ impl<'a> TriageResult<'a> {
     }
 
     /// The ticket for a tracker. Its first line is the link.
-    pub fn ticket(&self, thread: &ThreadRef, issue: &CurrentIssue) -> TicketContent {
+    pub fn ticket(&self, thread: &ThreadRef, issue: &Issue) -> TicketContent {
         let mut body = RichText::default();
         body.push_line([link(issue)]);
         if self.is_security() {
@@ -129,7 +112,7 @@ impl<'a> TriageResult<'a> {
         TicketContent::new(if title.is_empty() { thread.to_string() } else { title }, body)
     }
 
-    fn facts(&self, issue: &CurrentIssue) -> RichText {
+    fn facts(&self, issue: &Issue) -> RichText {
         let latest = self.latest;
         let is_fault = latest.category.is_some_and(|category| category.kind() == Kind::Bug);
         let severity = match (latest.severity, &latest.severity_reason) {
@@ -137,12 +120,12 @@ impl<'a> TriageResult<'a> {
             (Some(it), None) if is_fault => it.to_string(),
             _ => String::new(),
         };
-        let duplicate = latest.duplicates.first().zip(issue.url.rsplit_once('/'));
+        let duplicate = latest.duplicates.first().zip(issue.html_url.rsplit_once('/'));
         let duplicate = duplicate.map(|(number, (issues, _))| Link(format!("{issues}/{number}")));
         let missing: Vec<_> = self.authors.missing.iter().map(|field| field.title()).collect();
         let facts = [
             ("Severity:", words(&severity, MAX_FACT_CHARS)),
-            ("Labels:", words(&issue.labels.join(", "), MAX_FACT_CHARS)),
+            ("Labels:", words(&issue.label_names().join(", "), MAX_FACT_CHARS)),
             ("Likely duplicate of", Vec::from_iter(duplicate)),
             ("Missing:", words(&missing.join(", "), MAX_FACT_CHARS)),
         ];
@@ -184,6 +167,6 @@ pub fn heading(occasion: Occasion) -> &'static str {
     }
 }
 
-fn link(issue: &CurrentIssue) -> RichSpan {
-    Link(issue.url.clone())
+fn link(issue: &Issue) -> RichSpan {
+    Link(issue.html_url.clone())
 }

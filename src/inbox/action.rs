@@ -10,7 +10,10 @@ pub enum InboxAction {
     /// Post the draft, in this wording.
     Send(String),
     Label(Vec<String>),
+    // The aliases are for the jobs that release 0.2.0 queued.
+    #[serde(alias = "duplicate_of")]
     CloseAsDuplicate(u32),
+    #[serde(alias = "fixed_by")]
     CloseAsFixed(u32),
     Dismiss,
     Finalize,
@@ -22,7 +25,7 @@ impl InboxAction {
     pub fn name(&self) -> String {
         match self {
             Self::Send(_) => "Send the reply".into(),
-            Self::Label(names) => format!("Add {}", names.join(", ")),
+            Self::Label(names) => format!("Label it {}", names.join(", ")),
             Self::CloseAsDuplicate(original) => format!("Close as a duplicate of #{original}"),
             Self::CloseAsFixed(pull) => format!("Close as fixed by #{pull}"),
             Self::Dismiss => "Dismiss".into(),

@@ -2,29 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use pulldown_cmark::{Event, Parser, Tag};
 use serde::{Deserialize, Serialize};
 
 use super::action::InboxAction;
-use super::need::{Cause, InboxNeed, IssueNeeds, Rank, is_security};
+use super::need::{Cause, InboxNeed, IssueNeeds, Rank, newest_turns};
 use super::timeline::IssueActivity;
+use super::visible;
 use crate::ids::Login;
 use crate::learning::Suggestion;
 use crate::repository::config::Mode;
 use crate::repository::templates::Templates;
 use crate::research::{Precedent, Speaker, marks_vulnerability};
 use crate::rules::skim_issue;
-use crate::text::redact::Redactor;
-use crate::text::{digest, shorten};
+use crate::text::digest;
 use crate::time::Timestamp;
 use crate::triage::agents::ending;
 use crate::triage::intake;
 use crate::triage::local::OpenDraft;
 use crate::triage::record::RunRecord;
 use crate::triage::stage::Stage;
-
-/// Room for a report with a stack trace.
-const MAX_TEXT_CHARS: usize = 8_000;
 
 /// What each part of [`InboxEntry::seen`] is a digest of, as the reason to refuse a press.
 const CHANGES: [&str; 5] = [
@@ -74,6 +70,8 @@ pub struct OlderIssue {
     pub number: u32,
     pub title: String,
     pub url: String,
+    /// The start of its report.
+    pub opening: String,
     /// How it ended, in a few words.
     pub end: String,
     /// The maintainers' last word on it.
@@ -85,10 +83,11 @@ impl From<&Precedent> for OlderIssue {
         let answer = older.comments.iter().rfind(|comment| comment.by == Speaker::Maintainer);
         Self {
             number: older.number,
-            title: older.title.clone(),
+            title: visible::line(&older.title),
             url: older.url.clone(),
+            opening: visible::markdown(&older.opening),
             end: ending(older),
-            answer: answer.map(|comment| comment.text.clone()),
+            answer: answer.map(|comment| visible::markdown(&comment.text)),
         }
     }
 }
@@ -103,10 +102,11 @@ impl InboxEntry {
         templates: &Templates,
     ) -> Self {
         let (issue, has) = (activity.issue, |need| needs.causes.contains_key(&need));
-        let labels: Vec<_> = issue.labels.iter().map(|label| label.name.clone()).collect();
+        let labels = issue.label_names();
         let reading = records.iter().rfind(|record| record.category.is_some());
-        let is_security = if records.iter().any(|record| record.stage.is_some()) {
-            is_security(records)
+        let turns = newest_turns(records);
+        let is_security = if !turns.is_empty() {
+            turns.iter().any(|turn| turn.is_security)
         } else {
             let mut talks = activity.state().into_iter().flat_map(|it| it.user_conversations);
             let body = intake::of_issue(&issue.body);
@@ -119,19 +119,19 @@ impl InboxEntry {
         let last_comment = activity.comments().next_back().map(|comment| LastComment {
             author: comment.actor.login.clone(),
             at: comment.created_at,
-            text: shown(&comment.body),
+            text: visible::markdown(&comment.body),
         });
         let guess = reading.and_then(|record| record.guessed_label.clone());
         let mut entry = Self {
             number: issue.number,
-            title: shown(&issue.title),
+            title: visible::line(&issue.title),
             url: issue.html_url.clone(),
             author: issue.user.login.clone(),
             labels,
             is_confidential,
-            report: shown(&issue.body),
+            report: visible::markdown(&issue.body),
             last_comment,
-            summary: reading.and_then(|record| record.brief.clone()),
+            summary: reading.and_then(|record| record.brief.as_deref()).map(visible::markdown),
             draft: draft.filter(|draft| has(InboxNeed::Draft) || draft.is_edited),
             likely_labels: if has(InboxNeed::Labels) { needs.labels.clone() } else { Vec::new() },
             guessed_label: guess.filter(|it| !needs.causes.is_empty() && !activity.has_had(it)),
@@ -148,10 +148,10 @@ impl InboxEntry {
         self.needs.first_key_value().map(|(need, cause)| (*need, cause.since))
     }
 
-    /// Without what needs write access.
-    pub fn for_readers(mut self) -> Self {
+    /// Without what needs write access. `None` if that leaves no need.
+    pub fn for_readers(mut self) -> Option<Self> {
         self.needs.retain(|need, _| *need != InboxNeed::Draft && !self.is_confidential);
-        Self { draft: None, seen: String::new(), ..self }
+        (!self.needs.is_empty()).then(|| Self { draft: None, seen: String::new(), ..self })
     }
 
     /// What its buttons do, the likeliest first. `Send` has no wording yet.
@@ -206,23 +206,4 @@ impl InboxEntry {
         ];
         parts.map(|part| digest(part, 8)).join(".")
     }
-}
-
-/// Leaves out what a person does not see on GitHub: a template's comments, or words for a model.
-fn shown(text: &str) -> String {
-    let mut text = intake::clean(intake::of_issue(text), &mut Redactor::default());
-    text.retain(
-        |c| !matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{E0000}'..),
-    );
-    let html = Parser::new(&text).into_offset_iter().filter_map(|(event, range)| {
-        matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)).then_some(range)
-    });
-    for range in html.collect::<Vec<_>>().into_iter().rev() {
-        let mut pieces = text[range.clone()].split("<!--");
-        let before = pieces.next().unwrap_or_default();
-        let after = pieces.filter_map(|piece| Some(piece.split_once("-->")?.1));
-        let visible: String = [before].into_iter().chain(after).collect();
-        text.replace_range(range, &visible);
-    }
-    shorten(text.trim(), MAX_TEXT_CHARS).into_owned()
 }

@@ -10,3 +10,4 @@ pub mod need;
 pub mod service;
 pub mod tally;
 mod timeline;
+mod visible;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use super::visible;
 use crate::learning::Suggestion;
 use crate::repository::config::{Mode, ReplyStep};
 use crate::repository::taxonomy::Severity;
@@ -122,7 +123,9 @@ impl IssueNeeds {
         if let Some(&original) = record.duplicates.first().or(drafted)
             && self.duplicate_of.replace(original) != Some(original)
         {
-            self.add(InboxNeed::Duplicate, record.at, format!("It seems to repeat #{original}."));
+            let told = if record.comment_id.is_some() { ", and the bot has said so" } else { "" };
+            let why = format!("It seems to repeat #{original}{told}.");
+            self.add(InboxNeed::Duplicate, record.at, why);
         }
         self.cited.extend(record.cited.iter().chain(&record.duplicates));
 
@@ -158,14 +161,15 @@ impl IssueNeeds {
 
 /// The lasting conditions that `record`, the last of `so_far`, has judged; each with why it holds.
 fn conditions(record: &RunRecord, so_far: &[RunRecord]) -> Vec<(InboxNeed, Option<String>)> {
-    let mut judged = Vec::new();
+    let (mut judged, turns) = (Vec::new(), newest_turns(so_far));
     if record.stage.is_some() || record.is_security {
-        let holds = is_security(so_far) && !record.is_closed;
+        let holds = turns.iter().any(|turn| turn.is_security) && !record.is_closed;
         judged.push((InboxNeed::Security, holds.then(|| MAY_BE_VULNERABILITY.to_owned())));
     }
     if let Some(severity) = record.severity {
+        let is_solved = turns.first().is_some_and(|turn| turn.stage == Some(Stage::Solved));
         let holds = severity == Severity::Critical
-            && !(record.is_closed || record.is_by_maintainer || is_solved(so_far));
+            && !(record.is_closed || record.is_by_maintainer || is_solved);
         let grounds = record.severity_reason.as_deref().unwrap_or("the text has changed since");
         judged.push((InboxNeed::Critical, holds.then(|| critical_because(grounds))));
     }
@@ -175,20 +179,17 @@ fn conditions(record: &RunRecord, so_far: &[RunRecord]) -> Vec<(InboxNeed, Optio
 pub const MAY_BE_VULNERABILITY: &str = "It may report a vulnerability.";
 
 pub fn critical_because(grounds: &str) -> String {
-    format!("The grounds: {}.", grounds.trim_end_matches('.'))
+    format!("The grounds: {}.", visible::line(grounds).trim_end_matches('.'))
 }
 
-/// Whether anyone's last turn has found a vulnerability.
-pub fn is_security(records: &[RunRecord]) -> bool {
-    let turns = records.iter().filter(|record| record.stage.is_some() || record.is_security);
-    let last: BTreeMap<_, _> = turns.map(|turn| (&turn.participant, turn.is_security)).collect();
-    last.into_values().any(|is_security| is_security)
-}
-
-/// The first participant, who is the author, speaks for the issue.
-fn is_solved(records: &[RunRecord]) -> bool {
-    let mut turns = records.iter().filter(|record| record.stage.is_some());
-    let Some(first) = turns.next() else { return false };
-    let last = turns.rfind(|turn| turn.participant == first.participant).unwrap_or(first);
-    last.stage == Some(Stage::Solved)
+/// Each participant's newest turn. The first is the author's, who speaks for the issue.
+pub fn newest_turns(records: &[RunRecord]) -> Vec<&RunRecord> {
+    let mut newest: Vec<&RunRecord> = Vec::new();
+    for turn in records.iter().filter(|record| record.stage.is_some() || record.is_security) {
+        match newest.iter_mut().find(|other| other.participant == turn.participant) {
+            Some(older) => *older = turn,
+            None => newest.push(turn),
+        }
+    }
+    newest
 }

@@ -3,6 +3,7 @@
 use super::need::{InboxNeed, IssueNeeds};
 use crate::github::issues::{Issue, IssueEvent};
 use crate::ids::Login;
+use crate::repository::taxonomy::Severity;
 use crate::text::commands::commands;
 use crate::time::Timestamp;
 use crate::triage::marker;
@@ -61,7 +62,7 @@ impl IssueActivity<'_> {
     /// Leaves in `needs` only what still stands. `maintainers` are among the unknown commenters.
     pub fn settle(&self, needs: &mut IssueNeeds, maintainers: &[&Login]) {
         let is_reopened = self.of_kind("reopened").next().is_some();
-        let disputed = self.state().map(|state| state.disputed).unwrap_or_default();
+        let State { disputed, ruling, .. } = self.state().unwrap_or_default();
         needs.labels.retain(|label| !self.has_had(&label.name));
         needs.causes.retain(|need, cause| {
             let since =
@@ -72,6 +73,7 @@ impl IssueActivity<'_> {
                     is_reopened || needs.duplicate_of.is_some_and(|it| disputed.contains(&it))
                 }
                 InboxNeed::Fixed => is_reopened,
+                InboxNeed::Critical => ruling.severity.is_some_and(|it| it != Severity::Critical),
                 _ => false,
             };
             let is_taken = self.has_person("assigned", since) || self.has_reply(since, maintainers);

@@ -156,3 +156,18 @@ test("records expire after thirty days, and then the repository leaves the list"
   await pass(20);
   assert.doesNotMatch(await words(world, "/overview"), /widgets/);
 });
+
+test("a job's failed entry comes first, and a link leads to those past the first fifty", async (t) => {
+  const world = await start(t);
+  const pull = world.repo.openPull({ title: "A change", files: { "src/export.js": "a" } });
+  const { comments } = pull.review({ comments: times(52, inlineFinding) });
+  const refusal = { status: 422, body: { message: "Validation Failed" } };
+  world.github.fail({ on: /^POST .*\/pulls\/.*\/comments/, with: refusal, after: 51 });
+  await world.post(`${pull.path}/responses`, fixedAll(comments, pull.head.sha));
+  await world.idle();
+  const listed = async (path) =>
+    [...(await words(world, path)).matchAll(/(\w+) Comment \d+/g)].map(([, it]) => it);
+  assert.deepEqual(await listed("/jobs"), ["failed", ...times(49, () => "posted")]);
+  const [, whole] = /href="\/dashboard([^"]*)">Show the whole job/.exec(await html(world, "/jobs"));
+  assert.equal((await listed(whole)).length, 52);
+});

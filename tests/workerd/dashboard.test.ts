@@ -76,7 +76,7 @@ test("a form from another site, or without its token, does nothing", { skip }, a
 
   // Another port is the same site, as another Worker under one workers.dev name is, so the cookie is sent.
   const form = `<link rel=icon href=data:,><form method=post action="${world.url}${pageOf(issue)}">
-    <input name=csrf value=${csrf}><button name=action value=finalize>Win</button></form>`;
+    <input name=csrf value=${csrf}><button name=do value='{"Survey":"acme/widgets"}'>Win</button></form>`;
   world.github.route("GET /outside/neighbour", () => ({
     headers: { "content-type": "text/html" },
     body: form,
@@ -310,6 +310,7 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   await page.reload();
   assert.match(await text(), /done.{0,80}2 posted/s);
   assert.match(await text(), /posted Comment \d+ To coderabbitai\S*, on \w+/);
+  await page.goto("/dashboard/jobs?pull=acme/widgets/1");
   const link = page.getByRole("link", { name: `Comment ${comments[0].id}` });
   assert.match(await link.getAttribute("href"), /\/pull\/1#/);
 
@@ -319,7 +320,7 @@ test("response jobs show their progress and outcomes, and a parked one is retrie
   });
   await post(pull.head.sha);
   await world.idle();
-  await page.reload();
+  await page.goto("/dashboard/jobs");
   assert.match(await text(), /parked.*failed.*not accessible/s);
   await page.goto("/dashboard");
   await press("1 parked job", "link");

@@ -13,6 +13,11 @@ const trackersOn = (rule: string): string =>
   `notify:\n${["linear", "jira", "asana"].map((to) => `  - {to: ${to}, ${rule}}\n`).join("")}`;
 const isMessage = ({ json }) => !!(json?.text ?? json?.content);
 const HOUR_MS = 3_600_000;
+/** What each of a page's buttons with this name would post. */
+const buttons = (page: string, name: string) =>
+  [...page.matchAll(new RegExp(`value="([^"]+)">${name}<`, "g"))].map(
+    ([, value]) => `${new URLSearchParams({ do: value.replaceAll("&quot;", '"') })}`,
+  );
 const ticketsOf = (tracker: Tracker) => [...tracker.tickets.values()];
 
 test("each chat hears once of what matters, and people's text stays text", async (t) => {
@@ -85,7 +90,7 @@ test("a chat that hangs, refuses or loses an answer holds up nothing else", asyn
   assert.ok(![page, found["notify slack"], ...world.logs].some((text) => text.includes(slack.key)));
   assert.match((await world.get("/dashboard")).text, /Deliveries to Slack are held up/);
 
-  await world.post("/dashboard/jobs", "service=Slack");
+  await world.post("/dashboard/jobs", buttons(page, "Retry all")[0]);
   await world.idle();
   assert.deepEqual([slack.messages.length, await complaints(world)], [2, {}]);
 
@@ -153,12 +158,12 @@ test("a message that is held up is one row, with its issue and a Retry", async (
   issue.comment("It also happens on Fedora 41.");
   await world.idle();
   const page = (await world.get("/dashboard/jobs")).text;
-  const [[, tasks], ...others] = page.matchAll(/name="task" value="([^"]+)"/g);
-  assert.deepEqual([tasks.split(" ").length, others], [2, []]);
-  assert.match(page, /acme\/widgets#1.*A notification or a ticket/);
+  const [retry, ...others] = buttons(page, "Retry");
+  assert.deepEqual(others, []);
+  assert.match(page, /Deliveries to Slack.*A notification or a ticket.*acme\/widgets#1/);
 
   isDown = false;
-  await world.post("/dashboard/jobs", `service=Slack&task=${tasks}`);
+  await world.post("/dashboard/jobs", retry);
   await world.idle();
   assert.deepEqual([slack.messages.length, await complaints(world)], [1, {}]);
 });

@@ -175,9 +175,12 @@ test("a drafted duplicate shows its original, and one press closes it", { skip }
   await world.idle();
   const copy = world.repo.openIssue(report);
   const { page, entry, pressOn, outcome } = await opened(t, world, "/dashboard", { viewport: PHONE });
-  assert.match(await entry(copy).innerText(), /not sure enough.*#1 Sync fails title.*closed as not planned/s);
+  assert.match(await entry(copy).innerText(), /not sure enough.*#1 Sync fails title.*closed as not planned.*sync --all/s);
   assert.equal(await page.locator("script, img").count(), 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  const token = world.github.auth.tokenFor("stranger");
+  const [{ needs, draft }] = (await world.get(`${world.repo.path}/inbox`, { token })).json.entries;
+  assert.deepEqual([Object.keys(needs), draft], [["duplicate"], null], "a reader gets all but the draft");
   await pressOn(copy, "Close as a duplicate of #1");
   assert.equal(await outcome(), "acme/widgets#2: closed the issue.");
   assert.deepEqual([copy.stateReason, copy.duplicateOf, said(copy)], ["duplicate", original, []]);

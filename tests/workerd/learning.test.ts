@@ -94,7 +94,7 @@ test("the backlog comes into the inbox, where each press writes one thing", { sk
   );
   assert.deepEqual(world.github.writes, []);
   for (const [button, outcome] of [
-    ["Add audio", `#${audio.number}: added audio.`],
+    ["Label it audio", `#${audio.number}: added audio.`],
     [`Close as a duplicate of #${original.number}`, `#${copy.number}: closed the issue.`],
     [`Close as fixed by #${pull.number}`, `#${stale.number}: posted a comment; closed the issue.`],
   ]) {

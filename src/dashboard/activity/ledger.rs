@@ -42,9 +42,10 @@ pub struct NoteActivity {
 
 impl Call for NoteActivity {
     const NAME: &str = "activity.note";
-    type Reply = ();
+    /// Whether the issue is a candidate for the inbox.
+    type Reply = bool;
 
-    async fn run(mut self, object: &Object) -> Result<()> {
+    async fn run(mut self, object: &Object) -> Result<bool> {
         let db = object.db(&SCHEMA)?;
         let earlier: Option<Json<IssueSummary>> =
             db.value("SELECT summary FROM activity WHERE number = ?", &[&self.number])?;
@@ -64,10 +65,11 @@ impl Call for NoteActivity {
         if let Some(facts) = self.facts {
             note_conversation(object, self.number, facts)?;
         }
-        if let Some(note) = self.inbox {
-            note.store(object, self.number).await?;
-        }
-        enter_directory(object).await
+        let is_candidate = match self.inbox {
+            Some(note) => note.store(object, self.number).await?,
+            None => false,
+        };
+        enter_directory(object).await.map(|()| is_candidate)
     }
 }
 
@@ -157,7 +159,6 @@ impl Call for ForgetActivity {
 /// A repository's conversations, the most recently active first.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ListConversations {
-    pub number: Option<u32>,
     pub user: Option<Login>,
     pub status: Option<IssueStatus>,
     /// The time and number of the last one on the page before.
@@ -182,10 +183,9 @@ impl Call for ListConversations {
         let (before_at, before_number) = self.before.unzip();
         let rows = object.db(&SCHEMA)?.rows(
             "SELECT number, at, summary FROM activity
-             WHERE number = coalesce(?, number) AND instr(tags, ?) AND instr(tags, ?)
-               AND coalesce((at, number) < (?, ?), 1)
+             WHERE instr(tags, ?) AND instr(tags, ?) AND coalesce((at, number) < (?, ?), 1)
              ORDER BY at DESC, number DESC LIMIT ?",
-            &[&self.number, &user, &status, &before_at, &before_number, &self.limit],
+            &[&user, &status, &before_at, &before_number, &self.limit],
         )?;
         Ok(rows
             .into_iter()

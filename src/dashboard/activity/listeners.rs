@@ -6,7 +6,7 @@ use super::facts::facts_of;
 use super::ledger::NoteActivity;
 use super::{IssueStatus, IssueSummary};
 use crate::error::Result;
-use crate::inbox::service::InboxNote;
+use crate::inbox::service::{InboxNote, recheck};
 use crate::responses::service::JobStarted;
 use crate::runtime::{Address, Job, Listener, Object, Step, Task, TaskStatus};
 use crate::settings::Settings;
@@ -44,7 +44,10 @@ impl Job for NoteConversation {
             facts: facts_of(&runs),
             inbox: Some(InboxNote::of(object, &runs)?),
         };
-        note(object, &news).await
+        if note(object, &news).await? {
+            recheck(object, &runs).await?;
+        }
+        Ok(Step::Done)
     }
 }
 
@@ -66,11 +69,11 @@ impl Job for NotePull {
 
     async fn run(self, task: &Task) -> Result<Step> {
         let number = task.object.address.as_thread()?.number;
-        note(&task.object, &NoteActivity { number, ..NoteActivity::default() }).await
+        note(&task.object, &NoteActivity { number, ..NoteActivity::default() }).await?;
+        Ok(Step::Done)
     }
 }
 
-async fn note(object: &Object, news: &NoteActivity) -> Result<Step> {
-    let repository = Address::repository(object.address.as_repo()?);
-    object.ctx.call(&repository, news).await.map(|()| Step::Done)
+async fn note(object: &Object, news: &NoteActivity) -> Result<bool> {
+    object.ctx.call(&Address::repository(object.address.as_repo()?), news).await
 }

@@ -36,7 +36,6 @@ pub struct IssueSummary {
     strum::Display,
     strum::EnumIter,
     strum::EnumString,
-    strum::VariantNames,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]

@@ -3,12 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clients::{ServiceClient, client};
+use super::clients::{ServiceClient, client, service_of};
 use super::error_logs::error_history;
 use super::ledger::{ReadDelivered, WriteDelivered};
 use super::outbox::{
-    LANE, current, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly,
-    sending_config,
+    LANE, is_read_by_users, outbox, pause, paused_until, rules_for, send_sparingly, sending_config,
 };
 use super::tickets::{self, Ticket};
 use crate::error::{Result, optional};
@@ -17,6 +16,7 @@ use crate::handoff::error_history::ErrorHistory;
 use crate::handoff::notice::TriageResult;
 use crate::ids::ThreadRef;
 use crate::repository::config::{NotifyTarget, Occasion};
+use crate::research::marks_vulnerability;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskSummary};
 use crate::triage::service::{preview_issue, runs};
 
@@ -37,7 +37,7 @@ impl Job for Deliver {
             return Ok(Step::Resume(until));
         }
         if self.send(task).await? {
-            pause(&task.object, client(self.to).pause())?;
+            pause(&task.object, service_of(self.to).pause())?;
         }
         Ok(Step::Done)
     }
@@ -78,13 +78,14 @@ impl Deliver {
             return Ok(false);
         }
         let issue = optional(ctx.github(&thread.repo)?.issue(thread).await)?;
-        let Some(issue) = issue.map(current) else { return Ok(false) };
+        let Some(issue) = issue else { return Ok(false) };
         // A maintainer may ask for the ticket of an issue that triage never read, or has forgotten.
         if *is_requested && TriageResult::of(&records).is_none() {
             records = vec![preview_issue(ctx, thread).await?.run];
         }
         let Some(mut result) = TriageResult::of(&records) else { return Ok(false) };
-        if issue.has_security_label() {
+        // Triage may not have heard of the label yet, or may have forgotten the issue.
+        if issue.labels.iter().any(|label| marks_vulnerability(&label.name)) {
             result.occasions = [Occasion::Security].into();
         }
 

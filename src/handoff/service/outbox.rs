@@ -6,8 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::clients::{Chat, Service};
 use crate::error::{Error, Result, optional};
-use crate::github::issues::Issue;
-use crate::handoff::notice::CurrentIssue;
 use crate::handoff::support_chats::ChatMap;
 use crate::ids::Repo;
 use crate::repository::config::{Config, Mode, NotifyRule, NotifyTarget};
@@ -101,14 +99,4 @@ pub async fn sending_config(ctx: &Ctx, repo: &Repo) -> Result<Option<Config>> {
 pub fn rules_for(config: Option<&Config>, target: NotifyTarget) -> Vec<NotifyRule> {
     let rules = config.into_iter().flat_map(|config| &config.notify);
     rules.filter(|rule| rule.to == target).cloned().collect()
-}
-
-pub fn current(issue: Issue) -> CurrentIssue {
-    CurrentIssue {
-        is_closed: issue.is_closed(),
-        created_at: issue.created_at,
-        title: issue.title,
-        url: issue.html_url,
-        labels: issue.labels.into_iter().map(|label| label.name).collect(),
-    }
 }

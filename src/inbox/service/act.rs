@@ -43,11 +43,11 @@ impl Call for Press {
     type Reply = Pressed;
 
     async fn run(self, object: &Object) -> Result<Pressed> {
-        let (ctx, thread) = (&object.ctx, object.address.as_thread()?);
         // The second of a double click must see what the first has done.
         come_to_rest(object).await?;
         let entry = ShowEntry.run(object).await?;
-        if let Some(reason) = entry.refusal(&self.action, &self.seen, ctx.settings.dry_run()) {
+        if let Some(reason) = entry.refusal(&self.action, &self.seen, object.ctx.settings.dry_run())
+        {
             return Ok(Pressed::Refused(reason));
         }
         if let Some(exposure) = self.action.exposure()
@@ -57,22 +57,25 @@ impl Call for Press {
             return Ok(Pressed::Unconfirmed(exposure.into()));
         }
         let before = last_run_id(object)?;
-        let command = async |command| give_command(ctx, thread, command).await;
-        match self.action {
-            InboxAction::Send(text) => {
-                post_draft(ctx, thread, entry.draft.map_or(0, |it| it.reply), &text).await?;
-            }
-            InboxAction::Label(labels) => {
-                let job = AddLabels { labels, close: None };
-                object.enqueue(Order::new(object.address.clone(), &job)).await?;
-            }
-            InboxAction::CloseAsDuplicate(it) => command(MaintainerCommand::Duplicate(it)).await?,
-            InboxAction::CloseAsFixed(pull) => command(MaintainerCommand::Fixed(pull)).await?,
-            InboxAction::Finalize => command(MaintainerCommand::Finalize).await?,
-            InboxAction::LoopAgain => command(MaintainerCommand::LoopAgain).await?,
-            InboxAction::Dismiss => dismiss(object, entry.draft.map(|it| it.reply)).await?,
-        }
+        perform(object, self.action, entry.draft.map(|draft| draft.reply)).await?;
         come_to_rest(object).await.map(|()| Pressed::Taken(before))
+    }
+}
+
+async fn perform(object: &Object, action: InboxAction, draft: Option<u64>) -> Result<()> {
+    let (ctx, thread) = (&object.ctx, object.address.as_thread()?);
+    let command = async |command| give_command(ctx, thread, command).await;
+    match action {
+        InboxAction::Send(text) => post_draft(ctx, thread, draft.unwrap_or(0), &text).await,
+        InboxAction::Label(labels) => {
+            let job = AddLabels { labels, close: None };
+            object.enqueue(Order::new(object.address.clone(), &job)).await.map(drop)
+        }
+        InboxAction::CloseAsDuplicate(it) => command(MaintainerCommand::Duplicate(it)).await,
+        InboxAction::CloseAsFixed(pull) => command(MaintainerCommand::Fixed(pull)).await,
+        InboxAction::Finalize => command(MaintainerCommand::Finalize).await,
+        InboxAction::LoopAgain => command(MaintainerCommand::LoopAgain).await,
+        InboxAction::Dismiss => dismiss(object, draft).await,
     }
 }
 
@@ -91,14 +94,7 @@ async fn come_to_rest(object: &Object) -> Result<()> {
 pub struct AddLabels {
     labels: Vec<String>,
     /// Only in a job that release 0.2.0 queued.
-    close: Option<QueuedClose>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum QueuedClose {
-    DuplicateOf(u32),
-    FixedBy(u32),
+    close: Option<InboxAction>,
 }
 
 impl Job for AddLabels {
@@ -136,11 +132,7 @@ impl Job for AddLabels {
         }
         confirm(ctx, thread, &record.labels_added).await?;
         if let (Some(close), None) = (self.close, activity.of_kind("reopened").next()) {
-            let command = match close {
-                QueuedClose::DuplicateOf(original) => MaintainerCommand::Duplicate(original),
-                QueuedClose::FixedBy(pull) => MaintainerCommand::Fixed(pull),
-            };
-            give_command(ctx, thread, command).await?;
+            perform(&task.object, close, None).await?;
         }
         if !record.labels_added.is_empty() {
             record.outcome = Outcome::Labeled;

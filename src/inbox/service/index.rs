@@ -124,14 +124,16 @@ impl InboxNote {
         })
     }
 
-    pub async fn store(self, repository: &Object, number: u32) -> Result<()> {
+    /// Gives whether the issue is a candidate now.
+    pub async fn store(self, repository: &Object, number: u32) -> Result<bool> {
         change(repository, number, |it| {
             it.rank = self.rank.into_iter().chain(it.surveyed.rank()).min();
         })?;
         let count = |state: &mut InboxState| {
             self.verdicts.into_iter().for_each(|verdict| state.tally.add(verdict));
         };
-        change_state(repository, count).await.map(drop)
+        change_state(repository, count).await?;
+        Ok(candidate(repository, number)?.rank.is_some())
     }
 }
 

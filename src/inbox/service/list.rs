@@ -96,11 +96,15 @@ pub async fn list(ctx: &Ctx, repos: &[Repo], query: InboxQuery) -> Result<InboxP
         let due = due.into_iter().filter_map(|place| Some((place, queue.remove(&place)?.0)));
         let show = async |(listed_at, thread): (InboxPlace, ThreadRef)| {
             let entry = ctx.call(&Address::thread(&thread), &ShowEntry).await;
-            let entry = entry.map(|it| if query.has_write_access { it } else { it.for_readers() });
             let place = match &entry {
                 Ok(entry) => place(&thread, entry.rank()?),
                 Err(Error::NotFound(_)) => return None,
                 Err(_) => listed_at,
+            };
+            // An entry keeps its place without its draft, or a reader's next page would skip it.
+            let entry = match entry {
+                Ok(entry) if !query.has_write_access => Ok(entry.for_readers()?),
+                entry => entry,
             };
             Some((place, (thread, Some(entry))))
         };

@@ -10,7 +10,7 @@ mod survey;
 pub use self::act::{Press, Pressed};
 pub use self::index::{InboxNote, ReadInbox, RepoInbox, expire, forget, oldest};
 pub use self::list::{InboxPage, InboxPlace, InboxQuery, ListedEntry, list};
-pub use self::show::ShowEntry;
+pub use self::show::{ShowEntry, recheck};
 pub use self::survey::{Surveyed, survey};
 use crate::runtime::{Access, CallKind, Feature, Handler, JobKind, Route};
 
@@ -38,6 +38,7 @@ pub const FEATURE: Feature = Feature {
     jobs: &[
         JobKind::of::<act::AddLabels>(),
         JobKind::of::<index::FillInbox>(),
+        JobKind::of::<show::Recheck>(),
         JobKind::of::<survey::Survey>(),
     ],
     ..Feature::NONE

@@ -10,8 +10,9 @@ use crate::inbox::need::InboxNeed;
 use crate::inbox::timeline::IssueActivity;
 use crate::repository::service as profile;
 use crate::research::service::ReadPrecedents;
-use crate::runtime::{Address, Call, Object};
-use crate::triage::service::{current_draft, is_maintainer, records};
+use crate::runtime::{Address, Call, Job, Object, Order, Step, Task};
+use crate::triage::record::RunRecord;
+use crate::triage::service::{current_draft, is_maintainer, last_run_id, records};
 
 const MAX_OLDER_ISSUES: usize = 4;
 
@@ -44,7 +45,7 @@ impl Call for ShowEntry {
             }
         }
 
-        let records = records(object)?;
+        let (records, last_run) = (records(object)?, last_run_id(object)?);
         let draft = current_draft(object, &records)?;
         let mut needs = needs(surveyed, &records, draft.as_ref());
         // GitHub would create a label that has been deleted.
@@ -70,13 +71,37 @@ impl Call for ShowEntry {
             needs.causes.remove(&InboxNeed::Duplicate);
         }
 
-        if rank.is_some() && rank != needs.rank() {
+        // A turn that has ended meanwhile may have raised a need that this entry lacks.
+        if rank.is_some() && rank != needs.rank() && last_run == last_run_id(object)? {
             ctx.call(&repository, &Rerank(thread.number, needs.rank())).await?;
         }
+        // The button names the end of the chain, so that is shown too.
+        let original = matched.and_then(|it| it.original.as_deref());
         Ok(InboxEntry {
-            older_issues: older.iter().map(OlderIssue::from).collect(),
+            older_issues: original.into_iter().chain(&older).map(OlderIssue::from).collect(),
             mode: profile.config.mode,
             ..InboxEntry::new(&activity, &records, needs, draft, &profile.templates)
         })
+    }
+}
+
+/// For a candidate that a maintainer may have dealt with. It leaves now, and costs no page a look.
+pub async fn recheck(object: &Object, records: &[RunRecord]) -> Result<()> {
+    if records.last().is_some_and(|it| it.has_maintainer || it.is_closed) {
+        object.enqueue(Order::new(object.address.clone(), &Recheck).replacing("")).await?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Recheck;
+
+impl Job for Recheck {
+    const KIND: &str = "inbox.recheck";
+
+    /// If GitHub fails, the next look at the inbox does the same.
+    async fn run(self, task: &Task) -> Result<Step> {
+        _ = ShowEntry.run(&task.object).await;
+        Ok(Step::Done)
     }
 }

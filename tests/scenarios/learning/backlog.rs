@@ -117,7 +117,7 @@ fn a_label_that_has_waited_is_skipped_with_its_reason_if_the_issue_has_moved_on(
             is_down.then(|| Fault::Answer(Response::empty(502)))
         });
         world.press_on(&world.entry(bare), audio()).unwrap();
-        let outcome = || world.page(&format!("?in={REPO}&on={bare}&after=0"));
+        let outcome = || world.page(&format!("?done={REPO}/{bare}&after=0"));
         assert!(outcome().contains("nothing is written yet. It is queued. Held up"));
         change(&world, bare);
         world.advance(HOUR);

@@ -104,7 +104,7 @@ fn a_stale_page_closes_nothing_that_was_reopened_and_nothing_against_a_duplicate
         it.url.ends_with("/issues/1").then(|| Response::json(200, &original).unwrap())
     });
     world.press_on(&copy, InboxAction::CloseAsDuplicate(1)).unwrap();
-    let page = world.page("?in=acme/widgets&on=3&after=0");
+    let page = world.page("?done=acme/widgets/3&after=0");
     assert!(page.contains("nothing was written to GitHub. The issue was not closed"), "{page}");
     assert!([3, 4].iter().all(|it| !world.github().issue(*it).closed));
 }

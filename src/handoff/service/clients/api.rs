@@ -38,15 +38,17 @@ pub trait Service {
         settings.get(self.switch()).is_some()
     }
 
+    /// Between two deliveries, to stay within its limits.
+    fn pause(&self) -> Duration {
+        SECOND
+    }
+
     /// Tries the settings without writing anything, and says what that showed.
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str>;
 }
 
 #[async_trait(?Send)]
 pub trait Chat: Service {
-    /// Between two messages, to stay within its limits.
-    fn pause(&self) -> Duration;
-
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()>;
 
     /// Whether the operator has also named this chat for support, so that users read it.

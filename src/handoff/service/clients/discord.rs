@@ -26,6 +26,11 @@ impl Service for Discord {
         &API
     }
 
+    /// A channel takes 30 messages a minute from webhooks.
+    fn pause(&self) -> Duration {
+        Duration::from_secs(2)
+    }
+
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
         webhook(ctx).await?;
         Ok("Discord knows the webhook.")
@@ -34,11 +39,6 @@ impl Service for Discord {
 
 #[async_trait(?Send)]
 impl Chat for Discord {
-    /// A channel takes 30 messages a minute from webhooks.
-    fn pause(&self) -> Duration {
-        Duration::from_secs(2)
-    }
-
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
         let url = ctx.settings.secure_url(API.key)?;
         // Without `wait`, Discord reports success for a message that it drops.

@@ -10,15 +10,12 @@ mod sentry;
 mod slack;
 pub mod telegram;
 
-use std::time::Duration;
-
 use strum::IntoEnumIterator;
 
 pub(super) use self::api::{Chat, ErrorLog, Tracker};
 pub use self::api::{Service, ServiceApi};
 use crate::repository::config::NotifyTarget;
 use crate::settings::Settings;
-use crate::time::SECOND;
 
 const ERROR_LOGS: [&dyn ErrorLog; 2] = [&sentry::Sentry, &datadog::Datadog];
 
@@ -36,16 +33,6 @@ pub(super) fn client(target: NotifyTarget) -> ServiceClient {
         NotifyTarget::Linear => ServiceClient::Tracker(&linear::Linear),
         NotifyTarget::Jira => ServiceClient::Tracker(&jira::Jira),
         NotifyTarget::Asana => ServiceClient::Tracker(&asana::Asana),
-    }
-}
-
-impl ServiceClient {
-    /// Between two deliveries, to stay within the service's limits.
-    pub fn pause(self) -> Duration {
-        match self {
-            Self::Chat(chat) => chat.pause(),
-            Self::Tracker(_) => SECOND,
-        }
     }
 }
 

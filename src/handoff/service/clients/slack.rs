@@ -1,7 +1,5 @@
 //! Slack, through an incoming webhook. A rich text block takes its text literally.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
@@ -11,7 +9,6 @@ use crate::handoff::markup::plain;
 use crate::handoff::rich_text::{RichBlock, RichSpan, RichText};
 use crate::ports::{Method, Request};
 use crate::runtime::Ctx;
-use crate::time::SECOND;
 
 const API: ServiceApi = ServiceApi { name: "Slack", key: "SLACK_WEBHOOK_URL" };
 const MAX_CHARS: usize = 3_000;
@@ -35,10 +32,6 @@ impl Service for Slack {
 
 #[async_trait(?Send)]
 impl Chat for Slack {
-    fn pause(&self) -> Duration {
-        SECOND
-    }
-
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
         let text = text.within(MAX_CHARS, plain);
         let message = json!({

@@ -29,6 +29,11 @@ impl Service for Telegram {
         CHAT
     }
 
+    /// A group takes 20 messages a minute.
+    fn pause(&self) -> Duration {
+        Duration::from_secs(3)
+    }
+
     async fn probe(&self, ctx: &Ctx) -> Result<&'static str> {
         chat(ctx).await?;
         Ok("The bot can see the chat.")
@@ -37,11 +42,6 @@ impl Service for Telegram {
 
 #[async_trait(?Send)]
 impl Chat for Telegram {
-    /// A group takes 20 messages a minute.
-    fn pause(&self) -> Duration {
-        Duration::from_secs(3)
-    }
-
     async fn post(&self, ctx: &Ctx, text: &RichText) -> Result<()> {
         call(ctx, "sendMessage", &message(&ctx.settings.secret(CHAT)?, text)).await.map(drop)
     }

@@ -2,22 +2,27 @@
 
 use maud::{Markup, html};
 
-use crate::dashboard::form::FormFields;
-use crate::dashboard::format::sentence;
-use crate::dashboard::paths;
-use crate::dashboard::scope::find_repo;
+use super::form::PageRequest;
+use super::format::sentence;
+use super::paths;
+use super::scope::find_issue;
 use crate::error::Result;
-use crate::ids::ThreadRef;
 use crate::runtime::events::ListTasks;
 use crate::runtime::{Address, Ctx};
 use crate::triage::record::{Outcome, RunRecord};
 use crate::triage::service::runs;
 
 /// Empty unless a press has led to the page.
-pub async fn of(ctx: &Ctx, form: &FormFields) -> Result<Markup> {
-    let Some(after) = form.optional::<u64>("after")? else { return Ok(html! {}) };
-    let repo = find_repo(ctx, &form.parse("in")?).await?;
-    let thread = ThreadRef { repo, number: form.parse("on")? };
+pub async fn of(ctx: &Ctx, request: &PageRequest) -> Result<Markup> {
+    let (thread, after): (_, u64) = match request.form.get("done") {
+        "" => return Ok(html! {}),
+        "queued" => {
+            return Ok(html! {
+                p #outcome.notice.good role="status" { "That is queued. " a href=(request.here()) { "Reload" } " to see what came of it." }
+            });
+        }
+        issue => (find_issue(ctx, issue).await?, request.form.parse("after")?),
+    };
     // The queue first: whatever it no longer holds is then in the records.
     let tasks = ctx.call(&Address::thread(&thread), &ListTasks).await?;
     let mut runs = runs(ctx, &thread).await?;
@@ -27,7 +32,7 @@ pub async fn of(ctx: &Ctx, form: &FormFields) -> Result<Markup> {
     let notes: Vec<_> = runs.iter().flat_map(|run| &run.record.notes).collect();
     Ok(html! {
         div #outcome.notice.good[!writes.is_empty()].warn[held_up.is_some()] role="status" tabindex="-1" autofocus {
-            a href=(paths::conversation(&thread.repo.name, thread.number)) { (thread) } ": "
+            a href=(paths::conversation(&thread)) { (thread) } ": "
             @match runs.last() {
                 _ if !writes.is_empty() => (sentence(&format!("{}.", writes.join("; ")))),
                 Some(run) => { "nothing was written to GitHub. " (sentence(&run.record.reason)) },
