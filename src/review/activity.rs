@@ -6,9 +6,8 @@ use std::time::Duration;
 use super::marker::is_request_for_review;
 use super::notice::{is_placeholder, why_stopped};
 use super::progress::ReviewProgress;
-use super::reviewer::{Reviewer, name_of};
+use super::reviewer::{Reviewer, is_person, name_of};
 use super::stock::asked_to_review;
-use crate::github::issues::User;
 use crate::github::pulls::{IssueComment, PullData, PullReview};
 use crate::ids::CommentId;
 use crate::time::Timestamp;
@@ -24,10 +23,10 @@ pub enum ReviewerState {
     WantsChanges,
     Running,
     Requested,
+    /// It reviewed or gave up on an earlier commit, and the push is fresh.
+    Expected,
     /// With the reason.
     Stopped(String),
-    /// It reviewed an earlier commit, and the push is fresh.
-    Expected,
     /// It last reviewed this commit, which is not the head.
     Behind(String),
 }
@@ -62,14 +61,14 @@ pub fn states(data: &PullData, coderabbit: &ReviewProgress) -> Vec<(String, Revi
             );
         } else if is_placeholder(&comment.user, &comment.body) {
             await_word(name_of(&comment.user), moment(comment), ReviewerState::Running);
-        } else if !is_bot(&comment.user) || is_request_for_review(&comment.body) {
+        } else if is_person(&comment.user) || is_request_for_review(&comment.body) {
             for name in asked_to_review(&comment.body) {
                 let name = bot_called(name, last_words.keys().copied());
                 await_word(name, (&comment.created_at, comment.id), ReviewerState::Requested);
             }
         }
     }
-    for eyes in data.reactions.iter().filter(|it| it.content == "eyes" && is_bot(&it.user)) {
+    for eyes in data.reactions.iter().filter(|it| it.content == "eyes" && !is_person(&it.user)) {
         await_word(name_of(&eyes.user), (&eyes.created_at, eyes.id), ReviewerState::Running);
     }
     for (name, (_, text)) in &last_words {
@@ -128,7 +127,7 @@ fn last_words<'a>(
     let mut said: Vec<_> = (reviews.map(|it| (&it.user, (&*it.submitted_at, it.id), &*it.body)))
         .chain(comments.map(|it| (&it.user, moment(it), &*it.body)))
         .chain(thumbs.map(|it| (&it.user, (&*it.created_at, it.id), "")))
-        .filter(|(user, ..)| is_bot(user))
+        .filter(|(user, ..)| !is_person(user))
         .collect();
     said.sort_by_key(|(_, moment, _)| *moment);
     said.into_iter().map(|(user, moment, text)| (name_of(user), (moment, text))).collect()
@@ -191,8 +190,4 @@ fn bot_called<'a>(name: &'a str, mut here: impl Iterator<Item = &'a str>) -> &'a
 
 fn moment(comment: &IssueComment) -> Moment<'_> {
     (comment.updated_at.as_str().max(&comment.created_at), comment.id)
-}
-
-fn is_bot(user: &User) -> bool {
-    Reviewer::of(user) != Reviewer::Human
 }

@@ -6,8 +6,9 @@ use super::comments::{PullComment, ReviewThread};
 use super::finding::{Finding, FindingStatus, OurAnswer, Reopened, ReviewSection};
 use super::marker::{IssueAnswer, MarkedAnswer, ResponseType, Us};
 use super::markup::read_prose;
-use super::reviewer::Reviewer;
+use super::reviewer::{Reviewer, is_person};
 use super::{bots, fixes, notice, stock};
+use crate::github::issues::User;
 use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
 
@@ -110,9 +111,10 @@ impl<'a> Answers<'a> {
             note_answer(finding, answer, None);
         }
         let objectors = self.unanswered(&discussion, answer.is_some(), finding, thread);
-        let resolved = thread.state.filter(|state| state.is_resolved);
-        let is_closed = resolved.is_some_and(|state| {
-            answer.is_none() || objectors.iter().all(|it| self.overrules(state.resolver(), it))
+        finding.trace.has_persons_reply =
+            discussion.objections.iter().any(|it| is_person(&it.user));
+        let is_closed = thread.state.is_some_and(|state| {
+            state.is_resolved && objectors.iter().all(|it| self.overrules(state.resolver(), it))
         });
         match discussion.verdict {
             _ if is_closed => finding.status = FindingStatus::Resolved,
@@ -164,8 +166,7 @@ impl<'a> Answers<'a> {
         let commit = stock::named_fix(&reply.body)?;
         let head = [self.data.head().to_owned()];
         fixes::position(self.data.commits.as_deref().unwrap_or(&head), commit)?;
-        (self.data.is_author(&reply.user) || Reviewer::of(&reply.user) == Reviewer::Human)
-            .then_some(commit)
+        (self.data.is_author(&reply.user) || is_person(&reply.user)).then_some(commit)
     }
 
     /// The objections that neither an answer of ours nor the closing of the thread came after.
@@ -177,40 +178,44 @@ impl<'a> Answers<'a> {
         thread: &ReviewThread<'_>,
     ) -> Vec<&'t InlineComment> {
         let mut objections = discussion.objections.clone();
-        let is_reviewer = |it: &InlineComment| !self.data.is_author(&it.user);
+        let is_request = |it: &InlineComment| is_person(&it.user) && !self.data.is_author(&it.user);
+        // GitHub does not say when a thread was resolved or hidden, so its last reply may be newer.
+        let is_last_word = |it: &&InlineComment| {
+            is_request(it) && thread.replies.last().is_some_and(|last| last.id == it.id)
+        };
         match discussion.verdict {
-            Some((FindingStatus::Dismissed, _)) => objections.clear(),
+            Some((FindingStatus::Dismissed, _)) => objections.retain(is_last_word),
             _ if is_answered => {}
             Some((FindingStatus::Informational, _)) => {}
             // A bot edits its note that the finding is addressed into the first comment.
             Some((_, by)) if by.id == thread.root.id => objections.retain(|it| {
-                !by.updated_at.is_empty() && it.created_at > by.updated_at && is_reviewer(it)
+                is_request(it) || !by.updated_at.is_empty() && it.created_at > by.updated_at
             }),
-            Some((_, by)) => objections.retain(|it| it.id > by.id && is_reviewer(it)),
+            // A bot's verdict is on its own finding, and not on what a person added to that.
+            Some((_, by)) => objections.retain(|it| is_request(it) || it.id > by.id),
+            None if thread.state.is_some_and(|it| it.is_resolved) => {
+                objections.retain(is_last_word)
+            }
             None => objections.clear(),
         }
         let replies = thread.replies_of_others(self.us);
         for answer in &discussion.answers {
             let covered = answer.covers_up_to(&replies);
-            let is_too_little = |it: &InlineComment| {
-                let is_persons = Reviewer::of(&it.user) == Reviewer::Human && is_reviewer(it);
-                answer.response == ResponseType::Skipped
-                    && (is_persons || !finding.may_be_skipped())
-            };
-            objections.retain(|it| it.id > covered || is_too_little(it));
+            let is_skipped = answer.response == ResponseType::Skipped;
+            objections.retain(|it| {
+                it.id > covered || is_skipped && (is_request(it) || !finding.may_be_skipped())
+            });
         }
         objections
     }
 
     /// Whether resolving a thread ends an objection. It does not when we did it, or when the
-    /// author did it over a person's head.
+    /// author or a bot did it over a person's head.
     fn overrules(&self, resolver: Option<&Login>, objection: &InlineComment) -> bool {
-        resolver.is_some_and(|login| {
-            let is_author = self.data.author() == Some(login);
-            let is_person = Reviewer::of(&objection.user) == Reviewer::Human;
-            !self.us.has_login(login)
-                && (*login == objection.user.login || !(is_author && is_person))
-        })
+        let Some(login) = resolver.filter(|login| !self.us.has_login(login)) else { return false };
+        let resolver = User { login: login.clone(), kind: String::new() };
+        let is_reviewer = is_person(&resolver) && !self.data.is_author(&resolver);
+        is_reviewer || *login == objection.user.login || !is_person(&objection.user)
     }
 
     fn record(&self, finding: &mut Finding, answer: &MarkedAnswer, item: Option<&IssueAnswer>) {

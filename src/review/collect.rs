@@ -24,6 +24,8 @@ pub struct Findings {
     pub unread: BTreeSet<CommentId>,
     /// How many inline comments each bot's reviews say that they have.
     pub(super) announced: BTreeMap<Reviewer, usize>,
+    /// The reviews announce inline comments, and the saved JSON has none.
+    pub is_partial: bool,
     pub rounds: usize,
 }
 
@@ -45,7 +47,8 @@ pub fn findings(data: &PullData, us: &Us) -> Findings {
     repeats::merge(&mut found.all);
     found.rounds = rounds::count(&found.all);
     for finding in found.all.iter_mut().filter(|it| it.status.is_open()) {
-        finding.is_optional = found.rounds > rounds::MAX_ROUNDS && !finding.is_weighty();
+        let is_minor = !finding.is_weighty() && !finding.trace.has_persons_reply;
+        finding.is_optional = found.rounds > rounds::MAX_ROUNDS && is_minor;
     }
     rounds::mark_fallout(&mut found.all, &us.fixes, data.commits.as_deref().unwrap_or_default());
     twins::link(&mut found.all);
@@ -155,6 +158,7 @@ impl Findings {
                     && matches!(it.section, ReviewSection::Inline | ReviewSection::FailedToPost)
             };
             let found = self.all.iter().filter(is_counted).count();
+            self.is_partial |= found < announced && data.lacks_comments;
             // CodeRabbit's summary has a line of its own for saved JSON without inline comments.
             if found < announced && !(data.lacks_comments && reviewer == Reviewer::CodeRabbit) {
                 let message = format!(

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::marker::Us;
+use super::marker::{Us, is_marked};
 use crate::github::issues::User;
 use crate::github::pulls::{InlineComment, PullData, ThreadState};
 use crate::ids::CommentId;
@@ -100,6 +100,13 @@ pub fn threads(data: &PullData) -> Vec<ReviewThread<'_>> {
                 let state = states.get(&comment.id).copied();
                 threads.push(ReviewThread { root: comment, replies: Vec::new(), state });
             }
+        }
+    }
+    // Our own reply cannot stand in: the thread would pass for ours, with all that others say in it.
+    for thread in threads.iter_mut().filter(|it| is_marked(&it.root.body)) {
+        if let Some(at) = thread.replies.iter().position(|it| !is_marked(&it.body)) {
+            let ours = std::mem::replace(&mut thread.root, thread.replies.remove(at));
+            thread.replies.insert(0, ours);
         }
     }
     threads

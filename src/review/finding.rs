@@ -111,6 +111,8 @@ pub(super) struct Trace {
     pub turn: usize,
     /// Somebody has written in its thread, which no other finding can stand for.
     pub has_replies: bool,
+    /// A person has written more than a stock phrase in its thread.
+    pub has_persons_reply: bool,
     pub answer: Option<OurAnswer>,
     /// Its instructions already recall our answer to an earlier finding.
     pub is_reminded: bool,

@@ -87,7 +87,7 @@ struct PatchLine<'a> {
     new: u32,
 }
 
-fn changes(file: &ChangedFile, head: Option<&str>) -> Vec<FixedLines> {
+fn changes<'a>(file: &'a ChangedFile, head: Option<&str>) -> Vec<FixedLines> {
     let lines = head.unwrap_or_default().lines().map(str::trim_end);
     let head_lines: Vec<_> = [EDGE].into_iter().chain(lines).chain([EDGE]).collect();
     let has = |run: &[&str]| head_lines.windows(run.len()).any(|it| it == run);
@@ -98,17 +98,14 @@ fn changes(file: &ChangedFile, head: Option<&str>) -> Vec<FixedLines> {
     for (index, run) in runs.iter().enumerate().filter(|(_, run)| run[0].sign != ' ') {
         let above = runs[..index].last().and_then(|it| it.last()).map_or(EDGE, |it| it.text);
         let below = runs.get(index + 1).map_or(EDGE, |it| it[0].text);
-        let mut add = |removed: &[PatchLine<'_>], added: &[PatchLine<'_>]| {
-            // Lines that were only added or only removed are found by their neighbours.
-            let needs_neighbours = removed.is_empty() || added.is_empty();
-            let stands = |side: &[PatchLine<'_>]| {
-                let texts: Vec<_> = side.iter().map(|it| it.text).collect();
-                has(&if needs_neighbours {
-                    [&[above], &texts[..], &[below]].concat()
-                } else {
-                    texts
-                })
-            };
+        let (removed, added) = run.split_at(run.partition_point(|it| it.sign == '-'));
+        let texts = |side: &[PatchLine<'a>]| side.iter().map(|it| it.text).collect::<Vec<_>>();
+        // Lines that were only added or removed, or that the file has twice, go by their neighbours.
+        let is_in_place = |side| has(&[&[above], &texts(side)[..], &[below]].concat());
+        let is_reverted = is_in_place(removed) && !is_in_place(added);
+        let mut add = |removed: &[PatchLine<'a>], added: &[PatchLine<'a>]| {
+            let is_replacement = !removed.is_empty() && !added.is_empty();
+            let is_back = is_replacement && has(&texts(removed)) && !has(&texts(added));
             let span = |side: &[PatchLine<'_>], number: fn(&PatchLine<'_>) -> u32| {
                 Lines::new(
                     number(side.first().unwrap_or(&run[0])),
@@ -119,10 +116,9 @@ fn changes(file: &ChangedFile, head: Option<&str>) -> Vec<FixedLines> {
                 file: file.filename.clone(),
                 old: Some(span(removed, |it| it.old)),
                 new: Some(span(added, |it| it.new)),
-                is_undone: head.is_some() && !stands(added) && stands(removed),
+                is_undone: head.is_some() && (is_reverted || is_back),
             });
         };
-        let (removed, added) = run.split_at(run.partition_point(|it| it.sign == '-'));
         if removed.len() == added.len() {
             removed.chunks(1).zip(added.chunks(1)).for_each(|(removed, added)| add(removed, added));
         } else {

@@ -15,7 +15,7 @@ const DESCRIPTIONS: [&str; 10] = [
     "review continued from previous batch",
     "## pull request overview",
     "<!-- ccr-overview",
-    "## summary of changes\n\nhello @",
+    "## summary of changes\n\nhello",
     "start review_guide",
     "<!-- linear-linkback",
     "[persistent review]",

@@ -120,6 +120,10 @@ pub fn name_of(user: &User) -> &str {
     if reviewer.is_known_bot() { reviewer.into() } else { user.login.as_str() }
 }
 
+pub fn is_person(user: &User) -> bool {
+    Reviewer::of(user) == Reviewer::Human
+}
+
 pub fn is_reporter(user: &User) -> bool {
     lists(&REPORTERS, user.login.as_str().trim_end_matches("[bot]"))
 }

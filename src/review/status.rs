@@ -46,6 +46,7 @@ pub enum StatusKind {
     OpenFindings,
     Unread,
     MergeConflict,
+    MergeUnknown,
     ReviewerRunning,
     ReviewRequested,
     ReviewerExpected,
@@ -55,7 +56,6 @@ pub enum StatusKind {
     RoundLimit,
     Unsorted,
     MergeBlocked,
-    MergeUnknown,
     MergeRisk,
     PreMergeCheck,
     ReviewerBehind,
@@ -99,9 +99,11 @@ impl ReviewStatus {
 }
 
 fn item(kind: StatusKind, message: String) -> StatusItem {
-    use StatusKind::{ChecksRunning, ReviewRequested, ReviewerExpected, ReviewerRunning};
-    let pending =
-        matches!(kind, ReviewerRunning | ReviewRequested | ReviewerExpected | ChecksRunning);
+    use StatusKind::*;
+    let pending = matches!(
+        kind,
+        MergeUnknown | ReviewerRunning | ReviewRequested | ReviewerExpected | ChecksRunning
+    );
     StatusItem { kind, pending, reviewer: None, message }
 }
 
@@ -134,6 +136,9 @@ fn about_findings(findings: &Findings) -> Vec<StatusItem> {
             ),
         );
     }
+    if findings.is_partial {
+        say(StatusKind::Unread, "The reviews announce inline comments, and none was saved.".into());
+    }
     if findings.rounds > MAX_ROUNDS && findings.open().next().is_some() {
         let (round, optional) =
             (findings.rounds, findings.open().filter(|it| it.is_optional).count());
@@ -163,6 +168,10 @@ fn about_merge(data: &PullData) -> Option<StatusItem> {
             StatusKind::MergeConflict,
             "The branch conflicts with its base. Merge or rebase, and push.".into(),
         ),
+        (None, _) if pull.state == "open" && data.read_at.is_some() => (
+            StatusKind::MergeUnknown,
+            "GitHub has not said whether the branch has a conflict.".into(),
+        ),
         (_, "blocked" | "behind" | "draft") => {
             let unresolved = data.threads.iter().filter(|it| !it.is_resolved).count();
             let state = &pull.mergeable_state;
@@ -175,10 +184,6 @@ fn about_merge(data: &PullData) -> Option<StatusItem> {
                 format!("GitHub gives the merge's state as {state}.{threads}"),
             )
         }
-        (None, _) if pull.state == "open" && data.read_at.is_some() => (
-            StatusKind::MergeUnknown,
-            "GitHub has not said whether the branch has a conflict.".into(),
-        ),
         _ => return None,
     };
     Some(item(kind, message))

@@ -1,7 +1,8 @@
 //! Texts that are wholly a stock phrase or an order to a bot. One word more, and the agent reads it.
 
 use super::reviewer::is_bot_name;
-use crate::text::lines::{MAX_READ_BYTES, Style, lines};
+use crate::text::lines::{MAX_READ_BYTES, Style, lines, prose};
+use crate::text::pattern::Pattern;
 use crate::text::words::fold;
 
 /// As [`fold`] writes them. No run of these may ask for anything, so none has a bare verb or "is".
@@ -35,7 +36,10 @@ const INVITING_WORDS: &str = "review,ptal,please,again";
 
 /// Whether a person's text only agrees, thanks or gives orders to bots.
 pub fn asks_for_nothing(body: &str) -> bool {
-    all_own_lines(body, |line| is_command(line) || consists_of(line, &[AGREEMENTS]))
+    // A mention with no other word may be an annotation that is wanted, such as `@Nullable`.
+    let is_word = |it: &str| !is_mention(it) && !it.eq_ignore_ascii_case("please");
+    body.split_whitespace().any(is_word)
+        && all_own_lines(body, |line| is_command(line) || consists_of(line, &[AGREEMENTS]))
 }
 
 pub fn is_bots_assent(body: &str) -> bool {
@@ -56,16 +60,14 @@ pub fn named_fix(body: &str) -> Option<&str> {
         .then_some(hash)
 }
 
-/// The names of the bots that a text asks for a review, as in `@codex review` or `/gemini review`.
+/// The names of the bots that a text asks for a review, as in `Pushed. @codex review`.
 pub fn asked_to_review(body: &str) -> impl Iterator<Item = &str> {
-    let own = lines(body).into_iter().filter(|line| line.style == Style::Prose);
-    own.filter_map(|line| {
-        let (name, order) = line.text.split_once(' ')?;
-        let name = name.trim_start_matches(['@', '/']).trim_end_matches([',', ':']);
-        let is_order = line.text.starts_with(['@', '/']) || is_command(line.text);
-        let asks = fold(order).split(' ').take(3).any(|word| matches!(word, "review" | "run"));
-        (is_order && asks && is_bot_name(name)).then_some(name)
-    })
+    static ORDER: Pattern = Pattern::new(
+        r"(?i)(?:^/|(?:^|\s)@)([\w\[\]-]+)[,:]? (?:(?:please|full|can|could|you) )*(?:re-?)?(?:review|run)\b|^(bugbot) run$",
+    );
+    let own = prose(body).filter(|line| line.contains(['@', '/']) || is_command(line));
+    let orders = own.flat_map(|line| ORDER.regex().captures_iter(line));
+    orders.filter_map(|it| Some(it.get(1).or(it.get(2))?.as_str())).filter(|it| is_bot_name(it))
 }
 
 /// Quotes are somebody else's words, unless they are an alert or all that there is.
@@ -83,7 +85,7 @@ fn all_own_lines(body: &str, is_stock: impl Fn(&str) -> bool) -> bool {
 }
 
 fn consists_of(line: &str, lists: &[&str]) -> bool {
-    let words = line.split_whitespace().filter(|it| !it.trim_start_matches('`').starts_with('@'));
+    let words = line.split_whitespace().filter(|it| !is_mention(it));
     let line = words.collect::<Vec<_>>().join(" ");
     let line = APPROVING_MARKS.iter().fold(line, |line, mark| line.replace(mark, " ok "));
     // Folding would drop a link, a struck-out word and a thumb that points down.
@@ -104,6 +106,10 @@ fn consists_of(line: &str, lists: &[&str]) -> bool {
         rest = rest[phrase.len()..].trim_start();
     }
     agrees || folded.is_empty()
+}
+
+fn is_mention(word: &str) -> bool {
+    word.trim_start_matches('`').starts_with('@')
 }
 
 fn is_command(line: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Finds one fault that two reviewers raise: on the same lines of the same commit, in like words.
 //!
-//! Both findings stay, side by side. An answer to one reaches the other, so a pair in doubt is none.
+//! Both findings stay, side by side. An answer reaches a bot's twin, so a pair in doubt is none.
 
 use std::collections::{BTreeSet, HashMap};
 

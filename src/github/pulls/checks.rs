@@ -71,14 +71,7 @@ impl CommitCheck {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.is_any(&[
-            "failure",
-            "error",
-            "timed_out",
-            "cancelled",
-            "action_required",
-            "startup_failure",
-        ])
+        !self.is_running() && !self.is_any(&["success", "neutral", "skipped"])
     }
 
     pub fn url(&self) -> &str {

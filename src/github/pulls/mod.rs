@@ -22,20 +22,20 @@ use crate::ids::ThreadRef;
 
 impl GitHub {
     pub async fn pull(&self, thread: &ThreadRef) -> Result<Pull> {
-        self.get(&format!("/repos/{}/pulls/{}", thread.repo.name, thread.number)).await
+        match self.get(&format!("/repos/{}/pulls/{}", thread.repo.name, thread.number)).await {
+            Err(Error::NotFound(_)) => {
+                Err(Error::NotFound(format!("{thread} is not a pull request.")))
+            }
+            other => other,
+        }
     }
 
     /// Everything, or an error: a page that is missing would hide findings.
-    pub async fn pull_data(&self, thread: &ThreadRef) -> Result<PullData> {
+    pub async fn pull_data(&self, thread: &ThreadRef, pull: Pull) -> Result<PullData> {
         let ThreadRef { repo, number } = thread;
         let [reviews, comments, issue_comments] =
             [("pulls", "reviews"), ("pulls", "comments"), ("issues", "comments")]
                 .map(|(kind, list)| format!("/repos/{}/{kind}/{number}/{list}", repo.name));
-        // First by itself, so that a wrong number costs one request and gives one clear error.
-        let pull = self.pull(thread).await.map_err(|error| match error {
-            Error::NotFound(_) => Error::NotFound(format!("{thread} is not a pull request.")),
-            error => error,
-        })?;
         let (reviews, comments, issue_comments, threads, mut hidden) = try_join!(
             self.list(&reviews),
             self.list(&comments),

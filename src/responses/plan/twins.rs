@@ -1,11 +1,11 @@
-//! Carries an answer over to another reviewer's finding of the same fault.
+//! Carries an answer over to a bot's finding of the same fault.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::ids::CommentId;
 use crate::responses::conversation::PullConversation;
 use crate::responses::entry::{EntryIssue, ResponseEntry};
-use crate::review::{Finding, FindingStatus};
+use crate::review::{Finding, FindingStatus, Reviewer};
 
 /// An entry for each twin that the file does not speak of, with the comment whose answer it is.
 pub fn carry(
@@ -41,11 +41,12 @@ pub fn carry(
     carried
 }
 
-/// Whether `twin` has no answer of its own. What the skeleton fills in for a closed thread is
-/// nobody's judgement, and goes nowhere.
+/// Whether `twin` is a bot's, with no answer of its own. A person may ask for more in like words.
+/// What the skeleton fills in for a closed thread is nobody's judgement, and goes nowhere.
 fn follows(twin: &Finding, source: &Finding) -> bool {
     let is_judged = source.status.is_open() || matches!(source.status, FindingStatus::Answered(_));
     is_judged
+        && twin.reviewer != Reviewer::Human
         && match twin.status {
             FindingStatus::Open => twin.reopened.is_none() || twin.reopened == source.reopened,
             FindingStatus::Answered(_) => twin.answer_note() == source.answer_note(),

@@ -1,7 +1,7 @@
 //! GitHub Copilot: plain inline comments. Its review's body holds the findings that it held back
 //! or missed before, and the titles and severities of the inline ones.
 
-use super::rated::rating;
+use super::rated::opening_rating;
 use super::reading::{
     BodyReading, Bot, Gap, ReadFinding, ThreadLabel, announced, badge_severity, split_at_heads,
 };
@@ -15,11 +15,7 @@ pub struct Copilot;
 
 impl Bot for Copilot {
     fn inline(&self, body: &str) -> ReadFinding {
-        let label = body.split_inclusive(']').next().filter(|it| it.starts_with('['));
-        ReadFinding {
-            severity: label.and_then(rating),
-            ..ReadFinding::from_prose(read_prose(body))
-        }
+        ReadFinding { severity: opening_rating(body), ..ReadFinding::from_prose(read_prose(body)) }
     }
 
     fn review(&self, body: &str) -> BodyReading {

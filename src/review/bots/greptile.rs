@@ -1,6 +1,7 @@
 //! Greptile: prose, perhaps under a priority badge and a title. Findings with no thread stand in
 //! the conversation, each under its path.
 
+use super::rated::opening_rating;
 use super::reading::{
     BodyReading, Bot, Gap, ReadFinding, announced, badge_severity, split_at_heads,
 };
@@ -112,7 +113,7 @@ fn finding(tokens: &Scanned<'_>) -> ReadFinding {
             || line.starts_with("<a href=") && line.ends_with("></a>")
     });
     ReadFinding {
-        severity: first.and_then(badge_severity),
+        severity: first.and_then(|it| badge_severity(it).or_else(|| opening_rating(it))),
         lines,
         ..ReadFinding::from_prose(prose)
     }

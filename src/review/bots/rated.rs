@@ -132,6 +132,11 @@ fn bare(line: &str) -> String {
     after_number(words).unwrap_or(words).trim().to_owned()
 }
 
+/// The label that a text opens with, as in `[nitpick] …` or `**Critical Bug: …`.
+pub fn opening_rating(text: &str) -> Option<FindingSeverity> {
+    rating(text.split_once([']', ':', '\n'])?.0)
+}
+
 /// A word that labels a line, as in `[High] …`, `Minor: …` or `… (critical)`; a badge; or a mark.
 pub fn rating(line: &str) -> Option<FindingSeverity> {
     const FILLERS: [&str; 8] =

@@ -16,7 +16,7 @@ const HINTS: [(Applies, &str); 7] = [
     ),
     (
         |it| !it.twins.is_empty(),
-        "An answer also reaches the `<same_fault>`, unless you answer that too.",
+        "An answer also reaches a bot's `<same_fault>`, unless you answer that too. A person's needs its own.",
     ),
     (
         |it| it.status == FindingStatus::Disputed,

@@ -7,7 +7,7 @@ use futures::future::{try_join, try_join_all};
 
 use crate::error::{Error, Result};
 use crate::github::GitHub;
-use crate::github::pulls::{ChangedFile, PullData, within_reach};
+use crate::github::pulls::{ChangedFile, Pull, PullData, within_reach};
 use crate::ids::{Login, ThreadRef};
 use crate::review::answers::Answers;
 use crate::review::fixes::AtHead;
@@ -29,7 +29,13 @@ pub trait AnswerLog: 'static {
 /// The object's pull request, and whose markers to trust in it.
 pub async fn gather<L: AnswerLog>(object: &Object) -> Result<(PullData, Us)> {
     let (thread, github) = client(object)?;
-    let (login, mut data) = try_join(object.ctx.bot_login(), github.pull_data(thread)).await?;
+    gather_on::<L>(object, github.pull(thread).await?).await
+}
+
+pub(super) async fn gather_on<L: AnswerLog>(object: &Object, pull: Pull) -> Result<(PullData, Us)> {
+    let (thread, github) = client(object)?;
+    let (login, mut data) =
+        try_join(object.ctx.bot_login(), github.pull_data(thread, pull)).await?;
     let mut us = us(&object.ctx, Some(login));
     if is_personal(&object.ctx) {
         us.colleagues = colleagues(&data);

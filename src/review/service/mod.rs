@@ -14,7 +14,7 @@ use self::comment::PostPrompt;
 pub use self::gather::{AnswerLog, gather, is_personal};
 use self::gather::{mark_gone_files, us};
 pub use self::options::configured_reviewers;
-use self::readiness::{await_mergeable, explain_failures, gather_all};
+use self::readiness::{explain_failures, gather_all};
 use crate::error::Result;
 use crate::ports::Response;
 use crate::review::{
@@ -68,10 +68,6 @@ async fn from_github<L: AnswerLog>(object: Object, incoming: Incoming) -> Result
     query.check_logins(&data)?;
     explain_failures(&object, &mut data).await?;
     let mut report = ReviewReport::new(&data, &us, &query);
-    if report.status.done {
-        await_mergeable(&object, &mut data).await?;
-        report.status = ReviewStatus::of(&data, &findings(&data, &us));
-    }
     report.remarks.extend(problem);
     mark_gone_files(&object, &data, &mut report.listed).await?;
     Ok(respond(&report, &query))
@@ -80,12 +76,8 @@ async fn from_github<L: AnswerLog>(object: Object, incoming: Incoming) -> Result
 async fn status<L: AnswerLog>(object: Object, incoming: Incoming) -> Result<Response> {
     let asker =
         asking_run(&incoming, &PromptQuery::only("run_id", incoming.request.query_pairs())?);
-    let (mut data, us) = gather_all::<L>(&object, asker.as_deref()).await?;
-    let found = findings(&data, &us);
-    if ReviewStatus::of(&data, &found).done {
-        await_mergeable(&object, &mut data).await?;
-    }
-    Response::json(200, &ReviewStatus::of(&data, &found))
+    let (data, us) = gather_all::<L>(&object, asker.as_deref()).await?;
+    Response::json(200, &ReviewStatus::of(&data, &findings(&data, &us)))
 }
 
 /// The workflow run that is asking: from `run_id`, or from its OIDC token, which the router has verified.

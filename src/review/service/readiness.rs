@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use futures::try_join;
 
-use super::gather::{AnswerLog, client, gather};
+use super::gather::{AnswerLog, client, gather_on};
 use crate::error::Result;
 use crate::github::GitHub;
 use crate::github::pulls::{CommitDetails, Pull, PullData};
@@ -21,18 +21,27 @@ const MAX_LOGS: usize = 3;
 /// GitHub works out a conflict only when it is asked, and takes a few seconds.
 const MERGE_PAUSES: [u32; 3] = [1, 2, 2];
 
-/// [`gather`], and the rest. What is still running in the workflow run `asker` is left out.
+/// The conversation, and the rest. What is still running in the workflow run `asker` is left out.
 pub async fn gather_all<L: AnswerLog>(
     object: &Object,
     asker: Option<&str>,
 ) -> Result<(PullData, Us)> {
-    let (mut data, us) = gather::<L>(object).await?;
     let (thread, github) = client(object)?;
+    let mut pull = github.pull(thread).await?;
+    for seconds in MERGE_PAUSES {
+        if pull.mergeable.is_none() && pull.state == "open" {
+            object.ctx.clock.sleep(seconds * SECOND).await;
+            pull = github.pull(thread).await?;
+        }
+    }
+    // These come before the comments. A bot that finishes in between is then seen at work, or with
+    // its review, and never with neither.
     let (checks, reactions, head) = try_join!(
-        github.checks(&thread.repo, data.head()),
+        github.checks(&thread.repo, &pull.head.sha),
         github.reactions(thread),
-        github.commit_details(&thread.repo, data.head()),
+        github.commit_details(&thread.repo, &pull.head.sha),
     )?;
+    let (mut data, us) = gather_on::<L>(object, pull).await?;
     (data.checks, data.reactions) = (checks, reactions);
     data.pushed_at = data.pull.as_ref().and_then(|pull| time_of_push(pull, &data, &head));
     if data.was_pushed_within(TIME_TO_START) {
@@ -81,22 +90,6 @@ async fn awaited_checks(
         }
     }
     Ok(Vec::new())
-}
-
-/// Asks again while GitHub has not said whether the branch has a conflict.
-pub async fn await_mergeable(object: &Object, data: &mut PullData) -> Result<()> {
-    let (thread, github) = client(object)?;
-    for seconds in MERGE_PAUSES {
-        let Some(pull) =
-            data.pull.as_mut().filter(|it| it.mergeable.is_none() && it.state == "open")
-        else {
-            break;
-        };
-        object.ctx.clock.sleep(seconds * SECOND).await;
-        let Pull { mergeable, mergeable_state, .. } = github.pull(thread).await?;
-        (pull.mergeable, pull.mergeable_state) = (mergeable, mergeable_state);
-    }
-    Ok(())
 }
 
 /// Adds their annotations and logs to the checks that failed.

@@ -220,7 +220,7 @@ fn a_person_can_dispute_what_a_bot_or_the_author_calls_fixed() {
     for closing in
         [("contributor", "Fixed in 61b59131"), (RABBIT, "<!-- <review_comment_addressed> -->")]
     {
-        assert_eq!(status(&[objection, closing]), FindingStatus::Addressed);
+        assert_eq!(status(&[closing]), FindingStatus::Addressed);
         assert_eq!(status(&[closing, objection]), FindingStatus::Disputed);
     }
     for doubtful in

@@ -56,6 +56,8 @@ fn inline_comments_lose_their_badges_and_boilerplate() {
         assert_eq!(finding.instructions, instructions, "{login}");
         assert_eq!(finding.severity, Some(FindingSeverity::Major), "{login}");
     }
+    let labelled = in_thread("greptile-apps[bot]", "**Critical Bug: It leaks**");
+    assert_eq!(labelled.severity, Some(FindingSeverity::Critical));
 }
 
 #[test]
@@ -172,5 +174,8 @@ fn inline_comments_that_a_bot_announces_and_that_are_missing_warn() {
     ] {
         let found = outside("reviews", login, body);
         assert!(found.all.is_empty() && found.warnings[0].message.contains("declare 2"), "{login}");
+        assert!(
+            prompt(&json!({"reviews": [said(1, login, body)]}), "").contains("Outcome**: blocked")
+        );
     }
 }

@@ -70,6 +70,7 @@ fn only_a_text_that_is_wholly_stock_asks_for_nothing() {
         "Nice work and rename this to parse_row",
         "/health returns 500",
         "@dev please rebase",
+        "`@Nullable` please",
         "Fine\n```suggestion\nlet x = 1;\n```",
     ] {
         assert!(asks(body), "{body}");

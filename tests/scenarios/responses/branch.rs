@@ -101,10 +101,16 @@ impl Branch {
 
     fn details(&self, commit: &Commit) -> Value {
         let parent = commit.parent.map(|index| &self.commits[index]);
-        let pairs = (1..).zip(parent.iter().flat_map(|it| it.lines.iter().zip(&commit.lines)));
-        let hunks = pairs.filter(|(_, (old, new))| old != new);
-        let patch: String =
-            hunks.map(|(at, (old, new))| format!("@@ -{at} +{at} @@\n-{old}\n+{new}\n")).collect();
+        let pairs: Vec<_> = parent.iter().flat_map(|it| it.lines.iter().zip(&commit.lines)).collect();
+        let mut patch = "@@ -1 +1 @@\n".to_owned();
+        for run in pairs.chunk_by(|a, b| (a.0 == a.1) == (b.0 == b.1)) {
+            if run[0].0 == run[0].1 {
+                patch.extend(run.iter().map(|(same, _)| format!(" {same}\n")));
+            } else {
+                patch.extend(run.iter().map(|(old, _)| format!("-{old}\n")));
+                patch.extend(run.iter().map(|(_, new)| format!("+{new}\n")));
+            }
+        }
         json!({
             "commit": { "committer": { "date": commit.at.whole_seconds() } },
             "parents": parent.map(|it| json!({ "sha": it.sha })).into_iter().collect::<Vec<_>>(),

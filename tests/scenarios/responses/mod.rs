@@ -3,6 +3,7 @@
 mod branch;
 mod durability;
 mod own_token;
+mod people;
 pub mod pull;
 mod ready;
 mod short;

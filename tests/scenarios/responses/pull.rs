@@ -1,6 +1,7 @@
 //! A pull request with reviews and threads, laid over the in-memory GitHub.
 
 use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use concierge::ports::Method::{Delete, Get, Patch, Post};
@@ -26,7 +27,9 @@ pub struct Pull {
 pub struct State {
     pub description: String,
     pub closed: bool,
-    pub resolved: Vec<u64>,
+    /// By its first comment, who resolved a thread.
+    resolved: BTreeMap<u64, String>,
+    pub is_merge_unknown: bool,
     pub branch: Branch,
     reactions: Vec<Value>,
     /// Of the last thing that somebody else did.
@@ -103,6 +106,15 @@ impl Pull {
     pub fn edit(&self, id: u64, body: &str) {
         self.state.borrow_mut().comments.iter_mut().find(|it| it["id"] == id).unwrap()["body"] =
             body.into();
+    }
+
+    /// Of an inline comment.
+    pub fn delete(&self, id: u64) {
+        self.change().comments.retain(|it| it["id"] != id);
+    }
+
+    pub fn resolve(&self, root: u64, resolver: &str) {
+        self.change().resolved.insert(root, resolver.into());
     }
 
     pub fn review(&self, author: &str, body: &str) -> u64 {
@@ -225,7 +237,7 @@ impl State {
             (Get, "1") => json!({
                 "body": self.description, "state": if self.closed { "closed" } else { "open" },
                 "html_url": format!("https://github.test/{REPO}/pull/1"), "commits": 1, "head": { "sha": self.branch.head().sha },
-                "user": user("contributor"), "mergeable": !self.branch.has_conflict,
+                "user": user("contributor"), "mergeable": (!self.is_merge_unknown).then_some(!self.branch.has_conflict),
             }),
             (Patch, "1") => {
                 self.description = text.into();
@@ -255,7 +267,8 @@ impl State {
             .map(|root| {
                 let id = root["id"].as_u64().unwrap();
                 let comments = json!({ "pageInfo": { "hasNextPage": false }, "nodes": [{ "fullDatabaseId": id.to_string() }] });
-                json!({ "id": format!("T{id}"), "isResolved": self.resolved.contains(&id), "isOutdated": false, "comments": comments })
+                let resolver = self.resolved.get(&id).map(|login| json!({ "login": login }));
+                json!({ "id": format!("T{id}"), "isResolved": resolver.is_some(), "resolvedBy": resolver, "isOutdated": false, "comments": comments })
             })
             .collect();
         let info = json!({ "hasNextPage": roots.next().is_some(), "endCursor": (start + PAGE).to_string() });

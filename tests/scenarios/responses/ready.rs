@@ -39,6 +39,8 @@ fn checks_must_have_started_and_passed_on_the_head() {
     assert_eq!(blockers(&pull), "checks_running");
     pull.check("unit", None);
     assert_eq!(pull.get("status")["worth_waiting"], true);
+    pull.check("unit", Some("stale"));
+    assert_eq!(blockers(&pull), "checks_failing");
     pull.check("unit", Some("cancelled"));
     pull.check("unit", Some("success"));
     assert_eq!(blockers(&pull), "");
@@ -148,4 +150,60 @@ fn after_three_rounds_only_a_person_and_a_major_finding_block() {
         pull.get("status")["blockers"][0]["message"],
         "2 findings are open (1 from linter[bot], 1 from maintainer)."
     );
+}
+
+#[test]
+fn a_revert_is_seen_though_the_file_has_the_fixs_line_elsewhere() {
+    let pull = Pull::new();
+    pull.thread("maintainer", "One?");
+    fix_all(&pull, &[(1, "line 50")]);
+    assert_eq!(blockers(&pull), "");
+    pull.commit(&[(1, "line 1".into())]);
+    assert_eq!(blockers(&pull), "open_findings");
+}
+
+#[test]
+fn a_conflict_that_github_has_not_ruled_out_is_waited_for() {
+    let pull = Pull::new();
+    pull.state.borrow_mut().is_merge_unknown = true;
+    assert_eq!(blockers(&pull), "merge_unknown");
+    assert_eq!(pull.get("status")["worth_waiting"], true);
+}
+
+#[test]
+fn an_order_counts_anywhere_in_a_persons_own_words() {
+    for (comment, is_order) in [
+        ("Pushed the fixes. @codex review", true),
+        ("@claude, can you please re-review?", true),
+        ("bugbot run", true),
+        ("Thanks @codex for the review", false),
+        ("Type `@codex review`, or:\n\n> @codex review", false),
+    ] {
+        let pull = Pull::new();
+        pull.comment("contributor", comment);
+        assert_eq!(blockers(&pull).contains("review_requested"), is_order, "{comment}");
+    }
+}
+
+#[test]
+fn a_bot_that_gave_up_on_one_commit_is_expected_on_the_next() {
+    let pull = Pull::new();
+    pull.comment(
+        RABBIT,
+        "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->",
+    );
+    pull.world.advance(10 * MINUTE);
+    assert_eq!(blockers(&pull), "");
+    pull.commit(&[]);
+    assert_eq!(blockers(&pull), "reviewer_expected");
+}
+
+#[test]
+fn a_bot_that_finishes_while_we_read_is_not_missed() {
+    let pull = Pull::new();
+    pull.get("status");
+    let exchanges = pull.world.exchanges();
+    let read = |end| exchanges.iter().rposition(|it| it.request.path().ends_with(end)).unwrap();
+    let last_sign_of_work = read("/check-runs").max(read("/reactions"));
+    assert!(last_sign_of_work < read("/reviews").min(read("/pulls/1/comments")));
 }

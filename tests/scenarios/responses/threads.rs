@@ -123,7 +123,7 @@ fn skipped_gets_a_row_alone_and_leaves_the_skeleton() {
 fn the_skeleton_fills_in_what_needs_no_decision() {
     let pull = Pull::new();
     let resolved = pull.thread("maintainer", "Rename it.");
-    pull.state.borrow_mut().resolved.push(resolved);
+    pull.resolve(resolved, "contributor");
     pull.thread(RABBIT, "**Bound it.**\n\n✅ Addressed in commit abc1234");
     pull.review("maintainer", "");
     pull.comment("codecov[bot]", "Coverage is 90%.");
@@ -140,7 +140,7 @@ fn posting_only_what_the_skeleton_filled_in_closes_no_finding() {
     let pull = Pull::new();
     let finding = |id: &str| format!("**Bound it.**\n\n<!-- cr-comment:v1:{id} -->");
     let resolved = pull.thread(RABBIT, &finding("1"));
-    pull.state.borrow_mut().resolved.push(resolved);
+    pull.resolve(resolved, "contributor");
     let raised_again = pull.thread(RABBIT, &finding("1"));
     pull.thread(RABBIT, &finding("2"));
     let repeated = pull.thread(RABBIT, &finding("2"));
