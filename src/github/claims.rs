@@ -12,9 +12,8 @@ use crate::ids::{Repo, ThreadRef};
 use crate::ports::{Request, encode_component, encode_path};
 use crate::text;
 
-/// Where GitHub's lists of a pull request stop.
+/// Where GitHub's list of a pull request's commits stops.
 const MAX_LISTED_COMMITS: u64 = 250;
-pub const MAX_LISTED_FILES: u64 = 3_000;
 
 /// A larger file would crowd a Worker's memory.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -56,19 +55,6 @@ impl GitHub {
             (page.items, page.next)
         };
         Ok(Page { items: commits.into_iter().map(|commit| commit.sha).collect(), next })
-    }
-
-    /// Paths, those before a rename too. `path` is [`files_path`] or a page's `next`.
-    pub async fn files_page(&self, path: &str) -> Result<Page<Vec<String>>> {
-        #[derive(Deserialize)]
-        struct File {
-            filename: String,
-            previous_filename: Option<String>,
-        }
-        let Page { items, next } = self.page::<Vec<File>>(path).await?;
-        let names =
-            items.into_iter().flat_map(|file| [Some(file.filename), file.previous_filename]);
-        Ok(Page { items: names.flatten().collect(), next })
     }
 
     /// `None` if the file is too large or is not text.

@@ -1,32 +1,27 @@
 //! Holds what entries claim against what the pull request has.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Bound;
 
 use serde::{Deserialize, Serialize};
 
 use super::conversation::PullConversation;
-use super::entry::{ResponseClaim, ResponseEntry};
+use super::entry::{Details, ResponseEntry};
 use super::paths;
 use super::record::Records;
 use super::report::{Problems, entry_pointer, quoted};
-use crate::review::PullComment;
-use crate::review::ResponseType;
+use crate::review::position;
 use crate::text::pattern::Pattern;
 
 pub const BEADS_FILE: &str = ".beads/issues.jsonl";
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Evidence {
     /// Oldest first.
     pub commits: Vec<String>,
-    /// Renamed files under both names.
-    pub files: BTreeSet<String>,
-    /// GitHub stops listing files at 3,000, so a missing one proves nothing.
-    pub has_more_files: bool,
+    /// `None` if there are too many to list.
+    pub files: Option<BTreeSet<String>>,
     pub beads: BTreeMap<String, BeadStatus>,
     /// The files of each commit that a fix names, where GitHub lists them all.
-    #[serde(default)]
     pub commit_files: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -46,7 +41,7 @@ impl Evidence {
     }
 
     fn touches(&self, written: &str) -> bool {
-        self.has_more_files || is_among(&self.files, written)
+        self.files.as_ref().is_none_or(|files| is_among(files, written))
     }
 }
 
@@ -60,38 +55,8 @@ fn is_among(files: &BTreeSet<String>, written: &str) -> bool {
         || next_in_folder.is_some_and(|file| file.starts_with(&folder))
 }
 
-/// What has to be looked up for a file's entries.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct NeededEvidence {
-    /// Those of the FIXED claims.
-    pub commits: BTreeSet<String>,
-    /// Beads that read `#123`, with that number.
-    pub issues: Vec<(String, u32)>,
-    pub beads: Vec<String>,
-}
-
-impl NeededEvidence {
-    pub fn of(entries: &[ResponseEntry]) -> Self {
-        let claims = entries.iter().flat_map(ResponseEntry::claims);
-        let fixes = claims.filter(|claim| claim.response == ResponseType::Fixed);
-        let mut questions = Self {
-            commits: fixes.filter_map(|claim| claim.details.commit.clone()).collect(),
-            ..Self::default()
-        };
-        let beads: BTreeSet<_> =
-            entries.iter().flat_map(ResponseEntry::beads).map(|(_, bead)| bead.clone()).collect();
-        for bead in beads {
-            match bead.strip_prefix('#').and_then(|number| number.parse().ok()) {
-                Some(number) => questions.issues.push((bead, number)),
-                None => questions.beads.push(bead),
-            }
-        }
-        questions
-    }
-}
-
 /// Looks `beads` up in the beads file, which has one JSON object on each line.
-pub fn find_beads(file: &str, beads: &[String]) -> Vec<(String, BeadStatus)> {
+pub fn find_beads(file: &str, beads: &BTreeSet<String>) -> Vec<(String, BeadStatus)> {
     #[derive(Deserialize)]
     struct Bead {
         id: String,
@@ -118,7 +83,6 @@ pub fn check(
     evidence: Option<&Evidence>,
     report: &mut Problems,
 ) {
-    let history = History::new(evidence.map_or(&[], |evidence| &evidence.commits));
     for (index, entry) in entries.iter().enumerate() {
         let pointer = entry_pointer(index);
         let comment = conversation.comment(entry.comment_id);
@@ -134,15 +98,31 @@ pub fn check(
         let earlier =
             records.get(&entry.comment_id).and_then(|record| record.find(&entry.digest()));
         let was_verified = earlier.is_some_and(|earlier| !earlier.unchecked);
-        check_commits_in_text(entry, &history, &pointer, report);
+        check_commits_in_text(entry, &evidence.commits, &pointer, report);
         let at = |issue: Option<usize>| match issue {
             Some(issue) if entry.reference.is_none() => format!("{pointer}/issues/{issue}"),
             _ => pointer.clone(),
         };
-        for claim in entry.claims().filter(|claim| claim.response == ResponseType::Fixed) {
-            check_commit(claim, comment, &history, was_verified, &at(claim.issue), report);
-            check_commit_touches_files(claim, evidence, &at(claim.issue), report);
-            check_files(claim, evidence, &at(claim.issue), report);
+        let reviewed = comment.and_then(|it| position(&evidence.commits, it.reviewed_commit));
+        for claim in entry.fixes() {
+            let Some(commit) = &claim.details.commit else { continue };
+            let pointer = at(claim.issue) + "/commit";
+            match position(&evidence.commits, commit) {
+                None if was_verified => report.warn(pointer, format!(
+                    "Commit {commit} was in this pull request when we accepted this entry, and is \
+                     gone: was it rebased?"
+                )),
+                None => report.error(pointer, format!(
+                    "Commit {commit} is not in this pull request. Push it first; after a rebase, give \
+                     its new hash."
+                )),
+                at if at <= reviewed => report.warn(pointer, format!(
+                    "The reviewer had already seen commit {commit}. Name the commit with the fix, or \
+                     answer ALREADY_IMPLEMENTED."
+                )),
+                _ => {}
+            }
+            check_files(claim.details, commit, evidence, &at(claim.issue), report);
         }
         for (issue, bead) in entry.beads() {
             check_bead(bead, evidence, &at(issue), report);
@@ -150,87 +130,15 @@ pub fn check(
     }
 }
 
-/// The place of each commit in the pull request.
-struct History<'a>(BTreeMap<&'a str, usize>);
-
-impl<'a> History<'a> {
-    fn new(commits: &'a [String]) -> Self {
-        Self(commits.iter().map(String::as_str).zip(0..).collect())
-    }
-
-    fn position(&self, prefix: &str) -> Option<usize> {
-        let (sha, position) =
-            self.0.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)).next()?;
-        (!prefix.is_empty() && sha.starts_with(prefix)).then_some(*position)
-    }
-}
-
-fn check_commit(
-    claim: ResponseClaim<'_>,
-    comment: Option<&PullComment<'_>>,
-    history: &History<'_>,
-    was_verified: bool,
-    pointer: &str,
-    report: &mut Problems,
-) {
-    let Some(commit) = &claim.details.commit else { return };
-    let pointer = format!("{pointer}/commit");
-    let reviewed = comment.and_then(|comment| history.position(comment.reviewed_commit));
-    match history.position(commit) {
-        None if was_verified => {
-            let message = format!(
-                "Commit {commit} was in this pull request when we accepted this entry, and is \
-                 gone: was it rebased?"
-            );
-            report.warn(pointer, message);
-        }
-        None => {
-            let message = format!(
-                "Commit {commit} is not in this pull request. Push it first; after a rebase, give \
-                 its new hash."
-            );
-            report.error(pointer, message);
-        }
-        Some(position) if reviewed.is_some_and(|reviewed| position <= reviewed) => {
-            let message = format!(
-                "The reviewer had already seen commit {commit}. Name the commit with the fix, or \
-                 answer ALREADY_IMPLEMENTED."
-            );
-            report.warn(pointer, message);
-        }
-        Some(_) => {}
-    }
-}
-
-fn check_commit_touches_files(
-    claim: ResponseClaim<'_>,
-    evidence: &Evidence,
-    pointer: &str,
-    report: &mut Problems,
-) {
-    let Some(commit) = &claim.details.commit else { return };
-    let Some(changed) = evidence.commit_files.get(commit) else { return };
-    // A file that the whole pull request does not touch has a warning of its own.
-    let named: Vec<_> =
-        claim.details.files_modified.iter().filter(|it| evidence.touches(it)).collect();
-    if !named.is_empty() && !named.iter().any(|path| is_among(changed, path)) {
-        let message = format!(
-            "Commit {commit} touches none of `files_modified`. Name the commit with the fix."
-        );
-        report.warn(format!("{pointer}/commit"), message);
-    }
-}
-
 /// The reader sees the words, so a fix's "in abc1234" has to be true as well as its `commit`.
 fn check_commits_in_text(
     entry: &ResponseEntry,
-    history: &History<'_>,
+    commits: &[String],
     pointer: &str,
     report: &mut Problems,
 ) {
-    let fixes = entry.claims().filter(|claim| claim.response == ResponseType::Fixed);
     let checked: BTreeSet<_> =
-        fixes.filter_map(|claim| claim.details.commit.as_deref()?.get(..6)).collect();
+        entry.fixes().filter_map(|claim| claim.details.commit.as_deref()?.get(..6)).collect();
     if checked.is_empty() {
         return;
     }
@@ -241,7 +149,7 @@ fn check_commits_in_text(
     for (name, text) in texts {
         let text = text.map(|text| text.to_ascii_lowercase()).unwrap_or_default();
         let mut named = commits_named_in(&text).filter(|commit| !checked.contains(&commit[..6]));
-        if let Some(commit) = named.find(|commit| history.position(commit).is_none()) {
+        if let Some(commit) = named.find(|commit| position(commits, commit).is_none()) {
             let message =
                 format!("`{name}` names commit {commit}, which is not in this pull request.");
             report.warn(format!("{pointer}/{name}"), message);
@@ -258,15 +166,22 @@ fn commits_named_in(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn check_files(
-    claim: ResponseClaim<'_>,
+    fix: &Details,
+    commit: &str,
     evidence: &Evidence,
     pointer: &str,
     report: &mut Problems,
 ) {
-    let lists = [
-        ("files_modified", &claim.details.files_modified),
-        ("tests_added", &claim.details.tests_added),
-    ];
+    // A file that the whole pull request does not touch has a warning of its own.
+    let named: Vec<_> = fix.files_modified.iter().filter(|it| evidence.touches(it)).collect();
+    let misses_all = |changed| !named.iter().any(|path| is_among(changed, path));
+    if !named.is_empty() && evidence.commit_files.get(commit).is_some_and(misses_all) {
+        let message = format!(
+            "Commit {commit} touches none of `files_modified`. Name the commit with the fix."
+        );
+        report.warn(format!("{pointer}/commit"), message);
+    }
+    let lists = [("files_modified", &fix.files_modified), ("tests_added", &fix.tests_added)];
     for (name, paths) in lists {
         for (index, path) in paths.iter().enumerate().filter(|(_, path)| !evidence.touches(path)) {
             let message =

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::github::issues::User;
 use crate::github::pulls::{InlineComment, PullData};
 use crate::ids::{CommentId, Login};
 use crate::review::marker::{MarkedAnswer, Marker};
@@ -41,6 +42,12 @@ pub struct OurComment<'a> {
     pub is_editable: bool,
 }
 
+impl<'a> OurComment<'a> {
+    fn read(us: &Us, id: CommentId, author: &User, body: &'a str, url: &'a str) -> Option<Self> {
+        Some(Self { id, body, url, marker: us.answers(author, body)?, is_editable: us.has(author) })
+    }
+}
+
 impl<'a> PullConversation<'a> {
     pub fn new(data: &'a PullData, us: &'a Us) -> Self {
         let threads = review::comments::threads(data);
@@ -50,18 +57,8 @@ impl<'a> PullConversation<'a> {
         let positions = comments.iter().enumerate().map(|(at, comment)| (comment.id, at)).collect();
 
         let mut summary: Vec<_> = (data.issue_comments.iter())
-            .filter(|comment| us.has(&comment.user))
-            .filter_map(|comment| {
-                let marker =
-                    us.answers(&comment.user, &comment.body).filter(|marker| marker.part > 0)?;
-                Some(OurComment {
-                    id: comment.id,
-                    body: &comment.body,
-                    url: &comment.html_url,
-                    marker,
-                    is_editable: true,
-                })
-            })
+            .filter_map(|it| OurComment::read(us, it.id, &it.user, &it.body, &it.html_url))
+            .filter(|ours| ours.is_editable && ours.marker.part > 0)
             .collect();
         summary.sort_by_key(|part| part.id);
 
@@ -162,17 +159,10 @@ impl<'a> PullConversation<'a> {
 
     /// Oldest first.
     pub fn our_replies(&self, thread: &ReviewThread<'a>) -> Vec<OurComment<'a>> {
-        let ours = thread.replies.iter().filter_map(|reply| {
-            let marker = self.us.answers(&reply.user, &reply.body)?;
-            Some(OurComment {
-                id: reply.id,
-                body: &reply.body,
-                url: &reply.html_url,
-                marker,
-                is_editable: self.us.has(&reply.user),
-            })
-        });
-        ours.collect()
+        let replies = thread.replies.iter();
+        replies
+            .filter_map(|it| OurComment::read(self.us, it.id, &it.user, &it.body, &it.html_url))
+            .collect()
     }
 }
 

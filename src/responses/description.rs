@@ -19,18 +19,10 @@ pub struct Description<'a> {
 
 impl<'a> Description<'a> {
     pub fn read(text: &'a str) -> Self {
-        match find_block(text) {
-            Some(block) => Self {
-                before: &text[..block.start],
-                gap: String::new(),
-                after: &text[block.end..],
-                block: &text[block],
-            },
-            None if text.is_empty() => {
-                Self { before: "", gap: String::new(), block: "", after: "" }
-            }
-            None => Self { before: text, gap: fences::closer(text) + "\n\n", block: "", after: "" },
-        }
+        let block = find_block(text).unwrap_or(text.len()..text.len());
+        let is_first = block.is_empty() && !text.is_empty();
+        let gap = if is_first { fences::closer(text) + "\n\n" } else { String::new() };
+        Self { before: &text[..block.start], gap, after: &text[block.end..], block: &text[block] }
     }
 
     /// The block that is there now, with its markers; empty if there is none.

@@ -167,6 +167,10 @@ impl ResponseEntry {
         self.issues.is_empty().then_some(own).into_iter().chain(issues)
     }
 
+    pub fn fixes(&self) -> impl Iterator<Item = ResponseClaim<'_>> {
+        self.claims().filter(|claim| claim.response == ResponseType::Fixed)
+    }
+
     /// Each bead, with the index of its issue unless it is the entry's own.
     pub fn beads(&self) -> impl Iterator<Item = (Option<usize>, &String)> {
         let issues = (0..).map(Some).zip(self.issues.iter().map(|issue| &issue.details));
@@ -178,7 +182,6 @@ impl ResponseEntry {
 
     /// Whether the entry says anything that can be held against the repository.
     pub fn is_verifiable(&self) -> bool {
-        self.claims().any(|claim| claim.response == ResponseType::Fixed)
-            || self.beads().next().is_some()
+        self.fixes().next().is_some() || self.beads().next().is_some()
     }
 }

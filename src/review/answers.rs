@@ -78,17 +78,20 @@ impl<'a> Answers<'a> {
             let items = answer.issues.iter().filter(move |it| is_current || it.key.is_some());
             items.map(move |item| (item, answer))
         });
-        let items = AnsweredIssues::new(items);
+        let items: Vec<_> = items.collect();
         let is_current = latest.is_to(comment.body);
         for finding in findings.iter_mut().filter(|it| it.status != FindingStatus::Dismissed) {
             // Answers without a revision are from when a bot's list was one finding.
             let is_whole = finding.is_whole_comment()
                 || finding.section == ReviewSection::Listed && latest.revision.is_none();
+            let names_it = |it: &IssueAnswer| {
+                finding.is_named_by(it.key.as_deref(), it.file.as_deref(), it.lines)
+            };
             if is_whole && is_current {
                 self.record(finding, latest, None);
             } else if is_whole && finding.status.is_open() {
                 finding.reopen(Reopened::Edited);
-            } else if let Some(&(item, answer)) = items.find(finding) {
+            } else if let Some(&(item, answer)) = items.iter().rfind(|(it, _)| names_it(it)) {
                 self.record(finding, answer, Some(item));
             }
         }
@@ -241,32 +244,4 @@ fn note_answer(finding: &mut Finding, answer: &MarkedAnswer, item: Option<&Issue
         item.map_or((answer.response, &answer.note), |item| (item.response, &item.note));
     finding.status = FindingStatus::Answered(response);
     finding.trace.answer = Some(OurAnswer { response, note: note.clone(), seen: answer.seen });
-}
-
-/// The items of `issues` that answer one comment, each with a value. They are kept by key or by
-/// file, so that a finding looks only at those that might be its own.
-struct AnsweredIssues<'a, T>(HashMap<String, Vec<(&'a IssueAnswer, T)>>);
-
-impl<'a, T> AnsweredIssues<'a, T> {
-    fn new(items: impl Iterator<Item = (&'a IssueAnswer, T)>) -> Self {
-        let mut index: HashMap<_, Vec<_>> = HashMap::new();
-        for (item, value) in items {
-            let name = item.key.as_deref().or(item.file.as_deref()).unwrap_or_default();
-            index.entry(index_name(name)).or_default().push((item, value));
-        }
-        Self(index)
-    }
-
-    /// The newest item that answers `finding`.
-    fn find(&self, finding: &Finding) -> Option<&(&'a IssueAnswer, T)> {
-        let lists = [&finding.key, &finding.file].map(|name| self.0.get(&index_name(name)));
-        let mut candidates = lists.into_iter().flatten().flat_map(|it| it.iter().rev());
-        candidates.find(|(item, _)| {
-            finding.is_named_by(item.key.as_deref(), item.file.as_deref(), item.lines)
-        })
-    }
-}
-
-fn index_name(name: &str) -> String {
-    name.strip_prefix("./").unwrap_or(name).to_ascii_lowercase()
 }

@@ -7,7 +7,7 @@ use super::answers::Answers;
 use super::bots::{BodyReading, ReadFinding};
 use super::comments::{self, Origin, PullComment, ReviewThread};
 use super::finding::{Finding, FindingSeverity, FindingStatus, ReviewSection, Trace};
-use super::lines::Lines;
+use super::lines::{Lines, meet};
 use super::marker::Us;
 use super::reviewer::{Reviewer, name_of};
 use super::{repeats, revision, rounds, sources, twins};
@@ -245,9 +245,6 @@ pub(super) fn finding(
 
 /// Makes the keys of one comment's findings differ, and notes those that a line cannot tell apart.
 fn tell_apart(siblings: &mut [Finding]) {
-    if siblings.len() < 2 {
-        return;
-    }
     let mut uses: HashMap<String, usize> = HashMap::with_capacity(siblings.len());
     for finding in siblings.iter_mut() {
         let nth = uses.entry(finding.key.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -263,11 +260,10 @@ fn tell_apart(siblings: &mut [Finding]) {
     // Of the findings so far, the one that reaches furthest down its file.
     let Some(mut longest) = by_place.next() else { return };
     for finding in by_place {
-        let (Some(above), Some(lines)) = (longest.lines, finding.lines) else { continue };
-        let is_shared = longest.file == finding.file && above.overlaps(lines);
+        let is_shared = longest.file == finding.file && meet(longest.lines, finding.lines);
         longest.trace.shares_lines |= is_shared;
         finding.trace.shares_lines |= is_shared;
-        if !is_shared || lines.end > above.end {
+        if !is_shared || finding.lines.map(|it| it.end) > longest.lines.map(|it| it.end) {
             longest = finding;
         }
     }

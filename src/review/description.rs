@@ -23,7 +23,7 @@ pub fn authors_own(body: &str) -> String {
     for (_, token) in scan(body, Fences::Trust) {
         match token {
             Markup::Line(line) => pieces.push(inline::visible(line.raw).into_owned()),
-            Markup::Code(code) => pieces.push([code.fence, &code.content(), code.fence].join("\n")),
+            Markup::Code(code) => pieces.push(code.markdown()),
             Markup::Open { summary, .. } => pieces.push(inline::label(summary).into_owned()),
             Markup::Close { .. } => {}
             Markup::Hidden(hidden) => {

@@ -1,9 +1,7 @@
 //! A finding: one thing that one reviewer asks for, whatever markup it came in.
 
-use std::fmt;
-
 use serde::Serialize;
-use strum::{EnumIter, IntoStaticStr};
+use strum::{Display, EnumIter, IntoStaticStr};
 
 use super::comments::Origin;
 use super::lines::Lines;
@@ -49,23 +47,14 @@ pub struct Finding {
     pub(super) trace: Trace,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Display)]
 pub enum Reopened {
+    #[strum(to_string = "This was edited after our answer.")]
     Edited,
-    /// With the commit that our answer names.
+    #[strum(
+        to_string = "This was fixed in {0}, but a revert or a force-push has undone that change."
+    )]
     FixDropped(String),
-}
-
-impl fmt::Display for Reopened {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Edited => f.write_str("This was edited after our answer."),
-            Self::FixDropped(commit) => write!(
-                f,
-                "This was fixed in {commit}, but a revert or a force-push has undone that change."
-            ),
-        }
-    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -218,10 +207,7 @@ impl Finding {
     }
 
     pub(super) fn append(&mut self, paragraph: &str) {
-        if !self.instructions.is_empty() {
-            self.instructions.push_str("\n\n");
-        }
-        self.instructions.push_str(paragraph);
+        self.instructions.extend(["\n\n", paragraph]);
     }
 }
 

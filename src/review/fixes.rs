@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::Lines;
+use super::lines::{Lines, meet};
 use crate::github::pulls::ChangedFile;
 
 /// Stands for the line before a file's first, and after its last.
@@ -73,10 +73,6 @@ impl Fixes {
 pub fn position(commits: &[String], hash: &str) -> Option<usize> {
     let is_it = |it: &String| it.get(..hash.len()).is_some_and(|it| it.eq_ignore_ascii_case(hash));
     commits.iter().position(|it| !hash.is_empty() && is_it(it))
-}
-
-fn meet(one: Option<Lines>, other: Option<Lines>) -> bool {
-    one.zip(other).is_some_and(|(one, other)| one.overlaps(other))
 }
 
 /// A line of a patch, with its number on each side.

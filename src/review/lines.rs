@@ -22,10 +22,11 @@ impl Lines {
         let (start, end) = text.split_once(['-', '–', '—', ':']).unwrap_or((text, text));
         Some(Self::new(number(start)?, number(end)?))
     }
+}
 
-    pub fn overlaps(self, other: Self) -> bool {
-        self.start <= other.end && other.start <= self.end
-    }
+/// Whether both are known, and share a line.
+pub fn meet(one: Option<Lines>, other: Option<Lines>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one.start <= other.end && other.start <= one.end)
 }
 
 impl fmt::Display for Lines {

@@ -42,6 +42,7 @@ pub use comments::{Origin, PullComment, ReviewThread};
 pub use finding::{
     Finding, FindingSeverity, FindingStatus, FindingType, Reopened, ReviewSection, Twin,
 };
+pub use fixes::position;
 pub use lines::Lines;
 pub use marker::{IssueAnswer, MarkedAnswer, Marker, ResponseType, Seen, Us};
 pub use notice::{is_placeholder, is_status_notice};

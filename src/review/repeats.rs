@@ -1,17 +1,15 @@
 //! Lets one finding stand for all the times that its reviewer raised it.
 //!
 //! Only the same fingerprint, or the same title in the same place, makes a repeat. Two findings on
-//! the same lines in other words may be two faults, so both stay, unless the reviewer itself calls
-//! the second a duplicate and we have declined the first.
+//! the same lines in other words may be two faults, so both stay.
 
 use std::collections::{HashMap, HashSet};
 
 use super::comments::Origin;
 use super::finding::{Finding, FindingStatus, OurAnswer, ReviewSection};
-use super::lines::Lines;
+use super::lines::{Lines, meet};
 use super::marker::{ResponseType, Seen};
 use super::reviewer::Reviewer;
-use super::twins::likeness;
 
 /// `findings` come oldest first.
 pub fn merge(findings: &mut [Finding]) {
@@ -39,7 +37,6 @@ enum Sign<'a> {
 fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut group_of: HashMap<(&str, &str, Sign<'_>), usize> = HashMap::new();
-    let mut declined: HashMap<(&str, &str), Vec<(usize, &Finding)>> = HashMap::new();
     for (index, finding) in findings.iter().enumerate() {
         if finding.reviewer == Reviewer::Human
             || finding.status == FindingStatus::Informational
@@ -74,22 +71,7 @@ fn groups(findings: &[Finding]) -> Vec<Vec<usize>> {
         // The lines of a declared duplicate have often moved.
         let mut known =
             signs(finding.trace.is_duplicate).filter_map(|sign| group_of.get(&sign).copied());
-        let file = (finding.reviewer_name(), finding.file.as_str());
-        let reworded = || {
-            if !finding.trace.is_duplicate {
-                return None;
-            }
-            let earlier = declined.get(&file)?;
-            let original = earlier.iter().rev().find(|(_, it)| {
-                it.lines.zip(finding.lines).is_some_and(|(a, b)| a.overlaps(b))
-                    && likeness(it, finding).is_some()
-            });
-            original.map(|&(group, _)| group).filter(is_earlier)
-        };
-        let group = known.find(is_earlier).or_else(reworded).unwrap_or(groups.len());
-        if is_declined(finding) {
-            declined.entry(file).or_default().push((group, finding));
-        }
+        let group = known.find(is_earlier).unwrap_or(groups.len());
         match groups.get_mut(group) {
             Some(members) => members.push(index),
             None => groups.push(vec![index]),
@@ -206,26 +188,18 @@ fn keep_one(findings: &mut [Finding], group: &[usize]) {
 
 /// Tells the agent what we said before about the lines of a duplicate that it will see.
 fn recall_answers(findings: &mut [Finding]) {
-    let mut answered: HashMap<String, Vec<(Lines, String)>> = HashMap::new();
-    for finding in findings.iter() {
-        if let Some(answer) = &finding.trace.answer {
-            let lines = [finding.trace.first_lines, finding.lines].into_iter().flatten();
-            answered
-                .entry(finding.file.clone())
-                .or_default()
-                .extend(lines.map(|it| (it, reminder(answer))));
-        }
-    }
+    let (answered, others): (Vec<_>, Vec<_>) =
+        findings.iter_mut().partition(|it| it.trace.answer.is_some());
     let is_due = |it: &&mut Finding| {
         it.trace.is_duplicate && it.status == FindingStatus::Open && !it.trace.is_reminded
     };
-    for finding in findings.iter_mut().filter(is_due) {
-        let (Some(lines), Some(answers)) = (finding.lines, answered.get(&finding.file)) else {
-            continue;
-        };
-        if let Some((_, words)) = answers.iter().rev().find(|(earlier, _)| earlier.overlaps(lines))
-        {
-            finding.append(words);
+    for finding in others.into_iter().filter(is_due) {
+        let earlier = answered.iter().rfind(|it| {
+            it.file == finding.file
+                && (meet(it.trace.first_lines, finding.lines) || meet(it.lines, finding.lines))
+        });
+        if let Some(answer) = earlier.and_then(|it| it.trace.answer.as_ref()) {
+            finding.append(&reminder(answer));
         }
     }
 }

@@ -1,8 +1,5 @@
 //! Names what a comment and its thread said at one moment, so that an answer holds for that alone.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use crate::github::pulls::InlineComment;
@@ -78,16 +75,10 @@ fn digest_of<'a>(bodies: impl IntoIterator<Item = &'a str>) -> String {
     digest(lines.flat_map(str::split_ascii_whitespace).collect::<String>(), DIGITS)
 }
 
-impl fmt::Display for Revision {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}-{}", self.text, self.last_reply, self.replies)
-    }
-}
+impl TryFrom<String> for Revision {
+    type Error = &'static str;
 
-impl FromStr for Revision {
-    type Err = &'static str;
-
-    fn from_str(written: &str) -> Result<Self, Self::Err> {
+    fn try_from(written: String) -> Result<Self, Self::Error> {
         let read = || {
             let (text, rest) = written.split_once('-')?;
             let (last_reply, replies) = rest.split_once('-')?;
@@ -99,16 +90,8 @@ impl FromStr for Revision {
     }
 }
 
-impl TryFrom<String> for Revision {
-    type Error = &'static str;
-
-    fn try_from(written: String) -> Result<Self, Self::Error> {
-        written.parse()
-    }
-}
-
 impl From<Revision> for String {
-    fn from(revision: Revision) -> Self {
-        revision.to_string()
+    fn from(Revision { text, last_reply, replies }: Revision) -> Self {
+        format!("{text}-{last_reply}-{replies}")
     }
 }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::finding::{Finding, FindingStatus, Twin};
-use super::lines::Lines;
+use super::lines::{Lines, meet};
 use crate::text::markup::code_spans;
 use crate::text::prefix;
 use crate::text::terms::{is_stop_word, terms};
@@ -67,11 +67,11 @@ fn is_same_place(a: &Finding, b: &Finding) -> bool {
         |lines: Lines| Lines::new(lines.start.saturating_sub(1), lines.end.saturating_add(1));
     a.file == b.file
         && (one == other || one.is_empty() || other.is_empty())
-        && a.trace.first_lines.zip(b.trace.first_lines).is_some_and(|(a, b)| near(a).overlaps(b))
+        && meet(a.trace.first_lines.map(near), b.trace.first_lines)
 }
 
 /// The cosine of the two findings' sets of terms, if they are alike.
-pub fn likeness(a: &Finding, b: &Finding) -> Option<f64> {
+fn likeness(a: &Finding, b: &Finding) -> Option<f64> {
     let shares_quote = a.trace.first_lines == b.trace.first_lines
         && code_spans(opening(a))
             .any(|code| is_expression(code) && code_spans(opening(b)).any(|it| it == code));

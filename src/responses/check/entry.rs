@@ -94,7 +94,7 @@ pub fn read(
         },
         issues: issues.into_iter().map(|(_, issue)| issue).collect(),
         // One that was mangled is as good as none.
-        revision: fields.peek("revision").and_then(|written| written.parse().ok()),
+        revision: fields.peek("revision").and_then(|written| written.try_into().ok()),
         reference: None,
     })
 }

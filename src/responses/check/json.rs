@@ -11,8 +11,6 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use crate::error::{Error, Result};
 
-/// A responses.json nests six deep.
-const MAX_DEPTH: usize = 32;
 /// Keys count too. At eight bytes apiece, more would not fit a file of the largest size.
 const MAX_VALUES: usize = 700_000;
 
@@ -44,7 +42,7 @@ impl JsonNode<'_> {
 pub fn parse(text: &str) -> Result<JsonNode<'_>> {
     let values = Cell::new(0);
     let mut reader = serde_json::Deserializer::from_str(text);
-    let parsed = Node { depth: 0, values: &values }.deserialize(&mut reader);
+    let parsed = Node { values: &values }.deserialize(&mut reader);
     parsed.and_then(|json| reader.end().map(|()| json)).map_err(|error| {
         if values.get() > MAX_VALUES {
             Error::TooLarge(format!("The file has more than {MAX_VALUES} JSON values. Split it."))
@@ -64,6 +62,7 @@ fn describe(text: &str, error: &serde_json::Error) -> String {
     let hint = match culprit {
         _ if text.trim().is_empty() => " The body is empty: send the file as the request's body.",
         _ if error.is_eof() => " The file seems to be cut off.",
+        _ if cause.starts_with("recursion") => " It is nested too deeply.",
         '`' => " Send the JSON alone, without a Markdown fence.",
         '/' | '#' => " JSON has no comments.",
         '\'' | '“' | '”' | '‘' | '’' => " JSON needs straight double quotes.",
@@ -76,14 +75,7 @@ fn describe(text: &str, error: &serde_json::Error) -> String {
 
 #[derive(Clone, Copy)]
 struct Node<'c> {
-    depth: usize,
     values: &'c Cell<usize>,
-}
-
-impl Node<'_> {
-    fn child(self) -> Self {
-        Self { depth: self.depth + 1, ..self }
-    }
 }
 
 impl<'de> DeserializeSeed<'de> for Node<'_> {
@@ -93,9 +85,6 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
         self.values.set(self.values.get() + 1);
         if self.values.get() > MAX_VALUES {
             return Err(de::Error::custom("too many values"));
-        }
-        if self.depth > MAX_DEPTH {
-            return Err(de::Error::custom(format!("nested more than {MAX_DEPTH} deep")));
         }
         reader.deserialize_any(self)
     }
@@ -140,7 +129,7 @@ impl<'de> Visitor<'de> for Node<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<JsonNode<'de>, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(self.child())? {
+        while let Some(item) = list.next_element_seed(self)? {
             items.push(item);
         }
         Ok(JsonNode::List(items.into()))
@@ -149,7 +138,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<JsonNode<'de>, A::Error> {
         let mut members = Vec::new();
         while let Some(JsonNode::Text(key)) = map.next_key_seed(self)? {
-            members.push((key, map.next_value_seed(self.child())?));
+            members.push((key, map.next_value_seed(self)?));
         }
         Ok(JsonNode::Object(members.into()))
     }

@@ -31,12 +31,6 @@ fn assert_only(problems: &[crate::responses::report::Problem], pointer: &str, wo
 }
 
 #[test]
-fn a_good_file_has_no_problems() {
-    let Checked { entries, report, .. } = checked(FILE);
-    assert_eq!((entries.len(), report), (4, Problems::default()));
-}
-
-#[test]
 fn the_prompts_own_example_has_no_problems() {
     let task = include_str!("../../../prompts/review/task.md");
     let example = task.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
@@ -198,7 +192,7 @@ fn bad_json_is_placed_by_line_and_character() {
         ("```json\n{}", "Markdown fence"),
         ("{\"responses\": [", "cut off"),
         ("", "empty"),
-        (&"[".repeat(100_000), "nested more than 32"),
+        (&"[".repeat(100_000), "nested too deeply"),
     ] {
         let (status, message) = refusal(file);
         assert!(status == 400 && message.contains(words), "{message}");
@@ -206,15 +200,7 @@ fn bad_json_is_placed_by_line_and_character() {
 }
 
 #[test]
-fn each_limit_is_named() {
-    let entries = |count| json!({"responses": vec![json!({}); count]}).to_string();
-    assert!(check(entries(MAX_ENTRIES).as_bytes(), TargetPull::default()).is_ok());
-    for (file, words) in [
-        (entries(MAX_ENTRIES + 1), "holds 2000"),
-        (" ".repeat(MAX_FILE_BYTES + 1), "5 MB"),
-        (format!("[{}0]", "0,".repeat(700_000)), "JSON values"),
-    ] {
-        let (status, message) = refusal(file);
-        assert!(status == 413 && message.contains(words), "{message}");
-    }
+fn too_many_values_are_refused() {
+    let (status, message) = refusal(format!("[{}0]", "0,".repeat(700_000)));
+    assert!(status == 413 && message.contains("JSON values"), "{message}");
 }

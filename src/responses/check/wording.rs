@@ -8,38 +8,20 @@ use crate::text::pattern::Pattern;
 /// Stands for code or a quotation: a word of the sentence, but not the author's own.
 const NOT_OWN: &str = " \u{FFFC} ";
 
-const PROMISES: [&str; 7] = [
-    "will do",
-    "will consider",
-    "todo tracked",
-    "in a follow up",
-    "in a followup",
-    "in follow up",
-    "in followup",
-];
-
+/// These three read [`spaced_words`], and take the word on either side of a phrase.
+static PROMISE: Pattern =
+    Pattern::new(r"(\S*) (will do|will consider|todo tracked|in (?:a )?follow ?up) (\S*)");
 /// These often put work off, and sometimes don't.
-const HINTS: [&str; 6] = ["later", "will fix", "will address", "will revisit", "future pr", "tbd"];
-
+static HINT: Pattern = Pattern::new(concat!(
+    r"(\S*) (later|will (?:fix|address|revisit)|future pr|tbd|(?:in|for|to) (?:\S+ )?",
+    r"(?:next|separate|another|subsequent|future|upcoming|dedicated) ",
+    r"(?:pr|pull|release|iteration|sprint|patch|change|version)) (\S*)",
+));
 /// The writer's own future, unless a word of [`STAYING`] follows: "we will keep it".
-const INTENTIONS: [&str; 9] = [
-    "we will",
-    "i will",
-    "we plan to",
-    "i plan to",
-    "we intend to",
-    "i intend to",
-    "we are going to",
-    "i am going to",
-    "planned for",
-];
-const STAYING: [&str; 7] = ["not", "never", "keep", "leave", "stay", "stick", "note"];
-
-/// Where work goes that is put off: one of the first words, then one of the second.
-const ELSEWHERE: ([&str; 7], [&str; 8]) = (
-    ["next", "separate", "another", "subsequent", "future", "upcoming", "dedicated"],
-    ["pr", "pull", "release", "iteration", "sprint", "patch", "change", "version"],
+static INTENTION: Pattern = Pattern::new(
+    r"(\S*) ((?:we|i) (?:will|(?:plan|intend|are going|am going) to)|planned for) (\S*)",
 );
+const STAYING: [&str; 7] = ["not", "never", "keep", "leave", "stay", "stick", "note"];
 
 /// A reason made of these alone would fit any comment.
 const STOCK_WORDS: &str = "a accordingly ack acknowledged action addressed agreed all already an and \
@@ -50,48 +32,33 @@ const STOCK_WORDS: &str = "a accordingly ack acknowledged action addressed agree
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Promise {
-    Plain(&'static str),
-    Possible(Cow<'static, str>),
+    Plain(String),
+    Possible(String),
 }
 
 /// The first promise outside code and quotes.
 pub fn promise(markdown: &str, names_commit: bool) -> Option<Promise> {
-    // Most texts have none of the words, and are spared the parsing.
+    // Most texts have none of these, and are spared the patterns.
+    const SIGNS: &str = "will 'll ’ll todo follow later future tbd plan intend going next separate \
+        another subsequent upcoming dedicated";
     let lower = markdown.to_ascii_lowercase();
-    ["will", "'ll", "’ll", "todo", "follow", "later", "future", "tbd", "plan", "intend", "going"]
-        .iter()
-        .chain(&ELSEWHERE.0)
-        .find(|word| lower.contains(*word))?;
+    SIGNS.split(' ').find(|sign| lower.contains(sign))?;
     let words = spaced_words(&without_quotations(&prose(markdown)));
-    let is_promise = |phrase: &&str| {
-        words.match_indices(&format!(" {phrase} ")).any(|(at, found)| {
-            let before = words[..at].rsplit(' ').next().unwrap_or_default();
-            let after = words[at + found.len()..].split(' ').next().unwrap_or_default();
-            let describes_code = phrase.starts_with("will")
-                && (after == "nothing"
-                    || (matches!(before, "it" | "which" | "\u{FFFC}")
-                        && matches!(after, "the" | "a" | "an")));
-            // "Fixed in a follow-up commit" looks back, and the commit is checked.
-            !(describes_code || (names_commit && after == "commit"))
-        })
+    let is_promise = |[before, phrase, after]: &[&str; 3]| {
+        let is_about_code = matches!(
+            (*before, *after),
+            (_, "nothing") | ("it" | "which" | "\u{FFFC}", "the" | "a" | "an")
+        );
+        // "Fixed in a follow-up commit" looks back, and the commit is checked.
+        !(is_about_code && phrase.starts_with("will") || names_commit && *after == "commit")
     };
-    let plain = PROMISES.into_iter().find(is_promise).map(Promise::Plain);
-    let intends = |phrase: &&str| {
-        let is_change =
-            |rest: &str| rest.split(' ').next().is_some_and(|it| !STAYING.contains(&it));
-        words.split(&format!(" {phrase} ")).skip(1).any(is_change)
-    };
-    let elsewhere = || {
-        let words: Vec<&str> = words.split(' ').collect();
-        let is_put_off = |it: &&[&str]| {
-            let is_led = it[..2].iter().any(|word| matches!(*word, "in" | "for" | "to"));
-            is_led && ELSEWHERE.0.contains(&it[2]) && ELSEWHERE.1.contains(&it[3])
-        };
-        words.windows(4).find(is_put_off).map(|it| it[2..].join(" ").into())
-    };
-    let hint =
-        || HINTS.into_iter().find(is_promise).or_else(|| INTENTIONS.into_iter().find(intends));
-    plain.or_else(|| hint().map(Cow::from).or_else(elsewhere).map(Promise::Possible))
+    let found =
+        |pattern: &'static Pattern| pattern.regex().captures_iter(&words).map(|it| it.extract().1);
+    if let Some([_, phrase, _]) = found(&PROMISE).find(is_promise) {
+        return Some(Promise::Plain(phrase.into()));
+    }
+    let intention = || found(&INTENTION).find(|[.., after]| !STAYING.contains(after));
+    found(&HINT).find(is_promise).or_else(intention).map(|[_, it, _]| Promise::Possible(it.into()))
 }
 
 pub fn is_generic(text: &str) -> bool {

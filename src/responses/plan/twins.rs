@@ -1,6 +1,6 @@
 //! Carries an answer over to a bot's finding of the same fault.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::ids::CommentId;
 use crate::responses::conversation::PullConversation;
@@ -12,20 +12,14 @@ pub fn carry(
     entries: &[&ResponseEntry],
     conversation: &PullConversation<'_>,
 ) -> Vec<(CommentId, ResponseEntry)> {
-    let mut by_comment: HashMap<_, Vec<&ResponseEntry>> = HashMap::new();
     let placed = entries
         .iter()
         .filter_map(|&it| Some((conversation.top_of(conversation.comment(it.comment_id)?), it)));
-    placed.clone().for_each(|(id, entry)| by_comment.entry(id).or_default().push(entry));
     let is_in_file = |twin: &Finding| {
-        by_comment
-            .get(&twin.comment_id)
-            .into_iter()
-            .flatten()
-            .any(|it| it.response_to(twin).is_some())
+        placed.clone().any(|(id, entry)| id == twin.comment_id && entry.response_to(twin).is_some())
     };
     let (mut carried, mut reached) = (Vec::new(), HashSet::new());
-    for (id, entry) in placed {
+    for (id, entry) in placed.clone() {
         for source in conversation.findings_in(id) {
             let twins =
                 source.twins.iter().filter_map(|it| conversation.referred_to(&it.reference));

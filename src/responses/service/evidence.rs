@@ -1,124 +1,60 @@
-//! The first phase: looks up the commits, files and beads that a file names.
+//! Looks up the commits, files and beads that a file names.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
-use super::run::{Phase, Run};
-use super::store::Paper;
-use crate::error::Result;
-use crate::github::claims::{MAX_LISTED_FILES, commits_path, files_path};
-use crate::github::pulls::within_reach;
-use crate::responses::check::Checked;
-use crate::responses::claims::{BEADS_FILE, BeadStatus, Evidence, NeededEvidence, find_beads};
-use crate::runtime::Step;
+use super::run::Run;
+use crate::error::{Error, Result};
+use crate::github::pulls::{ChangedFile, Pull, within_reach};
+use crate::responses::claims::{BEADS_FILE, BeadStatus, Evidence, find_beads};
+use crate::responses::entry::ResponseEntry;
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Gathering {
-    pub evidence: Evidence,
-    /// Worked off from the end.
-    left: Vec<Lookup>,
-}
+/// Of commits, and of issues. Past it a commit's files are not compared, and an issue is
+/// unverifiable. An invocation may relay a thousand requests in all.
+const MAX_LOOKUPS: usize = 200;
 
-#[derive(Serialize, Deserialize)]
-enum Lookup {
-    Commits(String),
-    Files(String),
-    FilesOfCommit(String),
-    Beads { head: String, beads: Vec<String> },
-    Issue { bead: String, number: u32 },
-}
-
-pub async fn step(run: &mut Run<'_>) -> Result<Step> {
-    if !run.state.options.verify {
-        return Ok(run.enter(Phase::Planning));
-    }
-    let mut gathering: Gathering = run.store.read(&run.state.id, Paper::Evidence)?;
-    if gathering.left.is_empty() {
-        gathering = begin(run).await?;
-    }
-    let worked = work(run, &mut gathering).await;
-    run.store.write(&run.state.id, Paper::Evidence, &gathering)?;
-    worked?;
-    Ok(if gathering.left.is_empty() { run.enter(Phase::Planning) } else { Step::Continue })
-}
-
-async fn begin(run: &Run<'_>) -> Result<Gathering> {
-    let NeededEvidence { commits, issues, beads } =
-        NeededEvidence::of(&run.store.read::<Checked>(&run.state.id, Paper::File)?.entries);
-    let has_fixes = !commits.is_empty();
-    let mut gathering = Gathering::default();
-    gathering.left.extend(commits.into_iter().map(Lookup::FilesOfCommit));
-    gathering.left.extend(issues.into_iter().map(|(bead, number)| Lookup::Issue { bead, number }));
-    if !has_fixes && beads.is_empty() {
-        return Ok(gathering);
-    }
-    let pull = run.github.pull(run.thread).await?;
+pub async fn look_up(run: &Run<'_>, pull: &Pull, entries: &[ResponseEntry]) -> Result<Evidence> {
+    let (github, repo) =
+        (run.task.ctx().relayed().github_bulk(&run.thread.repo)?, &run.thread.repo);
+    let mut evidence = Evidence::default();
+    let number = |bead: &str| bead.strip_prefix('#')?.parse::<u32>().ok();
+    let named = entries.iter().flat_map(ResponseEntry::beads).map(|(_, bead)| bead.clone());
+    let (issues, beads): (BTreeSet<_>, BTreeSet<_>) = named.partition(|it| number(it).is_some());
+    // What we cannot see leaves a bead unverifiable, and does not stop the post.
     if !beads.is_empty() {
-        gathering.left.push(Lookup::Beads { head: pull.head.sha.clone(), beads });
+        // The file may be too large to relay.
+        let file =
+            within_reach(run.github.text_at(repo, BEADS_FILE, &pull.head.sha).await)?.flatten();
+        evidence.beads.extend(file.iter().flat_map(|file| find_beads(file, &beads)));
     }
-    if has_fixes {
-        gathering.left.push(Lookup::Commits(commits_path(run.thread, &pull)));
-        gathering.evidence.has_more_files = pull.changed_files > Some(MAX_LISTED_FILES);
-        if !gathering.evidence.has_more_files {
-            gathering.left.push(Lookup::Files(files_path(run.thread)));
-        }
-    }
-    Ok(gathering)
-}
-
-async fn work(run: &Run<'_>, Gathering { evidence, left }: &mut Gathering) -> Result<()> {
-    while let Some(lookup) = left.last()
-        && run.may_call()
+    for (number, bead) in
+        issues.into_iter().filter_map(|it| Some((number(&it)?, it))).take(MAX_LOOKUPS)
     {
-        let next = look_up(run, lookup, evidence).await?;
-        left.pop();
-        left.extend(next);
+        if let Some(exists) = within_reach(github.has_issue(repo, number).await)? {
+            evidence
+                .beads
+                .insert(bead, if exists { BeadStatus::Verified } else { BeadStatus::NotFound });
+        }
     }
-    Ok(())
+
+    let fixes = entries.iter().flat_map(ResponseEntry::fixes);
+    let commits: BTreeSet<_> = fixes.filter_map(|fix| fix.details.commit.clone()).collect();
+    if commits.is_empty() {
+        return Ok(evidence);
+    }
+    let is_lagging = || Error::Unavailable("GitHub has not listed the newest commit yet.".into());
+    evidence.commits = github.pull_commits(run.thread, pull).await?.ok_or_else(is_lagging)?;
+    evidence.files = github.pull_files(run.thread).await?.map(names);
+    for commit in commits.into_iter().take(MAX_LOOKUPS) {
+        let hash = evidence.commits.iter().find(|hash| hash.starts_with(&commit));
+        let files = github.commit_details(repo, hash.unwrap_or(&commit)).await?.files;
+        if !files.is_empty() {
+            evidence.commit_files.insert(commit, names(files));
+        }
+    }
+    Ok(evidence)
 }
 
-/// Gives the lookup of the next page, if there is one.
-async fn look_up(
-    run: &Run<'_>,
-    lookup: &Lookup,
-    evidence: &mut Evidence,
-) -> Result<Option<Lookup>> {
-    let (github, repo) = (&run.github, &run.thread.repo);
-    match lookup {
-        Lookup::Commits(path) => {
-            let page = github.commits_page(path).await?;
-            evidence.commits.extend(page.items);
-            return Ok(page.next.map(Lookup::Commits));
-        }
-        Lookup::Files(path) => {
-            let page = github.files_page(path).await?;
-            evidence.files.extend(page.items);
-            return Ok(page.next.map(Lookup::Files));
-        }
-        Lookup::FilesOfCommit(commit) => {
-            let hash = evidence.commits.iter().find(|hash| hash.starts_with(commit));
-            let files = github.commit_details(repo, hash.unwrap_or(commit)).await?.files;
-            if !files.is_empty() {
-                let names =
-                    files.into_iter().flat_map(|it| [Some(it.filename), it.previous_filename]);
-                evidence.commit_files.insert(commit.clone(), names.flatten().collect());
-            }
-        }
-        // What we cannot see leaves a bead unverifiable, and does not stop the post.
-        Lookup::Beads { head, beads } => {
-            if let Some(file) =
-                within_reach(github.text_at(repo, BEADS_FILE, head).await)?.flatten()
-            {
-                evidence.beads.extend(find_beads(&file, beads));
-            }
-        }
-        Lookup::Issue { bead, number } => {
-            if let Some(exists) = within_reach(github.has_issue(repo, *number).await)? {
-                evidence.beads.insert(
-                    bead.clone(),
-                    if exists { BeadStatus::Verified } else { BeadStatus::NotFound },
-                );
-            }
-        }
-    }
-    Ok(None)
+/// A renamed file under both of its names.
+fn names(files: Vec<ChangedFile>) -> BTreeSet<String> {
+    files.into_iter().flat_map(|it| [Some(it.filename), it.previous_filename]).flatten().collect()
 }

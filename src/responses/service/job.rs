@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::run::{JobCursor, Phase, Run};
 use super::state::{JobFailure, JobProgress, JobState, JobStatus};
-use super::store::{Paper, ResponseStore};
-use super::{evidence, finishing, planning, writing};
+use super::store::ResponseStore;
+use super::{finishing, planning, writing};
 use crate::error::{Error, Result};
 use crate::runtime::{Job, Step, Task};
 
@@ -29,7 +29,6 @@ impl Job for PostResponses {
             Some(cursor) if !is_retry => cursor,
             _ => {
                 state.progress = JobProgress::default();
-                store.discard(&self.id, Paper::Evidence)?;
                 JobCursor { is_retry, ..JobCursor::default() }
             }
         };
@@ -80,7 +79,6 @@ fn fail(store: &ResponseStore, state: &mut JobState, status: u16, cause: String)
 
 async fn step(run: &mut Run<'_>) -> Result<Step> {
     match run.cursor.phase {
-        Phase::Evidence => evidence::step(run).await,
         Phase::Planning => planning::step(run).await,
         Phase::Writing => writing::step(run).await,
         Phase::Finishing => finishing::step(run).await,

@@ -1,7 +1,7 @@
 //! The responses routes, and the durable job behind a post.
 //!
 //! A post is stored in its pull request's object and then worked off in phases, each of which can
-//! stop and go on: `evidence`, `planning`, `writing`, `finishing`. Posts share one lane, so a later
+//! stop and go on: `planning`, `writing`, `finishing`. Posts share one lane, so a later
 //! one plans only when the earlier one has written, and finds its replies.
 
 mod evidence;

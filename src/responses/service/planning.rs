@@ -1,9 +1,9 @@
-//! The second phase: reads the conversation, holds the file against it, and stores what to write.
+//! The first phase: reads the conversation, holds the file against it, and stores what to write.
 
 use std::collections::HashSet;
 use std::mem::take;
 
-use super::evidence::Gathering;
+use super::evidence;
 use super::run::{Phase, Run};
 use super::state::{JobOutcome, JobProgress, JobStatus};
 use super::store::{Paper, ResponseStore};
@@ -28,9 +28,12 @@ pub async fn step(run: &mut Run<'_>) -> Result<Step> {
 
     let (id, options) = (run.state.id.clone(), run.state.options);
     let Checked { mut entries, report, ask } = run.store.read(&id, Paper::File)?;
-    let Gathering { evidence, .. } = run.store.read(&id, Paper::Evidence)?;
+    let evidence = match &data.pull {
+        Some(pull) if options.verify => Some(evidence::look_up(run, pull, &entries).await?),
+        _ => None,
+    };
     let mut outcome = JobOutcome { report, ..JobOutcome::default() };
-    let evidence = options.verify.then_some(&evidence);
+    let evidence = evidence.as_ref();
     complete(&mut entries, &conversation, evidence, &mut outcome.report);
     let requests = requests::plan(&ask, &data, &mut outcome.report);
     claims::check(&entries, &conversation, &records, evidence, &mut outcome.report);

@@ -13,16 +13,13 @@ use crate::ids::ThreadRef;
 use crate::runtime::{Step, Task};
 use crate::time::SECOND;
 
-/// What one more call may cost, with its redirects and a renewed token.
-const SUBREQUEST_MARGIN: u32 = 8;
-
 /// A write that fails this often while GitHub is otherwise up is given up, and the rest go on.
 const MAX_TRIES: u32 = 6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     #[default]
-    Evidence,
+    #[serde(alias = "Evidence")]
     Planning,
     Writing,
     Finishing,
@@ -62,10 +59,6 @@ impl Run<'_> {
     pub fn enter(&mut self, phase: Phase) -> Step {
         self.cursor.phase = phase;
         Step::Continue
-    }
-
-    pub fn may_call(&self) -> bool {
-        self.task.ctx().subrequests_left() >= SUBREQUEST_MARGIN
     }
 
     pub fn end(&mut self, status: JobStatus, outcome: &JobOutcome) -> Result<Step> {

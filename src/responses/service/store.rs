@@ -42,7 +42,6 @@ const NO_JOB: &str = "";
 pub enum Paper {
     Records,
     File,
-    Evidence,
     Plan,
     Outcome,
 }
@@ -145,9 +144,8 @@ impl ResponseStore {
     /// Drops all that a job needed only while it ran.
     pub fn tidy(&self, job: &str) -> Result<()> {
         self.save_writes(job, &[])?;
-        [Paper::File, Paper::Evidence, Paper::Plan]
-            .into_iter()
-            .try_for_each(|paper| self.discard(job, paper))
+        let sql = "DELETE FROM response_papers WHERE job = ? AND name != ?";
+        self.0.execute(sql, &[&job, &<&str>::from(Paper::Outcome)])
     }
 
     pub fn delete_job(&self, job: &str) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The third phase: makes the planned writes in order, and stores the result of each.
+//! The second phase: makes the planned writes in order, and stores the result of each.
 
 use super::run::{Phase, Run, Setback};
 use crate::error::Result;
@@ -8,12 +8,15 @@ use crate::responses::plan::PlannedWrite;
 use crate::runtime::Step;
 use crate::runtime::post_once::{Destination, Post, post_once};
 
+/// What one more call may cost, with its redirects and a renewed token.
+const SUBREQUEST_MARGIN: u32 = 8;
+
 const PENDING_REVIEW: &str = "The bot's account has a pending review on this pull request, and GitHub \
     takes no replies until it is submitted or discarded. Do that on GitHub, then post the file again.";
 
 pub async fn step(run: &mut Run<'_>) -> Result<Step> {
     while run.state.progress.done < run.state.progress.total {
-        if !run.may_call() {
+        if run.task.ctx().subrequests_left() < SUBREQUEST_MARGIN {
             return Ok(Step::Continue);
         }
         let position = run.state.progress.done;

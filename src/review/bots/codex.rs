@@ -1,7 +1,7 @@
 //! Codex: a priority badge inside a bold title. Findings with no thread stand in the review's
 //! body, each under a link to its lines.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
+use super::reading::{BodyReading, Bot, ReadFinding, badge_severity};
 use crate::review::ReviewSection;
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, place, role_of, scan};
 
@@ -14,48 +14,27 @@ impl Bot for Codex {
 
     fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
-        let is_title = |(_, token): &(usize, Markup<'_>)| token.text().is_some_and(has_badge);
         let mut reading = BodyReading::default();
-        for (index, (_, token)) in tokens.iter().enumerate() {
-            // A link by itself may also be a source that a finding cites.
-            if !tokens.iter().skip(index + 1).take(2).any(is_title) {
-                continue;
-            }
-            let Some(place) = token.text().and_then(place::blob_link) else {
-                continue;
-            };
-            let rest = &tokens[index + 1..];
-            let next_title = rest.iter().enumerate().filter(|(_, it)| is_title(it)).nth(1);
-            let end = next_title.map_or(rest.len(), |(end, _)| end);
-            let is_link =
-                |it: &(usize, Markup<'_>)| it.1.text().and_then(place::blob_link).is_some();
-            let link = rest[..end].iter().rposition(is_link).filter(|at| at + 2 >= end);
-            let end = next_title.and(link).unwrap_or(end);
-            let draft = finding(&rest[..end]).under(ReviewSection::OutsideDiff);
-            reading.drafts.push(ReadFinding {
-                file: place.file.into_owned(),
-                lines: place.lines,
-                ..draft
-            });
-        }
-        let badges = split_at_heads(&tokens, |it| it.text().filter(|it| has_badge(it))).len();
-        if badges == 1 && reading.drafts.is_empty() {
-            reading.drafts.push(finding(&tokens).under(ReviewSection::OutsideDiff));
-        }
-        if reading.drafts.len() < badges {
-            reading.gaps.push(Gap::shortfall("Codex Review", badges, reading.drafts.len(), body));
+        let titles: Vec<_> = (0..tokens.len()).filter(|&at| is_title(&tokens[at])).collect();
+        // A link further up may be a source that the finding before cites.
+        let link_above = |title: usize| {
+            (title.saturating_sub(2)..title)
+                .find_map(|at| Some((at, place::blob_link(tokens[at].1.text()?)?)))
+        };
+        for (index, &title) in titles.iter().enumerate() {
+            let next =
+                titles.get(index + 1).map(|&next| link_above(next).map_or(next, |(at, _)| at));
+            let own = &tokens[title..next.unwrap_or(tokens.len()).max(title)];
+            let place = link_above(title).map(|(_, place)| place).unwrap_or_default();
+            reading.drafts.push(finding(own).at(place).under(ReviewSection::OutsideDiff));
         }
         reading
-    }
-
-    fn issue_comment(&self, body: &str) -> BodyReading {
-        self.review(body)
     }
 }
 
 fn finding(tokens: &Scanned<'_>) -> ReadFinding {
     // A security finding has a heading above its badge.
-    let title = tokens.iter().position(|(_, token)| token.text().is_some_and(has_badge));
+    let title = tokens.iter().position(is_title);
     let tokens = &tokens[title.unwrap_or(0)..];
     let severity = tokens.iter().find_map(|(_, token)| token.text()).and_then(badge_severity);
     let mut prose = FindingText::read(tokens, 0, role_of);
@@ -63,6 +42,6 @@ fn finding(tokens: &Scanned<'_>) -> ReadFinding {
     ReadFinding { severity, ..ReadFinding::from_prose(prose) }
 }
 
-fn has_badge(line: &str) -> bool {
-    line.starts_with("**<sub>") && badge_severity(line).is_some()
+fn is_title((_, token): &(usize, Markup<'_>)) -> bool {
+    token.text().is_some_and(|line| line.starts_with("**<sub>") && badge_severity(line).is_some())
 }

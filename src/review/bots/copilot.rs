@@ -3,7 +3,7 @@
 
 use super::rated::opening_rating;
 use super::reading::{
-    BodyReading, Bot, Gap, ReadFinding, ThreadLabel, announced, badge_severity, split_at_heads,
+    BodyReading, Bot, ReadFinding, ThreadLabel, announced, badge_severity, split_at_heads,
 };
 use crate::review::ReviewSection;
 use crate::review::markup::place::{self, FileLines};
@@ -30,12 +30,9 @@ impl Bot for Copilot {
             let end = (own.len() < tokens.len()).then_some(reading.drafts.len());
             spans.push((heading, before, end));
         }
-        reading.gaps.extend(spans.into_iter().find_map(
-            |(Heading { name, count, .. }, start, end)| {
-                let found = end.unwrap_or(reading.drafts.len()) - start;
-                (found < count).then(|| Gap::shortfall(&name, count, found, body))
-            },
-        ));
+        for (Heading { name, count, .. }, start, end) in spans {
+            reading.count(&name, count, end.unwrap_or(reading.drafts.len()) - start, body);
+        }
         reading.labels = tokens.iter().filter_map(|(_, token)| label(token.text()?)).collect();
         let lists_open_threads = tokens.iter().any(|(_, token)| match token {
             Markup::Open { summary, .. } => {
@@ -50,6 +47,11 @@ impl Bot for Copilot {
             reading.drafts.extend(headline(&tokens));
         }
         reading
+    }
+
+    /// There it speaks as a coding agent.
+    fn issue_comment(&self, _body: &str) -> BodyReading {
+        BodyReading::default()
     }
 }
 
@@ -126,7 +128,7 @@ fn findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
     });
     if !under_paths.is_empty() {
         let read = |tokens| ReadFinding::titled(None, &FindingText::read(tokens, 0, role_of));
-        return under_paths.into_iter().map(|(place, tokens)| at(place, read(tokens))).collect();
+        return under_paths.into_iter().map(|(place, tokens)| read(tokens).at(place)).collect();
     }
     let blocks = split_at_heads(tokens, |token| match token {
         Markup::Open { summary, .. } => Some(*summary),
@@ -136,17 +138,13 @@ fn findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
         let mut prose = FindingText::read(until_closed(tokens), 0, role_of);
         let place = prose.take(1, located)?;
         let draft = ReadFinding::titled(Some(inline::label(summary).into_owned()), &prose);
-        Some(at(place, ReadFinding { severity: badge_severity(summary), ..draft }))
+        Some(ReadFinding { severity: badge_severity(summary), ..draft }.at(place))
     };
     blocks.into_iter().filter_map(read).collect()
 }
 
-fn located(text: &str) -> Option<FileLines<'static>> {
+fn located(text: &str) -> Option<FileLines> {
     let FileLines { file, lines } = place::path_and_lines(text).filter(|it| it.lines.is_some())?;
     // Copilot lets a long path wrap by putting zero-width spaces in it.
-    Some(FileLines { file: file.replace('\u{200B}', "").into(), lines })
-}
-
-fn at(place: FileLines<'_>, draft: ReadFinding) -> ReadFinding {
-    ReadFinding { file: place.file.into_owned(), lines: place.lines, ..draft }
+    Some(FileLines { file: file.replace('\u{200B}', ""), lines })
 }

@@ -1,6 +1,6 @@
 //! Cursor Bugbot: a heading, a severity that may be hidden, and its places in a hidden comment.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, announced, split_at_heads};
+use super::reading::{BodyReading, Bot, ReadFinding, announced, split_at_heads};
 use crate::review::markup::{
     BlockRole, Fences, FindingText, Markup, Scanned, inline, place, role_of, scan,
 };
@@ -22,16 +22,11 @@ impl Bot for Cursor {
             .filter(|draft| !draft.file.is_empty() || draft.severity.is_some())
             .collect();
         let described = tokens.iter().filter(|it| it.1 == Markup::Hidden("DESCRIPTION START"));
-        let described = described.count();
-        let gap = (drafts.len() < described)
-            .then(|| Gap::shortfall("Bugbot", described, drafts.len(), body));
         let announced =
             if drafts.is_empty() { announced(body, " and found ", "issue") } else { None };
-        BodyReading { drafts, gaps: gap.into_iter().collect(), announced, ..BodyReading::default() }
-    }
-
-    fn issue_comment(&self, body: &str) -> BodyReading {
-        self.review(body)
+        let mut reading = BodyReading { drafts, announced, ..BodyReading::default() };
+        reading.count("Bugbot", described.count(), reading.drafts.len(), body);
+        reading
     }
 }
 
@@ -52,9 +47,7 @@ fn finding(tokens: &Scanned<'_>, title: Option<&str>) -> ReadFinding {
     draft.fingerprint = hidden("BUGBOT_BUG_ID:").map(|id| id.trim().to_owned());
     let locations = hidden("LOCATIONS START").unwrap_or_default().lines();
     let mut places = locations.filter_map(|line| place::path_and_lines(line.trim()));
-    if let Some(first) = places.next() {
-        (draft.file, draft.lines) = (first.file.into_owned(), first.lines);
-    }
+    draft = draft.at(places.next().unwrap_or_default());
     let others: Vec<String> =
         places.filter_map(|it| Some(format!("{}:{}", it.file, it.lines?))).collect();
     if !others.is_empty() {

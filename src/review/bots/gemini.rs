@@ -1,7 +1,8 @@
 //! Gemini Code Assist: untitled inline comments under a severity image. Its review's body only sums
 //! those up, unless it could not post them: then each stands there under its path and lines.
 
-use super::reading::{BodyReading, Bot, Gap, ReadFinding, badge_severity, split_at_heads};
+use super::reading::{BodyReading, Bot, ReadFinding, badge_severity, split_at_heads};
+use crate::review::markup::place::FileLines;
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, role_of, scan};
 use crate::review::{Lines, ReviewSection};
 
@@ -15,29 +16,30 @@ impl Bot for Gemini {
     fn review(&self, body: &str) -> BodyReading {
         let tokens = scan(body, Fences::Trust);
         let mut reading = BodyReading::default();
-        for ((file, lines), tokens) in split_at_heads(&tokens, head) {
-            let draft = finding(tokens).under(ReviewSection::FailedToPost);
-            reading.drafts.push(ReadFinding { file, lines: Some(lines), ..draft });
+        for (place, tokens) in split_at_heads(&tokens, head) {
+            reading.drafts.push(finding(tokens).at(place).under(ReviewSection::FailedToPost));
         }
         let lines = tokens.iter().filter_map(|(_, token)| token.text());
-        let badges =
-            lines.filter(|it| it.starts_with("![") && badge_severity(it).is_some()).count();
-        if reading.drafts.len() < badges {
-            reading.gaps.push(Gap::shortfall("Code Review", badges, reading.drafts.len(), body));
-        }
+        let badges = lines.filter(|it| it.starts_with("![") && badge_severity(it).is_some());
+        reading.count("Code Review", badges.count(), reading.drafts.len(), body);
         reading
+    }
+
+    /// There it chats, under headings of any shape.
+    fn issue_comment(&self, _body: &str) -> BodyReading {
+        BodyReading::default()
     }
 }
 
 /// Reads `### src/a.rs (4-7)`.
-fn head(token: &Markup<'_>) -> Option<(String, Lines)> {
+fn head(token: &Markup<'_>) -> Option<FileLines> {
     let label = inline::label(token.text().filter(|line| line.starts_with(['#', '*']))?);
     let (file, lines) = label.strip_suffix(')')?.rsplit_once(" (")?;
     let is_phrase = file.contains(' ') && !file.contains('/');
     if is_phrase {
         return None;
     }
-    Some((file.trim_matches('`').to_owned(), Lines::parse(lines)?))
+    Some(FileLines { file: file.trim_matches('`').into(), lines: Some(Lines::parse(lines)?) })
 }
 
 fn finding(tokens: &Scanned<'_>) -> ReadFinding {

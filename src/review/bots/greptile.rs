@@ -2,9 +2,8 @@
 //! the conversation, each under its path.
 
 use super::rated::opening_rating;
-use super::reading::{
-    BodyReading, Bot, Gap, ReadFinding, announced, badge_severity, split_at_heads,
-};
+use super::reading::{BodyReading, Bot, ReadFinding, announced, badge_severity, split_at_heads};
+use crate::review::markup::place::FileLines;
 use crate::review::markup::{Fences, FindingText, Markup, Scanned, inline, place, role_of, scan};
 use crate::review::{Lines, ReviewSection};
 
@@ -19,30 +18,19 @@ impl Bot for Greptile {
         let tokens = scan(body, Fences::Trust);
         let announced = announced(body, " reviewed, ", "comment");
         let mut reading = BodyReading { announced, ..BodyReading::default() };
-        let mut shortfall = None;
         for ((name, declared), tokens) in split_at_heads(&tokens, section) {
             let findings = split_at_heads(tokens, head);
-            if findings.len() < declared && shortfall.is_none() {
-                shortfall = Some(Gap::shortfall(&name, declared, findings.len(), body));
-            }
-            for ((file, lines), tokens) in findings {
-                let draft = finding(tokens).under(ReviewSection::OutsideDiff);
-                reading.drafts.push(ReadFinding { file, lines: lines.or(draft.lines), ..draft });
+            reading.count(&name, declared, findings.len(), body);
+            for (place, tokens) in findings {
+                reading.drafts.push(finding(tokens).at(place).under(ReviewSection::OutsideDiff));
             }
         }
-        reading.gaps.extend(shortfall);
         if let Some(start) = tokens.iter().position(|(_, token)| opens_list(token)) {
             let listed = listed_findings(&tokens[start..]);
-            if listed.is_empty() {
-                reading.gaps.push(Gap::shortfall("Comments Outside Diff", 1, 0, body));
-            }
+            reading.count("Comments Outside Diff", 1, listed.len(), body);
             reading.drafts.extend(listed);
         }
         reading
-    }
-
-    fn issue_comment(&self, body: &str) -> BodyReading {
-        self.review(body)
     }
 }
 
@@ -64,14 +52,13 @@ fn listed_findings(tokens: &Scanned<'_>) -> Vec<ReadFinding> {
         let (title, rest) = inline::bold(&text).unwrap_or((&text, ""));
         let stated = rest.split('`').nth(1).and_then(place::path_and_lines);
         let place = stated.or_else(|| place::blob_link(link.split('"').next()?));
-        let (file, lines) = place.map(|it| (it.file.into_owned(), it.lines)).unwrap_or_default();
         let prose = FindingText::read(tokens, 0, role_of);
         let mut draft = ReadFinding::titled(Some(title.to_owned()), &prose);
         // The explanation may stand on the item's own line.
         let own_words = rest.splitn(3, '`').last().unwrap_or_default().trim();
         draft.instructions = format!("{own_words}\n\n{}", draft.instructions).trim().to_owned();
-        ReadFinding { file, lines, severity: badge_severity(head), ..draft }
-            .under(ReviewSection::OutsideDiff)
+        draft.severity = badge_severity(head);
+        draft.at(place.unwrap_or_default()).under(ReviewSection::OutsideDiff)
     };
     items.into_iter().map(read).collect()
 }
@@ -86,16 +73,15 @@ fn section(token: &Markup<'_>) -> Option<(String, usize)> {
 }
 
 /// Reads ``**`path`**``, or ``1. `path`, line 4-7 ([link](…))``.
-fn head(token: &Markup<'_>) -> Option<(String, Option<Lines>)> {
+fn head(token: &Markup<'_>) -> Option<FileLines> {
     let Markup::Line(line) = token else { return None };
     if let Some((path, "")) = inline::bold(line.text) {
         let path = path.strip_prefix('`')?.strip_suffix('`').filter(|it| !it.contains('`'))?;
-        let place = place::path_and_lines(path);
-        return Some(place.map_or((path.to_owned(), None), |it| (it.file.into_owned(), it.lines)));
+        return place::path_and_lines(path).or(Some(FileLines { file: path.into(), lines: None }));
     }
     let item = line.raw.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(". `")?;
     let (path, rest) = item.split_once("`, line ")?;
-    Some((path.to_owned(), Some(Lines::parse(rest.split(' ').next()?)?)))
+    Some(FileLines { file: path.into(), lines: Some(Lines::parse(rest.split(' ').next()?)?) })
 }
 
 fn finding(tokens: &Scanned<'_>) -> ReadFinding {

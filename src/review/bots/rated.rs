@@ -3,7 +3,7 @@
 
 use super::reading::{BodyReading, Bot, ReadFinding, badge_severity};
 use super::unsorted;
-use crate::review::markup::place::{self, FileLines};
+use crate::review::markup::place;
 use crate::review::markup::{
     Fences, FindingText, Markup, Scanned, inline, read_prose, role_of, scan,
 };
@@ -57,10 +57,6 @@ impl Bot for Rated {
         reading.rest = Some(unsorted::flatten(&rest));
         reading
     }
-
-    fn issue_comment(&self, body: &str) -> BodyReading {
-        self.review(body)
-    }
 }
 
 /// The finding that `head` opens, and how many of the tokens after it are its text.
@@ -85,17 +81,14 @@ fn item(
     let length = after.iter().position(|(_, token)| ends(token)).unwrap_or(after.len());
     let prose = FindingText::read(&after[..length], 0, role_of);
     let places = [line].into_iter().chain(prose.lines()).filter_map(place::named_in);
-    let FileLines { file, lines } = places.min_by_key(|it| it.lines.is_none()).unwrap_or_default();
+    let place = places.min_by_key(|it| it.lines.is_none()).unwrap_or_default();
     let words = bare(line);
     let title = shorten(inline::first_sentence(&words), MAX_TITLE_CHARS).into_owned();
     let mut draft = ReadFinding::titled(Some(title), &prose).under(ReviewSection::Listed);
     if words.len() > draft.title.len() {
         draft.instructions = format!("{words}\n\n{}", draft.instructions).trim_end().to_owned();
     }
-    Some((
-        ReadFinding { file: file.into_owned(), lines, severity: Some(severity), ..draft },
-        length,
-    ))
+    Some((ReadFinding { severity: Some(severity), ..draft.at(place) }, length))
 }
 
 /// A numbered line that opens in bold is a heading below the six of Markdown.

@@ -3,14 +3,13 @@
 use crate::ids::CommentId;
 use crate::review::finding::{FindingSeverity, FindingStatus, FindingType, ReviewSection};
 use crate::review::lines::Lines;
-use crate::review::markup::{FindingText, Markup, Scanned, inline, read_prose};
+use crate::review::markup::place::FileLines;
+use crate::review::markup::{FindingText, Markup, Scanned, inline};
 
 /// How one reviewer writes.
 pub trait Bot {
     /// The finding in the comment that starts a thread.
-    fn inline(&self, body: &str) -> ReadFinding {
-        ReadFinding::from_prose(read_prose(body))
-    }
+    fn inline(&self, body: &str) -> ReadFinding;
 
     /// The findings in a review's body.
     fn review(&self, _body: &str) -> BodyReading {
@@ -18,8 +17,8 @@ pub trait Bot {
     }
 
     /// The findings in a comment in the conversation.
-    fn issue_comment(&self, _body: &str) -> BodyReading {
-        BodyReading::default()
+    fn issue_comment(&self, body: &str) -> BodyReading {
+        self.review(body)
     }
 
     /// What a reply by this bot says has become of its finding.
@@ -60,6 +59,10 @@ impl ReadFinding {
             proposed_diff: prose.proposed_diff(),
             ..Self::default()
         }
+    }
+
+    pub fn at(self, place: FileLines) -> Self {
+        Self { file: place.file, lines: place.lines.or(self.lines), ..self }
     }
 
     pub fn under(self, section: ReviewSection) -> Self {
@@ -105,12 +108,16 @@ pub struct Gap {
     pub text: String,
 }
 
-impl Gap {
-    pub fn shortfall(name: &str, declared: usize, found: usize, text: &str) -> Self {
-        let name = crate::text::shorten(name, 100);
-        let problem =
-            format!("declares {declared} under \"{name}\", but only {found} could be read");
-        Self { problem, text: text.to_owned() }
+impl BodyReading {
+    /// Holds a part of the body to the count that it declares.
+    pub fn count(&mut self, name: &str, declared: usize, found: usize, text: &str) {
+        // A body is handed on once, however many of its parts fall short.
+        if found < declared && self.gaps.last().is_none_or(|gap| gap.text != text) {
+            let name = crate::text::shorten(name, 100);
+            let problem =
+                format!("declares {declared} under \"{name}\", but only {found} could be read");
+            self.gaps.push(Gap { problem, text: text.to_owned() });
+        }
     }
 }
 

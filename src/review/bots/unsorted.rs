@@ -43,9 +43,7 @@ pub fn flatten(tokens: &Scanned<'_>) -> String {
             }
             Markup::Close { .. } => is_noise.pop().map(|_| String::new()).unwrap_or_default(),
             Markup::Line(line) => without_formatting(&inline::visible(line.raw)),
-            Markup::Code(code) => {
-                format!("{0}{1}\n{2}\n{0}", code.fence, code.language, code.content())
-            }
+            Markup::Code(code) => code.markdown(),
             Markup::Hidden(_) => continue,
         };
         let is_blank = piece.trim_matches(['>', ' ', '_']).is_empty() || inline::is_rule(&piece);

@@ -51,6 +51,10 @@ impl<'a> FencedCode<'a> {
         content.pop();
         content.into()
     }
+
+    pub fn markdown(&self) -> String {
+        [self.fence, self.language, "\n", &self.content(), "\n", self.fence].concat()
+    }
 }
 
 pub struct FenceEnd {
@@ -63,10 +67,9 @@ pub struct FenceEnd {
 
 /// The block that `line` opens, as yet without content.
 pub fn opener(line: &str, depth: usize) -> Option<FencedCode<'_>> {
-    let Fence { run, info, indent } = Fence::read(line)?;
+    let Fence { run, info, indent } = Fence::read(line).filter(Fence::can_open)?;
     let language = info.split_ascii_whitespace().next().unwrap_or_default();
-    let code = FencedCode { fence: run, language, is_closed: false, raw: "", depth, indent };
-    (!info.contains('`')).then_some(code)
+    Some(FencedCode { fence: run, language, is_closed: false, raw: "", depth, indent })
 }
 
 /// Reads on from `start`, the line after the opener. What is read in vain comes off `lookahead`;

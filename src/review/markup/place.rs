@@ -1,16 +1,15 @@
 //! The ways in which bots name a file and its lines.
 
-use std::borrow::Cow;
-
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::inline::split_at;
 use crate::review::Lines;
+use crate::text::markup::code_spans;
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct FileLines<'a> {
-    pub file: Cow<'a, str>,
+pub struct FileLines {
+    pub file: String,
     pub lines: Option<Lines>,
 }
 
@@ -39,7 +38,7 @@ pub fn bare_locator(line: &str) -> Option<(Lines, &str)> {
 }
 
 /// Reads `src/a.rs:4-7`, `src/a.rs#L4-L7` or `src/a.rs`, in backticks or not.
-pub fn path_and_lines(text: &str) -> Option<FileLines<'_>> {
+pub fn path_and_lines(text: &str) -> Option<FileLines> {
     let text = text.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(text);
     let with_lines = text
         .rsplit_once([':', '#'])
@@ -58,32 +57,31 @@ pub fn is_path(text: &str) -> bool {
 }
 
 /// Reads a link to `https://HOST/OWNER/REPO/blob/COMMIT/PATH#L4-L7`.
-pub fn blob_link(link: &str) -> Option<FileLines<'static>> {
+pub fn blob_link(link: &str) -> Option<FileLines> {
     let url = Url::parse(link.starts_with("http").then_some(link)?).ok()?;
     let (_commit, path) = split_at(url.path(), "/blob/")?.1.split_once('/')?;
     let file = percent_decode_str(path.trim_end_matches('/')).decode_utf8_lossy().into_owned();
-    Some(FileLines { file: file.into(), lines: url.fragment().and_then(Lines::parse) })
+    Some(FileLines { file, lines: url.fragment().and_then(Lines::parse) })
 }
 
 /// The first file that a line names in a code span or a link, with its lines if any has them.
-pub fn named_in(line: &str) -> Option<FileLines<'_>> {
+pub fn named_in(line: &str) -> Option<FileLines> {
     // Without lines or a folder, only these tell a file from `object.method`.
     const EXTENSIONS: &str =
         "c cpp cs css go h html java js json md php py rb rs sh sql toml ts tsx yml";
-    let is_file = |it: &FileLines<'_>| {
+    let is_file = |it: &FileLines| {
         let extension = it.file.rsplit('.').next().unwrap_or_default();
         let is_known = EXTENSIONS.split(' ').any(|known| known == extension);
         is_path(&it.file) && (it.lines.is_some() || is_known)
     };
-    let spans = line.split('`').skip(1).step_by(2).filter_map(path_and_lines).filter(is_file);
-    let links =
-        line.split([' ', '(', ')']).filter_map(|word| Some(blob_link(word)? as FileLines<'_>));
+    let spans = code_spans(line).filter_map(path_and_lines).filter(is_file);
+    let links = line.split([' ', '(', ')']).filter_map(blob_link);
     spans.chain(links).min_by_key(|it| it.lines.is_none())
 }
 
 /// Reads the opening of an agent prompt: ``In `@src/a.rs` around lines 4 - 7, …``. It may be
 /// wrapped anywhere, even inside the range.
-pub fn in_agent_prompt(prompt: &str) -> Option<FileLines<'static>> {
+pub fn in_agent_prompt(prompt: &str) -> Option<FileLines> {
     const OPENING_WORDS: usize = 16;
     if !prompt.starts_with("In") && !prompt.starts_with("Review") {
         return None;
@@ -101,5 +99,5 @@ pub fn in_agent_prompt(prompt: &str) -> Option<FileLines<'static>> {
     let range = after.trim_start_matches('s').replacen(" to ", "-", 1);
     let range = range.split(|c: char| !c.is_ascii_digit() && !" -–".contains(c)).next()?;
     let file = file.strip_prefix('@').unwrap_or(file).to_owned();
-    is_named.then(|| FileLines { file: file.into(), lines: Lines::parse(range) })
+    is_named.then(|| FileLines { file, lines: Lines::parse(range) })
 }

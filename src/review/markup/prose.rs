@@ -248,14 +248,7 @@ impl<'a> FindingText<'a> {
                 }
                 Piece::Code(code) => {
                     start(&mut text, heading.take());
-                    text.extend([
-                        code.fence,
-                        code.language,
-                        "\n",
-                        &code.content(),
-                        "\n",
-                        code.fence,
-                    ]);
+                    text.push_str(&code.markdown());
                 }
                 Piece::Diff(number) if with_diffs => {
                     start(&mut text, heading.take());

@@ -1,7 +1,9 @@
 //! What the prompt tells an agent only when it applies.
 
+use crate::github::pulls::Pull;
 use crate::review::query::Via;
 use crate::review::{Finding, FindingStatus, ReviewSection};
+use crate::text::pattern::Pattern;
 
 type Applies = fn(&Finding) -> bool;
 
@@ -41,8 +43,11 @@ pub fn about<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String 
     hints.map(|(_, hint)| format!("- {hint}\n")).collect()
 }
 
-/// `repo` and `number` name the pull request.
-pub fn how_to_send(via: Via, repo: &str, number: &str) -> String {
+pub fn how_to_send(via: Via, pull: Option<&Pull>) -> String {
+    // Saved JSON can say anything here, and the agent will put it in a shell.
+    static ADDRESS: Pattern = Pattern::new(r"^https?://[^/]+/(\w[\w.-]*/[\w.-]+)/pull/(\d+)$");
+    let named = pull.and_then(|pull| ADDRESS.regex().captures(&pull.html_url));
+    let [repo, number] = named.map_or(["OWNER/REPO", "NUMBER"], |it| it.extract().1);
     let path = format!("/repos/{repo}/pulls/{number}");
     match via {
         Via::Command => format!(

@@ -3,9 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::ids::CommentId;
 use crate::review::report::{ReviewReport, count, room_for};
-use crate::review::{Finding, FindingType, ReviewSection, Twin};
+use crate::review::{Finding, FindingType, ReviewSection};
 
 #[derive(Serialize)]
 struct Body<'a> {
@@ -14,41 +13,8 @@ struct Body<'a> {
     #[serde(serialize_with = "listed")]
     unsorted: &'a [Finding],
     warnings: Vec<&'a str>,
-    unparsed: Vec<Unparsed<'a>>,
+    unparsed: Vec<Value>,
     summary: Value,
-}
-
-#[derive(Serialize)]
-struct Listed<'a> {
-    /// This and `ref` are null for a failing check.
-    comment_id: Option<CommentId>,
-    #[serde(rename = "ref")]
-    reference: Option<String>,
-    key: &'a str,
-    reviewer: &'a str,
-    #[serde(rename = "type")]
-    kind: &'static str,
-    section: ReviewSection,
-    file: Option<&'a str>,
-    lines: Option<String>,
-    severity: Option<&'static str>,
-    title: &'a str,
-    instructions: &'a str,
-    proposed_diff: Option<&'a str>,
-    url: Option<&'a str>,
-    outdated: bool,
-    status: &'static str,
-    side: Option<&'static str>,
-    diff_hunk: Option<&'a str>,
-    same_fault: &'a [Twin],
-    on_last_fix: bool,
-    optional: bool,
-}
-
-#[derive(Serialize)]
-struct Unparsed<'a> {
-    comment_id: CommentId,
-    text: &'a str,
 }
 
 impl ReviewReport {
@@ -58,7 +24,9 @@ impl ReviewReport {
             findings: &self.listed,
             unsorted: &self.unsorted,
             warnings: self.messages().collect(),
-            unparsed: unparsed.map(|(id, text)| Unparsed { comment_id: *id, text }).collect(),
+            unparsed: unparsed
+                .map(|(id, text)| json!({ "comment_id": id, "text": text }))
+                .collect(),
             summary: self.summary(),
         };
         let mut json = Vec::with_capacity(room_for(self.listed.iter().chain(&self.unsorted), 480));
@@ -88,34 +56,32 @@ impl ReviewReport {
 }
 
 fn listed<S: serde::Serializer>(findings: &[Finding], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(findings.iter().map(Listed::from))
+    out.collect_seq(findings.iter().map(fields))
 }
 
-impl<'a> From<&'a Finding> for Listed<'a> {
-    fn from(finding: &'a Finding) -> Self {
-        let known = |text: &'a str| Some(text).filter(|text| !text.is_empty());
-        let is_answerable = finding.section != ReviewSection::Check;
-        Self {
-            comment_id: is_answerable.then_some(finding.comment_id),
-            reference: is_answerable.then(|| finding.reference()),
-            key: &finding.key,
-            reviewer: finding.reviewer_name(),
-            kind: finding.kind.into(),
-            section: finding.section,
-            file: known(&finding.file),
-            lines: finding.lines.map(|lines| lines.to_string()),
-            severity: finding.severity.map(Into::into),
-            title: &finding.title,
-            instructions: &finding.instructions,
-            proposed_diff: finding.proposed_diff.as_deref(),
-            url: known(&finding.url),
-            outdated: finding.outdated,
-            status: finding.status.into(),
-            side: finding.is_on_deleted_line.then_some("LEFT"),
-            diff_hunk: finding.hunk.as_deref(),
-            same_fault: &finding.twins,
-            on_last_fix: finding.is_on_last_fix,
-            optional: finding.is_optional,
-        }
-    }
+fn fields(finding: &Finding) -> Value {
+    let known = |text| Some(text).filter(|text: &&String| !text.is_empty());
+    let is_answerable = finding.section != ReviewSection::Check;
+    json!({
+        "comment_id": is_answerable.then_some(finding.comment_id),
+        "ref": is_answerable.then(|| finding.reference()),
+        "key": finding.key,
+        "reviewer": finding.reviewer_name(),
+        "type": <&str>::from(finding.kind),
+        "section": finding.section,
+        "file": known(&finding.file),
+        "lines": finding.lines.map(|lines| lines.to_string()),
+        "severity": finding.severity.map(<&str>::from),
+        "title": finding.title,
+        "instructions": finding.instructions,
+        "proposed_diff": finding.proposed_diff,
+        "url": known(&finding.url),
+        "outdated": finding.outdated,
+        "status": <&str>::from(finding.status),
+        "side": finding.is_on_deleted_line.then_some("LEFT"),
+        "diff_hunk": finding.hunk,
+        "same_fault": finding.twins,
+        "on_last_fix": finding.is_on_last_fix,
+        "optional": finding.is_optional,
+    })
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use url::Url;
-
 use super::{hints, xml};
 use crate::github::pulls::Pull;
-use crate::ids::RepoName;
 use crate::review::report::{ReviewReport, count, room_for};
 use crate::review::{Finding, FindingStatus, FindingType, ReviewSection, description};
 use crate::text;
@@ -54,31 +51,16 @@ impl ReviewReport {
             return out + "\n<review_comments>\n</review_comments>\n";
         }
         let task = TASK.replace("{hints}", &hints::about(listed.iter().chain(unsorted)));
-        out.extend(["\n---\n\n", &task.replace("{send}", &self.how_to_send())]);
+        out.extend([
+            "\n---\n\n",
+            &task.replace("{send}", &hints::how_to_send(self.via, self.pull.as_ref())),
+        ]);
         out.push_str("\n# CodeRabbit Comments for Analysis\n\n<review_comments>\n");
         listed.iter().for_each(|finding| write_finding(&mut out, finding));
         out.push_str("</review_comments>\n");
         unsorted.iter().for_each(|text| write_unsorted(&mut out, text));
         out.extend(["\n---\n\n", CLOSING]);
         out
-    }
-
-    fn how_to_send(&self) -> String {
-        let url = self.pull.as_ref().and_then(|pull| Url::parse(&pull.html_url).ok());
-        let path = url.as_ref().and_then(|url| url.path().split_once("/pull/"));
-        // Saved JSON can say anything here, and the agent will put it in a shell.
-        let named = path.and_then(|(repo, number)| {
-            Some((
-                repo.trim_start_matches('/').parse::<RepoName>().ok()?,
-                number.parse::<u32>().ok()?,
-            ))
-        });
-        match named {
-            Some((repo, number)) => {
-                hints::how_to_send(self.via, &repo.to_string(), &number.to_string())
-            }
-            None => hints::how_to_send(self.via, "OWNER/REPO", "NUMBER"),
-        }
     }
 
     fn write_summary(&self, out: &mut String, listed: &[Finding]) {
@@ -251,15 +233,12 @@ fn write_finding(out: &mut String, finding: &Finding) {
         xml::text(out, &twin.title);
         out.push_str("</same_fault>\n");
     }
-    if let Some(hunk) = &finding.hunk {
-        out.push_str("    <diff_hunk>");
-        xml::cdata(out, hunk);
-        out.push_str("</diff_hunk>\n");
-    }
-    if let Some(diff) = &finding.proposed_diff {
-        out.push_str("    <proposed_diff>");
-        xml::cdata(out, diff);
-        out.push_str("</proposed_diff>\n");
+    for (tag, code) in [("diff_hunk", &finding.hunk), ("proposed_diff", &finding.proposed_diff)] {
+        if let Some(code) = code {
+            out.extend(["    <", tag, ">"]);
+            xml::cdata(out, code);
+            out.extend(["</", tag, ">\n"]);
+        }
     }
     out.push_str("  </review_comment>\n");
 }

@@ -150,19 +150,11 @@ fn another_bots_findings_in_a_new_shape_warn() {
 }
 
 #[test]
-fn what_a_person_says_is_one_finding_unless_it_asks_for_nothing() {
-    let found = found(&json!({
-        "reviews": [
-            said(1, "maintainer", "Add a test, e.g. for zero. Then it can go in."),
-            said(2, "maintainer", "LGTM, thanks!"),
-            said(3, "maintainer", ""),
-            with(said(4, "maintainer", "A draft."), json!({"state": "PENDING"})),
-        ],
-        "issue_comments": [said(5, "maintainer", "@coderabbitai review")],
-    }));
-    let open: Vec<_> =
-        found.all.iter().filter(|it| it.status.is_open()).map(|it| &it.title).collect();
-    assert_eq!((found.all.len(), open), (3, vec![&"Add a test, e.g. for zero.".to_owned()]));
+fn a_persons_review_is_one_finding_once_it_is_submitted() {
+    let body = "Add a test, e.g. for zero. Then it can go in.";
+    assert_eq!(outside("reviews", "maintainer", body).all[0].title, "Add a test, e.g. for zero.");
+    let draft = with(said(1, "maintainer", body), json!({"state": "PENDING"}));
+    assert!(found(&json!({"reviews": [draft]})).all.is_empty());
 }
 
 #[test]

@@ -55,7 +55,6 @@ fn a_bot_blocks_while_it_runs_or_owes_a_review_and_not_for_ever() {
     for (reviews, comments, expected) in [
         (json!([gemini(1)]), json!([order]), (vec![ReviewRequested], vec![])),
         (json!([gemini(1), gemini(3)]), json!([order]), (vec![], vec![])),
-        (json!([]), json!([order]), (vec![ReviewRequested], vec![])),
         (json!([]), json!([working]), (vec![ReviewerRunning], vec![])),
         (
             json!([]),

@@ -13,14 +13,12 @@ pub fn in_thread(tokens: &Scanned<'_>) -> ReadFinding {
     if is_addressed {
         prose.drop_lines(vocabulary::is_addressed_note);
     }
-    let (mut draft, _) = read(&mut prose, None);
+    let (draft, _) = read(&mut prose, None);
+    let status = if is_addressed { FindingStatus::Addressed } else { FindingStatus::Open };
     // Some tools save a comment without its lines.
-    if let Some(place) = place::in_agent_prompt(&prose.agent_prompt) {
-        (draft.file, draft.lines) = (place.file.into_owned(), place.lines);
-    }
     ReadFinding {
-        status: if is_addressed { FindingStatus::Addressed } else { FindingStatus::Open },
-        ..draft
+        status,
+        ..draft.at(place::in_agent_prompt(&prose.agent_prompt).unwrap_or_default())
     }
 }
 
@@ -62,7 +60,7 @@ pub fn in_body(
     ];
     let mut places = places.into_iter().flatten();
     if let Some(place) = places.next() {
-        draft.file = place.file.into_owned();
+        draft.file = place.file;
         draft.lines = place.lines.or_else(|| places.find_map(|it| it.lines));
     }
     draft.lines = item.lines.or(draft.lines);
@@ -154,13 +152,11 @@ fn own_prompt(prompt: &str) -> String {
 }
 
 /// Takes the `` `path:lines` `` line or the link to the source out of a finding with no file above.
-fn take_place(prose: &mut FindingText<'_>) -> Option<FileLines<'static>> {
-    let owned = |place: FileLines<'_>| FileLines { file: place.file.into_owned().into(), ..place };
-    let stated =
-        |line: &str| line.starts_with('`').then(|| place::path_and_lines(line).map(owned))?;
+fn take_place(prose: &mut FindingText<'_>) -> Option<FileLines> {
+    let stated = |line: &str| line.starts_with('`').then(|| place::path_and_lines(line))?;
     let linked = |line: &str| {
         let (_, url) = line.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?;
-        place::blob_link(url).map(owned)
+        place::blob_link(url)
     };
     (prose.take(2, stated))
         .or_else(|| prose.take(usize::MAX, |it| it.starts_with("[Open the").then(|| linked(it))?))
@@ -172,7 +168,7 @@ fn take_place(prose: &mut FindingText<'_>) -> Option<FileLines<'static>> {
 struct Card {
     badges: Badges,
     title: String,
-    place: Option<FileLines<'static>>,
+    place: Option<FileLines>,
 }
 
 impl Card {
@@ -183,7 +179,7 @@ impl Card {
         }
         for field in inline::label(summary).split(" · ") {
             if let Some(place) = place::path_and_lines(field).filter(|it| it.lines.is_some()) {
-                card.place = Some(FileLines { file: place.file.into_owned().into(), ..place });
+                card.place = Some(place);
             } else if !card.badges.add(inline::words(field)) {
                 card.title.push_str(if card.title.is_empty() { "" } else { " · " });
                 card.title.push_str(field);

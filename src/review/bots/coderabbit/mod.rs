@@ -87,6 +87,8 @@ fn read_parts(parts: &[OutlinedSection<'_>], body: &str, tokens: &Scanned<'_>) -
     for part in parts {
         let offset = |index: usize| tokens.get(index).map_or(body.len(), |&(offset, _)| offset);
         let text = body.get(offset(part.tokens.start)..offset(part.tokens.end)).unwrap_or_default();
+        let found = part.items.len();
+        reading.count(&part.name, found + part.missing(), found, text);
         reading.gaps.extend(gap(part, text));
         let drafts = part.items.iter().map(|item| finding::in_body(item, part.section, tokens));
         reading.drafts.extend(drafts);
@@ -98,7 +100,7 @@ fn gap(part: &OutlinedSection<'_>, text: &str) -> Option<Gap> {
     let name = crate::text::shorten(&part.name, 100);
     let found = part.items.len();
     let problem = if part.missing() > 0 {
-        return Some(Gap::shortfall(&name, found + part.missing(), found, text));
+        return None;
     } else if part.section == ReviewSection::Unknown {
         format!("has a section that is not known, \"{name}\", from which {found} could be read")
     } else if found == 0 && part.declared.is_none() {
