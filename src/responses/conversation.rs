@@ -182,9 +182,7 @@ pub fn formality(comment: &PullComment<'_>, findings: &[Finding]) -> (ResponseTy
             AlreadyImplemented,
             "The thread marks this as addressed. It asks for no further change.",
         ),
-        Some(FindingStatus::Unsorted) => {
-            (Skipped, "This is a bot's unsorted text. It blocks nothing.")
-        }
+        Some(FindingStatus::Unsorted) => (Skipped, "This is unsorted text. It blocks nothing."),
         Some(_) => (
             Skipped,
             "Nothing here is still open. It was withdrawn, repeated elsewhere or only informative.",

@@ -234,7 +234,7 @@ pub(super) fn finding(
             fingerprint: draft.fingerprint,
             first_lines,
             is_duplicate: draft.is_duplicate,
-            is_request: reviewer == Reviewer::Human
+            is_request: reviewer == Reviewer::Human && draft.status != FindingStatus::Unsorted
                 || source.is("changes_requested") && draft.section == ReviewSection::ReviewBody,
             is_unsorted: draft.status == FindingStatus::Unsorted,
             turn,

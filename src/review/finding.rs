@@ -321,7 +321,7 @@ pub enum FindingStatus {
     Informational,
     /// Another finding says the same, and stands for this one.
     Repeat,
-    /// A bot's text in no layout that we know. The agent reads it, and it blocks nothing.
+    /// A bot's text in no layout that we know, or a person's dismissed review. It blocks nothing.
     Unsorted,
 }
 

@@ -19,7 +19,17 @@ pub fn read(source: &PullComment<'_>, reviewer: Reviewer, data: &PullData) -> Bo
     };
     if source.is("dismissed") || data.hidden.contains(&source.id) {
         reading.gaps.clear();
-        reading.drafts.iter_mut().for_each(|draft| draft.status = FindingStatus::Dismissed);
+        // A push can dismiss an approval, with whatever it asked for, before anybody has read it.
+        let is_to_be_read = reviewer == Reviewer::Human && !data.hidden.contains(&source.id);
+        for draft in &mut reading.drafts {
+            if is_to_be_read && draft.status.is_open() {
+                draft.status = FindingStatus::Unsorted;
+                draft.instructions =
+                    format!("This review was dismissed.\n\n{}", read_prose(source.body).whole());
+            } else {
+                draft.status = FindingStatus::Dismissed;
+            }
+        }
     }
     reading
 }

@@ -34,7 +34,7 @@ const HINTS: [(Applies, &str); 7] = [
     ),
     (
         |it| it.status == FindingStatus::Unsorted,
-        "An `<unsorted>` text is a bot's, and blocks nothing. Answer it if it holds a real finding. Otherwise the response SKIPPED, with no `reason`, posts nothing and keeps it from being shown again.",
+        "An `<unsorted>` text blocks nothing. Answer it if it holds a real finding. Otherwise the response SKIPPED, with no `reason`, posts nothing and keeps it from being shown again.",
     ),
 ];
 

@@ -106,5 +106,5 @@ fn what_could_not_be_read_blocks_and_a_dismissed_review_does_not() {
     assert_eq!(kinds(json!({"reviews": [cut]})).0, [Unread]);
     let body = |state| with(said(1, "maintainer", "Add a test."), json!({"state": state}));
     assert_eq!(kinds(json!({"reviews": [body("COMMENTED")]})).0, [OpenFindings]);
-    assert_eq!(kinds(json!({"reviews": [body("DISMISSED")]})).0, []);
+    assert_eq!(kinds(json!({"reviews": [body("DISMISSED")]})), (vec![], vec![Unsorted]));
 }
