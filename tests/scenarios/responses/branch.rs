@@ -24,6 +24,8 @@ pub struct Branch {
     /// Also those that a force-push has left behind. The last is the head.
     commits: Vec<Commit>,
     pub has_conflict: bool,
+    /// The list of commits does not have the head yet.
+    pub is_lagging: bool,
     pub workflow_runs: Vec<Value>,
 }
 
@@ -37,7 +39,12 @@ impl Default for Branch {
             checks: vec![],
             parent: None,
         };
-        Self { commits: vec![first], has_conflict: false, workflow_runs: Vec::new() }
+        Self {
+            commits: vec![first],
+            has_conflict: false,
+            is_lagging: false,
+            workflow_runs: Vec::new(),
+        }
     }
 }
 
@@ -82,6 +89,7 @@ impl Branch {
                     std::iter::successors(Some(head), |it| Some(&self.commits[it.parent?]));
                 let mut commits: Vec<_> = history.map(|it| json!({ "sha": it.sha })).collect();
                 commits.reverse();
+                commits.pop_if(|_| self.is_lagging);
                 commits.into()
             }
             ["pulls", "1", "files"] => {
@@ -101,7 +109,8 @@ impl Branch {
 
     fn details(&self, commit: &Commit) -> Value {
         let parent = commit.parent.map(|index| &self.commits[index]);
-        let pairs: Vec<_> = parent.iter().flat_map(|it| it.lines.iter().zip(&commit.lines)).collect();
+        let pairs: Vec<_> =
+            parent.iter().flat_map(|it| it.lines.iter().zip(&commit.lines)).collect();
         let mut patch = "@@ -1 +1 @@\n".to_owned();
         for run in pairs.chunk_by(|a, b| (a.0 == a.1) == (b.0 == b.1)) {
             if run[0].0 == run[0].1 {

@@ -248,3 +248,18 @@ fn jobs_expire_and_records_last_while_the_pull_request_is_open() {
     pull.world.advance(31 * DAY);
     assert!(!pull.world.stored_text().contains("Nothing to do."));
 }
+
+#[test]
+fn a_post_waits_while_the_list_of_commits_lags_behind_a_push() {
+    let pull = Pull::new();
+    let root = pull.thread("maintainer", "Bound it.");
+    let commit = pull.commit(&[(1, "bounded".into())]);
+    pull.state.borrow_mut().branch.is_lagging = true;
+    let job = pull.send(&[json!({ "comment_id": root.to_string(), "response": "FIXED", "reason": "Bounded the queue", "commit": commit, "verification": "A test" })]);
+    pull.world.advance(concierge::time::SECOND);
+    assert!(pull.job(&job)["waiting"]["reason"].as_str().unwrap().contains("newest commit"));
+
+    pull.state.borrow_mut().branch.is_lagging = false;
+    pull.world.settle_within(concierge::time::HOUR);
+    assert_eq!(statuses(&pull.job(&job)), ["posted"]);
+}
