@@ -109,7 +109,7 @@ test("the page gives a model's reasons for its reply and for a wrong kind", asyn
     labels: [],
   });
   const page = readFileSync(join(user.folder, "concierge-replay/replay.html"), "utf8");
-  assert.match(page, /reasoning: It names a &#60;crash.*✗ bug.*Read as runtime error, since .*“It crashes”/s);
+  assert.match(page, /reasoning: It names a &#60;crash.*✗ bug.*runtime error: .*“It crashes”/s);
 });
 
 test("a file is the history of the repository to whose issues it links most", () => {

@@ -69,9 +69,9 @@ function reasonFor(name: string, bot: Reaction, links: Links): Html | string {
 }
 
 function kindReason(bot: Reaction): string {
-  if (!bot.kind_reason) return `Read as ${categoryOf(bot)}.`;
+  if (!bot.kind_reason) return `Its category is ${categoryOf(bot)}.`;
   const quote = bot.model?.kind_quote ? ` “${bot.model.kind_quote}”` : "";
-  return `Read as ${categoryOf(bot)}, since ${bot.kind_reason.replace(/\.$/, "")}.${quote}`;
+  return `Its category is ${categoryOf(bot)}: ${bot.kind_reason.replace(/\.$/, "")}.${quote}`;
 }
 
 function categoryOf({ category }: Reaction): string {

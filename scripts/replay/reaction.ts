@@ -46,7 +46,7 @@ export interface Reaction {
 
 export interface ModelReasons {
   reasoning: string;
-  /** The words of the report on which its kind rests. */
+  /** The words of the report on which its kind rests. Empty unless they are really there. */
   kind_quote: string;
   /** Those that it chose. Null if the record has cut its answer short of them. */
   labels: string[] | null;
@@ -103,7 +103,7 @@ export async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
     kind_reason: run?.kind_reason ?? null,
     is_kind_applied: run?.is_kind_applied ?? true,
     suggestions: run?.suggestions ?? [],
-    model: modelReasons(agents),
+    model: modelReasons(agents, issue),
     mentioned: olderIn(comment),
     cited: [...new Set([...(run?.cited ?? []), ...olderIn(comment ?? draft)])],
     rank_of_original: await rankOfOriginal(stage, path, issue),
@@ -115,7 +115,7 @@ export async function react(stage: Stage, issue: PastIssue): Promise<Reaction> {
   };
 }
 
-function modelReasons(agents: AgentRun[]): ModelReasons | null {
+function modelReasons(agents: AgentRun[], { title, body }: PastIssue): ModelReasons | null {
   const reader = agents.find(({ agent, by, problem }) => agent === "triage" && by === "model" && !problem);
   if (!reader) return null;
   // A record keeps only the start of a long answer, which then is no JSON.
@@ -126,9 +126,10 @@ function modelReasons(agents: AgentRun[]): ModelReasons | null {
       return null;
     }
   };
+  const quote = field<string>(/"category_quote":("(?:[^"\\]|\\.)*")/) ?? "";
   return {
     reasoning: reader.reasoning,
-    kind_quote: field<string>(/"category_quote":("(?:[^"\\]|\\.)*")/) ?? "",
+    kind_quote: `${title}\n${body}`.includes(quote) ? quote : "",
     labels: field<string[]>(/"labels":(\[.*?\]),"/),
   };
 }
