@@ -117,6 +117,10 @@ export const inbox: Benchmark = async (size) => {
       }
     }
     await world.idle(LONG_WAIT);
+    // Filling takes minutes, in which objects lose their caches. So both sides start without any.
+    await world.restart();
+    await world.advance(3_600_000);
+    await world.idle(LONG_WAIT);
     const show = () => succeeded(world.get("/dashboard"));
     // The first look is counted, since it would clear away what later ones are spared.
     const before = (await world.probe()).billed.objectRequests;
@@ -137,7 +141,7 @@ export const inbox: Benchmark = async (size) => {
           basis: `${ms(took.among)}, and ${ms(took.alone)} alone`,
         },
         {
-          measure: "Its requests to objects",
+          measure: "Its requests to objects, on the first look",
           value: among.requests,
           unit: "",
           target: { most: alone.requests },

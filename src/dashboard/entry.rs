@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::comment;
 use super::form::{Button, draft_field};
 use super::format::{sentence, time};
-use super::layout::{Tone, badge, link_to_github};
+use super::layout::{Tone, badge, github_url, link_to_github};
 use super::paths;
 use super::reasons::{IssueLinks, suggested_labels};
 use crate::ids::ThreadRef;
@@ -30,6 +30,8 @@ pub fn card(ctx: &Ctx, thread: &ThreadRef, entry: &InboxEntry, position: Option<
         let button = Button::Entry { issue, seen, action, position: position.unwrap_or(0) };
         html! { button.primary[is_primary] name="do" value=(button) { (name) } }
     });
+    let is_awaited = entry.needs.keys().any(|need| !need.is_clerical());
+    let links = IssueLinks::of(ctx, &thread.repo);
     html! {
         section.card.entry aria-label=(thread) {
             header {
@@ -53,16 +55,18 @@ pub fn card(ctx: &Ctx, thread: &ThreadRef, entry: &InboxEntry, position: Option<
                 }
                 div {
                     @if let Some(brief) = &entry.summary { (comment::summary(brief, position.is_none())) }
-                    (proposal(ctx, thread, entry))
+                    (proposal(thread, entry, &links))
                 }
             }
-            p.buttons { @for button in buttons { (button) } }
+            p.buttons {
+                @for button in buttons { (button) }
+                @if is_awaited && entry.draft.is_none() { a href={ (github_url(ctx, &thread.repo)) "/issues/" (thread.number) } { "Answer on GitHub" } }
+            }
         }
     }
 }
 
-fn proposal(ctx: &Ctx, thread: &ThreadRef, entry: &InboxEntry) -> Markup {
-    let links = IssueLinks::of(ctx, &thread.repo);
+fn proposal(thread: &ThreadRef, entry: &InboxEntry, links: &IssueLinks) -> Markup {
     html! {
         @if let Some(draft) = &entry.draft {
             label {
@@ -71,13 +75,13 @@ fn proposal(ctx: &Ctx, thread: &ThreadRef, entry: &InboxEntry) -> Markup {
                 textarea name=(draft_field(thread, draft)) rows="8" { (draft.text) }
             }
         }
-        (suggested_labels(&entry.likely_labels, &links))
+        (suggested_labels(&entry.likely_labels, links))
         @if let Some(guess) = &entry.guessed_label { p { (badge(Tone::Plain, guess)) " " span.muted { "a guess at its kind" } } }
         @for older in &entry.older_issues {
             details open[entry.duplicate_of == Some(older.number)] {
                 summary { (links.number(older.number)) " " bdi { (older.title) } " " (badge(Tone::Plain, &older.end)) }
-                p.muted { (older.opening) }
-                @if let Some(answer) = &older.answer { p.muted { strong { "A maintainer's last word: " } (answer) } }
+                @if !older.opening.is_empty() { (comment::figure("How it begins", &older.opening)) }
+                @if let Some(answer) = &older.answer { (comment::figure("A maintainer's last word there", answer)) }
             }
         }
     }

@@ -39,7 +39,7 @@ pub async fn of(ctx: &Ctx, request: &PageRequest) -> Result<Markup> {
                 None => "nothing is written yet. It is queued.",
             }
             @for note in notes { " " (sentence(note)) }
-            @if let Some(cause) = held_up { " Held up: " (cause) }
+            @if let Some(cause) = held_up && !runs.iter().any(|run| run.record.reason.contains(cause)) { " Held up: " (cause) }
         }
     })
 }

@@ -42,7 +42,10 @@ test("it is the first page, ranks across repositories, and is worked by keyboard
   const drafted = world.addRepo("acme/gadgets", SHADOW.repo).openIssue(THIN);
   const { page, listed, entry, outcome, text } = await opened(t, world, "/dashboard", { viewport: PHONE });
   assert.deepEqual(await listed(), ["acme/widgets#1", "acme/gadgets#1"]);
-  assert.match(await entry(loss).innerText(), /Critical.*The report.*KeyError.*The summary/s);
+  assert.match(
+    await entry(loss).innerText(),
+    /Critical.*The report.*KeyError.*The summary.*Answer on GitHub/s,
+  );
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
 
   const tabTo = async (selector) => {
@@ -141,6 +144,7 @@ test("a draft that GitHub refuses keeps its wording, and is retried", { skip }, 
   await draft(issue).fill("Which version?");
   await pressOn(issue, "Send the reply");
   assert.match(await outcome(), /nothing was written to GitHub.*Not allowed/s);
+  assert.doesNotMatch(await outcome(), /Not allowed.*Not allowed/s);
   assert.equal(await draft(issue).inputValue(), "Which version?");
   await press("1 parked job", "link");
   assert.match(await text(), /parked Posting a draft: .*Not allowed/s);
@@ -175,7 +179,10 @@ test("a drafted duplicate shows its original, and one press closes it", { skip }
   await world.idle();
   const copy = world.repo.openIssue(report);
   const { page, entry, pressOn, outcome } = await opened(t, world, "/dashboard", { viewport: PHONE });
-  assert.match(await entry(copy).innerText(), /not sure enough.*#1 Sync fails title.*closed as not planned.*sync --all/s);
+  assert.match(
+    await entry(copy).innerText(),
+    /not sure enough.*#1 Sync fails title.*closed as not planned.*sync --all/s,
+  );
   assert.equal(await page.locator("script, img").count(), 0);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
   const token = world.github.auth.tokenFor("stranger");
