@@ -43,7 +43,7 @@ const NARRATIVE: [Field; 13] = [
 ];
 
 pub fn brief(writer: Writer, reply: &Reply, kind: BriefKind) -> Vec<String> {
-    let brief = Brief::new(writer, reply.inquiry.summary.as_ref());
+    let brief = Brief::of(writer, reply);
     let opening = match kind {
         BriefKind::Short => return brief.short(),
         BriefKind::Full => writer.say(reply, Sentence::Briefing) + "\n\n### Brief",
@@ -60,7 +60,7 @@ pub fn brief(writer: Writer, reply: &Reply, kind: BriefKind) -> Vec<String> {
 /// The brief alone, addressed to nobody.
 pub fn summary(writer: Writer) -> String {
     let by_model = writer.reading.by_model.as_ref().and_then(|it| it.summary.as_ref());
-    let mut blocks = Brief::new(writer, by_model).full("Still unknown");
+    let mut blocks = Brief { summary: by_model, ..Brief::new(writer) }.full("Still unknown");
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
 }
@@ -88,7 +88,7 @@ pub fn escalation(
         people => format!("{people}, could you take a look?"),
     };
     let heading = vec![opening.to_owned(), call, "### What we have".to_owned()];
-    [heading, Brief::new(writer, reply.inquiry.summary.as_ref()).full("Still missing")].concat()
+    [heading, Brief::of(writer, reply).full("Still missing")].concat()
 }
 
 /// What all the participants said, merged.
@@ -99,21 +99,26 @@ struct Brief<'a> {
     participants: Vec<&'a Participant>,
     /// A model's, and whether it is a translation.
     summary: Option<&'a (String, bool)>,
+    /// Whose words the summary stands in for, and up to which comment.
+    summed_up: Option<(&'a Login, CommentId)>,
 }
 
 /// For each field, everyone's value, the one to show first.
 type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 
 impl<'a> Brief<'a> {
-    fn new(
-        Writer { case, reading, state }: Writer<'a>,
-        summary: Option<&'a (String, bool)>,
-    ) -> Self {
+    fn new(Writer { case, reading, state }: Writer<'a>) -> Self {
         let mut participants = reading.everyone(case);
         participants.retain(|one| {
             state.conversation(&one.who).is_none_or(|it| it.stage() != Stage::Confidential)
         });
-        Self { case, reading, state, participants, summary }
+        Self { case, reading, state, participants, summary: None, summed_up: None }
+    }
+
+    fn of(writer: Writer<'a>, reply: &'a Reply) -> Self {
+        let summary = reply.inquiry.summary.as_ref();
+        let summed_up = summary.is_some().then_some((&reply.to, reply.inquiry.through));
+        Self { summary, summed_up, ..Self::new(writer) }
     }
 
     fn merged(&self) -> Merged<'_> {
@@ -249,12 +254,10 @@ impl<'a> Brief<'a> {
         let lines = self.own_questions().filter_map(|(one, question)| {
             let answer = one.answer(question)?;
             shown.push(one_line(answer));
-            Some(format!(
-                "- {} **{}**{}",
-                inert::inline(question),
-                quoting::line(answer),
-                self.credit(&one.who)
-            ))
+            let mut files = one.statements.iter().flat_map(|statement| &statement.attachments);
+            let is_file = files.any(|file| file.is_upload() && answer.contains(&file.url));
+            let answer = if is_file { "Attached".to_owned() } else { quoting::line(answer) };
+            Some(format!("- {} **{answer}**{}", inert::inline(question), self.credit(&one.who)))
         });
         list("Answers", lines)
     }
@@ -280,6 +283,7 @@ impl<'a> Brief<'a> {
             let statements = statements.filter(|one| {
                 is_heard
                     && (with_issue || one.comment.is_some())
+                    && self.summed_up.is_none_or(|(by, last)| by != who || one.comment > Some(last))
                     && !self.is_objection(who, one)
                     && is_for_us(self.case, one)
             });

@@ -33,7 +33,8 @@ pub fn is_worth_consulting(case: &Case, reading: &Reading) -> bool {
     }
 }
 
-/// A stock phrase needs no model. After a hand-over, only what can go into the brief does.
+/// A stock phrase needs no model. After a hand-over, only what can go into the brief does, or
+/// can bear on a match.
 fn is_worth_reading(case: &Case, statement: &Statement) -> bool {
     let is_stock = matches!(
         statement.intent,
@@ -42,7 +43,9 @@ fn is_worth_reading(case: &Case, statement: &Statement) -> bool {
     let is_due = match case.conversation.stage() {
         Stage::Asking | Stage::Lapsed | Stage::Answered | Stage::Solved => true,
         Stage::Briefed | Stage::Escalated => {
-            case.last_reply().is_some() && statement.intent.may_inform()
+            let has_spoken =
+                case.last_reply().is_some() || case.state.duplicates().next().is_some();
+            has_spoken && statement.intent.may_inform()
         }
         Stage::Listening => !case.is_participant() || !case.has_maintainer(),
         _ => !case.is_participant(),

@@ -144,7 +144,13 @@ fn brief(turn: &Turn) -> Message {
         one.comment.is_none()
             || (one.facts.is_empty() && one.remarks.is_empty() && one.answers.is_empty())
     }) && speaker.values.values().all(|entry| entry.comment.is_none());
-    Message::Brief(if is_alone && is_all_in_issue { BriefKind::Short } else { BriefKind::Full })
+    let asked = turn.case.thread.own_questions_to(&turn.case.who);
+    let has_answers = asked.into_iter().any(|question| speaker.answer(question).is_some());
+    Message::Brief(if is_alone && is_all_in_issue && !has_answers {
+        BriefKind::Short
+    } else {
+        BriefKind::Full
+    })
 }
 
 /// Keeps what research found beside any step: files always, and the rules' matches where no model

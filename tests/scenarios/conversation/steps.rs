@@ -179,14 +179,30 @@ fn a_command_left_on_a_closed_issue_is_not_obeyed_when_it_is_reopened() {
 }
 
 #[test]
-fn a_plain_objection_withdraws_a_match_whatever_the_model_reads() {
-    let mut answer = citing("duplicate", "");
-    let talk = open("", answer.clone());
-    has(talk.reply(), &["reported before"]);
-    answer["step"] = json!("ready");
-    install(&talk.world, move |name| (name == "triage").then(|| answer.clone()));
-    talk.say("reporter", "This is not a duplicate.");
-    has(talk.text(0), &["taken that back"]);
+fn a_model_reads_the_reply_to_a_match_and_cannot_overrule_a_plain_objection() {
+    for (reply, is_withdrawn) in
+        [("This is not a duplicate.", true), ("Excellent, I had overlooked that report.", false)]
+    {
+        let talk = open("", citing("duplicate", ""));
+        has(talk.reply(), &["reported before"]);
+        install(&talk.world, |name| (name == "triage").then(|| json!({ "step": "ready" })));
+        talk.is_ignored("reporter", reply);
+        assert_eq!(talk.text(0).contains("taken that back"), is_withdrawn, "{reply}");
+    }
+}
+
+#[test]
+fn a_brief_repeats_no_sentence_that_its_summary_covers_and_no_uploads_address() {
+    const SCREENSHOT: &str = "![a](https://github.test/user-attachments/assets/1a-2b)";
+    let talk = open("", worded(&[("", "Can you post a screenshot of the menu?")]));
+    talk.reply();
+    talk.world.github().files.insert(CONFIG.into(), "screenshots: false".into());
+    let answers = json!([{ "number": 1, "quote": SCREENSHOT }]);
+    let ready = json!({ "step": "ready", "summary": "The export crashes.", "answers": answers });
+    install(&talk.world, move |name| (name == "triage").then(|| ready.clone()));
+    let brief = talk.ask("reporter", &format!("My neighbour lent me this laptop.\n\n{SCREENSHOT}"));
+    has(&brief, &["### Brief", "The export crashes.", "menu? **Attached**"]);
+    lacks(&brief, &["neighbour", "1a-2b"]);
 }
 
 #[test]
