@@ -61,7 +61,7 @@ test("a thin report gets questions, and is filed once, when its author confirms"
     assert.match(questions.text, /\n1\\?\. .*\?/);
     assert.equal(questions.buttons[FILE], undefined);
     const outdated = (await ann.say(COMPLETE.body)).buttons[FILE];
-    const offer = await ann.say("My config has password=hunter2abc9 in it.");
+    const offer = await ann.say("My config has https://ann:hunter2abc9@example.com in it.");
     assert.match(
       offer.text,
       /anyone can read it, with your name user1\?\n.*Title:.* The export crashes since last week/,
