@@ -15,7 +15,7 @@ import { until, type World } from "../harness/index.ts";
 import { COMPLETE, CONFIG, complaints, DAY_MS, startWith, VULNERABILITY } from "./handoff-setup.ts";
 
 const SUPPORT_CHATS = "discord:10=acme/widgets, telegram:direct=acme/widgets, telegram:-5=acme/widgets";
-const THIN = "Hi! The export crashes since last week. Can @acme/everyone help?";
+const THIN = "Hi! The export crashes since last week. Can @acme/core help?";
 const SPAM = "Best online casino bonus! Buy now, call +1-800-555-0100 or visit https://casino.test";
 const FILE = "File on GitHub";
 const README = `# Widgets
