@@ -29,8 +29,9 @@ pub async fn take(ctx: &Ctx, request: &PageRequest) -> Result<Rendered> {
     match button {
         Button::Entry { issue, seen, action, position } => {
             let is_confirmed = !request.form.get("confirmed").is_empty();
-            return press(ctx, request, &issue, Press { action, seen, is_confirmed }, position)
-                .await;
+            let is_edited = request.form.drafts().any(|it| it.issue == issue && it.is_edited);
+            let pressed = Press { action, seen, is_edited, is_confirmed };
+            return press(ctx, request, &issue, pressed, position).await;
         }
         Button::Go(path) if is_our_page(&path) => return Ok(Rendered::SeeOther(path)),
         Button::Go(_) => return Err(Error::Invalid("That is no page of the dashboard.".into())),

@@ -11,16 +11,12 @@ use super::visible;
 use crate::ids::Login;
 use crate::learning::Suggestion;
 use crate::repository::config::Mode;
-use crate::repository::templates::Templates;
 use crate::research::{Precedent, Speaker, marks_vulnerability};
-use crate::rules::skim_issue;
 use crate::text::digest;
 use crate::time::Timestamp;
 use crate::triage::agents::ending;
-use crate::triage::intake;
 use crate::triage::local::OpenDraft;
 use crate::triage::record::RunRecord;
-use crate::triage::stage::Stage;
 
 /// What each part of [`InboxEntry::seen`] is a digest of, as the reason to refuse a press.
 const CHANGES: [&str; 5] = [
@@ -93,25 +89,21 @@ impl From<&Precedent> for OlderIssue {
 }
 
 impl InboxEntry {
-    /// `needs` are those that still stand.
+    /// `needs` are those that still stand. `seems_confidential` counts only where no record says.
     pub fn new(
         activity: &IssueActivity,
         records: &[RunRecord],
         needs: IssueNeeds,
         draft: Option<OpenDraft>,
-        templates: &Templates,
+        seems_confidential: bool,
     ) -> Self {
         let (issue, has) = (activity.issue, |need| needs.causes.contains_key(&need));
         let labels = issue.label_names();
         let reading = records.iter().rfind(|record| record.category.is_some());
         let turns = newest_turns(records);
-        let is_security = if !turns.is_empty() {
-            turns.iter().any(|turn| turn.is_security)
-        } else {
-            let mut talks = activity.state().into_iter().flat_map(|it| it.user_conversations);
-            let body = intake::of_issue(&issue.body);
-            talks.any(|(_, conversation)| conversation.stage() == Stage::Confidential)
-                || skim_issue(&issue.title, body, templates).is_vulnerability
+        let is_security = match turns.is_empty() {
+            true => seems_confidential,
+            false => turns.iter().any(|turn| turn.is_security),
         };
         let is_confidential = is_security
             || has(InboxNeed::Security)

@@ -4,7 +4,7 @@ use url::Url;
 
 use crate::text::diagnostics::error_lines;
 use crate::text::redact::redact;
-use crate::text::{decode, prefix};
+use crate::text::{decode, prefix, without_colours};
 
 /// Where github.com kept images before it served them itself.
 const IMAGE_HOSTS: [&str; 2] =
@@ -102,6 +102,9 @@ pub fn excerpt(bytes: &[u8], is_whole: bool) -> Option<String> {
     if text.contains('\0') || text.trim().is_empty() {
         return None;
     }
+    // Before redaction, which a control character would hide a secret from.
+    let mut text = without_colours(&text);
+    text.retain(|c| !c.is_control() || c == '\n' || c == '\t');
     let late = redact(suffix(&text, SEARCHED_BYTES + MARGIN_BYTES));
     let mut parts = Vec::new();
     if text.len() <= START_BYTES + ERROR_BYTES + END_BYTES {
@@ -115,9 +118,7 @@ pub fn excerpt(bytes: &[u8], is_whole: bool) -> Option<String> {
         parts.retain(|part| !part.is_empty());
     }
     parts.extend((!is_whole).then(String::new));
-    let mut excerpt = parts.join("\n…\n");
-    excerpt.retain(|c| !c.is_control() || c == '\n' || c == '\t');
-    Some(excerpt.trim().to_owned())
+    Some(parts.join("\n…\n").trim().to_owned())
 }
 
 fn suffix(text: &str, max_bytes: usize) -> &str {
@@ -144,6 +145,12 @@ mod tests {
         ] {
             assert_eq!(Upload::at(&Url::parse(url).unwrap(), &home), upload, "{url}");
         }
+    }
+
+    #[test]
+    fn colours_hide_no_secret() {
+        let log = "\u{1b}[36mpassword\u{1b}[0m=hunter2abc9\r\n";
+        assert_eq!(excerpt(log.as_bytes(), true).unwrap(), "password=[redacted]");
     }
 
     #[test]

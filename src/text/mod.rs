@@ -33,6 +33,17 @@ use crate::error::{Error, Result};
 /// is never fewer.
 pub const BODY_LIMIT: usize = 65_536;
 
+/// A log from a terminal keeps its colour codes, which split words and secrets alike.
+pub fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        plain.push_str(rest.strip_prefix(['m', 'K']).unwrap_or(piece));
+    }
+    plain
+}
+
 /// Reads UTF-8, or the UTF-16 that PowerShell writes, and drops a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     // JSON starts with ASCII, so a zero byte shows UTF-16 that has no mark.

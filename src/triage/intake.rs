@@ -1,7 +1,7 @@
 //! How much of people's text a turn reads, which bounds its CPU time, and how that text is cleaned.
 
-use crate::text::prefix;
 use crate::text::redact::Redactor;
+use crate::text::{prefix, without_colours};
 
 const MAX_ISSUE_BYTES: usize = 256 << 10;
 const MAX_COMMENT_BYTES: usize = 64 << 10;
@@ -47,17 +47,6 @@ pub fn head(text: &str, max_bytes: usize) -> &str {
 pub fn clean(text: &str, redactor: &mut Redactor) -> String {
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     redactor.redact(&without_colours(&text)).into_owned()
-}
-
-/// A log pasted from a terminal keeps its colour codes, which split words and secrets alike.
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        plain.push_str(rest.strip_prefix(['m', 'K']).unwrap_or(piece));
-    }
-    plain
 }
 
 #[cfg(test)]

@@ -22,6 +22,9 @@ pub struct TurnPlan {
     /// Our comments that people have disputed in this turn.
     #[serde(default)]
     pub disputed: Vec<CommentId>,
+    /// Whether a person has just said that the issue is no vulnerability.
+    #[serde(default)]
+    pub is_cleared: bool,
 }
 
 impl TurnPlan {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::conversation::Conversation;
 use super::reply::{Reply, is_default};
+use super::stage::Stage;
 use super::wait::{Deadline, Wait};
 use crate::ids::{CommentId, Login};
 use crate::repository::config::{Config, Mode};
@@ -89,6 +90,10 @@ pub struct State {
 }
 
 impl State {
+    pub fn is_confidential(&self) -> bool {
+        self.user_conversations.values().any(|one| one.stage() == Stage::Confidential)
+    }
+
     pub fn conversation(&self, who: &Login) -> Option<&Conversation> {
         self.user_conversations.get(who)
     }

@@ -25,6 +25,8 @@ pub struct Press {
     pub action: InboxAction,
     /// The entry's, as the maintainer saw it.
     pub seen: String,
+    /// They have typed the text to send. Otherwise it is the draft as their page showed it.
+    pub is_edited: bool,
     /// They have been told what it gives away of a confidential report.
     pub is_confirmed: bool,
 }
@@ -49,6 +51,12 @@ impl Call for Press {
         if let Some(reason) = entry.refusal(&self.action, &self.seen, object.ctx.settings.dry_run())
         {
             return Ok(Pressed::Refused(reason));
+        }
+        if let (InboxAction::Send(text), Some(draft)) = (&self.action, &entry.draft)
+            && !self.is_edited
+            && !text.split_whitespace().eq(draft.text.split_whitespace())
+        {
+            return Ok(Pressed::Refused("since you saw it, the draft was reworded".into()));
         }
         if let Some(exposure) = self.action.exposure()
             && entry.is_confidential

@@ -6,13 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::index::{InboxCandidate, ReadCandidate, Rerank, needs};
 use crate::error::{Error, Result};
 use crate::inbox::entry::{InboxEntry, OlderIssue};
-use crate::inbox::need::InboxNeed;
+use crate::inbox::need::{InboxNeed, newest_turns};
 use crate::inbox::timeline::IssueActivity;
 use crate::repository::service as profile;
 use crate::research::service::ReadPrecedents;
+use crate::rules::skim_issue;
 use crate::runtime::{Address, Call, Job, Object, Order, Step, Task};
+use crate::triage::intake;
 use crate::triage::record::RunRecord;
-use crate::triage::service::{current_draft, is_maintainer, last_run_id, records};
+use crate::triage::service::{current_draft, is_confidential, is_maintainer, last_run_id, records};
 
 const MAX_OLDER_ISSUES: usize = 4;
 
@@ -75,12 +77,17 @@ impl Call for ShowEntry {
         if rank.is_some() && rank != needs.rank() && last_run == last_run_id(object)? {
             ctx.call(&repository, &Rerank(thread.number, needs.rank())).await?;
         }
+        let seems_confidential = newest_turns(&records).is_empty()
+            && (activity.state().is_some_and(|state| state.is_confidential())
+                || skim_issue(&issue.title, intake::of_issue(&issue.body), &profile.templates)
+                    .is_vulnerability
+                || is_confidential(object).await?);
         // The button names the end of the chain, so that is shown too.
         let original = matched.and_then(|it| it.original.as_deref());
         Ok(InboxEntry {
             older_issues: original.into_iter().chain(&older).map(OlderIssue::from).collect(),
             mode: profile.config.mode,
-            ..InboxEntry::new(&activity, &records, needs, draft, &profile.templates)
+            ..InboxEntry::new(&activity, &records, needs, draft, seems_confidential)
         })
     }
 }

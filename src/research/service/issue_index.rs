@@ -172,9 +172,14 @@ impl<'a> IssueIndex<'a> {
         Size(Size::load(self.object)?.0.saturating_sub(held.len() as u64)).save(self.object)
     }
 
-    pub fn remove_for_good(&self, number: u32) -> Result<()> {
+    /// No later `put` brings the issue back, until [`Self::unbar`].
+    pub fn remove_and_bar(&self, number: u32) -> Result<()> {
         self.gone.write([(number, Some(()))])?;
         self.remove(&[number])
+    }
+
+    pub fn unbar(&self, number: u32) -> Result<()> {
+        self.gone.remove([number])
     }
 
     /// Ranks the issues numbered below `before` that are most like `issue`. `nearness` holds only

@@ -95,9 +95,14 @@ pub async fn reread(object: &Object, number: u32) -> Result<()> {
     }
 }
 
-/// Takes a confidential issue out of the index for good, so that it is never offered or quoted.
+/// Takes a confidential issue out of the index, so that it is never offered or quoted.
 pub async fn withhold(ctx: &Ctx, thread: &ThreadRef) -> Result<()> {
     ctx.submit(Order::new(Address::repository(&thread.repo), &IssueGone(thread.number))).await
+}
+
+/// Undoes [`withhold`] after a false alarm.
+pub async fn readmit(ctx: &Ctx, thread: &ThreadRef) -> Result<()> {
+    ctx.submit(Order::new(Address::repository(&thread.repo), &IssueCleared(thread.number))).await
 }
 
 /// Gives the kind that the rules read in each issue, pull requests left out.
@@ -331,13 +336,26 @@ impl Call for Reread {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct IssueCleared(u32);
+
+impl Job for IssueCleared {
+    const KIND: &str = "research.issue_cleared";
+    const LANE: &str = IssueGone::LANE;
+
+    async fn run(self, task: &Task) -> Result<Step> {
+        IssueIndex::open(&task.object)?.unbar(self.0)?;
+        Reread(self.0).run(&task.object).await.map(|()| Step::Done)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct IssueGone(u32);
 
 impl Job for IssueGone {
     const KIND: &str = "research.issue_gone";
 
     async fn run(self, task: &Task) -> Result<Step> {
-        IssueIndex::open(&task.object)?.remove_for_good(self.0)?;
+        IssueIndex::open(&task.object)?.remove_and_bar(self.0)?;
         quotes::withdraw(&task.object, self.0, |_| true).await.map(|()| Step::Done)
     }
 }

@@ -31,7 +31,7 @@ mod tools;
 pub use self::agent::{Investigation, investigate};
 pub use self::attachments::read_attachments;
 pub use self::backlog::{BacklogLead, backlog_leads};
-pub use self::issue_sync::withhold;
+pub use self::issue_sync::{readmit, withhold};
 pub use self::lookups::{ReadPrecedents, ReadRepeatedAnswers, locate};
 pub use self::quotes::note_quote;
 use crate::runtime::{CallKind, Feature, Handler, JobKind, ListenerKind, Route};
@@ -65,6 +65,7 @@ pub const FEATURE: Feature = Feature {
         JobKind::of::<issue_sync::ShareHistory>(),
         JobKind::of::<issue_sync::IssueOpened>(),
         JobKind::of::<issue_sync::IssueChanged>(),
+        JobKind::of::<issue_sync::IssueCleared>(),
         JobKind::of::<issue_sync::IssueGone>(),
         JobKind::of::<timelines::ReadTimelines>(),
         JobKind::of::<timelines::CommentChanged>(),

@@ -1,8 +1,8 @@
 //! Which turns are worth research, a model, or a look at the code owners.
 
-use super::Reading;
 use super::others::is_for_us;
 use super::statement::Statement;
+use super::{Reading, is_labeled_security};
 use crate::repository::taxonomy::{Field, Severity};
 use crate::research::ResearchFinding;
 use crate::rules::{self, Intent, Nature};
@@ -11,12 +11,15 @@ use crate::triage::event::TurnEvent;
 use crate::triage::stage::Stage;
 
 /// Whether the turn may take a step, for which more than the rules' reading would help. A
-/// vulnerability in public goes nowhere.
+/// vulnerability goes nowhere if it is public or labelled as one.
 pub fn is_worth_consulting(case: &Case, reading: &Reading) -> bool {
     let (issue, cleared) = (&case.thread.issue, case.state.ruling.cleared_through);
-    let is_secret =
-        case.conversation.stage() == Stage::Confidential || reading.is_vulnerability(case, cleared);
-    if issue.is_closed || (is_secret && !issue.is_private) {
+    let is_confidential =
+        |who| case.state.conversation(who).is_some_and(|it| it.stage() == Stage::Confidential);
+    let is_secret = is_confidential(&case.who)
+        || is_confidential(&issue.author)
+        || reading.is_vulnerability(case, cleared);
+    if issue.is_closed || is_labeled_security(case) || (is_secret && !issue.is_private) {
         return false;
     }
     match &case.event {

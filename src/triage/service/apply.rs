@@ -10,7 +10,7 @@ use crate::github::issues::{CloseReason, Reaction};
 use crate::ids::CommentId;
 use crate::learning::service::note_ours;
 use crate::repository::service::still_there;
-use crate::research::service::{note_quote, withhold};
+use crate::research::service::{note_quote, readmit, withhold};
 use crate::runtime::Task;
 use crate::runtime::post_once::{Destination, Post, has_landed, post_once};
 use crate::triage::local::Draft;
@@ -86,6 +86,8 @@ async fn tell_repository(task: &Task, InFlight { plan, .. }: &InFlight) -> Resul
     }
     if plan.record.is_security && !ctx.settings.dry_run() {
         withhold(ctx, thread).await?;
+    } else if plan.is_cleared && !ctx.settings.dry_run() {
+        readmit(ctx, thread).await?;
     }
     trust::note_taken_back(&task.object, plan.disputed.clone()).await
 }

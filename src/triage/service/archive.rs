@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::memory::Memory;
 use crate::error::Result;
 use crate::runtime::{Address, Call, Json, Object, Schema};
+use crate::triage::state::State;
 
 const SCHEMA: Schema = Schema {
     name: "triage_archive",
@@ -31,6 +32,14 @@ pub async fn recall(object: &Object) -> Result<()> {
         memory.recall(earlier);
         memory.is_recalled = true;
     })
+}
+
+/// Whether a conversation that has no marker is confidential. It may have outlasted its records.
+pub async fn is_confidential(object: &Object) -> Result<bool> {
+    let mut memory = Memory::read(object)?;
+    memory.recall(call(object, Change::Nothing).await?.unwrap_or_default());
+    let mut states = [false, true].into_iter().filter_map(|it| memory.local(it).state.as_ref());
+    Ok(states.any(State::is_confidential))
 }
 
 /// For an issue that was deleted or transferred.

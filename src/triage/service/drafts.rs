@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::github::GitHub;
 use crate::ids::ThreadRef;
 use crate::repository::config::Mode;
+use crate::repository::service as profile;
 use crate::runtime::{Address, Call, Ctx, Job, Object, Order, Step, Task, TaskStatus};
 use crate::triage::event::Trigger;
 use crate::triage::local::{Draft, OpenDraft};
@@ -172,7 +173,7 @@ impl Job for PostDraft {
     }
 }
 
-/// Whether the issue was closed, or someone wrote on it, after the maintainer pressed the button.
+/// Whether the issue has changed, or the bot was turned off, since the maintainer pressed the button.
 /// A try that landed unseen is found by its text, and stands.
 async fn is_overtaken(task: &Task, github: &GitHub, body: &str) -> Result<bool> {
     if task.failures == 0 && task.ctx().now().since(task.received_at) <= QUICK_TURN {
@@ -182,8 +183,11 @@ async fn is_overtaken(task: &Task, github: &GitHub, body: &str) -> Result<bool> 
     let IssueOnGitHub { issue, comments } = IssueOnGitHub::read(github, thread, false).await?;
     let people = comments.iter().filter(|it| !it.user.is_bot() && marker::find(&it.body).is_none());
     let mut changes = people.map(|it| it.created_at).chain(issue.closed_since());
+    let is_off = profile::load(task.ctx(), &thread.repo).await?.config.mode == Mode::Off;
     let has_landed = comments.iter().any(|it| it.body.trim_end() == body.trim_end());
-    Ok(!has_landed && changes.any(|at| at.seconds() >= task.received_at.seconds()))
+    let has_changed = issue.updated_at.seconds() > task.received_at.seconds()
+        || changes.any(|at| at.seconds() >= task.received_at.seconds());
+    Ok(!has_landed && (is_off || has_changed))
 }
 
 /// The job of a draft that is gone ends at its next try, and so leaves the list of what is parked.

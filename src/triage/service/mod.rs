@@ -25,6 +25,7 @@ mod unlabeled;
 
 use std::time::Duration;
 
+pub use self::archive::is_confidential;
 pub use self::drafts::{current_draft, dismiss, note_press, post_draft, reword_draft};
 pub use self::gather::is_maintainer;
 use self::jobs::{Expire, TakeTurns};

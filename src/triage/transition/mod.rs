@@ -57,6 +57,8 @@ fn plan(mut turn: Turn, reason: Reason) -> TurnPlan {
     TurnPlan {
         writes: reopen.into_iter().chain(replies.writes).chain(marks.writes()).collect(),
         closes_as_of: turn.closing.map(|(_, as_of)| as_of),
+        is_cleared: turn.is_notice_lifted
+            || turn.state.ruling.cleared_through != turn.case.state.ruling.cleared_through,
         disputed: turn.disputed,
         state: turn.state,
         record,

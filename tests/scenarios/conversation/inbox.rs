@@ -3,7 +3,9 @@
 use concierge::inbox::action::InboxAction::{self, *};
 use concierge::ports::Response;
 use concierge::runtime::Address;
+use concierge::runtime::events::RetryParked;
 use concierge::time::{DAY, HOUR, SECOND};
+use concierge::triage::service::reword_draft;
 use serde_json::json;
 
 use super::script::install;
@@ -371,4 +373,39 @@ fn a_turn_is_shown_as_what_it_did_and_under_whose_comment() {
     talk.say("maintainer", "/bot loop-again");
     talk.say("stranger", "/bot finalize");
     has(page(&talk), &["Granted a round", "commented @maintainer", "commented @stranger"]);
+}
+
+#[test]
+fn a_stale_page_does_not_send_over_a_colleagues_wording() {
+    let world = drafting("", "sure");
+    let number = open(&world, COMPLETE);
+    let seen = world.entry(number);
+    let draft = seen.draft.clone().unwrap();
+    world
+        .run(reword_draft(&world.ctx(), &world.thread(number), draft.reply, "Add a sheet."))
+        .unwrap();
+    has(world.press_on(&seen, Send(draft.text)).unwrap_err(), &["reworded"]);
+    assert_eq!(world.entry(number).draft.unwrap().text, "Add a sheet.");
+}
+
+#[test]
+fn a_send_that_waits_for_github_is_called_off_by_an_edit_a_label_or_the_mode() {
+    let changes: [Change; 3] = [
+        |talk| talk.edit("Removed."),
+        |talk| talk.set_label("security", true),
+        |talk| _ = talk.world.github().files.insert(CONFIG.into(), "mode: off".into()),
+    ];
+    for change in changes {
+        let talk = Talk::open_in(drafting("", "sure"), COMPLETE);
+        let refusal = Fault::Answer(Response::new(422, "application/json", "{}"));
+        talk.world.fail_once(concierge::ports::Method::Post, "/comments", refusal);
+        send(&talk.world, talk.number);
+        talk.world.advance(HOUR);
+        change(&talk);
+        let thread = Address::Thread(talk.world.thread(talk.number));
+        let retried = talk.world.run(talk.world.ctx().call(&thread, &RetryParked));
+        retried.unwrap();
+        talk.world.advance(HOUR);
+        talk.assert_silent();
+    }
 }

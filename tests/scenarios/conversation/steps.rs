@@ -4,7 +4,7 @@
 use concierge::triage::service::{post_draft, receptions, reword_draft};
 use serde_json::json;
 
-use super::script::{install, no, worded};
+use super::script::{install, judged, no, worded};
 use super::*;
 
 const REMEDY: &str = "Add one sheet before you export, and it goes through.";
@@ -267,6 +267,34 @@ fn a_suspected_vulnerability_gets_silence_while_the_critic_is_down() {
     let talk = Talk::open_in(world, EMPTY_PASSWORD);
     talk.assert_silent();
     assert_eq!(talk.last_run()["is_security"], true);
+    talk.world.advance(concierge::time::DAY * 40);
+    assert!(talk.runs().is_empty() && talk.world.entry(talk.number).is_confidential);
+}
+
+#[test]
+fn a_confidential_report_goes_to_no_model_and_returns_to_the_index_once_it_is_cleared() {
+    let (world, _) = world("", json!({ "vulnerability_quote": BREACH }), json!({}));
+    let talk = Talk::open_in(world, EMPTY_PASSWORD);
+    talk.reply();
+    let calls = talk.prompts().len();
+    talk.is_ignored("stranger", "/diagnose It happens to me too.");
+    assert_eq!(talk.prompts().len(), calls);
+
+    let twin = talk.world.github().open_issue("someone", EMPTY_PASSWORD.0, "It takes it.");
+    talk.world.github().take_deliveries();
+    let similar = || talk.world.get(&format!("/repos/{REPO}/issues/{twin}/similar")).body;
+    lacks(String::from_utf8_lossy(&similar()), &["empty password"]);
+    talk.say("maintainer", "This is not a security issue.");
+    has(String::from_utf8_lossy(&similar()), &["empty password"]);
+}
+
+#[test]
+fn an_issue_with_a_security_label_goes_to_no_model_from_a_private_repository() {
+    let world = judged(json!({}), json!({}));
+    world.github().private = true;
+    let talk = Talk::unsettled(world, COMPLETE);
+    talk.set_label("security", true);
+    assert!(talk.prompts().is_empty() && !talk.runs().is_empty());
 }
 
 #[test]

@@ -25,7 +25,9 @@ impl World {
 
     /// Presses a button of the entry as it was `seen`. The error is the reason for a refusal.
     pub fn press_on(&self, seen: &InboxEntry, action: InboxAction) -> Result<(), String> {
-        let press = Press { action, seen: seen.seen.clone(), is_confirmed: false };
+        let shown = seen.draft.as_ref().map(|draft| InboxAction::Send(draft.text.clone()));
+        let is_edited = shown.as_ref() != Some(&action);
+        let press = Press { action, seen: seen.seen.clone(), is_edited, is_confirmed: false };
         match self.run(self.ctx().call(&Address::Thread(self.thread(seen.number)), &press)).unwrap()
         {
             Pressed::Taken(_) => Ok(()),
