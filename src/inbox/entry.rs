@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::action::InboxAction;
-use super::need::{Cause, InboxNeed, IssueNeeds, Rank, newest_turns};
+use super::need::{Cause, InboxNeed, IssueNeeds, Rank, most_urgent, newest_turns};
 use super::timeline::IssueActivity;
 use super::visible;
 use crate::ids::Login;
@@ -137,7 +137,7 @@ impl InboxEntry {
     }
 
     pub fn rank(&self) -> Option<Rank> {
-        self.needs.first_key_value().map(|(need, cause)| (*need, cause.since))
+        most_urgent(&self.needs)
     }
 
     /// Without what needs write access. `None` if that leaves no need.

@@ -62,6 +62,10 @@ pub struct Cause {
     pub why: String,
 }
 
+pub fn most_urgent(causes: &BTreeMap<InboxNeed, Cause>) -> Option<Rank> {
+    causes.first_key_value().map(|(need, cause)| (*need, cause.since))
+}
+
 /// A stored format, for what a survey of the backlog has found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -79,7 +83,7 @@ pub struct IssueNeeds {
 
 impl IssueNeeds {
     pub fn rank(&self) -> Option<Rank> {
-        self.causes.first_key_value().map(|(need, cause)| (*need, cause.since))
+        most_urgent(&self.causes)
     }
 
     pub fn add(&mut self, need: InboxNeed, since: Timestamp, why: impl Into<String>) {

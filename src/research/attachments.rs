@@ -4,7 +4,7 @@ use url::Url;
 
 use crate::text::diagnostics::error_lines;
 use crate::text::redact::redact;
-use crate::text::{decode, prefix, without_colours};
+use crate::text::{decode, prefix, suffix, without_colours};
 
 /// Where github.com kept images before it served them itself.
 const IMAGE_HOSTS: [&str; 2] =
@@ -119,10 +119,6 @@ pub fn excerpt(bytes: &[u8], is_whole: bool) -> Option<String> {
     }
     parts.extend((!is_whole).then(String::new));
     Some(parts.join("\n…\n").trim().to_owned())
-}
-
-fn suffix(text: &str, max_bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
 }
 
 #[cfg(test)]

@@ -48,7 +48,7 @@ impl RedactedIssue {
             number: issue.number,
             title: redact(&issue.title).into_owned(),
             body: redact(prefix(&issue.body, MAX_TEXT_BYTES)).into_owned(),
-            labels: issue.labels.iter().map(|label| label.name.clone()).collect(),
+            labels: issue.label_names(),
             facts: IssueFacts::of(issue),
         }
     }

@@ -61,7 +61,7 @@ impl IssueFacts {
         };
         let Issue { created_at, updated_at, .. } = *issue;
         let author = AuthorId::of(&issue.user.login);
-        let labels: Vec<String> = issue.labels.iter().map(|label| label.name.clone()).collect();
+        let labels = issue.label_names();
         let reason = issue.state_reason.as_deref().unwrap_or_default();
         let (url, is_duplicate) = (issue.html_url.clone(), is_marked_duplicate(reason, &labels));
         Self { url, author, created_at, updated_at, state, is_duplicate, ..Self::default() }

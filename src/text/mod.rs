@@ -89,6 +89,11 @@ pub fn prefix(text: &str, max_bytes: usize) -> &str {
     &text[..text.floor_char_boundary(max_bytes)]
 }
 
+/// The longest end of at most `max_bytes` that starts between two characters.
+pub fn suffix(text: &str, max_bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
+}
+
 /// At most `max_chars` characters, the last of them an ellipsis if any were cut.
 pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
     let mut starts = text.char_indices().map(|(start, _)| start).skip(max_chars.saturating_sub(1));

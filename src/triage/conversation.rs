@@ -52,6 +52,10 @@ impl Conversation {
         matches!(self.state, ConversationState::Stopped(_))
     }
 
+    pub fn is_confidential(&self) -> bool {
+        self.stage() == Stage::Confidential
+    }
+
     /// Whether we are waiting for their answer.
     pub fn is_awaited(&self) -> bool {
         self.state == ConversationState::At(Stage::Asking)

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::conversation::Conversation;
 use super::reply::{Reply, is_default};
-use super::stage::Stage;
 use super::wait::{Deadline, Wait};
 use crate::ids::{CommentId, Login};
 use crate::repository::config::{Config, Mode};
@@ -91,7 +90,11 @@ pub struct State {
 
 impl State {
     pub fn is_confidential(&self) -> bool {
-        self.user_conversations.values().any(|one| one.stage() == Stage::Confidential)
+        self.user_conversations.values().any(Conversation::is_confidential)
+    }
+
+    pub fn is_confidential_with(&self, who: &Login) -> bool {
+        self.conversation(who).is_some_and(Conversation::is_confidential)
     }
 
     pub fn conversation(&self, who: &Login) -> Option<&Conversation> {

@@ -90,7 +90,7 @@ impl ListedIssue {
             number: issue.number,
             author: issue.user.login.to_string(),
             text: IssueText::new(&issue.title, &issue.body),
-            labels: issue.labels.iter().map(|label| label.name.clone()).collect(),
+            labels: issue.label_names(),
             issue_type: issue.issue_type.as_ref().map(|it| it.name.clone()),
             created_at: issue.created_at,
             updated_at: issue.updated_at,

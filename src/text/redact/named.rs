@@ -6,10 +6,11 @@ use memchr::memmem::find_iter;
 
 use super::lists;
 use super::names::{self, Needs};
-use super::scan::{Secret, around, capture, first_line, shifted, suffix};
+use super::scan::{Secret, around, capture, first_line, shifted};
 use super::values::{is_code, is_message, is_mixed, is_placeholder, is_random};
 use crate::text::pattern::Pattern;
 use crate::text::prefix;
+use crate::text::suffix;
 
 const MAX_NAME_BYTES: usize = 80;
 const MAX_VALUE_BYTES: usize = 16_384;

@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use memchr::memmem::find_iter;
 
-use super::scan::{Secret, around, capture, first_line, shifted, suffix};
+use super::scan::{Secret, around, capture, first_line, shifted};
 use super::values::{is_placeholder, is_random, is_words};
 use crate::text::pattern::Pattern;
 use crate::text::prefix;
+use crate::text::suffix;
 
 /// The longest secret of a known format.
 const MAX_MATCH_BYTES: usize = 8_192;

@@ -61,8 +61,3 @@ pub fn items(text: &str, start: usize) -> Vec<Range<usize>> {
 pub fn first_line(text: &str) -> &str {
     text.split(['\r', '\n']).next().unwrap_or_default()
 }
-
-/// The longest end of at most `max_bytes` that starts between two characters.
-pub fn suffix(text: &str, max_bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..]
-}

@@ -6,9 +6,10 @@ use std::ops::Range;
 use memchr::memmem::find_iter;
 
 use super::names::{is_about_other_things, is_variable};
-use super::scan::{Secret, around, items, suffix};
+use super::scan::{Secret, around, items};
 use super::values::{is_code, is_mixed, is_placeholder, is_random};
 use crate::text::prefix;
+use crate::text::suffix;
 
 /// Parts of the names of functions that sign in.
 const SIGNING_IN: [&str; 9] =

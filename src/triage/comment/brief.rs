@@ -14,7 +14,6 @@ use crate::text::{inert, one_line};
 use crate::triage::case::Case;
 use crate::triage::reading::{FieldValue, Participant, Reading, Statement, is_for_us};
 use crate::triage::reply::{BriefKind, EscalationCause, Reply};
-use crate::triage::stage::Stage;
 use crate::triage::state::State;
 
 /// Leaves room in a comment for the largest marker.
@@ -109,9 +108,7 @@ type Merged<'a> = BTreeMap<Field, Vec<(&'a Login, &'a FieldValue)>>;
 impl<'a> Brief<'a> {
     fn new(Writer { case, reading, state }: Writer<'a>) -> Self {
         let mut participants = reading.everyone(case);
-        participants.retain(|one| {
-            state.conversation(&one.who).is_none_or(|it| it.stage() != Stage::Confidential)
-        });
+        participants.retain(|one| !state.is_confidential_with(&one.who));
         Self { case, reading, state, participants, summary: None, summed_up: None }
     }
 

@@ -10,7 +10,6 @@ use crate::text::commands::{COMMANDS, CommandSpec};
 use crate::text::inert;
 use crate::triage::reading::Reading;
 use crate::triage::reply::{Message, Reply};
-use crate::triage::stage::Stage;
 
 /// What `reply` adds to its message, or all that it says if it is a notice alone.
 pub fn blocks(writer: Writer, reply: &Reply) -> Vec<String> {
@@ -60,7 +59,7 @@ pub fn is_call_alone(reply: &Reply) -> bool {
 }
 
 pub fn private_reporting(writer: Writer, reply: &Reply) -> Vec<String> {
-    if writer.state.conversation(&reply.to).is_some_and(|one| one.stage() != Stage::Confidential) {
+    if writer.state.conversation(&reply.to).is_some_and(|one| !one.is_confidential()) {
         return vec!["I had posted a notice here, and have taken it back.".into()];
     }
     let how = match writer.case.thread.issue.url.rsplit_once("/issues/") {

@@ -18,7 +18,6 @@ pub use self::proposal::{Proposal, Wording, question_texts};
 pub use self::statement::{Round, Statement};
 use super::case::{AuthorsMove, Case};
 use super::conversation::CasePacket;
-use super::stage::Stage;
 use crate::ids::{CommentId, Login};
 use crate::repository::CodeOwners;
 use crate::repository::config::ReplyStep;
@@ -98,9 +97,7 @@ impl<'a> Reading<'a> {
             speaker.settle();
         }
         let joined = case.state.user_conversations.iter().filter(|(who, one)| {
-            ![author, &case.who].contains(who)
-                && !one.is_stopped()
-                && one.stage() != Stage::Confidential
+            ![author, &case.who].contains(who) && !one.is_stopped() && !one.is_confidential()
         });
         let authors = case.state.conversation(author).cloned().unwrap_or_default();
         let people = (!case.is_author()).then_some((author, &authors)).into_iter();

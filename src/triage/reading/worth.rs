@@ -14,10 +14,8 @@ use crate::triage::stage::Stage;
 /// vulnerability goes nowhere if it is public or labelled as one.
 pub fn is_worth_consulting(case: &Case, reading: &Reading) -> bool {
     let (issue, cleared) = (&case.thread.issue, case.state.ruling.cleared_through);
-    let is_confidential =
-        |who| case.state.conversation(who).is_some_and(|it| it.stage() == Stage::Confidential);
-    let is_secret = is_confidential(&case.who)
-        || is_confidential(&issue.author)
+    let is_secret = case.state.is_confidential_with(&case.who)
+        || case.state.is_confidential_with(&issue.author)
         || reading.is_vulnerability(case, cleared);
     if issue.is_closed || is_labeled_security(case) || (is_secret && !issue.is_private) {
         return false;

@@ -26,7 +26,7 @@ impl Basis {
         let digests: String = texts.map(|text| digest(text, 16)).collect();
         Self {
             digest: digest(format!("{} {} {digests}", issue.state, issue.locked), 32),
-            labels: issue.labels.iter().map(|label| label.name.clone()).collect(),
+            labels: issue.label_names(),
             stamp: stamp(issue),
         }
     }

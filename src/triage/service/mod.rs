@@ -140,8 +140,7 @@ fn on_event(event: &Event) -> Disposition {
         (Some(comment), "edited" | "deleted") => Trigger::CommentChanged(comment.id),
         _ => return Disposition::Pass,
     };
-    let labels = || issue.labels.iter().map(|label| label.name.clone()).collect();
-    let labels_then = may_answer(event, issue).then(labels);
+    let labels_then = may_answer(event, issue).then(|| issue.label_names());
     Disposition::Work(vec![Order::new(to, &TakeTurns { trigger, labels_then })])
 }
 

@@ -2,7 +2,7 @@
 //! notice, a likely duplicate, a comment of ours, a quote.
 
 use super::turn::{DraftChange, Reason, Turn};
-use crate::ids::{CommentId, Login};
+use crate::ids::CommentId;
 use crate::research::ResearchFinding;
 use crate::research::references::named_issues;
 use crate::rules::Intent;
@@ -41,11 +41,9 @@ pub fn apply(turn: &mut Turn) {
 fn lift_notice(turn: &mut Turn) {
     let (case, reading) = (turn.case, turn.reading);
     let author = &case.thread.issue.author;
-    let is_confidential = |who: &Login| {
-        case.state.conversation(who).is_some_and(|one| one.stage() == Stage::Confidential)
-    };
     // Whoever joins cannot speak for the author's report.
-    let is_theirs = case.is_author() || (is_confidential(&case.who) && !is_confidential(author));
+    let is_theirs = case.is_author()
+        || (case.state.is_confidential_with(&case.who) && !case.state.is_confidential_with(author));
     let is_denied = reading.by_maintainers().any(|other| other.statement.denies_vulnerability)
         || (is_theirs && reading.news(case).any(|one| one.denies_vulnerability));
     let is_overruled = turn.is_confidential()
@@ -72,7 +70,7 @@ fn lift_notice(turn: &mut Turn) {
     let now = turn.now;
     let conversations = turn.state.user_conversations.values_mut();
     conversations
-        .filter(|one| one.stage() == Stage::Confidential)
+        .filter(|one| one.is_confidential())
         .for_each(|one| one.enter(Stage::Listening, now));
     let notices =
         case.thread.replies.iter().filter(|it| it.reply.message == Message::PrivateReporting);

@@ -117,10 +117,8 @@ impl<'a> Turn<'a> {
 
     /// Whether we have stopped talking to the speaker, or to the author, about a vulnerability.
     pub fn is_confidential(&self) -> bool {
-        let people = [&self.case.who, &self.state.issue_author].into_iter();
-        people
-            .filter_map(|who| self.state.conversation(who))
-            .any(|it| it.stage() == Stage::Confidential)
+        self.state.is_confidential_with(&self.case.who)
+            || self.state.is_confidential_with(&self.state.issue_author)
     }
 
     pub fn is_security(&self) -> bool {
@@ -311,8 +309,7 @@ impl<'a> Turn<'a> {
     /// Enters what we now think of the issue.
     pub fn assess(&mut self) {
         let (case, reading) = (self.case, self.reading);
-        let author = self.state.conversation(&self.state.issue_author);
-        if author.is_some_and(|one| one.stage() == Stage::Confidential) {
+        if self.state.is_confidential_with(&self.state.issue_author) {
             (self.state.category, self.state.shared_findings) = (None, Vec::new());
         } else if !self.is_confidential()
             && (self.classifies || !self.state.user_conversations.is_empty())
