@@ -57,9 +57,11 @@ impl Store for SqliteStore {
 
     async fn set_alarm(&self, at: Option<Timestamp>) -> Result<()> {
         let set = match at {
-            // A number would be read as an offset from now, and the runtime refuses a date of zero.
             Some(at) => {
-                let date = js_sys::Date::new(&(at.millis().max(1) as f64).into());
+                // workerd moves a past time to now, and drops it if the running alarm has that time.
+                let millis = (at.millis() as f64).max(js_sys::Date::now() + 1.0);
+                // A number would be read as an offset from now.
+                let date = js_sys::Date::new(&millis.into());
                 self.storage.set_alarm(ScheduledTime::new(date)).await
             }
             None => self.storage.delete_alarm().await,

@@ -40,6 +40,8 @@ export interface ProbeReport {
   alarms: Alarm[];
   /** The invocation with the most subrequests since workerd started. */
   busiest: { name: string; subrequests: number };
+  /** How often a running alarm set the next for its own time or earlier, which workerd can drop. */
+  droppableAlarms: number;
   /** Since workerd started. An alarm counts as a request, and setting one as a row. */
   billed: { objectRequests: number; rowsWritten: number };
   wasmBytes: number;
@@ -208,7 +210,9 @@ export class World extends Api {
   }
 
   async verify(): Promise<void> {
-    const { name, subrequests } = (await this.probe()).busiest;
+    const { busiest, droppableAlarms } = await this.probe();
+    const { name, subrequests } = busiest;
+    assert.equal(droppableAlarms, 0, "an alarm was set for no later than the running one");
     assert.deepEqual([...this.github.crashes, ...this.model.crashes], [], "a stand-in crashed");
     assert.deepEqual(
       this.logs.filter((line) => /panicked at|RuntimeError/.test(line)),

@@ -20,6 +20,7 @@ const timers = new Map();
 const billed = { objectRequests: 0, rowsWritten: 0 };
 let { skew } = env.PROBE;
 let running = 0;
+let droppableAlarms = 0;
 let lastTimer = 0;
 let busiest = { name: "nothing", subrequests: 0 };
 let memory;
@@ -94,6 +95,7 @@ export function probeEntrypoint(Entrypoint) {
         running,
         timers: timers.size,
         busiest,
+        droppableAlarms,
         billed,
         nextAlarm: alarms.values().reduce((soonest, { at }) => Math.min(soonest, at), Infinity),
         alarms: searchParams.has("alarms") ? [...alarms.values()] : [],
@@ -131,6 +133,8 @@ export function probeObject(DurableObject, binding) {
         return cursor;
       };
       storage.setAlarm = (time) => {
+        const last = alarms.get(key.id);
+        if (last?.ringing && Number(time) <= last.at) droppableAlarms += 1;
         billed.rowsWritten += 1;
         alarms.set(key.id, { ...key, at: Number(time) });
         return set(Number(time) - skew);
